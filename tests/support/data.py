@@ -1,0 +1,59 @@
+"""Tables for tests."""
+
+from pathlib import Path
+
+import numpy as np
+
+from tui_perceptron import read_table
+from tui_perceptron.network.choice import Choice
+from tui_perceptron.network.errors import Stop
+from tui_perceptron.network.roles import choose_roles
+from tui_perceptron.network.sample import prepare
+
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def linear(rows=60, inputs=3, outputs=1, noise=0.1, seed=0):
+    """Inputs of unlike sizes, and targets that depend on them linearly."""
+    random = np.random.default_rng(seed)
+    x = random.uniform(-1, 1, (rows, inputs))
+    y = x @ random.normal(size=(inputs, outputs)) + random.normal(0, noise, (rows, outputs))
+    return x * random.uniform(1, 100, inputs) + 50, y * 7 + 3
+
+
+def collinear(rows=40):
+    x, y = linear(rows)
+    nudge = np.random.default_rng(1).normal(size=(rows, 1))
+    return np.hstack([x, x[:, :1] + 1e-3 * nudge]), y + 10 * nudge
+
+
+def minmax(values, low=-1, high=1):
+    return low + (high - low) * (values - values.min(0)) / np.ptp(values, axis=0)
+
+
+def with_ones(x):
+    return np.column_stack([np.ones(len(x)), x])
+
+
+def least_error(x, y):
+    """The least-squares E in scaled units, by NumPy alone."""
+    inputs, targets = with_ones(minmax(x)), minmax(y)
+    return np.sqrt(np.mean((inputs @ np.linalg.lstsq(inputs, targets)[0] - targets) ** 2))
+
+
+def sample_of(source, settings, **choice):
+    table = read_table(source)
+    return prepare(table, choose_roles(table, Choice(**choice)), settings, Stop())
+
+
+def cells(table):
+    """Each column's cells by its name."""
+    for column in table.columns:
+        column.require_sound()
+    return {column.name: column.cells(slice(None)) for column in table.columns}
+
+
+def as_csv(header, *parts):
+    rows = (",".join(map(str, row)) for row in np.column_stack(parts).tolist())
+    return "\n".join([header, *rows]) + "\n"

@@ -1,0 +1,1 @@
+"""The mathematics. Nothing here reads a file, prints or knows about a screen."""

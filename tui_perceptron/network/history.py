@@ -1,0 +1,55 @@
+"""What is remembered of runs, without the rows that they ran on."""
+
+from dataclasses import dataclass, replace
+
+from .curve import Curve
+from .diagnosis import Diagnosis
+from .evaluation import Evaluation
+from .model import Model
+from .roles import Roles
+from .settings import Settings
+from .sweep import Point
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a run."""
+
+    data: str
+    """The table's fingerprint."""
+    roles: Roles
+    settings: Settings
+
+    def at_any_speed(self) -> "Setup":
+        return replace(self, settings=replace(self.settings, speed=None, exact=None))
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    number: int
+    model: Model
+    curve: Curve
+    setup: Setup | None = None
+    """None for a model that was opened from a file."""
+    command: str = ""
+    test: Evaluation | None = None
+    diagnosis: Diagnosis | None = None
+    notes: tuple[str, ...] = ()
+    saved: bool = False
+
+
+@dataclass(frozen=True)
+class SpeedCurve:
+    """The points of runs that differ in speed alone."""
+
+    setup: Setup
+    points: tuple[Point, ...]
+    safe_speed: float | None
+
+    def merged(self, newer: "SpeedCurve") -> "SpeedCurve":
+        finished = {point.speed: point for point in self.points if point.outcome != "stopped"}
+        by_speed = {point.speed: point for point in newer.points}
+        for speed, point in finished.items():
+            if speed not in by_speed or by_speed[speed].outcome == "stopped":
+                by_speed[speed] = point
+        return replace(newer, points=tuple(point for _, point in sorted(by_speed.items())))

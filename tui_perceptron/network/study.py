@@ -1,0 +1,51 @@
+"""The three experiments of the original article, on any table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from .diagnosis import Diagnosis, diagnose
+from .errors import InputError, Stop
+from .roles import Roles
+from .sample import prepare
+from .settings import Settings
+from .split import split_rows
+from .sweep import Sweep, sweeping
+from .table import Table
+from .training import Result, final
+
+DEFAULT_HOLDOUT = 0.2
+FEWEST_ROWS_TO_HOLD_OUT = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    settings: Settings
+    sweep: Sweep
+    constant: Result
+    """The run at the best speed. Its held-out rows are the third experiment."""
+    falling: Result
+    diagnosis: Diagnosis
+
+
+def studying(
+    table: Table, roles: Roles, settings: Settings, speeds: Sequence[float] | None, stop: Stop
+) -> Iterator[Sweep | Study]:
+    """Yields the sweep as it goes, and last the study."""
+    settings = replace(settings, speed=None, linear_speed=False, exact=None)
+    split = split_rows(table, roles, settings)
+    if not len(split.test) and len(split.train) >= FEWEST_ROWS_TO_HOLD_OUT:
+        settings = replace(settings, rows=None, holdout=DEFAULT_HOLDOUT)
+    sample = prepare(table, roles, settings, stop)
+    for sweep in sweeping(sample, settings, speeds, stop):
+        stop.check()
+        yield sweep
+    sound = [point for point in sweep.points if point.error is not None]
+    if not sound:
+        raise InputError("Every speed diverged, so there is nothing to study. Give lower --speeds.")
+    best = sweep.best or min(sound, key=lambda point: point.error or 0.0)
+    constant = final(sample, replace(sweep.settings, speed=best.speed), stop)
+    # As in the article, the fall begins at the top of the range that works.
+    top = max((point.speed for point in sound if point.outcome == "reached"), default=best.speed)
+    same_epochs = replace(sweep.settings, epochs=constant.model.epochs, epsilon=0.0)
+    falling = final(sample, replace(same_epochs, speed=top, linear_speed=True), stop)
+    yield Study(settings, sweep, constant, falling, diagnose(constant, stop))
