@@ -1,0 +1,101 @@
+"""What one cell says: nothing, a number under either decimal mark, or a word."""
+
+import math
+import re
+from functools import lru_cache
+
+MISSING = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
+_MISSING = frozenset(word.lower() for word in (*MISSING, "#Н/Д", "#NV", "<NA>"))
+_SPREADSHEET_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|Err:\d{3}")
+_PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
+_BARE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+# With no words to go by, the € and £ of a Windows-1252 file may be decoded as Ђ and Ј.
+_CURRENCY = r"[$€£¥₽₹ЂЈ]"
+_DRESSED = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+]?) ?{_CURRENCY}? ?(?P<inner>-?)(?P<digits>[\d.,' ]*\d[.,]?)"
+    rf"(?P<exponent>[eE][-+]?\d+)? ?(?P<percent>%?){_CURRENCY}?(?P<trailing>-?)(?(open)\))"
+)
+_WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|\d*)(?:\.\d*)?")
+_WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}([.' ])\d{3}(?:\1\d{3})*|\d*)(?:,\d*)?")
+_WITH_UNIT = re.compile(r"(.*\d) ?([^\W\d]\S{0,9}|°\w?)")
+_DATE_OR_TIME = re.compile(
+    r"(\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d"
+    r"|\d{1,2}[- .][^\W\d]{3,9}\.?([- .]\d{2,4}|$)(?<!\D)|[^\W\d]{3,9}\.? \d{1,2}, \d{4})"
+)
+
+Readings = tuple[float, float]
+"""A cell's value with a decimal point and with a decimal comma; NaN where it has none."""
+
+
+def is_missing(cell: str) -> bool:
+    cell = cell.strip()
+    return cell.lower() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell))
+
+
+def is_date_or_time(cell: str) -> bool:
+    return bool(_DATE_OR_TIME.match(cell))
+
+
+def is_number(cell: str) -> bool:
+    return bool(_BARE.fullmatch(cell)) or readings(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+@lru_cache(maxsize=16384)
+def readings(cell: str) -> Readings | None:
+    """None for what is no number.
+
+    >>> readings("1,234"), readings("(2.5%)"), readings("tree")
+    ((1234.0, 1.234), (-0.025, nan), None)
+    """
+    text = cell.translate(_PLAIN).strip()
+    if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
+        return math.inf, math.inf
+    if not (parts := _DRESSED.fullmatch(text)):
+        return None
+    digits = parts["digits"]
+    bare = re.sub("[' ]", "", digits)
+    point = bare.replace(",", "") if _WITH_POINT.fullmatch(digits) else None
+    comma = bare.replace(".", "").replace(",", ".") if _WITH_COMMA.fullmatch(digits) else None
+    minus_signs = len(parts["inner"] + parts["trailing"] + (parts["open"] or ""))
+    minus_signs += parts["sign"] == "-"
+    if (point is None and comma is None) or minus_signs > 1:
+        return None
+
+    def value(plain: str | None) -> float:
+        if plain is None:
+            return math.nan
+        number = float(plain + (parts["exponent"] or ""))
+        if parts["percent"]:
+            number = float(f"{number / 100:.15g}")  # 0.7% is 0.007, not 0.006999...
+        return -number if minus_signs else number
+
+    return value(point), value(comma)
+
+
+def decimal_evidence(cell: str) -> str | None:
+    """The decimal mark that this cell needs in order to be a number, if it needs one."""
+    if (bare := _BARE.fullmatch(cell)) and len(bare[1] or "") > len(".000"):
+        return "."  # the usual case, and much quicker to tell
+    point, comma = readings(cell) or (0.0, 0.0)
+    return "," if math.isnan(point) else "." if math.isnan(comma) else None
+
+
+def split_unit(cell: str) -> tuple[str, str] | None:
+    """
+    >>> split_unit("12,5 kg")
+    ('12,5', 'kg')
+    """
+    parts = _WITH_UNIT.fullmatch(cell.translate(_PLAIN).strip())
+    return (parts[1], parts[2]) if parts and is_number(parts[1]) else None
+
+
+def either_way(line: int, column: str, cell: str) -> str:
+    point, comma = readings(cell) or (math.nan, math.nan)
+    return (
+        f"Line {line}, column {column}: {cell.strip()} may be {point:g} or {comma:g}."
+        " Give --decimal point or --decimal comma."
+    )

@@ -1,0 +1,216 @@
+"""Tells titles, the header and the first row of data apart."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from ..network.errors import InputError
+from ..network.table import fold
+from .cells import is_missing, is_number, is_word, split_unit
+from .reading import SPACES, Expectation, Reading
+from .separators import Line, usual_width
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|units?|[-%°$€].?|[kcmµμ]?(m|g|s|l|м|г|с)[23²³]?|кг|см|мм|\w{1,3}/\w{1,3}|", re.I
+)
+
+
+class Heading:
+    """Finds `header` (a line or None) and `start`, the place of the first data line."""
+
+    def __init__(
+        self, lines: Sequence[Line], separator: str, reading: Reading, expected: Expectation
+    ) -> None:
+        self.lines = lines
+        self.width = usual_width(lines)
+        self.notes: list[str] = []
+        self._spaced = separator == SPACES
+        self._body = [line for line in lines[len(lines) // 2 :] if len(line.cells) == self.width]
+        self._body = self._body or [line for line in lines if len(line.cells) == self.width]
+        self._extent = sorted(line.extent for line in self._body)[len(self._body) // 2]
+        self._numeric = [place for place in range(self.width) if self._holds_numbers(place)]
+        self.header: Line | None = None
+        self.start = 0
+        if reading.skip is None or reading.header is None:
+            self._find(expected)
+        if reading.header and self.header is None:
+            self.header, self.start = self._uncommented(lines[self.start]), self.start + 1
+        elif reading.header is False and self.header is not None:
+            self.start = [line.first for line in lines].index(self.header.first)
+            self.header = None
+        if reading.header is not None:
+            self.notes.clear()
+
+    def _find(self, expected: Expectation) -> None:
+        if not self._numeric:
+            self._find_among_text(expected)
+            return
+        self.start = self._first_data_line()
+        above = [self._uncommented(line) for line in self.lines[: self.start]]
+        if candidates := [line for line in above[-3:] if self._could_name_columns(line)]:
+            self.header = max(reversed(candidates), key=_merit_as_header)
+        elif above and self._is_short_header(above[-1]):
+            self.header = self._with_row_names(above[-1])
+        elif self._is_numeric_header(self.lines[self.start], expected):
+            self.header, self.start = self.lines[self.start], self.start + 1
+
+    def _holds_numbers(self, place: int) -> bool:
+        cells = [line.cells[place] for line in self._body[-30:]]
+        numbers = sum(is_number(cell) or bool(split_unit(cell)) for cell in cells)
+        return numbers > 0 and 3 * numbers >= sum(not is_missing(cell) for cell in cells)
+
+    def _census(self, line: Line) -> tuple[int, int]:
+        """How many numbers and how many words a line has in the columns of numbers."""
+        cells = [line.cells[place] for place in self._numeric if place < len(line.cells)]
+        numbers = sum(is_number(cell) or bool(split_unit(cell)) for cell in cells)
+        return numbers, sum(not is_missing(cell) for cell in cells) - numbers
+
+    def _is_names(self, line: Line) -> bool:
+        numbers, words = self._census(line)
+        return words > 2 * numbers or (words > 0 and _is_series(line))
+
+    def _is_clean(self, line: Line) -> bool:
+        numbers, words = self._census(line)
+        fits = len(line.cells) == self.width or not self._spaced
+        return numbers > 0 and not words and fits and not line.text.startswith("# ")
+
+    def _first_data_line(self) -> int:
+        lines = self.lines
+        clean = [place for place, line in enumerate(lines) if self._is_clean(line)]
+        start = clean[0] if clean else len(lines) // 2
+        names = next(
+            (place for place, line in enumerate(lines[:30]) if self._is_full_header(line)), None
+        )
+        if (
+            names is not None
+            and start < names < clean[-1]
+            and self._is_preamble(lines[:names], names)
+        ):
+            start = next(place for place in clean if place > names)
+        # Rows with gaps or a stray word are data too: they are reported, not skipped.
+        while start and self._is_damaged_data(start - 1):
+            start -= 1
+        return start
+
+    def _is_full_header(self, line: Line) -> bool:
+        return self._is_names(line) and len(line.filled) >= self._extent
+
+    def _is_preamble(self, above: Sequence[Line], names: int) -> bool:
+        """Whether lines above a header only look like data, as "Rows, 150" does."""
+        set_apart = above[-1].last + 1 < self.lines[names].first and len(above) <= 10
+        return set_apart or all(line.extent < self._extent for line in above)
+
+    def _is_damaged_data(self, place: int) -> bool:
+        line = self.lines[place]
+        numbers, words = self._census(line)
+        if self._is_names(line) or line.text.startswith(("# ", "```")):
+            return False
+        if any(
+            self._could_name_columns(self._uncommented(each)) for each in self.lines[:place][-3:]
+        ):
+            return True
+        title = line.extent < self._extent or (self._spaced and words)
+        if title and len(line.cells) != self.width:
+            return False
+        labels = {cell for each in self._body for cell in each.filled}
+        return numbers > 0 or all(is_missing(cell) or cell in labels for cell in line.filled)
+
+    def _could_name_columns(self, line: Line) -> bool:
+        if not self._is_names(line) or line.text.startswith("```"):
+            return False
+        if len(line.cells) != self.width and (self._spaced or _is_prose(line)):
+            return False
+        only_a_title = self._extent > 1 and line.extent == 1
+        return len(line.cells) >= self._extent <= 2 * len(line.filled) and not only_a_title
+
+    def _is_short_header(self, line: Line) -> bool:
+        adjacent = line.last + 1 == self.lines[self.start].first
+        short = 1 < len(line.filled) == len(line.cells) < self._extent
+        titled = self._spaced and not line.text.startswith('"')
+        return adjacent and short and not titled and not _is_prose(line)
+
+    def _with_row_names(self, header: Line) -> Line:
+        """R leaves the column of quoted row names out of the header; otherwise it is a mistake."""
+        row = self.lines[self.start]
+        row_names = row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells)
+        if not row_names or len(header.cells) + 1 != self.width:
+            raise InputError(
+                f"Line {row.first} has {row.extent} cells, but the header on line {header.first}"
+                f" names {len(header.cells)}. Mend the header, or give --skip {header.last} if it"
+                " is a title, or --separator."
+            )
+        return replace(header, cells=["", *header.cells])
+
+    def _is_numeric_header(self, line: Line, expected: Expectation) -> bool:
+        """Whether a line of numbers names the columns, as pandas' 0,1,2 and a row of years do."""
+        if len(line.filled) < 2 or line is self.lines[-1]:
+            return False
+        if {fold(cell) for cell in line.filled} <= expected.names:
+            return True
+        counts = line.filled == [str(number) for number in range(len(line.filled))]
+        if not counts and not (
+            _is_series(line) and all(map(_is_year, filter(is_number, line.filled)))
+        ):
+            return False
+        rest = [each for each in self._body if each is not line]
+        columns = [[each.cells[place] for each in rest] for place in self._numeric]
+        if counts:
+            decimals = sum(
+                not any(cell.lstrip("-").isdecimal() for cell in cells) for cells in columns
+            )
+            named = len(line.filled) > 3 or not line.cells[0] or 2 * decimals > len(columns)
+        else:
+            named = not any(_is_year(cell) for cells in columns for cell in cells)
+        took, flag = ("the header", "--no-header") if named else ("data", "--header")
+        self.notes.append(f"Line {line.first} was taken for {took}; if it is not, give {flag}.")
+        return named
+
+    def _find_among_text(self, expected: Expectation) -> None:
+        """With no numbers to go by, a header is a line whose cells never come again."""
+        self.start = next(
+            place for place, line in enumerate(self.lines) if line.extent >= self._extent
+        )
+        line, rest = self.lines[self.start], self.lines[self.start + 1 :]
+        repeats = any(
+            cell and cell == other
+            for each in rest
+            for cell, other in zip(line.cells, each.cells, strict=False)
+        )
+        known = any(fold(cell) in expected.names for cell in line.filled)
+        if known or not (repeats or expected.names or not any(map(is_word, line.filled))):
+            self.header, self.start = line, self.start + 1
+
+    def _uncommented(self, line: Line) -> Line:
+        """A line as a header: without NumPy's "# ", and with two-word names kept together."""
+        if self._spaced and len(line.cells) != self.width:
+            text = line.text.removeprefix("#").strip()
+            for cells in (text.split(), re.split(r"\s{2,}|\t", text)):
+                if len(cells) == self.width:
+                    return replace(line, cells=cells)
+        elif line.cells[0].startswith("# ") and not line.cells[0].startswith("# of"):
+            return replace(line, cells=[line.cells[0][2:], *line.cells[1:]])
+        return line
+
+
+def _merit_as_header(line: Line) -> tuple[bool, int]:
+    units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in line.filled) > len(line.filled)
+    return not units, len(set(line.filled))
+
+
+def _is_prose(line: Line) -> bool:
+    return ", " in line.text or line.text.startswith(("#", "%", "//"))
+
+
+def _is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d", cell))
+
+
+def _is_series(line: Line) -> bool:
+    """Whether its numbers are years or rise in equal steps, after its words: id,2019,2020."""
+    numbers = [cell for cell in line.filled if is_number(cell)]
+    if not numbers or not all(cell.isdecimal() and len(cell) < 10 for cell in numbers):
+        return False
+    steps = {int(second) - int(first) for first, second in pairwise(numbers)}
+    even = len(numbers) > 2 and len(steps) == 1 and min(steps) > 0
+    return even or (all(map(_is_year, numbers)) and 0 not in steps)

@@ -1,0 +1,39 @@
+"""One row of inputs, typed by the user."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..network.errors import InputError
+from ..network.model import Model
+from ..network.scaling import Variable
+from ..network.table import Column, Table, text_column
+from ..network.words import count, in_full, listed
+from .cells import is_missing, readings
+
+
+def typed_table(model: Model, texts: Sequence[str]) -> Table:
+    variables = model.inputs.variables
+    if len(texts) != len(variables):
+        raise InputError(
+            f"The model needs {count(len(variables), 'value')}"
+            f" ({listed([variable.name for variable in variables], 10)}), not {len(texts)}."
+        )
+    return Table(tuple(map(_column, variables, texts)), "the values")
+
+
+def _column(variable: Variable, text: str) -> Column:
+    if is_missing(text):
+        return Column(variable.name, np.array([np.nan]))
+    if variable.is_text:
+        return text_column(variable.name, np.zeros(1, dtype=np.int64), [text])
+    values = sorted({value for value in readings(text) or () if math.isfinite(value)}, key=abs)
+    if not values:
+        raise InputError(f"{variable.name} must be a number, not {text[:30]!r}.")
+    # The mark in 1,500 is a decimal mark, unless the column's numbers are more like 1500.
+    distances = [max(variable.minimum - value, value - variable.maximum, 0) for value in values]
+    if distances[-1] < distances[0]:
+        decimal, whole = map(in_full, values)
+        raise InputError(f"{variable.name}: {text} may be {decimal} or {whole}. Type one of those.")
+    return Column(variable.name, np.array(values[:1]))
