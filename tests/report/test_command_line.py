@@ -1,0 +1,50 @@
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tui_perceptron.files.reading import Reading
+from tui_perceptron.files.tables import open_table
+from tui_perceptron.network.errors import Stop
+from tui_perceptron.network.roles import Roles
+from tui_perceptron.network.sample import prepare
+from tui_perceptron.network.settings import ACTIVATIONS, Settings
+from tui_perceptron.network.training import final
+from tui_perceptron.report.command_line import command_line
+
+AWKWARD = "junk\nid;it's;--x;3;y $HOME\n" + "".join(
+    f"{row};{row % 2};{row % 3},5;{'ab'[row % 5 > 1]};{row * row % 7}\n" for row in range(20)
+)
+ROLES = st.lists(st.sampled_from(["input", "target", "ignored"]), min_size=5, max_size=5).filter(
+    lambda roles: {"input", "target"} <= set(roles)
+)
+SETTINGS = st.fixed_dictionaries(
+    {"epochs": st.integers(1, 5)},
+    optional={
+        "activation": st.sampled_from(ACTIVATIONS),
+        "b0": st.floats(-1, 1),
+        "limits": st.just((-2, -0.5)),
+        "speed": st.floats(1e-6, 0.01),
+        "linear_speed": st.booleans(),
+        "rows": st.integers(12, 16),
+        "exact": st.just(False),
+        "init": st.just("ramp"),
+        "seed": st.integers(0, 9),
+    },
+)
+
+
+@pytest.mark.parametrize("source", ["article", "-my table.csv"])
+@given(ROLES, st.sets(st.integers(0, 4)), SETTINGS)
+def test_the_command_shown_repeats_the_run_exactly(cli, write, source, of_column, classes, given):
+    write(AWKWARD, "-my table.csv")
+    opened = open_table(source, Reading() if source == "article" else Reading(skip=1), Stop())
+    classes |= {place for place, column in enumerate(opened.table.columns) if column.is_text}
+    roles = Roles(tuple(of_column), frozenset(n for n in classes if of_column[n] == "target"))
+    settings = Settings(**given)
+    model = final(prepare(opened.table, roles, settings, Stop()), settings, Stop()).model
+    _, *words = shlex.split(command_line("train", opened, roles, settings))
+    ran = cli("", *words, "--json")
+    assert ran.status == 0, ran.err
+    assert ran.json["weights"] == model.weights.tolist()

@@ -1,0 +1,101 @@
+"""Draws a figure with plotext, as lines of styled text."""
+
+import threading
+
+import numpy as np
+import plotext
+from rich.text import Text
+
+from ..network.table import Floats
+from ..network.words import printable
+from .axes import Span, positions, span, thin
+from .figure import FINE, Figure, Rule, Series
+from .glyphs import Glyphs, to_ascii
+
+_FINE = {"braille": "braille", "plain": "•", "ascii": "*"}
+_PLOTEXT_COLOURS = {"yellow": "orange"}  # its name for ANSI yellow
+_plotext_is_busy = threading.Lock()  # it has one figure for the whole process
+
+
+def draw(figure: Figure, width: int, height: int, glyphs: Glyphs) -> list[Text]:
+    lines = _legend(figure, width, glyphs)[: max(1, height - 5)]
+    if width >= 12 and height - len(lines) >= 4:
+        with _plotext_is_busy:
+            canvas = _canvas(figure, width, height - len(lines), glyphs)
+        lines += Text.from_ansi(canvas.rstrip("\n")).split("\n")
+    if glyphs == "ascii":
+        for line in lines:
+            line.plain = to_ascii(line.plain)
+    return lines
+
+
+def _legend(figure: Figure, width: int, glyphs: Glyphs) -> list[Text]:
+    """Names stay out of plotext, which takes every character to be one cell wide."""
+    keys = [Text(printable(f"↑ {figure.y.name}  → {figure.x.name}"), "bold")]
+    fine = "⠶" if glyphs == "braille" else _FINE[glyphs]
+    named: tuple[Series | Rule, ...] = (*figure.series, *figure.y.rules, *figure.x.rules)
+    keys += [
+        Text.assemble(
+            (fine if each.marker == FINE else each.marker, each.colour), " ", printable(each.label)
+        )
+        for each in named
+        if each.label and (not isinstance(each, Series) or np.size(each.x))
+    ]
+    lines = [keys[0]]
+    for key in keys[1:]:
+        if lines[-1].cell_len + 2 + key.cell_len > width:
+            lines.append(key)
+        else:
+            lines[-1] = Text.assemble(lines[-1], "  ", key)
+    for line in lines:
+        line.truncate(width, overflow="ellipsis")
+    return lines
+
+
+def _canvas(figure: Figure, width: int, height: int, glyphs: Glyphs) -> str:
+    points = [_finite(figure, series) for series in figure.series]
+    across = span(figure.x, [x for x, _ in points], max(2, width // 9))
+    up = span(figure.y, [y for _, y in points], max(2, (height - 1) // 2))
+    plotext.clear_figure()
+    plotext.limit_size(False, False)
+    plotext.plot_size(width, height)
+    plotext.theme("clear")
+    plotext.xaxes(True, False)
+    plotext.yaxes(True, False)
+    plotext.xlim(across.low, across.high)
+    plotext.ylim(up.low, up.high)
+    plotext.xticks(across.ticks, across.labels)
+    plotext.yticks(up.ticks, up.labels)
+    plotext.scatter([across.low], [up.low], marker=" ")  # without data it leaves out the axes
+    for rule in figure.y.rules:
+        level = np.repeat(positions(figure.y, [rule.value]), 2)
+        ends = np.array([across.low, across.high])
+        _add(Series("", ends, level, rule.marker, rule.colour, "line"), across, up, glyphs)
+    for rule in figure.x.rules:
+        level = np.repeat(positions(figure.x, [rule.value]), 2)
+        ends = np.array([up.low, up.high])
+        _add(Series("", level, ends, rule.marker, rule.colour, "line"), across, up, glyphs)
+    for series, (x, y) in zip(figure.series, points, strict=True):
+        _add(Series("", x, y, series.marker, series.colour, series.shape), across, up, glyphs)
+    return str(plotext.build())
+
+
+def _finite(figure: Figure, series: Series) -> tuple[Floats, Floats]:
+    x, y = positions(figure.x, series.x), positions(figure.y, series.y)
+    finite = np.isfinite(x) & np.isfinite(y)
+    return thin(x[finite], y[finite])
+
+
+def _add(series: Series, across: Span, up: Span, glyphs: Glyphs) -> None:
+    # plotext takes seconds over a line to a point far outside.
+    x, y = np.clip(series.x, across.low, across.high), np.clip(series.y, up.low, up.high)
+    if not len(x) or np.isnan(x).any() or np.isnan(y).any():
+        return
+    add = plotext.plot if series.shape == "line" else plotext.scatter
+    add(
+        x.tolist(),
+        y.tolist(),
+        marker=_FINE[glyphs] if series.marker == FINE else series.marker,
+        color=_PLOTEXT_COLOURS.get(series.colour, series.colour),
+        fillx=series.shape == "bars",
+    )

@@ -1,0 +1,51 @@
+"""Which characters the terminal can draw."""
+
+import os
+import sys
+import unicodedata
+from functools import lru_cache
+from typing import Literal
+
+from rich.cells import cell_len
+
+Glyphs = Literal["braille", "plain", "ascii"]
+
+_ASCII = dict(
+    zip(
+        "─━╌═│┃║●◆■▲▼△○✕×·•→←↑↓‹›▸▾▶…²█▌▐▊▎▔▁—–",
+        "--~=|||o@#^v^oxx.*><^v<>>v>~2#||||-_--",
+        strict=True,
+    )
+)
+
+
+def detect_glyphs(ascii_asked: bool) -> Glyphs:
+    term = os.environ.get("TERM", "")
+    if ascii_asked or term.startswith("vt") or term == "dumb" or not _locale_is_utf8():
+        return "ascii"
+    return "plain" if term.startswith("linux") else "braille"
+
+
+def to_ascii(text: str) -> str:
+    """The nearest ASCII that takes the same room on the screen."""
+    return text if text.isascii() else "".join(map(_ascii_character, text))
+
+
+@lru_cache(maxsize=1024)
+def _ascii_character(character: str) -> str:
+    if character.isascii() or character in _ASCII:
+        return _ASCII.get(character, character)
+    if "\u2500" <= character <= "\u257f":
+        return "+"
+    if "\u2580" <= character <= "\u259f":
+        return "#"
+    letter = unicodedata.normalize("NFD", character)[0]
+    return letter if letter.isascii() else "?" * cell_len(character)
+
+
+def _locale_is_utf8() -> bool:
+    names = ["LC_ALL", "LC_CTYPE", "LANG"]
+    if sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8":
+        names.remove("LC_CTYPE")  # Python's own stand-in for LANG=C
+    locale = next(filter(None, map(os.environ.get, names)), "UTF-8")
+    return "utf8" in locale.lower().replace("-", "")

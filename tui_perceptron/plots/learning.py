@@ -1,0 +1,90 @@
+"""How learning went: error by epoch, and epochs against speed."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..network.curve import Curve
+from ..network.facts import Floor
+from ..network.sweep import Point, best_point
+from ..network.table import Floats
+from ..network.words import brief
+from .figure import FINE, Axis, Figure, Rule, Series, style
+
+
+def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floor | None) -> Figure:
+    """One run with its test rows, or several runs' training errors by their names."""
+    series = [
+        Series(
+            name,
+            curve.epochs,
+            curve.train,
+            style(place)[0] if place else FINE,
+            style(place)[1],
+            "line",
+        )
+        for place, (name, curve) in enumerate(curves.items())
+    ]
+    only = next(iter(curves.values()))
+    if len(curves) == 1 and not np.isnan(only.test).all():
+        series.insert(0, Series("test", only.epochs, only.test, "·", "magenta", "line"))
+    rules = [Rule(f"Epsilon {epsilon:g}", epsilon, "╌", "yellow")] if epsilon else []
+    if floor:
+        name = "floor" if floor.exact else "est. floor"
+        rules.append(Rule(f"{name} {brief(floor.error, 3)}", floor.error, "─", "green"))
+    errors = np.concatenate([curve.train for curve in curves.values()])
+    epochs = max(curve.epochs.max(initial=1) for curve in curves.values())
+    return Figure(
+        Axis("epoch", log=bool(epochs > 200), whole=True),
+        Axis("E", log=_is_wide(errors), rules=tuple(rules)),
+        tuple(series),
+    )
+
+
+def speed_figure(points: Sequence[Point], safe_speed: float | None) -> Figure:
+    points = sorted(points, key=lambda point: point.speed)
+    best = best_point(points)
+    reached = [point for point in points if point.outcome == "reached"]
+    top = max((point.epochs for point in points), default=1)
+
+    def marks(label: str, chosen: Sequence[Point], marker: str, colour: str) -> Series:
+        # What did not get there stands at the top, so that it never passes for a fast run.
+        heights = [point.epochs if point.outcome == "reached" else top for point in chosen]
+        return Series(label, [point.speed for point in chosen], heights, marker, colour)
+
+    def having(*outcomes: str) -> list[Point]:
+        return [point for point in points if point.outcome in outcomes]
+
+    if reached and len(reached) < len(points):
+        top = max(top, round(1.5 * max(point.epochs for point in reached)) + 1)
+    settled = having("settled")
+    line = marks("", reached, FINE, "cyan")
+    series = (
+        Series("", line.x, line.y, FINE, "cyan", "line"),
+        marks("", reached, "●", "cyan"),
+        Series("settled", [p.speed for p in settled], [p.epochs for p in settled], "+", "cyan"),
+        marks("missed", having("epoch-limit"), "o", "yellow"),
+        marks("unfinished", having("stopped"), "?", "blue"),
+        marks("diverged", having("diverged"), "x", "red"),
+        marks(f"best {best.speed:g}" if best else "", [best] if best else [], "◆", "green"),
+    )
+    speeds = np.array([point.speed for point in points])
+    rules: tuple[Rule, ...] = ()
+    legend: tuple[Series, ...] = ()
+    if safe_speed and len(speeds):
+        label = f"safe to {brief(safe_speed, 3)}"
+        if safe_speed < 2 * speeds.max():
+            rules = (Rule(label, safe_speed, "│", "magenta"),)
+        else:  # named, but not allowed to squeeze the points into a corner
+            legend = (Series(label, [np.nan], [np.nan], "→", "magenta"),)
+    heights = np.array([top, *(point.epochs for point in reached)])
+    return Figure(
+        Axis("speed", log=_is_wide(speeds), rules=rules),
+        Axis("epochs", log=_is_wide(heights), whole=True),
+        series + legend,
+    )
+
+
+def _is_wide(values: Floats) -> bool:
+    finite = values[np.isfinite(values)]
+    return bool(len(finite)) and bool(finite.max() / 25 > finite.min() > 0)

@@ -1,0 +1,121 @@
+"""The one-line summaries, and the formulas with their numbers."""
+
+from ..files.reading import DECIMALS, SEPARATORS, name_of
+from ..files.tables import Opened
+from ..network.equation import Equation
+from ..network.evaluation import Evaluation
+from ..network.model import Model
+from ..network.roles import Roles
+from ..network.stepping import Step
+from ..network.sweep import Sweep
+from ..network.table import Table
+from ..network.words import brief, count, percent
+
+
+def shape_line(table: Table, roles: Roles) -> str:
+    return (
+        f"{count(len(table), 'row')} · {count(len(roles.inputs), 'input')} →"
+        f" {count(len(roles.targets), 'target')}"
+    )
+
+
+def reading_line(opened: Opened) -> str:
+    decided = opened.decided
+    form = (
+        [f"sheet {decided.sheet}"]
+        if decided.sheet
+        else [str(decided.encoding), f"separator {name_of(decided.separator, SEPARATORS)}"]
+    )
+    return " · ".join(
+        [
+            *form,
+            f"decimal {name_of(decided.decimal, DECIMALS)}",
+            "header" if decided.header else "no header",
+            f"{count(decided.skip or 0, 'line')} skipped",
+        ]
+    )
+
+
+def outcome_line(model: Model) -> str:
+    epochs, error = count(model.epochs, "epoch"), f"E = {brief(model.error)}"
+    epsilon = model.settings.epsilon
+    missed = f", above Epsilon {epsilon:g}" if epsilon else ""
+    exact = " (exact weights)" if model.exact else ""
+    return {
+        "reached": f"Reached Epsilon {epsilon or 0:g} in {epochs}: {error}{exact}",
+        "settled": f"Settled after {epochs}: {error}{missed}{exact}",
+        "epoch-limit": f"Epoch limit of {model.epochs:,}: {error}{missed}",
+        "diverged": f"Diverged in epoch {model.epochs:,}: there is no model",
+        "stopped": f"Stopped after {epochs}: {error}",
+    }[model.outcome]
+
+
+def test_line(evaluation: Evaluation) -> str:
+    rows = count(evaluation.rows, "row")
+    opening = f"Test on {rows}" if evaluation.independent else f"Not a test: {rows} it trained on"
+    accuracy = evaluation.accuracy
+    right = "" if accuracy is None else f", accuracy {percent(accuracy)}"
+    return f"{opening}: E = {brief(evaluation.error)}{right}"
+
+
+def sweep_line(sweep: Sweep) -> str:
+    best, epsilon = sweep.best, sweep.settings.epsilon
+    if best:
+        so_far = " so far (stopped)" if sweep.stopped else ""
+        epochs = count(best.epochs, "epoch")
+        return f"Best speed {best.speed:g}{so_far}: Epsilon {epsilon:g} in {epochs}"
+    if sweep.stopped:
+        return "Stopped before any speed reached Epsilon"
+    errors = [(point.error, point.speed) for point in sweep.points if point.error is not None]
+    if not errors:
+        return "Best speed: none, all diverged. Try lower speeds"
+    error, speed = min(errors)
+    return f"Best speed: none reached Epsilon {epsilon:g}. Least E = {brief(error)}, at {speed:g}"
+
+
+def sweep_progress(sweep: Sweep) -> str:
+    epoch = max(point.epochs for point in sweep.points)
+    return f"Sweeping: epoch {epoch:,}, {sweep.finished} of {len(sweep.points)} speeds done"
+
+
+def equation_line(equation: Equation, digits: int = 6, most: int | None = None) -> str:
+    terms = list(equation.coefficients.items())
+    total = brief(equation.intercept, digits) + "".join(
+        f" {'-' if value < 0 else '+'} {brief(abs(value), digits)}*{name}"
+        for name, value in terms[:most]
+    )
+    if most is not None and len(terms) > most:
+        total += f" + {len(terms) - most:,} more terms"
+    low, high = (
+        brief(bound, digits) if isinstance(bound, float) else bound
+        for bound in (equation.low, equation.high)
+    )
+    if equation.form == "value":
+        return f"{equation.name} = {total}"
+    if equation.form == "clipped":
+        return f"{equation.name} = clip({total}, {low}, {high})"
+    if equation.form == "sigmoid":
+        return f"{equation.name} = {low} + ({high} - {low}) / (1 + exp(-({total})))"
+    if low is None:
+        return f"score({equation.name}) = {total}"
+    return f"{equation.name} = {high} if {total} >= 0, else {low}"
+
+
+def step_lines(step: Step, model: Model, neuron: int, most: int = 6) -> list[str]:
+    """One neuron's arithmetic, up to the factor by which each input changes its weight."""
+
+    def term(value: float) -> str:
+        return f"({brief(value)})" if value < 0 else brief(value)
+
+    pairs = list(zip(step.before[neuron], step.inputs, strict=True))
+    products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:most])
+    target, output = step.targets[neuron], step.outputs[neuron]
+    formula = f"{model.activation.formula} = {brief(output)}"
+    if model.activation.name == "step":
+        formula = f"{brief(output)}, because S {'>=' if step.nets[neuron] >= 0 else '<'} 0"
+    return [
+        f"S = {products}{' + ...' if len(pairs) > most else ''} = {brief(step.nets[neuron])}",
+        f"Y = {formula}",
+        f"T - Y = {brief(target)} - {term(output)} = {brief(target - output)};"
+        f" speed {brief(step.speed)}",
+    ]

@@ -1,0 +1,197 @@
+"""The study as one Markdown document."""
+
+from collections.abc import Iterator
+
+from ..files.exports import Cell, Grid, grid_of
+from ..files.source import source_name
+from ..files.tables import Opened
+from ..network.equation import equations
+from ..network.evaluation import pair
+from ..network.settings import SETTINGS
+from ..network.study import Study
+from ..network.words import brief, count, percent, printable
+from ..plots.drawing import draw
+from ..plots.figure import Figure
+from ..plots.layer import fit_figure
+from ..plots.learning import error_figure, speed_figure
+from .grids import columns_grid, outputs_grid, rows_grid, score_grids, sweep_grid, weights_grid
+from .sentences import equation_line, outcome_line, reading_line, sweep_line, test_line
+from .text_tables import escaped, fenced, markdown_table
+
+MOST_ROWS = 30
+MOST_COLUMNS = 16
+
+
+def study_report(study: Study, opened: Opened, command: str) -> str:
+    parts = [
+        f"# A single-layer perceptron on {escaped(source_name(opened.source))}",
+        *_data(study, opened),
+        *_method(study),
+        *_speeds(study),
+        *_linear_speed(study),
+        *_test(study),
+        *_weights(study),
+        "## Conclusions",
+        "\n".join(
+            f"{number}. {escaped(text)}" for number, text in enumerate(conclusions(study), 1)
+        ),
+        "## To repeat it",
+        fenced(command),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def conclusions(study: Study) -> list[str]:
+    return [
+        _speed_conclusion(study),
+        _linear_conclusion(study),
+        _test_conclusion(study),
+        *study.diagnosis.problems.values(),
+    ]
+
+
+def _data(study: Study, opened: Opened) -> Iterator[str]:
+    sample = study.constant.sample
+    yield "## The data"
+    yield escaped(
+        f"{count(len(sample.table), 'row')}: {len(sample.train):,} to train on and"
+        f" {len(sample.test):,} to test on. Read as: {reading_line(opened)}."
+    )
+    yield from map(escaped, sample.notes)
+    yield _table(columns_grid(sample.table, sample.roles))
+    yield _table(rows_grid(sample.table, sample.roles))
+
+
+def _method(study: Study) -> Iterator[str]:
+    model = study.constant.model
+    activation = model.activation
+    low, high = brief(activation.low), brief(activation.high)
+    scaling = f"x = {low} + {brief(activation.high - activation.low)} * (value - min) / (max - min)"
+    yield "## The method"
+    yield (
+        f"One layer of {count(len(model.weights), 'neuron')} with"
+        f" {count(model.inputs.width, 'input')} learns row by row with the Widrow-Hoff rule."
+        " An epoch shows it each training row once."
+        + (f" Each column is scaled to {low}..{high} by its training rows." * model.inputs.minmax)
+    )
+    formulas = {
+        "scaling": scaling if model.inputs.minmax else "none",
+        "net input": "S = w0 + w1*x1 + ... + wN*xN",
+        "output": f"Y = {activation.formula}",
+        "update": "wi = wi + speed * (T - Y) * xi, with x0 = 1 and T the target",
+        "error": "E = sqrt(mean of (T - Y)^2 over rows and neurons), after each epoch",
+    }
+    yield fenced("\n".join(f"{name:<11}{formula}" for name, formula in formulas.items()))
+    rows: list[list[Cell]] = [
+        [setting.label, setting.write(getattr(study.sweep.settings, name))[:80]]
+        for name, setting in SETTINGS.items()
+        if name not in ("activation", "speed", "linear_speed", "exact")
+        and (not setting.used_by or activation.name in setting.used_by)
+    ]
+    yield markdown_table(grid_of(["Setting", "Value"], [["Activation", activation.name], *rows]))
+
+
+def _speeds(study: Study) -> Iterator[str]:
+    sweep = study.sweep
+    yield "## Experiment 1: epochs against speed"
+    yield "Every run starts from the same weights and sees the rows in the same order."
+    yield from map(escaped, sweep.notes)
+    yield markdown_table(sweep_grid(sweep.points))
+    yield _plot(speed_figure(sweep.points, sweep.safe_speed))
+    yield f"{sweep_line(sweep)}."
+
+
+def _linear_speed(study: Study) -> Iterator[str]:
+    runs = {"constant": study.constant, "linear": study.falling}
+    speeds = (brief(study.constant.speed), f"{brief(study.falling.speed)} falling to 0")
+    rows: list[list[Cell]] = [
+        [
+            name,
+            speed,
+            run.model.epochs,
+            "diverged" if run.model.outcome == "diverged" else run.model.error,
+        ]
+        for (name, run), speed in zip(runs.items(), speeds, strict=True)
+    ]
+    yield "## Experiment 2: constant against linear speed"
+    yield "With linear speed, epoch q (from 0) uses `speed * (1 - q / epochs)`."
+    yield markdown_table(grid_of(["Run", "Speed", "Epochs", "E"], rows))
+    curves = {name: run.curve for name, run in runs.items()}
+    yield _plot(error_figure(curves, study.sweep.settings.epsilon, study.diagnosis.floor))
+
+
+def _test(study: Study) -> Iterator[str]:
+    result = study.constant
+    yield "## Experiment 3: a test on independent rows"
+    if result.test is None:
+        yield _test_conclusion(study)
+        return
+    split = result.sample.split
+    pairing = pair(result.model, result.sample.table)
+    outputs = outputs_grid(pairing, split)
+    tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MOST_ROWS].tolist()]
+    yield f"{test_line(result.test)}. The weights are those of the constant speed, unchanged."
+    yield from map(escaped, result.test.notes)
+    yield from map(_table, score_grids(result.test))
+    yield _table(Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop]))
+    yield _plot(fit_figure(pairing, {"train": split.train, "test": split.test}, 0))
+
+
+def _weights(study: Study) -> Iterator[str]:
+    model = study.constant.model
+    yield "## The weights"
+    yield f"{outcome_line(model)}. These weights apply to scaled values."
+    yield _table(weights_grid(model))
+    yield "In the table's own units:"
+    yield fenced("\n".join(printable(equation_line(each)) for each in equations(model)))
+
+
+def _speed_conclusion(study: Study) -> str:
+    sweep = study.sweep
+    parts = [f"{sweep_line(sweep)}."]
+    reached = [point for point in sweep.points if point.outcome == "reached"]
+    slowest = min(reached, key=lambda point: point.speed, default=None)
+    if slowest and slowest != sweep.best:
+        parts.append(f"Speed {slowest.speed:g} needed {count(slowest.epochs, 'epoch')}.")
+    if diverged := [point.speed for point in sweep.points if point.outcome == "diverged"]:
+        parts.append(f"The lowest speed that diverged was {min(diverged):g}.")
+    return " ".join(parts)
+
+
+def _linear_conclusion(study: Study) -> str:
+    constant, falling = study.constant.model, study.falling.model
+    opening = f"Over the same {count(constant.epochs, 'epoch')}, linear speed"
+    if falling.outcome == "diverged":
+        return f"{opening} diverged."
+    errors = brief(falling.error), brief(constant.error)
+    better = "better" if falling.error < constant.error else "worse"
+    epsilon = constant.settings.epsilon or 0.0
+    return (
+        f"{opening} did {'equally well' if errors[0] == errors[1] else better}: E = {errors[0]}"
+        f" against {errors[1]}. It ended {'below' if falling.error < epsilon else 'above'}"
+        f" Epsilon {epsilon:g}."
+    )
+
+
+def _test_conclusion(study: Study) -> str:
+    test, error = study.constant.test, study.constant.model.error
+    if test is None:
+        return "No test was made: the table has too few rows to hold any out."
+    ratio = f", {brief(test.error / error, 3)} times the training error" if error > 1e-9 else ""
+    right = "" if test.accuracy is None else f" {percent(test.accuracy)} were classified correctly."
+    return f"On {count(test.rows, 'independent row')} E was {brief(test.error)}{ratio}.{right}"
+
+
+def _table(grid: Grid) -> str:
+    rows = [row[:MOST_COLUMNS] for row in grid.rows(0, min(grid.length, MOST_ROWS))]
+    shown = grid_of(grid.headers[:MOST_COLUMNS], rows)
+    whole = (shown.length, len(shown.headers)) == (grid.length, len(grid.headers))
+    remark = (
+        f"\n\nShown: {shown.length} of {count(grid.length, 'row')}, {len(shown.headers)} of"
+        f" {count(len(grid.headers), 'column')}."
+    )
+    return markdown_table(shown) + ("" if whole else remark)
+
+
+def _plot(figure: Figure) -> str:
+    return fenced("\n".join(line.plain.rstrip() for line in draw(figure, 76, 18, "ascii")))

@@ -1,0 +1,55 @@
+"""Grids as aligned text and as Markdown."""
+
+import re
+
+from rich.cells import cell_len
+
+from ..files.exports import Grid
+from ..network.words import printable
+from .grids import cell_text
+
+
+def aligned(grid: Grid, width: int, digits: int = 6) -> list[str]:
+    """Columns that do not fit the width follow in another block, under the same row names."""
+    rows = list(grid)
+    columns = []
+    for place, header in enumerate(grid.headers):
+        texts = [cell_text(header), *(cell_text(row[place], digits) for row in rows)]
+        size = max(map(cell_len, texts))
+        left = any(isinstance(row[place], str) for row in rows)
+        pads = (" " * (size - cell_len(text)) for text in texts)
+        columns.append(
+            [text + pad if left else pad + text for text, pad in zip(texts, pads, strict=True)]
+        )
+    blocks = [columns[: grid.fixed + 1]]
+    for column in columns[grid.fixed + 1 :]:
+        if sum(cell_len(each[0]) + 2 for each in [*blocks[-1], column]) - 2 > width:
+            blocks.append(columns[: grid.fixed])
+        blocks[-1].append(column)
+    lines = [["  ".join(row).rstrip() for row in zip(*block, strict=True)] for block in blocks]
+    return [line for block in lines for line in ("", *block)][1:]
+
+
+def markdown_table(grid: Grid) -> str:
+    rows = [grid.headers, *grid]
+    lines = [
+        "| "
+        + " | ".join(escaped(cell) if isinstance(cell, str) else cell_text(cell) for cell in row)
+        + " |"
+        for row in rows
+    ]
+    return "\n".join([lines[0], "|" + "---|" * len(grid.headers), *lines[1:]])
+
+
+def escaped(text: str) -> str:
+    r"""Text that Markdown shows as it is.
+
+    >>> print(escaped("<b>a|b</b>"))
+    \<b\>a\|b\</b\>
+    """
+    return re.sub(r"([\\`*_\[\]<>|#~$&@]|(?<=www)\.|:(?=//))", r"\\\1", printable(text))
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}text\n{text}\n{fence}"
