@@ -1,0 +1,72 @@
+"""Drives the real app by its keys."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from tui_perceptron.tui.app import PerceptronApp
+from tui_perceptron.tui.launch import Launch
+
+ENDLESS = {"epsilon": 0.0, "epochs": 10**9}
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def desk(self):
+        return self.app.main.presenter.desk
+
+    @property
+    def state(self):
+        return self.desk.state
+
+    @property
+    def text(self):
+        strips = self.app.screen._compositor.render_strips()
+        return "\n".join(strip.text.rstrip() for strip in strips) + "\n"
+
+    @property
+    def status(self):
+        return " ".join(" ".join(self.text.splitlines()[-4:-1]).split())
+
+    async def until(self, condition):
+        end = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < end, f"gave up waiting; the screen is:\n{self.text}"
+            await asyncio.sleep(0.005)
+
+    async def settle(self):
+        await self.until(lambda: self.app.key_queue.idle)
+        await self.pilot.pause()
+        while not self.desk.jobs.idle:
+            await self.until(lambda: self.desk.jobs.idle)
+            await self.pilot.pause()
+
+    async def press(self, keys):
+        """Keys with spaces between. It waits for the work that each one starts."""
+        for key in keys.split():
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+
+    async def fill(self, name, text):
+        """Go to a field of the form with the arrow keys, and type over it."""
+        await self.press("escape")
+        names = [widget.name for widget in self.app.screen.focus_chain]
+        moves = names.index(name) - names.index(self.app.focused.name)
+        await self.pilot.press(*["down"] * moves, *["up"] * -moves, "home", "shift+end", *text)
+        await self.settle()
+
+
+@asynccontextmanager
+async def using(source, size=(80, 24), **launch):
+    async with PerceptronApp(Launch(source, **launch)).run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.until(lambda: "presenter" in vars(user.app.main))
+        await user.settle()
+        yield user

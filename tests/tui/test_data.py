@@ -1,0 +1,59 @@
+"""The Data panel: roles, reading, reloading and paging."""
+
+import numpy as np
+
+from tests.support.data import as_csv
+from tests.support.pilot import using
+
+TABLE = "a,b,c,d\n1,2,3,4\n2,1,5,6\n3,5,4,9\n4,4,9,1\n"
+
+
+async def test_the_counts_and_the_roles_follow_each_other(write):
+    async with using(write(TABLE)) as user:
+        await user.fill("neurons", "2")
+        await user.fill("inputs", "1")
+        assert user.state.roles.of_column == ("input", "ignored", "target", "target")
+        await user.press("alt+d down space down c down space")
+        assert user.state.roles.of_column == ("input", "input", "target", "ignored")
+        assert user.state.roles.classes == {2}
+        assert "In count         2" in user.text
+        assert "Neuron count     1" in user.text
+
+
+async def test_reload_keeps_the_roles(write):
+    async with using(write(TABLE)) as user:
+        await user.press("alt+d space")
+        write(TABLE + "5,0,1,?\n")
+        await user.press("ctrl+l")
+        assert user.status.startswith("Reloaded table.csv: 5 rows · 2 inputs → 2 targets")
+        assert "Left out 1 row" in user.text
+
+
+async def test_results_on_other_data_or_roles_are_not_passed_off_as_current(write):
+    async with using(write(TABLE)) as user:
+        await user.press("f5 f6 alt+d space space f4")
+        assert "no best speed yet" in user.status
+        write(TABLE + "5,0,1,3\n")
+        await user.press("ctrl+l")
+        assert "from before the change" in user.status
+
+
+async def test_the_reading_can_be_changed(write):
+    async with using(write("5,9\n1,2\n3,4\n")) as user:
+        await user.press("alt+d g down down space enter")
+        assert user.state.opened.table.names == ["5", "9"]
+
+
+async def test_a_refused_file_can_be_tried_again_with_another_reading(write):
+    async with using(write("a,b\n1,2,3\n4,5,6\n7,8,9\n")) as user:
+        assert "header on line 1" in user.status
+        await user.press("alt+g down down down 1 enter")
+        assert "3 rows · 2 inputs" in user.status
+
+
+async def test_the_last_row_and_the_last_column_can_be_reached(write):
+    values = np.arange(3_000 * 40).reshape(3_000, 40)
+    async with using(write(as_csv(",".join(f"c{n}" for n in range(40)), values))) as user:
+        await user.press("alt+d enter end" + " right" * 8)
+        assert "c39" in user.text
+        assert "119999" in user.text

@@ -1,0 +1,77 @@
+"""The work comes back at the next start."""
+
+import os
+
+from tests.support.pilot import using
+from tui_perceptron.files.state_folder import state_folder
+from tui_perceptron.network.settings import Settings
+
+TABLE = "a,b,y\n1,2,3\n2,1,5\n3,5,4\n4,4,9\n"
+
+
+async def leave_some_work(source):
+    async with using(source) as user:
+        await user.press("alt+d space space")
+        await user.fill("epochs", "77")
+        await user.press("f5 f6")
+        return user.state
+
+
+async def test_everything_comes_back_and_one_action_forgets_it(write):
+    before = await leave_some_work(write(TABLE))
+    async with using("./table.csv") as user:
+        after = user.state
+        assert user.status.startswith("Restored your work")
+        assert (after.settings, after.roles) == (before.settings, before.roles)
+        assert (after.curves, after.run.diagnosis) == (before.curves, before.run.diagnosis)
+        assert (after.model.weights == before.model.weights).all()
+        await user.press("alt+n down enter")
+    async with using("table.csv") as user:
+        assert (user.state.settings, user.state.runs) == (Settings(), ())
+
+
+async def test_flags_win_and_changed_data_is_noticed(write):
+    await leave_some_work(write(TABLE))
+    async with using(write(TABLE + "5,5,5\n"), settings={"epochs": 5}) as user:
+        assert "The data has changed" in user.status
+        assert (user.state.settings.epochs, len(user.state.runs)) == (5, 1)
+
+
+async def test_an_idle_copy_of_the_app_does_not_undo_a_busy_one(write):
+    async with using(write(TABLE)):
+        await leave_some_work("table.csv")
+    async with using("table.csv") as user:
+        assert len(user.state.runs) == 1
+
+
+async def test_a_damaged_state_file_is_reported(write):
+    await leave_some_work(write(TABLE))
+    next(state_folder().iterdir()).write_bytes(b"\x00junk")
+    async with using("table.csv") as user:
+        assert "could not be read" in user.status
+        await user.press("f5")
+        assert user.status.startswith("Settled")
+
+
+async def test_a_state_folder_that_cannot_be_made_costs_only_the_memory(write, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", os.path.abspath(write("a file", "home")))
+    async with using("and") as user:
+        await user.press("f5")
+        await user.until(lambda: "will not come back" in user.status)
+        await user.press("f2 enter")
+        assert user.status.startswith("Saved")
+
+
+async def test_the_theme_is_remembered():
+    async with using("and") as user:
+        await user.press("ctrl+p")
+        await user.type("theme")
+        await user.until(lambda: "Choose the colours" in user.text)
+        await user.press("enter")
+        await user.type("nord")
+        await user.until(lambda: user.text.count("nord") > 1 and "gruvbox" not in user.text)
+        await user.press("enter")
+        await user.until(lambda: user.app.theme == "nord")
+        await user.settle()
+    async with using("iris") as user:
+        assert user.app.theme == "nord"

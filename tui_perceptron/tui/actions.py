@@ -1,0 +1,78 @@
+"""Every action and tab: the one list behind the keys, the footer, the help and the palette."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    title: str
+    keys: tuple[str, ...]
+    help: str
+
+
+@dataclass(frozen=True)
+class Tab:
+    name: str
+    title: str
+    letter: str
+    help: str
+
+
+ACTIONS = (
+    Action("start", "Start", ("f5", "ctrl+r"), "Train with the form's settings, or stop"),
+    Action("sweep", "Sweep", ("f6", "ctrl+g"), "Find how many epochs each speed needs"),
+    Action("save", "Save", ("f2", "ctrl+s", "ctrl+k"), "Save the model"),
+    Action("test", "Test", ("f7", "ctrl+t"), "Measure the model on rows it has not seen"),
+    Action("open", "Open", ("f3", "ctrl+o"), "Open a table, an example or a model"),
+    Action("step", "Step", ("f8", "ctrl+n"), "Show one row's arithmetic"),
+    Action("study", "Study", ("f9", "ctrl+y"), "Run the three experiments; write a report"),
+    Action("adopt", "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"),
+    Action("exact", "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"),
+    Action("test_file", "Test on a file", ("alt+x",), "Test or predict on another table"),
+    Action("export", "Export", ("ctrl+e",), "Write outputs, weights, the sweep or steps"),
+    Action("copy_equation", "Copy equation", ("alt+c",), "Copy the equation, over SSH too"),
+    Action("reload", "Reload", ("ctrl+l",), "Read the file again, keeping the roles"),
+    Action("reading", "How to read", ("alt+g",), "Set the separator, encoding, header..."),
+    Action("afresh", "Start afresh", ("alt+n",), "Forget this data's runs and settings"),
+    Action("zoom", "Maximise", ("alt+z",), "Give the focused panel the whole window"),
+    Action("back", "Stop, or back", ("escape",), "Stop; else restore the layout, go to the form"),
+    Action("help", "Help", ("f1", "alt+h"), "List the keys"),
+)
+QUIT = Action("quit", "Quit", ("ctrl+q", "f10"), "Leave; the work is kept. Ctrl+C too, when idle")
+PALETTE = Action("palette", "Palette", ("ctrl+p",), "Search the actions; change the theme")
+
+RESULT_TABS = (
+    Tab("weights", "Weights", "w", "The weights and the equation"),
+    Tab("outputs", "Outputs", "o", "Target and output, row by row"),
+    Tab("predict", "Predict", "p", "Type inputs, get the answer"),
+    Tab("test", "Test", "t", "The latest test's scores"),
+    Tab("data", "Data", "d", "How the file was read; column roles"),
+    Tab("runs", "Runs", "r", "Earlier runs on this data"),
+    Tab("step", "Step", "s", "One row's arithmetic"),
+    Tab("why", "Why", "y", "The verdict and all notes"),
+)
+PLOT_TABS = (
+    Tab("speed", "Epochs vs speed", "v", "Plot of epochs against speed"),
+    Tab("error", "Error", "e", "Plot of error by epoch"),
+    Tab("fit", "Fit", "i", "Plot of output against target"),
+    Tab("line", "Line", "l", "Plot of the decision line"),
+    Tab("bars", "Bars", "a", "Plot of the weights"),
+)
+TABS = (*RESULT_TABS, *PLOT_TABS)
+
+
+def key_name(key: str) -> str:
+    """
+    >>> key_name("ctrl+r"), key_name("escape"), key_name("n")
+    ('Ctrl+R', 'Esc', 'N')
+    """
+    names = {
+        "escape": "Esc",
+        "pageup": "PgUp",
+        "pagedown": "PgDn",
+        "left_square_bracket": "[",
+        "right_square_bracket": "]",
+        "question_mark": "?",
+    }
+    return names.get(key, key.title())

@@ -1,0 +1,101 @@
+"""The App: the theme, the keys that work in dialogs too, and the palette."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.events import Event
+from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.widgets import Input, OptionList
+
+from ..files.state_folder import recall_theme, remember_theme
+from ..plots.glyphs import Glyphs
+from .actions import ACTIONS, QUIT, TABS, key_name
+from .key_queue import KeyQueue
+from .launch import Launch
+from .screens.main import MainScreen
+from .terminal import TALL, AsciiFilter, first_theme
+
+
+class PerceptronApp(App[None]):
+    TITLE = "tui-perceptron"
+    CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (76, "usual"), (120, "wide")]
+    VERTICAL_BREAKPOINTS = [(0, "short"), (TALL, "tall")]
+    BINDINGS = [
+        Binding(",".join(QUIT.keys), "quit", priority=True),
+        Binding("ctrl+c", "interrupt", priority=True),
+    ]
+
+    def __init__(self, launch: Launch, glyphs: Glyphs = "braille") -> None:
+        self.glyphs = glyphs
+        self._ascii = [AsciiFilter()] if glyphs == "ascii" else []
+        # Unless told, Textual turns the terminal's own colours into black on black under NO_COLOR.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.key_queue = KeyQueue(self)
+        self.main = MainScreen(launch)
+        self.animation_level = "none"
+        self.theme = self._first_theme = first_theme(self, recall_theme())
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.main
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        if screen is self.main:
+            for action in ACTIONS:
+                help = f"{action.help} ({key_name(action.keys[0])})"
+                yield SystemCommand(action.title, help, partial(self.main.action_do, action.name))
+            for tab in TABS:
+                show = partial(self.main.action_do, "tab", tab.name)
+                yield SystemCommand(
+                    f"Show {tab.title}", f"{tab.help} (Alt+{tab.letter.upper()})", show
+                )
+        yield SystemCommand("Theme", "Choose the colours", self.action_change_theme)
+        yield SystemCommand(QUIT.title, QUIT.help, self.action_quit)
+
+    async def on_event(self, event: Event) -> None:
+        if not self.key_queue.holds_back(event):
+            await super().on_event(event)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """No key ends the app, whichever widget it is bound in."""
+        try:
+            return await super().run_action(*arguments, **options)
+        except Exception as error:
+            # Textual's lists fail on PgDn until they are laid out; that key is simply dropped.
+            if not (isinstance(error, KeyError) and self.screen.query(OptionList)):
+                self.main.presenter.report(error)
+            return True
+
+    def on_mount(self) -> None:
+        self.run_worker(self.key_queue.run())
+        self.theme_changed_signal.subscribe(self, lambda theme: self._remember(theme.name))
+
+    def on_descendant_focus(self) -> None:
+        if isinstance(self.focused, Input):  # the palette's, which would blink on an idle link
+            self.focused.cursor_blink = False
+
+    def on_unmount(self) -> None:
+        self.keep_work()
+
+    def action_interrupt(self) -> None:
+        busy = self.main.presenter.desk.jobs.foreground
+        self.main.action_do("back" if busy else "quit")
+
+    def keep_work(self) -> None:
+        """Stop whatever runs, and write the work down. Safe to call twice, and from a signal."""
+        if "presenter" in vars(self.main):
+            self.main.presenter.desk.close()
+
+    def _remember(self, theme: str) -> None:
+        if theme != self._first_theme:
+            self._first_theme = ""
+            remember_theme(theme)

@@ -1,0 +1,117 @@
+"""What the flows work with: the state, the jobs, and the few things a screen does for them."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Protocol, TypeVar
+
+from textual.screen import Screen
+
+from ..files.tables import Opened
+from ..network.errors import InputError
+from ..network.history import Setup
+from ..network.model import Model
+from .jobs import Job, Jobs
+from .keeper import Keeper
+from .state import Status, Tone, Workspace
+
+Answer = TypeVar("Answer")
+
+_KEYS_FOR_FLAGS = {
+    "--(ignore|input|target)": "Alt+D sets the roles.",
+    "--(separator|decimal|header|no-header|skip|encoding|sheet|text)": "Alt+G sets the reading.",
+}
+
+
+class View(Protocol):
+    def reveal(self, tab: str, focus: bool = False) -> None: ...
+    def make_room(self, *stale: str) -> None: ...
+    def fill_form(self, *names: str) -> None: ...
+    def copy(self, text: str) -> None: ...
+    def ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None: ...
+
+
+class Desk:
+    def __init__(self, screen: Screen[Any], view: View) -> None:
+        self.state = Workspace()
+        self.view = view
+        self.jobs = Jobs(screen, self.complain)
+        self.keeper = Keeper()
+        self._keeping = False
+        self._warned = False
+
+    def say(self, headline: str, detail: str = "", tone: Tone = "plain") -> None:
+        self.state.status = Status(headline, detail, tone)
+
+    def complain(self, message: str) -> None:
+        """Messages name flags, so say which keys stand for those here."""
+        keys = (hint for flags, hint in _KEYS_FOR_FLAGS.items() if re.search(flags, message))
+        self.say(message, " ".join(keys), "error")
+
+    def begin(self, job: Job) -> None:
+        self.require_idle()
+        self.state.retry = None
+        self.say(f"{job.title}…", "Esc stops it.")
+        self.jobs.start(job)
+
+    def stop(self) -> None:
+        if job := self.jobs.stop_foreground():
+            self.say("Stopped", f"{job.title} was not finished.", "warning")
+            if job.on_stop and job.latest is not None:
+                job.on_stop(job.latest)
+
+    def require_idle(self) -> None:
+        if job := self.jobs.foreground:
+            raise InputError(f"{job.title} is still going on. Wait, or press Esc to stop it.")
+
+    def require_table(self) -> Opened:
+        if self.state.opened is None:
+            raise InputError("No table is open. Press F3 to open one.")
+        return self.state.opened
+
+    def require_setup(self) -> tuple[Opened, Setup]:
+        self.require_idle()
+        opened = self.require_table()
+        for message in self.state.form_errors.values():
+            raise InputError(message)
+        return opened, Setup(opened.table.fingerprint, self.state.roles, self.state.settings)
+
+    def require_model(self) -> Model:
+        self.require_idle()
+        if (run := self.state.run) is None:
+            raise InputError("There is no model yet. Press F5 to train one.")
+        run.model.require_sound()
+        return run.model
+
+    def keep_soon(self) -> None:
+        if self._keeping or not self.keeper.note(self.state):
+            return
+
+        def finished(failure: str | None) -> None:
+            self._keeping = False
+            if failure and not self._warned and not self.jobs.foreground:
+                self._warned = True
+                status = self.state.status
+                warning = f"This work will not come back at the next start. {failure}"
+                self.say(status.headline, warning, status.tone)
+
+        self._keeping = True
+        job = Job("Keeping", lambda *_: self.keeper.write(), finished, on_failure=finished)
+        self.jobs.start(job, quietly=True)
+
+    def keep_now(self) -> None:
+        self.keeper.note(self.state)
+        with suppress(InputError):
+            self.keeper.write()
+
+    def close(self) -> None:
+        self.stop()
+        self.keep_now()
+        self.jobs.stop_all()
+
+    def clear(self) -> None:
+        """Put this table's work away, to begin on another."""
+        self.keep_now()
+        self.jobs.stop_all()
+        self._keeping = False
+        self.state = Workspace()

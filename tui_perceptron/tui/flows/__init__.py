@@ -1,0 +1,1 @@
+"""What each action does, from the key to the change of state."""

@@ -1,0 +1,93 @@
+"""Changes to the settings and to the columns' roles."""
+
+from dataclasses import replace
+
+from ...files.weights_file import read_init
+from ...network.choice import Choice
+from ...network.errors import InputError
+from ...network.roles import Role, Roles, choose_roles, reassign, with_input_count
+from ...network.settings import SETTINGS
+from ...network.words import count
+from ...report.sentences import shape_line
+from ..desk import Desk
+from ..widgets.form import COUNTS
+
+_NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored": "input"}
+
+
+def edit_field(desk: Desk, name: str, text: str) -> None:
+    state = desk.state
+    state.form_errors.pop(name, None)
+    try:
+        if name in COUNTS:
+            _edit_count(desk, name, text)
+        else:
+            _edit_setting(desk, name, text)
+    except InputError as error:
+        state.form_errors[name] = str(error)
+
+
+def _edit_setting(desk: Desk, name: str, text: str) -> None:
+    state, setting = desk.state, SETTINGS[name]
+    if name == "init":
+        value = read_init(text.strip() or setting.default)
+    else:
+        value = setting.read(text.strip() or (None if name == "epochs" else setting.default))
+    if (
+        name == "rows"
+        and state.opened
+        and isinstance(value, int)
+        and value > len(state.opened.table)
+    ):
+        raise InputError(
+            f"Input data is too high: there are {count(len(state.opened.table), 'row')}."
+        )
+    changes: dict[str, object] = {name: value}
+    if name == "activation":
+        # A field that is about to be hidden must not hold up Start.
+        hidden = [
+            key for key, each in SETTINGS.items() if each.used_by and value not in each.used_by
+        ]
+        changes |= {"exact": None} if "exact" in hidden else {}
+        state.settings = state.settings.changed(changes)
+        desk.view.fill_form(*hidden)
+        return
+    state.settings = state.settings.changed(changes)
+    if value and name in ("rows", "holdout"):
+        desk.view.fill_form("holdout" if name == "rows" else "rows")
+
+
+def _edit_count(desk: Desk, name: str, text: str) -> None:
+    table = desk.require_table().table
+    if not text.strip().isdecimal() or len(text) > 9:
+        raise InputError(f"{COUNTS[name].label} must be a whole number from 1.")
+    if name == "inputs":
+        desk.state.roles = with_input_count(table, desk.state.roles, int(text))
+    else:
+        desk.state.roles = choose_roles(table, Choice(neurons=int(text)))
+        desk.view.fill_form("inputs")
+    _announce_roles(desk)
+
+
+def cycle_role(desk: Desk, index: int) -> None:
+    table, roles = desk.require_table().table, desk.state.roles
+    _set_roles(desk, reassign(table, roles, {index: _NEXT_ROLE[roles.of_column[index]]}))
+
+
+def toggle_classes(desk: Desk, index: int) -> None:
+    table, roles = desk.require_table().table, desk.state.roles
+    if roles.of_column[index] != "target":
+        raise InputError("Only a target can be classes. Space changes a column's role.")
+    if table.columns[index].is_text:
+        raise InputError("A target that is text is always classes.")
+    _set_roles(desk, replace(roles, classes=roles.classes ^ {index}))
+
+
+def _set_roles(desk: Desk, roles: Roles) -> None:
+    desk.state.roles = roles
+    desk.view.fill_form(*COUNTS)
+    _announce_roles(desk)
+
+
+def _announce_roles(desk: Desk) -> None:
+    desk.say(f"Now {shape_line(desk.require_table().table, desk.state.roles)}", "F5 trains.")

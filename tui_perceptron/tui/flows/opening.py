@@ -1,0 +1,203 @@
+"""Opening a table or a model, with the work that was left on it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ...files.examples import ARTICLE_SETTINGS, find_example
+from ...files.model_file import is_model_file, load
+from ...files.reading import Reading
+from ...files.source import source_name
+from ...files.tables import Opened, open_table
+from ...files.work_file import UnreadableWorkError, Work, recall_work
+from ...network.choice import Choice
+from ...network.curve import Curve
+from ...network.errors import InputError, Stop
+from ...network.history import Run
+from ...network.model import Model
+from ...network.roles import Roles, carry_over, choose_roles, role_notes
+from ...network.settings import Settings
+from ...network.split import first_fault
+from ...network.stepping import warm_up
+from ...network.words import count
+from ...report.sentences import outcome_line, shape_line
+from ..desk import Desk
+from ..jobs import Job, Report
+from ..launch import Launch
+from ..screens.dialogs import Choose
+from ..screens.file_picker import FilePicker
+from ..screens.reading_dialog import ReadingDialog
+from .training import diagnose_chosen
+
+
+@dataclass(frozen=True)
+class _Found:
+    opened: Opened
+    roles: Roles
+    work: Work | None = None
+    remark: str = ""
+
+
+def choose_file(desk: Desk) -> None:
+    desk.require_idle()
+    desk.view.ask(FilePicker("Open"), lambda source: launch(desk, Launch(source)))
+
+
+def launch(desk: Desk, request: Launch) -> None:
+    title = f"Opening {source_name(request.source)}"
+    if is_model_file(request.source):
+        desk.begin(Job(title, lambda *_: load(request.source), partial(_show_model, desk, request)))
+        return
+
+    def failed(message: str) -> None:
+        desk.state.retry = (
+            request.source,
+            request.reading,
+            lambda reading: launch(desk, replace(request, reading=reading)),
+        )
+        desk.complain(message)
+
+    desk.keep_now()  # it may be this same file
+    desk.begin(
+        Job(
+            title,
+            partial(_find, request),
+            partial(_show_table, desk, request),
+            partial(_show_progress, desk, title),
+            on_failure=failed,
+        )
+    )
+
+
+def reload(desk: Desk, reading: Reading | None = None) -> None:
+    before, roles = desk.require_table(), desk.state.roles
+    title = f"Reading {before.table.name} again"
+
+    def work(stop: Stop, report: Report) -> _Found:
+        opened = _read(before.source, reading or before.asked, stop, report)
+        return _Found(opened, carry_over(roles, before.table.names, opened.table))
+
+    def done(found: _Found) -> None:
+        state = desk.state
+        changed = found.opened.table.fingerprint != before.table.fingerprint
+        state.opened, state.roles, state.stepping = found.opened, found.roles, None
+        state.retry = None
+        desk.view.fill_form("inputs", "neurons")
+        older = "The results shown are from before the change. F5 trains again." * bool(state.runs)
+        _announce(desk, "Reloaded", older if changed else "Nothing in it has changed.")
+
+    desk.begin(Job(title, work, done, partial(_show_progress, desk, title)))
+
+
+def change_reading(desk: Desk) -> None:
+    desk.require_idle()
+    if desk.state.retry:
+        (source, tried, again), desk.state.retry = desk.state.retry, None
+        desk.view.ask(ReadingDialog(source_name(source), tried, Reading()), again)
+    else:
+        opened = desk.require_table()
+        dialog = ReadingDialog(opened.table.name, opened.asked, opened.decided)
+        desk.view.ask(dialog, partial(reload, desk))
+
+
+def start_afresh(desk: Desk) -> None:
+    desk.require_idle()
+    opened = desk.require_table()
+    question = Choose(
+        f"Forget the runs and settings for {opened.table.name}?",
+        {"Keep them": None, "Forget them and start afresh": Launch(opened.source, fresh=True)},
+    )
+    desk.view.ask(question, partial(launch, desk))
+
+
+def _read(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
+    opened = open_table(source, reading, stop, report)
+    opened.table.summarise()
+    return opened
+
+
+def _find(request: Launch, stop: Stop, report: Report) -> _Found:
+    work, remark = None, ""
+    try:
+        work = None if request.fresh else recall_work(request.source)
+    except UnreadableWorkError:
+        remark = "The earlier work on it could not be read, and was put aside."
+    remembered = work.reading if work and request.reading == Reading() else request.reading
+    try:
+        opened = _read(request.source, remembered, stop, report)
+    except InputError:
+        if remembered == request.reading:
+            raise
+        opened = _read(request.source, request.reading, stop, report)
+    if work and request.choice is None:
+        return _Found(opened, carry_over(work.setup.roles, work.names, opened.table), work)
+    example = find_example(request.source)
+    choice = request.choice or Choice(neurons=example.neurons if example else None)
+    return _Found(opened, choose_roles(opened.table, choice), work, remark)
+
+
+def _show_progress(desk: Desk, title: str, share: float) -> None:
+    desk.say(f"{title}… {share:.0%}", "Esc stops it.")
+
+
+def _show_table(desk: Desk, request: Launch, found: _Found) -> None:
+    desk.clear()
+    state, work = desk.state, found.work
+    state.opened, state.roles = found.opened, found.roles
+    settings = work.setup.settings if work else _first_settings(request.source)
+    state.settings = settings.changed(request.settings)
+    if work:
+        state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
+    if not (request.fresh or request.settings or request.choice or request.reading != Reading()):
+        desk.keeper.note(state, unchanged=True)
+    desk.view.fill_form()
+    desk.view.reveal("weights")
+    if work is None:
+        _announce(desk, "Opened", found.remark)
+    else:
+        _announce_restored(desk, work)
+        _point_out_fault(desk)
+    desk.jobs.start(Job("Compiling", lambda *_: warm_up()), quietly=True)
+
+
+def _first_settings(source: str) -> Settings:
+    example = find_example(source)
+    return ARTICLE_SETTINGS if example and example.name == "article" else Settings()
+
+
+def _announce(desk: Desk, verb: str, remark: str) -> None:
+    table, roles = desk.require_table().table, desk.state.roles
+    notes = [remark, *table.notes, *role_notes(table, roles)]
+    detail = next(filter(None, notes), "F5 trains. Alt+D shows the columns and their roles.")
+    desk.say(f"{verb} {table.name}: {shape_line(table, roles)}", detail)
+    _point_out_fault(desk)
+
+
+def _point_out_fault(desk: Desk) -> None:
+    if fault := first_fault(desk.require_table().table, desk.state.roles):
+        desk.view.reveal("data")
+        desk.complain(fault)
+
+
+def _announce_restored(desk: Desk, work: Work) -> None:
+    state = desk.state
+    headline = f"Restored your work: the settings and {count(len(state.runs), 'run')}"
+    if not state.is_current(work.setup):
+        detail = "The data has changed since, so those runs are on older data. F5 trains again."
+        desk.say(headline, detail, "warning")
+        return
+    latest = f"{outcome_line(state.run.model)}. " if state.run else ""
+    desk.say(headline, f"{latest}Alt+N starts afresh.", "good")
+    diagnose_chosen(desk)
+
+
+def _show_model(desk: Desk, request: Launch, model: Model) -> None:
+    state = desk.state
+    state.choose(Run(state.next_number, model, Curve(), saved=True))
+    if state.opened is None:
+        state.settings = model.settings
+        desk.view.fill_form()
+    desk.view.reveal("predict", focus=True)
+    desk.say(
+        f"Opened {source_name(request.source)}, trained on {model.origin.table}",
+        f"{outcome_line(model)}. Type inputs here, or press F7 to test it on a file.",
+    )

@@ -1,0 +1,85 @@
+"""The sweep, its best speed, and the study that is built on it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...files.atomic import writing
+from ...network.errors import InputError, Stop
+from ...network.history import Setup, SpeedCurve
+from ...network.sample import prepare
+from ...network.study import Study, studying
+from ...network.sweep import Sweep, best_point, sweeping
+from ...report.command_line import command_line
+from ...report.sentences import sweep_line, sweep_progress
+from ...report.study_report import study_report
+from ..desk import Desk
+from ..jobs import Job, Report
+from .saving import ask_path
+
+
+def sweep(desk: Desk) -> None:
+    opened, setup = desk.require_setup()
+
+    def work(stop: Stop, report: Report) -> Sweep:
+        sample = prepare(opened.table, setup.roles, setup.settings, stop)
+        for so_far in sweeping(sample, setup.settings, None, stop):
+            report(so_far)
+        return so_far
+
+    def ended(result: Sweep) -> None:
+        _plot(desk, setup, result)
+        chosen = result.notes[0] if setup.settings.epsilon is None else ""
+        if result.best:
+            desk.say(sweep_line(result), f"F4 puts it in the form. {chosen}", "good")
+        else:
+            advice = "" if result.stopped else "Raise Epsilon, or set it to auto."
+            desk.say(sweep_line(result), advice, "warning")
+
+    desk.begin(Job("Sweeping", work, ended, lambda so_far: _progressed(desk, setup, so_far), ended))
+    desk.view.make_room()
+    desk.view.reveal("speed")
+
+
+def adopt_best(desk: Desk) -> None:
+    state = desk.state
+    if (curve := state.curve) is None or (best := best_point(curve.points)) is None:
+        raise InputError("There is no best speed yet. Press F6 to sweep.")
+    epsilon = curve.setup.settings.epsilon
+    state.settings = replace(state.settings, speed=best.speed, epsilon=epsilon)
+    desk.view.fill_form("speed", "epsilon")
+    desk.say(f"Speed is now {best.speed:g}, and Epsilon {epsilon:g}", "F5 trains with them.")
+
+
+def study(desk: Desk) -> None:
+    opened, setup = desk.require_setup()
+
+    def begin(path: Path) -> None:
+        def work(stop: Stop, report: Report) -> Study:
+            for result in studying(opened.table, setup.roles, setup.settings, None, stop):
+                if isinstance(result, Sweep):
+                    report(result)
+            assert isinstance(result, Study)
+            command = command_line("study", opened, setup.roles, result.settings)
+            with writing(path) as file:
+                file.write(study_report(result, opened, command))
+            return result
+
+        def done(result: Study) -> None:
+            _plot(desk, setup, result.sweep)
+            desk.say(f"Wrote the study to {path}", f"{sweep_line(result.sweep)}.", "good")
+
+        desk.begin(Job("The study", work, done, lambda so_far: _progressed(desk, setup, so_far)))
+        desk.view.make_room()
+        desk.view.reveal("speed")
+
+    ask_path(desk, "Write the study as", "-study.md", begin)
+
+
+def _progressed(desk: Desk, setup: Setup, so_far: Sweep) -> None:
+    _plot(desk, setup, so_far)
+    desk.say(sweep_progress(so_far), "Esc stops it.")
+
+
+def _plot(desk: Desk, setup: Setup, result: Sweep) -> None:
+    swept = replace(setup, settings=result.settings)
+    desk.state.put_curve(SpeedCurve(swept, result.points, result.safe_speed))

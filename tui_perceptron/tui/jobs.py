@@ -1,0 +1,100 @@
+"""Long work runs in worker threads, which only post messages. Handlers do the rest."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+from typing import Any
+
+from textual.screen import Screen
+
+from ..network.errors import Stop, StoppedError, explain
+from .messages import JobReported
+
+REPORT_SECONDS = 0.1
+
+Report = Callable[[Any], None]
+
+
+def _nothing(_value: Any) -> None:
+    """For an event that a job has no use for."""
+
+
+@dataclass
+class Job:
+    title: str
+    work: Callable[[Stop, Report], Any]
+    on_done: Callable[[Any], None] = _nothing
+    on_progress: Callable[[Any], None] = _nothing
+    on_stop: Callable[[Any], None] | None = None
+    """Given the latest progress, and not called if there was none."""
+    on_failure: Callable[[str], None] | None = None
+    stop: Stop = field(default_factory=Stop)
+    latest: Any = None
+
+
+class Jobs:
+    """One job at a time in the foreground; any number of quiet ones behind it."""
+
+    def __init__(self, screen: Screen[Any], on_failure: Callable[[str], None]) -> None:
+        self.foreground: Job | None = None
+        self._screen = screen
+        self._on_failure = on_failure
+        self._running: dict[int, Job] = {}
+        self._numbers = count()
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def start(self, job: Job, quietly: bool = False) -> None:
+        number = next(self._numbers)
+        self._running[number] = job
+        if not quietly:
+            self.foreground = job
+        self._screen.run_worker(partial(self._work, number, job), thread=True, exit_on_error=False)
+
+    def stop_foreground(self) -> Job | None:
+        """Ends at once for the user: whatever the thread still posts is stale."""
+        job, self.foreground = self.foreground, None
+        if job:
+            job.stop.request()
+            self._running = {key: each for key, each in self._running.items() if each is not job}
+        return job
+
+    def stop_all(self) -> None:
+        for job in self._running.values():
+            job.stop.request()
+        self._running.clear()
+        self.foreground = None
+
+    def receive(self, report: JobReported) -> None:
+        if (job := self._running.get(report.job)) is None:
+            return
+        if report.kind == "progress":
+            job.on_progress(report.value)
+            return
+        del self._running[report.job]
+        if job is self.foreground:
+            self.foreground = None
+        handler = job.on_done if report.kind == "done" else job.on_failure or self._on_failure
+        handler(report.value)
+
+    def _work(self, number: int, job: Job) -> None:
+        due = time.monotonic() + REPORT_SECONDS
+
+        def report(progress: Any) -> None:
+            nonlocal due
+            job.latest = progress
+            if time.monotonic() >= due:
+                due = time.monotonic() + REPORT_SECONDS
+                self._screen.post_message(JobReported(number, "progress", progress))
+
+        try:
+            message = JobReported(number, "done", job.work(job.stop, report))
+        except StoppedError:
+            return
+        except Exception as error:
+            message = JobReported(number, "failed", explain(error))
+        self._screen.post_message(message)

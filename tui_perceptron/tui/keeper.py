@@ -1,0 +1,34 @@
+"""Keeps the work in the state folder as it changes."""
+
+import threading
+
+from ..files.work_file import Work, keep_work
+from .state import Workspace
+
+KEEP_SECONDS = 1.5
+
+
+class Keeper:
+    def __init__(self) -> None:
+        self._kept: tuple[str, Work] | None = None
+        self._latest: tuple[str, Work] | None = None
+        self._writing = threading.RLock()  # a signal may arrive in the middle of a write
+
+    def note(self, state: Workspace, unchanged: bool = False) -> bool:
+        """Take a snapshot, and say whether it needs writing.
+
+        Untouched work is never written, so an idle copy of the app cannot undo a busy one's.
+        """
+        if state.opened and (work := state.as_work()):
+            self._latest = state.opened.source, work
+            if unchanged:
+                self._kept = self._latest
+        return self._latest != self._kept
+
+    def write(self) -> None:
+        """Safe from any thread. Raises InputError if the folder cannot be written."""
+        with self._writing:
+            latest = self._latest
+            if latest and latest != self._kept:
+                keep_work(*latest)
+                self._kept = latest

@@ -1,0 +1,63 @@
+"""Keys take effect in the order typed, even when a slow link delivers them all at once.
+
+Textual hands on each key at once: the digits after Down would reach the field that was left,
+and F5 would overtake them.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+from weakref import WeakSet
+
+from textual.app import App
+from textual.events import Event, Key, Paste
+from textual.message_pump import MessagePump
+
+PATIENCE_SECONDS = 0.5  # a widget that is removed never answers
+TRIPS = 3  # the key, the change that it causes, and the request that this causes
+
+
+class KeyQueue:
+    def __init__(self, app: App[Any]) -> None:
+        self._app = app
+        self._waiting: asyncio.Queue[Event] = asyncio.Queue()
+        self._passed: WeakSet[Event] = WeakSet()
+        self._following = False
+
+    def holds_back(self, event: Event) -> bool:
+        """Take a new key, to give it back to the app when its turn comes."""
+        new = isinstance(event, Key | Paste) and not event.is_forwarded
+        if not new or event in self._passed:
+            return False
+        self._waiting.put_nowait(event)
+        return True
+
+    async def run(self) -> None:
+        while True:
+            event = await self._waiting.get()
+            self._following = True
+            self._passed.add(event)
+            self._app.post_message(event)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await self._follow()
+            self._following = False
+
+    @property
+    def idle(self) -> bool:
+        return not self._following and self._waiting.empty()
+
+    async def _follow(self) -> None:
+        """Travel behind the key's messages, from the focused widget up to the app."""
+        app = self._app
+        await _caught_up(app)
+        for _ in range(TRIPS):
+            if app.screen_stack:
+                for node in (app.focused or app.screen).ancestors_with_self:
+                    await _caught_up(node)
+
+
+async def _caught_up(node: MessagePump) -> None:
+    reached = asyncio.Event()
+    if node.call_later(reached.set):
+        await reached.wait()

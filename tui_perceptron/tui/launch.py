@@ -1,0 +1,16 @@
+"""What to open, and what the user's flags said about it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..files.reading import Reading
+from ..network.choice import Choice
+
+
+@dataclass(frozen=True)
+class Launch:
+    source: str
+    reading: Reading = field(default_factory=Reading)
+    choice: Choice | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    fresh: bool = False

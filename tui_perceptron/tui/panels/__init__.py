@@ -1,0 +1,1 @@
+"""What the tabs show. A panel is given the state, and posts intents to change it."""

@@ -1,0 +1,29 @@
+"""Each tab's panel."""
+
+from collections.abc import Callable
+
+from .data import DataPanel
+from .panel import Panel
+from .plots import BarsPanel, ErrorPanel, FitPanel, LinePanel, SpeedPanel
+from .predict import PredictPanel
+from .results import OutputsPanel, TestPanel
+from .runs import RunsPanel
+from .step import StepPanel
+from .weights import WeightsPanel
+from .why import WhyPanel
+
+PANELS: dict[str, Callable[[], Panel]] = {
+    "weights": WeightsPanel,
+    "outputs": OutputsPanel,
+    "predict": PredictPanel,
+    "test": TestPanel,
+    "data": DataPanel,
+    "runs": RunsPanel,
+    "step": StepPanel,
+    "why": WhyPanel,
+    "speed": SpeedPanel,
+    "error": ErrorPanel,
+    "fit": FitPanel,
+    "line": LinePanel,
+    "bars": BarsPanel,
+}

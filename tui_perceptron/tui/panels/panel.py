@@ -1,0 +1,95 @@
+"""What all panels share."""
+
+from typing import Any, Literal
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from ..messages import Requested
+from ..state import Workspace
+from ..widgets.text import Note
+
+Room = Literal["usual", "more", "all"]
+
+
+class Empty(Note, can_focus=True):
+    """Says which key fills the panel."""
+
+
+class Panel(Vertical):
+    """A subclass gives its widgets as `parts`, the one to focus first, and implements `draw`."""
+
+    def __init__(self, *parts: Widget, focus: Widget) -> None:
+        super().__init__()
+        self.state = Workspace()
+        self.place = 0
+        """Which neuron, target or table is shown, where there are several."""
+        self._parts = parts
+        self._main = focus
+        self._empty = Empty()
+        self._drawn: object = None
+        self._wants_focus = False
+        self._ready = False
+
+    def compose(self) -> ComposeResult:
+        yield self._empty
+        yield from self._parts
+
+    def on_mount(self) -> None:
+        self._ready = True
+        self.redraw()
+        if self._wants_focus and self.display:
+            self.take_focus()
+
+    def sources(self, state: Workspace) -> object:
+        """What it is drawn from; it is redrawn only when this changes."""
+        return state.run, state.opened, state.other_table
+
+    def draw(self, state: Workspace) -> str | None:
+        """Fill the parts, or return the reason why there is nothing to show."""
+        raise NotImplementedError
+
+    def room(self, state: Workspace) -> Room:
+        return "usual"
+
+    def give(self, state: Workspace) -> None:
+        self.state = state
+        if self._ready and self.sources(state) != self._drawn:
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._drawn = self.sources(self.state)
+        reason = self.draw(self.state)
+        self._empty.show(*(reason or "").split("\n"), layout=False)
+        if self._empty.display != (reason is not None) or self._main.display != (reason is None):
+            focused = self.has_focus_within
+            if focused:
+                self.screen.set_focus(None)
+            self._empty.display = reason is not None
+            for part in self._parts:
+                part.display = reason is None
+            if focused:
+                self.take_focus()
+
+    def take_focus(self) -> None:
+        self._wants_focus = not self._ready
+        if self._ready:
+            self.screen.set_focus(self._empty if self._empty.display else self._main)
+
+    def action_request(self, action: str, *arguments: Any) -> None:
+        self.post_message(Requested(action, arguments))
+
+    def action_next(self) -> None:
+        self.place += 1
+        self.redraw()
+
+
+def no_model(state: Workspace) -> str:
+    if state.run:
+        return "The run diverged, so it left no model.\nLower Speed, then press F5."
+    return "Press F5 to train." if state.opened else "Press F3 to open a table."
+
+
+def no_outputs(state: Workspace) -> str:
+    return "Press F7 to choose a table for this model." if state.model else no_model(state)

@@ -1,0 +1,131 @@
+"""The five plots."""
+
+from textual.binding import Binding
+
+from ...network.evaluation import Pairing, pair
+from ...network.split import complete_rows
+from ...network.table import Indices
+from ...plots.figure import Figure
+from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
+from ...plots.learning import error_figure, speed_figure
+from ..state import Workspace
+from ..widgets.plot import Plot
+from .panel import Panel, no_model, no_outputs
+
+
+class PlotPanel(Panel):
+    def __init__(self) -> None:
+        self._plot = Plot()
+        super().__init__(self._plot, focus=self._plot)
+
+    def sources(self, state: Workspace) -> object:
+        return super().sources(state), state.stepping
+
+    def figure(self, state: Workspace) -> Figure | str:
+        """The figure, or the reason why there is none."""
+        raise NotImplementedError
+
+    def draw(self, state: Workspace) -> str | None:
+        figure = self.figure(state)
+        if isinstance(figure, str):
+            return figure
+        self._plot.show(figure)
+        return None
+
+
+class SpeedPanel(PlotPanel):
+    BINDINGS = [Binding("enter", "request('adopt')", "use the best speed")]
+
+    def sources(self, state: Workspace) -> object:
+        return [state.curve]
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if (curve := state.curve) is None:
+            return "Press F6 to sweep the speeds.\nEach run at a fixed Speed adds its point too."
+        return speed_figure(curve.points, curve.safe_speed)
+
+
+class ErrorPanel(PlotPanel):
+    def sources(self, state: Workspace) -> object:
+        return state.run, state.marked
+
+    def figure(self, state: Workspace) -> Figure | str:
+        run = state.run
+        if run is None or not len(run.curve.points):
+            return "Press F5 to train,\nand see E fall epoch by epoch."
+        marked = [each for each in state.runs if each.number in state.marked or each is run]
+        curves = {
+            f"run {each.number}" if len(marked) > 1 else "train": each.curve for each in marked
+        }
+        floor = run.diagnosis.floor if run.diagnosis else None
+        return error_figure(curves, run.model.settings.epsilon, floor)
+
+
+class FitPanel(PlotPanel):
+    BINDINGS = [Binding("n", "next", "next neuron")]
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if isinstance(shown := _shown_rows(state), str):
+            return shown
+        pairing, rows = shown
+        return fit_figure(pairing, rows, self.place % len(pairing.model.weights))
+
+
+class LinePanel(PlotPanel):
+    BINDINGS = [
+        Binding("right", "turn(0, 1)", "input across"),
+        Binding("up", "turn(1, 1)", "input up"),
+        Binding("left", "turn(0, -1)", "previous input across", show=False),
+        Binding("down", "turn(1, -1)", "previous input up", show=False),
+        Binding("n", "next", "next target"),
+    ]
+    _axes = (0, 1)
+    _axes_for: list[str] | None = None
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if isinstance(shown := _shown_rows(state), str):
+            return shown
+        pairing, rows = shown
+        model = pairing.model
+        if self._axes_for != model.inputs.names:
+            self._axes_for, self._axes = model.inputs.names, telling_inputs(model)
+        marked = state.stepping.step.row if state.stepping else None
+        target = self.place % len(model.targets.variables)
+        return line_figure(pairing, next(iter(rows.values())), self._axes, target, marked)
+
+    def action_turn(self, axis: int, by: int) -> None:
+        inputs, axes = len(self._axes_for or ()), list(self._axes)
+        if inputs > 1:
+            axes[axis] = (axes[axis] + by) % inputs
+            if axes[0] == axes[1]:
+                axes[1 - axis] = self._axes[axis]
+            self._axes = axes[0], axes[1]
+            self.redraw()
+
+
+class BarsPanel(PlotPanel):
+    BINDINGS = [Binding("n", "next", "next neuron")]
+
+    def figure(self, state: Workspace) -> Figure | str:
+        model = state.stepping.model if state.stepping else state.model
+        return bars_figure(model, self.place % len(model.weights)) if model else no_model(state)
+
+
+def _shown_rows(state: Workspace) -> tuple[Pairing, dict[str, Indices]] | str:
+    """The model in view with rows that have targets, by set; or why there are none."""
+    if stepping := state.stepping:
+        sample = stepping.stepper.sample
+        return pair(stepping.model, sample.table), {"train": sample.split.train}
+    if (outputs := state.outputs) is None:
+        return no_outputs(state)
+    pairing, split = outputs.pairing, outputs.split
+    if split:
+        return pairing, {"train": split.train, "test": split.test}
+    rows, _ = complete_rows(pairing.table, pairing.inputs + pairing.targets)
+    comparable = all(
+        target.is_text or not column.is_text
+        for target, column in zip(pairing.model.targets.variables, pairing.targets, strict=False)
+    )
+    if not (pairing.targets and len(rows) and comparable):
+        return "This table has no targets to plot."
+    return pairing, {"rows": rows}

@@ -1,0 +1,138 @@
+"""Typed inputs, and the model's answer to them at once."""
+
+import re
+
+import numpy as np
+from textual import events
+from textual.binding import Binding
+
+from ...files.exports import Cell, grid_of
+from ...files.typed import typed_table
+from ...network.errors import InputError
+from ...network.evaluation import pair
+from ...network.model import Model
+from ...network.scaling import Variable, label_text
+from ...network.words import brief, count
+from ...report.grids import cell_text, predictions_grid
+from ..state import Workspace
+from ..widgets.paged_table import PagedTable
+from ..widgets.text import Note, plain
+from .panel import Panel, Room, no_model
+
+
+class PredictPanel(Panel):
+    """The values are typed straight into a paged table, so that 785 inputs cost no more than 3."""
+
+    BINDINGS = [
+        Binding("enter", "next_input", "next input"),
+        Binding("backspace", "erase", "erase"),
+    ]
+
+    def __init__(self) -> None:
+        self._answer, self._table = Note(id="answer", classes="fitted"), PagedTable()
+        self._typed: dict[str, str] = {}
+        self._editing = False
+        super().__init__(self._table, self._answer, focus=self._table)
+
+    def sources(self, state: Workspace) -> object:
+        return state.model
+
+    def room(self, state: Workspace) -> Room:
+        return "all" if state.model and len(state.model.inputs.variables) > 3 else "more"
+
+    def draw(self, state: Workspace) -> str | None:
+        if (model := state.model) is None:
+            return no_model(state)
+        texts = [self._text(variable) for variable in model.inputs.variables]
+        rows: list[list[Cell]] = [
+            [variable.name, text.ljust(10), _extent(variable)]
+            for variable, text in zip(model.inputs.variables, texts, strict=True)
+        ]
+        self._table.styles.max_height = len(rows) + 2
+        self._table.show(grid_of(["Input", "Value", "Trained on"], rows), "type a value")
+        try:
+            self._show_answer(model, texts)
+        except InputError as error:
+            self._answer.show(plain(str(error), "red"))
+        return None
+
+    def on_key(self, event: events.Key) -> None:
+        variable, character = self._variable(), event.character or ""
+        if variable is None or not event.is_printable or event.key.startswith("alt+"):
+            return
+        if character == " " and variable.labels and not self._editing:
+            labels = [label_text(label) for label in variable.labels]
+            current = self._text(variable)
+            following = labels.index(current) + 1 if current in labels else 0
+            self._set(variable, labels[following % len(labels)], editing=False)
+        elif (
+            variable.labels
+            or character in "0123456789.,+-"
+            or (self._editing and character in "eE")
+        ):
+            self._set(variable, self._text(variable) * self._editing + character)
+        else:
+            return
+        event.stop()
+        event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """A row pasted from a spreadsheet fills the inputs from the chosen one down."""
+        if model := self.state.model:
+            variables = model.inputs.variables[self._table.row :]
+            cells = re.split(
+                r"[\t\n;]" if re.search(r"[\t\n;]", event.text.strip()) else r",?\s+",
+                event.text.strip(),
+            )
+            self._typed |= {
+                each.name: cell.strip() for each, cell in zip(variables, cells, strict=False)
+            }
+            self.redraw()
+
+    def on_paged_table_moved(self) -> None:
+        self._editing = False
+
+    def action_next_input(self) -> None:
+        self._editing = False
+        self._table.go_to((self._table.row + 1) % max(1, self._table.grid.length))
+
+    def action_erase(self) -> None:
+        if variable := self._variable():
+            self._set(variable, self._text(variable)[:-1])
+
+    def _variable(self) -> Variable | None:
+        variables = self.state.model.inputs.variables if self.state.model else ()
+        return variables[self._table.row] if self._table.row < len(variables) else None
+
+    def _text(self, variable: Variable) -> str:
+        middle = brief((variable.minimum + variable.maximum) / 2)
+        return self._typed.get(
+            variable.name, label_text(variable.labels[0]) if variable.labels else middle
+        )
+
+    def _set(self, variable: Variable, text: str, editing: bool = True) -> None:
+        self._typed[variable.name], self._editing = text, editing
+        self.redraw()
+
+    def _show_answer(self, model: Model, texts: list[str]) -> None:
+        pairing = pair(model, typed_table(model, texts))
+        if any(column.missing for column in pairing.inputs):
+            raise InputError("Give every input a value.")
+        grid = predictions_grid(pairing)
+        pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
+        lines = [
+            plain(
+                "   ".join(f"{name} = {cell_text(cell, 6)}" for name, cell in pairs), "bold green"
+            )
+        ]
+        if any(target.labels for target in model.targets.variables):
+            outputs = model.activation(model.net_inputs(pairing.inputs, np.zeros(1, np.int64)))[0]
+            shown = ", ".join(brief(value, 3) for value in outputs[:12])
+            lines.append(plain(f"From the neurons: Y = {shown}"))
+        self._answer.show(*lines, *(plain(note, "yellow") for note in pairing.prediction_notes()))
+
+
+def _extent(variable: Variable) -> str:
+    if variable.labels:
+        return f"{count(len(variable.labels), 'label')}: Space"
+    return f"{brief(variable.minimum)} to {brief(variable.maximum)}"

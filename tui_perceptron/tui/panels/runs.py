@@ -1,0 +1,73 @@
+"""This data's runs."""
+
+from textual.binding import Binding
+
+from ...files.exports import Cell, grid_of
+from ...network.history import Run
+from ...network.settings import SETTINGS
+from ...network.words import brief
+from ..state import Workspace
+from ..widgets.paged_table import PagedTable
+from ..widgets.text import Note
+from .panel import Panel, Room, no_model
+
+_HEADERS = ("Run", "Outcome", "Epochs", "E", "Test E", "Speed", "Epsilon", "Activation", "Data")
+
+
+class RunsPanel(Panel):
+    BINDINGS = [
+        Binding("enter", "on_run('recall')", "bring it back"),
+        Binding("space", "on_run('mark')", "mark to compare"),
+        Binding("c", "on_run('copy_command')", "copy the command"),
+    ]
+
+    def __init__(self) -> None:
+        self._table, self._command = PagedTable(), Note(classes="fitted")
+        super().__init__(self._table, self._command, focus=self._table)
+
+    def sources(self, state: Workspace) -> object:
+        return state.runs, state.chosen, state.marked, state.opened
+
+    def room(self, state: Workspace) -> Room:
+        return "more"
+
+    def draw(self, state: Workspace) -> str | None:
+        if not state.runs:
+            return no_model(state)
+        rows = [_row(state, run) for run in reversed(state.runs)]
+        self._table.show(grid_of(_HEADERS, rows), "> chosen  * marked")
+        self.on_paged_table_moved()
+        return None
+
+    def on_paged_table_moved(self) -> None:
+        if run := self._highlighted():
+            self._command.show(run.command[:2000] or "This model was opened from a file.")
+
+    def action_on_run(self, action: str) -> None:
+        if run := self._highlighted():
+            self.action_request(action, run.number)
+
+    def _highlighted(self) -> Run | None:
+        runs = self.state.runs
+        return runs[-1 - self._table.row] if self._table.row < len(runs) else None
+
+
+def _row(state: Workspace, run: Run) -> list[Cell]:
+    model = run.model
+    marks = (">" if run.number == state.chosen else " ") + (
+        "*" if run.number in state.marked else " "
+    )
+    speed, epsilon = (
+        SETTINGS[name].write(getattr(model.settings, name)) for name in ("speed", "epsilon")
+    )
+    return [
+        f"{marks}{run.number}",
+        "exact" if model.exact else model.outcome,
+        model.epochs,
+        None if model.outcome == "diverged" else brief(model.error),
+        brief(run.test.error) if run.test else None,
+        speed + (" ↓" if model.settings.linear_speed else ""),
+        epsilon,
+        model.activation.name,
+        "this" if state.is_current(run.setup) else "older" if run.setup else model.origin.table,
+    ]

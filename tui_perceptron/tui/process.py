@@ -1,0 +1,55 @@
+"""The app's life as a process: it keeps the work and ends promptly, however it is ended."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from typing import NoReturn
+
+from textual.drivers.linux_driver import LinuxDriver
+
+from ..plots.glyphs import Glyphs
+from .app import PerceptronApp
+from .launch import Launch
+
+GRACE_SECONDS = 1.0
+
+
+class PromptDriver(LinuxDriver):
+    def disable_input(self) -> None:
+        self._key_thread = None  # joining it takes up to 0.2 s, and the process is about to end
+        super().disable_input()
+
+
+def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
+    app = PerceptronApp(launch, glyphs)
+    app.driver_class = PromptDriver
+    loop = asyncio.new_event_loop()
+
+    def end(number: int, _frame: object) -> None:
+        """Runs even while the event loop is stuck writing to a dead link."""
+        app.keep_work()
+        if number == signal.SIGHUP:
+            os._exit(128 + number)
+        loop.call_soon_threadsafe(app.exit, None, 128 + number)  # it restores the terminal
+        threading.Timer(GRACE_SECONDS, os._exit, [128 + number]).start()
+
+    for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, end)
+    threading.Thread(target=_watch_terminal, daemon=True).start()
+    sys.setswitchinterval(0.001)  # a busy worker must hand the interpreter back for each key
+    gc.freeze()
+    app.run(loop=loop)
+    app.keep_work()
+    # A thread inside the compiler or LAPACK cannot be stopped, and is not worth waiting for.
+    os._exit(app.return_code or 0)
+
+
+def _watch_terminal() -> None:
+    """A hang-up that sends no signal would leave the app spinning on a dead terminal."""
+    while os.isatty(sys.stdin.fileno()):
+        time.sleep(GRACE_SECONDS)
+    os.kill(os.getpid(), signal.SIGHUP)

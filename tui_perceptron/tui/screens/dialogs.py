@@ -1,0 +1,74 @@
+"""Small questions. Esc leaves each of them with no answer."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input, OptionList
+
+from ...network.errors import InputError
+from ..widgets.fields import Entry
+from ..widgets.text import Note, plain
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[Answer | None]):
+    BINDINGS = [Binding("escape", "answer(None)", "leave")]
+    KEYS = "Enter accepts · Esc leaves"
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title
+        self._problem = Note(classes="problem")
+
+    def parts(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        box = Vertical(*self.parts(), self._problem, classes="dialog")
+        box.border_title, box.border_subtitle = plain(self._title), self.KEYS
+        self._problem.display = False
+        yield box
+
+    def action_answer(self, answer: Answer | None) -> None:
+        if self.is_active:  # a second Enter may already be on its way
+            self.dismiss(answer)
+
+    def answer_with(self, make: Callable[[], Answer]) -> None:
+        """Answer, or stay open and say what is wrong."""
+        try:
+            self.action_answer(make())
+        except InputError as error:
+            self._problem.display = True
+            self._problem.show(str(error))
+
+
+class Prompt(Dialog[Answer]):
+    def __init__(self, title: str, offered: str, read: Callable[[str], Answer]) -> None:
+        super().__init__(title)
+        self._offered = offered
+        self._read = read
+
+    def parts(self) -> Iterable[Widget]:
+        yield Entry(self._offered)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if text := event.value.strip():
+            self.answer_with(lambda: self._read(text))
+
+
+class Choose(Dialog[Answer]):
+    def __init__(self, title: str, answers: Mapping[str, Answer | None]) -> None:
+        super().__init__(title)
+        self._answers = answers
+
+    def parts(self) -> Iterable[Widget]:
+        yield OptionList(*map(plain, self._answers), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_answer(list(self._answers.values())[event.option_index])

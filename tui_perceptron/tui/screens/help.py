@@ -1,0 +1,57 @@
+"""The keys: those of the focused widget, then those that work everywhere."""
+
+from collections.abc import Iterable
+
+from rich.table import Table
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ..actions import ACTIONS, PALETTE, QUIT, TABS, key_name
+from .dialogs import Dialog
+
+Keys = list[tuple[str, str]]
+
+
+def keys_of(focused: Widget | None, everything: bool) -> Keys:
+    """The bindings that this program's own classes give the widget and those around it."""
+    found: dict[str, tuple[str, str]] = {}
+    for node in focused.ancestors_with_self[:-2] if focused else ():  # not the screen or the app
+        for kind in type(node).__mro__:
+            ours = kind.__module__.startswith("tui_perceptron")
+            for binding in vars(kind).get("BINDINGS", ()) if ours else ():
+                keys = [key_name(key) for key in binding.key.split(",")]
+                if everything or binding.show:
+                    found.setdefault(
+                        keys[0], (" ".join(keys) if everything else keys[0], binding.description)
+                    )
+    return list(found.values())
+
+
+class Help(Dialog[None]):
+    BINDINGS = [Binding("f1,enter,q", "answer(None)", "leave")]
+    KEYS = "↑↓ scroll · Esc leaves"
+
+    def __init__(self, focused: Widget | None) -> None:
+        super().__init__("Help")
+        self._here = [*keys_of(focused, everything=True), ("Tab Shift+Tab", "move the focus")]
+
+    def parts(self) -> Iterable[Widget]:
+        sections = {
+            "Here": self._here,
+            "Everywhere": [
+                (" ".join(map(key_name, action.keys)), action.help)
+                for action in (*ACTIONS, PALETTE, QUIT)
+            ],
+            "Panels": [(f"Alt+{tab.letter.upper()}", tab.help) for tab in TABS]
+            + [("", "Outside a text field, the letter alone does it.")],
+        }
+        table = Table.grid(padding=(0, 1))
+        table.add_column(no_wrap=True)
+        for title, keys in sections.items():
+            table.add_row(f"[bold underline]{title}")
+            for key, meaning in keys:
+                table.add_row(f"[cyan]{key}", meaning)
+            table.add_row()
+        yield VerticalScroll(Static(table))

@@ -1,0 +1,163 @@
+"""Everything that the app knows. A plain object: flows change it, and panels read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..files.reading import Reading
+from ..files.tables import Opened
+from ..files.work_file import Work
+from ..network.errors import InputError
+from ..network.evaluation import Evaluation, Pairing, pair
+from ..network.history import Run, Setup, SpeedCurve
+from ..network.model import Model
+from ..network.roles import Roles
+from ..network.settings import Settings
+from ..network.split import Split, split_rows
+from ..network.stepping import Step, Stepper
+
+MOST_RUNS = 100
+MOST_CURVES = 20
+
+Tone = Literal["plain", "good", "warning", "error"]
+
+
+@dataclass(frozen=True)
+class Status:
+    headline: str
+    detail: str = ""
+    tone: Tone = "plain"
+    run: int | None = None
+    """The run that it speaks of, whose verdict follows when there is no other detail."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outputs:
+    """A model laid over a table. `split` is known only on the table that it was trained on."""
+
+    pairing: Pairing
+    split: Split | None
+    test: Evaluation | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Stepping:
+    setup: Setup
+    stepper: Stepper
+    step: Step
+    model: Model
+
+
+@dataclass(eq=False)
+class Workspace:
+    opened: Opened | None = None
+    roles: Roles = field(default_factory=lambda: Roles(()))
+    settings: Settings = field(default_factory=Settings)
+    form_errors: dict[str, str] = field(default_factory=dict)
+    runs: tuple[Run, ...] = ()
+    chosen: int | None = None
+    marked: frozenset[int] = frozenset()
+    curves: tuple[SpeedCurve, ...] = ()
+    other_table: Outputs | None = None
+    """A test or a prediction on another file, until the model changes."""
+    stepping: Stepping | None = None
+    retry: tuple[str, Reading, Callable[[Reading], None]] | None = None
+    """The file that last failed to be read, how it was tried, and how to try it again."""
+    status: Status = Status("")
+    _split: tuple[Setup, Split] | None = None
+
+    @property
+    def setup(self) -> Setup | None:
+        """What Start would run."""
+        if self.opened is None:
+            return None
+        return Setup(self.opened.table.fingerprint, self.roles, self.settings)
+
+    @property
+    def run(self) -> Run | None:
+        return self.run_numbered(self.chosen)
+
+    @property
+    def model(self) -> Model | None:
+        run = self.run
+        return run.model if run and run.model.outcome != "diverged" else None
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the chosen run was made with other data, roles or settings than now."""
+        run, setup = self.run, self.setup
+        if not (run and run.setup and setup):
+            return False
+        # Exact finish can be asked for one run, without the form.
+        return run.setup != replace(
+            setup, settings=replace(setup.settings, exact=run.setup.settings.exact)
+        )
+
+    @property
+    def curve(self) -> SpeedCurve | None:
+        """The latest speed curve for the data and the roles as they are now."""
+        fitting = (each for each in reversed(self.curves) if each.setup.roles == self.roles)
+        return next((each for each in fitting if self.is_current(each.setup)), None)
+
+    @property
+    def next_number(self) -> int:
+        return max((run.number for run in self.runs), default=0) + 1
+
+    @property
+    def outputs(self) -> Outputs | None:
+        run = self.run
+        if self.other_table or not (run and self.model and self.opened):
+            return self.other_table
+        try:
+            pairing = pair(run.model, self.opened.table)
+        except InputError:
+            return None
+        return Outputs(pairing, self.split_of(run.setup), run.test)
+
+    @property
+    def test(self) -> Evaluation | None:
+        tested = self.other_table or self.run
+        return tested.test if tested else None
+
+    def is_current(self, setup: Setup | None) -> bool:
+        """Whether it was made on the table as it is now."""
+        return bool(setup and self.opened and setup.data == self.opened.table.fingerprint)
+
+    def split_of(self, setup: Setup | None) -> Split | None:
+        if not (setup and self.opened and self.is_current(setup)):
+            return None
+        if self._split is None or self._split[0] != setup:
+            self.note_split(setup, split_rows(self.opened.table, setup.roles, setup.settings))
+        return self._split and self._split[1]
+
+    def note_split(self, setup: Setup, split: Split) -> None:
+        self._split = setup, split
+
+    def run_numbered(self, number: int | None) -> Run | None:
+        return next((run for run in self.runs if run.number == number), None)
+
+    def put_run(self, run: Run) -> None:
+        """Add a run, or replace the one with its number."""
+        others = (each for each in self.runs if each.number != run.number)
+        self.runs = tuple(sorted([*others, run], key=lambda each: each.number))[-MOST_RUNS:]
+
+    def choose(self, run: Run) -> None:
+        self.put_run(run)
+        self.chosen, self.other_table, self.stepping = run.number, None, None
+
+    def put_curve(self, curve: SpeedCurve) -> None:
+        for earlier in self.curves:
+            if earlier.setup == curve.setup:
+                curve = earlier.merged(curve)
+        others = (each for each in self.curves if each.setup != curve.setup)
+        self.curves = (*others, curve)[-MOST_CURVES:]
+
+    def as_work(self) -> Work | None:
+        if not (self.opened and (setup := self.setup)):
+            return None
+        names = tuple(self.opened.table.names)
+        return Work(self.opened.asked, names, setup, self.runs, self.chosen, self.curves)
+
+    def mark_saved(self, number: int | None) -> None:
+        if run := self.run_numbered(number):
+            self.put_run(replace(run, saved=True))

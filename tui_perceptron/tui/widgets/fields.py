@@ -1,0 +1,70 @@
+"""The form's two kinds of field."""
+
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual.binding import Binding
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input
+
+from ...network.words import printable
+
+
+class Entry(Input):
+    def __init__(self, value: str = "", placeholder: str = "", name: str | None = None) -> None:
+        super().__init__(value, printable(placeholder), name=name, compact=True)
+        self.cursor_blink = False  # a blink is traffic on an idle link
+
+    def validate_value(self, value: str) -> str:
+        return printable(value)
+
+    def put(self, value: str) -> None:
+        """Set the text without it counting as typed."""
+        with self.prevent(Input.Changed):
+            self.value = value
+        self.cursor_position = 0
+        if self.has_focus:
+            self.select_all()
+
+
+class Picker(Widget, can_focus=True):
+    """A label with one of a few values. Unlike a drop-down, it leaves Enter to the form."""
+
+    BINDINGS = [
+        Binding("space,right", "turn(1)", "next value"),
+        Binding("left", "turn(-1)", "previous value"),
+    ]
+    VALUE_COLUMN = 17
+
+    @dataclass
+    class Changed(Message):
+        name: str
+        value: str
+
+    def __init__(self, label: str, choices: tuple[str, ...], name: str) -> None:
+        super().__init__(name=name)
+        self.label = label
+        self.choices = choices
+        self.value = choices[0]
+
+    def render(self) -> Text:
+        if self.choices == ("off", "on"):
+            shown = "[x]" if self.value == "on" else "[ ]"
+        else:
+            roomy = len(self.label) + len(self.value) + 3 <= self.size.width
+            shown = f"‹{self.value}›" if roomy else self.value
+        column = min(self.VALUE_COLUMN, self.size.width - len(shown))
+        label = Text(self.label.ljust(column - 1), "reverse" if self.has_focus else "")
+        return Text.assemble(label, " ", shown, no_wrap=True)
+
+    def put(self, value: str) -> None:
+        self.value = value
+        self.refresh()
+
+    def action_turn(self, by: int) -> None:
+        self.put(self.choices[(self.choices.index(self.value) + by) % len(self.choices)])
+        self.post_message(self.Changed(self.name or "", self.value))
+
+    def on_click(self) -> None:
+        self.action_turn(1)

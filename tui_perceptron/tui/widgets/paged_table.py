@@ -1,0 +1,148 @@
+"""A DataTable that holds only the cells in view, so that a grid of any size is instant."""
+
+import re
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.binding import Binding
+from textual.message import Message
+from textual.widgets import DataTable
+
+from ...files.exports import Grid, grid_of
+from ...report.grids import cell_text
+
+WIDEST_CELL = 40
+
+
+class PagedTable(DataTable[Text], inherit_bindings=False):
+    BINDINGS = [
+        Binding("down", "move(1)", "move down the table", show=False),
+        Binding("up", "move(-1)", "move up the table", show=False),
+        Binding("pagedown", "page(1)", "next page", show=False),
+        Binding("pageup", "page(-1)", "previous page", show=False),
+        Binding("end", "move(10000000000)", "last row", show=False),
+        Binding("home", "move(-10000000000)", "first row", show=False),
+        Binding("right", "pan(1)", "later columns", show=False),
+        Binding("left", "pan(-1)", "earlier columns", show=False),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        row: int
+
+    def __init__(self) -> None:
+        super().__init__(cursor_type="row", cell_padding=0, show_cursor=False)
+        self.grid = grid_of([""], [])
+        self.row = 0
+        self.caption = ""
+        self._top = 0
+        self._pages = [0]  # where each page of columns up to the one in view begins
+        self._next_column = 0
+        self._shown: object = None
+
+    def show(self, grid: Grid, caption: str = "") -> None:
+        if grid.headers != self.grid.headers:
+            self._pages = [0]
+        self.grid, self.caption = grid, caption
+        self.go_to(self.row)
+
+    def go_to(self, row: int) -> None:
+        height = max(1, self.size.height - 1)
+        self.row = max(0, min(row, self.grid.length - 1))
+        top = min(max(self._top, self.row - height + 1), self.row)
+        self._top = max(0, min(top, self.grid.length - height))
+        self._fill(min(self._top + height, self.grid.length))
+        self.move_cursor(row=self.row - self._top, scroll=False)
+
+    def action_move(self, by: int) -> None:
+        self.go_to(self.row + by)
+        self.post_message(self.Moved(self.row))
+
+    def action_page(self, by: int) -> None:
+        rows = by * max(1, self.size.height - 1)
+        self._top += rows
+        self.action_move(rows)
+
+    def action_pan(self, by: int) -> None:
+        if by > 0 and self.grid.fixed + self._next_column < len(self.grid.headers):
+            self._pages.append(self._next_column)
+        elif by < 0 and len(self._pages) > 1:
+            self._pages.pop()
+        self.go_to(self.row)
+
+    def on_resize(self) -> None:
+        self.go_to(self.row)
+
+    def on_focus(self) -> None:
+        self.show_cursor = True
+
+    def on_blur(self) -> None:
+        self.show_cursor = False
+
+    def on_click(self) -> None:
+        self.call_later(lambda: self.action_move(self._top + self.cursor_row - self.row))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(3)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-3)
+
+    def _fill(self, stop: int) -> None:
+        grid = self.grid
+        rows = grid.rows(self._top, stop) if stop else []
+        first = grid.fixed + self._pages[-1]
+        room = self.size.width + 1
+        shared = len(self._shared_start())
+        columns: list[tuple[list[str], int, bool]] = []
+        for place in (*range(grid.fixed), *range(first, len(grid.headers))):
+            header = grid.headers[place]
+            header = f"…{header[shared:]}" if shared and place >= grid.fixed else header
+            texts = [cell_text(header), *(cell_text(row[place]) for row in rows)]
+            widest = WIDEST_CELL if place >= grid.fixed else self.size.width // (1 + grid.fixed)
+            width = max(1, min(max(map(cell_len, texts)), widest)) + 1
+            if width > room and len(columns) > grid.fixed:
+                break
+            left = any(isinstance(row[place], str) for row in rows)
+            columns.append((texts, max(2, min(width, room)), left))
+            room -= width
+        self._next_column = self._pages[-1] + len(columns) - grid.fixed
+        self._caption(stop)
+        if (columns, room) != self._shown:
+            self._shown = columns, room
+            self._paint(columns, gap=max(0, min(2, room // len(columns))))
+
+    def _shared_start(self) -> str:
+        """What every header begins with, such as "Iris-", if the room is needed for the rest."""
+        headers = self.grid.headers[self.grid.fixed :]
+        crowded = sum(max(cell_len(each), 12) + 1 for each in self.grid.headers) > self.size.width
+        found = re.match(r".{2,}[-_= ]", commonprefix(headers))  # noqa: RUF071 (no paths)
+        return found[0] if found and crowded and len(headers) > 1 else ""
+
+    def _paint(self, columns: list[tuple[list[str], int, bool]], gap: int) -> None:
+        self.clear(columns=True)
+        cells = []
+        for place, (texts, width, left) in enumerate(columns):
+            header, *column = (_aligned(text, width - 1, left) for text in texts)
+            self.add_column(header, width=width - 1 if place == len(columns) - 1 else width + gap)
+            cells.append(column)
+        self.add_rows(zip(*cells, strict=True))
+
+    def _caption(self, stop: int) -> None:
+        grid, parts = self.grid, [cell_text(self.caption)] if self.caption else []
+        if stop - self._top < grid.length:
+            parts.append(f"↓ {self._top + 1:,}-{stop:,} of {grid.length:,}")
+        if self._next_column - self._pages[-1] < (columns := len(grid.headers) - grid.fixed):
+            parts.append(f"→ columns {self._pages[-1] + 1}-{self._next_column} of {columns}")
+        if cell_len("  ".join(parts)) > self.size.width - 4 and len(parts) > 1 and self.caption:
+            del parts[0]
+        self.border_subtitle = Text("  ".join(parts))
+
+
+def _aligned(text: str, width: int, left: bool) -> Text:
+    cell = Text(text, no_wrap=True)
+    cell.truncate(width, overflow="ellipsis")
+    cell.align("left" if left else "right", width)
+    return cell
