@@ -1,0 +1,48 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+from tests.support.data import ROOT
+
+
+def python(code, **environment):
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, env=os.environ | environment, text=True)
+
+
+def test_the_wheel_runs_with_its_examples_where_nothing_can_be_cached(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    site = tmp_path / "site"
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    assert (site / "tui_perceptron/tui/app.tcss").exists()
+    # A file in a folder's place blocks writing even for root.
+    (blocked := site / "tui_perceptron/network/__pycache__").touch()
+    out = python(
+        "from tui_perceptron.cli.main import run; from tui_perceptron.files import examples;"
+        "print(examples.FOLDER); run(['train', 'iris', '--json'])",
+        PYTHONPATH=str(site),
+        XDG_CACHE_HOME=str(blocked),
+    )
+    folder, result = out.splitlines()
+    assert folder.startswith(str(site))
+    assert json.loads(result)["accuracy"] > 0.95
+
+
+def test_commands_do_not_import_textual():
+    out = python(
+        "import sys; from tui_perceptron.cli.main import run;"
+        "print(run(['study', 'and']), 'textual' in sys.modules)"
+    )
+    assert out.endswith("0 False\n")
+
+
+def test_the_first_paint_waits_for_no_heavy_import():
+    out = python(
+        "import sys, tui_perceptron.cli.main, tui_perceptron.cli.launch;"
+        "import tui_perceptron.tui.process;"
+        "print({'numpy', 'numba', 'pandas', 'scipy', 'plotext'} & set(sys.modules))"
+    )
+    assert out == "set()\n"

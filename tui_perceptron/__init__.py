@@ -1,0 +1,22 @@
+"""Train, test and understand a single-layer perceptron.
+
+>>> import tui_perceptron as tp
+>>> model = tp.train([[0], [1], [2]], [10, 12, 14]).model
+>>> model.predict([[3]]).round(6).tolist()
+[[16.0]]
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import InputError, Model, load, read_table, save, sweep, train
+
+__all__ = ["InputError", "Model", "load", "read_table", "save", "sweep", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that the app can paint before NumPy is loaded.
+    if name in __all__:
+        return getattr(import_module(".api", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,100 @@
+"""A command's two streams: results on one; notes and progress on the other."""
+
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+import msgspec
+
+from ..files.exports import Grid
+from ..network.errors import Stop
+from ..network.words import printable
+from ..plots.figure import Figure
+from ..plots.glyphs import detect_glyphs, to_ascii
+from ..report.text_tables import aligned
+from .request import Request
+
+QUIET_SECONDS = 0.5
+
+
+class Console:
+    """With --json, all but the one object and the notes stays unprinted."""
+
+    def __init__(self, request: Request) -> None:
+        self.json: bool = request.flags["json"]
+        self.width = min(shutil.get_terminal_size().columns, 120)
+        self._glyphs = detect_glyphs(request.flags["ascii"])
+        self._printed = False
+        self._next_progress = time.monotonic() + QUIET_SECONDS
+        self._bar_shown = False
+
+    def lines(self, lines: Iterable[str]) -> None:
+        if not self.json:
+            self._begin_block()
+            for line in lines:
+                click.echo(self._drawable(line))
+
+    def grid(self, grid: Grid) -> None:
+        if not self.json:
+            self.lines(aligned(grid, self.width))
+
+    def figure(self, figure: Figure) -> None:
+        if self.json:
+            return
+        from rich.console import Console as RichConsole
+
+        from ..plots.drawing import draw
+
+        self._begin_block()
+        terminal = RichConsole(width=self.width, soft_wrap=True)
+        for line in draw(figure, self.width - 1, 16, self._glyphs):
+            line.rstrip()
+            terminal.print(line)
+
+    def finish(self, result: dict[str, Any], notes: Iterable[str]) -> None:
+        self.clear_progress()
+        sentences = list(dict.fromkeys(notes))
+        if self.json:
+            # msgspec writes NaN and the infinities as null.
+            click.echo(msgspec.json.encode({**result, "notes": sentences}))
+        elif sentences and self._printed and sys.stdout.isatty():
+            click.echo(err=True)
+        for note in sentences:
+            click.echo(self._drawable(f"Note: {note}"), err=True)
+
+    def progress(self, share: float, text: str) -> None:
+        if time.monotonic() >= self._next_progress and sys.stderr.isatty():
+            self._next_progress = time.monotonic() + 0.1
+            bar = f"[{'#' * round(20 * share):-<20}] {text}"[: self.width - 1]
+            click.echo(f"\r{bar}\x1b[K", err=True, nl=False)
+            self._bar_shown = True
+
+    def clear_progress(self) -> None:
+        if self._bar_shown:
+            click.echo("\r\x1b[K", err=True, nl=False)
+            self._bar_shown = False
+
+    def _begin_block(self) -> None:
+        self.clear_progress()
+        if self._printed:
+            click.echo()
+        self._printed = True
+
+    def _drawable(self, text: str) -> str:
+        return to_ascii(printable(text)) if self._glyphs == "ascii" else printable(text)
+
+
+@contextmanager
+def stop_on_interrupt() -> Iterator[Stop]:
+    """Ctrl+C stops the run and leaves its weights, instead of ending the process."""
+    stop = Stop()
+    previous = signal.signal(signal.SIGINT, lambda *_: stop.request())
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,36 @@
+"""tui-perceptron [FILE]: the app."""
+
+import os
+import sys
+
+from ..files.source import STANDARD_INPUT, require_file
+from ..network.errors import InputError
+from ..plots.glyphs import detect_glyphs
+from ..tui.launch import Launch
+from .request import Request
+
+
+def run(request: Request) -> int:
+    source = request.flags["file"] or ("test.txt" if os.path.isfile("test.txt") else "article")
+    request = Request({**request.flags, "file": source})
+    if source == STANDARD_INPUT:
+        raise InputError("The app needs the keyboard, so it cannot read -. Name a file.")
+    require_file(source)
+    settings = request.settings
+    launch = Launch(
+        source,
+        request.reading,
+        request.choice if request.names_columns else None,
+        {name: getattr(settings, name) for name in request.given_settings},
+        request.flags["fresh"],
+    )
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise InputError(
+            "The app needs a terminal. Over SSH, use ssh -t; in a script, use a command such as"
+            " tui-perceptron train FILE."
+        )
+    # Textual reads this when it is imported: how long Esc waits to see if it begins another key.
+    os.environ.setdefault("ESCDELAY", "40")
+    from ..tui.process import run_app
+
+    run_app(launch, detect_glyphs(request.flags["ascii"]))

@@ -1,0 +1,179 @@
+"""The command line: its commands, and the one place where an error becomes a message."""
+
+import gc
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..network.errors import InputError, StoppedError, explain
+from ..network.words import printable
+from . import options
+from .request import Request
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything that is no command is for the app."""
+        if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+            args = ["app", *args]
+        return super().parse_args(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tui-perceptron")
+def commands() -> None:
+    """Train, test and understand a single-layer perceptron.
+
+    Without a command it opens the app: tui-perceptron [FILE] [settings]
+
+    FILE is a table, or an example: article, and, or, xor, iris, linnerud.
+    """
+
+
+def _run(module: str, flags: dict[str, Any]) -> int:
+    status: int = import_module(f".{module}", __package__).run(Request(flags))
+    return status
+
+
+@commands.command()
+@click.argument("file", required=False)
+@options.settings
+@options.columns
+@options.reading
+@options.ascii_only
+@click.option("--fresh", is_flag=True, help="Do not bring back earlier work on this data.")
+def app(**flags: Any) -> int:
+    """Open the app on a table or a saved model (the default)."""
+    return _run("launch", flags)
+
+
+@commands.command()
+@click.argument("file")
+@options.columns
+@options.reading
+@options.printing
+@click.option("--head", type=click.IntRange(0), default=5, metavar="N", help="Rows to show.")
+def inspect(**flags: Any) -> int:
+    """Show how a table is read, and each column's role."""
+    return _run("inspect", flags)
+
+
+@commands.command()
+@click.argument("file")
+@options.output_file("--save", "Save the model, as JSON.")
+@options.settings
+@options.columns
+@options.reading
+@options.printing
+@click.option(
+    "--plot",
+    type=click.Choice([*options.PLOTS, "all", "none"]),
+    multiple=True,
+    default=["error"],
+    help="Which plot to print. Repeatable. [default: error]",
+)
+@click.option("--axes", nargs=2, metavar="X Y", help="The two inputs for --plot line.")
+@options.output_file("--export-weights", "Write the weights, a row a neuron; --init reads them.")
+@options.output_file("--export-outputs", "Write each row's target and output, as CSV.")
+@options.output_file("--export-steps", "Write the arithmetic of each step, as CSV.")
+@click.option(
+    "--step-epochs",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="Epochs of steps to write.",
+)
+def train(**flags: Any) -> int:
+    """Train a layer on a table."""
+    return _run("train", flags)
+
+
+@commands.command()
+@click.argument("file")
+@options.speeds
+@options.settings
+@options.columns
+@options.reading
+@options.printing
+@options.output_file("--export", "Write the sweep, as CSV.")
+def sweep(**flags: Any) -> int:
+    """Find how many epochs each speed needs."""
+    return _run("sweep", flags)
+
+
+@commands.command()
+@click.argument("model")
+@click.argument("file")
+@options.reading
+@options.printing
+@options.output_file("--export", "Write each row's target and output, as CSV.")
+def test(**flags: Any) -> int:
+    """Measure a saved model on a table."""
+    return _run("test", flags)
+
+
+# Unknown options are let through because -5 is a value.
+@commands.command(context_settings={"ignore_unknown_options": True})
+@click.argument("model")
+@click.argument("words", nargs=-1, metavar="(FILE | - | --values X1 X2 ...)")
+@click.option("--values", is_flag=True, help="What follows is one row of inputs.")
+@options.reading
+@options.printing
+@options.output_file("--export", "Write the CSV to a file instead.")
+def predict(**flags: Any) -> int:
+    """Answer with a saved model, for a table or for typed values."""
+    words = flags["words"]
+    if unknown := [word for word in words if word.startswith("--")]:
+        raise click.NoSuchOption(unknown[0])
+    if not flags["values"] and len(words) != 1:
+        raise click.UsageError("Give one FILE, - for standard input, or --values X1 X2 ...")
+    return _run("predict", {**flags, "file": None if flags["values"] else words[0]})
+
+
+@commands.command()
+@click.argument("file")
+@click.option(
+    "--out", type=click.Path(path_type=Path), default=".", metavar="FOLDER", help="For the report."
+)
+@options.speeds
+@options.settings
+@options.columns
+@options.reading
+@options.printing
+def study(**flags: Any) -> int:
+    """Run the three experiments and write a Markdown report."""
+    return _run("study", flags)
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return int(commands.main(arguments, "tui-perceptron", standalone_mode=False))
+    except (click.Abort, StoppedError):
+        return INTERRUPTED
+    except click.ClickException as error:
+        message, status = f"{error.format_message()} See --help.", BAD_INPUT
+    except Exception as error:
+        message = explain(error)
+        status = BAD_INPUT if isinstance(error, InputError | MemoryError | OSError) else 1
+    erase_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    click.echo(f"{erase_bar}Error: {printable(message)}", err=True)
+    return status
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    # Importing numba and pandas makes a great many objects and no garbage worth looking for.
+    gc.set_threshold(50_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

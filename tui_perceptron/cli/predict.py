@@ -1,0 +1,54 @@
+"""tui-perceptron predict"""
+
+import sys
+from pathlib import Path
+
+from .. import api
+from ..files.exports import Cell, export_csv, write_csv
+from ..files.typed import typed_table
+from ..network.errors import Stop
+from ..network.evaluation import Pairing, pair
+from ..network.scaling import Variable
+from ..report.grids import cell_text, predictions_grid
+from .console import Console
+from .opening import open_requested
+from .request import Request
+
+
+def run(request: Request) -> int:
+    console, path = Console(request), request.output("export")
+    model = api.load(request.flags["model"])
+    if not request.flags["values"]:
+        answer(console, pair(model, open_requested(request, console, model).table), path)
+        return 0
+    pairing = pair(model, typed_table(model, request.flags["words"]))
+    if console.json or path:
+        answer(console, pairing, path)
+    else:
+        grid = predictions_grid(pairing)
+        pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
+        console.lines(f"{name} = {cell_text(cell, 7)}" for name, cell in pairs)
+        console.finish({}, pairing.prediction_notes())
+    return 0
+
+
+def answer(console: Console, pairing: Pairing, path: Path | None, *notes: str) -> None:
+    grid = predictions_grid(pairing)
+    targets = pairing.model.targets.variables
+    console.clear_progress()
+    if path:
+        export_csv(grid, path, Stop())
+    elif not console.json:
+        write_csv(grid, sys.stdout, Stop())
+    rows = [
+        {target.name: _as_written(target, cell) for target, cell in zip(targets, row, strict=True)}
+        for row in (grid if console.json else ())
+    ]
+    console.finish(
+        {"rows": grid.length, "predictions": rows}, [*notes, *pairing.prediction_notes()]
+    )
+
+
+def _as_written(target: Variable, cell: Cell) -> Cell:
+    """The label 2 is not 2.0."""
+    return int(cell) if target.labels and isinstance(cell, float) and cell.is_integer() else cell

@@ -1,0 +1,56 @@
+"""tui-perceptron study"""
+
+from pathlib import Path
+
+from ..files.atomic import require_writable, unused_path, writing
+from ..files.source import source_stem
+from ..network.errors import InputError, Stop
+from ..network.roles import choose_roles
+from ..network.study import Study, studying
+from ..report.command_line import command_line
+from ..report.study_report import conclusions, study_report
+from .console import Console
+from .opening import open_requested
+from .request import Request
+from .scores import score_json
+from .sweep import show_progress, sweep_json
+
+
+def run(request: Request) -> int:
+    console, settings, speeds = Console(request), request.settings, request.speeds
+    opened = open_requested(request, console)
+    roles = choose_roles(opened.table, request.choice)
+    path = _report_path(request.flags["out"], request.source)
+    for study in studying(opened.table, roles, settings, speeds, Stop()):
+        if not isinstance(study, Study):
+            show_progress(console, study)
+    assert isinstance(study, Study)
+    extra = ["--speeds", request.flags["speeds"]] if speeds else []
+    with writing(path) as file:
+        command = command_line("study", opened, roles, study.settings, extra)
+        file.write(study_report(study, opened, command))
+    console.lines([*conclusions(study), "", f"The report is {path}"])
+    test = study.constant.test
+    console.finish(
+        {
+            "report": str(path),
+            "sweep": sweep_json(study.sweep),
+            "constant_error": study.constant.model.error,
+            "linear_error": study.falling.model.error,
+            "test": score_json(test) if test else None,
+            "conclusions": conclusions(study),
+        },
+        study.sweep.notes,
+    )
+    return 0
+
+
+def _report_path(folder: Path, source: str) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    # An earlier report may have been edited, so it is never replaced.
+    path = unused_path(folder / f"{source_stem(source)}-study.md")
+    require_writable(path)
+    return path
