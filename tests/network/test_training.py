@@ -48,6 +48,11 @@ def test_defaults_come_within_three_points_of_logistic_regression(name):
     assert np.mean(gaps) < 0.03
 
 
+def test_skewed_inputs_do_not_blunt_the_line():
+    x = np.random.default_rng(0).lognormal(0, 2, (2_000, 2))
+    assert tp.train(x, x[:, 0] > x[:, 1], rows=1_500).test.accuracy > 0.98
+
+
 @pytest.mark.parametrize("name, answers", [("and", [0, 0, 0, 1]), ("or", [0, 1, 1, 1])])
 def test_separable_classes_end_early_and_as_a_success(name, answers):
     result = tp.train(tp.read_table(name))

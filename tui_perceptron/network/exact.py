@@ -11,6 +11,7 @@ from .table import Floats
 from .weights import accuracy
 
 WORTH_ADOPTING = 0.02  # of the training rows
+ROWS_A_WEIGHT = 10  # with more, the logistic penalty fades
 LOGISTIC_WORK = 30_000_000  # multiplications in one pass of the solver
 
 
@@ -40,7 +41,7 @@ def is_logistic(sample: Sample) -> bool:
 
 
 def logistic_weights(sample: Sample, stop: Stop) -> Floats:
-    """Multinomial logistic regression, with a unit ridge penalty on standardised inputs."""
+    """Multinomial logistic regression, with a ridge penalty on standardised inputs."""
     most_rows = max(2_000, LOGISTIC_WORK // (sample.width * sample.targets.width))
     rows = thinned(sample.train, min(most_rows, 50_000))
     inputs, targets = rows[:, 1 : sample.width], rows[:, sample.width :]
@@ -58,6 +59,8 @@ def _softmax(inputs: Floats, wanted: NDArray[np.bool_], stop: Stop) -> Floats:
     from scipy.optimize import minimize  # slow to import
 
     shape = wanted.shape[1], inputs.shape[1]
+    # Few rows need the penalty. With many it only blunts the line, badly so on skewed inputs.
+    penalty = min(1.0, ROWS_A_WEIGHT * shape[0] * shape[1] / len(inputs)) ** 2
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         stop.check()
@@ -66,8 +69,9 @@ def _softmax(inputs: Floats, wanted: NDArray[np.bool_], stop: Stop) -> Floats:
         # A lone neuron stands against a net input of 0.
         totals = np.logaddexp.reduce(nets, axis=1, initial=0.0 if shape[0] == 1 else -np.inf)
         slopes = weights * (np.arange(shape[1]) > 0)
-        gradient = (np.exp(nets - totals[:, None]) - wanted).T @ inputs + slopes
-        return totals.sum() - nets[wanted].sum() + np.square(slopes).sum() / 2, gradient.ravel()
+        gradient = (np.exp(nets - totals[:, None]) - wanted).T @ inputs + penalty * slopes
+        ridge = penalty * np.square(slopes).sum() / 2
+        return totals.sum() - nets[wanted].sum() + ridge, gradient.ravel()
 
     start = np.zeros(shape[0] * shape[1])
     options = {"maxiter": 150, "ftol": 1e-7}
