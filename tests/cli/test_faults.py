@@ -71,3 +71,18 @@ def test_the_weights_are_printed_even_if_they_cannot_be_saved(cli):
     assert ran.status == 2
     assert "No space left" in ran.err
     assert "w1 x" in ran.out
+
+
+@pytest.mark.parametrize(
+    "flags, message",
+    [
+        ("--save kept.csv", "is not a model"),
+        ("--save kept.json --export-weights ./kept.json", "Two flags would write"),
+        ("--export-outputs kept.csv --export-steps kept.csv", "Two flags would write"),
+    ],
+)
+def test_one_output_never_costs_another_file(cli, write, flags, message):
+    kept = [write("a,b\n1,2\n", "kept.csv"), write("a,b\n1,2\n", "kept.json")]
+    ran = cli(f"train and {flags}")
+    assert (ran.status, message in ran.err) == (2, True)
+    assert {Path(name).read_text() for name in kept} == {"a,b\n1,2\n"}

@@ -52,13 +52,14 @@ class Request:
     def output(self, flag: str) -> Path | None:
         """A path to write, refused now rather than after the work."""
         from ..files.atomic import require_writable
-        from ..files.source import source_path
+        from ..files.source import STANDARD_INPUT, source_path
 
         if self.flags[flag] is None:
             return None
         path = Path(self.flags[flag])
-        read = (source_path(self.flags[name]) for name in ("file", "model") if self.flags.get(name))
-        require_writable(path, *read)
+        sources = filter(None, map(self.flags.get, ("file", "model")))
+        read = ("/dev/stdin" if source == STANDARD_INPUT else source for source in sources)
+        require_writable(path, *map(source_path, read))
         return path
 
     @property

@@ -1,11 +1,14 @@
 """tui-perceptron train"""
 
+import os
 from collections.abc import Iterator
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from .. import api
 from ..files.exports import export_csv
+from ..files.model_file import is_model_file
 from ..files.weights_file import write_weights
 from ..network.diagnosis import Diagnosis, diagnose
 from ..network.equation import Equation, equations
@@ -32,7 +35,7 @@ _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps")
 
 def run(request: Request) -> int:
     console, settings = Console(request), request.settings
-    paths = {flag: path for flag in _OUTPUTS if (path := request.output(flag))}
+    paths = _paths(request)
     table = open_requested(request, console).table
 
     def show_progress(result: Result) -> None:
@@ -54,6 +57,19 @@ def run(request: Request) -> int:
     notes = [*verdicts.values(), *result.notes, *written]
     console.finish(_json(result, diagnosis), notes)
     return exit_status(stopped=model.outcome == "stopped", missed=result.missed)
+
+
+def _paths(request: Request) -> dict[str, Path]:
+    """The files to write, by flag. None may cost another, or a table."""
+    paths = {flag: path for flag in _OUTPUTS if (path := request.output(flag))}
+    for first, second in combinations(paths.values(), 2):
+        is_stream = first.exists() and not first.is_file()
+        if os.path.realpath(first) == os.path.realpath(second) and not is_stream:
+            raise InputError(f"Two flags would write {second}; give each its own name.")
+    saved = paths.get("save")
+    if saved and saved.is_file() and saved.stat().st_size and not is_model_file(str(saved)):
+        raise InputError(f"{saved} exists and is not a model; give --save another name.")
+    return paths
 
 
 def _write(request: Request, result: Result, paths: dict[str, Path]) -> Iterator[str]:

@@ -55,7 +55,9 @@ def require_writable(path: Path, *precious: Path) -> None:
         reason = f"there is no folder {path.parent}"
     elif not os.access(path if exists else path.parent, os.W_OK):
         reason = "there is no permission to write there"
-    elif exists and any(os.path.exists(other) and path.samefile(other) for other in precious):
+    elif os.path.isfile(path) and any(
+        os.path.exists(other) and path.samefile(other) for other in precious
+    ):
         reason = "that file is being read; choose another name"
     else:
         return
