@@ -2,6 +2,7 @@
 
 import gzip
 
+import openpyxl
 import pytest
 
 import tui_perceptron as tp
@@ -75,6 +76,39 @@ READ_AS = {
         "k,v\ngood,1\ngood,2\naverage,3\n",
         {"k": ["good", "good", "average"], "v": [1, 2, 3]},
     ),
+    "max as a case": (
+        "k,a,b\nmin,1,1\nmean,3,4\nmax,5,9\n",
+        {"k": ["min", "mean", "max"], "a": [1, 3, 5], "b": [1, 4, 9]},
+    ),
+    "a sum in any language": (
+        "k;a;b\np;1;5\nq;2;3\np;3;9\nq;4;1,5\nÖsszesen;10;18,5\n",
+        {"k": ["p", "q", "p", "q"], "a": [1, 2, 3, 4], "b": [5, 3, 9, 1.5]},
+    ),
+    "a sum with no label": (
+        "a,b\n1,5\n2,3\n3,9\n4,1\n10,18\n",
+        {"a": [1, 2, 3, 4], "b": [5, 3, 9, 1]},
+    ),
+    "a sum by chance": (
+        "x,y\n1,2\n2,4\n3,6\n4,8\n10,20\n",
+        {"x": [1, 2, 3, 4, 10], "y": [2, 4, 6, 8, 20]},
+    ),
+    "Excel's subtotals": (
+        "k,v\nN,1\nN,2\nN Total,3\nS,4\nS Total,4\nGrand Total,7\n",
+        {"k": ["N", "N", "S"], "v": [1, 2, 4]},
+    ),
+    "errors in other languages": (
+        "a;b\n#¡DIV/0!;1\n#N/D;2\n#Н/Д;3\n#¿NOMBRE?;4\n5;5\n",
+        {"a": [*[None] * 4, 5], "b": [1, 2, 3, 4, 5]},
+    ),
+    "the accounting format": (
+        "a,b\n $5.00 ,1\n $-   ,2\n $(2.50),3\n",
+        {"a": [5, 0, -2.5], "b": [1, 2, 3]},
+    ),
+    "a printed data frame": (
+        "    a  bb\n7  10   5\n3  20   3\n",
+        {"x1": [7, 3], "a": [10, 20], "bb": [5, 3]},
+    ),
+    "a gap in a lone column": ('x\n1\n""\n3\n', {"x": [1, None, 3]}),
     "a row of units": ("mass,time\nkg,s\n1,2\n3,4\n", {"mass": [1, 3], "time": [2, 4]}),
     "a row of totals": ("k,v\na,1\nb,2\na,3\nTotal,6\n", {"k": ["a", "b", "a"], "v": [1, 2, 3]}),
     "the original's form": (" 1  2.5\t3\n4 5   6 \n", {"x1": [1, 4], "x2": [2.5, 5], "x3": [3, 6]}),
@@ -90,6 +124,9 @@ REFUSED_WITH = {
     "a long row": (f"a,b\n{MANY}1,2,3\n{MANY}", "Line 11 has too many cells"),
     "a much longer row": (f"a,b\n{MANY}1,2,3,4,5\n", "Line 11 has too many cells"),
     "a short header": ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "header on line 1 names 2"),
+    "unquoted row names": ("a b\n1 1 5\n2 2 3\n3 4 1\n", "--header if the first column names"),
+    "bounds in the first row": (f"a,b\n<1,<1\n{MANY}", "Line 2, column a: '<1'"),
+    "two currencies": ("a,b\n$5,1\n€7,2\n", "Column a mixes"),
     "a short row of spaces": ("1 2 3\n4 5 6\n7 8\n1 2 4\n", "Line 3 has 2 of 3 cells"),
     "an open quote": (f'a,b\n{MANY}1,"2\n{MANY}', "Line 11 opens a quote"),
     "a mark that may be either": ("a\tb\n1,234\t1\n2,345\t2\n", "Line 2, column a.*--decimal"),
@@ -122,6 +159,8 @@ def test_refused_with_the_cause(write, case):
         ("a\tb\n1,234\t1\n", {"decimal": "point"}, {"a": [1234], "b": [1]}),
         ("a:b\n1:2\n", {"separator": ":"}, {"a": [1], "b": [2]}),
         ("5,9\n1,2\n", {"header": True}, {"5": [1], "9": [2]}),
+        ("a\tb\nr\t1\t2\n", {"header": True}, {"x1": ["r"], "a": [1], "b": [2]}),
+        ("a b\n1 3 2\n", {"header": True, "skip": 0}, {"x1": [1], "a": [3], "b": [2]}),
         ("a,b\nc,d\n", {"header": False}, {"x1": ["a", "c"], "x2": ["b", "d"]}),
         ("9,9\n8,8\n1,2\n", {"skip": 2}, {"x1": [1], "x2": [2]}),
         ("я,b\n1,2\n".encode("koi8-r"), {"encoding": "koi8-r"}, {"я": [1], "b": [2]}),
@@ -140,6 +179,40 @@ def test_remarks_beside_a_few_rows_change_nothing(write, header, row, odd_row):
     rows = [(odd_row if a in (2, 5) else row).format(a, 2 * a) for a in range(9)]
     model = tp.train(tp.read_table(write("\n".join([header, *rows])))).model
     assert (model.inputs.names, model.targets.names, model.origin.rows) == (["a"], ["y"], 9)
+
+
+def test_a_column_of_doubtful_numbers_is_not_taken_for_empty(write, cli):
+    name = write("rooms\tarea\tprice\n3\t1250\t200,000\n5\t3750\t530,000\n4\t2125\t350,000\n")
+    assert cli(f"train {name} --decimal point --save model.json").status == 0
+    for ran in (cli(f"train {name}"), cli(f"test model.json {name}")):
+        assert ran.status == 2
+        assert "column price: 200,000 may be" in ran.err
+
+
+@pytest.mark.parametrize(
+    "header, first, inputs",
+    [
+        ("No,a,y", "{}", ["a"]),
+        ("NO,a,y", "{}.5", ["NO", "a"]),
+        ("...1,a,y", "{}", ["a"]),
+        (",Unnamed: 0,a,y", "{0},{0}", ["a"]),
+    ],
+)
+def test_row_numbers_are_told_from_measurements(write, header, first, inputs):
+    rows = [f"{first.format(row)},{row % 4},{row % 3}" for row in range(9)]
+    assert tp.train(tp.read_table(write("\n".join([header, *rows])))).model.inputs.names == inputs
+
+
+def test_a_hidden_sheet_is_read_only_when_asked_for():
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Data")):
+        for row in ([sheet.title, "y"], [1, 2], [3, 4]):
+            sheet.append(row)
+    book.active = 1
+    book["Sheet"].sheet_state = "hidden"
+    book.save("book.xlsx")
+    assert tp.read_table("book.xlsx").names == ["Data", "y"]
+    assert tp.read_table("book.xlsx", sheet="Sheet").names == ["Sheet", "y"]
 
 
 def test_a_stray_word_in_an_ignored_column_does_no_harm(write):

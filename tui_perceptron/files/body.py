@@ -1,7 +1,7 @@
 """Gathers the parsed blocks, and sets aside the rows that are not data."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..network.errors import InputError
 from ..network.table import Indices
+from ..network.words import line_list
 from .blocks import Blocks, too_many_cells
 from .cells import is_missing
 from .columns import Chunk, Spelled, missing_in, without
@@ -23,6 +24,8 @@ class Body:
     columns: list[list[Chunk]]
     lines: Indices
     notes: list[str]
+    blank_lines: list[int]
+    """Those between rows."""
 
 
 def read_body(
@@ -46,7 +49,7 @@ def read_body(
         lines.append(numbers)
         gaps.append(_missing_in_all(chunks))
         unfinished.append(missing_in(chunks[-1]))
-    body = Body(columns, np.concatenate(lines), [])
+    body = Body(columns, np.concatenate(lines), [], [])
     if blocks.comments:
         body.notes.append(f"Comment lines among the data were skipped: {blocks.comments}.")
     if next_line - layout.first_line > len(body.lines):
@@ -56,9 +59,14 @@ def read_body(
     dropped = _blank_rows(text, layout, body.lines, np.concatenate(gaps))
     if layout.separator == SPACES:
         _require_full_rows(text, layout, body.lines[np.concatenate(unfinished) & ~dropped])
-    for row in summary_rows(columns, dropped):
-        dropped[row] = True
-        body.notes.append(f"Line {body.lines[row]} was left out: it sums up the rows above it.")
+    summaries = summary_rows(columns, dropped, layout.decimal)
+    among_rows = dropped.copy()
+    dropped[summaries] = True
+    among_rows[len(dropped) - int(dropped[::-1].argmin()) :] = False
+    body.blank_lines.extend(body.lines[among_rows].tolist())
+    if summaries:
+        where = line_list(body.lines[summaries].tolist())
+        body.notes.append(f"Left out as summing up other rows: {where}.")
     return _drop(body, dropped)
 
 
@@ -77,6 +85,8 @@ def _look_again(text: Text, layout: Layout, numbers: Indices) -> Iterator[Line |
     for number in numbers.tolist():
         line = next(islice(stream, number - passed - 1, None), "").replace("\0", "")
         passed = number
+        if line.strip() == '""':  # how pandas writes a gap in a lone column
+            line = "NA"
         yield next(iter(split_lines([line], number, layout.separator, layout.quote)), None)
 
 
@@ -108,4 +118,4 @@ def _drop(body: Body, dropped: NDArray[np.bool_]) -> Body:
             for chunks in body.columns:
                 chunks[place] = without(chunks[place], part)
         start += size
-    return Body(body.columns, body.lines[~dropped], body.notes)
+    return replace(body, lines=body.lines[~dropped])

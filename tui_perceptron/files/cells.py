@@ -2,17 +2,21 @@
 
 import math
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 MISSING = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
-_MISSING = frozenset(word.lower() for word in (*MISSING, "#Н/Д", "#NV", "<NA>"))
-_SPREADSHEET_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|Err:\d{3}")
+_MISSING = frozenset(word.lower() for word in (*MISSING, "#NV", "<NA>"))
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|#[^\W\d]/[^\W\d]|Err:\d{3}")
 _PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
 _BARE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 # With no words to go by, the € and £ of a Windows-1252 file may be decoded as Ђ and Ј.
 _CURRENCY = r"[$€£¥₽₹ЂЈ]"
+_MISDECODED = {"Ђ": "€", "Ј": "£"}
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
 _DRESSED = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+]?) ?{_CURRENCY}? ?(?P<inner>-?)(?P<digits>[\d.,' ]*\d[.,]?)"
+    rf"(?:(?:{_CURRENCY} *)?(?P<open>\())?(?P<sign>[-+]?) ?{_CURRENCY}? *(?P<inner>-?)"
+    r"(?P<digits>(?! )[\d.,' ]*\d[.,]?)"
     rf"(?P<exponent>[eE][-+]?\d+)? ?(?P<percent>%?){_CURRENCY}?(?P<trailing>-?)(?(open)\))"
 )
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|\d*)(?:\.\d*)?")
@@ -55,7 +59,7 @@ def readings(cell: str) -> Readings | None:
     if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
         return math.inf, math.inf
     if not (parts := _DRESSED.fullmatch(text)):
-        return None
+        return (0.0, 0.0) if _ACCOUNTING_ZERO.fullmatch(text) else None
     digits = parts["digits"]
     bare = re.sub("[' ]", "", digits)
     point = bare.replace(",", "") if _WITH_POINT.fullmatch(digits) else None
@@ -82,6 +86,10 @@ def decimal_evidence(cell: str) -> str | None:
         return "."  # the usual case, and much quicker to tell
     point, comma = readings(cell) or (0.0, 0.0)
     return "," if math.isnan(point) else "." if math.isnan(comma) else None
+
+
+def currencies(cells: Iterable[str]) -> set[str]:
+    return {_MISDECODED.get(sign, sign) for sign in re.findall(_CURRENCY, "".join(cells))}
 
 
 def split_unit(cell: str) -> tuple[str, str] | None:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..network.table import Column, Floats, Indices, text_column
-from ..network.words import in_full
-from .cells import either_way, is_date_or_time, is_missing, readings, split_unit
+from ..network.words import in_full, listed
+from .cells import currencies, either_way, is_date_or_time, is_missing, readings, split_unit
 from .reading import DECIMALS, name_of
 
 _NEITHER = (math.nan, math.nan)
@@ -31,6 +31,10 @@ class Spelled:
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def readings(self, mark: str | None) -> tuple[Floats, Floats]:
+        """The distinct cells' values under this decimal mark, and under the other."""
+        return (self.comma, self.point) if mark == "," else (self.point, self.comma)
 
 
 Chunk = NDArray[np.floating[Any]] | Spelled
@@ -79,11 +83,14 @@ class ColumnMaker:
             return _text(name, chunks)
         if not _mostly_words(chunks):
             return self._numbers(name, chunks)
-        bare = _without_unit(chunks)
-        return self._numbers(name, bare) if bare else _text(name, chunks)
+        if (found := _without_unit(chunks)) is None:
+            return _text(name, chunks)
+        bare, unit = found
+        return replace(self._numbers(name, bare), unit=unit)
 
     def _numbers(self, name: str, chunks: list[Chunk]) -> Column:
-        mark = self._mark([chunk for chunk in chunks if isinstance(chunk, Spelled)])
+        dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
+        mark = self._mark(dressed)
         parts, fault, start = [], "", 0
         for chunk in chunks:
             values, bad = self._values(chunk, mark)
@@ -94,7 +101,13 @@ class ColumnMaker:
                 values = np.where(bad, np.nan, values)
             parts.append(values)
             start += len(chunk)
-        return Column(name, parts[0] if len(parts) == 1 else np.concatenate(parts), fault=fault)
+        signs = sorted(currencies(cell for chunk in dressed for cell in chunk.texts))
+        if len(signs) > 1 and not fault:
+            fault = (
+                f"Column {name} mixes {listed(signs)}. Convert it to one currency, or ignore it."
+            )
+        values = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return Column(name, values, fault=fault, unit="".join(signs))
 
     def _mark(self, chunks: list[Spelled]) -> str | None:
         """The column's own mark if its cells show one, as in a sheet that several people filled."""
@@ -108,7 +121,7 @@ class ColumnMaker:
         """A chunk's numbers, and the cells that cannot be trusted as numbers."""
         if not isinstance(chunk, Spelled):
             return chunk, np.isinf(chunk)
-        first, second = (chunk.comma, chunk.point) if mark == "," else (chunk.point, chunk.comma)
+        first, second = chunk.readings(mark)
         other_mark = np.isnan(first) & ~np.isnan(second)
         values = np.where(other_mark, second, first)
         bad = chunk.words | np.isinf(values) | (other_mark & self.decimal_given)
@@ -141,8 +154,8 @@ def _mostly_words(chunks: list[Chunk]) -> bool:
     return words > 0 and 2 * words > sum(int((~missing_in(chunk)).sum()) for chunk in chunks)
 
 
-def _without_unit(chunks: list[Chunk]) -> list[Chunk] | None:
-    """The chunks as bare numbers, if every word is a number with one and the same unit."""
+def _without_unit(chunks: list[Chunk]) -> tuple[list[Chunk], str] | None:
+    """Bare numbers and their unit, if every word is a number with one and the same unit."""
     units = set()
     bare: list[Chunk] = []
     for chunk in chunks:
@@ -156,7 +169,7 @@ def _without_unit(chunks: list[Chunk]) -> list[Chunk] | None:
             texts[place] = parts[0]
             units.add(parts[1])
         bare.append(spelled(chunk.codes, texts))
-    return bare if len(units) == 1 else None
+    return (bare, units.pop()) if len(units) == 1 else None
 
 
 def _text(name: str, chunks: list[Chunk]) -> Column:

@@ -14,6 +14,7 @@ from .separators import Line, usual_width
 _UNIT = re.compile(
     r"[(\[].*[)\]]|units?|[-%°$€].?|[kcmµμ]?(m|g|s|l|м|г|с)[23²³]?|кг|см|мм|\w{1,3}/\w{1,3}|", re.I
 )
+_BOUND = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+")
 
 
 class Heading:
@@ -25,6 +26,7 @@ class Heading:
         self.lines = lines
         self.width = usual_width(lines)
         self.notes: list[str] = []
+        self._told_of_header = bool(reading.header)
         self._spaced = separator == SPACES
         self._body = [line for line in lines[len(lines) // 2 :] if len(line.cells) == self.width]
         self._body = self._body or [line for line in lines if len(line.cells) == self.width]
@@ -36,6 +38,8 @@ class Heading:
             self._find(expected)
         if reading.header and self.header is None:
             self.header, self.start = self._uncommented(lines[self.start]), self.start + 1
+            if len(self.header.cells) + 1 == self.width == self._extent and lines[self.start :]:
+                self.header = self._with_row_names(self.header)
         elif reading.header is False and self.header is not None:
             self.start = [line.first for line in lines].index(self.header.first)
             self.header = None
@@ -50,7 +54,7 @@ class Heading:
         above = [self._uncommented(line) for line in self.lines[: self.start]]
         if candidates := [line for line in above[-3:] if self._could_name_columns(line)]:
             self.header = max(reversed(candidates), key=_merit_as_header)
-        elif above and self._is_short_header(above[-1]):
+        elif above and self._is_short_header(above[-1], expected):
             self.header = self._with_row_names(above[-1])
         elif self._is_numeric_header(self.lines[self.start], expected):
             self.header, self.start = self.lines[self.start], self.start + 1
@@ -104,11 +108,12 @@ class Heading:
     def _is_damaged_data(self, place: int) -> bool:
         line = self.lines[place]
         numbers, words = self._census(line)
-        if self._is_names(line) or line.text.startswith(("# ", "```")):
-            return False
-        if any(
+        under_names = any(
             self._could_name_columns(self._uncommented(each)) for each in self.lines[:place][-3:]
-        ):
+        )
+        if self._is_names(line) or line.text.startswith(("# ", "```")):
+            return under_names and any(map(_BOUND.fullmatch, line.filled))
+        if under_names:
             return True
         title = line.extent < self._extent or (self._spaced and words)
         if title and len(line.cells) != self.width:
@@ -124,21 +129,31 @@ class Heading:
         only_a_title = self._extent > 1 and line.extent == 1
         return len(line.cells) >= self._extent <= 2 * len(line.filled) and not only_a_title
 
-    def _is_short_header(self, line: Line) -> bool:
+    def _is_short_header(self, line: Line, expected: Expectation) -> bool:
         adjacent = line.last + 1 == self.lines[self.start].first
         short = 1 < len(line.filled) == len(line.cells) < self._extent
-        titled = self._spaced and not line.text.startswith('"')
-        return adjacent and short and not titled and not _is_prose(line)
+        if not (adjacent and short) or _is_prose(line):
+            return False
+        if not self._spaced or line.text.startswith('"'):
+            return True
+        # Between spaces it is a title, unless something speaks for names.
+        rows = self.lines[self.start :]
+        counted = all(row.cells[0] == str(number) for number, row in enumerate(rows, 1))
+        known = {fold(cell) for cell in line.cells} <= expected.names
+        lacks_one = len(line.cells) + 1 == self.width
+        return lacks_one and (counted or known or _is_printed(line, rows[0]))
 
     def _with_row_names(self, header: Line) -> Line:
-        """R leaves the column of quoted row names out of the header; otherwise it is a mistake."""
+        """R and pandas leave the row names out of the header; otherwise it is a mistake."""
         row = self.lines[self.start]
-        row_names = row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells)
-        if not row_names or len(header.cells) + 1 != self.width:
+        quoted = row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells)
+        lacks_one = len(header.cells) + 1 == self.width
+        if not (lacks_one and (quoted or self._told_of_header or _is_printed(header, row))):
+            row_names = " --header if the first column names the rows," if lacks_one else ""
             raise InputError(
                 f"Line {row.first} has {row.extent} cells, but the header on line {header.first}"
-                f" names {len(header.cells)}. Mend the header, or give --skip {header.last} if it"
-                " is a title, or --separator."
+                f" names {len(header.cells)}. Mend it, or give{row_names} --skip {header.last} if"
+                " it is a title, or --separator."
             )
         return replace(header, cells=["", *header.cells])
 
@@ -196,6 +211,12 @@ class Heading:
 def _merit_as_header(line: Line) -> tuple[bool, int]:
     units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in line.filled) > len(line.filled)
     return not units, len(set(line.filled))
+
+
+def _is_printed(header: Line, row: Line) -> bool:
+    """Whether the names end where the cells after the first do, as in a printed data frame."""
+    above, below = ([word.end() for word in re.finditer(r"\S+", e.text)] for e in (header, row))
+    return len(above) > 1 and above == below[1:]
 
 
 def _is_prose(line: Line) -> bool:

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
-from .cells import is_missing, is_number
+from .cells import is_missing, is_number, split_unit
 from .reading import NO_SEPARATOR, SEPARATORS, SPACES, Reading
 
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|([^ \t\n]+)')
@@ -72,6 +72,8 @@ def choose_separator(texts: Sequence[str], reading: Reading) -> str:
         return NO_SEPARATOR
     if best == "," and _is_spaced(split_lines(texts, 1, SPACES)):
         return SPACES
+    if best == SPACES and _share_a_unit(split_lines(texts, 1, NO_SEPARATOR)):
+        return NO_SEPARATOR
     return best
 
 
@@ -106,6 +108,13 @@ def _is_spaced(lines: list[Line]) -> bool:
     return one_width and all(
         is_number(cell) for line in (header, *rows) for cell in line.cells if "," in cell
     )
+
+
+def _share_a_unit(lines: list[Line]) -> bool:
+    """Whether lines such as "2 kg" are one column, as a lone name above them shows."""
+    cells = filterfalse(is_missing, (line.cells[0] for line in lines[1:]))
+    units = {parts and parts[1] for parts in map(split_unit, cells)}
+    return len(units) == 1 and None not in units and " " not in lines[0].cells[0]
 
 
 def _is_lone_column(lines: list[Line], reading: Reading) -> bool:

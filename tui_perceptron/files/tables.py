@@ -11,7 +11,7 @@ from ..network.errors import InputError, Stop
 from ..network.model import Model
 from ..network.roles import find_column
 from ..network.table import Column, Table, distinct_names, fold
-from ..network.words import listed
+from ..network.words import line_list, listed
 from .arff import arff_layout
 from .blocks import too_many_cells
 from .body import Body, read_body
@@ -22,7 +22,7 @@ from .source import path_holding, read_bytes, source_name
 from .workbook import is_workbook, sheet_as_csv
 
 ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp1252"]
-_ROW_NUMBERS = re.compile(r"|id|no\.?|index|#|unnamed: 0")  # the numero sign folds to "no"
+_SAVED_INDEX = re.compile(r"unnamed: 0(\.\d+)?|\.\.\.1")  # as pandas and readr name it
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +89,8 @@ def open_table(
     columns = _columns(body, layout, names, text_places, maker, bool(sheet), stop)
     if not columns:
         raise InputError(f"Every cell of {name} is missing.")
+    if model and body.blank_lines:
+        notes.append(f"Blank, and so without an answer: {line_list(body.blank_lines)}.")
     all_notes = (*notes, *layout.notes, *body.notes)
     return Opened(
         source, Table(columns, name, bool(layout.names), body.lines, all_notes), reading, decided
@@ -144,15 +146,21 @@ def _columns(
         chunks.clear()
         present = len(body.lines) - column.missing
         beyond_header = layout.names and not any(given[place:])
-        if not given[place] and not present and not column.fault:
+        if not given[place] and column.is_empty:
             set_apart = set_apart or bool(beyond_header)
             continue
         if beyond_header and 2 * present <= len(body.lines):
             if not set_apart:
                 raise too_many_cells(int(body.lines[np.isnan(column.values).argmin()]))
             column = replace(column, unusable="is a remark beside the table")
-        if layout.names and not columns and _ROW_NUMBERS.fullmatch(fold(given[place])):
+        if layout.names and _names_rows(fold(given[place]), column, first=not columns):
             column = replace(column, unusable="only names the rows")
         columns.append(column)
     unique = distinct_names(column.name for column in columns)
     return tuple(replace(column, name=name) for column, name in zip(columns, unique, strict=True))
+
+
+def _names_rows(name: str, column: Column, first: bool) -> bool:
+    if first and name in ("no", "no.", "index"):  # the numero sign folds to "no"
+        return not np.any(column.values % 1 > 0)  # with fractions, NO or Index is a measurement
+    return (first and name in ("", "id", "#")) or bool(_SAVED_INDEX.fullmatch(name))

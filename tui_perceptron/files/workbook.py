@@ -20,15 +20,20 @@ def is_workbook(data: bytes) -> bool:
 
 def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[bytes, str, list[str]]:
     """The sheet's text, its name, and the names of all the sheets."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
         require_small(sum(member.file_size for member in archive.infolist()), name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names
+        shown = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        ]
         first: tuple[str, list[list[Any]]] | None = None
-        for sheet in names if wanted is None else [_find_sheet(names, wanted, name)]:
+        for sheet in shown if wanted is None else [_find_sheet(names, wanted, name)]:
             cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
             rows = cells.to_python(skip_empty_area=False)
             if rows and (first is None or _is_table(rows)):

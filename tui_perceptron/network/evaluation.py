@@ -79,7 +79,7 @@ class Pairing:
 
 def pair(model: Model, table: Table) -> Pairing:
     inputs, found = match_columns(table, model.origin, model.inputs, model.targets)
-    targets = [column for column in found if column and column.missing < len(table)]
+    targets = [column for column in found if column and not column.is_empty]
     return Pairing(model, table, inputs, targets if len(targets) == len(found) else [])
 
 

@@ -56,6 +56,11 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
             f"Column {variable.name} must hold numbers, but line {table.line(row)} of"
             f" {table.name} has {column.cells(slice(row, row + 1))[0]!r}."
         )
+    if variable.unit and column.unit and fold(variable.unit) != fold(column.unit):
+        raise InputError(
+            f"Column {variable.name} of {table.name} is in {column.unit}, but the model was"
+            f" trained on {variable.unit}. Convert it."
+        )
 
 
 def input_notes(inputs: Scaling, columns: Sequence[Column], rows: Indices) -> Iterator[str]:

@@ -127,9 +127,9 @@ def role_notes(table: Table, roles: Roles) -> list[str]:
 def why_unusable(column: Column) -> str:
     if column.unusable:
         return column.unusable
-    present = len(column.values) - column.missing
-    if not present:
+    if column.is_empty:
         return "is empty"
+    present = len(column.values) - column.missing
     if column.is_text and present < column.missing:
         return "is text that most rows lack"
     if column.labels is not None and len(column.labels) > 2:

@@ -130,7 +130,7 @@ def _variable(name: str, column: Column, rows: Indices, as_labels: bool) -> Vari
     if max(-low, high) > LARGEST_VALUE:
         raise InputError(f"Column {name} holds numbers beyond 1e150. Rescale or ignore it.")
     if not as_labels:
-        return Variable(name, low, high, None)
+        return Variable(name, low, high, None, column.unit)
     seen = np.unique(column.take(rows)).tolist()
     if len(seen) > MOST_LABELS:
         raise InputError(

@@ -1,5 +1,6 @@
 """Between the user's units and labels, and the numbers that the neurons see."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,8 @@ from .words import in_full
 
 Label = str | float
 UNSEEN = -1
+_TRUTH = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar", "истина"), "1")
+_TRUTH |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar", "ложь"), "0")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Variable:
     minimum: float
     maximum: float
     labels: tuple[Label, ...] | None
+    unit: str = ""
 
     @property
     def is_text(self) -> bool:
@@ -32,12 +36,29 @@ class Variable:
         if self.labels is None:
             return values
         distinct, inverse = np.unique(values, return_inverse=True)
-        places = {fold(label_text(label)): place for place, label in enumerate(self.labels)}
         found = [
-            value if np.isnan(value) else places.get(fold(cell_text(column, value)), UNSEEN)
+            value if np.isnan(value) else self._place(fold(cell_text(column, value)))
             for value in distinct
         ]
         return np.array(found, dtype=np.float64)[inverse]
+
+    def _place(self, folded: str) -> int:
+        return self._places.get(folded, self._places.get(_meaning(folded), UNSEEN))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        spelled = {fold(label_text(label)): place for place, label in enumerate(self.labels or ())}
+        return {_meaning(text): place for text, place in spelled.items()} | spelled
+
+
+def _meaning(folded: str) -> str:
+    """What is left of a label after a spreadsheet has respelled it.
+
+    >>> _meaning("01"), _meaning("1,0"), _meaning("wahr"), _meaning("1.5")
+    ('1', '1', '1', '1.5')
+    """
+    whole = re.fullmatch(r"(-?)0*(\d+)([.,]0{1,2})?", folded)
+    return whole[1] + whole[2] if whole else _TRUTH.get(folded, folded)
 
 
 def label_text(label: Label) -> str:

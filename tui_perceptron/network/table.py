@@ -34,6 +34,8 @@ class Column:
     """Why the file's reader thinks that it is no input or target."""
     fault: str = ""
     """The error to give if it is used, such as a stray word among its numbers."""
+    unit: str = ""
+    """The unit or currency sign that its numbers were written with."""
 
     @property
     def is_text(self) -> bool:
@@ -46,6 +48,11 @@ class Column:
     @cached_property
     def missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.values)))
+
+    @property
+    def is_empty(self) -> bool:
+        """Cells that could not be read are NaN too, but they are there."""
+        return self.missing == len(self.values) and not self.fault
 
     @cached_property
     def extent(self) -> tuple[float, float]:

@@ -46,6 +46,14 @@ def listed(items: Sequence[object], most: int = 5) -> str:
     return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown
 
 
+def line_list(numbers: Sequence[int]) -> str:
+    """
+    >>> line_list([4]), line_list([4, 7])
+    ('line 4', 'lines 4, 7')
+    """
+    return f"line{'' if len(numbers) == 1 else 's'} {listed(numbers)}"
+
+
 def round_up(value: float, digits: int) -> float:
     """The least number of so many significant digits that is not below a positive value."""
     unit = 10.0 ** (math.floor(math.log10(value)) - digits + 1)
