@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -36,6 +38,20 @@ def test_each_step_can_be_checked_by_hand():
         np.testing.assert_allclose(step.outputs, np.tanh(step.nets / 2))
         change = 0.1 * np.outer(step.targets - step.outputs, step.inputs)
         np.testing.assert_allclose(step.after, step.before + change)
+
+
+@pytest.mark.parametrize("source", ["and", "or"])
+@pytest.mark.parametrize("speed", ["0.1", "0.3", "0.07"])
+def test_the_step_breaks_ties_as_exact_fractions_do(source, speed):
+    by_hand = {"activation": "step", "limits": (0, 1), "order": "file", "init": "zeros"}
+    weights = [Fraction(0)] * 3
+    for step in stepper_on(source, speed=float(speed), epsilon=0, **by_hand).steps(40):
+        inputs = [int(x) for x in step.inputs]
+        net = sum(w * x for w, x in zip(weights, inputs, strict=True))
+        factor = Fraction(speed) * (int(step.targets[0]) - (net >= 0))
+        weights = [w + factor * x for w, x in zip(weights, inputs, strict=True)]
+        shown = [*step.nets, *step.after[0]]
+        np.testing.assert_allclose(shown, [float(each) for each in (net, *weights)], rtol=1e-12)
 
 
 def test_each_epoch_shows_every_row_once_in_a_new_order():

@@ -11,6 +11,7 @@ from .words import brief
 
 LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP = range(len(ACTIVATIONS))
 OWN_LIMITS = {"tanh": (-1.0, 1.0), "sigmoid": (0.0, 1.0)}
+TIE = 1e-10  # 0.2 - 0.1 - 0.1 is 0 on paper, and the step must not let rounding say otherwise
 
 Packed = tuple[int, float, float, float, float, float]
 
@@ -23,7 +24,7 @@ def activate(activation: Packed, net: Any) -> Any:
     if kind == LINEAR_THRESHOLD:
         return np.minimum(np.maximum(b0 + b1 * net, low), high)
     if kind == STEP:
-        return high * (net >= 0) + low * (net < 0)
+        return high * (net >= -TIE) + low * (net < -TIE)
     sigmoid = 1 / (1 + np.exp(np.minimum(-alpha * net, 700.0)))  # exp(710) overflows
     return sigmoid if kind == SIGMOID else 2 * sigmoid - 1
 
@@ -50,6 +51,10 @@ class Activation:
         """The steepest slope of f. The step has none, and 1 serves."""
         slopes = {"linear-threshold": self.b1, "tanh": self.alpha / 2, "sigmoid": self.alpha / 4}
         return slopes.get(self.name, 1.0)
+
+    def as_on_paper(self, values: Floats) -> Floats:
+        """Weights or net inputs of the step, with 0 where only rounding is left."""
+        return np.where((np.abs(values) < TIE / 1000) & (self.name == "step"), 0.0, values)
 
     def net_for(self, output: float) -> float:
         """The net input at which f passes an output."""

@@ -1,16 +1,21 @@
 """How the kernel's functions are compiled."""
 
+import zlib
 from collections.abc import Callable
 from functools import wraps
+from inspect import getsource
 from typing import ParamSpec, TypeVar, cast
 
 import numba
+
+from . import activation, vectors
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 # Without the runtime, passing an array costs no reference count; the kernel allocates nothing.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+_INLINED_SOURCES = zlib.crc32((getsource(activation) + getsource(vectors)).encode())
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
@@ -20,6 +25,8 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
 
 def entry(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that Python calls, and cache it on disk where that is possible."""
+    # numba's cache watches only the function's own file, but it is filed under this name.
+    function.__qualname__ += f"_{_INLINED_SOURCES:08x}"
     try:
         compiled = numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the install folder nor the home folder can be written

@@ -46,7 +46,7 @@ class Stepper:
         self.settings = settings
         self._trainer = Trainer(sample, settings, Stop())
         self._starts: list[tuple[Floats, float]] = []  # each epoch's first weights and base speed
-        self._latest: Step | None = None
+        self._latest: tuple[int, Floats] | None = None  # a step's number and the weights after it
         self._epoch = lru_cache(maxsize=1)(self._begin)
         self._note_start()
 
@@ -65,8 +65,8 @@ class Stepper:
             self._note_start()
         lanes, sample = self._trainer.lanes, self.sample
         order, speed = self._epoch(epoch)
-        if place and self._latest and self._latest.number == number - 1:
-            before = self._latest.after
+        if place and self._latest and self._latest[0] == number - 1:
+            before = self._latest[1]
         else:
             before = lanes.presented(self._starts[epoch][0], order[:place], speed)
         after = lanes.presented(before, order[place : place + 1], speed)
@@ -74,7 +74,9 @@ class Stepper:
         with np.errstate(over="ignore", invalid="ignore"):
             nets = np.cumsum(before * inputs, axis=1)[:, -1]  # left to right, as by hand
         last = place == self.rows - 1
-        self._latest = Step(
+        self._latest = number, after
+        shown = sample.activation.as_on_paper
+        return Step(
             number=number,
             epoch=epoch + 1,
             place=place + 1,
@@ -82,13 +84,12 @@ class Stepper:
             speed=speed,
             inputs=inputs,
             targets=targets,
-            nets=nets,
+            nets=shown(nets),
             outputs=sample.activation(nets),
-            before=before,
-            after=after,
+            before=shown(before),
+            after=shown(after),
             error=layer_error(sample.train, after, sample.activation) if last else None,
         )
-        return self._latest
 
     def steps(self, last: int) -> Iterator[Step]:
         for number in range(1, last + 1):

@@ -83,7 +83,7 @@ class Trainer:
     def model(self, weights: Floats, error: float, outcome: Outcome = "stopped") -> Model:
         sample = self.sample
         return Model(
-            weights.copy(),
+            sample.activation.as_on_paper(weights),
             sample.activation,
             sample.inputs,
             sample.targets,
