@@ -153,7 +153,8 @@ def test_the_study_repeats_itself_and_replaces_no_report(cli, source):
     found = cli("study --json --out lab", source).json
     report = Path(found["report"]).read_text()
     assert len(re.findall("^## Experiment", report, re.MULTILINE)) == 3
-    assert f"Best speed {found['sweep']['best']:g}:" in found["conclusions"][0]
+    best = ": none" if source == "xor" else f" {found['sweep']['best']:g}:"
+    assert found["conclusions"][0].startswith(f"Best speed{best}")
     _, *words = shlex.split(report.splitlines()[-2])
     again = cli("", *words, "--out", "lab", "--json").json
     assert again["report"] != found["report"]
@@ -166,3 +167,16 @@ def test_the_studys_figures_are_those_of_the_single_commands(cli):
     assert (study["constant_error"], study["test"]) == (best["error"], best["test"])
     falling = "train article --epsilon 0 --speed 0.1 --linear-speed --json --epochs"
     assert study["linear_error"] == cli(falling, best["epochs"]).json["error"]
+
+
+def test_the_study_gives_the_speed_room_to_fall(cli):
+    study = cli("study article --speeds 0.2 --epsilon 0.3 --json").json
+    assert study["sweep"]["runs"][0]["epochs"] == 1
+    same = "train article --epsilon 0 --speed 0.2 --epochs 10 --json"
+    assert study["constant_error"] == cli(same).json["error"]
+    assert study["linear_error"] == cli(f"{same} --linear-speed").json["error"]
+
+
+def test_no_speed_is_called_best_where_nothing_is_learnt(cli):
+    assert "Best speed: none stands out" in cli("sweep xor").out
+    assert "none stands out" not in cli("sweep and").out

@@ -61,8 +61,8 @@ def test_a_run_that_failed_has_its_own_shape_and_never_looks_fast():
         Point(0.9, "diverged", 1, None),
     ]
     lines = [line.plain for line in draw(speed_figure(points, 0.7), 70, 14, "plain")]
-    height = {mark: next(y for y, line in enumerate(lines[1:]) if mark in line) for mark in "xo●◆"}
-    assert height["x"] == height["o"] < height["●"] < height["◆"]
+    height = {mark: next(y for y, line in enumerate(lines[1:]) if mark in line) for mark in "x^●◆"}
+    assert height["x"] == height["^"] < height["●"] < height["◆"]
     assert "best 0.5" in lines[0]
     assert "safe to 0.7" in lines[0]
 

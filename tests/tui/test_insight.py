@@ -54,6 +54,25 @@ async def test_runs_come_back_overlay_and_repeat(cli):
     assert cli("", *words, "--json").json["weights"] == first.weights.tolist()
 
 
+async def test_runs_shows_the_command_of_the_newest_run():
+    async with using("linnerud") as user:
+        await user.press("f5 f5 alt+r down")
+        await user.fill("speed", "0.05")
+        await user.press("f5 alt+r c")
+        assert user.app.clipboard == "tui-perceptron train linnerud --speed 0.05"
+        assert user.app.clipboard in user.text
+
+
+async def test_a_model_that_no_longer_matches_the_roles_says_so_until_retrained():
+    async with using("iris", settings={"holdout": 0.2}) as user:
+        await user.press("f5 alt+d space space f7")
+        assert "outdated" in user.text
+        assert "older than the form or the data" in user.text
+        await user.press("f5 f7")
+        assert "outdated" not in user.text
+        assert "older than" not in user.text
+
+
 async def test_the_study_is_the_one_that_its_command_writes(cli):
     async with using("article") as user:
         await user.press("f9 enter")

@@ -35,7 +35,7 @@ def run(request: Request) -> int:
         {
             "report": str(path),
             "sweep": sweep_json(study.sweep),
-            "constant_error": study.constant.model.error,
+            "constant_error": study.steady.model.error,
             "linear_error": study.falling.model.error,
             "test": score_json(test) if test else None,
             "conclusions": conclusions(study),

@@ -15,6 +15,7 @@ from .training import Result, final
 
 DEFAULT_HOLDOUT = 0.2
 FEWEST_ROWS_TO_HOLD_OUT = 10
+EPOCHS_FOR_A_FALL = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class Study:
     sweep: Sweep
     constant: Result
     """The run at the best speed. Its held-out rows are the third experiment."""
+    steady: Result
+    """What the falling speed is set against: `constant`, unless that took a single epoch."""
     falling: Result
     diagnosis: Diagnosis
 
@@ -47,5 +50,9 @@ def studying(
     # As in the article, the fall begins at the top of the range that works.
     top = max((point.speed for point in sound if point.outcome == "reached"), default=best.speed)
     same_epochs = replace(sweep.settings, epochs=constant.model.epochs, epsilon=0.0)
+    steady = constant
+    if constant.model.epochs == 1:  # the speed falls only from one epoch to the next
+        same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
+        steady = final(sample, replace(same_epochs, speed=best.speed), stop)
     falling = final(sample, replace(same_epochs, speed=top, linear_speed=True), stop)
-    yield Study(settings, sweep, constant, falling, diagnose(constant, stop))
+    yield Study(settings, sweep, constant, steady, falling, diagnose(constant, stop))

@@ -33,6 +33,8 @@ class Sweep:
     safe_speed: float | None
     ended: bool
     notes: tuple[str, ...]
+    met_untrained: bool
+    """Whether the Epsilon that it chose is above the E of the initial weights, as on XOR."""
 
     @property
     def best(self) -> Point | None:
@@ -66,7 +68,7 @@ def sweeping(
     speeds = automatic_speeds(sample) if speeds is None else _checked(speeds)
     settings = replace(settings, speed=None, exact=None)
     notes: list[str] = []
-    if settings.epsilon is None:
+    if chooses := settings.epsilon is None:
         epsilon, best_error = _reachable_epsilon(sample, settings, stop)
         settings = replace(settings, epsilon=epsilon)
         notes.append(
@@ -74,6 +76,7 @@ def sweeping(
             f" {brief(best_error)}."
         )
     lanes = Lanes(sample, settings, speeds, stop)
+    met = chooses and lanes.initial_error < lanes.plan.epsilon
 
     def so_far(unfinished: Outcome, ended: bool) -> Sweep:
         outcomes = [lanes.outcome(run, unfinished) for run in range(len(speeds))]
@@ -83,7 +86,7 @@ def sweeping(
                 speeds, outcomes, lanes.runs.epochs, lanes.errors, strict=True
             )
         )
-        return Sweep(settings, points, sample.speed_bound, ended, (*notes, *sample.notes))
+        return Sweep(settings, points, sample.speed_bound, ended, (*notes, *sample.notes), met)
 
     limit = settings.epoch_limit
     while len(lanes.active) and not stop.requested:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 FINE = "fine"
 """The marker for the thinnest line that the terminal can draw."""
-MARKERS = ("●", "x", "+", "o", "*", "#", "%", "&")
+MARKERS = ("●", "x", "+", "^", "*", "#", "%", "&")
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 
 

@@ -63,7 +63,7 @@ def speed_figure(points: Sequence[Point], safe_speed: float | None) -> Figure:
         Series("", line.x, line.y, FINE, "cyan", "line"),
         marks("", reached, "●", "cyan"),
         Series("settled", [p.speed for p in settled], [p.epochs for p in settled], "+", "cyan"),
-        marks("missed", having("epoch-limit"), "o", "yellow"),
+        marks("missed", having("epoch-limit"), "^", "yellow"),
         marks("unfinished", having("stopped"), "?", "blue"),
         marks("diverged", having("diverged"), "x", "red"),
         marks(f"best {best.speed:g}" if best else "", [best] if best else [], "◆", "green"),

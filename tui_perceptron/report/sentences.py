@@ -60,6 +60,8 @@ def test_line(evaluation: Evaluation) -> str:
 
 def sweep_line(sweep: Sweep) -> str:
     best, epsilon = sweep.best, sweep.settings.epsilon
+    if best and sweep.met_untrained:
+        return f"Best speed: none stands out, as the untrained weights meet Epsilon {epsilon:g}"
     if best:
         so_far = " so far (stopped)" if sweep.stopped else ""
         epochs = count(best.epochs, "epoch")
@@ -112,7 +114,7 @@ def step_lines(step: Step, model: Model, neuron: int, most: int = 6) -> list[str
     target, output = step.targets[neuron], step.outputs[neuron]
     formula = f"{model.activation.formula} = {brief(output)}"
     if model.activation.name == "step":
-        formula = f"{brief(output)}, because S {'>=' if step.nets[neuron] >= 0 else '<'} 0"
+        formula = f"{brief(output)}, because S {'>=' if output == model.activation.high else '<'} 0"
     return [
         f"S = {products}{' + ...' if len(pairs) > most else ''} = {brief(step.nets[neuron])}",
         f"Y = {formula}",

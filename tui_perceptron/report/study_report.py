@@ -102,7 +102,7 @@ def _speeds(study: Study) -> Iterator[str]:
 
 
 def _linear_speed(study: Study) -> Iterator[str]:
-    runs = {"constant": study.constant, "linear": study.falling}
+    runs = {"constant": study.steady, "linear": study.falling}
     speeds = (brief(study.constant.speed), f"{brief(study.falling.speed)} falling to 0")
     rows: list[list[Cell]] = [
         [
@@ -159,13 +159,18 @@ def _speed_conclusion(study: Study) -> str:
 
 
 def _linear_conclusion(study: Study) -> str:
-    constant, falling = study.constant.model, study.falling.model
-    opening = f"Over the same {count(constant.epochs, 'epoch')}, linear speed"
+    constant, falling = study.steady.model, study.falling.model
+    epochs = count(falling.settings.epoch_limit, "epoch")
+    opening = (
+        f"Over the same {epochs}, linear speed"
+        if study.steady is study.constant
+        else f"A speed cannot fall within one epoch, so both ran for {epochs}. Linear speed"
+    )
     if falling.outcome == "diverged":
         return f"{opening} diverged."
     errors = brief(falling.error), brief(constant.error)
     better = "better" if falling.error < constant.error else "worse"
-    epsilon = constant.settings.epsilon or 0.0
+    epsilon = study.sweep.settings.epsilon or 0.0
     return (
         f"{opening} did {'equally well' if errors[0] == errors[1] else better}: E = {errors[0]}"
         f" against {errors[1]}. It ended {'below' if falling.error < epsilon else 'above'}"
@@ -194,4 +199,4 @@ def _table(grid: Grid) -> str:
 
 
 def _plot(figure: Figure) -> str:
-    return fenced("\n".join(line.plain.rstrip() for line in draw(figure, 76, 18, "ascii")))
+    return fenced("\n".join(line.plain.rstrip() for line in draw(figure, 76, 18, "plain")))

@@ -118,7 +118,7 @@ class Presenter:
         screen.title_bar.show(
             table.name if table else "",
             shape_line(table, state.roles) if table else "",
-            "unsaved" if state.model and state.run and not state.run.saved else "",
+            state.flag,
         )
         screen.form.show(state.form_errors, busy)
         screen.key_bar.show(busy)

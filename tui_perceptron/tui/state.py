@@ -94,6 +94,17 @@ class Workspace:
         )
 
     @property
+    def caveat(self) -> str:
+        """To go before what is said of the chosen model."""
+        return "This model is older than the form or the data; F5 trains again. " * self.outdated
+
+    @property
+    def flag(self) -> str:
+        if not (self.model and self.run):
+            return ""
+        return "outdated" if self.outdated else "" if self.run.saved else "unsaved"
+
+    @property
     def curve(self) -> SpeedCurve | None:
         """The latest speed curve for the data and the roles as they are now."""
         fitting = (each for each in reversed(self.curves) if each.setup.roles == self.roles)

@@ -1,6 +1,7 @@
 """Saving the model, exporting results and copying text."""
 
 import os
+import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -28,7 +29,8 @@ def save(desk: Desk) -> None:
     def write(path: Path) -> None:
         model_file.save(model, path)
         desk.state.mark_saved(number)
-        desk.say(f"Saved {path}", f"Use it with: tui-perceptron predict {path} FILE", "good")
+        use = f"Use it with: tui-perceptron predict {shlex.quote(str(path))} FILE"
+        desk.say(f"Saved {path}", desk.state.caveat + use, "good")
 
     ask_path(desk, "Save the model as", ".json", write)
 

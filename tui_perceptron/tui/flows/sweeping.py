@@ -29,7 +29,9 @@ def sweep(desk: Desk) -> None:
     def ended(result: Sweep) -> None:
         _plot(desk, setup, result)
         chosen = result.notes[0] if setup.settings.epsilon is None else ""
-        if result.best:
+        if result.met_untrained:
+            desk.say(sweep_line(result), chosen, "warning")
+        elif result.best:
             desk.say(sweep_line(result), f"F4 puts it in the form. {chosen}", "good")
         else:
             advice = "" if result.stopped else "Raise Epsilon, or set it to auto."

@@ -16,7 +16,7 @@ from ..desk import Desk
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose
 from ..screens.file_picker import FilePicker
-from ..state import Outputs
+from ..state import Outputs, Tone
 from .training import start
 
 
@@ -87,5 +87,6 @@ def _test_on(desk: Desk, source: str, reading: Reading) -> None:
 def _announce(desk: Desk, evaluation: Evaluation) -> None:
     model = desk.require_model()
     detail = " ".join([f"On its training rows E = {brief(model.error)}.", *evaluation.notes[:1]])
-    desk.say(test_line(evaluation), detail, "good" if evaluation.independent else "warning")
+    tone: Tone = "good" if evaluation.independent else "warning"
+    desk.say(test_line(evaluation), desk.state.caveat + detail, tone)
     desk.view.reveal("test")

@@ -1,5 +1,7 @@
 """This data's runs."""
 
+import textwrap
+
 from textual.binding import Binding
 
 from ...files.exports import Cell, grid_of
@@ -24,6 +26,7 @@ class RunsPanel(Panel):
     def __init__(self) -> None:
         self._table, self._command = PagedTable(), Note(classes="fitted")
         super().__init__(self._table, self._command, focus=self._table)
+        self._followed: object = None
 
     def sources(self, state: Workspace) -> object:
         return state.runs, state.chosen, state.marked, state.opened
@@ -36,12 +39,25 @@ class RunsPanel(Panel):
             return no_model(state)
         rows = [_row(state, run) for run in reversed(state.runs)]
         self._table.show(grid_of(_HEADERS, rows), "> chosen  * marked")
+        if (state.chosen, state.opened) != self._followed:
+            self._followed = state.chosen, state.opened
+            self._table.go_to(sum(run.number > (state.chosen or 0) for run in state.runs))
         self.on_paged_table_moved()
         return None
 
+    def on_resize(self) -> None:
+        self.on_paged_table_moved()
+
     def on_paged_table_moved(self) -> None:
         if run := self._highlighted():
-            self._command.show(run.command[:2000] or "This model was opened from a file.")
+            width, height = max(20, self.size.width), max(1, self.size.height // 2)
+            text = _repeating(self.state, run)
+            rest = " … (C copies)"
+            self._command.show(
+                *textwrap.wrap(
+                    text, width, max_lines=height, placeholder=rest, break_on_hyphens=False
+                )
+            )
 
     def action_on_run(self, action: str) -> None:
         if run := self._highlighted():
@@ -50,6 +66,16 @@ class RunsPanel(Panel):
     def _highlighted(self) -> Run | None:
         runs = self.state.runs
         return runs[-1 - self._table.row] if self._table.row < len(runs) else None
+
+
+def _repeating(state: Workspace, run: Run) -> str:
+    if not run.command:
+        return "This model was opened from a file."
+    caveats = [] if state.is_current(run.setup) else ["On the data as it was"]
+    if run.model.outcome == "stopped":
+        caveats.append("Without the Stop")
+    opening = f"{', '.join(caveats).capitalize()}: " if caveats else ""
+    return opening + run.command[:2000]
 
 
 def _row(state: Workspace, run: Run) -> list[Cell]:

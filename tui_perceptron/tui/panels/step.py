@@ -33,6 +33,9 @@ class StepPanel(Panel):
             return "all"
         return "more" if state.stepping and state.stepping.model.inputs.width > 2 else "usual"
 
+    def on_resize(self) -> None:
+        self.redraw()
+
     def draw(self, state: Workspace) -> str | None:
         if state.stepping is None:
             return "Press F8 to present one row\nand see its arithmetic."
@@ -42,5 +45,7 @@ class StepPanel(Panel):
         name = model.targets.names[self.place]
         fits = model.weights.size <= 3 and self.app.size.width >= 80  # all of AND, at 80x24
         self._table.set_class(fits, "bare")
-        self._table.show(step_grid(step, model, self.place), f"neuron {name}")
+        self._table.show(
+            step_grid(step, model, self.place, max(9, self.size.width - 38)), f"neuron {name}"
+        )
         return None

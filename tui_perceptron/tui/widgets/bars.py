@@ -24,7 +24,7 @@ class TitleBar(Widget):
         title = plain(name, "bold")
         rest = plain(f" · {shape}" if shape else "")
         brand = Text("tui-perceptron  ", "bold")
-        if brand.cell_len + title.cell_len + rest.cell_len + len(" unsaved") > width:
+        if brand.cell_len + title.cell_len + rest.cell_len + len(" outdated") > width:
             brand = Text()
         title.truncate(
             max(8, width - brand.cell_len - rest.cell_len - len(flag) - 1), overflow="ellipsis"
