@@ -61,7 +61,7 @@ READ_AS = {
     ),
     "repeated names": ("a,a\n1,2\n3,4\n", {"a": [1, 3], "a (2)": [2, 4]}),
     "labels in any case": (
-        "a,b\n1,Yes\n2, yes \n3,NO\n",
+        "a,b\n1,Yes\n2, yes. \n3,NO\n",
         {"a": [1, 2, 3], "b": ["Yes", "Yes", "NO"]},
     ),
     "a total and an average": (

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .table import Column, Floats, Indices, fold
+from .table import Column, Floats, Indices, label_key
 from .words import in_full
 
 Label = str | float
@@ -37,7 +37,7 @@ class Variable:
             return values
         distinct, inverse = np.unique(values, return_inverse=True)
         found = [
-            value if np.isnan(value) else self._place(fold(cell_text(column, value)))
+            value if np.isnan(value) else self._place(label_key(cell_text(column, value)))
             for value in distinct
         ]
         return np.array(found, dtype=np.float64)[inverse]
@@ -47,7 +47,9 @@ class Variable:
 
     @cached_property
     def _places(self) -> dict[str, int]:
-        spelled = {fold(label_text(label)): place for place, label in enumerate(self.labels or ())}
+        spelled = {
+            label_key(label_text(label)): place for place, label in enumerate(self.labels or ())
+        }
         return {_meaning(text): place for text, place in spelled.items()} | spelled
 
 

@@ -23,6 +23,11 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def label_key(text: str) -> str:
+    """Labels are one if they differ only as `fold` allows, or by a full stop at the end."""
+    return fold(text).removesuffix(".") or fold(text)
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -136,7 +141,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 def text_column(name: str, codes: NDArray[Any], texts: Sequence[str | None]) -> Column:
     """A column from each cell's place in `texts`. Code -1 and text None are missing."""
-    keys = [None if text is None else fold(text) for text in texts]
+    keys = [None if text is None else label_key(text) for text in texts]
     spellings: dict[str, str] = {}
     for key, text in zip(keys, texts, strict=True):
         if key and text:
