@@ -67,7 +67,7 @@ async def test_a_model_that_no_longer_matches_the_roles_says_so_until_retrained(
     async with using("iris", settings={"holdout": 0.2}) as user:
         await user.press("f5 alt+d space space f7")
         assert "outdated" in user.text
-        assert "older than the form or the data" in user.text
+        assert "This model is older than the form" in user.text
         await user.press("f5 f7")
         assert "outdated" not in user.text
         assert "older than" not in user.text

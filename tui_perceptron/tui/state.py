@@ -95,7 +95,7 @@ class Workspace:
 
     @property
     def caveat(self) -> str:
-        """To go before what is said of the chosen model."""
+        """To go with what is said of the chosen model."""
         return "This model is older than the form or the data; F5 trains again. " * self.outdated
 
     @property

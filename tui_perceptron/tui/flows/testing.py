@@ -86,7 +86,8 @@ def _test_on(desk: Desk, source: str, reading: Reading) -> None:
 
 def _announce(desk: Desk, evaluation: Evaluation) -> None:
     model = desk.require_model()
-    detail = " ".join([f"On its training rows E = {brief(model.error)}.", *evaluation.notes[:1]])
+    remark = desk.state.caveat or "".join(evaluation.notes[:1])
+    detail = f"On its training rows E = {brief(model.error)}. {remark}".strip()
     tone: Tone = "good" if evaluation.independent else "warning"
-    desk.say(test_line(evaluation), desk.state.caveat + detail, tone)
+    desk.say(test_line(evaluation), detail, tone)
     desk.view.reveal("test")
