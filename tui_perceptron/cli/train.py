@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import api
+from ..files.atomic import is_stream
 from ..files.exports import export_csv
 from ..files.model_file import is_model_file
 from ..files.weights_file import write_weights
@@ -63,8 +64,7 @@ def _paths(request: Request) -> dict[str, Path]:
     """The files to write, by flag. None may cost another, or a table."""
     paths = {flag: path for flag in _OUTPUTS if (path := request.output(flag))}
     for first, second in combinations(paths.values(), 2):
-        is_stream = first.exists() and not first.is_file()
-        if os.path.realpath(first) == os.path.realpath(second) and not is_stream:
+        if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
             raise InputError(f"Two flags would write {second}; give each its own name.")
     saved = paths.get("save")
     if saved and saved.is_file() and saved.stat().st_size and not is_model_file(str(saved)):

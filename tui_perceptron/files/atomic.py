@@ -23,8 +23,7 @@ def writing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
 @contextmanager
 def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     try:
-        if path.exists() and not path.is_file() and not path.is_dir():
-            # A pipe or a device must be written to, not replaced.
+        if is_stream(path):
             with path.open("wb") as file:
                 yield file
             return
@@ -44,6 +43,11 @@ def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a pipe or a device, which is written to and never replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
 
 
 def require_writable(path: Path, *precious: Path) -> None:

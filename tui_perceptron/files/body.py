@@ -1,7 +1,7 @@
 """Gathers the parsed blocks, and sets aside the rows that are not data."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -49,25 +49,23 @@ def read_body(
         lines.append(numbers)
         gaps.append(_missing_in_all(chunks))
         unfinished.append(missing_in(chunks[-1]))
-    body = Body(columns, np.concatenate(lines), [], [])
+    all_lines, notes = np.concatenate(lines), []
     if blocks.comments:
-        body.notes.append(f"Comment lines among the data were skipped: {blocks.comments}.")
-    if next_line - layout.first_line > len(body.lines):
-        body.notes.append(
-            "A quoted cell runs over several lines; if it should not, check the quotes."
-        )
-    dropped = _blank_rows(text, layout, body.lines, np.concatenate(gaps))
+        notes.append(f"Comment lines among the data were skipped: {blocks.comments}.")
+    if next_line - layout.first_line > len(all_lines):
+        notes.append("A quoted cell runs over several lines; if it should not, check the quotes.")
+    blank = _blank_rows(text, layout, all_lines, np.concatenate(gaps))
     if layout.separator == SPACES:
-        _require_full_rows(text, layout, body.lines[np.concatenate(unfinished) & ~dropped])
-    summaries = summary_rows(columns, dropped, layout.decimal)
-    among_rows = dropped.copy()
-    dropped[summaries] = True
-    among_rows[len(dropped) - int(dropped[::-1].argmin()) :] = False
-    body.blank_lines.extend(body.lines[among_rows].tolist())
-    if summaries:
-        where = line_list(body.lines[summaries].tolist())
-        body.notes.append(f"Left out as summing up other rows: {where}.")
-    return _drop(body, dropped)
+        _require_full_rows(text, layout, all_lines[np.concatenate(unfinished) & ~blank])
+    dropped = blank.copy()
+    if summaries := summary_rows(columns, blank, layout.decimal):
+        dropped[summaries] = True
+        where = line_list(all_lines[summaries].tolist())
+        notes.append(f"Left out as summing up other rows: {where}.")
+    _drop(columns, dropped)
+    kept = all_lines[~dropped]
+    among_rows = blank & (all_lines < kept.max(initial=0))
+    return Body(columns, kept, notes, all_lines[among_rows].tolist())
 
 
 def _missing_in_all(chunks: list[Chunk]) -> NDArray[np.bool_]:
@@ -111,11 +109,10 @@ def _require_full_rows(text: Text, layout: Layout, suspects: Indices) -> None:
             )
 
 
-def _drop(body: Body, dropped: NDArray[np.bool_]) -> Body:
+def _drop(columns: list[list[Chunk]], dropped: NDArray[np.bool_]) -> None:
     start = 0
-    for place, size in enumerate([len(chunk) for chunk in body.columns[0]]):
+    for place, size in enumerate([len(chunk) for chunk in columns[0]]):
         if (part := dropped[start : start + size]).any():
-            for chunks in body.columns:
+            for chunks in columns:
                 chunks[place] = without(chunks[place], part)
         start += size
-    return replace(body, lines=body.lines[~dropped])

@@ -32,9 +32,11 @@ class Spelled:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def readings(self, mark: str | None) -> tuple[Floats, Floats]:
-        """The distinct cells' values under this decimal mark, and under the other."""
-        return (self.comma, self.point) if mark == "," else (self.point, self.comma)
+    def numbers(self, mark: str | None) -> tuple[Floats, NDArray[np.bool_]]:
+        """Each distinct cell's value under this decimal mark, and which needed the other mark."""
+        first, second = (self.comma, self.point) if mark == "," else (self.point, self.comma)
+        other_mark = np.isnan(first) & ~np.isnan(second)
+        return np.where(other_mark, second, first), other_mark
 
 
 Chunk = NDArray[np.floating[Any]] | Spelled
@@ -121,12 +123,10 @@ class ColumnMaker:
         """A chunk's numbers, and the cells that cannot be trusted as numbers."""
         if not isinstance(chunk, Spelled):
             return chunk, np.isinf(chunk)
-        first, second = chunk.readings(mark)
-        other_mark = np.isnan(first) & ~np.isnan(second)
-        values = np.where(other_mark, second, first)
+        values, other_mark = chunk.numbers(mark)
         bad = chunk.words | np.isinf(values) | (other_mark & self.decimal_given)
         if mark is None:
-            bad |= (first < second) | (first > second)
+            bad |= (chunk.point < chunk.comma) | (chunk.point > chunk.comma)
         return values[chunk.codes], bad[chunk.codes]
 
     def _fault(self, line: int, name: str, cell: str) -> str:

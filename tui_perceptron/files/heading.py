@@ -38,7 +38,7 @@ class Heading:
             self._find(expected)
         if reading.header and self.header is None:
             self.header, self.start = self._uncommented(lines[self.start]), self.start + 1
-            if len(self.header.cells) + 1 == self.width == self._extent and lines[self.start :]:
+            if self._lacks_one(self.header) and self.width == self._extent and lines[self.start :]:
                 self.header = self._with_row_names(self.header)
         elif reading.header is False and self.header is not None:
             self.start = [line.first for line in lines].index(self.header.first)
@@ -140,14 +140,16 @@ class Heading:
         rows = self.lines[self.start :]
         counted = all(row.cells[0] == str(number) for number, row in enumerate(rows, 1))
         known = {fold(cell) for cell in line.cells} <= expected.names
-        lacks_one = len(line.cells) + 1 == self.width
-        return lacks_one and (counted or known or _is_printed(line, rows[0]))
+        return self._lacks_one(line) and (counted or known or _is_printed(line, rows[0]))
+
+    def _lacks_one(self, header: Line) -> bool:
+        return len(header.cells) + 1 == self.width
 
     def _with_row_names(self, header: Line) -> Line:
         """R and pandas leave the row names out of the header; otherwise it is a mistake."""
         row = self.lines[self.start]
         quoted = row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells)
-        lacks_one = len(header.cells) + 1 == self.width
+        lacks_one = self._lacks_one(header)
         if not (lacks_one and (quoted or self._told_of_header or _is_printed(header, row))):
             row_names = " --header if the first column names the rows," if lacks_one else ""
             raise InputError(
@@ -216,7 +218,7 @@ def _merit_as_header(line: Line) -> tuple[bool, int]:
 def _is_printed(header: Line, row: Line) -> bool:
     """Whether the names end where the cells after the first do, as in a printed data frame."""
     above, below = ([word.end() for word in re.finditer(r"\S+", e.text)] for e in (header, row))
-    return len(above) > 1 and above == below[1:]
+    return above == below[1:]
 
 
 def _is_prose(line: Line) -> bool:

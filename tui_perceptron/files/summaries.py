@@ -20,6 +20,7 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
     **{"median": np.median, "min": np.min, "max": np.max, "count": len},
 }
 MOST_ROWS = 8
+_LABELS = {*TOTALS, *STATISTICS}
 
 
 def summary_rows(
@@ -36,7 +37,7 @@ def summary_rows(
             place = row - (len(blank) - len(chunk))
             if place < 0 or uses[code := chunk.codes[place]] != 1:
                 break
-            if (word := fold(chunk.texts[code]).rstrip(":")) not in {*TOTALS, *STATISTICS}:
+            if (word := fold(chunk.texts[code]).rstrip(":")) not in _LABELS:
                 break
             found[row] = word
         if TOTALS & set(found.values()):
@@ -86,8 +87,8 @@ class _Numbers:
     def _values(self, chunk: Chunk) -> NDArray[Any]:
         if not isinstance(chunk, Spelled):
             return chunk
-        first, second = chunk.readings(self._decimal)
-        return np.where(np.isnan(first), second, first)[chunk.codes]
+        values, _ = chunk.numbers(self._decimal)
+        return values[chunk.codes]
 
 
 def _subtotals(chunks: list[Chunk]) -> Iterator[int]:

@@ -166,9 +166,13 @@ class Scaling:
         with np.errstate(over="ignore", invalid="ignore"):
             return (scaled - low) * gain + minimum
 
-    def encode(self, columns: Sequence[Column], rows: Indices | slice) -> Floats:
+    def read(self, columns: Sequence[Column], rows: Indices | slice) -> Floats:
+        """These rows of the variables' columns as units, not yet scaled."""
         pairs = zip(self.variables, columns, strict=True)
-        return self.scale(self.units([variable.read(column, rows) for variable, column in pairs]))
+        return self.units([variable.read(column, rows) for variable, column in pairs])
+
+    def encode(self, columns: Sequence[Column], rows: Indices | slice) -> Floats:
+        return self.scale(self.read(columns, rows))
 
     def _is_one_hot(self, variable: Variable) -> bool:
         return variable.labels is not None and not (self.is_target and len(variable.labels) == 2)

@@ -9,7 +9,7 @@ from .errors import InputError
 from .roles import Roles
 from .settings import Settings
 from .table import Column, Indices, Table
-from .words import count, listed
+from .words import count, line_list
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +71,8 @@ def complete_rows(table: Table, columns: Iterable[Column]) -> tuple[Indices, Ind
 def lacking_note(table: Table, rows: Indices, fate: str = "Left out") -> list[str]:
     if not len(rows):
         return []
-    lines = listed([table.line(row) for row in rows[:5]]) + (", ..." if len(rows) > 5 else ".")
-    where = "line" if len(rows) == 1 else "lines"
-    return [f"{fate} {count(len(rows), 'row')} with a missing value: {where} {lines}"]
+    lines = line_list([table.line(row) for row in rows[:5]]) + (", ..." if len(rows) > 5 else ".")
+    return [f"{fate} {count(len(rows), 'row')} with a missing value: {lines}"]
 
 
 def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -> Indices:

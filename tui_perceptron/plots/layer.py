@@ -58,7 +58,7 @@ def line_figure(
     """The decision line over two inputs, with any others at their means."""
     model = pairing.model
     some = thinned(rows, MOST_ROWS)
-    units = _units(pairing, some)
+    units = model.inputs.read(pairing.inputs, some)
     if model.inputs.width == 1:
         return _curve_figure(pairing, some, units, target)
     across, up = (_padded(units[:, axis]) for axis in axes)
@@ -72,7 +72,7 @@ def line_figure(
         for place, (label, chosen) in enumerate(_groups(pairing, some, target))
     ]
     if marked is not None:
-        row = _units(pairing, np.array([marked]))
+        row = model.inputs.read(pairing.inputs, np.array([marked]))
         points.append(Series("this row", row[:, axes[0]], row[:, axes[1]], "◆", "red"))
     names = model.inputs.names
     return Figure(
@@ -91,12 +91,6 @@ def telling_inputs(model: Model) -> tuple[int, int]:
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
     first, second = sorted(np.lexsort((-sizes, labelled))[:2].tolist())
     return first, second
-
-
-def _units(pairing: Pairing, rows: Indices) -> Floats:
-    inputs = pairing.model.inputs
-    pairs = zip(inputs.variables, pairing.inputs, strict=True)
-    return inputs.units([variable.read(column, rows) for variable, column in pairs])
 
 
 def _padded(values: Floats) -> tuple[float, float]:

@@ -132,20 +132,20 @@ def sweep_grid(points: Sequence[Point]) -> Grid:
 def step_grid(step: Step, model: Model, neuron: int, name_width: int) -> Grid:
     """What one row did to each weight of one neuron."""
 
-    def named(place: int, name: str) -> str:
+    def named(place: int) -> str:
+        name = model.inputs.names[place - 1] if place else "bias"
         room = max(2, name_width - len(f"w{place} "))
         if len(name) > room and "=" in name:  # the category tells more than its column
             name = name.rpartition("=")[2]
         return f"w{place} {name if len(name) <= room else name[: room - 1] + '…'}"
 
-    names = [named(*each) for each in enumerate(["bias", *model.inputs.names])]
     before, after = step.before[neuron].tolist(), step.after[neuron].tolist()
     values = step.inputs.tolist()
     return Grid(
         ["Weight", "x", "Before", "Change", "After"],
-        len(names),
+        len(values),
         lambda start, stop: [
-            [names[i], values[i], before[i], after[i] - before[i], after[i]]
+            [named(i), values[i], before[i], after[i] - before[i], after[i]]
             for i in range(start, stop)
         ],
     )
