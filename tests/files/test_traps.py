@@ -80,6 +80,18 @@ READ_AS = {
         "k,a,b\nmin,1,1\nmean,3,4\nmax,5,9\n",
         {"k": ["min", "mean", "max"], "a": [1, 3, 5], "b": [1, 4, 9]},
     ),
+    "max as a case, in small numbers": (
+        "k,a,b\nmin,0.01,0.2\nmean,0.02,0.6\nmax,0.04,1\n",
+        {"k": ["min", "mean", "max"], "a": [0.01, 0.02, 0.04], "b": [0.2, 0.6, 1]},
+    ),
+    "average as a case, in small numbers": (
+        "k,a\nlow,0.01\nhigh,0.05\naverage,0.04\n",
+        {"k": ["low", "high", "average"], "a": [0.01, 0.05, 0.04]},
+    ),
+    "a rounded average, and a max": (
+        "k,a,b\np,1,0.1\nq,2,0.2\nr,2,0.2\nAverage,2,0.17\nMax,2,0.2\n",
+        {"k": ["p", "q", "r"], "a": [1, 2, 2], "b": [0.1, 0.2, 0.2]},
+    ),
     "a sum in any language": (
         "k;a;b\np;1;5\nq;2;3\np;3;9\nq;4;1,5\nÖsszesen;10;18,5\n",
         {"k": ["p", "q", "p", "q"], "a": [1, 2, 3, 4], "b": [5, 3, 9, 1.5]},

@@ -60,7 +60,7 @@ class _Numbers:
         """Whether most of them are this statistic, rounded or not."""
         with np.errstate(all="ignore"):
             agreed = [
-                abs(value - statistic(others)) <= (0.05 if value % 1 else 0.5)
+                abs(value - statistic(others)) <= _leeway(statistic, value, others)
                 for value, others in self._beside(row, above)
                 if len(others) > 1
             ]
@@ -89,6 +89,14 @@ class _Numbers:
             return chunk
         values, _ = chunk.numbers(self._decimal)
         return values[chunk.codes]
+
+
+def _leeway(statistic: Callable[[Floats], Any], value: float, others: Floats) -> float:
+    """Half of the value's last digit, or a little for the others' having been rounded too."""
+    if statistic in (np.min, np.max, len):
+        return 0.0
+    decimals = len(np.format_float_positional(value).partition(".")[2])
+    return float(max(0.5 * 10.0**-decimals, 0.02 * np.ptp(others)))
 
 
 def _subtotals(chunks: list[Chunk]) -> Iterator[int]:
