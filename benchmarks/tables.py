@@ -12,7 +12,7 @@ from .common import header, row, write_csv
 
 PROBE = """
 import json, re, sys, time
-import charset_normalizer, pandas
+import chardetng_py, pandas
 from tui_perceptron import read_table
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024

@@ -2,17 +2,17 @@
 
 >>> import tui_perceptron as tp
 >>> model = tp.train([[0], [1], [2]], [10, 12, 14]).model
->>> model.predict([[3]]).round(6).tolist()
-[[16.0]]
+>>> model.predict([[1.5]]).round(6).tolist()
+[[13.0]]
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import InputError, Model, load, read_table, save, sweep, train
+    from .api import InputError, InputWarning, Model, load, read_table, save, sweep, train
 
-__all__ = ["InputError", "Model", "load", "read_table", "save", "sweep", "train"]
+__all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,33 +1,51 @@
 """The Python interface. The commands call these same functions."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import fields, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
-from .files.model_file import load, save
+from .files import model_file
 from .files.reading import Reading
 from .files.tables import open_table
+from .files.weights_file import read_init
 from .network.choice import Choice
-from .network.errors import InputError, Stop
+from .network.errors import InputError, InputWarning, Stop
+from .network.frames import FrameReader
 from .network.model import Model
 from .network.roles import choose_roles
 from .network.sample import Sample, prepare
-from .network.settings import Settings
+from .network.settings import Settings, read_speeds
 from .network.sweep import Sweep, sweeping
-from .network.table import Table, as_table
+from .network.table import Table
 from .network.training import Result, training
 
-__all__ = ["InputError", "Model", "load", "read_table", "save", "sweep", "train"]
+__all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
 
 Record = TypeVar("Record")
+
+_NEGATED = {"no_header": "header", "no_classes": "classes", "no_exact": "exact"}
+_NEGATED |= {"no_linear_speed": "linear_speed"}
 
 
 def read_table(source: str | Path, **reading: Any) -> Table:
     """Read a file or a bundled example. Keywords are the reading flags, such as `decimal=","`."""
-    return open_table(str(source), Reading(**reading), Stop()).table
+    (given,) = _sorted_keywords(reading, Reading)
+    return open_table(_path_text(source), Reading(**given), Stop()).table
+
+
+def save(model: Model, path: str | Path, force: bool = False) -> None:
+    """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
+    if not isinstance(model, Model):
+        raise InputError(f"A model is needed, such as result.model, not {type(model).__name__}.")
+    model_file.save(model, os.path.expanduser(_path_text(path)), force)
+
+
+def load(path: str | Path) -> Model:
+    """Read a model that `save` or the command wrote."""
+    return model_file.load(_path_text(path))
 
 
 def train(
@@ -38,7 +56,7 @@ def train(
     stop: Stop | None = None,
     **options: Any,
 ) -> Result:
-    """Train on a table, a DataFrame or an array. Keywords are the setting and column flags."""
+    """Train on a file, a table, a DataFrame or an array. Keywords are the command's flags."""
     stop = stop or Stop()
     return _last(training(*_prepared(data, targets, options, stop), stop), on_progress)
 
@@ -47,14 +65,15 @@ def sweep(
     data: Any,
     targets: Any = None,
     *,
-    speeds: Sequence[float] | None = None,
+    speeds: Iterable[float] | str | None = None,
     on_progress: Callable[[Sweep], object] | None = None,
     stop: Stop | None = None,
     **options: Any,
 ) -> Sweep:
     """Train once for each speed, with everything else as in `train`."""
     stop = stop or Stop()
-    return _last(sweeping(*_prepared(data, targets, options, stop), speeds, stop), on_progress)
+    listed = None if speeds is None else read_speeds(speeds)
+    return _last(sweeping(*_prepared(data, targets, options, stop), listed, stop), on_progress)
 
 
 def _last(records: Iterable[Record], on_progress: Callable[[Record], object] | None) -> Record:
@@ -67,13 +86,36 @@ def _last(records: Iterable[Record], on_progress: Callable[[Record], object] | N
 def _prepared(
     data: Any, targets: Any, options: dict[str, Any], stop: Stop
 ) -> tuple[Sample, Settings]:
-    table = as_table(data, targets)
-    choice = {each.name: options.pop(each.name) for each in fields(Choice) if each.name in options}
-    for name in ("target", "input", "ignore", "class_target"):
-        if isinstance(choice.get(name), str | int):
-            choice[name] = (choice[name],)
-    if targets is not None:
-        given = 1 if np.ndim(targets) == 1 else np.shape(targets)[1]
-        choice["target"] = tuple(table.names[-given:])
-    settings = Settings(**options)
-    return prepare(table, choose_roles(table, Choice(**choice)), settings, stop), settings
+    reading, choice, changes = _sorted_keywords(options, Reading, Choice, Settings)
+    if isinstance(data, str | os.PathLike):
+        data, reading = open_table(_path_text(data), Reading(**reading), stop).table, {}
+    usable = () if isinstance(data, Table) else ("text", "decimal")
+    if unusable := [name for name in reading if name not in usable]:
+        raise InputError(f"{unusable[0]} applies as a file is read: give it to read_table.")
+    asked = Reading(**reading)
+    table, given_targets = FrameReader(asked.text, asked.decimal).table(data, targets)
+    chosen = Choice(**choice)
+    if given_targets:
+        chosen = replace(chosen, target=tuple(table.names[-given_targets:]))
+    if isinstance(changes.get("init"), str | os.PathLike):
+        changes["init"] = read_init(os.fspath(changes["init"]))
+    settings = Settings(rows=table.training_rows).changed(changes)
+    return prepare(table, choose_roles(table, chosen), settings, stop), settings
+
+
+def _sorted_keywords(options: dict[str, Any], *kinds: Any) -> list[dict[str, Any]]:
+    """The keywords that are fields of each of these dataclasses."""
+    given = {name: value for name, value in options.items() if name not in _NEGATED}
+    given |= {name: False for negated, name in _NEGATED.items() if options.get(negated)}
+    groups = [[each.name for each in fields(kind)] for kind in kinds]
+    known = [name for group in groups for name in group]
+    for name in given.keys() - known:
+        hint = "".join(f" Is it {near}?" for near in get_close_matches(name, known, 1))
+        raise InputError(f"There is no keyword {name}.{hint}")
+    return [{name: given[name] for name in group if name in given} for group in groups]
+
+
+def _path_text(path: Any) -> str:
+    if not isinstance(path, str | os.PathLike) or "\0" in (text := os.fsdecode(path)):
+        raise InputError(f"A path is needed, not {type(path).__name__} {path!r:.40}.")
+    return text

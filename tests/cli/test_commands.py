@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import accuracy_score
 
 from tests.support.data import as_csv, least_error, linear
 
@@ -126,6 +127,22 @@ def test_exported_steps_add_up(cli):
     assert after[7].tolist() == trained.json["weights"][0]
 
 
+def test_a_row_is_right_only_if_all_its_classes_are(cli, write):
+    rows = np.array([(x, x % 2, x % 3 == 0, x > 5) for x in range(12)], dtype=int)
+    trained = cli("train --neurons 3 --save m.json --json", write(as_csv("x,p,q,r", rows))).json
+    answers = pd.DataFrame(cli("predict m.json table.csv --json").json["predictions"])
+    expected = accuracy_score(rows[:, 1:], answers)
+    assert expected < (rows[:, 1:] == answers).to_numpy().mean()
+    assert trained["accuracy"] == cli("test m.json table.csv --json").json["accuracy"] == expected
+
+
+def test_exact_weights_do_not_hide_that_the_epochs_ran_out(cli):
+    ran = cli("train linnerud --epochs 3 --exact")
+    assert "Solved exactly after the limit of 3 epochs" in ran.out
+    assert "Raise Count generation" not in ran.err
+    assert cli("train linnerud --epochs 3 --exact --json").json["outcome"] == "epoch-limit"
+
+
 def test_every_plot_is_printed_and_can_be_ascii(cli):
     out = cli("train iris --holdout 0.2 --plot all --axes 3 petal_width --ascii").out
     assert out.isascii()
@@ -174,9 +191,11 @@ def test_the_study_gives_the_speed_room_to_fall(cli):
     assert study["sweep"]["runs"][0]["epochs"] == 1
     same = "train article --epsilon 0 --speed 0.2 --epochs 10 --json"
     assert study["constant_error"] == cli(same).json["error"]
+    assert study["test"] == cli(same).json["test"]
     assert study["linear_error"] == cli(f"{same} --linear-speed").json["error"]
 
 
 def test_no_speed_is_called_best_where_nothing_is_learnt(cli):
     assert "Best speed: none stands out" in cli("sweep xor").out
+    assert (cli("sweep xor --json").json["best"], cli("sweep xor").status) == (None, 0)
     assert "none stands out" not in cli("sweep and").out

@@ -34,6 +34,9 @@ FAULTS = {
     "predict m.json --values 1 2": "needs 1 value",
     "predict m.json --values abc": "x must be a number",
     "predict m.json line.csv --export m.json": "being read",
+    "train iris --axes 1 species": "--axes takes two inputs",
+    "train iris --epochs 1e9 --epsilon 0 --export-steps s.csv --step-epochs 9999": "too many steps",
+    "train line.csv --init m.json": "must hold a row of numbers",
     "iris": "needs a terminal",
     "trian": "no file trian",
 }

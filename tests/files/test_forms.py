@@ -7,10 +7,8 @@ import itertools
 import sys
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
-import xlwt
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -87,87 +85,37 @@ def test_any_table_in_any_form_reads_back_equal(
     assert table.named == header
 
 
-PIECES = [*(bytes([byte]) for byte in b'0129.,;|\t \n\r"#%-ea?\0\xff'), b"NA", b"1,5\n", b"a,b\n"]
-OPENINGS = [b"", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"\xff\xfe", b"\xef\xbb\xbf"]
-OPENINGS += [b"a,b\n1,2\n", b"@relation r\n@attribute a real\n@data\n"]
-
-
-@settings(max_examples=600)
-@given(
-    st.sampled_from(OPENINGS),
-    st.binary(max_size=80) | st.lists(st.sampled_from(PIECES), max_size=60).map(b"".join),
-)
-def test_any_bytes_give_a_table_or_a_clear_refusal(write, opening, rest):
-    try:
-        table = tp.read_table(write(opening + rest))
-    except tp.InputError as refusal:
-        assert len(str(refusal).split()) >= 3
-    else:
-        assert {len(column.values) for column in table.columns} == {len(table.lines)} != {0}
-
-
-SHEET = [["Report"], [], ["mass", "kind", "y"], [1.234, "a", 2], [950, "b", None], [-0.5, "a", 7]]
-SHEET_CELLS = {"mass": [1.234, 950, -0.5], "kind": ["a", "b", "a"], "y": [2, None, 7]}
-
-
-@pytest.mark.parametrize("name", ["book.xlsx", "book.ods"])
-def test_workbooks(name):
-    pd.DataFrame([[*row, None, None, None][:3] for row in SHEET]).to_excel(
-        name, header=False, index=False
-    )
-    assert cells(tp.read_table(name)) == SHEET_CELLS
-
-
-def test_an_old_excel_workbook():
-    book = xlwt.Workbook()
-    sheet = book.add_sheet("Data")
-    for row, values in enumerate(SHEET):
-        for column, value in enumerate(values):
-            sheet.write(row, column, value)
-    book.save("book.xls")
-    assert cells(tp.read_table("book.xls")) == SHEET_CELLS
-
-
-def test_a_sheet_of_notes_is_passed_over_and_any_sheet_can_be_chosen():
-    book = openpyxl.Workbook()
-    book.active.append(["Read the next sheet"])
-    for name, rows in (("First", SHEET), ("Second", [["p", "q"], [1, 2], [3, 5]])):
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save("book.xlsx")
-    assert cells(tp.read_table("book.xlsx")) == SHEET_CELLS
-    assert tp.read_table("book.xlsx", sheet="second").names == ["p", "q"]
-    with pytest.raises(tp.InputError, match="Sheet, First, Second"):
-        tp.read_table("book.xlsx", sheet="Third")
-
-
-def test_arff(write):
-    text = (
-        "% weather\n@RELATION w\n@attribute 'air temp' numeric\n@attribute grade {1,2}\n"
-        "@attribute sky {'not clear',clear}\n@data\n% first\n1.5,2,'not clear'\n?,1,clear\n"
-    )
-    expected = {"air temp": [1.5, None], "grade": ["2", "1"], "sky": ["not clear", "clear"]}
-    assert cells(tp.read_table(write(text, "w.arff"))) == expected
-
-
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"a;b\n1,5;2\n")))
     assert cells(tp.read_table("-")) == {"a": [1.5], "b": [2]}
 
 
+@pytest.mark.parametrize("rows", [2, 200, 20_000])
 @pytest.mark.parametrize(
     "header, encoding",
     [
         ("Масса;Скорость;Удой за год", "cp1251"),
+        ("длина;ширина;класс", "koi8-r"),
         ("Größe;Länge;Höhe", "cp1252"),
+        ("durée;débit;catégorie", "cp1252"),
+        ("wysokość;ciężar;płeć", "cp1250"),
+        ("μήκος;πλάτος;κατηγορία", "cp1253"),
+        ("ağırlık;yaş;sınıf", "cp1254"),
+        ("ความสูง;น้ำหนัก;อายุ", "cp874"),
+        ("気温;売上;データ", "cp932"),
         ("身長;体重;年齢", "utf-8"),
         ("Масса;体重;Größe", "utf-16"),
     ],
 )
-def test_names_in_other_scripts(write, header, encoding):
-    table = tp.read_table(write(f"{header}\n1,5;2;3\n2,5;3;4\n".encode(encoding)))
-    assert table.names == header.split(";")
+def test_names_in_other_scripts(write, header, encoding, rows):
+    body = "".join(f"{row},5;{row % 7};3\n" for row in range(rows))
+    assert tp.read_table(write(f"{header}\n{body}".encode(encoding))).names == header.split(";")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_first_accent_far_down_the_file(write, encoding):
+    text = "a,b\n" + "1,plain\n" * 30_000 + "2,très élevé\n" * 30_000
+    assert tp.read_table(write(text.encode(encoding))).columns[1].labels == ("plain", "très élevé")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

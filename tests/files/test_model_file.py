@@ -80,14 +80,14 @@ def test_a_full_disk_leaves_the_old_file_whole(write, monkeypatch):
     write("old", "m.json")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(tp.InputError, match="No space left"):
-        tp.save(tp.load(VERSION_1), "m.json")
+        tp.save(tp.load(VERSION_1), "m.json", force=True)
     assert (os.listdir(), Path("m.json").read_text()) == (["m.json"], "old")
 
 
 def test_saving_through_a_link_keeps_the_link_and_the_mode(write):
     Path(write("old", "real.json")).chmod(0o600)
     Path("link.json").symlink_to("real.json")
-    tp.save(tp.load(VERSION_1), "link.json")
+    tp.save(tp.load(VERSION_1), "link.json", force=True)
     assert Path("link.json").is_symlink()
     assert Path("real.json").stat().st_mode & 0o777 == 0o600
     assert tp.load("real.json").targets.names == ["price", "big"]

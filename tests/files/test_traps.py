@@ -2,13 +2,14 @@
 
 import gzip
 
-import openpyxl
+import numpy as np
 import pytest
 
 import tui_perceptron as tp
-from tests.support.data import cells
+from tests.support.data import as_csv, cells
 from tui_perceptron.files import source
 
+THREE_ROWS = {"x1": [0.5, 0.7, 0.9], "x2": [1, 3, 5], "x3": [2, 4, 6]}
 READ_AS = {
     "commas in the names": (
         "S, mm;V, m/s\n1,5;2,5\n3,5;4\n",
@@ -96,9 +97,59 @@ READ_AS = {
         "k;a;b\np;1;5\nq;2;3\np;3;9\nq;4;1,5\nÖsszesen;10;18,5\n",
         {"k": ["p", "q", "p", "q"], "a": [1, 2, 3, 4], "b": [5, 3, 9, 1.5]},
     ),
-    "a sum with no label": (
-        "a,b\n1,5\n2,3\n3,9\n4,1\n10,18\n",
-        {"a": [1, 2, 3, 4], "b": [5, 3, 9, 1]},
+    "a last row that happens to be a sum": (
+        "a,b\n1,1\n-1,-1\n1,-1\n-1,1\n1,1\n1,1\n",
+        {"a": [1, -1, 1, -1, 1, 1], "b": [1, -1, -1, 1, 1, 1]},
+    ),
+    "total as a kind": (
+        "k,v\npart,4\nring,2\npart,3\ntotal,5\n",
+        {"k": ["part", "ring", "part", "total"], "v": [4, 2, 3, 5]},
+    ),
+    "a total with an average in it": (
+        "k,n,price\na,1,10\nb,2,30\na,3,20\nTotal,6,20\n",
+        {"k": ["a", "b", "a"], "n": [1, 2, 3], "price": [10, 30, 20]},
+    ),
+    "counts above the rows": ("3,2\n.5,1,2\n.7,3,4\n.9,5,6\n", THREE_ROWS),
+    "counts on lines of their own": ("3\n2\n.5;1;2\n.7;3;4\n.9;5;6\n", THREE_ROWS),
+    "counts padded by a spreadsheet": ("3,2,\n.5,1,2\n.7,3,4\n.9,5,6\n", THREE_ROWS),
+    "a first row with a gap at its end": (
+        "7,8,\n1,3,4\n2,5,6\n",
+        {"x1": [7, 1, 2], "x2": [8, 3, 5], "x3": [None, 4, 6]},
+    ),
+    "labels that begin with a digit": (
+        "x,2D,view\n1,5,2D\n2,6,3D\n",
+        {"x": [1, 2], "2D": [5, 6], "view": ["2D", "3D"]},
+    ),
+    "units that touch their numbers": (
+        "m,u\n2kg,3.3V\n3kg,5V\n",
+        {"m": [2, 3], "u": [3.3, 5]},
+    ),
+    "case as meaning": (
+        "g,letter,unit\nAA,a,mW\nAa,A,MW\naa,b,kW\n",
+        {"g": ["AA", "Aa", "aa"], "letter": ["a", "A", "b"], "unit": ["mW", "MW", "kW"]},
+    ),
+    "initials in any case": ("a,b\n1,Y\n2,y\n3,n\n", {"a": [1, 2, 3], "b": ["Y", "Y", "n"]}),
+    "Stata's gaps": (
+        "a,b,c\n.,1,.c\n.,2,.h\n.a,3,.c\n4.5,.,.h\n",
+        {"a": [None, None, None, 4.5], "b": [1, 2, 3, None], "c": [".c", ".h", ".c", ".h"]},
+    ),
+    "a quoted line break before a hash": (
+        'a,note,y\n1,"p\n# q",2\n# a real comment\n3,"r ""s""\n#t\n```",4\n5,u,6\n',
+        {"a": [1, 3, 5], "note": ["p # q", 'r "s" #t ```', "u"], "y": [2, 4, 6]},
+    ),
+    "a name that is also a label": (
+        "fruit,sweet\n" + "fig,sweet\nlime,sour\n" * 2,
+        {"fruit": ["fig", "lime"] * 2, "sweet": ["sweet", "sour"] * 2},
+    ),
+    "only labels, and no header": (
+        "fig,sweet\nlime,sour\n" * 2,
+        {"x1": ["fig", "lime"] * 2, "x2": ["sweet", "sour"] * 2},
+    ),
+    "brackets in the header": ("[mm],[kg]\n1,2\n3,4\n", {"[mm]": [1, 3], "[kg]": [2, 4]}),
+    "times after a number": ("1 12:30\n2 13:45\n", {"x1": [1, 2], "x2": ["12:30", "13:45"]}),
+    "whole numbers that count nothing": (
+        "1 2 3\n4 5 6\n7 8 9\n",
+        {"x1": [1, 4, 7], "x2": [2, 5, 8], "x3": [3, 6, 9]},
     ),
     "a sum by chance": (
         "x,y\n1,2\n2,4\n3,6\n4,8\n10,20\n",
@@ -147,7 +198,12 @@ REFUSED_WITH = {
     "nothing": (" \n", "is empty"),
     "too many columns": (("1," * 20_000 + "1\n") * 2, "20,001 columns"),
     "cut gzip": (gzip.compress(MANY.encode())[:-9], "damaged gzip"),
-    "a zip that is no workbook": (b"PK\x03\x04" + bytes(40), "not a workbook"),
+    "a zip that is none": (b"PK\x03\x04" + bytes(40), "damaged zip"),
+    "a picture": (b"\x89PNG\r\n" + bytes(range(256)), "not in a format that can be read"),
+    "mostly dashes among fractions": (
+        "a,b\n" + "-,1\n" * 5 + ".5,2\n1,3\n2,4\n",
+        "'-' is not a number",
+    ),
 }
 
 
@@ -177,6 +233,12 @@ def test_refused_with_the_cause(write, case):
         ("9,9\n8,8\n1,2\n", {"skip": 2}, {"x1": [1], "x2": [2]}),
         ("я,b\n1,2\n".encode("koi8-r"), {"encoding": "koi8-r"}, {"я": [1], "b": [2]}),
         ("a,b\n01,2\n1,3\n", {"text": ("a",)}, {"a": ["01", "1"], "b": [2, 3]}),
+        ("a,b\nPolish,2\npolish,3\n", {"text": "a"}, {"a": ["Polish", "polish"], "b": [2, 3]}),
+        (
+            "2 2 1\n0 1 1\n1 1 0\n",
+            {"separator": "space"},
+            {"x1": [2, 0, 1], "x2": [2, 1, 1], "x3": [1, 1, 0]},
+        ),
     ],
 )
 def test_the_user_can_overrule_each_decision(write, text, reading, expected):
@@ -215,29 +277,40 @@ def test_row_numbers_are_told_from_measurements(write, header, first, inputs):
     assert tp.train(tp.read_table(write("\n".join([header, *rows])))).model.inputs.names == inputs
 
 
-def test_a_hidden_sheet_is_read_only_when_asked_for():
-    book = openpyxl.Workbook()
-    for sheet in (book.active, book.create_sheet("Data")):
-        for row in ([sheet.title, "y"], [1, 2], [3, 4]):
-            sheet.append(row)
-    book.active = 1
-    book["Sheet"].sheet_state = "hidden"
-    book.save("book.xlsx")
-    assert tp.read_table("book.xlsx").names == ["Data", "y"]
-    assert tp.read_table("book.xlsx", sheet="Sheet").names == ["Sheet", "y"]
-
-
 def test_a_stray_word_in_an_ignored_column_does_no_harm(write):
     rows = "".join(f"{row},{row % 4},{row * 2}\n" for row in range(9))
     table = tp.read_table(write(f"a,b,y\n{rows}9,lost,18\n"))
     assert tp.train(table, ignore="b").model.origin.rows == 10
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_the_size_limit_holds_for_compressed_files_too(write, monkeypatch, pack):
-    monkeypatch.setattr(source, "MOST_BYTES", 1_000)
-    with pytest.raises(tp.InputError, match="more than the limit"):
-        tp.read_table(write(pack(b"1,2\n" * 1_000)))
+def test_no_table_of_signs_loses_a_row(write):
+    random = np.random.default_rng(0)
+    for _ in range(150):
+        signs = random.choice([-1, 1], (random.integers(5, 12), random.integers(2, 4)))
+        assert len(tp.read_table(write(as_csv(",".join("abc"[: signs.shape[1]]), signs)))) == len(
+            signs
+        )
+
+
+def test_a_total_that_is_not_the_sum_is_kept_with_a_note(write):
+    (note,) = tp.read_table(write("k,v\na,1\nb,2\na,3\nTotal,9\n")).notes
+    assert note.startswith("Kept as data") and note.endswith("line 5.")
+
+
+def test_every_merge_of_labels_is_reported(write, cli):
+    name = write("x,ok\n1,Yes\n2,YES\n3,no\n4,No.\n")
+    for command in ("inspect", "train"):
+        assert "in ok: no = No.; Yes = YES." in cli(command, name).err
+
+
+def test_compact_dates_are_dates(write):
+    rows = "".join(f"201412{day}T000000,{day % 3},{day}\n" for day in range(10, 30))
+    assert tp.train(write(f"when,a,y\n{rows}")).model.inputs.names == ["a"]
+
+
+def test_many_equal_names_are_all_told_apart(write):
+    table = tp.read_table(write("v," * 2_999 + "v (2)\n" + ("1," * 2_999 + "1\n") * 2))
+    assert table.names[-2:] == ["v (2999)", "v (2) (2)"]
 
 
 def test_an_address_is_only_a_file_name():

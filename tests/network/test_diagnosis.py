@@ -113,6 +113,13 @@ def test_the_floor_is_the_least_squares_error(data):
     assert floor.error == pytest.approx(least_error(*data), rel=1e-8)
 
 
+def test_the_estimated_floor_is_the_automatic_runs_whatever_the_users_run():
+    automatic = tp.train(*AND).model.error
+    runs = {}, {"epochs": 1}, {"speed": 9, "epochs": 9_000, "epsilon": 0}, {"init": "ramp"}
+    assert {diagnose(AND, **settings).floor.error for settings in runs} == {automatic}
+    assert diagnose(AND).floor.beaten_by(tp.train(*AND, **runs[2]).model.error)
+
+
 def test_for_other_activations_the_floor_is_called_an_estimate():
     found = diagnose(PLAIN, activation="tanh", epsilon=1e-4)
     assert not found.floor.exact

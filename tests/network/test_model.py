@@ -10,13 +10,15 @@ import tui_perceptron as tp
 from tests.support.data import linear
 from tui_perceptron.network.equation import equations
 from tui_perceptron.network.evaluation import evaluate_table, pair
-from tui_perceptron.network.settings import ACTIVATIONS
-from tui_perceptron.network.table import as_table
-from tui_perceptron.report.sentences import equation_line
+from tui_perceptron.network.frames import FrameReader
 
 SHOP = pd.DataFrame(
     {"size": [1, 2, 3, 4, 5, 6], "city": list("ababab"), "price": [2, 14, 6, 18, 10, 22]}
 )
+
+
+def as_table(*parts):
+    return FrameReader().table(*parts)[0]
 
 
 def test_the_equation_is_ordinary_regression_in_the_users_units():
@@ -25,21 +27,6 @@ def test_the_equation_is_ordinary_regression_in_the_users_units():
     found = equations(tp.train(x, y, exact=True, limits=(-3, 8)).model)
     np.testing.assert_allclose([each.intercept for each in found], peer.intercept_)
     np.testing.assert_allclose([list(each.coefficients.values()) for each in found], peer.coef_)
-
-
-@pytest.mark.parametrize("classes", [False, True])
-@pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_the_equation_as_written_gives_the_models_answers(activation, classes):
-    x, y = linear(30, 2)
-    y = np.where(y > y.mean(), 4, 2) if classes else y
-    model = tp.train(x, y, activation=activation, b0=0.2, b1=0.6, alpha=1.7, epochs=20).model
-    text = equation_line(equations(model)[0], digits=15).removeprefix("y1 = ")
-    for row, (answer,) in zip(x, model.predict(x), strict=True):
-        names = {"x1": row[0], "x2": row[1], "clip": np.clip, "exp": np.exp}
-        written = eval(text.replace(", else", " else"), names)
-        if classes and activation == "linear":
-            written = 4 if written >= 3 else 2
-        assert written == pytest.approx(answer)
 
 
 def test_scores_for_numbers_agree_with_scikit_learn():

@@ -81,6 +81,19 @@ def test_a_constant_input_is_named_and_has_no_influence():
     assert result.model.predict([[2, 5]]) == result.model.predict([[2, -900]])
 
 
+@pytest.mark.parametrize("values", [(0.3, 0.1 + 0.2), (0.0, 0.1 + 0.2 - 0.3), (1e6, 1e6 + 1e-10)])
+def test_rounding_noise_is_a_constant(values):
+    x = np.column_stack([np.arange(12), np.resize(values, 12)])
+    model = tp.train(x, 2 * x[:, 0] + np.resize([0, 1, 0], 12)).model
+    assert model.predict([[5, values[0]]]) == model.predict([[5, values[0] + 1e-3]])
+    assert tp.train(x).model.targets.variables[0].labels is None
+
+
+@pytest.mark.parametrize("x", [1.7e15 + np.arange(4), 1.6e-19 * np.arange(4)])
+def test_small_but_real_differences_are_inputs(x):
+    assert tp.train(x, [0, 2, 4, 6]).model.predict(x)[:, 0] == pytest.approx([0, 2, 4, 6], abs=1e-6)
+
+
 def test_a_hold_out_takes_its_share_of_each_class_by_the_seed():
     iris = tp.read_table("iris")
     held = [tp.train(iris, holdout=0.2, seed=n, epochs=1).sample.split.test for n in (0, 0, 1)]

@@ -61,6 +61,17 @@ def test_separable_classes_end_early_and_as_a_success(name, answers):
     assert result.model.predict([[0, 0], [0, 1], [1, 0], [1, 1]])[:, 0].tolist() == answers
 
 
+@pytest.mark.parametrize("speed", [0.3, None])
+@pytest.mark.parametrize("limits", [(0, 1), (0.1, 0.7)])
+def test_the_step_ends_with_its_first_epoch_without_a_mistake(speed, limits):
+    corners = np.indices([2] * 4).reshape(4, -1).T
+    result = tp.train(
+        corners, corners @ [1, 2, 3, 4] > 6, activation="step", speed=speed, limits=limits
+    )
+    assert result.model.outcome == "settled"
+    assert result.curve.train[-1] < 1e-15 < 0.1 < result.curve.train[:-1].min()
+
+
 def test_a_run_stops_in_the_first_epoch_below_epsilon():
     result = tp.train(*linear(), speed=0.002, epsilon=0.1)
     assert result.model.outcome == "reached"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tui_perceptron.network.evaluation import pair
-from tui_perceptron.network.sweep import Point
+from tui_perceptron.network.sweep import Point, best_point
 from tui_perceptron.plots.axes import MOST_POINTS, span, thin
 from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import FINE, Axis, Figure, Rule, Series
@@ -60,7 +60,9 @@ def test_a_run_that_failed_has_its_own_shape_and_never_looks_fast():
         Point(0.5, "reached", 4, 0.1),
         Point(0.9, "diverged", 1, None),
     ]
-    lines = [line.plain for line in draw(speed_figure(points, 0.7), 70, 14, "plain")]
+    lines = [
+        line.plain for line in draw(speed_figure(points, best_point(points), 0.7), 70, 14, "plain")
+    ]
     height = {mark: next(y for y, line in enumerate(lines[1:]) if mark in line) for mark in "x^●◆"}
     assert height["x"] == height["^"] < height["●"] < height["◆"]
     assert "best 0.5" in lines[0]

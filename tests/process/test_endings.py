@@ -1,9 +1,14 @@
 """However the process ends, even in mid-run, the next start finds the work."""
 
+import os
 import signal
+import subprocess
+import time
+from pathlib import Path
 
 import pytest
 
+import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
 from tui_perceptron.files.work_file import recall_work
 
@@ -38,10 +43,58 @@ def test_the_run_so_far_is_kept(ending):
     assert run.model.predict([5.1, 3.5, 1.4, 0.2]).tolist() == [["setosa"]]
 
 
-def test_ctrl_c_stops_a_command_and_still_saves():
+@pytest.mark.parametrize("earlier, written", [(False, "m.json"), (True, "m-stopped.json")])
+def test_ctrl_c_stops_a_command_and_saves_beside_a_finished_model(cli, earlier, written):
+    if earlier:
+        cli("train iris --save m.json")
     with Terminal([COMMAND, "train", "iris", *ENDLESS, "--save", "m.json"]) as terminal:
         terminal.wait_for("] Epoch ")
         terminal.send("ctrl+c")
         assert terminal.wait_for_exit() == 130
         assert b"Stopped after" in terminal.received
-        assert "Wrote m.json" in terminal.text
+        assert f"Wrote {written}, from a stopped run" in terminal.text
+    assert tp.load(written).outcome == "stopped"
+    assert (tp.load("m.json").outcome == "settled") == earlier
+
+
+def drafts():
+    return [name for name in os.listdir() if name.endswith(".draft")]
+
+
+@pytest.fixture
+def long_table(write):
+    return write("x,y\n" + "1,2\n2,4.5\n3,6\n" * 300_000)
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT])
+def test_a_command_that_is_ended_in_an_export_leaves_no_draft(long_table, number):
+    words = [COMMAND, "train", long_table, "--epochs", "1", "--export-outputs", "o.csv"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL) as process:
+        while not drafts():
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(number)
+    assert os.listdir() == [long_table]
+
+
+@pytest.mark.parametrize("ending", ["quit", "terminate", "hang-up"])
+def test_an_app_that_is_ended_in_an_export_leaves_no_draft(long_table, ending):
+    with Terminal([COMMAND, long_table, "--epochs", "1"]) as terminal:
+        for shown, key in (("Opened", "f5"), ("Epoch limit", "ctrl+e"), ("Outputs for", "enter")):
+            terminal.wait_for(shown)
+            terminal.send(key)
+        terminal.wait_for("Export as")
+        terminal.send("enter")
+        terminal.wait_until(drafts)
+        ENDINGS[ending][0](terminal)
+        terminal.wait_for_exit()
+    assert os.listdir() == [long_table]
+
+
+@pytest.mark.parametrize("stream", ["/dev/stdout", "/dev/fd/1", "log"])
+def test_an_export_to_standard_output_adds_to_the_log(cli, write, stream):
+    cli("train and --save m.json")
+    with open(write("earlier\n", "log"), "a") as log:
+        words = [COMMAND, "predict", "m.json", "and", "--export", stream]
+        subprocess.run(words, stdout=log, check=True)
+    assert Path("log").read_text() == "earlier\ny\n0\n0\n0\n1\n"

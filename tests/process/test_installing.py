@@ -31,6 +31,18 @@ def test_the_wheel_runs_with_its_examples_where_nothing_can_be_cached(tmp_path):
     assert json.loads(result)["accuracy"] > 0.95
 
 
+def test_a_damaged_cache_is_mended(tmp_path):
+    def train():
+        code = "import tui_perceptron as tp; print(tp.train('and').model.outcome)"
+        return python(code, NUMBA_CACHE_DIR=str(tmp_path))
+
+    train()
+    (index,) = tmp_path.rglob("*.nbi")
+    index.write_bytes(b"")
+    assert train() == "settled\n"
+    assert index.stat().st_size > 0
+
+
 def test_commands_do_not_import_textual():
     out = python(
         "import sys; from tui_perceptron.cli.main import run;"

@@ -68,6 +68,30 @@ async def test_save_asks_before_overwriting_and_survives_a_bad_folder(write):
     assert json.loads(Path("and.json").read_text())["version"] == 1
 
 
+async def test_no_yes_replaces_a_file_that_the_app_has_read(write):
+    write("0 1 1\n", "w.txt")
+    write("a,b\n1,1\n", "new.csv")
+    async with using("and") as user:
+        await user.press("escape")
+        user.app.main.presenter.perform("edit", "init", "w.txt")
+        await user.press("f5 alt+x n e enter")
+        for name in ("w.txt", "new.csv"):
+            await user.press("f2")
+            await user.type(name)
+            await user.press("enter")
+            assert "that file is being read" in user.text
+            await user.press("escape")
+
+
+async def test_no_speed_is_marked_or_adopted_where_none_stands_out():
+    async with using("xor") as user:
+        await user.press("f6")
+        assert "none stands out" in user.status
+        assert "best " not in user.text
+        await user.press("f4")
+        assert user.state.settings.speed is None
+
+
 async def test_a_field_is_checked_as_it_is_typed():
     async with using("and") as user:
         await user.fill("speed", "-1")

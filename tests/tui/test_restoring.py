@@ -30,6 +30,17 @@ async def test_everything_comes_back_and_one_action_forgets_it(write):
         assert (user.state.settings, user.state.runs) == (Settings(), ())
 
 
+async def test_a_fresh_start_hides_the_kept_runs_and_loses_none(write):
+    before = await leave_some_work(write(TABLE))
+    async with using("table.csv", fresh=True) as user:
+        assert (user.state.settings, user.state.runs, user.state.curves) == (Settings(), (), ())
+        assert "1 earlier run" in user.status
+        await user.press("f5")
+    async with using("table.csv") as user:
+        assert [run.model.settings.epochs for run in user.state.runs] == [77, None]
+        assert (user.state.chosen, user.state.curves) == (2, before.curves)
+
+
 async def test_flags_win_and_changed_data_is_noticed(write):
     await leave_some_work(write(TABLE))
     async with using(write(TABLE + "5,5,5\n"), settings={"epochs": 5}) as user:

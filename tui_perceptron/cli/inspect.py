@@ -42,7 +42,7 @@ def run(request: Request) -> int:
             "rows": len(table),
             "columns": columns,
             "left_out": len(left_out),
-            "reading": asdict(opened.decided),
+            "reading": {"format": opened.format, **asdict(opened.decided)},
         },
         [*table.notes, *role_notes(table, roles), *lacking_note(table, left_out)],
     )

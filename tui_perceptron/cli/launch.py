@@ -23,6 +23,7 @@ def run(request: Request) -> int:
         request.choice if request.names_columns else None,
         {name: getattr(settings, name) for name in request.given_settings},
         request.flags["fresh"],
+        init=request.flags["init"],
     )
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError(

@@ -1,6 +1,7 @@
 """The command line: its commands, and the one place where an error becomes a message."""
 
 import gc
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import click
 
+from ..files.atomic import discard_drafts
 from ..network.errors import InputError, StoppedError, explain
 from ..network.words import printable
 from . import options
@@ -49,7 +51,7 @@ def _run(module: str, flags: dict[str, Any]) -> int:
 @options.columns
 @options.reading
 @options.ascii_only
-@click.option("--fresh", is_flag=True, help="Do not bring back earlier work on this data.")
+@click.option("--fresh", is_flag=True, help="Leave earlier work on this data aside.")
 def app(**flags: Any) -> int:
     """Open the app on a table or a saved model (the default)."""
     return _run("launch", flags)
@@ -91,6 +93,7 @@ def inspect(**flags: Any) -> int:
     metavar="N",
     help="Epochs of steps to write.",
 )
+@options.force
 def train(**flags: Any) -> int:
     """Train a layer on a table."""
     return _run("train", flags)
@@ -104,6 +107,7 @@ def train(**flags: Any) -> int:
 @options.reading
 @options.printing
 @options.output_file("--export", "Write the sweep, as CSV.")
+@options.force
 def sweep(**flags: Any) -> int:
     """Find how many epochs each speed needs."""
     return _run("sweep", flags)
@@ -115,6 +119,7 @@ def sweep(**flags: Any) -> int:
 @options.reading
 @options.printing
 @options.output_file("--export", "Write each row's target and output, as CSV.")
+@options.force
 def test(**flags: Any) -> int:
     """Measure a saved model on a table."""
     return _run("test", flags)
@@ -128,6 +133,7 @@ def test(**flags: Any) -> int:
 @options.reading
 @options.printing
 @options.output_file("--export", "Write the CSV to a file instead.")
+@options.force
 def predict(**flags: Any) -> int:
     """Answer with a saved model, for a table or for typed values."""
     words = flags["words"]
@@ -148,6 +154,7 @@ def predict(**flags: Any) -> int:
 @options.columns
 @options.reading
 @options.printing
+@click.option("--force", is_flag=True, help="Replace the earlier report.")
 def study(**flags: Any) -> int:
     """Run the three experiments and write a Markdown report."""
     return _run("study", flags)
@@ -156,8 +163,12 @@ def study(**flags: Any) -> int:
 def run(arguments: list[str]) -> int:
     try:
         return int(commands.main(arguments, "tui-perceptron", standalone_mode=False))
-    except (click.Abort, StoppedError):
+    except StoppedError:
         return INTERRUPTED
+    except click.Abort as abort:
+        if not isinstance(abort.__cause__, EOFError):  # click takes that for Ctrl+D at a prompt
+            return INTERRUPTED
+        message, status = explain(abort.__cause__), 1
     except click.ClickException as error:
         message, status = f"{error.format_message()} See --help.", BAD_INPUT
     except Exception as error:
@@ -168,7 +179,17 @@ def run(arguments: list[str]) -> int:
     return status
 
 
+def _end(number: int, _frame: object) -> None:
+    discard_drafts()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
 def main() -> None:
+    for number in signal.Signals:
+        ends_us = number.name in ("SIGHUP", "SIGTERM", "SIGQUIT")
+        if ends_us and signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
+            signal.signal(number, _end)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

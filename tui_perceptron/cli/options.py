@@ -59,9 +59,12 @@ reading = _together(
     click.option("--header/--no-header", default=None, help="Whether the first row is names."),
     click.option("--skip", type=int, metavar="N", help="Skip the first N lines."),
     click.option("--encoding", metavar="NAME", help="Such as utf-8, utf-16, cp1251 or cp1252."),
-    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
-    _columns("--text", "Read a column as labels, even where they look like numbers."),
+    click.option(
+        "--sheet", metavar="NAME", help="A workbook's sheet or a zip's file, by name or number."
+    ),
+    _columns("--text", "Read a column as labels, each just as it is written."),
 )
+force = click.option("--force", is_flag=True, help="Replace a file of another kind.")
 ascii_only = click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
 printing = _together(
     click.option("--json", is_flag=True, help="Print one JSON object."), ascii_only

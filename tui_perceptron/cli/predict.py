@@ -1,7 +1,6 @@
 """tui-perceptron predict"""
 
 import sys
-from pathlib import Path
 
 from .. import api
 from ..files.exports import Cell, export_csv, write_csv
@@ -9,21 +8,22 @@ from ..files.typed import typed_table
 from ..network.errors import Stop
 from ..network.evaluation import Pairing, pair
 from ..network.scaling import Variable
-from ..report.grids import cell_text, predictions_grid
+from ..report.grids import cell_text, predictions_grid, predictions_kind
 from .console import Console
 from .opening import open_requested
+from .outputs import Output, requested_output
 from .request import Request
 
 
 def run(request: Request) -> int:
-    console, path = Console(request), request.output("export")
+    console, export = Console(request), requested_output(request, "export")
     model = api.load(request.flags["model"])
     if not request.flags["values"]:
-        answer(console, pair(model, open_requested(request, console, model).table), path)
+        answer(console, pair(model, open_requested(request, console, model).table), export)
         return 0
     pairing = pair(model, typed_table(model, request.flags["words"]))
-    if console.json or path:
-        answer(console, pairing, path)
+    if console.json or export:
+        answer(console, pairing, export)
     else:
         grid = predictions_grid(pairing)
         pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
@@ -32,12 +32,13 @@ def run(request: Request) -> int:
     return 0
 
 
-def answer(console: Console, pairing: Pairing, path: Path | None, *notes: str) -> None:
+def answer(console: Console, pairing: Pairing, export: Output | None, *notes: str) -> None:
     grid = predictions_grid(pairing)
     targets = pairing.model.targets.variables
     console.clear_progress()
-    if path:
-        export_csv(grid, path, Stop())
+    if export:
+        export.require_kind(predictions_kind(grid))
+        export_csv(grid, export.path, Stop())
     elif not console.json:
         write_csv(grid, sys.stdout, Stop())
     rows = [

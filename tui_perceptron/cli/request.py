@@ -1,8 +1,7 @@
 """A command's flags, checked and sorted into what each part of the program takes."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from ..files.examples import find_example
@@ -25,11 +24,7 @@ class Request:
 
     @property
     def choice(self) -> Choice:
-        choice = Choice(**self._given(Choice))
-        example = find_example(self.source)
-        if example and choice.neurons is None and not (choice.target or choice.class_target):
-            return replace(choice, neurons=example.neurons)
-        return choice
+        return Choice(**self._given(Choice))
 
     @cached_property  # --init may name a file
     def given_settings(self) -> dict[str, Any]:
@@ -48,19 +43,6 @@ class Request:
     @property
     def speeds(self) -> list[float] | None:
         return None if self.flags["speeds"] is None else read_speeds(self.flags["speeds"])
-
-    def output(self, flag: str) -> Path | None:
-        """A path to write, refused now rather than after the work."""
-        from ..files.atomic import require_writable
-        from ..files.source import STANDARD_INPUT, source_path
-
-        if self.flags[flag] is None:
-            return None
-        path = Path(self.flags[flag])
-        sources = filter(None, map(self.flags.get, ("file", "model")))
-        read = ("/dev/stdin" if source == STANDARD_INPUT else source for source in sources)
-        require_writable(path, *map(source_path, read))
-        return path
 
     @property
     def names_columns(self) -> bool:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..files.atomic import require_writable, unused_path, writing
+from ..files.atomic import unused_path, writing
 from ..files.source import source_stem
 from ..network.errors import InputError, Stop
 from ..network.roles import choose_roles
@@ -11,6 +11,7 @@ from ..report.command_line import command_line
 from ..report.study_report import conclusions, study_report
 from .console import Console
 from .opening import open_requested
+from .outputs import require_unread
 from .request import Request
 from .scores import score_json
 from .sweep import show_progress, sweep_json
@@ -20,7 +21,7 @@ def run(request: Request) -> int:
     console, settings, speeds = Console(request), request.settings, request.speeds
     opened = open_requested(request, console)
     roles = choose_roles(opened.table, request.choice)
-    path = _report_path(request.flags["out"], request.source)
+    path = _report_path(request)
     for study in studying(opened.table, roles, settings, speeds, Stop()):
         if not isinstance(study, Study):
             show_progress(console, study)
@@ -35,7 +36,7 @@ def run(request: Request) -> int:
         {
             "report": str(path),
             "sweep": sweep_json(study.sweep),
-            "constant_error": study.steady.model.error,
+            "constant_error": study.constant.model.error,
             "linear_error": study.falling.model.error,
             "test": score_json(test) if test else None,
             "conclusions": conclusions(study),
@@ -45,12 +46,14 @@ def run(request: Request) -> int:
     return 0
 
 
-def _report_path(folder: Path, source: str) -> Path:
+def _report_path(request: Request) -> Path:
+    folder: Path = request.flags["out"]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    # An earlier report may have been edited, so it is never replaced.
-    path = unused_path(folder / f"{source_stem(source)}-study.md")
-    require_writable(path)
+    path = folder / f"{source_stem(request.source)}-study.md"
+    if not request.flags["force"]:  # an earlier report may have been edited
+        path = unused_path(path)
+    require_unread(request, path)
     return path

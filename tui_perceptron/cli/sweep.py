@@ -5,17 +5,19 @@ from ..files.exports import export_csv
 from ..network.errors import Stop
 from ..network.sweep import Sweep
 from ..plots.learning import speed_figure
-from ..report.grids import sweep_grid
+from ..report.grids import SWEEP, sweep_grid
 from ..report.sentences import sweep_line, sweep_progress
 from .console import Console, stop_on_interrupt
 from .opening import open_requested
+from .outputs import requested_output
 from .request import Request
 from .scores import exit_status
 
 
 def run(request: Request) -> int:
     console, settings, speeds = Console(request), request.settings, request.speeds
-    path = request.output("export")
+    if export := requested_output(request, "export"):
+        export.require_kind(SWEEP)
     table = open_requested(request, console).table
     with stop_on_interrupt() as stop:
         sweep = api.sweep(
@@ -27,11 +29,14 @@ def run(request: Request) -> int:
             **vars(request.choice),
         )
     console.grid(sweep_grid(sweep.points))
-    console.figure(speed_figure(sweep.points, sweep.safe_speed))
+    console.figure(speed_figure(sweep.points, sweep.best, sweep.safe_speed))
     console.lines([sweep_line(sweep)])
-    if path:
+    notes = list(sweep.notes)
+    if export:
+        path, note = export.destination(sweep.stopped)
         export_csv(sweep_grid(sweep.points), path, Stop())
-    console.finish(sweep_json(sweep), sweep.notes)
+        notes += [note] * sweep.stopped
+    console.finish(sweep_json(sweep), notes)
     return exit_status(sweep.stopped, sweep.missed)
 
 

@@ -5,26 +5,29 @@ from ..files.exports import export_csv
 from ..network.errors import Stop
 from ..network.evaluation import evaluate_table, pair
 from ..network.words import listed
-from ..report.grids import outputs_grid
+from ..report.grids import OUTPUTS, outputs_grid
 from .console import Console
 from .opening import open_requested
+from .outputs import requested_output
 from .predict import answer
 from .request import Request
 from .scores import score_json, show_scores
 
 
 def run(request: Request) -> int:
-    console, path = Console(request), request.output("export")
+    console, export = Console(request), requested_output(request, "export")
     model = api.load(request.flags["model"])
     pairing = pair(model, open_requested(request, console, model).table)
     if not pairing.targets:
         targets = listed([target.name for target in model.targets.variables])
         note = f"{pairing.table.name} lacks {targets}, so these are predictions, not a test."
-        answer(console, pairing, path, note)
+        answer(console, pairing, export, note)
         return 0
+    if export:
+        export.require_kind(OUTPUTS)
     evaluation = evaluate_table(pairing)
     show_scores(console, evaluation)
-    if path:
-        export_csv(outputs_grid(pairing, None), path, Stop())
+    if export:
+        export_csv(outputs_grid(pairing, None), export.path, Stop())
     console.finish(score_json(evaluation), evaluation.notes)
     return 0

@@ -3,30 +3,32 @@
 import os
 from collections.abc import Iterator
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
-from .. import api
 from ..files.atomic import is_stream
 from ..files.exports import export_csv
-from ..files.model_file import is_model_file
-from ..files.weights_file import write_weights
+from ..files.model_file import MODEL, save
+from ..files.weights_file import weights_kind, write_weights
 from ..network.diagnosis import Diagnosis, diagnose
 from ..network.equation import Equation, equations
 from ..network.errors import InputError, Stop
 from ..network.evaluation import pair
-from ..network.roles import find_column
+from ..network.roles import choose_roles, find_column
+from ..network.sample import Sample, prepare
+from ..network.settings import Settings
 from ..network.stepping import Stepper
-from ..network.training import Result
+from ..network.training import Result, training
 from ..network.words import brief, listed
 from ..plots.figure import Figure
 from ..plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ..plots.learning import error_figure
-from ..report.grids import outputs_grid, steps_grid, weights_grid
-from ..report.sentences import equation_line, outcome_line, shape_line
+from ..report.equation_text import equation_lines
+from ..report.grids import OUTPUTS, STEPS, outputs_grid, require_few_steps, steps_grid, weights_grid
+from ..report.sentences import outcome_line, shape_line
 from .console import Console, stop_on_interrupt
 from .opening import open_requested
 from .options import PLOTS
+from .outputs import Output, requested_output
 from .request import Request
 from .scores import exit_status, score_json, show_scores
 
@@ -36,20 +38,17 @@ _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps")
 
 def run(request: Request) -> int:
     console, settings = Console(request), request.settings
-    paths = _paths(request)
+    outputs = _outputs(request)
     table = open_requested(request, console).table
-
-    def show_progress(result: Result) -> None:
-        epochs, error = result.model.epochs, brief(result.model.error)
-        console.progress(epochs / settings.epoch_limit, f"Epoch {epochs:,}: E = {error}")
-
+    sample = prepare(table, choose_roles(table, request.choice), settings, Stop())
+    _refuse_before_training(request, sample, settings, outputs)
     with stop_on_interrupt() as stop:
-        result = api.train(
-            table, on_progress=show_progress, stop=stop, **vars(settings), **vars(request.choice)
-        )
+        for result in training(sample, settings, stop):
+            epochs, error = result.model.epochs, brief(result.model.error)
+            console.progress(epochs / settings.epoch_limit, f"Epoch {epochs:,}: E = {error}")
     model = result.model
     try:
-        written = list(_write(request, result, paths))
+        written = list(_write(request, result, outputs))
     finally:  # a file that cannot be written must not cost the weights
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
         if not console.json:
@@ -60,34 +59,46 @@ def run(request: Request) -> int:
     return exit_status(stopped=model.outcome == "stopped", missed=result.missed)
 
 
-def _paths(request: Request) -> dict[str, Path]:
-    """The files to write, by flag. None may cost another, or a table."""
-    paths = {flag: path for flag in _OUTPUTS if (path := request.output(flag))}
-    for first, second in combinations(paths.values(), 2):
+def _outputs(request: Request) -> dict[str, Output]:
+    outputs = {flag: output for flag in _OUTPUTS if (output := requested_output(request, flag))}
+    for first, second in combinations((output.path for output in outputs.values()), 2):
         if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
             raise InputError(f"Two flags would write {second}; give each its own name.")
-    saved = paths.get("save")
-    if saved and saved.is_file() and saved.stat().st_size and not is_model_file(str(saved)):
-        raise InputError(f"{saved} exists and is not a model; give --save another name.")
-    return paths
+    return outputs
 
 
-def _write(request: Request, result: Result, paths: dict[str, Path]) -> Iterator[str]:
+def _refuse_before_training(
+    request: Request, sample: Sample, settings: Settings, outputs: dict[str, Output]
+) -> None:
+    kinds = MODEL, weights_kind(sample.targets.width, sample.width), OUTPUTS, STEPS
+    for flag, kind in zip(_OUTPUTS, kinds, strict=True):
+        if flag in outputs:
+            outputs[flag].require_kind(kind)
+    if "export_steps" in outputs:
+        last = request.flags["step_epochs"] * len(sample.train)
+        cure = "Lower --step-epochs, or train on fewer rows (--rows)."
+        require_few_steps(Stepper(sample, settings), last, cure)
+    _given_axes(request, sample)
+
+
+def _write(request: Request, result: Result, outputs: dict[str, Output]) -> Iterator[str]:
     model, sample = result.model, result.sample
-    for flag, path in paths.items():
-        if flag == "export_steps":
+    for flag, output in outputs.items():
+        path, note = output.destination(stopped=model.outcome == "stopped")
+        if not model.epochs:
+            note = f"{output.path} was not written, because no epoch was finished."
+        elif flag == "export_steps":
             last = min(request.flags["step_epochs"], model.epochs) * len(sample.train)
             export_csv(steps_grid(Stepper(sample, model.settings), last), path, Stop())
         elif model.outcome == "diverged":
-            yield f"{path} was not written, because the run diverged."
-            continue
+            note = f"{path} was not written, because the run diverged."
         elif flag == "save":
-            api.save(model, path)
+            save(model, path, output.forced)
         elif flag == "export_weights":
             write_weights(model, path)
         else:
             export_csv(outputs_grid(pair(model, sample.table), sample.split), path, Stop())
-        yield f"Wrote {path}."
+        yield note
 
 
 def _show(console: Console, request: Request, result: Result, diagnosis: Diagnosis | None) -> None:
@@ -96,7 +107,7 @@ def _show(console: Console, request: Request, result: Result, diagnosis: Diagnos
     console.lines([f"{sample.table.name} · {shape} · {model.activation.name}", outcome_line(model)])
     if model.outcome != "diverged":
         console.grid(weights_grid(model))
-        console.lines(["In your own units:", *map(equation_line, equations(model))])
+        console.lines(["In your own units:", *equation_lines(model)])
     if result.test:
         show_scores(console, result.test)
     for figure in _figures(request, result, diagnosis):
@@ -117,13 +128,14 @@ def _figures(request: Request, result: Result, diagnosis: Diagnosis | None) -> I
         rows = {"train": split.train, "test": split.test}
         yield from (fit_figure(pairing, rows, neuron) for neuron in neurons)
     if "line" in wanted or request.flags["axes"]:
-        yield line_figure(pairing, split.train, _axes(request, result), 0)
+        axes = _given_axes(request, result.sample) or telling_inputs(model)
+        yield line_figure(pairing, split.train, axes, 0)
     if "bars" in wanted:
         yield from (bars_figure(model, neuron) for neuron in neurons)
 
 
-def _axes(request: Request, result: Result) -> tuple[int, int]:
-    inputs, sample = result.model.inputs, result.sample
+def _given_axes(request: Request, sample: Sample) -> tuple[int, int] | None:
+    inputs = sample.inputs
 
     def unit(ref: str) -> int:
         if ref in inputs.names:
@@ -133,7 +145,7 @@ def _axes(request: Request, result: Result) -> tuple[int, int]:
         return int(inputs.spans[sample.roles.inputs.index(column)].start)
 
     axes = request.flags["axes"]
-    return (unit(axes[0]), unit(axes[1])) if axes else telling_inputs(result.model)
+    return (unit(axes[0]), unit(axes[1])) if axes else None
 
 
 def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:

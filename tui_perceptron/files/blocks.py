@@ -10,13 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from ..network.cells import MISSING, is_missing, is_number, is_word
+from ..network.columns import Chunk, plain, spelled
 from ..network.errors import InputError
+from ..network.gathering import LabelPlaces
 from ..network.threads import THREADS
-from .cells import MISSING, is_missing, is_number, is_word
-from .columns import Chunk, plain, spelled
-from .layout import Layout, Text
+from .layout import Layout
 from .reading import SPACES
 from .separators import split_lines
+from .text import Text
 
 AT_ONCE = range(5_000_000, 300_000_000)  # bytes; less gains nothing, and more is owed progress
 MOST_LINES_IN_A_CELL = 1_000
@@ -24,12 +26,15 @@ _READERS = min(THREADS, 4)  # each holds a block's cells as text
 
 
 class Blocks:
-    def __init__(self, text: Text, layout: Layout, text_places: set[int]) -> None:
+    def __init__(self, text: Text, layout: Layout, labels: LabelPlaces) -> None:
         self.comments = 0
         self._text = text
         self._layout = layout
-        self._text_places = text_places
-        self._suspect = re.compile(rf"^(?:{layout.comment}|```).*", re.MULTILINE)
+        self._labels = labels
+        self._missing = set(MISSING).difference(*labels.values()) | {""}
+        # A quoted cell is passed over whole, as a line inside it is no comment.
+        quoted = rf'(?:^|(?<={re.escape(layout.separator)})) *"(?:[^"]|"")*+"'
+        self._suspect = re.compile(rf"(?P<line>^(?:#|```).*)|{quoted}", re.MULTILINE)
 
     def parsed(self, on_progress: Callable[[float], None]) -> Iterator[list[Chunk]]:
         """Each block's columns, and one more that is empty unless a row is too long."""
@@ -54,12 +59,12 @@ class Blocks:
         model_row = layout.separator.join("0" * (layout.width + 1)) + "\n"
         size = min(max(2_000_000, 8_000 * layout.width), 8_000_000)  # it pays for each column
         while block := stream.read(size) + stream.readline():
-            quotes = block.count(layout.quote) if layout.quote in block else 0
+            quotes = block.count('"') if '"' in block else 0
             for _ in range(MOST_LINES_IN_A_CELL):
                 if quotes % 2 == 0:
                     break
                 block += (line := stream.readline())
-                quotes += line.count(layout.quote)
+                quotes += line.count('"')
             share = (start + len(block)) / len(self._text.data)
             yield start, (model_row + self._cleaned(block)).encode(), share
             start += len(block)
@@ -68,21 +73,25 @@ class Blocks:
         """Comment lines are made blank, so that the others keep their numbers."""
         if "\0" in block:
             block = block.replace("\0", "")
-        if self._layout.comment in block or "`" in block:
+        if self._layout.only_rows or not ("#" in block or "`" in block):
+            return block
+        if block.startswith(("#", "```")) or "\n#" in block or "\n```" in block:
             block = self._suspect.sub(self._unless_comment, block)
         return block
 
     def _unless_comment(self, found: re.Match[str]) -> str:
         layout = self._layout
-        cells = split_lines([found[0]], 1, layout.separator, layout.quote)[0].cells
-        labelled = not found[0].startswith(("# ", "%", "`")) or any(map(is_number, cells))
+        if not found["line"]:
+            return found[0]
+        cells = split_lines([found[0]], 1, layout.separator)[0].cells
+        labelled = not found[0].startswith(("# ", "`")) or any(map(is_number, cells))
         if is_missing(cells[0]) or (labelled and len(cells) == layout.width):
             return found[0]
         self.comments += 1
         return ""
 
     def _parse(self, block: bytes, start: int) -> list[Chunk]:
-        as_text = dict.fromkeys(self._text_places, object) or None
+        as_text = dict.fromkeys(self._labels, object) or None
         try:
             frame = self._read_csv(
                 io.BytesIO(block), dtype=as_text, low_memory=False, skipinitialspace=True
@@ -95,10 +104,10 @@ class Blocks:
         """A large file of plain decimals, which pandas reads fastest straight from its path."""
         text, layout = self._text, self._layout
         large = len(text.data) in AT_ONCE
-        if not (large and text.path and text.encoding == "utf_8") or self._text_places:
+        if not (large and text.path and text.encoding == "utf-8") or self._labels:
             return None
         *above, row = islice(text.open(), layout.first_line)
-        cells = split_lines([row], 1, layout.separator)[0].cells
+        cells = [cell for line in split_lines([row], 1, layout.separator) for cell in line.cells]
         # Short cells would grow several times over as float64; blocks keep them small.
         decimals = len(cells) <= layout.width <= len(row) / 5 and not any(map(is_word, cells))
         if not decimals or b"\0" in text.data or any(line.count('"') % 2 for line in above):
@@ -119,11 +128,10 @@ class Blocks:
             source,
             sep=r"\s+" if layout.separator == SPACES else layout.separator,
             decimal="," if layout.decimal == "," != layout.separator else ".",
-            quotechar=layout.quote,
             compression=None,
             header=None,
             index_col=False,
-            na_values=MISSING,
+            na_values=self._missing,
             keep_default_na=False,
             skip_blank_lines=False,
             **options,

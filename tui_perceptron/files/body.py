@@ -7,16 +7,20 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from ..network.cells import is_missing
+from ..network.columns import Chunk, Spelled, missing_in, without
 from ..network.errors import InputError
+from ..network.gathering import LabelPlaces
 from ..network.table import Indices
 from ..network.words import line_list
 from .blocks import Blocks, too_many_cells
-from .cells import is_missing
-from .columns import Chunk, Spelled, missing_in, without
-from .layout import Layout, Text
+from .layout import Layout
 from .reading import SPACES
-from .separators import Line, split_lines
-from .summaries import summary_rows
+from .separators import split_lines
+from .summaries import find_summaries
+from .text import Text
+
+_ROW, _VACANT, _BLANK = range(3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +30,14 @@ class Body:
     notes: list[str]
     blank_lines: list[int]
     """Those between rows."""
+    vacant_lines: tuple[int, ...]
+    """See `Table.vacant_lines`."""
 
 
 def read_body(
-    text: Text, layout: Layout, text_places: set[int], on_progress: Callable[[float], None]
+    text: Text, layout: Layout, labels: LabelPlaces, on_progress: Callable[[float], None]
 ) -> Body:
-    blocks = Blocks(text, layout, text_places)
+    blocks = Blocks(text, layout, labels)
     columns: list[list[Chunk]] = [[] for _ in range(layout.width)]
     lines, gaps, unfinished = [], [], []
     next_line = layout.first_line
@@ -54,18 +60,27 @@ def read_body(
         notes.append(f"Comment lines among the data were skipped: {blocks.comments}.")
     if next_line - layout.first_line > len(all_lines):
         notes.append("A quoted cell runs over several lines; if it should not, check the quotes.")
-    blank = _blank_rows(text, layout, all_lines, np.concatenate(gaps))
+    kinds = np.full(len(all_lines), _ROW)
+    suspects = np.concatenate(gaps)
+    kinds[suspects] = [_kind(line, layout) for line in _look_again(text, all_lines[suspects])]
     if layout.separator == SPACES:
-        _require_full_rows(text, layout, all_lines[np.concatenate(unfinished) & ~blank])
-    dropped = blank.copy()
-    if summaries := summary_rows(columns, blank, layout.decimal):
-        dropped[summaries] = True
-        where = line_list(all_lines[summaries].tolist())
-        notes.append(f"Left out as summing up other rows: {where}.")
-    _drop(columns, dropped)
-    kept = all_lines[~dropped]
-    among_rows = blank & (all_lines < kept.max(initial=0))
-    return Body(columns, kept, notes, all_lines[among_rows].tolist())
+        _require_full_rows(text, layout, all_lines[np.concatenate(unfinished) & (kinds == _ROW)])
+    if not layout.only_rows:
+        summaries, doubtful = find_summaries(columns, kinds != _ROW, layout.decimal)
+        kinds[summaries] = _VACANT
+        for rows, fate in (
+            (summaries, "Left out as summing up other rows"),
+            (doubtful, "Kept as data, though labelled as a total, as it is not their sum"),
+        ):
+            notes += [f"{fate}: {line_list(all_lines[rows].tolist())}."] if rows else []
+    _drop(columns, kinds != _ROW)
+    kept = all_lines[kinds == _ROW]
+    among = all_lines < kept.max(initial=0)
+    blank = all_lines[among & (kinds == _BLANK) & (all_lines > kept.min(initial=next_line))]
+    vacant = all_lines[among & (kinds == _VACANT)]
+    return Body(
+        columns, kept, notes, [] if layout.only_rows else blank.tolist(), tuple(vacant.tolist())
+    )
 
 
 def _missing_in_all(chunks: list[Chunk]) -> NDArray[np.bool_]:
@@ -77,34 +92,31 @@ def _missing_in_all(chunks: list[Chunk]) -> NDArray[np.bool_]:
     return missing
 
 
-def _look_again(text: Text, layout: Layout, numbers: Indices) -> Iterator[Line | None]:
+def _look_again(text: Text, numbers: Indices) -> Iterator[str]:
     """These lines as written, for what pandas does not tell: an empty cell from an NA."""
     stream, passed = text.open(), 0
     for number in numbers.tolist():
-        line = next(islice(stream, number - passed - 1, None), "").replace("\0", "")
+        yield next(islice(stream, number - passed - 1, None), "").replace("\0", "")
         passed = number
-        if line.strip() == '""':  # how pandas writes a gap in a lone column
-            line = "NA"
-        yield next(iter(split_lines([line], number, layout.separator, layout.quote)), None)
 
 
-def _blank_rows(
-    text: Text, layout: Layout, lines: Indices, all_missing: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
-    """A row of NA is a row, and gets its own empty answer; a blank or a comment is none."""
-    blank = all_missing.copy()
-    blank[all_missing] = [
-        line is None or not is_missing(line.filled[0])
-        for line in _look_again(text, layout, lines[all_missing])
-    ]
-    return blank
+def _kind(line: str, layout: Layout) -> int:
+    """Of a line that has no value. A row of NA is a row; a comment is blank."""
+    if line.strip() == '""' or (layout.only_rows and line.strip()):  # pandas' gap in a lone column
+        return _ROW
+    if line.strip(f'{layout.separator}" \t\n'):
+        filled = [cell for each in split_lines([line], 1, layout.separator) for cell in each.filled]
+        return _ROW if filled and is_missing(filled[0]) else _BLANK
+    has_cells = layout.width == 1 or (layout.separator != SPACES and layout.separator in line)
+    return _VACANT if has_cells and not layout.only_rows else _BLANK
 
 
 def _require_full_rows(text: Text, layout: Layout, suspects: Indices) -> None:
-    for line in _look_again(text, layout, suspects):
-        if line and len(line.cells) < layout.width:
+    for number, line in zip(suspects.tolist(), _look_again(text, suspects), strict=True):
+        cells = sum(len(each.cells) for each in split_lines([line], number, SPACES))
+        if 0 < cells < layout.width:
             raise InputError(
-                f"Line {line.first} has {len(line.cells)} of {layout.width} cells, and spaces do"
+                f"Line {number} has {cells} of {layout.width} cells, and spaces do"
                 " not show which is missing. Write ? in its place."
             )
 

@@ -1,7 +1,9 @@
 """Tables out, as CSV that is safe to open in a spreadsheet."""
 
 import csv
+import io
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +11,11 @@ from typing import TextIO
 
 from ..network.errors import Stop
 from ..network.words import in_full, printable
-from .atomic import writing
+from .atomic import is_stream, writing
 
 Cell = str | int | float | None
+
+_HARMLESS = re.compile(r"[-+/ ]+|[=@]|[-+]\d+([.,]\d+)?%?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +48,21 @@ def write_csv(grid: Grid, file: TextIO, stop: Stop) -> None:
 
 
 def export_csv(grid: Grid, path: Path, stop: Stop) -> None:
-    # Excel takes a file without the byte-order mark for the local code page.
-    sample = [grid.headers, *grid.rows(0, min(grid.length, 1000))]
-    plain = all(str(cell).isascii() for row in sample for cell in row)
-    with writing(path, "utf-8" if plain else "utf-8-sig") as file:
-        write_csv(grid, file, stop)
+    def write(encoding: str) -> None:
+        with writing(path, encoding, "strict") as file:
+            write_csv(grid, file, stop)
+
+    try:
+        write("utf-8" if is_stream(path) else "ascii")
+    except UnicodeEncodeError:
+        write("utf-8-sig")  # Excel takes a file without this mark for the local code page
+
+
+def header_line(grid: Grid) -> str:
+    """The first line of its export, without the line end."""
+    text = io.StringIO()
+    write_csv(grid_of(grid.headers, []), text, Stop())
+    return text.getvalue()[:-1]
 
 
 def _safe(row: Iterable[Cell]) -> list[str]:
@@ -58,6 +72,6 @@ def _safe(row: Iterable[Cell]) -> list[str]:
 def _safe_cell(cell: Cell) -> str:
     if isinstance(cell, str):
         text = printable(cell)
-        # The apostrophe is how a spreadsheet is told that this is no formula.
-        return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+        runs = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text)
+        return "'" + text if runs else text  # the apostrophe tells a spreadsheet that it is text
     return "" if cell is None or not math.isfinite(cell) else in_full(cell)

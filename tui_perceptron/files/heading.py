@@ -1,19 +1,23 @@
 """Tells titles, the header and the first row of data apart."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ..network.cells import is_measurement, is_missing, is_number, is_word
 from ..network.errors import InputError
+from ..network.expectation import Expectation
 from ..network.table import fold
-from .cells import is_missing, is_number, is_word, split_unit
-from .reading import SPACES, Expectation, Reading
+from .reading import SPACES, Reading
 from .separators import Line, usual_width
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|units?|[-%°$€].?|[kcmµμ]?(m|g|s|l|м|г|с)[23²³]?|кг|см|мм|\w{1,3}/\w{1,3}|", re.I
 )
+RECURRING_NAME = 0.2  # the chance that a name is also a label in its own column
 _BOUND = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+")
 
 
@@ -61,13 +65,13 @@ class Heading:
 
     def _holds_numbers(self, place: int) -> bool:
         cells = [line.cells[place] for line in self._body[-30:]]
-        numbers = sum(is_number(cell) or bool(split_unit(cell)) for cell in cells)
+        numbers = sum(is_number(cell) or is_measurement(cell) for cell in cells)
         return numbers > 0 and 3 * numbers >= sum(not is_missing(cell) for cell in cells)
 
     def _census(self, line: Line) -> tuple[int, int]:
         """How many numbers and how many words a line has in the columns of numbers."""
         cells = [line.cells[place] for place in self._numeric if place < len(line.cells)]
-        numbers = sum(is_number(cell) or bool(split_unit(cell)) for cell in cells)
+        numbers = sum(is_number(cell) or is_measurement(cell) for cell in cells)
         return numbers, sum(not is_missing(cell) for cell in cells) - numbers
 
     def _is_names(self, line: Line) -> bool:
@@ -95,7 +99,22 @@ class Heading:
         # Rows with gaps or a stray word are data too: they are reported, not skipped.
         while start and self._is_damaged_data(start - 1):
             start -= 1
+        if not any(map(self._could_name_columns, lines[:start])):
+            while start < min(3, len(lines) - 2) and self._is_counts(start):
+                start += 1
         return start
+
+    def _is_counts(self, place: int) -> bool:
+        """Whether a short line of whole numbers gives the table's size, as "150,4" does."""
+        line, extent = self.lines[place], self._extent
+        if line.extent >= extent or not all(
+            re.fullmatch("[0-9]{1,9}", cell) for cell in line.filled
+        ):
+            return False
+        rows = sum(each.extent >= extent for each in self.lines)
+        # A spreadsheet pads it to the width of the rows, and then only its numbers tell.
+        sizes = {rows, extent, extent - 1} & set(map(int, line.filled))
+        return len(line.cells) < extent or (bool(sizes) and len(line.filled) == line.extent)
 
     def _is_full_header(self, line: Line) -> bool:
         return self._is_names(line) and len(line.filled) >= self._extent
@@ -134,6 +153,8 @@ class Heading:
         short = 1 < len(line.filled) == len(line.cells) < self._extent
         if not (adjacent and short) or _is_prose(line):
             return False
+        if all(map(is_number, line.filled)) and not line.text.startswith('"'):
+            return self._spaced and _is_printed(line, self.lines[self.start])  # or else counts
         if not self._spaced or line.text.startswith('"'):
             return True
         # Between spaces it is a title, unless something speaks for names.
@@ -179,24 +200,38 @@ class Heading:
             named = len(line.filled) > 3 or not line.cells[0] or 2 * decimals > len(columns)
         else:
             named = not any(_is_year(cell) for cells in columns for cell in cells)
-        took, flag = ("the header", "--no-header") if named else ("data", "--header")
-        self.notes.append(f"Line {line.first} was taken for {took}; if it is not, give {flag}.")
+        self._note_doubt(line, named)
         return named
 
     def _find_among_text(self, expected: Expectation) -> None:
-        """With no numbers to go by, a header is a line whose cells never come again."""
+        """With no numbers to go by, a header is a line whose cells do not come again."""
         self.start = next(
             place for place, line in enumerate(self.lines) if line.extent >= self._extent
         )
         line, rest = self.lines[self.start], self.lines[self.start + 1 :]
-        repeats = any(
-            cell and cell == other
-            for each in rest
-            for cell, other in zip(line.cells, each.cells, strict=False)
+        columns = [
+            (cell, Counter(each.cells[place] for each in rest if place < len(each.cells)))
+            for place, cell in enumerate(line.cells)
+            if cell
+        ]
+        repeats = sum(cell in below for cell, below in columns)
+        # The chance that a row would bring these new labels, from how many others occur once.
+        chance = math.prod(
+            (sum(uses == 1 for uses in below.values()) + 0.5) / (len(rest) + 1)
+            for cell, below in columns
+            if cell not in below
         )
-        known = any(fold(cell) in expected.names for cell in line.filled)
-        if known or not (repeats or expected.names or not any(map(is_word, line.filled))):
+        named = chance < RECURRING_NAME**repeats and any(map(is_word, line.filled))
+        if expected.names:
+            named = any(fold(cell) in expected.names for cell in line.filled)
+        elif 0 < repeats < len(columns):
+            self._note_doubt(line, named)
+        if named:
             self.header, self.start = line, self.start + 1
+
+    def _note_doubt(self, line: Line, named: bool) -> None:
+        took, flag = ("the header", "--no-header") if named else ("data", "--header")
+        self.notes.append(f"Line {line.first} was taken for {took}; if it is not, give {flag}.")
 
     def _uncommented(self, line: Line) -> Line:
         """A line as a header: without NumPy's "# ", and with two-word names kept together."""

@@ -1,37 +1,22 @@
 """Decides from the first lines how the whole of a text table is laid out."""
 
 import csv
-import io
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
+from ..network.cells import decimal_evidence, either_way, readings
 from ..network.errors import InputError
-from .cells import decimal_evidence, either_way, readings
+from ..network.expectation import Expectation
+from ..network.gathering import require_narrow
 from .heading import Heading
-from .reading import Expectation, Reading
+from .reading import Reading
 from .separators import Line, choose_separator, split_lines
+from .text import Text
 
-MOST_COLUMNS = 20_000
 SAMPLE_LINES = 400
 SAMPLE_CHARACTERS = 30_000
 LONGEST_LINE = 5_000_000
-
-
-@dataclass(frozen=True)
-class Text:
-    data: bytes
-    encoding: str
-    path: Path | None = None
-    """An absolute path that holds these very bytes, if there is one."""
-
-    def open(self) -> io.TextIOWrapper:
-        """From the start, past any byte-order mark, with every kind of line end as a newline."""
-        stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
-        if stream.read(1) != "\ufeff":
-            stream.seek(0)
-        return stream
 
 
 @dataclass(frozen=True)
@@ -44,9 +29,11 @@ class Layout:
     skipped: int
     """Lines above the header, or above the data if there is no header."""
     first_line: int
-    quote: str = '"'
-    comment: str = "#"
     notes: tuple[str, ...] = ()
+    in_cells: bool = False
+    """Whether it was made from a format that keeps its cells apart by itself."""
+    only_rows: bool = False
+    """Whether it can hold no comments and no totals."""
 
 
 def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) -> Layout:
@@ -83,14 +70,9 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
         names=header.cells if header else None,
         width=max(heading.width, len(header.cells) if header else 0),
         skipped=skipped,
-        first_line=body[0].first,
+        first_line=lines[heading.start - 1].last + 1 if header else body[0].first,
         notes=tuple(notes),
     )
-
-
-def require_narrow(columns: int, name: str) -> None:
-    if columns > MOST_COLUMNS:
-        raise InputError(f"{name} has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
 
 
 def _first_lines(text: Text, skip: int) -> list[str]:
@@ -120,8 +102,7 @@ def _decimal_mark(body: list[Line], separator: str, notes: list[str]) -> str | N
     if marks == {"."} and any(cell.isdecimal() for line in body for cell in line.filled):
         # Semicolons go with decimal commas, so beside whole numbers this may well be thousands.
         line = next(line for line in body if doubtful[0] in line.cells)
-        raise InputError(
-            either_way(line.first, str(line.cells.index(doubtful[0]) + 1), doubtful[0])
-        )
+        where = f"Line {line.first}, column {line.cells.index(doubtful[0]) + 1}"
+        raise InputError(either_way(where, doubtful[0]))
     notes.append(f"The mark in {doubtful[0]} was taken for a decimal mark; --decimal changes that.")
     return marks.pop()

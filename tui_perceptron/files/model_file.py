@@ -1,6 +1,7 @@
 """The model file: one versioned JSON object, checked in full when it is read."""
 
 import math
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,11 +16,14 @@ from ..network.model import Model, Outcome
 from ..network.sample import LARGEST_VALUE
 from ..network.scaling import Scaling, Variable
 from ..network.settings import ACTIVATIONS, LARGEST_LIMIT, Settings
+from .archives import unpacked
 from .atomic import writing
+from .replacing import Kind, is_of_kind, require_replaceable
 from .source import read_bytes, source_name, source_path
 
 FORMAT = "tui-perceptron model"
 VERSION = 1
+MODEL = Kind("a model", re.compile(rf'(?s)\s*\{{.{{0,1000}}"format":\s*"{FORMAT}"').match)
 
 
 class _Stamp(msgspec.Struct):
@@ -75,6 +79,8 @@ def from_record(record: ModelRecord) -> Model:
         _check_variable(variable)
     if len({variable.name for variable in variables}) < len(variables):
         raise ValueError("two of its columns have one name")
+    if not {variable.name for variable in variables} <= set(record.origin.columns):
+        raise ValueError("its columns are not those of its table")
     if not re.fullmatch(r"([0-9a-f]{8})*", record.origin.sketch):
         raise ValueError("its sketch is not valid")
     inputs = Scaling(record.inputs, limits, minmax, is_target=False)
@@ -95,9 +101,11 @@ def from_record(record: ModelRecord) -> Model:
     )
 
 
-def save(model: Model, path: str | Path) -> None:
-    """Write a model to a JSON file, atomically."""
+def save(model: Model, path: str | Path, force: bool = False) -> None:
+    """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
     model.require_sound()
+    if not force:
+        require_replaceable(Path(path), MODEL, "force=True")
     text = msgspec.json.format(msgspec.json.encode(to_record(model))).decode()
     with writing(Path(path)) as file:
         file.write(text + "\n")
@@ -106,7 +114,8 @@ def save(model: Model, path: str | Path) -> None:
 def load(path: str | Path) -> Model:
     """Read a model that `save` wrote."""
     name = source_name(str(path))
-    data = read_bytes(str(path), Stop()).removeprefix(b"\xef\xbb\xbf")
+    data, _ = unpacked(read_bytes(str(path), Stop()), name, None, Stop())
+    data = data.removeprefix(b"\xef\xbb\xbf")
     try:
         stamp = msgspec.json.decode(data, type=_Stamp)
         if stamp.format != FORMAT or stamp.version < 1:
@@ -129,13 +138,7 @@ def load(path: str | Path) -> Model:
 def is_model_file(source: str) -> bool:
     """Whether a file was meant as a model, sound or not."""
     path = source_path(source)
-    try:
-        if path.suffix.lower() == ".json" or not path.is_file():
-            return path.suffix.lower() == ".json"
-        with path.open("rb") as file:
-            return FORMAT.encode() in file.read(100)
-    except OSError:
-        return False
+    return os.path.isfile(path) and is_of_kind(path, MODEL)
 
 
 def _check_variable(variable: Variable) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..network.choice import column_refs, require_switch
 from ..network.errors import InputError
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
@@ -20,9 +21,15 @@ class Reading:
     encoding: str | None = None
     sheet: str | None = None
     text: tuple[str, ...] = ()
-    """Columns, by name or number, that hold labels even where they look like numbers."""
+    """Columns, by name or number, whose cells are labels just as they are written."""
 
     def __post_init__(self) -> None:
+        for name in ("separator", "decimal", "encoding", "sheet"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, str(value))
+        object.__setattr__(self, "text", tuple(map(str, column_refs(self.text, "text"))))
+        require_switch(self.header, "header")
+        object.__setattr__(self, "header", None if self.header is None else bool(self.header))
         if self.separator is not None:
             aliases = SEPARATORS | {"\\t": "\t", "spaces": SPACES, "whitespace": SPACES}
             separator = aliases.get(self.separator.lower(), self.separator)
@@ -36,17 +43,10 @@ class Reading:
             if decimal not in DECIMALS.values():
                 raise InputError("Decimal mark (--decimal) must be point or comma.")
             object.__setattr__(self, "decimal", decimal)
-        if self.skip is not None and not 0 <= self.skip <= 10**9:
-            raise InputError("Skipped lines (--skip) must be a whole number from 0.")
-
-
-@dataclass(frozen=True)
-class Expectation:
-    """What a model knows of the table that it is about to be given."""
-
-    names: frozenset[str] = frozenset()
-    """Folded, as are `text_names`."""
-    text_names: frozenset[str] = frozenset()
+        if self.skip is not None:
+            if not (str(self.skip).isdecimal() and len(str(self.skip)) < 10):
+                raise InputError("Skipped lines (--skip) must be a whole number from 0.")
+            object.__setattr__(self, "skip", int(self.skip))
 
 
 def name_of(character: str | None, names: dict[str, str]) -> str | None:

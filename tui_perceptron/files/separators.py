@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse, takewhile
 
-from .cells import is_missing, is_number, split_unit
+from ..network.cells import is_missing, is_number, split_unit
 from .reading import NO_SEPARATOR, SEPARATORS, SPACES, Reading
 
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|([^ \t\n]+)')
@@ -33,7 +33,7 @@ class Line:
         return max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
 
 
-def split_lines(texts: Sequence[str], first: int, separator: str, quote: str = '"') -> list[Line]:
+def split_lines(texts: Sequence[str], first: int, separator: str) -> list[Line]:
     """The lines that are not blank, numbered from `first`."""
     lines = []
     if separator == SPACES:
@@ -41,7 +41,7 @@ def split_lines(texts: Sequence[str], first: int, separator: str, quote: str = '
             cells = [(bare or quoted).strip() for quoted, bare in _TOKEN.findall(text)]
             lines.append(Line(number, number, text, cells))
     else:
-        reader = csv.reader(texts, delimiter=separator, quotechar=quote, skipinitialspace=True)
+        reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
         done = 0
         for cells in reader:
             stripped = [cell.strip() for cell in cells]
@@ -59,7 +59,8 @@ def usual_width(lines: Sequence[Line]) -> int:
 def choose_separator(texts: Sequence[str], reading: Reading) -> str:
     if reading.separator:
         return reading.separator
-    texts = [text for text in texts if not text.startswith(("# ", "```"))] or texts
+    # A line that closes a quoted cell is no comment.
+    texts = [t for t in texts if not t.startswith(("# ", "```")) or t.count('"') % 2] or texts
     joined = "".join(texts)
     candidates = [
         separator

@@ -1,10 +1,8 @@
 """The bytes behind a path, an example's name or "-"."""
 
-import gzip
 import io
 import os
 import sys
-import zlib
 from pathlib import Path
 from typing import IO
 
@@ -42,23 +40,15 @@ def read_bytes(source: str, stop: Stop) -> bytes:
             with source_path(source).open("rb") as file:
                 require_small(size := os.fstat(file.fileno()).st_size, name)
                 data = file.read() if size else _bounded(file, name, stop)  # a pipe has no size
-        if data.startswith(b"\x1f\x8b"):
-            data = _unpacked(data, name, stop)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{name} is a damaged gzip file: {error}.") from None
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror}.") from None
-    if not data or data.isspace():
-        raise InputError(f"{name} is empty.")
     return data
 
 
-def path_holding(source: str, data: bytes) -> Path | None:
-    """The source's path, unless these bytes came out of a pipe, an archive or a workbook."""
+def path_holding(source: str) -> Path | None:
+    """The source's path, if it can be read a second time."""
     path = source_path(source).absolute()
-    if source == STANDARD_INPUT or not path.is_file() or path.stat().st_size != len(data):
-        return None
-    return path
+    return path if source != STANDARD_INPUT and path.is_file() else None
 
 
 def require_file(source: str) -> None:
@@ -71,17 +61,6 @@ def require_file(source: str) -> None:
 def require_small(size: int, name: str) -> None:
     if size > MOST_BYTES:
         raise InputError(f"{name} holds more than the limit of 2 GB. Use a part of it.")
-
-
-def _unpacked(data: bytes, name: str, stop: Stop) -> bytes:
-    # Measured first, so that a file past the limit is refused without being held in memory.
-    size = 0
-    with gzip.open(io.BytesIO(data)) as file:
-        while block := file.read(1 << 20):
-            stop.check()
-            size += len(block)
-            require_small(size, name)
-    return gzip.decompress(data)
 
 
 def _bounded(file: IO[bytes], name: str, stop: Stop) -> bytes:

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..network.columns import Chunk, Spelled
 from ..network.table import Floats, Indices, fold
-from .columns import Chunk, Spelled
 
 TOTALS = {"total", "totals", "grand total", "sum", "итого", "всего", "общий итог", "summe"}
 TOTALS |= {"gesamt", "ergebnis", "gesamtergebnis", "total général", "total general", "totale"}
-TOTALS |= {"totaal", "suma", "razem"}
+TOTALS |= {"totaal", "suma", "razem", "summa", "somme", "soma", "celkem", "összesen", "toplam"}
+TOTALS |= {"yhteensä", "σύνολο", "всього", "разом", "сумма", "合计", "合計", "总计", "합계"}
 SUBTOTAL_ENDINGS = (" total", " ergebnis", " итог")
 STATISTICS: dict[str, Callable[[Floats], Any]] = {
     **dict.fromkeys(("average", "avg", "mean", "среднее", "mittelwert", "durchschnitt"), np.mean),
@@ -20,14 +21,16 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
     **{"median": np.median, "min": np.min, "max": np.max, "count": len},
 }
 MOST_ROWS = 8
+_IN_TOTALS = np.sum, np.mean
 _LABELS = {*TOTALS, *STATISTICS}
 
 
-def summary_rows(
+def find_summaries(
     columns: list[list[Chunk]], blank: NDArray[np.bool_], decimal: str | None
-) -> list[int]:
+) -> tuple[list[int], list[int]]:
+    """The rows labelled as summaries whose numbers agree, and totals whose numbers do not."""
     filled = np.flatnonzero(~blank)
-    numbers = _Numbers(columns, decimal)
+    numbers, doubtful = _Numbers(columns, decimal), []
     for chunks in columns:
         if not isinstance(chunk := chunks[-1], Spelled):
             continue
@@ -40,13 +43,16 @@ def summary_rows(
             if (word := fold(chunk.texts[code]).rstrip(":")) not in _LABELS:
                 break
             found[row] = word
-        if TOTALS & set(found.values()):
-            return sorted({*found, *_subtotals(chunks)})
-        # "max" may as well name a case, and "average" a grade: the numbers tell.
-        above = filled[: len(filled) - len(found)]
-        if any(numbers.are(STATISTICS[word], row, above) for row, word in found.items()):
-            return sorted(found)
-    return filled[-1:].tolist() if len(filled) > 4 and numbers.add_up(filled) else []
+        totals = [row for row, word in found.items() if word in TOTALS]
+        summaries = sorted({*found, *(_subtotals(chunks) if totals else ())})
+        # "total" may as well name a kind of eclipse, and "average" a grade: the numbers tell.
+        above = np.setdiff1d(filled, summaries) if found else filled
+        if any(
+            numbers.agree(STATISTICS.get(word, np.sum), row, above) for row, word in found.items()
+        ):
+            return summaries, []
+        doubtful += totals
+    return [], sorted(set(doubtful))
 
 
 class _Numbers:
@@ -56,26 +62,18 @@ class _Numbers:
         self._columns = columns
         self._decimal = decimal
 
-    def are(self, statistic: Callable[[Floats], Any], row: int, above: Indices) -> bool:
+    def agree(self, statistic: Callable[[Floats], Any], row: int, above: Indices) -> bool:
         """Whether most of them are this statistic, rounded or not."""
         with np.errstate(all="ignore"):
-            agreed = [
-                abs(value - statistic(others)) <= _leeway(statistic, value, others)
-                for value, others in self._beside(row, above)
-                if len(others) > 1
-            ]
-        return 2 * sum(agreed) > len(agreed)
-
-    def add_up(self, rows: Indices) -> bool:
-        """Whether the last row is a sum, in more columns than chance would explain."""
-        shares = set()
-        with np.errstate(all="ignore"):
-            for value, others in self._beside(rows[-1], rows[:-1]):
-                if not np.isclose(value, others.sum(), rtol=1e-6, atol=0):
-                    return False
-                if np.count_nonzero(others) > 2 and value:  # y = 2x adds up wherever x does
-                    shares.add(tuple((others[:20] / value).round(6)))
-        return len(shares) > 1
+            pairs = [pair for pair in self._beside(row, above) if len(pair[1]) > 1]
+            agreed = sum(_is_near(statistic, *pair) for pair in pairs)
+            if statistic is np.sum and agreed:  # prices and ages are averaged beside the sums
+                return 2 * sum(
+                    any(_is_near(each, *pair) for each in _IN_TOTALS) for pair in pairs
+                ) >= len(pairs)
+        if not pairs:  # as where its formulas were never computed
+            return len(above) > 0 and any(self._beside(above[-1], above))
+        return 2 * agreed > len(pairs)
 
     def _beside(self, row: int, above: Indices) -> Iterator[tuple[float, Floats]]:
         for chunks in self._columns:
@@ -91,12 +89,14 @@ class _Numbers:
         return values[chunk.codes]
 
 
-def _leeway(statistic: Callable[[Floats], Any], value: float, others: Floats) -> float:
-    """Half of the value's last digit, or a little for the others' having been rounded too."""
-    if statistic in (np.min, np.max, len):
-        return 0.0
+def _is_near(statistic: Callable[[Floats], Any], value: float, others: Floats) -> bool:
+    """Within half of the value's last digit, or a little for the others' being rounded too."""
     decimals = len(np.format_float_positional(value).partition(".")[2])
-    return float(max(0.5 * 10.0**-decimals, 0.02 * np.ptp(others)))
+    leeway = max(
+        0.5 * 10.0**-decimals, 0.02 * np.ptp(others), 1e-3 * abs(value) * (statistic is np.sum)
+    )
+    exact = statistic in (np.min, np.max, len)
+    return bool(abs(value - statistic(others)) <= (0 if exact else leeway))
 
 
 def _subtotals(chunks: list[Chunk]) -> Iterator[int]:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..network.cells import is_missing, readings, split_unit
 from ..network.errors import InputError
+from ..network.labels import text_column
 from ..network.model import Model
 from ..network.scaling import Variable
-from ..network.table import Column, Table, text_column
+from ..network.table import Column, Table, tidy
 from ..network.words import count, in_full, listed
-from .cells import is_missing, readings
 
 
 def typed_table(model: Model, texts: Sequence[str]) -> Table:
@@ -24,11 +25,13 @@ def typed_table(model: Model, texts: Sequence[str]) -> Table:
 
 
 def _column(variable: Variable, text: str) -> Column:
-    if is_missing(text):
+    if is_missing(text) and tidy(text) not in (variable.labels or ()):
         return Column(variable.name, np.array([np.nan]))
     if variable.is_text:
         return text_column(variable.name, np.zeros(1, dtype=np.int64), [text])
-    values = sorted({value for value in readings(text) or () if math.isfinite(value)}, key=abs)
+    number, unit = split_unit(text) or (text, variable.unit)
+    number = number if unit == variable.unit else text
+    values = sorted({value for value in readings(number) or () if math.isfinite(value)}, key=abs)
     if not values:
         raise InputError(f"{variable.name} must be a number, not {text[:30]!r}.")
     # The mark in 1,500 is a decimal mark, unless the column's numbers are more like 1500.

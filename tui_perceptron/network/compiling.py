@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from inspect import getsource
 from typing import ParamSpec, TypeVar, cast
@@ -34,9 +35,15 @@ def entry(function: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        nonlocal compiled
         try:
             return cast(R, compiled(*args, **kwargs))
-        except OSError:  # compiled, but the disk had no room for the cache
+        except Exception:
+            # A damaged cache fails in any of pickle's ways, and a full disk after compiling.
+            # Both come before the function runs, and any other error will come again.
+            with suppress(OSError):
+                compiled._cache.flush()
+            compiled = numba.njit(**_OPTIONS)(function)
             return cast(R, compiled(*args, **kwargs))
 
     return call

@@ -55,16 +55,16 @@ def gaps(facts: Facts) -> str | None:
 
 def below_floor(facts: Facts) -> str | None:
     epsilon, floor = facts.model.settings.epsilon, facts.floor
-    if not epsilon or facts.model.outcome == "reached" or epsilon > floor.error:
+    least = min(floor.error, facts.model.error)
+    if not epsilon or facts.model.outcome == "reached" or epsilon > least:
         return None
-    claim = (
-        f"the floor, {brief(floor.error)}: no weights can reach it"
-        if floor.exact
-        else f"the estimated floor, {brief(floor.error)}, the least E that training found"
-    )
-    return (
-        f"Epsilon {epsilon:g} is below {claim}. Try {round_up(floor.error * 1.02, 2):g}, or auto."
-    )
+    if floor.exact:
+        claim = f"the floor, {brief(floor.error)}: no weights can reach it"
+    elif least < floor.error:
+        claim = f"the least E that training found, this run's {brief(least)}"
+    else:
+        claim = f"the estimated floor, {brief(least)}, which an automatic run reaches"
+    return f"Epsilon {epsilon:g} is below {claim}. Try {round_up(least * 1.02, 2):g}, or auto."
 
 
 def too_fast(facts: Facts) -> str | None:
@@ -147,7 +147,9 @@ def collinear(facts: Facts) -> str | None:
     first, second = (
         facts.sample.inputs.names[index] for index in np.argsort(-np.abs(solution.slowest[1:]))[:2]
     )
-    cure = "Ignore one of them" + ("." if facts.model.exact else ", or use Exact finish (--exact).")
+    cure = "Ignore one of them" + (
+        "." if facts.model.exact else ", or train with Exact finish (--exact)."
+    )
     return (
         f"Inputs such as {first} and {second} are so collinear that the rule crawls (condition"
         f" number {brief(solution.condition, 2)}). {cure}"
@@ -156,7 +158,7 @@ def collinear(facts: Facts) -> str | None:
 
 def still_improving(facts: Facts) -> str | None:
     model = facts.model
-    if model.outcome != "epoch-limit" or not facts.above_floor:
+    if model.outcome != "epoch-limit" or model.exact or not facts.above_floor:
         return None
     if not (gain := _recent_gain(facts)):
         return None
@@ -224,11 +226,13 @@ def sound(facts: Facts) -> str:
             " proves nothing. Train on more rows or fewer inputs."
         )
     explained = max(0.0, 1 - (model.error / sample.spread) ** 2) if sample.spread else 1.0
-    claim = "floor: no linear layer fits these rows better" if facts.solution else "estimated floor"
-    return (
-        f"E is at the {claim}. It explains {percent(round(explained, 12))} of the variance."
-        f"{next_step}"
-    )
+    if facts.solution:
+        claim = "at the floor: no linear layer fits these rows better"
+    elif facts.floor.beaten_by(model.error):
+        claim = f"below that of an automatic run, {brief(facts.floor.error)}"
+    else:
+        claim = "at the estimated floor"
+    return f"E is {claim}. It explains {percent(round(explained, 12))} of the variance.{next_step}"
 
 
 def _floor_words(facts: Facts) -> str:

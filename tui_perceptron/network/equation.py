@@ -16,7 +16,7 @@ Form = Literal["value", "clipped", "sigmoid", "step", "score"]
 class Equation:
     """intercept + the sum of coefficient * input, and what that sum is to the target.
 
-    value    the target itself
+    value    the target itself; of two classes `low` and `high`, the nearer one
     clipped  the target, once clipped to `low`..`high`
     sigmoid  the target is low + (high - low) / (1 + exp(-sum))
     step     the target is `high` if the sum is at least 0, else `low`
@@ -31,18 +31,18 @@ class Equation:
     high: float | str | None = None
 
 
-def net_input_line(model: Model) -> tuple[Floats, Floats]:
-    """S in unscaled inputs: an intercept and a row of slopes for each neuron."""
+def net_input_line(model: Model, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
+    """S in unscaled inputs less their origins: an intercept and a row of slopes for each neuron."""
     minimum, span, low, reach = model.inputs.line
     with np.errstate(over="ignore", invalid="ignore"):
         slopes = model.weights[:, 1:] * reach / span
-        intercepts = model.weights[:, 0] + model.weights[:, 1:] @ low - slopes @ minimum
+        intercepts = model.weights[:, 0] + model.weights[:, 1:] @ low - slopes @ (minimum - origins)
     return intercepts, slopes
 
 
-def equations(model: Model) -> list[Equation]:
+def equations(model: Model, origins: Floats | float = 0.0) -> list[Equation]:
     """One for each neuron. A category is 1 where the row has it, else 0."""
-    intercepts, slopes = net_input_line(model)
+    intercepts, slopes = net_input_line(model, origins)
     found = []
     for target, neurons in zip(model.targets.variables, model.targets.spans, strict=True):
         for neuron in range(neurons.start, neurons.stop):
@@ -70,13 +70,20 @@ def _meaning(
     if target.labels and (target.is_text or activation.name != "linear"):
         first, second = map(label_text, target.labels)
         cut = float(model.targets.cuts[neuron])
+        if activation.name != "linear" and not activation.low < cut <= activation.high:
+            return "score", 0.0, activation.low - cut, (first, second)  # f never crosses the cut
         return "score", 1.0, -activation.net_for(cut), (first, second)
     minimum, span, low, reach = (float(part[neuron]) for part in model.targets.line)
     gain = span / reach if reach else 0.0
     offset = minimum - low * gain
     bounds = offset + gain * activation.low, offset + gain * activation.high
     if activation.name == "linear":
-        return "value", gain, offset, (None, None)
+        return (
+            "value",
+            gain,
+            offset,
+            (target.minimum, target.maximum) if target.labels else (None, None),
+        )
     if activation.name == "linear-threshold":
         return "clipped", gain * activation.b1, offset + gain * activation.b0, bounds
     if activation.name == "step":

@@ -7,6 +7,10 @@ class InputError(ValueError):
     """Something the user can put right. The message names the cause and the cure."""
 
 
+class InputWarning(UserWarning):
+    """In Python, a note that the commands would print beside their answers."""
+
+
 class StoppedError(Exception):
     """Work that has no partial result was stopped."""
 

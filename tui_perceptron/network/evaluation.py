@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .errors import InputError
-from .matching import input_notes, match_columns, require_compatible, unseen_labels
+from .matching import input_notes, label_notes, match_columns, require_compatible
 from .model import Model
 from .overlap import overlap
 from .sample import blocks
 from .scaling import UNSEEN, Variable, label_text
 from .split import complete_rows, emptiest, lacking_note
 from .table import Column, Floats, Indices, Table
-from .words import listed, percent
+from .words import percent
 
 UNSEEN_CLASS = "(unseen)"
 
@@ -43,11 +43,14 @@ class Evaluation:
     independent: bool
     """False for rows that the model was trained on: that is no test."""
     notes: tuple[str, ...]
+    rows_right: float | None = None
+    """The share of rows with every class target right. Kept work may lack it."""
 
     @property
     def accuracy(self) -> float | None:
-        shares = [score.accuracy for score in self.classes.values()]
-        return sum(shares) / len(shares) if shares else None
+        if len(self.classes) == 1:
+            return next(iter(self.classes.values())).accuracy
+        return self.rows_right
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +72,7 @@ class Pairing:
         return np.column_stack([target.read(column, rows) for target, column in pairs])
 
     def prediction_notes(self) -> list[str]:
-        complete, lacking = complete_rows(self.table, self.inputs)
-        return [
-            *self.table.notes,
-            *lacking_note(self.table, lacking, "No answer for"),
-            *input_notes(self.model.inputs, self.inputs, complete),
-        ]
+        return self.model.notes_on(self.table, self.inputs)
 
 
 def pair(model: Model, table: Table) -> Pairing:
@@ -127,9 +125,11 @@ def evaluate(
                 numbers[target.name] = _number_score(truths[:, index], answers[:, index])
                 continue
             classes[target.name] = _class_score(target, truths[:, index], answers[:, index])
-            if unseen := unseen_labels(target, pairing.targets[index], rows):
-                remarks.append(f"Classes not seen in training count as wrong: {listed(unseen)}.")
-    return Evaluation(len(rows), error, numbers, classes, independent, tuple(remarks))
+            unseen = "Classes not seen in training count as wrong"
+            remarks += label_notes(target, pairing.targets[index], rows, unseen)
+    labelled = [target.labels is not None for target in model.targets.variables]
+    right = float((truths == answers)[:, labelled].all(axis=1).mean()) if classes else None
+    return Evaluation(len(rows), error, numbers, classes, independent, tuple(remarks), right)
 
 
 def _number_score(truths: Floats, answers: Floats) -> NumberScore:

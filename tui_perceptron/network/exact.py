@@ -20,8 +20,6 @@ def exact_weights(sample: Sample, model: Model, stop: Stop) -> Floats | None:
     asked = model.settings.exact
     if sample.activation.name == "linear":
         solution = least_squares(sample, stop)
-        if solution is None and asked:
-            raise InputError(f"Exact finish (--exact) handles at most {MOST_COLUMNS:,} inputs.")
         adopt = solution is not None and (asked or solution.beats(model.error, sample))
         return solution.weights if solution and adopt else None
     if not is_logistic(sample):
@@ -33,6 +31,13 @@ def exact_weights(sample: Sample, model: Model, stop: Stop) -> Floats | None:
         return None
     weights = logistic_weights(sample, stop)
     return weights if accuracy(sample, weights) > to_beat else None
+
+
+def require_solvable(sample: Sample) -> None:
+    if sample.activation.name == "linear" and min(sample.train.shape) > MOST_COLUMNS:
+        raise InputError(
+            f"Exact finish (--exact) handles at most {MOST_COLUMNS:,} inputs. Turn it off."
+        )
 
 
 def is_logistic(sample: Sample) -> bool:

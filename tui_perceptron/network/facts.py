@@ -19,7 +19,11 @@ TRIAL_WORK = 300_000_000  # multiplications in a trial run: a fraction of a seco
 class Floor:
     error: float
     exact: bool
-    """False for an estimate: the least E that training was seen to reach."""
+    """False for an estimate: the E that the rule reaches in an automatic run."""
+
+    def beaten_by(self, error: float) -> bool:
+        """Whether a run has shown the estimate to be too high."""
+        return not self.exact and error < 0.98 * self.error
 
 
 @dataclass(eq=False)
@@ -50,20 +54,19 @@ class Facts:
         if self.solution:
             return Floor(self.solution.error, exact=True)
         settings = self.model.settings
-        seen = [self.model, self.by_rule]
-        if not settings.automatic:
-            automatic = replace(
-                settings,
-                speed=None,
-                epsilon=None,
-                linear_speed=False,
-                exact=False,
-                order="shuffle",
-                init="random",
-                epochs=self._affordable(DEFAULT_EPOCHS, runs=1),
-            )
-            seen.append(final(self.sample, automatic, self.stop).model)
-        return Floor(min(each.error for each in seen if each.outcome != "diverged"), exact=False)
+        automatic = replace(
+            settings,
+            speed=None,
+            epsilon=None,
+            epochs=None,
+            linear_speed=False,
+            order="shuffle",
+            init="random",
+        )
+        if automatic == settings:
+            return Floor(self.by_rule.error, exact=False)
+        trial = replace(automatic, exact=False, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
+        return Floor(final(self.sample, trial, self.stop).model.error, exact=False)
 
     @cached_property
     def accuracy(self) -> float | None:

@@ -8,7 +8,7 @@ from .evaluation import Evaluation
 from .model import Model
 from .roles import Roles
 from .settings import Settings
-from .sweep import Point
+from .sweep import Point, best_point
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,12 @@ class SpeedCurve:
     setup: Setup
     points: tuple[Point, ...]
     safe_speed: float | None
+    met_untrained: bool | None = None
+    """As its latest sweep found; None if it has only single runs."""
+
+    @property
+    def best(self) -> Point | None:
+        return None if self.met_untrained else best_point(self.points)
 
     def merged(self, newer: "SpeedCurve") -> "SpeedCurve":
         finished = {point.speed: point for point in self.points if point.outcome != "stopped"}
@@ -52,4 +58,6 @@ class SpeedCurve:
         for speed, point in finished.items():
             if speed not in by_speed or by_speed[speed].outcome == "stopped":
                 by_speed[speed] = point
-        return replace(newer, points=tuple(point for _, point in sorted(by_speed.items())))
+        points = tuple(point for _, point in sorted(by_speed.items()))
+        met = self.met_untrained if newer.met_untrained is None else newer.met_untrained
+        return replace(newer, points=points, met_untrained=met)

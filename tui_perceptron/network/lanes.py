@@ -20,6 +20,7 @@ from .weights import initial_weights, layer_error
 
 ROUND_WORK = 40_000_000  # multiplications in a kernel call: some tens of milliseconds
 MOST_EPOCHS_A_ROUND = 8192
+ROUNDING = 1e-15  # of a target
 WIDE = 100  # weights; a narrower neuron waits for its row, and a thread would wait as long
 
 Share = TypeVar("Share")
@@ -39,10 +40,13 @@ class Lanes:
         weights = initial_weights(sample, settings)
         self.initial_error = layer_error(sample.train, weights, sample.activation)
         targets = sample.train[:, sample.width :]
-        self._ordinary_error = max(self.initial_error, float(np.abs(targets).max()), 1e-9)
+        largest = float(np.abs(targets).max())
+        self._ordinary_error = max(self.initial_error, largest, 1e-9)
+        # With no mistake left the weights never change again, so an automatic run is over.
+        ends_clean = settings.epsilon is None and not settings.linear_speed
         self.plan = kernel.Plan(
             sample.activation.packed,
-            settings.epsilon or 0.0,
+            ROUNDING * largest if ends_clean else settings.epsilon or 0.0,
             1e6 * self._ordinary_error,
             settings.epoch_limit if settings.linear_speed else 0,
             settings.order == "shuffle",
@@ -84,7 +88,7 @@ class Lanes:
     def outcome(self, run: int, otherwise: Outcome) -> Outcome:
         """How a run has ended, if it goes no further than this."""
         if self.runs.status[run] == kernel.REACHED:
-            return "reached"
+            return "reached" if self.settings.epsilon else "settled"
         unsafe = self.runs.speed[run] > self.sample.safe_speed
         swollen = unsafe and self.errors[run] > 10 * self._ordinary_error
         if self.runs.status[run] == kernel.DIVERGED or (swollen and otherwise != "stopped"):

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .cells import is_number, split_unit
 from .errors import InputError
-from .scaling import UNSEEN, Scaling, Variable, cell_text
-from .table import Column, Indices, Table, fold
+from .positions import layouts
+from .scaling import UNSEEN, Scaling, Variable, cell_text, label_text
+from .table import Column, Indices, Table, fold, is_rounding_noise
 from .words import brief, count, listed
 
 
@@ -32,15 +34,15 @@ def match_columns(
     """
     input_names = [variable.name for variable in inputs.variables]
     target_names = [variable.name for variable in targets.variables]
-    exact = dict(zip(table.names, table.columns, strict=True))
-    folded = {fold(name): column for name, column in exact.items()}
-    found = {name: exact.get(name) or folded.get(fold(name)) for name in input_names + target_names}
-    if not (table.named and (origin.named or all(found.values()))):
+    found = by_name(table, origin, input_names, target_names)
+    if found is None:
         found = _by_position(table, origin, input_names, target_names)
     if missing := [name for name in input_names if not found.get(name)]:
         raise InputError(
             f"The model needs {listed(missing)}, which {table.name} lacks."
             f" Its columns are {listed(table.names, 10)}."
+            + " If those are garbled, give --encoding."
+            * (not "".join(table.names).isascii())
         )
     columns = [column for name in input_names if (column := found[name])]
     for variable, column in zip(inputs.variables, columns, strict=True):
@@ -48,10 +50,26 @@ def match_columns(
     return columns, [found.get(name) for name in target_names]
 
 
+def by_name(
+    table: Table, origin: Origin, inputs: list[str], targets: list[str]
+) -> dict[str, Column | None] | None:
+    """None where there are no names to go by."""
+    exact, known = dict(zip(table.names, table.columns, strict=True)), set(origin.columns)
+    # A column that is another of the model's, as A is beside a, stands in for none.
+    folded = {fold(name): column for name, column in exact.items() if name not in known}
+    found = {name: exact.get(name) or folded.pop(fold(name), None) for name in inputs + targets}
+    return found if table.named and (origin.named or all(map(found.get, inputs))) else None
+
+
 def require_compatible(table: Table, variable: Variable, column: Column) -> None:
     column.require_sound()
     if column.labels and not variable.is_text:
-        row = int(np.flatnonzero(~np.isnan(column.values))[0])
+        words = [
+            place
+            for place, label in enumerate(column.labels)
+            if not is_number(label) and (split_unit(label) or ("", None))[1] != variable.unit
+        ]
+        row = int(np.argmax(np.isin(column.values, words) if words else ~np.isnan(column.values)))
         raise InputError(
             f"Column {variable.name} must hold numbers, but line {table.line(row)} of"
             f" {table.name} has {column.cells(slice(row, row + 1))[0]!r}."
@@ -67,31 +85,44 @@ def input_notes(inputs: Scaling, columns: Sequence[Column], rows: Indices) -> It
     """Where these rows go beyond what the training rows showed."""
     outside = []
     for variable, column in zip(inputs.variables, columns, strict=True):
-        values = variable.read(column, rows)
         if variable.labels is not None:
-            if unseen := unseen_labels(variable, column, rows):
-                yield (
-                    f"Not seen in training, so taken as an average {variable.name}:"
-                    f" {listed(unseen)}."
-                )
-        elif np.any((values < variable.minimum) | (values > variable.maximum)):
+            yield from label_notes(
+                variable,
+                column,
+                rows,
+                f"Not seen in training, so taken as an average {variable.name}",
+            )
+        elif len(rows) and _goes_beyond(variable, column, rows):
             limits = f"{brief(variable.minimum, 6)} to {brief(variable.maximum, 6)}"
             outside.append(f"{variable.name} ({limits})")
     if outside:
         yield f"Outside the training range, so less certain: {listed(outside, 3)}."
 
 
-def unseen_labels(variable: Variable, column: Column, rows: Indices) -> list[str]:
-    unseen = column.take(rows)[variable.read(column, rows) == UNSEEN]
-    return [cell_text(column, value) for value in np.unique(unseen)]
+def label_notes(variable: Variable, column: Column, rows: Indices, if_unseen: str) -> Iterator[str]:
+    labels = [label_text(label) for label in variable.labels or ()]
+    texts = [cell_text(column, value) for value in np.unique(column.take(rows))]
+    places = {text: variable.place_of(text) for text in texts}
+    if unseen := [text for text, place in places.items() if place == UNSEEN]:
+        yield f"{if_unseen}: {listed(unseen)}."
+    if respelled := [
+        f"{text} = {labels[place]}"
+        for text, place in places.items()
+        if place != UNSEEN and text != labels[place]
+    ]:
+        yield f"Taken for the model's labels of {variable.name}: {'; '.join(respelled)}."
+
+
+def _goes_beyond(variable: Variable, column: Column, rows: Indices) -> bool:
+    values = column.values if len(rows) == len(column.values) else column.values[rows]
+    pairs = (float(values.min()), variable.minimum), (variable.maximum, float(values.max()))
+    return any(low < high and not is_rounding_noise(low, high) for low, high in pairs)
 
 
 def _by_position(
     table: Table, origin: Origin, inputs: list[str], targets: list[str]
 ) -> dict[str, Column | None]:
-    without_targets = [name for name in origin.columns if name not in targets]
-    layouts = [list(origin.columns), without_targets, inputs, inputs + targets]
-    for names in layouts:
+    for names in layouts(origin.columns, inputs, targets):
         if len(names) == len(table.columns):
             return dict(zip(names, table.columns, strict=True))
     raise InputError(

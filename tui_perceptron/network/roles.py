@@ -46,7 +46,13 @@ def choose_roles(table: Table, choice: Choice) -> Roles:
         if index not in spoken_for and not why_unusable(column)
     ]
     if not targets:
-        targets = set(_last(free, choice.neurons, spare=0 if inputs else 1))
+        targets = set(
+            _last(
+                free,
+                table.neurons if choice.neurons is None else choice.neurons,
+                spare=0 if inputs else 1,
+            )
+        )
     elif choice.neurons not in (None, len(targets)):
         raise InputError("--neurons and --target disagree on how many targets there are; give one.")
     inputs = inputs or set(free) - targets
@@ -64,7 +70,8 @@ def choose_roles(table: Table, choice: Choice) -> Roles:
 
 
 def is_class(column: Column) -> bool:
-    return column.is_text or (len(column.values) - column.missing > 2 and column.has_two_values)
+    declared = column.is_text or column.is_category
+    return declared or (len(column.values) - column.missing > 2 and column.has_two_values)
 
 
 def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
@@ -119,9 +126,16 @@ def role_notes(table: Table, roles: Roles) -> list[str]:
         (table.columns[index], why_unusable(table.columns[index]))
         for index in roles.having("ignored")
     )
-    return [
+    notes = [
         f"Column {column.name} is ignored: it {reason}." for column, reason in reasons if reason
     ]
+    for name, column, role in zip(
+        column_names(table, roles), table.columns, roles.of_column, strict=True
+    ):
+        if column.merged and role != "ignored":
+            groups = "; ".join(" = ".join(spellings) for spellings in column.merged)
+            notes.append(f"Taken for one label in {name}: {groups}. --text keeps them apart.")
+    return notes
 
 
 def why_unusable(column: Column) -> str:
@@ -149,17 +163,19 @@ def find_column(table: Table, ref: ColumnRef) -> int:
             return folded.index(fold(ref))
     if str(ref).isdecimal() and 1 <= int(ref) <= len(table.columns):
         return int(ref) - 1
+    if str(ref) in table.names:  # a frame's 2019
+        return table.names.index(str(ref))
     raise InputError(
         f"There is no column {ref} in {table.name}. Give a number from 1 to"
         f" {len(table.columns)} or one of: {listed(table.names, 12)}."
     )
 
 
-def _last(free: list[int], wanted: int | None, spare: int) -> list[int]:
+def _last(free: list[int], wanted: int, spare: int) -> list[int]:
     most = len(free) - spare
-    if wanted is not None and not 1 <= wanted <= max(most, 1):
+    if not 1 <= wanted <= max(most, 1):
         raise InputError(
             f"Neuron count (--neurons) must be from 1 to {max(most, 1)}, not {wanted}:"
             f" the table has {count(len(free), 'usable column')}."
         )
-    return free[-(wanted or 1) :]
+    return free[-wanted:]

@@ -15,7 +15,7 @@ from .roles import Roles, column_names, role_notes
 from .scaling import Label, Scaling, Variable, label_text
 from .settings import Settings
 from .split import Split, first_fault, lacking_note, split_rows
-from .table import Column, Floats, Indices, Table
+from .table import Column, Floats, Indices, Table, is_rounding_noise
 from .words import count, listed
 
 MOST_LABELS = 1_000
@@ -89,7 +89,11 @@ def prepare(table: Table, roles: Roles, settings: Settings, stop: Stop) -> Sampl
     def learn(index: int) -> Variable:
         stop.check()
         column = table.columns[index]
-        as_labels = column.is_text or index in roles.classes
+        as_labels = (
+            column.is_text
+            or index in roles.classes
+            or (column.is_category and index in roles.inputs)
+        )
         return _variable(names[index], column, split.train, as_labels)
 
     input_variables = tuple(map(learn, roles.inputs))
@@ -115,12 +119,10 @@ def _require_usable(table: Table, roles: Roles) -> None:
     if fault := first_fault(table, roles):
         raise InputError(fault)
     if not roles.inputs or not roles.targets:
-        cure = (
-            "It has one column; if that is wrong, give --separator."
-            if len(table.columns) == 1
-            else " ".join([*role_notes(table, roles)[:3], "Set the roles (--input, --target)."])
-        )
-        raise InputError(f"Training on {table.name} needs an input and a target. {cure}")
+        lone = len(table.columns) == 1
+        notes = table.notes[-1:] if lone else role_notes(table, roles)[:3]
+        cure = " ".join([*notes, *["Set the roles (--input, --target)."] * (not lone)])
+        raise InputError(f"Training on {table.name} needs an input and a target. {cure}".strip())
 
 
 def _variable(name: str, column: Column, rows: Indices, as_labels: bool) -> Variable:
@@ -130,12 +132,12 @@ def _variable(name: str, column: Column, rows: Indices, as_labels: bool) -> Vari
     if max(-low, high) > LARGEST_VALUE:
         raise InputError(f"Column {name} holds numbers beyond 1e150. Rescale or ignore it.")
     if not as_labels:
-        return Variable(name, low, high, None, column.unit)
+        return Variable(name, low, low if is_rounding_noise(low, high) else high, None, column.unit)
     seen = np.unique(column.take(rows)).tolist()
     if len(seen) > MOST_LABELS:
         raise InputError(
             f"Column {name} has {len(seen):,} different labels; the limit is {MOST_LABELS:,}."
-            " Ignore it (--ignore) or use it as a number."
+            + (" Ignore it (--ignore)." if column.is_text else " Use it as a number.")
         )
     if column.labels is None:
         return Variable(name, seen[0], seen[-1], tuple(seen))

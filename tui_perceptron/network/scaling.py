@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .table import Column, Floats, Indices, label_key
+from .labels import label_key
+from .table import Column, Floats, Indices
 from .words import in_full
 
 Label = str | float
@@ -37,20 +38,29 @@ class Variable:
             return values
         distinct, inverse = np.unique(values, return_inverse=True)
         found = [
-            value if np.isnan(value) else self._place(label_key(cell_text(column, value)))
+            value if np.isnan(value) else self.place_of(cell_text(column, value))
             for value in distinct
         ]
         return np.array(found, dtype=np.float64)[inverse]
 
-    def _place(self, folded: str) -> int:
-        return self._places.get(folded, self._places.get(_meaning(folded), UNSEEN))
+    def place_of(self, text: str) -> int:
+        """The label so spelled, or else the only one that it can be a respelling of."""
+        for places, key in zip(self._places, _keys(text), strict=True):
+            if key in places:
+                return places[key]
+        return UNSEEN
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        spelled = {
-            label_key(label_text(label)): place for place, label in enumerate(self.labels or ())
-        }
-        return {_meaning(text): place for text, place in spelled.items()} | spelled
+    def _places(self) -> list[dict[str, int]]:
+        found: list[dict[str, int]] = [{}, {}, {}]
+        for place, label in enumerate(self.labels or ()):
+            for places, key in zip(found, _keys(label_text(label)), strict=True):
+                places[key] = UNSEEN if key in places else place
+        return found
+
+
+def _keys(text: str) -> tuple[str, str, str]:
+    return text, label_key(text), _meaning(label_key(text))
 
 
 def _meaning(folded: str) -> str:

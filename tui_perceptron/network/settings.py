@@ -48,6 +48,7 @@ class Settings:
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
         """With these changes. A new way to set test rows aside replaces the old one."""
+        changes = {name: SETTINGS[name].read(value) for name, value in changes.items()}
         if changes.get("holdout"):
             changes = {"rows": None, **changes}
         if changes.get("rows"):
@@ -85,7 +86,7 @@ class Setting:
         """The value meant by typed text, or by a Python value, if it is allowed."""
         try:
             return self.convert(given)
-        except (ValueError, TypeError, OverflowError):
+        except (ValueError, TypeError, OverflowError, LookupError):
             shown = " ".join(map(str, given)) if isinstance(given, tuple) else given
             raise InputError(
                 f"{self.label} ({self.flag}) must be {self.allowed}, not {str(shown)[:40]!r}."
@@ -118,18 +119,21 @@ def read_number(given: Any) -> float:
     return _within(float(given), -math.inf, math.inf)
 
 
-def read_speeds(text: str) -> list[float]:
+def read_speeds(given: Any) -> list[float]:
     """Speeds from a list or from START:STOP:STEP.
 
-    >>> read_speeds("0.1:0.3:0.1"), read_speeds("0.5,2")
-    ([0.1, 0.2, 0.3], [0.5, 2.0])
+    >>> read_speeds("0.1:0.3:0.1"), read_speeds("0.5,2"), read_speeds([1, "2"])
+    ([0.1, 0.2, 0.3], [0.5, 2.0], [1.0, 2.0])
     """
+    text = str(given)
     try:
+        if hasattr(given, "__iter__") and not isinstance(given, str):
+            return [_positive(speed) for speed in given]
         if ":" not in text:
             return [_positive(word) for word in _split_list(text)]
         start, stop, step = map(_positive, text.split(":"))
         steps = _within(math.floor((stop - start) / step + 1e-9), -1, MOST_SPEEDS)
-    except (ValueError, OverflowError):
+    except (ValueError, TypeError, OverflowError):
         raise InputError(
             f"Speeds (--speeds) must be at most {MOST_SPEEDS:,} numbers above 0, as 0.1,0.5,0.9"
             f" or START:STOP:STEP, not {text[:40]!r}."

@@ -56,7 +56,12 @@ def emptiest(columns: Iterable[Column]) -> Column:
 
 def first_fault(table: Table, roles: Roles) -> str | None:
     """Why the used columns cannot be trained on, if one has a faulty cell."""
-    return next((column.fault for column in used_columns(table, roles) if column.fault), None)
+    for column in used_columns(table, roles):
+        if column.fault:
+            return (
+                f"{column.fault} Or --ignore the column{f', or {column.cure}' * bool(column.cure)}."
+            )
+    return None
 
 
 def complete_rows(table: Table, columns: Iterable[Column]) -> tuple[Indices, Indices]:

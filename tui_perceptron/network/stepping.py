@@ -8,11 +8,12 @@ import numpy as np
 
 from .choice import Choice
 from .errors import Stop
+from .frames import FrameReader
 from .model import Model
 from .roles import choose_roles
 from .sample import Sample, prepare
 from .settings import Settings
-from .table import Floats, Indices, as_table
+from .table import Floats, Indices
 from .training import Trainer
 from .weights import layer_error
 
@@ -112,6 +113,6 @@ class Stepper:
 
 def warm_up() -> None:
     """Load or compile all of the kernel, so that the first run or step does not wait for it."""
-    table, settings = as_table([[0, 0], [1, 1]]), Settings(epochs=2)
+    (table, _), settings = FrameReader().table([[0, 0], [1, 1]]), Settings(epochs=2)
     stepper = Stepper(prepare(table, choose_roles(table, Choice()), settings, Stop()), settings)
     stepper.step(len(table) + 1)

@@ -9,7 +9,7 @@ from .roles import Roles
 from .sample import prepare
 from .settings import Settings
 from .split import split_rows
-from .sweep import Sweep, sweeping
+from .sweep import Sweep, best_point, sweeping
 from .table import Table
 from .training import Result, final
 
@@ -23,9 +23,9 @@ class Study:
     settings: Settings
     sweep: Sweep
     constant: Result
-    """The run at the best speed. Its held-out rows are the third experiment."""
-    steady: Result
-    """What the falling speed is set against: `constant`, unless that took a single epoch."""
+    """The run at the best speed that the falling one is set against, and that is tested."""
+    prolonged: bool
+    """Whether it was run past Epsilon, which it reached in a single epoch."""
     falling: Result
     diagnosis: Diagnosis
 
@@ -45,14 +45,13 @@ def studying(
     sound = [point for point in sweep.points if point.error is not None]
     if not sound:
         raise InputError("Every speed diverged, so there is nothing to study. Give lower --speeds.")
-    best = sweep.best or min(sound, key=lambda point: point.error or 0.0)
+    best = best_point(sound) or min(sound, key=lambda point: point.error or 0.0)
     constant = final(sample, replace(sweep.settings, speed=best.speed), stop)
     # As in the article, the fall begins at the top of the range that works.
     top = max((point.speed for point in sound if point.outcome == "reached"), default=best.speed)
     same_epochs = replace(sweep.settings, epochs=constant.model.epochs, epsilon=0.0)
-    steady = constant
-    if constant.model.epochs == 1:  # the speed falls only from one epoch to the next
+    if prolonged := constant.model.epochs == 1:  # the speed falls only from one epoch to the next
         same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
-        steady = final(sample, replace(same_epochs, speed=best.speed), stop)
+        constant = final(sample, replace(same_epochs, speed=best.speed), stop)
     falling = final(sample, replace(same_epochs, speed=top, linear_speed=True), stop)
-    yield Study(settings, sweep, constant, steady, falling, diagnose(constant, stop))
+    yield Study(settings, sweep, constant, prolonged, falling, diagnose(constant, stop))

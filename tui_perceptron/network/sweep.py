@@ -9,7 +9,7 @@ import numpy as np
 from .errors import InputError, Stop
 from .model import Outcome
 from .sample import Sample, thinned
-from .settings import MOST_SPEEDS, SETTINGS, Settings
+from .settings import MOST_SPEEDS, Settings
 from .training import final
 from .words import brief, count, round_up
 
@@ -38,7 +38,7 @@ class Sweep:
 
     @property
     def best(self) -> Point | None:
-        return best_point(self.points)
+        return None if self.met_untrained else best_point(self.points)
 
     @property
     def finished(self) -> int:
@@ -51,7 +51,7 @@ class Sweep:
     @property
     def missed(self) -> bool:
         diverged = all(point.outcome == "diverged" for point in self.points)
-        return diverged or (bool(self.settings.epsilon) and self.best is None)
+        return diverged or (bool(self.settings.epsilon) and best_point(self.points) is None)
 
 
 def best_point(points: Sequence[Point]) -> Point | None:
@@ -93,7 +93,8 @@ def sweeping(
         sweep = so_far("stopped", ended=False)
         if settings.epochs is None:
             # Until a best is known it needs at least one epoch more, so no round overshoots.
-            fewest = sweep.best.epochs if sweep.best else lanes.epoch + 1
+            leader = best_point(sweep.points)
+            fewest = leader.epochs if leader else lanes.epoch + 1
             limit = min(settings.epoch_limit, PATIENCE * fewest)
         if lanes.epoch >= limit:
             break
@@ -123,7 +124,7 @@ def automatic_speeds(sample: Sample) -> list[float]:
 def _checked(speeds: Sequence[float]) -> list[float]:
     if not 0 < len(speeds) <= MOST_SPEEDS:
         raise InputError(f"A sweep takes from 1 to {MOST_SPEEDS:,} speeds.")
-    return [SETTINGS["speed"].read(float(speed)) for speed in speeds]
+    return list(speeds)
 
 
 def _reachable_epsilon(sample: Sample, settings: Settings, stop: Stop) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError
-from .words import in_full
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+
+DATES = "holds dates or times"
+ROUNDING = 1e-13  # of a number's size
 
 
 def fold(text: str) -> str:
@@ -23,9 +25,24 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def label_key(text: str) -> str:
-    """Labels are one if they differ only as `fold` allows, or by a full stop at the end."""
-    return fold(text).removesuffix(".") or fold(text)
+def tidy(text: str) -> str:
+    """A name or a label without its padding, or the half characters that JSON can spell."""
+    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
+
+
+def is_rounding_noise(low: float, high: float) -> bool:
+    """Whether two numbers are one, or differ only as arithmetic makes them.
+
+    >>> is_rounding_noise(0.3, 0.1 + 0.2), is_rounding_noise(0.0, 0.1 + 0.2 - 0.3)
+    (True, True)
+    >>> is_rounding_noise(1.7e15, 1.7e15 + 1), is_rounding_noise(1e-19, 3e-19)
+    (False, False)
+    """
+    size = max(abs(low), abs(high))
+    if size < ROUNDING:  # what a subtraction leaves is a few bits; a measurement has many
+        return high - low <= ROUNDING * size or not ((low * 2**64) % 1 or (high * 2**64) % 1)
+    counted = low < high and low % 1 == high % 1 == 0
+    return not (counted or high - low > ROUNDING * size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +56,14 @@ class Column:
     """Why the file's reader thinks that it is no input or target."""
     fault: str = ""
     """The error to give if it is used, such as a stray word among its numbers."""
+    cure: str = ""
+    """A way round the fault that is open to training, though not to a saved model."""
     unit: str = ""
     """The unit or currency sign that its numbers were written with."""
+    merged: tuple[tuple[str, ...], ...] = ()
+    """The spellings of each label that had several."""
+    is_category: bool = False
+    """Whether its source declares that its numbers are only codes."""
 
     @property
     def is_text(self) -> bool:
@@ -73,7 +96,9 @@ class Column:
     @cached_property
     def has_two_values(self) -> bool:
         low, high = self.extent
-        return low < high and not np.any((self.values > low) & (self.values < high))
+        return not is_rounding_noise(low, high) and not np.any(
+            (self.values > low) & (self.values < high)
+        )
 
     def take(self, rows: Indices | slice) -> Floats:
         return self.values[rows].astype(np.float64, copy=False)
@@ -98,6 +123,12 @@ class Table:
     lines: Indices | None = None
     """Each row's line in its file."""
     notes: tuple[str, ...] = ()
+    vacant_lines: tuple[int, ...] = ()
+    """Rows of empty cells and subtotals. They are no data, but a file of answers needs them."""
+    neurons: int = 1
+    """How many of the last columns its source gives as the targets."""
+    training_rows: int | None = None
+    """How many of the first rows its source gives for training."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -108,6 +139,17 @@ class Table:
 
     def line(self, row: int) -> int:
         return int(row + 1 if self.lines is None else self.lines[row])
+
+    def with_vacant_rows(self) -> "Table":
+        if self.lines is None or not self.vacant_lines:
+            return self
+        places = np.searchsorted(self.lines, self.vacant_lines)
+        columns = tuple(
+            replace(column, values=np.insert(column.values, places, np.nan))
+            for column in self.columns
+        )
+        lines = np.insert(self.lines, places, self.vacant_lines)
+        return replace(self, columns=columns, lines=lines, vacant_lines=())
 
     def summarise(self) -> None:
         """Work out now, in a worker, what the screen would otherwise wait for."""
@@ -128,84 +170,11 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     >>> distinct_names(["a", "a", ""])
     ['a', 'a (2)', 'x3']
     """
-    taken: dict[str, None] = {}
+    repeats: dict[str, int] = {}
     for number, given in enumerate(names, 1):
-        name = stem = " ".join(given.split()) or f"x{number}"
-        repeat = 1
-        while name in taken:
-            repeat += 1
-            name = f"{stem} ({repeat})"
-        taken[name] = None
-    return list(taken)
-
-
-def text_column(name: str, codes: NDArray[Any], texts: Sequence[str | None]) -> Column:
-    """A column from each cell's place in `texts`. Code -1 and text None are missing."""
-    keys = [None if text is None else label_key(text) for text in texts]
-    spellings: dict[str, str] = {}
-    for key, text in zip(keys, texts, strict=True):
-        if key and text:
-            spellings.setdefault(key, " ".join(text.split()))
-    places = {key: place for place, key in enumerate(sorted(spellings))}
-    recoded = np.array([*(places.get(key or "", np.nan) for key in keys), np.nan])
-    return Column(name, recoded[codes], tuple(spellings[key] for key in places))
-
-
-def as_table(data: Any, targets: Any = None) -> Table:
-    """A table from a DataFrame or an array, with any `targets` as its last columns."""
-    if isinstance(data, Table) and targets is None:
-        return data
-    columns = _columns_of(data) + ([] if targets is None else _columns_of(targets))
-    if not columns or not len(columns[0].values):
-        raise InputError("The data has no rows.")
-    if len({len(column.values) for column in columns}) > 1:
-        raise InputError("The inputs and the targets differ in their number of rows.")
-    named = bool(columns[0].name)
-    names = distinct_names(column.name for column in columns)
-    renamed = (replace(column, name=name) for column, name in zip(columns, names, strict=True))
-    return Table(tuple(renamed), "the data", named)
-
-
-def _columns_of(data: Any) -> list[Column]:
-    if isinstance(data, Table):
-        return list(data.columns)
-    if hasattr(data, "to_frame"):
-        data = data.to_frame()
-    if hasattr(data, "columns"):
-        named = any(isinstance(name, str) for name in data.columns)
-        return [
-            _column_of(
-                str(name) if named else "",
-                np.asarray(
-                    cells.astype(object).where(cells.notna(), None) if cells.hasnans else cells
-                ),
-            )
-            for name, cells in data.items()
-        ]
-    array = np.asarray(data)
-    if array.dtype.kind in "US":
-        array = np.asarray(data, dtype=object)
-    if array.ndim not in (1, 2) or not array.size:
-        raise InputError("The data must be rows of cells, and not empty.")
-    return [_column_of("", cells) for cells in np.asfortranarray(array.reshape(len(array), -1)).T]
-
-
-def _column_of(name: str, cells: NDArray[Any]) -> Column:
-    if cells.dtype.kind in "Mm":
-        return replace(_column_of(name, cells.astype(str)), unusable="holds dates or times")
-    try:
-        values = cells.astype(np.float64, copy=False)
-    except (ValueError, TypeError):
-        texts = [_text_of(cell) for cell in cells]
-        return text_column(name, np.arange(len(texts)), texts)
-    infinite = np.flatnonzero(np.isinf(values))
-    if infinite.size:
-        fault = f"Row {infinite[0] + 1} holds an infinity in {name or 'a column'}: remove it."
-        return Column(name, values, fault=fault)
-    return Column(name, values)
-
-
-def _text_of(cell: object) -> str | None:
-    if isinstance(cell, float):
-        return None if np.isnan(cell) else in_full(cell)
-    return None if cell is None else str(cell)
+        name = stem = tidy(given) or f"x{number}"
+        while name in repeats:
+            repeats[stem] += 1
+            name = f"{stem} ({repeats[stem]})"
+        repeats[name] = 1
+    return list(repeats)

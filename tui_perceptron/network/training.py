@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from .curve import Curve
 from .errors import Stop, StoppedError
 from .evaluation import Evaluation, evaluate, pair
-from .exact import exact_weights
+from .exact import exact_weights, require_solvable
 from .matching import Origin
 from .model import Model, Outcome
 from .pace import Pace
@@ -109,6 +109,8 @@ class Trainer:
 
 
 def training(sample: Sample, settings: Settings, stop: Stop) -> Iterator[Result]:
+    if settings.exact:
+        require_solvable(sample)
     trainer = Trainer(sample, settings, stop)
     while (outcome := trainer.outcome) is None:
         yield trainer.result()
@@ -138,6 +140,8 @@ def _finished_exactly(sample: Sample, result: Result, stop: Stop) -> Result:
     if weights is None:
         return result
     error = layer_error(sample.train, weights, sample.activation)
-    outcome: Outcome = "reached" if error < (settings.epsilon or 0) else "settled"
+    outcome: Outcome = "epoch-limit" if model.outcome == "epoch-limit" else "settled"
+    if error < (settings.epsilon or 0):
+        outcome = "reached"
     exact = replace(model, weights=weights, error=error, outcome=outcome, exact=True)
     return replace(result, model=exact, by_rule=model)

@@ -44,10 +44,11 @@ def layer_error(rows: Floats, weights: Floats, activation: Activation) -> float:
 
 
 def accuracy(sample: Sample, weights: Floats) -> float:
-    """The share of right answers on the training rows, where all targets are classes."""
+    """The share of training rows with every target right, where all targets are classes."""
     nets, targets = sample.train[:, : sample.width] @ weights.T, sample.train[:, sample.width :]
     outputs, choose = sample.activation(nets), sample.targets.choose
-    spans = sample.targets.spans
-    return float(
-        np.mean([choose(span, nets, outputs) == choose(span, targets, targets) for span in spans])
-    )
+    right = [
+        choose(span, nets, outputs) == choose(span, targets, targets)
+        for span in sample.targets.spans
+    ]
+    return float(np.all(right, axis=0).mean())

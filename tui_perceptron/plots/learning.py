@@ -6,7 +6,7 @@ import numpy as np
 
 from ..network.curve import Curve
 from ..network.facts import Floor
-from ..network.sweep import Point, best_point
+from ..network.sweep import Point
 from ..network.table import Floats
 from ..network.words import brief
 from .figure import FINE, Axis, Figure, Rule, Series, style
@@ -29,10 +29,10 @@ def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floo
     if len(curves) == 1 and not np.isnan(only.test).all():
         series.insert(0, Series("test", only.epochs, only.test, "·", "magenta", "line"))
     rules = [Rule(f"Epsilon {epsilon:g}", epsilon, "╌", "yellow")] if epsilon else []
-    if floor:
+    errors = np.concatenate([curve.train for curve in curves.values()])
+    if floor and not floor.beaten_by(errors.min(initial=np.inf)):
         name = "floor" if floor.exact else "est. floor"
         rules.append(Rule(f"{name} {brief(floor.error, 3)}", floor.error, "─", "green"))
-    errors = np.concatenate([curve.train for curve in curves.values()])
     epochs = max(curve.epochs.max(initial=1) for curve in curves.values())
     return Figure(
         Axis("epoch", log=bool(epochs > 200), whole=True),
@@ -41,9 +41,8 @@ def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floo
     )
 
 
-def speed_figure(points: Sequence[Point], safe_speed: float | None) -> Figure:
+def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float | None) -> Figure:
     points = sorted(points, key=lambda point: point.speed)
-    best = best_point(points)
     reached = [point for point in points if point.outcome == "reached"]
     top = max((point.epochs for point in points), default=1)
 

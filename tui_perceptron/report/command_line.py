@@ -23,7 +23,7 @@ def command_line(
             command,
             f"./{opened.source}" if dashed else opened.source,
             *_reading_flags(opened.asked),
-            *_role_flags(opened.table, roles, example.neurons if example else 1),
+            *_role_flags(opened.table, roles),
             *_setting_flags(settings, example.settings if example else Settings()),
             *extra,
         ]
@@ -45,7 +45,7 @@ def _reading_flags(reading: Reading) -> Iterator[str]:
         yield "--header" if reading.header else "--no-header"
 
 
-def _role_flags(table: Table, roles: Roles, default_neurons: int) -> Iterator[str]:
+def _role_flags(table: Table, roles: Roles) -> Iterator[str]:
     def flags(flag: str, indices: Sequence[int]) -> Iterator[str]:
         for index in indices:
             name = table.names[index]
@@ -55,7 +55,7 @@ def _role_flags(table: Table, roles: Roles, default_neurons: int) -> Iterator[st
     all_usable = set(roles.inputs + roles.targets) <= set(usable)
     if not all_usable or min(roles.targets) < max(roles.inputs):
         yield from flags("--target", roles.targets)
-    elif len(roles.targets) != default_neurons:
+    elif len(roles.targets) != table.neurons:
         yield from ("--neurons", str(len(roles.targets)))
     if all_usable:
         yield from flags("--ignore", sorted(set(usable) & set(roles.having("ignored"))))

@@ -1,11 +1,13 @@
 """Results as tables. The same grid is paged in the app, printed and exported."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..files.exports import Cell, Grid, grid_of
+from ..files.exports import Cell, Grid, grid_of, header_line
+from ..files.replacing import Kind, headed
 from ..network.errors import InputError
 from ..network.evaluation import UNSEEN_CLASS, ClassScore, Evaluation, Pairing
 from ..network.model import Model, answer_of
@@ -17,6 +19,17 @@ from ..network.table import Table
 from ..network.words import brief, count, printable
 
 MOST_STEP_CELLS = 5_000_000
+
+OUTPUTS = headed(
+    "an export of outputs", r'Line,(.*,output,(diff|right)|.* out"?,.* (diff|right)"?)'
+)
+SWEEP = headed("an export of a sweep", "Speed,Outcome,Epochs,E")
+STEPS = headed("an export of steps", "Epoch,Line,Neuron,Speed,x0,.* after")
+
+
+def predictions_kind(grid: Grid) -> Kind:
+    """Nothing but the targets' names tells predictions from any other table."""
+    return headed("an export of these predictions", f"(Line,)?{re.escape(header_line(grid))}")
 
 
 def cell_text(cell: Cell, digits: int = 5) -> str:
@@ -151,13 +164,20 @@ def step_grid(step: Step, model: Model, neuron: int, name_width: int) -> Grid:
     )
 
 
+def require_few_steps(stepper: Stepper, last: int, cure: str) -> None:
+    """Refuse an export past the limit, unless the run ends before it gets there."""
+    most = max(1, MOST_STEP_CELLS // (3 * stepper.sample.targets.width * stepper.sample.width))
+    if last > most and (stepper.rows > most or stepper.step(most + 1)):
+        raise InputError(
+            f"That is too many steps to export: the limit here is {most:,}, and an epoch has"
+            f" {stepper.rows:,}. {cure}"
+        )
+
+
 def steps_grid(stepper: Stepper, last: int) -> Grid:
     """A row for each step up to `last` and each neuron, to be checked by hand."""
-    sample = stepper.sample
-    neurons, width = sample.targets.width, sample.width
-    if last * neurons * 3 * width > MOST_STEP_CELLS:
-        most = max(1, MOST_STEP_CELLS // (neurons * 3 * width))
-        raise InputError(f"That is too many steps to export; the limit here is {most:,}.")
+    require_few_steps(stepper, last, "Step back, and export again.")
+    sample, width = stepper.sample, stepper.sample.width
     headers = [
         *("Epoch", "Line", "Neuron", "Speed"),
         *(f"x{i}" for i in range(width)),

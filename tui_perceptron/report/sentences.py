@@ -2,7 +2,6 @@
 
 from ..files.reading import DECIMALS, SEPARATORS, name_of
 from ..files.tables import Opened
-from ..network.equation import Equation
 from ..network.evaluation import Evaluation
 from ..network.model import Model
 from ..network.roles import Roles
@@ -21,10 +20,15 @@ def shape_line(table: Table, roles: Roles) -> str:
 
 def reading_line(opened: Opened) -> str:
     decided = opened.decided
+    if opened.format not in ("text", "workbook"):
+        return " · ".join(filter(None, [decided.sheet, opened.format, decided.encoding]))
     form = (
         [f"sheet {decided.sheet}"]
-        if decided.sheet
-        else [str(decided.encoding), f"separator {name_of(decided.separator, SEPARATORS)}"]
+        if opened.format == "workbook"
+        else [
+            *filter(None, [decided.sheet, decided.encoding]),
+            f"separator {name_of(decided.separator, SEPARATORS)}",
+        ]
     )
     return " · ".join(
         [
@@ -40,10 +44,12 @@ def outcome_line(model: Model) -> str:
     epochs, error = count(model.epochs, "epoch"), f"E = {brief(model.error)}"
     epsilon = model.settings.epsilon
     missed = f", above Epsilon {epsilon:g}" if epsilon else ""
-    exact = " (exact weights)" if model.exact else ""
+    if model.exact:
+        rule = f"the limit of {epochs}" if model.outcome == "epoch-limit" else epochs
+        return f"Solved exactly after {rule}: {error}{missed * (model.outcome != 'reached')}"
     return {
-        "reached": f"Reached Epsilon {epsilon or 0:g} in {epochs}: {error}{exact}",
-        "settled": f"Settled after {epochs}: {error}{missed}{exact}",
+        "reached": f"Reached Epsilon {epsilon or 0:g} in {epochs}: {error}",
+        "settled": f"Settled after {epochs}: {error}{missed}",
         "epoch-limit": f"Epoch limit of {model.epochs:,}: {error}{missed}",
         "diverged": f"Diverged in epoch {model.epochs:,}: there is no model",
         "stopped": f"Stopped after {epochs}: {error}",
@@ -60,7 +66,7 @@ def test_line(evaluation: Evaluation) -> str:
 
 def sweep_line(sweep: Sweep) -> str:
     best, epsilon = sweep.best, sweep.settings.epsilon
-    if best and sweep.met_untrained:
+    if sweep.met_untrained:
         return f"Best speed: none stands out, as the untrained weights meet Epsilon {epsilon:g}"
     if best:
         so_far = " so far (stopped)" if sweep.stopped else ""
@@ -78,29 +84,6 @@ def sweep_line(sweep: Sweep) -> str:
 def sweep_progress(sweep: Sweep) -> str:
     epoch = max(point.epochs for point in sweep.points)
     return f"Sweeping: epoch {epoch:,}, {sweep.finished} of {len(sweep.points)} speeds done"
-
-
-def equation_line(equation: Equation, digits: int = 6, most: int | None = None) -> str:
-    terms = list(equation.coefficients.items())
-    total = brief(equation.intercept, digits) + "".join(
-        f" {'-' if value < 0 else '+'} {brief(abs(value), digits)}*{name}"
-        for name, value in terms[:most]
-    )
-    if most is not None and len(terms) > most:
-        total += f" + {len(terms) - most:,} more terms"
-    low, high = (
-        brief(bound, digits) if isinstance(bound, float) else bound
-        for bound in (equation.low, equation.high)
-    )
-    if equation.form == "value":
-        return f"{equation.name} = {total}"
-    if equation.form == "clipped":
-        return f"{equation.name} = clip({total}, {low}, {high})"
-    if equation.form == "sigmoid":
-        return f"{equation.name} = {low} + ({high} - {low}) / (1 + exp(-({total})))"
-    if low is None:
-        return f"score({equation.name}) = {total}"
-    return f"{equation.name} = {high} if {total} >= 0, else {low}"
 
 
 def step_lines(step: Step, model: Model, neuron: int, most: int = 6) -> list[str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ..files.exports import Cell, Grid, grid_of
 from ..files.source import source_name
 from ..files.tables import Opened
-from ..network.equation import equations
 from ..network.evaluation import pair
 from ..network.settings import SETTINGS
 from ..network.study import Study
@@ -14,8 +13,9 @@ from ..plots.drawing import draw
 from ..plots.figure import Figure
 from ..plots.layer import fit_figure
 from ..plots.learning import error_figure, speed_figure
+from .equation_text import equation_lines
 from .grids import columns_grid, outputs_grid, rows_grid, score_grids, sweep_grid, weights_grid
-from .sentences import equation_line, outcome_line, reading_line, sweep_line, test_line
+from .sentences import outcome_line, reading_line, sweep_line, test_line
 from .text_tables import escaped, fenced, markdown_table
 
 MOST_ROWS = 30
@@ -97,12 +97,12 @@ def _speeds(study: Study) -> Iterator[str]:
     yield "Every run starts from the same weights and sees the rows in the same order."
     yield from map(escaped, sweep.notes)
     yield markdown_table(sweep_grid(sweep.points))
-    yield _plot(speed_figure(sweep.points, sweep.safe_speed))
+    yield _plot(speed_figure(sweep.points, sweep.best, sweep.safe_speed))
     yield f"{sweep_line(sweep)}."
 
 
 def _linear_speed(study: Study) -> Iterator[str]:
-    runs = {"constant": study.steady, "linear": study.falling}
+    runs = {"constant": study.constant, "linear": study.falling}
     speeds = (brief(study.constant.speed), f"{brief(study.falling.speed)} falling to 0")
     rows: list[list[Cell]] = [
         [
@@ -130,7 +130,8 @@ def _test(study: Study) -> Iterator[str]:
     pairing = pair(result.model, result.sample.table)
     outputs = outputs_grid(pairing, split)
     tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MOST_ROWS].tolist()]
-    yield f"{test_line(result.test)}. The weights are those of the constant speed, unchanged."
+    epochs = count(result.model.epochs, "epoch")
+    yield f"{test_line(result.test)}. The weights are those of the constant speed, after {epochs}."
     yield from map(escaped, result.test.notes)
     yield from map(_table, score_grids(result.test))
     yield _table(Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop]))
@@ -143,7 +144,7 @@ def _weights(study: Study) -> Iterator[str]:
     yield f"{outcome_line(model)}. These weights apply to scaled values."
     yield _table(weights_grid(model))
     yield "In the table's own units:"
-    yield fenced("\n".join(printable(equation_line(each)) for each in equations(model)))
+    yield fenced("\n".join(map(printable, equation_lines(model))))
 
 
 def _speed_conclusion(study: Study) -> str:
@@ -151,7 +152,7 @@ def _speed_conclusion(study: Study) -> str:
     parts = [f"{sweep_line(sweep)}."]
     reached = [point for point in sweep.points if point.outcome == "reached"]
     slowest = min(reached, key=lambda point: point.speed, default=None)
-    if slowest and slowest != sweep.best:
+    if slowest and sweep.best and slowest != sweep.best:
         parts.append(f"Speed {slowest.speed:g} needed {count(slowest.epochs, 'epoch')}.")
     if diverged := [point.speed for point in sweep.points if point.outcome == "diverged"]:
         parts.append(f"The lowest speed that diverged was {min(diverged):g}.")
@@ -159,11 +160,11 @@ def _speed_conclusion(study: Study) -> str:
 
 
 def _linear_conclusion(study: Study) -> str:
-    constant, falling = study.steady.model, study.falling.model
+    constant, falling = study.constant.model, study.falling.model
     epochs = count(falling.settings.epoch_limit, "epoch")
     opening = (
         f"Over the same {epochs}, linear speed"
-        if study.steady is study.constant
+        if not study.prolonged
         else f"A speed cannot fall within one epoch, so both ran for {epochs}. Linear speed"
     )
     if falling.outcome == "diverged":

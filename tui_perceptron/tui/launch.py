@@ -14,3 +14,7 @@ class Launch:
     choice: Choice | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     fresh: bool = False
+    """Leave the kept work aside. Its runs stay kept, unless they are to be forgotten."""
+    forget: bool = False
+    init: str | None = None
+    """The text of --init, which may name a file."""

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from textual.drivers.linux_driver import LinuxDriver
 
+from ..files.atomic import discard_drafts
 from ..plots.glyphs import Glyphs
 from .app import PerceptronApp
 from .launch import Launch
@@ -33,9 +34,9 @@ def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
         """Runs even while the event loop is stuck writing to a dead link."""
         app.keep_work()
         if number == signal.SIGHUP:
-            os._exit(128 + number)
+            _leave(128 + number)
         loop.call_soon_threadsafe(app.exit, None, 128 + number)  # it restores the terminal
-        threading.Timer(GRACE_SECONDS, os._exit, [128 + number]).start()
+        threading.Timer(GRACE_SECONDS, _leave, [128 + number]).start()
 
     for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
         signal.signal(number, end)
@@ -44,8 +45,13 @@ def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
     gc.freeze()
     app.run(loop=loop)
     app.keep_work()
+    _leave(app.return_code or 0)
+
+
+def _leave(status: int) -> NoReturn:
     # A thread inside the compiler or LAPACK cannot be stopped, and is not worth waiting for.
-    os._exit(app.return_code or 0)
+    discard_drafts()
+    os._exit(status)
 
 
 def _watch_terminal() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 from ..files.reading import Reading
@@ -58,6 +59,10 @@ class Workspace:
     chosen: int | None = None
     marked: frozenset[int] = frozenset()
     curves: tuple[SpeedCurve, ...] = ()
+    shelved: Work | None = None
+    """Kept work that a fresh start left aside. It is not shown, and is kept on."""
+    files_read: dict[str, Path | None] = field(default_factory=dict)
+    """By what each was read for. No output may replace them."""
     other_table: Outputs | None = None
     """A test or a prediction on another file, until the model changes."""
     stepping: Stepping | None = None
@@ -112,7 +117,8 @@ class Workspace:
 
     @property
     def next_number(self) -> int:
-        return max((run.number for run in self.runs), default=0) + 1
+        runs = self.runs or (self.shelved.runs if self.shelved else ())
+        return max((run.number for run in runs), default=0) + 1
 
     @property
     def outputs(self) -> Outputs | None:
@@ -167,7 +173,13 @@ class Workspace:
         if not (self.opened and (setup := self.setup)):
             return None
         names = tuple(self.opened.table.names)
-        return Work(self.opened.asked, names, setup, self.runs, self.chosen, self.curves)
+        runs, chosen, curves = self.runs, self.chosen, self.curves
+        if shelved := self.shelved:
+            runs, chosen = (shelved.runs + runs)[-MOST_RUNS:], chosen or shelved.chosen
+            swept = [curve.setup for curve in curves]
+            older = tuple(curve for curve in shelved.curves if curve.setup not in swept)
+            curves = (older + curves)[-MOST_CURVES:]
+        return Work(self.opened.asked, names, setup, runs, chosen, curves)
 
     def mark_saved(self, number: int | None) -> None:
         if run := self.run_numbered(number):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...files.weights_file import read_init
+from ...files.weights_file import init_file, read_init
 from ...network.choice import Choice
 from ...network.errors import InputError
 from ...network.roles import Role, Roles, choose_roles, reassign, with_input_count
@@ -31,6 +31,7 @@ def _edit_setting(desk: Desk, name: str, text: str) -> None:
     state, setting = desk.state, SETTINGS[name]
     if name == "init":
         value = read_init(text.strip() or setting.default)
+        state.files_read["init"] = init_file(text.strip())
     else:
         value = setting.read(text.strip() or (None if name == "epochs" else setting.default))
     if (

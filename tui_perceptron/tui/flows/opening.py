@@ -8,6 +8,7 @@ from ...files.model_file import is_model_file, load
 from ...files.reading import Reading
 from ...files.source import source_name
 from ...files.tables import Opened, open_table
+from ...files.weights_file import init_file
 from ...files.work_file import UnreadableWorkError, Work, recall_work
 from ...network.choice import Choice
 from ...network.curve import Curve
@@ -35,6 +36,7 @@ class _Found:
     roles: Roles
     work: Work | None = None
     remark: str = ""
+    shelved: Work | None = None
 
 
 def choose_file(desk: Desk) -> None:
@@ -104,7 +106,7 @@ def start_afresh(desk: Desk) -> None:
     opened = desk.require_table()
     question = Choose(
         f"Forget the runs and settings for {opened.table.name}?",
-        {"Keep them": None, "Forget them and start afresh": Launch(opened.source, fresh=True)},
+        {"Keep them": None, "Forget them and start afresh": Launch(opened.source, forget=True)},
     )
     desk.view.ask(question, partial(launch, desk))
 
@@ -118,9 +120,13 @@ def _read(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
 def _find(request: Launch, stop: Stop, report: Report) -> _Found:
     work, remark = None, ""
     try:
-        work = None if request.fresh else recall_work(request.source)
+        work = None if request.forget else recall_work(request.source)
     except UnreadableWorkError:
         remark = "The earlier work on it could not be read, and was put aside."
+    shelved, work = (work, None) if request.fresh else (None, work)
+    if shelved and shelved.runs:
+        earlier = count(len(shelved.runs), "earlier run")
+        remark = f"A fresh start. The next start brings back {earlier}, unless you press Alt+N."
     remembered = work.reading if work and request.reading == Reading() else request.reading
     try:
         opened = _read(request.source, remembered, stop, report)
@@ -130,9 +136,9 @@ def _find(request: Launch, stop: Stop, report: Report) -> _Found:
         opened = _read(request.source, request.reading, stop, report)
     if work and request.choice is None:
         return _Found(opened, carry_over(work.setup.roles, work.names, opened.table), work)
-    example = find_example(request.source)
-    choice = request.choice or Choice(neurons=example.neurons if example else None)
-    return _Found(opened, choose_roles(opened.table, choice), work, remark)
+    return _Found(
+        opened, choose_roles(opened.table, request.choice or Choice()), work, remark, shelved
+    )
 
 
 def _show_progress(desk: Desk, title: str, share: float) -> None:
@@ -142,12 +148,13 @@ def _show_progress(desk: Desk, title: str, share: float) -> None:
 def _show_table(desk: Desk, request: Launch, found: _Found) -> None:
     desk.clear()
     state, work = desk.state, found.work
-    state.opened, state.roles = found.opened, found.roles
+    state.opened, state.roles, state.shelved = found.opened, found.roles, found.shelved
+    state.files_read["init"] = init_file(request.init)
     settings = work.setup.settings if work else _first_settings(request.source)
     state.settings = settings.changed(request.settings)
     if work:
         state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
-    if not (request.fresh or request.settings or request.choice or request.reading != Reading()):
+    if not (request.forget or request.settings or request.choice or request.reading != Reading()):
         desk.keeper.note(state, unchanged=True)
     desk.view.fill_form()
     desk.view.reveal("weights")

@@ -11,11 +11,10 @@ from ...files.atomic import require_writable
 from ...files.exports import Grid, export_csv
 from ...files.source import source_path, source_stem
 from ...files.weights_file import write_weights
-from ...network.equation import equations
 from ...network.errors import InputError, Stop
 from ...network.words import printable
+from ...report.equation_text import equation_lines
 from ...report.grids import outputs_grid, steps_grid, sweep_grid
-from ...report.sentences import equation_line
 from ..desk import Desk
 from ..jobs import Job
 from ..screens.dialogs import Choose, Prompt
@@ -27,7 +26,7 @@ def save(desk: Desk) -> None:
     model, number = desk.require_model(), desk.state.chosen
 
     def write(path: Path) -> None:
-        model_file.save(model, path)
+        model_file.save(model, path, force=True)
         desk.state.mark_saved(number)
         use = f"Use it with: tui-perceptron predict {shlex.quote(str(path))} FILE"
         desk.say(f"Saved {path}", desk.state.caveat + use, "good")
@@ -65,7 +64,7 @@ def export(desk: Desk) -> None:
 
 
 def copy_equation(desk: Desk) -> None:
-    lines = (printable(equation_line(each, digits=12)) for each in equations(desk.require_model()))
+    lines = map(printable, equation_lines(desk.require_model(), digits=12))
     _copy(desk, "equation", "\n".join(lines))
 
 
@@ -80,6 +79,7 @@ def ask_path(desk: Desk, title: str, ending: str, then: Callable[[Path], None]) 
     """Ask for a file name, and for leave to replace a file that has it."""
     opened = desk.state.opened
     precious = [source_path(opened.source)] if opened else []
+    precious += filter(None, desk.state.files_read.values())
 
     def path_of(text: str) -> Path:
         path = Path(os.path.expanduser(text))

@@ -8,7 +8,7 @@ from ...network.errors import InputError, Stop
 from ...network.history import Setup, SpeedCurve
 from ...network.sample import prepare
 from ...network.study import Study, studying
-from ...network.sweep import Sweep, best_point, sweeping
+from ...network.sweep import Sweep, sweeping
 from ...report.command_line import command_line
 from ...report.sentences import sweep_line, sweep_progress
 from ...report.study_report import study_report
@@ -44,7 +44,9 @@ def sweep(desk: Desk) -> None:
 
 def adopt_best(desk: Desk) -> None:
     state = desk.state
-    if (curve := state.curve) is None or (best := best_point(curve.points)) is None:
+    if (curve := state.curve) and curve.met_untrained:
+        raise InputError("No speed stands out, as the untrained weights meet Epsilon.")
+    if curve is None or (best := curve.best) is None:
         raise InputError("There is no best speed yet. Press F6 to sweep.")
     epsilon = curve.setup.settings.epsilon
     state.settings = replace(state.settings, speed=best.speed, epsilon=epsilon)
@@ -84,4 +86,4 @@ def _progressed(desk: Desk, setup: Setup, so_far: Sweep) -> None:
 
 def _plot(desk: Desk, setup: Setup, result: Sweep) -> None:
     swept = replace(setup, settings=result.settings)
-    desk.state.put_curve(SpeedCurve(swept, result.points, result.safe_speed))
+    desk.state.put_curve(SpeedCurve(swept, result.points, result.safe_speed, result.met_untrained))

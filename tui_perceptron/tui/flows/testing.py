@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...files.reading import Reading
-from ...files.source import source_name
+from ...files.source import source_name, source_path
 from ...files.tables import open_table
 from ...network.errors import Stop
 from ...network.evaluation import Evaluation, evaluate, evaluate_table, pair
@@ -67,6 +67,7 @@ def _test_on(desk: Desk, source: str, reading: Reading) -> None:
 
     def done(outputs: Outputs) -> None:
         desk.state.other_table = outputs
+        desk.state.files_read["test"] = source_path(source)
         if outputs.test:
             _announce(desk, outputs.test)
             return

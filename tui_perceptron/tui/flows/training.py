@@ -81,8 +81,8 @@ def finish_exactly(desk: Desk) -> None:
 
 def announce(desk: Desk, run: Run) -> None:
     model = run.model
-    missed = model.outcome == "settled" and model.settings.epsilon
-    tone = "warning" if missed else _TONES.get(model.outcome, "warning")
+    missed = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
+    tone = "warning" if missed else "good" if model.exact else _TONES.get(model.outcome, "warning")
     detail = "The best weights so far are kept." if model.outcome == "stopped" else ""
     desk.state.status = Status(outcome_line(model), detail, tone, run.number)
 

@@ -42,7 +42,7 @@ class SpeedPanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         if (curve := state.curve) is None:
             return "Press F6 to sweep the speeds.\nEach run at a fixed Speed adds its point too."
-        return speed_figure(curve.points, curve.safe_speed)
+        return speed_figure(curve.points, curve.best, curve.safe_speed)
 
 
 class ErrorPanel(PlotPanel):

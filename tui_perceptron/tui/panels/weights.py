@@ -8,10 +8,9 @@ from rich.cells import cell_len
 from textual.binding import Binding
 
 from ...files.exports import Cell, Grid, grid_of
-from ...network.equation import Equation, equations
 from ...network.model import Model
+from ...report.equation_text import Written, written_equations
 from ...report.grids import cell_text, weights_grid
-from ...report.sentences import equation_line
 from ..state import Workspace
 from ..terminal import TALL
 from ..widgets.paged_table import PagedTable
@@ -44,7 +43,7 @@ class WeightsPanel(Panel):
             height = max(3, self.size.height - (2 if self.size.height >= 8 else 0))
         self._table.styles.height = height
         self._table.show(grid, self._caption(model, has_equation=height < self.size.height))
-        lines = self._fitting(equations(model), self.size.height - height)
+        lines = self._fitting(written_equations(model, digits=4), self.size.height - height)
         self._equation.show(*lines, layout=False)
         return None
 
@@ -55,16 +54,20 @@ class WeightsPanel(Panel):
         equation = "↓ in your units" if has_equation else "Alt+Y: in your units"
         return f"↑ scaled   {equation}" if model.inputs.minmax else ""
 
-    def _fitting(self, all_equations: list[Equation], height: int) -> list[str]:
+    def _fitting(self, all_equations: list[Written], height: int) -> list[str]:
         """All the equations if there is room; else one, with the terms that fit."""
         chosen = all_equations[self.place % len(all_equations)]
-        most = min(len(chosen.coefficients), 40)
+        most = min(len(chosen.equation.coefficients), 40)
         attempts = [(all_equations, most)] if len(all_equations) <= height else []
         lines: list[str] = []
         for shown, terms in (*attempts, *(([chosen], terms) for terms in range(most, -1, -1))):
-            texts = (equation_line(each, 4, terms) for each in shown)
+            texts = (each.line(terms) for each in shown)
             width = max(20, self.size.width)
-            lines = [line for text in texts for line in textwrap.wrap(text, width)]
+            lines = [
+                line
+                for text in texts
+                for line in textwrap.wrap(text, width, break_on_hyphens=False)
+            ]
             if len(lines) <= height:
                 break
         return lines

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from rich.text import Text
 from textual.containers import VerticalScroll
 
-from ...network.equation import equations
+from ...network.facts import Floor
 from ...network.history import Run
 from ...network.roles import role_notes
 from ...network.words import brief
-from ...report.sentences import equation_line, outcome_line, test_line
+from ...report.equation_text import equation_lines
+from ...report.sentences import outcome_line, test_line
 from ..state import Workspace
 from ..widgets.text import Note, plain
 from .panel import Panel, Room, no_model
@@ -38,14 +39,22 @@ class WhyPanel(Panel):
         return None
 
 
+def _floor_sentence(floor: Floor, error: float) -> str:
+    if floor.beaten_by(error):
+        return (
+            f"The floor, the least E within reach, is not known: the rule gets to"
+            f" {brief(floor.error)} in an automatic run, and these weights do better."
+        )
+    how = "exact, by least squares" if floor.exact else "an estimate, from an automatic run"
+    return f"The floor, the least E within reach, is {brief(floor.error)} ({how})."
+
+
 def _account(state: Workspace, run: Run) -> Iterator[str | Text]:
     yield plain(outcome_line(run.model), "bold")
     if run.diagnosis:
         for verdict in run.diagnosis.verdicts.values():
             yield from ("", verdict)
-        floor = run.diagnosis.floor
-        how = "exact, by least squares" if floor.exact else "an estimate, from an automatic run"
-        yield from ("", f"The floor, the least E within reach, is {brief(floor.error)} ({how}).")
+        yield from ("", _floor_sentence(run.diagnosis.floor, run.model.error))
     if test := state.test:
         yield from ("", plain(test_line(test), "bold"))
     if notes := dict.fromkeys([*run.notes, *(test.notes if test else ())]):
@@ -53,6 +62,6 @@ def _account(state: Workspace, run: Run) -> Iterator[str | Text]:
         yield from notes
     if state.model:
         yield from ("", plain("In your own units (Alt+C copies)", "bold"))
-        yield from (equation_line(each, most=50) for each in equations(state.model)[:20])
+        yield from equation_lines(state.model, most=50)[:20]
     if run.command:
         yield from ("", plain("To repeat it", "bold"), run.command[:2000])

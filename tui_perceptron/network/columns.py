@@ -3,16 +3,28 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..network.table import Column, Floats, Indices, text_column
-from ..network.words import in_full, listed
-from .cells import currencies, either_way, is_date_or_time, is_missing, readings, split_unit
-from .reading import DECIMALS, name_of
+from .cells import (
+    currencies,
+    either_way,
+    is_date_or_time,
+    is_measurement,
+    is_missing,
+    is_stata_missing,
+    readings,
+    split_unit,
+)
+from .expectation import Expectation
+from .labels import text_column
+from .table import DATES, Column, Floats, Indices, tidy
+from .words import in_full, listed
 
+MOST_CODES = 12  # more different numbers than this before one letter are amounts
 _NEITHER = (math.nan, math.nan)
 
 
@@ -54,7 +66,10 @@ def plain(columns: Floats) -> list[Chunk]:
 def spelled(codes: NDArray[Any], texts: Sequence[str]) -> Spelled:
     found = [readings(text) for text in texts]
     point, comma = np.array([*(pair or _NEITHER for pair in found), _NEITHER]).T
-    words = [not pair and not is_missing(text) for pair, text in zip(found, texts, strict=True)]
+    words = [
+        not (pair or is_missing(text) or is_stata_missing(text))
+        for pair, text in zip(found, texts, strict=True)
+    ]
     return Spelled(codes.astype(np.int32), texts, point, comma, np.array([*words, False]))
 
 
@@ -79,37 +94,63 @@ class ColumnMaker:
     decimal: str | None
     """The file's mark, if known."""
     decimal_given: bool
+    expected: Expectation
+    noun: str = "Line"
+    headerless: bool = False
+    """Whether the first row may be a header after all."""
 
-    def column(self, name: str, chunks: list[Chunk], as_text: bool) -> Column:
-        if as_text:
-            return _text(name, chunks)
+    def column(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
+        """With `labels`, it is text whatever it looks like."""
+        if labels is not None:
+            return self.text(name, chunks, labels)
         if not _mostly_words(chunks):
             return self._numbers(name, chunks)
-        if (found := _without_unit(chunks)) is None:
-            return _text(name, chunks)
+        if (found := _without_unit(chunks, self.expected.units)) is None:
+            return self.text(name, chunks, None)
         bare, unit = found
         return replace(self._numbers(name, bare), unit=unit)
+
+    def text(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
+        """With `labels`, its spellings stay apart, and those among them are never gaps."""
+        texts: list[str | None] = []
+        codes = []
+        places: NDArray[Any]
+        for chunk in chunks:
+            if isinstance(chunk, Spelled):
+                places = chunk.codes
+                found = [
+                    None if is_missing(cell) and tidy(cell) not in (labels or ()) else cell
+                    for cell in chunk.texts
+                ]
+            else:
+                distinct, places = np.unique(chunk, return_inverse=True)
+                found = [None if np.isnan(value) else in_full(value) for value in distinct]
+            codes.append(np.where(places < 0, -1, places + len(texts)))
+            texts += found
+        merging = labels is None and not self.expected.names  # a model has its own spellings
+        column = text_column(name, np.concatenate(codes), texts, merging)
+        some = (column.labels or ())[:200]
+        dates = 2 * sum(map(is_date_or_time, some)) > len(some)
+        return replace(column, unusable=DATES) if dates else column
 
     def _numbers(self, name: str, chunks: list[Chunk]) -> Column:
         dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
         mark = self._mark(dressed)
-        parts, fault, start = [], "", 0
+        parts, fault, cure, start = [], "", "", 0
         for chunk in chunks:
             values, bad = self._values(chunk, mark)
-            if bad.any():
+            if bad.any() and not fault:
                 row = int(bad.argmax())
                 cell = chunk.texts[chunk.codes[row]] if isinstance(chunk, Spelled) else "inf"
-                fault = fault or self._fault(int(self.lines[start + row]), name, cell)
-                values = np.where(bad, np.nan, values)
-            parts.append(values)
+                fault = self._fault(int(self.lines[start + row]), name, cell)
+                cure = "" if readings(cell) else "give --text if it holds labels"
+            parts.append(np.where(bad, np.nan, values) if fault else values)
             start += len(chunk)
         signs = sorted(currencies(cell for chunk in dressed for cell in chunk.texts))
         if len(signs) > 1 and not fault:
-            fault = (
-                f"Column {name} mixes {listed(signs)}. Convert it to one currency, or ignore it."
-            )
+            fault = f"Column {name} mixes {listed(signs)}. Convert it to one currency."
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        return Column(name, values, fault=fault, unit="".join(signs))
+        return Column(name, values, fault=fault, cure=cure, unit="".join(signs))
 
     def _mark(self, chunks: list[Spelled]) -> str | None:
         """The column's own mark if its cells show one, as in a sheet that several people filled."""
@@ -130,33 +171,44 @@ class ColumnMaker:
         return values[chunk.codes], bad[chunk.codes]
 
     def _fault(self, line: int, name: str, cell: str) -> str:
-        where = f"Line {line}, column {name}:"
+        where = f"{self.noun} {line}, column {name}"
         values = readings(cell)
         if values is None:
-            other = (
-                "--header if it is a name" if line == self.lines[0] else "--text if it is labels"
-            )
-            return (
-                f"{where} {cell.strip()[:30]!r} is not a number. Correct or empty it, --ignore"
-                f" the column, or give {other}."
-            )
+            first = self.headerless and line == self.lines[0]
+            named = ", or give --header if it is a name" if first else ""
+            return f"{where}: {cell.strip()[:30]!r} is not a number. Correct or empty it{named}."
         if any(map(math.isinf, values)):
-            return f"{where} an infinity cannot be learnt from. Correct or empty the cell."
+            return f"{where}: an infinity cannot be learnt from. Correct or empty the cell."
         if self.decimal_given:
-            return (
-                f"{where} {cell.strip()} does not fit --decimal {name_of(self.decimal, DECIMALS)}."
-            )
-        return either_way(line, name, cell)
+            mark = "comma" if self.decimal == "," else "point"
+            return f"{where}: {cell.strip()} does not fit --decimal {mark}."
+        return either_way(where, cell)
 
 
 def _mostly_words(chunks: list[Chunk]) -> bool:
-    words = sum(int(each.words[each.codes].sum()) for each in chunks if isinstance(each, Spelled))
-    return words > 0 and 2 * words > sum(int((~missing_in(chunk)).sum()) for chunk in chunks)
+    dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
+    if not dressed:
+        return False
+    words = sum(int(chunk.words[chunk.codes].sum()) for chunk in dressed)
+    filled = sum(int((~missing_in(chunk)).sum()) for chunk in chunks)
+    if not filled:  # nothing but .c and .h
+        return any(is_stata_missing(text) for chunk in dressed for text in chunk.texts)
+    return 2 * words > filled and not _is_one_word_among_fractions(dressed)
 
 
-def _without_unit(chunks: list[Chunk]) -> tuple[list[Chunk], str] | None:
+def _is_one_word_among_fractions(chunks: list[Spelled]) -> bool:
+    """Such a word, as "-" or "ND", stands for a gap or a zero, however common it is."""
+    words = {text.strip() for chunk in chunks for text in compress(chunk.texts, chunk.words)}
+    if len(words) > 1:
+        return False
+    numbers = np.unique(np.concatenate([np.fmin(chunk.point, chunk.comma) for chunk in chunks]))
+    numbers = numbers[np.isfinite(numbers)]
+    return len(numbers) > MOST_CODES or (len(numbers) > 2 and bool(np.any(numbers % 1)))
+
+
+def _without_unit(chunks: list[Chunk], known: frozenset[str]) -> tuple[list[Chunk], str] | None:
     """Bare numbers and their unit, if every word is a number with one and the same unit."""
-    units = set()
+    units, cells = set(), set()
     bare: list[Chunk] = []
     for chunk in chunks:
         if not isinstance(chunk, Spelled):
@@ -166,28 +218,12 @@ def _without_unit(chunks: list[Chunk]) -> tuple[list[Chunk], str] | None:
         for place in np.flatnonzero(chunk.words):
             if (parts := split_unit(texts[place])) is None:
                 return None
+            cells.add(texts[place])
             texts[place] = parts[0]
             units.add(parts[1])
         bare.append(spelled(chunk.codes, texts))
-    return (bare, units.pop()) if len(units) == 1 else None
-
-
-def _text(name: str, chunks: list[Chunk]) -> Column:
-    texts: list[str | None] = []
-    codes = []
-    places: NDArray[Any]
-    for chunk in chunks:
-        if isinstance(chunk, Spelled):
-            places, found = (
-                chunk.codes,
-                [None if is_missing(cell) else cell for cell in chunk.texts],
-            )
-        else:
-            distinct, places = np.unique(chunk, return_inverse=True)
-            found = [None if np.isnan(value) else in_full(value) for value in distinct]
-        codes.append(np.where(places < 0, -1, places + len(texts)))
-        texts += found
-    column = text_column(name, np.concatenate(codes), texts)
-    some = (column.labels or ())[:200]
-    dates = 2 * sum(map(is_date_or_time, some)) > len(some)
-    return replace(column, unusable="holds dates or times") if dates else column
+    if len(units) != 1:
+        return None
+    unit = units.pop()
+    amounts = len(cells) > MOST_CODES and not any(map(str.isdecimal, unit))
+    return (bare, unit) if unit in known or amounts or any(map(is_measurement, cells)) else None

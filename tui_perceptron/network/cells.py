@@ -5,14 +5,17 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-MISSING = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
-_MISSING = frozenset(word.lower() for word in (*MISSING, "#NV", "<NA>"))
+from .words import in_full
+
+MISSING = ("", "?", ".", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
+_MISSING = frozenset(word.lower() for word in (*MISSING, "#NV", "<NA>", "NaT"))
+_STATA_MISSING = re.compile(r"\.[a-z]")
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|#[^\W\d]/[^\W\d]|Err:\d{3}")
 _PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
 _BARE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-# With no words to go by, the € and £ of a Windows-1252 file may be decoded as Ђ and Ј.
-_CURRENCY = r"[$€£¥₽₹ЂЈ]"
-_MISDECODED = {"Ђ": "€", "Ј": "£"}
+# With no words to go by, the € and £ of a Windows-1252 file may be decoded as Ђ, and Ј or Ł.
+_CURRENCY = r"[$€£¥₽₹ЂЈŁ]"
+_MISDECODED = {"Ђ": "€", "Ј": "£", "Ł": "£"}
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
 _DRESSED = re.compile(
     rf"(?:(?:{_CURRENCY} *)?(?P<open>\())?(?P<sign>[-+]?) ?{_CURRENCY}? *(?P<inner>-?)"
@@ -22,8 +25,11 @@ _DRESSED = re.compile(
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|\d*)(?:\.\d*)?")
 _WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}([.' ])\d{3}(?:\1\d{3})*|\d*)(?:,\d*)?")
 _WITH_UNIT = re.compile(r"(.*\d) ?([^\W\d]\S{0,9}|°\w?)")
+_USUAL_UNIT = re.compile(
+    r"°.?|[kcmµμ]?[mglмгл][23²³]?|[кмс][мгл]|[mµμn]?s|min|h|in|ft|lbs?|oz|[kMG]?(Hz|Pa|Wh)|[kMGT]B"
+)
 _DATE_OR_TIME = re.compile(
-    r"(\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d"
+    r"(\d{8}T\d{4}|\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d"
     r"|\d{1,2}[- .][^\W\d]{3,9}\.?([- .]\d{2,4}|$)(?<!\D)|[^\W\d]{3,9}\.? \d{1,2}, \d{4})"
 )
 
@@ -34,6 +40,11 @@ Readings = tuple[float, float]
 def is_missing(cell: str) -> bool:
     cell = cell.strip()
     return cell.lower() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell))
+
+
+def is_stata_missing(cell: str) -> bool:
+    """These are gaps among numbers. Among words they may be the endings of file names."""
+    return bool(_STATA_MISSING.fullmatch(cell.strip()))
 
 
 def is_date_or_time(cell: str) -> bool:
@@ -101,9 +112,26 @@ def split_unit(cell: str) -> tuple[str, str] | None:
     return (parts[1], parts[2]) if parts and is_number(parts[1]) else None
 
 
-def either_way(line: int, column: str, cell: str) -> str:
+def is_measurement(cell: str) -> bool:
+    """Whether a number with letters after it can be nothing but that number in a unit.
+
+    >>> [is_measurement(cell) for cell in ("2 bar", "2kg", "2.5V", "2D", "20141230T000000")]
+    [True, True, True, False, False]
+    """
+    number, unit = split_unit(cell) or ("", "")
+    attached = cell.strip().startswith(number + unit[:1])
+    return bool(unit) and not (attached and number.isdecimal() and not _USUAL_UNIT.fullmatch(unit))
+
+
+def number_as_cell(value: float) -> str:
+    """A fourth decimal keeps 1.234 from passing for thousands."""
+    text = in_full(value)
+    return text + "0" if re.search(r"\.\d{3}$", text) else text
+
+
+def either_way(where: str, cell: str) -> str:
     point, comma = readings(cell) or (math.nan, math.nan)
     return (
-        f"Line {line}, column {column}: {cell.strip()} may be {point:g} or {comma:g}."
+        f"{where}: {cell.strip()} may be {point:g} or {comma:g}."
         " Give --decimal point or --decimal comma."
     )

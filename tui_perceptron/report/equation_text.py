@@ -1,0 +1,114 @@
+"""Equations as text, with as many digits as it takes to give the model's answers."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..network.equation import Equation, equations
+from ..network.model import Model
+from ..network.scaling import Variable
+from ..network.table import Floats
+from ..network.words import brief, in_full
+
+EVERY_DIGIT = 17
+FAR = 1_000  # times its own range from 0: such an input is measured from a round number near it
+BORDER_DIGITS = 6  # at least, where a slip near the border would change the whole answer
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    equation: Equation
+    origins: Floats
+    """What is taken from each input before it is multiplied."""
+    digits: int
+
+    def line(self, most: int | None = None) -> str:
+        """With at most so many of the inputs' terms."""
+        equation, total = self.equation, self._sum(most)
+        name = equation.name
+        low, high = (
+            self._number(bound) if isinstance(bound, float) else bound
+            for bound in (equation.low, equation.high)
+        )
+        if equation.form == "clipped":
+            return f"{name} = clip({total}, {low}, {high})"
+        if equation.form == "sigmoid":
+            return f"{name} = {low} + ({high} - {low}) / (1 + exp(-({total})))"
+        if low is None:
+            return f"{name} = {total}" if equation.form == "value" else f"score({name}) = {total}"
+        cut = "0"
+        if equation.form == "value":
+            first, second = float(equation.low or 0), float(equation.high or 0)
+            low, high, cut = map(in_full, (first, second, (first + second) / 2))
+        return f"{name} = {high} if {total} >= {cut}, else {low}"
+
+    def _sum(self, most: int | None) -> str:
+        terms = list(self.equation.coefficients.items())
+        total = self._number(self.equation.intercept)
+        for (name, value), origin in zip(terms[:most], self.origins, strict=False):
+            shifted = f"({name} {'+' if origin < 0 else '-'} {in_full(abs(origin))})"
+            total += f" {'-' if value < 0 else '+'} {self._number(abs(value))}"
+            total += f"*{shifted if origin else name}"
+        if most is not None and len(terms) > most:
+            total += f" + {len(terms) - most:,} more terms"
+        return total
+
+    def _number(self, value: float) -> str:
+        return in_full(value) if self.digits == EVERY_DIGIT else brief(value, self.digits)
+
+
+def equation_lines(model: Model, digits: int = 6, most: int | None = None) -> list[str]:
+    return [each.line(most) for each in written_equations(model, digits)]
+
+
+def written_equations(model: Model, digits: int) -> list[Written]:
+    """Over the training range, each gives the model's answers to so many digits of their range."""
+    low, high = np.repeat(
+        [
+            (0, 1) if each.labels else (each.minimum, each.maximum)
+            for each in model.inputs.variables
+        ],
+        [span.stop - span.start for span in model.inputs.spans],
+        axis=0,
+    ).T.astype(np.float64)
+    origins = np.array(list(map(_origin, low.tolist(), high.tolist())))
+    sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
+    spans = zip(model.targets.variables, model.targets.spans, strict=True)
+    targets = [target for target, span in spans for _ in range(span.start, span.stop)]
+    return [
+        Written(equation, origins, _digits_needed(equation, target, sizes, high - low, digits))
+        for equation, target in zip(equations(model, origins), targets, strict=True)
+    ]
+
+
+def _origin(low: float, high: float) -> float:
+    far = low < high and abs(low) > FAR * (high - low)
+    return round(low, -math.floor(math.log10(high - low))) if far else 0.0
+
+
+def _digits_needed(
+    equation: Equation, target: Variable, sizes: Floats, ranges: Floats, fewest: int
+) -> int:
+    slopes = np.array(list(equation.coefficients.values()))
+    bounds = [bound for bound in (equation.low, equation.high) if isinstance(bound, float)]
+    target_range = target.maximum - target.minimum
+    fewest = max(fewest, BORDER_DIGITS) if target.labels or equation.form == "step" else fewest
+    with np.errstate(all="ignore"):
+        in_own_units = equation.form in ("value", "clipped")
+        sum_range = target_range if in_own_units else min(np.abs(slopes) @ ranges, 10.0)
+        for digits in range(fewest, EVERY_DIGIT):
+            slip = _slips([equation.intercept, *slopes], digits) @ [1.0, *sizes]
+            allowed = 5 * 10.0**-fewest
+            if slip <= allowed * (sum_range or abs(equation.intercept)) and np.all(
+                _slips(bounds, digits) <= allowed * target_range
+            ):
+                return digits
+    return EVERY_DIGIT
+
+
+def _slips(values: list[float], digits: int) -> Floats:
+    """What each value loses when it is rounded to so many significant digits."""
+    sizes = np.abs(values)
+    unit = 10.0 ** (np.floor(np.log10(np.where(sizes, sizes, 1.0))) + 1 - digits)
+    return np.asarray(np.abs(np.round(sizes / unit) * unit - sizes))
