@@ -9,6 +9,10 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES, linear
+from tui_perceptron.files.reading import Reading
+from tui_perceptron.files.tables import open_table
+from tui_perceptron.network.errors import Stop
+from tui_perceptron.network.evaluation import evaluate_table, pair
 from tui_perceptron.network.settings import ACTIVATIONS
 
 VERSION_1 = FIXTURES / "model-v1.json"
@@ -65,6 +69,15 @@ def test_damage_anywhere_is_refused_or_harmless(write, junk):
 def test_a_cut_or_newer_file_is_refused(write, change, message):
     with pytest.raises(tp.InputError, match=message):
         tp.load(write(change(VERSION_1.read_text()), "m.json"))
+
+
+def test_a_model_of_version_1_reads_cells_as_they_were_read_for_it():
+    """In its table 2D and a compact date were numbers, "." was a label, and Aa was AA."""
+    table = tp.read_table(FIXTURES / "codes.csv")
+    model = tp.load(FIXTURES / "codes-v1.json")
+    opened = open_table(str(FIXTURES / "codes.csv"), Reading(), Stop(), model=model)
+    assert table.columns[0].is_text
+    assert evaluate_table(pair(model, opened.table)).error == pytest.approx(model.error)
 
 
 def test_a_diverged_model_is_never_saved():

@@ -301,6 +301,7 @@ def test_every_merge_of_labels_is_reported(write, cli):
     name = write("x,ok\n1,Yes\n2,YES\n3,no\n4,No.\n")
     for command in ("inspect", "train"):
         assert "in ok: no = No.; Yes = YES." in cli(command, name).err
+    assert "labels in g: AA and Aa." in cli("inspect", write("x,g\n1,AA\n2,Aa\n")).err
 
 
 def test_compact_dates_are_dates(write):

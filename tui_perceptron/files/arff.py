@@ -18,7 +18,8 @@ from .text import Text
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
 _BETWEEN_COMMAS = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}][^,%{{}}]*")
-_NEEDS_TOKENS = re.compile(r"""['"%{\s]""")
+_PLAIN_CELL = r"""(?:'[^'"\\,]++'|[^\s'"%{},]*+)"""
+_PLAIN_ROW = re.compile(rf"{_PLAIN_CELL}(?:, *+{_PLAIN_CELL})*+")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-7]{3}|.)")
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -82,6 +83,7 @@ class _Rows:
     def __init__(self, attributes: list[_Attribute], job: ReadJob) -> None:
         self.weighted = False
         self._job = job
+        self._declares_a_question_mark = any("?" in each.labels for each in attributes)
         self._unsaid = [_cell(repr(each.labels[0])) if each.labels else "0" for each in attributes]
 
     def as_csv(self, statements: Iterator[tuple[int, str]], size: int) -> Iterator[str]:
@@ -94,7 +96,10 @@ class _Rows:
             if line.startswith("{"):
                 sparse += 1
                 require_few_cells(sparse, width, self._job.name)
-            if _NEEDS_TOKENS.search(line) or "?" in line or line.count(",") != width - 1:
+            plain = line.count(",") == width - 1 and _PLAIN_ROW.fullmatch(line)
+            if plain and not (self._declares_a_question_mark and "?" in line):
+                line = line.replace("'", '"')  # many times quicker than by its tokens
+            else:
                 line = ",".join(self._cells(number, line)) or '""'
             yield "\n" * (number - written - 1) + line + "\n"
             written = number

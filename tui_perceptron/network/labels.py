@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .table import Column, fold, tidy
+from .words import listed
 
 _DOUBLED = re.compile(r"(?:(\w)\1)+")
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"}, {"j", "n"}, {"д", "н"}, {"м", "ж"})
@@ -38,6 +40,18 @@ def text_column(
     recoded = np.array([*(places.get(text, np.nan) for text in spelled), np.nan])
     merged = tuple(tuple(group) for group in groups if len(group) > 1)
     return Column(name, recoded[codes], tuple(group[0] for group in groups), merged=merged)
+
+
+def spelling_notes(name: str, column: Column) -> list[str]:
+    """Which spellings were taken for one label, and which for several though they are alike."""
+    notes = []
+    if column.merged:
+        groups = "; ".join(" = ".join(spellings) for spellings in column.merged)
+        notes.append(f"Taken for one label in {name}: {groups}. --text keeps them apart.")
+    alike = ([*group] for _, group in groupby(column.labels or (), label_key))
+    if apart := [" and ".join(group) for group in alike if len(group) > 1]:
+        notes.append(f"Taken for different labels in {name}: {listed(apart)}.")
+    return notes
 
 
 def _is_word(key: str, spellings: list[str]) -> bool:

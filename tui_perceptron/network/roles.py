@@ -8,6 +8,7 @@ import numpy as np
 
 from .choice import Choice, ColumnRef
 from .errors import InputError
+from .labels import spelling_notes
 from .table import Column, Table, fold
 from .words import count, listed
 
@@ -132,9 +133,7 @@ def role_notes(table: Table, roles: Roles) -> list[str]:
     for name, column, role in zip(
         column_names(table, roles), table.columns, roles.of_column, strict=True
     ):
-        if column.merged and role != "ignored":
-            groups = "; ".join(" = ".join(spellings) for spellings in column.merged)
-            notes.append(f"Taken for one label in {name}: {groups}. --text keeps them apart.")
+        notes += spelling_notes(name, column) if role != "ignored" else []
     return notes
 
 

@@ -15,6 +15,8 @@ from .gathering import label_places, require_few_cells, with_row_names_marked
 from .table import DATES, Column, Indices, Table, distinct_names
 from .words import in_full
 
+_NESTED = {dict, list}
+
 
 @dataclass(frozen=True, eq=False)
 class Values:
@@ -56,28 +58,29 @@ def table_of(
 
 def records_as_columns(records: Sequence[Mapping[Any, Any]], name: str, stop: Stop) -> list[Values]:
     """A column for each key. What is nested is spread out, as size.width or pixels.1"""
-    columns: dict[str, list[Any]] = {}
-    order: list[str] = []
+    columns: dict[Any, list[Any]] = {}
+    order: list[Any] = []
     for row, record in enumerate(records):
         stop.check()
         previous = None
-        for key, value in _flattened(record, ""):
+        flat = _NESTED.isdisjoint(map(type, record.values()))
+        for key, value in record.items() if flat else _flattened(record, ""):
             if key not in columns:
                 require_few_cells(len(records), len(columns) + 1, name)
                 columns[key] = [None] * len(records)
                 # A key that the first records lack must not come last, and so be the target.
-                after = len(order) if not row else order.index(previous) + 1 if previous else 0
+                after = 0 if previous is None else order.index(previous) + 1 if row else len(order)
                 order.insert(after, key)
             columns[key][row], previous = value, key
-    return [Values(key or " ", columns[key]) for key in order]
+    return [Values(str(key) or " ", columns[key]) for key in order]
 
 
-def _flattened(record: Mapping[Any, Any] | list[Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def _flattened(record: Mapping[Any, Any] | list[Any], prefix: str) -> Iterator[tuple[Any, Any]]:
     for key, value in enumerate(record, 1) if isinstance(record, list) else record.items():
-        if isinstance(value, dict | list):
+        if type(value) in _NESTED:
             yield from _flattened(value, f"{prefix}{key}.")
         else:
-            yield f"{prefix}{key}", value
+            yield f"{prefix}{key}" if prefix else key, value
 
 
 def _column(maker: ColumnMaker, values: Values, labels: frozenset[str] | None) -> Column:

@@ -23,6 +23,11 @@ _KEYS_FOR_FLAGS = {
 }
 
 
+def keys_for(message: str) -> str:
+    """Messages name flags, so say which keys stand for those here."""
+    return " ".join(hint for flags, hint in _KEYS_FOR_FLAGS.items() if re.search(flags, message))
+
+
 class View(Protocol):
     def reveal(self, tab: str, focus: bool = False) -> None: ...
     def make_room(self, *stale: str) -> None: ...
@@ -44,9 +49,7 @@ class Desk:
         self.state.status = Status(headline, detail, tone)
 
     def complain(self, message: str) -> None:
-        """Messages name flags, so say which keys stand for those here."""
-        keys = (hint for flags, hint in _KEYS_FOR_FLAGS.items() if re.search(flags, message))
-        self.say(message, " ".join(keys), "error")
+        self.say(message, keys_for(message), "error")
 
     def begin(self, job: Job) -> None:
         self.require_idle()

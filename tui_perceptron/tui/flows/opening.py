@@ -21,7 +21,7 @@ from ...network.split import first_fault
 from ...network.stepping import warm_up
 from ...network.words import count
 from ...report.sentences import outcome_line, shape_line
-from ..desk import Desk
+from ..desk import Desk, keys_for
 from ..jobs import Job, Report
 from ..launch import Launch
 from ..screens.dialogs import Choose
@@ -175,7 +175,7 @@ def _announce(desk: Desk, verb: str, remark: str) -> None:
     table, roles = desk.require_table().table, desk.state.roles
     notes = [remark, *table.notes, *role_notes(table, roles)]
     detail = next(filter(None, notes), "F5 trains. Alt+D shows the columns and their roles.")
-    desk.say(f"{verb} {table.name}: {shape_line(table, roles)}", detail)
+    desk.say(f"{verb} {table.name}: {shape_line(table, roles)}", f"{detail} {keys_for(detail)}")
     _point_out_fault(desk)
 
 
