@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
 import scipy.sparse
 
@@ -39,6 +40,9 @@ def test_columns_picked_from_a_numbered_frame_are_found_in_it_again():
         np.array([(2, 4)], dtype=[("b", int), ("a", int)]),
         scipy.sparse.csr_array([[4, 2]]),
         np.array([4, 2]),
+        [pd.Series({"b": 2, "a": 4})],
+        next(FRAME[["b", "a"]][3:].itertuples()),
+        pyarrow.table({"b": [2], "a": [4]}),
         ("4", "2,0"),
     ],
 )
@@ -73,10 +77,12 @@ def test_a_frame_is_read_as_its_file_is(write):
 def test_masked_cells_are_missing(values):
     masked = np.ma.masked_array(values, mask=[0, 0, 1, 0])
     assert tp.train(FRAME, masked).sample.split.left_out.tolist() == [2]
+    assert tp.train(list(masked[:, None]), Y).sample.split.left_out.tolist() == [2]
 
 
-def test_categoricals_are_labels_even_if_they_are_numbers():
-    codes = pd.Series([10, 30, 20] * 3, dtype="category", name="code")
+@pytest.mark.parametrize("wrap", [pd.Series, pd.Categorical])
+def test_categoricals_are_labels_even_if_they_are_numbers(wrap):
+    codes = wrap(pd.Categorical([10, 30, 20] * 3))
     as_input = tp.train(codes, [1, 2, 9] * 3).model
     assert as_input.predict([20, 30])[:, 0] == pytest.approx([9, 2])
     assert tp.train([0, 1, 2] * 3, codes).model.predict([0, 1, 2])[:, 0].tolist() == [10, 30, 20]
@@ -111,6 +117,9 @@ REFUSED_WITH = {
     "same number of cells": lambda: tp.train([[1, 2], [3]], [1, 2]),
     "number of rows": lambda: tp.train(FRAME, [1, 2]),
     "different orders": lambda: tp.train(FRAME, Y[::-1]),
+    "same row labels": lambda: tp.train({"a": FRAME.a, "y": Y[::-1]}),
+    "target= names": lambda: tp.train(FRAME, "b"),
+    "not both": lambda: tp.train(FRAME, Y, target="a"),
     "Is it speed": lambda: tp.train(FRAME, sped=1),
     "no keyword speed": lambda: tp.read_table("iris", speed=1),
     "give it to read_table": lambda: tp.train(FRAME, sheet=1),

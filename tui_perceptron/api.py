@@ -96,6 +96,8 @@ def _prepared(
     table, given_targets = FrameReader(asked.text, asked.decimal).table(data, targets)
     chosen = Choice(**choice)
     if given_targets:
+        if chosen.target:
+            raise InputError("Give the targets themselves, or name them with target=, not both.")
         chosen = replace(chosen, target=tuple(table.names[-given_targets:]))
     if isinstance(changes.get("init"), str | os.PathLike):
         changes["init"] = read_init(os.fspath(changes["init"]))

@@ -112,6 +112,18 @@ def test_codes_keep_their_case_and_respellings_are_reported(predict):
     assert ["aA" in ran.json["notes"][0], "WILD = Wild" in ran.json["notes"][1]] == [True, True]
 
 
+def test_a_label_that_the_model_knows_is_no_summary(predict):
+    training = "k,x,y\n" + "".join(
+        f"{k},{x},{x}\n" for x in (1, 3, 4) for k in ("average", "p", "q")
+    )
+    assert answers(predict(training, "k,x\np,1\nq,3\naverage,2\n")) == [1, 3, 2]
+
+
+def test_classes_that_are_numbers_are_known_with_a_letter_after_them(cli, write):
+    cli("train --save m.json", write("x,y\n0,2\n1,2\n8,3\n9,3\n"))
+    assert cli("test m.json --json", write("x,y\n2,2D\n7,3D\n")).json["accuracy"] == 1
+
+
 def test_a_unit_that_the_model_knows_is_no_code(predict):
     assert answers(predict("u,y\n3.3V,6.6\n5V,10\n12V,24\n", "u\n5V\n")) == [10]
 

@@ -178,6 +178,48 @@ def test_a_zip_of_several_tables_asks_which(write):
     assert tp.read_table(name, sheet="test.csv.gz").names == ["c", "d"]
 
 
+def test_a_file_and_a_sheet_in_it_can_be_chosen_from_a_zip(write):
+    def two_sheets(file):
+        with pd.ExcelWriter(file, engine="openpyxl") as book:
+            for name in "AB":
+                SMALL.rename(columns={"y": name}).to_excel(book, sheet_name=name, index=False)
+
+    others = {"b.xlsx": written_by(two_sheets), "licenses_sold.csv": "n,m\n1,2\n"}
+    name = write(zipped("a,b\n1,2\n", **others))
+    assert "--sheet b.xlsx/NAME" in tp.read_table(name, sheet="b.xlsx").notes[0]
+    assert tp.read_table(name, sheet="b.xlsx/B").names[-1] == "B"
+    assert tp.read_table(name, sheet="licenses_sold.csv").names == ["n", "m"]
+
+
+RECORDS, ROWS = SMALL.to_dict("records"), SMALL.to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"data": RECORDS, "errors": [], "n": 4},
+        {"result": {"records": RECORDS}},
+        {"name": "x", **SMALL.to_dict("list")},
+        {"columns": [*SMALL], "rows": ROWS},
+        {"data": [row[:2] for row in ROWS], "target": SMALL.y.tolist(), "names": ["a", "b"]},
+        SMALL.set_axis(list("pqrs")).to_dict(),
+        SMALL.set_axis(list("pqrs")).to_dict("index"),
+        pd.DataFrame(ROWS).to_dict("index"),
+        [list(map(str, row)) for row in ROWS],
+    ],
+)
+def test_json_in_the_shapes_that_programs_give_it(write, document):
+    table = tp.read_table(write(json.dumps(document)))
+    assert list(cells(table).values()) == SMALL.T.to_numpy().tolist()
+
+
+def test_json_with_several_tables_asks_which(write):
+    name = write(json.dumps({"train": RECORDS, "test": RECORDS[:1]}))
+    with pytest.raises(tp.InputError, match=r"train, test\. Choose one with --sheet"):
+        tp.read_table(name)
+    assert len(tp.read_table(name, sheet="test")) == 1
+
+
 def test_a_tar_is_not_taken_for_text(write):
     with tarfile.open("t.tar.gz", "w:gz") as archive:
         archive.add(write("a,b\n1,2\n3,4\n"))
@@ -224,6 +266,8 @@ REFUSED_WITH = {
     "@relation r\n@attribute bag relational\n": "relational cannot be a column",
     '{"a": 1}\n{"a": 2\n': "damaged JSON.*line 3",
     '{"a": 1}\n\n{"a": "x"}\n{"a": 3}\n': "Line 3, column a: 'x' is not a number",
+    '{"a": 1}\nnull\n': "Row 2 of table.csv is no record",
+    '{"a": [1, 2], "y": [1]}': "a has 2, y has 1",
     "[[1, 2], [3]]": "Row 2 of table.csv is not a plain list of 2",
     "1 1:1 2:1\n1 1:2 2:5\n-1 1:x\n": "Line 3 of table.csv must be a target and then pairs",
     "1 1:1 999999999:1\n": "columns; the limit",
@@ -262,6 +306,8 @@ def test_libsvm_for_a_model_need_not_mention_its_last_input(cli, write):
     cli("train --save m.json", write("1 1:1\n10 2:1 # two\n11 qid:3 1:1 2:1\n0\n"))
     ran = cli("predict m.json --json", write("0 1:2\n"))
     assert ran.json["predictions"] == [{"y1": pytest.approx(2)}]
+    assert "inputs after x2" in cli("predict m.json", write("0 1:10 3:30\n")).err
+    assert "from 0" in cli("predict m.json", write("0 0:1 1:1\n")).err
 
 
 def test_fanns_counts_give_the_targets(write):
@@ -277,6 +323,7 @@ def test_parquet_keeps_its_kinds_of_column():
             "kind": pd.Categorical(["01", None, "02"]),
             "text": ["1.5", "?", None],
             "ok": [True, False, True],
+            "v": [[1, 2], None, [3, 4]],
         },
         index=[7, 3, 9],
     )
@@ -289,8 +336,9 @@ def test_parquet_keeps_its_kinds_of_column():
         [1.5, None, None],
         ["true", "false", "true"],
     ]
-    assert [each.name for each in table.columns if each.unusable] == ["when", "__index_level_0__"]
-    assert np.isnan(table.columns[0].values[1])
+    assert (found["v.1"], found["v.2"]) == ([1, None, 3], [2, None, 4])
+    assert [each.name for each in table.columns if each.unusable] == ["__index_level_0__", "when"]
+    assert np.isnan(table.columns[1].values[1])
 
 
 def test_parquet_without_its_extra_names_it(write, monkeypatch):

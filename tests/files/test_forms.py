@@ -98,6 +98,7 @@ def test_standard_input(monkeypatch):
         ("длина;ширина;класс", "koi8-r"),
         ("Größe;Länge;Höhe", "cp1252"),
         ("durée;débit;catégorie", "cp1252"),
+        ("size;age;price (£)", "cp1252"),
         ("wysokość;ciężar;płeć", "cp1250"),
         ("μήκος;πλάτος;κατηγορία", "cp1253"),
         ("ağırlık;yaş;sınıf", "cp1254"),
@@ -119,7 +120,7 @@ def test_a_first_accent_far_down_the_file(write, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("form", ["€{}", "£{}", "{} €", "{}°", "${}"])
+@pytest.mark.parametrize("form", ["€{}", "£{}", "¥{}", "{} €", "{}°", "${}"])
 def test_a_symbol_in_every_cell(write, form, encoding):
     rows = "".join(f"{form.format(row % 9)};{form.format(row)}\n" for row in range(30))
     assert cells(tp.read_table(write(f"a;b\n{rows}".encode(encoding))))["b"] == list(range(30))

@@ -101,6 +101,19 @@ READ_AS = {
         "a,b\n1,1\n-1,-1\n1,-1\n-1,1\n1,1\n1,1\n",
         {"a": [1, -1, 1, -1, 1, 1], "b": [1, -1, -1, 1, 1, 1]},
     ),
+    "a total with a remark and footnotes": (
+        "k,v\na,1\nb,2\na,3\nTotal (all),6\nSource: a survey,\n* provisional\n",
+        {"k": ["a", "b", "a"], "v": [1, 2, 3]},
+    ),
+    "average as the last class": (
+        "v,k\n1,poor\n3,good\n2,average\n",
+        {"v": [1, 3, 2], "k": ["poor", "good", "average"]},
+    ),
+    "average beside a constant": (
+        "k,v\npoor,5\ngood,5\naverage,5\n",
+        {"k": ["poor", "good", "average"], "v": [5, 5, 5]},
+    ),
+    "ratios after a number": ("5.2\t16:9\n4.1\t4:3\n", {"x1": [5.2, 4.1], "x2": ["16:9", "4:3"]}),
     "total as a kind": (
         "k,v\npart,4\nring,2\npart,3\ntotal,5\n",
         {"k": ["part", "ring", "part", "total"], "v": [4, 2, 3, 5]},

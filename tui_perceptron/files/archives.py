@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -28,12 +29,20 @@ _STREAMS: dict[str, tuple[bytes, Callable[[io.BytesIO], Any]]] = {
 }
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _NO_TABLE = re.compile(
-    r"(?i)(^|/)(\.|__MACOSX|readme|licen[cs]e|index$)|\.(names|md|pdf|docx?)$|/$"
+    r"(?i)(^|/)(\.[^/]*|__MACOSX/.*|(readme|licen[cs]e)(\.txt)?|index|.*\.(names|md|pdf|docx?)|)$"
 )
 
 
-def unpacked(data: bytes, name: str, wanted: str | None, stop: Stop) -> tuple[bytes, str | None]:
-    """The bytes inside, and the name of their file if it was `wanted` from among several."""
+@dataclass(frozen=True)
+class Unpacked:
+    data: bytes
+    member: str | None
+    """Its name in a zip, if it had to be chosen."""
+    wanted: str | None
+    """What is left of the choice, for a sheet inside it."""
+
+
+def unpacked(data: bytes, name: str, wanted: str | None, stop: Stop) -> Unpacked:
     chosen = None
     for _ in range(MOST_LAYERS):
         kind = next((kind for kind, (mark, _) in _STREAMS.items() if re.match(mark, data)), None)
@@ -44,14 +53,13 @@ def unpacked(data: bytes, name: str, wanted: str | None, stop: Stop) -> tuple[by
             with opened_zip(data, name) as archive:
                 if _WORKBOOK_PARTS & set(archive.namelist()):
                     break
-                tables = [each for each in archive.namelist() if not _NO_TABLE.search(each)]
-                member = tables[0] if len(tables) == 1 else _chosen(archive, tables, name, wanted)
-                chosen = chosen if len(tables) == 1 else member
+                member, wanted, by_choice = _member(archive.namelist(), name, wanted)
+                chosen = member if by_choice else chosen
                 require_small(archive.getinfo(member).file_size, name)
                 data = _inflated(partial(archive.open, member), name, stop)
     if not data or data.isspace():
         raise InputError(f"{name} is empty.")
-    return data, chosen
+    return Unpacked(data, chosen, wanted)
 
 
 @contextmanager
@@ -82,15 +90,17 @@ def _sound(name: str, kind: str) -> Iterator[None]:
         raise InputError(f"{name} is a damaged {kind} file, or a locked one: {error}.") from None
 
 
-def _chosen(archive: zipfile.ZipFile, tables: list[str], name: str, wanted: str | None) -> str:
-    names = tables or archive.namelist()
-    if (member := find_named(names, wanted or "")) is None:
-        raise InputError(
-            f"{name} holds {listed(names, 10)}. Choose one with --sheet."
-            if names
-            else f"{name} is empty."
-        )
-    return member
+def _member(names: list[str], name: str, wanted: str | None) -> tuple[str, str | None, bool]:
+    """The file to read, what is left of `wanted`, and whether that chose it."""
+    tables = [each for each in names if not _NO_TABLE.search(each)] or names
+    file, _, sheet = (wanted or "").rpartition("/")
+    for ref, rest in ((wanted or "", None), (file, sheet)):
+        lone_number = len(tables) == 1 and ref.isdecimal()  # that of a sheet in it
+        if ref and not lone_number and (member := find_named([*tables, *names], ref)):
+            return member, rest, True
+    if len(tables) != 1:
+        raise InputError(f"{name} holds {listed(tables, 10)}. Choose one with --sheet.")
+    return tables[0], wanted, False
 
 
 def _open_stream(kind: str, data: bytes) -> Any:

@@ -66,7 +66,7 @@ def read_body(
     if layout.separator == SPACES:
         _require_full_rows(text, layout, all_lines[np.concatenate(unfinished) & (kinds == _ROW)])
     if not layout.only_rows:
-        summaries, doubtful = find_summaries(columns, kinds != _ROW, layout.decimal)
+        summaries, doubtful = find_summaries(columns, kinds != _ROW, layout.decimal, labels)
         kinds[summaries] = _VACANT
         for rows, fate in (
             (summaries, "Left out as summing up other rows"),

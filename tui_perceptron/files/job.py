@@ -17,6 +17,12 @@ class ReadJob:
     expected: Expectation
     stop: Stop
     on_progress: Callable[[float], None]
+    member: str | None
+    """The file that was chosen from a zip."""
+
+    @property
+    def sheet_flag(self) -> str:
+        return f"--sheet {self.member}/NAME" if self.member else "--sheet"
 
     def progress(self, share: float) -> None:
         self.stop.check()

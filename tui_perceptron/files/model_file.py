@@ -114,7 +114,7 @@ def save(model: Model, path: str | Path, force: bool = False) -> None:
 def load(path: str | Path) -> Model:
     """Read a model that `save` wrote."""
     name = source_name(str(path))
-    data, _ = unpacked(read_bytes(str(path), Stop()), name, None, Stop())
+    data = unpacked(read_bytes(str(path), Stop()), name, None, Stop()).data
     data = data.removeprefix(b"\xef\xbb\xbf")
     try:
         stamp = msgspec.json.decode(data, type=_Stamp)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..network.errors import InputError
 from ..network.gathering import require_few_cells, require_narrow
-from ..network.values import Values
+from ..network.values import Values, records_as_columns
 from .job import Found, ReadJob
 from .source import require_small
 
@@ -32,17 +32,22 @@ def read_parquet(data: bytes, job: ReadJob) -> Found:
         paths = [column.path for column in outline.schema]
         file = ParquetFile(io.BytesIO(data), read_dictionary=paths)
         fields, columns = outline.schema_arrow, []
-        for place, name in enumerate(dict.fromkeys(fields.names)):
+        # pandas stores its index last, where it would be taken for the target.
+        index = (fields.pandas_metadata or {}).get("index_columns", [])
+        names = sorted(dict.fromkeys(fields.names), key=lambda name: name not in index)
+        for place, name in enumerate(names):
             job.progress(place / len(fields))
             part = file.read([name]).flatten()
             is_category = name in part.column_names and any(
-                pyarrow.types.is_dictionary(fields[index].type)
-                for index in fields.get_all_field_indices(name)
+                pyarrow.types.is_dictionary(fields[each].type)
+                for each in fields.get_all_field_indices(name)
             )
-            columns += [
-                _values(title, cells, is_category)
-                for title, cells in zip(part.column_names, part.columns, strict=True)
-            ]
+            for title, cells in zip(part.column_names, part.columns, strict=True):
+                if pyarrow.types.is_nested(cells.type):
+                    records = [{title: cell or []} for cell in cells.to_pylist()]
+                    columns += records_as_columns(records, job.name, job.stop)
+                else:
+                    columns.append(_values(title, cells, is_category))
     except InputError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:

@@ -7,9 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ..network.cells import is_word
 from ..network.errors import InputError
 from ..network.gathering import require_narrow
+from ..network.table import fold
 from ..network.values import Values, records_as_columns
+from ..network.words import listed
+from .archives import find_named
 from .job import Found, ReadJob
 from .model_file import MODEL
 from .text import Text
@@ -17,6 +21,10 @@ from .text import Text
 _OPENING = re.compile(r'\s*((\[\s*)?\{\s*["}]|\[\s*\[|\[[-\d"][^\[\]]*\]\s*\n)')
 _REMARK = re.compile(r"(?m)^[ \t]*(?://|#|```).*")  # no string runs over a line, so it is in none
 _SPACE = re.compile(r"\s*")
+
+
+class _Names(list[str]):
+    """A row that is known to be the header."""
 
 
 def read_json(text: Text, job: ReadJob) -> Found | None:
@@ -28,7 +36,7 @@ def read_json(text: Text, job: ReadJob) -> Found | None:
         raise InputError(f"{job.name} is a model; a table is needed here.")
     try:
         lines, documents = zip(*_documents(_REMARK.sub("", text.open().read()), job), strict=True)
-        rows = documents if len(documents) > 1 else _rows(documents[0])
+        rows = documents if len(documents) > 1 else _rows(documents[0], job)
         columns = _columns(rows, job)
     except (InputError, UnicodeError):
         raise
@@ -55,30 +63,70 @@ def _documents(text: str, job: ReadJob) -> Iterator[tuple[int, Any]]:
         yield line, document
 
 
-def _rows(document: Any) -> Any:
+def _rows(document: Any, job: ReadJob) -> Any:
     """The rows in a file's only document."""
     if not isinstance(document, dict):
         return document
-    parts = list(document.values())
-    names, data = document.get("columns"), document.get("data")
-    if isinstance(names, list) and isinstance(data, list):
-        return [list(map(str, names)), *data]
-    lists = [part for part in parts if isinstance(part, list)]
-    if len(lists) == 1 and lists[0] and isinstance(lists[0][0], dict | list):
-        return lists[0]
-    if parts and len(lists) == len(parts):
-        return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)]
-    if parts and all(isinstance(part, dict) for part in parts):
-        keys = dict.fromkeys(key for part in parts for key in part)
-        if all(key.isdecimal() for key in keys):  # pandas' default: by column, then by row
-            return [{name: part.get(key) for name, part in document.items()} for key in keys]
-        if all(key.isdecimal() for key in document):
-            return parts
-    return [document]
+    if tables := dict(_tables_in(document, "")):
+        return _rows_of_table(document, tables, job)
+    nested = {name.partition(".")[0] for name in job.expected.inputs if "." in name}
+    if not document or nested & set(map(fold, document)):  # one record, as the model knows them
+        return [document]
+    if all(isinstance(part, dict) for part in document.values()):
+        return _rows_by_keys(document)
+    lists = {key: part for key, part in document.items() if isinstance(part, list) and part}
+    return _side_by_side(lists, job) if lists else [document]
+
+
+def _tables_in(document: dict[str, Any], prefix: str) -> Iterator[tuple[str, list[Any]]]:
+    for key, part in document.items():
+        if isinstance(part, list) and part and isinstance(part[0], dict | list):
+            yield prefix + key, part
+        elif isinstance(part, dict) and (prefix or key != "schema"):  # pandas' list of fields
+            yield from _tables_in(part, f"{prefix}{key}.")
+
+
+def _rows_of_table(document: dict[str, Any], tables: dict[str, list[Any]], job: ReadJob) -> Any:
+    key = find_named([*tables], job.reading.sheet or ("1" if len(tables) == 1 else ""))
+    if key is None:
+        raise InputError(
+            f"{job.name} holds {listed([*tables], 10)}. Choose one with {job.sheet_flag}."
+        )
+    rows = tables[key]
+    if isinstance(rows[0], dict):
+        return rows
+    if isinstance(names := document.get("columns"), list):
+        return [_Names(map(str, names)), *rows]
+    # As {"data": [[...], ...], "target": [...]}
+    beside = {
+        name: part
+        for name, part in document.items()
+        if isinstance(part, list) and len(part) == len(rows) and name not in tables
+    }
+    return _side_by_side({key: rows, **beside}, job) if beside else rows
+
+
+def _rows_by_keys(document: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+    """pandas writes by column, or else by row. Numbered keys are the rows, or else the many."""
+    inner = dict.fromkeys(key for part in document.values() for key in part)
+    across, down = ((all(map(str.isdecimal, keys)), len(keys)) for keys in (document, inner))
+    if across > down:
+        return list(document.values())
+    return [{name: part.get(key) for name, part in document.items()} for key in inner]
+
+
+def _side_by_side(lists: dict[str, list[Any]], job: ReadJob) -> list[dict[str, Any]]:
+    if len(set(map(len, lists.values()))) > 1:
+        sizes = listed([f"{key} has {len(part):,}" for key, part in lists.items()])
+        raise InputError(f"The lists in {job.name} are no columns of one table: {sizes}.")
+    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
 def _columns(rows: Any, job: ReadJob) -> list[Values]:
-    if all(isinstance(row, dict) for row in rows):
+    if not rows or isinstance(rows[0], dict):
+        for number, row in enumerate(rows, 1):
+            if not isinstance(row, dict):
+                raise InputError(f"Row {number} of {job.name} is no record, as the first one is.")
         columns = records_as_columns(rows, job.name, job.stop)
     else:
         columns = _by_position([row if isinstance(row, list) else [row] for row in rows], job)
@@ -95,8 +143,8 @@ def _by_position(rows: list[list[Any]], job: ReadJob) -> list[Values]:
     for number, row in enumerate(rows, 1):
         if len(row) != width or any(isinstance(cell, dict | list) for cell in row):
             raise InputError(f"Row {number} of {job.name} is not a plain list of {width} values.")
-    header = job.reading.header
+    header = isinstance(rows[0], _Names) or job.reading.header
     if header is None:
-        header = all(isinstance(cell, str) for cell in rows[0])
+        header = all(isinstance(cell, str) and is_word(cell) for cell in rows[0])
     names = [str(cell) or " " for cell in rows.pop(0)] if header else [""] * width
     return [Values(name, list(cells)) for name, *cells in zip(names, *rows, strict=True) if cells]

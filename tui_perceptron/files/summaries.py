@@ -1,14 +1,17 @@
 """Finds the rows of totals and averages that people put in a table."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..network.columns import Chunk, Spelled
-from ..network.table import Floats, Indices, fold
+from ..network.columns import Chunk, Spelled, missing_in
+from ..network.gathering import LabelPlaces
+from ..network.table import Floats, Indices, fold, tidy
 
 TOTALS = {"total", "totals", "grand total", "sum", "итого", "всего", "общий итог", "summe"}
 TOTALS |= {"gesamt", "ergebnis", "gesamtergebnis", "total général", "total general", "totale"}
@@ -23,36 +26,60 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
 MOST_ROWS = 8
 _IN_TOTALS = np.sum, np.mean
 _LABELS = {*TOTALS, *STATISTICS}
+_REMARK = re.compile(r"\s*(\(.*\)|[:*])$")
 
 
 def find_summaries(
-    columns: list[list[Chunk]], blank: NDArray[np.bool_], decimal: str | None
+    columns: list[list[Chunk]], blank: NDArray[np.bool_], decimal: str | None, known: LabelPlaces
 ) -> tuple[list[int], list[int]]:
     """The rows labelled as summaries whose numbers agree, and totals whose numbers do not."""
     filled = np.flatnonzero(~blank)
-    numbers, doubtful = _Numbers(columns, decimal), []
-    for chunks in columns:
-        if not isinstance(chunk := chunks[-1], Spelled):
+    last, doubtful = filled[2:][-MOST_ROWS:].tolist(), set()
+    for place, chunks in enumerate(columns):
+        found = _labelled(chunks[-1], last, len(blank), known.get(place, frozenset()))
+        if not found:
             continue
-        uses = np.bincount(chunk.codes[chunk.codes >= 0], minlength=len(chunk.words))
-        found: dict[int, str] = {}
-        for row in reversed(filled[2:][-MOST_ROWS:].tolist()):
-            place = row - (len(blank) - len(chunk))
-            if place < 0 or uses[code := chunk.codes[place]] != 1:
-                break
-            if (word := fold(chunk.texts[code]).rstrip(":")) not in _LABELS:
-                break
-            found[row] = word
-        totals = [row for row, word in found.items() if word in TOTALS]
-        summaries = sorted({*found, *(_subtotals(chunks) if totals else ())})
+        tail = _closing(columns, last, found, len(blank))
+        found = {row: word for row, word in found.items() if row in tail}
+        if not found:
+            continue
+        tail = [row for row in tail if row >= min(found)]
+        totals = {row for row, word in found.items() if word in TOTALS}
+        summaries = sorted({*tail, *(_subtotals(chunks) if totals else ())})
+        above = np.setdiff1d(filled, summaries)
         # "total" may as well name a kind of eclipse, and "average" a grade: the numbers tell.
-        above = np.setdiff1d(filled, summaries) if found else filled
-        if any(
-            numbers.agree(STATISTICS.get(word, np.sum), row, above) for row, word in found.items()
-        ):
-            return summaries, []
-        doubtful += totals
-    return [], sorted(set(doubtful))
+        for row, word in found.items():
+            numbers = _Numbers(columns if row in totals else columns[place:], decimal)
+            if numbers.agree(STATISTICS.get(word, np.sum), row, above):
+                return summaries, []
+        doubtful |= totals
+    return [], sorted(doubtful)
+
+
+def _labelled(chunk: Chunk, last: list[int], rows: int, known: frozenset[str]) -> dict[int, str]:
+    """Those of the last rows that have a summary's label, which no other row has."""
+    if not isinstance(chunk, Spelled):
+        return {}
+    codes = {row: chunk.codes[row - rows] for row in last if rows - row <= len(chunk)}
+    texts = {row: tidy(chunk.texts[code]) for row, code in codes.items() if code >= 0}
+    words = {row: _REMARK.sub("", fold(text)) for row, text in texts.items() if text not in known}
+    return {
+        row: word
+        for row, word in words.items()
+        if word in _LABELS and np.count_nonzero(chunk.codes == codes[row]) == 1
+    }
+
+
+def _closing(
+    columns: list[list[Chunk]], last: list[int], labelled: dict[int, str], rows: int
+) -> list[int]:
+    """The rows at the end that are all labelled, or footnotes of one cell."""
+    cells = np.sum([~missing_in(chunks[-1]) for chunks in columns], axis=0)
+
+    def closes(row: int) -> bool:
+        return row in labelled or (rows - row <= len(cells) and cells[row - rows] == 1)
+
+    return list(takewhile(closes, reversed(last)))
 
 
 class _Numbers:
@@ -64,15 +91,16 @@ class _Numbers:
 
     def agree(self, statistic: Callable[[Floats], Any], row: int, above: Indices) -> bool:
         """Whether most of them are this statistic, rounded or not."""
-        with np.errstate(all="ignore"):
-            pairs = [pair for pair in self._beside(row, above) if len(pair[1]) > 1]
-            agreed = sum(_is_near(statistic, *pair) for pair in pairs)
-            if statistic is np.sum and agreed:  # prices and ages are averaged beside the sums
-                return 2 * sum(
-                    any(_is_near(each, *pair) for each in _IN_TOTALS) for pair in pairs
-                ) >= len(pairs)
+        pairs = [pair for pair in self._beside(row, above) if len(pair[1]) > 1]
         if not pairs:  # as where its formulas were never computed
             return len(above) > 0 and any(self._beside(above[-1], above))
+        # A number that every row has would agree with an average, and tells nothing.
+        pairs = [(value, others) for value, others in pairs if np.any(others != value)]
+        with np.errstate(all="ignore"):
+            agreed = sum(_is_near(statistic, *pair) for pair in pairs)
+            if statistic is np.sum and agreed:  # prices and ages are averaged beside the sums
+                either = sum(any(_is_near(each, *pair) for each in _IN_TOTALS) for pair in pairs)
+                return 2 * either >= len(pairs)
         return 2 * agreed > len(pairs)
 
     def _beside(self, row: int, above: Indices) -> Iterator[tuple[float, Floats]]:

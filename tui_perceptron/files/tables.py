@@ -42,12 +42,12 @@ def open_table(
 ) -> Opened:
     """Read a path, an example or "-". Give the `model` that it is for, if there is one."""
     name, packed = source_name(source), read_bytes(source, stop)
-    data, member = unpacked(packed, name, reading.sheet, stop)
+    inside = unpacked(packed, name, reading.sheet, stop)
+    data, member = inside.data, inside.member
     path = path_holding(source) if data is packed else None
     del packed
     expected = model.expectation if model else Expectation()
-    inside = replace(reading, sheet=None) if member else reading
-    job = ReadJob(name, inside, expected, stop, on_progress)
+    job = ReadJob(name, replace(reading, sheet=inside.wanted), expected, stop, on_progress, member)
     if is_workbook(data):
         found = read_workbook(data, job)
     elif is_parquet(data):
@@ -59,7 +59,8 @@ def open_table(
         table = replace(table, neurons=example.neurons, training_rows=example.settings.rows)
     if model:
         table = model.ready_to_answer(table)
-    decided = replace(found.decided, text=reading.text, sheet=member or found.decided.sheet)
+    sheet = "/".join(filter(None, [member, found.decided.sheet])) or None
+    decided = replace(found.decided, text=reading.text, sheet=sheet)
     return Opened(source, table, reading, decided, found.format)
 
 

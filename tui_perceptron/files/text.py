@@ -9,6 +9,7 @@ from ..network.errors import InputError
 
 TELLING_BYTES = 100_000
 
+_NO_MERE_SIGN = re.compile(rb"[^\0-\x7f\x80\xa0\xa3\xa5\xb0]|[\xa3\xa5][a-z]{2}")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 
 
@@ -35,8 +36,10 @@ def encoding_of(data: bytes) -> str:
     start = 0 if data.isascii() else re.search(rb"[\x80-\xff]", data).start()  # type: ignore[union-attr]
     detector = chardetng_py.EncodingDetector()
     end = start + TELLING_BYTES
-    detector.feed(data[max(0, start - 100) : end], last=end >= len(data))
-    label = detector.guess(tld=None, allow_utf8=True).replace("cp874", "windows-874")
+    detector.feed(telling := data[max(0, start - 100) : end], last=end >= len(data))
+    # A browser tells it the site's country. Here a £ with no words beside it has to.
+    country = None if _NO_MERE_SIGN.search(telling) else b"uk"
+    label = detector.guess(tld=country, allow_utf8=True).replace("cp874", "windows-874")
     return str(webencodings.decode(data[:4], label)[1].codec_info.name)
 
 

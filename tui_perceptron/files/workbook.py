@@ -55,7 +55,9 @@ def read_workbook(data: bytes, job: ReadJob) -> Found:
     table = read_rows(text, replace(layout, in_cells=True), job, faults=faults)
     notes = []
     if len(names) > 1 and job.reading.sheet is None:
-        notes.append(f"Read sheet {sheet.name}, of {listed(names)}; --sheet chooses another.")
+        notes.append(
+            f"Read sheet {sheet.name}, of {listed(names)}; {job.sheet_flag} chooses another."
+        )
     if sheet.survey.strays:
         notes.append(f"Left out as far from the table: {listed(sheet.survey.strays)}.")
     table = replace(table, notes=(*notes, *table.notes))

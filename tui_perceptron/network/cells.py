@@ -13,9 +13,7 @@ _STATA_MISSING = re.compile(r"\.[a-z]")
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|#[^\W\d]/[^\W\d]|Err:\d{3}")
 _PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
 _BARE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-# With no words to go by, the € and £ of a Windows-1252 file may be decoded as Ђ, and Ј or Ł.
-_CURRENCY = r"[$€£¥₽₹ЂЈŁ]"
-_MISDECODED = {"Ђ": "€", "Ј": "£", "Ł": "£"}
+_CURRENCY = r"[$€£¥₽₹]"
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
 _DRESSED = re.compile(
     rf"(?:(?:{_CURRENCY} *)?(?P<open>\())?(?P<sign>[-+]?) ?{_CURRENCY}? *(?P<inner>-?)"
@@ -100,7 +98,7 @@ def decimal_evidence(cell: str) -> str | None:
 
 
 def currencies(cells: Iterable[str]) -> set[str]:
-    return {_MISDECODED.get(sign, sign) for sign in re.findall(_CURRENCY, "".join(cells))}
+    return set(re.findall(_CURRENCY, "".join(cells)))
 
 
 def split_unit(cell: str) -> tuple[str, str] | None:

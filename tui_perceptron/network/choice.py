@@ -41,5 +41,5 @@ def column_refs(given: Any, option: str) -> tuple[ColumnRef, ...]:
 
 
 def require_switch(given: object, option: str) -> None:
-    if str(given) not in ("True", "False", "None", "1", "0") or isinstance(given, str):
+    if str(given) not in ("True", "False", "None") or isinstance(given, str):
         raise InputError(f"{option} must be True or False, not {str(given)[:40]!r}.")

@@ -1,7 +1,9 @@
 """Tables from Python's own containers: arrays, lists, dicts, Series and DataFrames."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -37,6 +39,8 @@ class FrameReader:
         if hasattr(data, "to_frame") and hasattr(data, "index"):
             if len(wanted) > 1 or wanted <= {fold(str(label)) for label in data.index[:100]}:
                 data = data.to_frame().T
+        elif hasattr(data, "_asdict"):
+            data = [data]
         elif len(wanted) > 1 and _is_flat(data):
             data = data[None] if isinstance(data, np.ndarray) else [list(data)]
         return self.table(data)[0]
@@ -58,19 +62,29 @@ class FrameReader:
             return [
                 replace(each, name=name) for each, name in zip(data.columns, names, strict=True)
             ]
+        if isinstance(data, str | os.PathLike) or hasattr(data, "read"):
+            raise InputError(
+                f"Cells are needed, not {data!r:.40}. read_table reads a path, and target= names"
+                " a column."
+            )
         if hasattr(data, "to_frame"):
             data = data.to_frame()
         if hasattr(data, "dtypes") and hasattr(data, "items"):
             return self._named([(label, _series(cells)) for label, cells in data.items()])
-        if hasattr(data, "columns") and hasattr(data, "to_dict"):  # polars
-            data = {label: data[label].to_numpy() for label in data.columns}
+        if hasattr(data, "isna"):  # a Categorical, or another of pandas' arrays
+            return [_series(data)]
+        if hasattr(data, "schema") and hasattr(data, "columns"):  # Arrow and polars
+            labels = getattr(data, "column_names", data.columns)
+            data = {label: data[label].to_numpy() for label in labels}
         if isinstance(data, Mapping):
+            for first, second in pairwise(each for each in data.values() if hasattr(each, "axes")):
+                _require_same_order(first, second)
             return self._named([(label, _series(cells)) for label, cells in data.items()])
-        if isinstance(data, Sequence) and data and all(isinstance(row, Mapping) for row in data):
-            return [*records_as_columns(data, NAME, Stop())]
+        if isinstance(data, Sequence) and data and all(map(_is_record, data)):
+            return [*records_as_columns([_as_dict(row) for row in data], NAME, Stop())]
+        if fields := getattr(getattr(data, "dtype", None), "names", None):
+            return self._named([(label, _series(data[label])) for label in fields])
         array = _array(data.toarray() if hasattr(data, "toarray") else data)
-        if array.dtype.names:
-            return self._named([(label, _series(array[label])) for label in array.dtype.names])
         if array.ndim not in (1, 2) or not array.size:
             raise InputError("The data must be rows of cells, and not empty.")
         return [Values("", cells) for cells in np.asfortranarray(array.reshape(len(array), -1)).T]
@@ -95,15 +109,17 @@ def _series(cells: Any) -> Values:
     is_category = cells.dtype.name == "category"
     kind = (cells.dtype.categories.dtype if is_category else cells.dtype).kind
     if kind in "iufb":
-        array = cells.astype(np.float64).to_numpy()
+        array = np.asarray(cells.astype(np.float64))
     else:
-        array = cells.astype(object).to_numpy(na_value=None)
+        array = np.where(cells.isna(), None, np.asarray(cells.astype(object)))
     return Values("", array, is_category, is_time=kind in "Mm")
 
 
 def _array(data: Any) -> Any:
     try:
-        if np.ma.isMaskedArray(data) and not data.dtype.names:
+        if isinstance(data, list | tuple) and any(map(np.ma.isMaskedArray, data[:1])):
+            data = np.ma.stack(data)
+        if np.ma.isMaskedArray(data):
             numeric = data.dtype.kind in "iufb"
             array = data.data.astype(np.float64 if numeric else object)
             array[np.ma.getmaskarray(data)] = np.nan if numeric else None
@@ -112,6 +128,15 @@ def _array(data: Any) -> Any:
         return np.asarray(data, dtype=object) if array.dtype.kind in "US" else array
     except ValueError:
         raise InputError("The rows must all have the same number of cells.") from None
+
+
+def _is_record(row: Any) -> bool:
+    labelled = hasattr(row, "to_frame") and list(getattr(row, "index", ())) != list(range(len(row)))
+    return isinstance(row, Mapping) or hasattr(row, "_asdict") or labelled
+
+
+def _as_dict(row: Any) -> dict[Any, Any]:
+    return dict(row._asdict() if hasattr(row, "_asdict") else row.items())
 
 
 def _is_flat(data: Any) -> bool:
@@ -129,6 +154,6 @@ def _require_same_order(data: Any, targets: Any) -> None:
         return
     if first.isin(second).all():
         raise InputError(
-            "The data and the targets have the same row labels in different orders. Give"
-            " targets.loc[data.index] to match them by label, or targets.to_numpy() by position."
+            "Two parts of the data have the same row labels in different orders. Give"
+            " y.loc[x.index] to match them by label, or y.to_numpy() by position."
         )

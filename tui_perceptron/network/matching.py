@@ -63,7 +63,8 @@ def by_name(
 
 def require_compatible(table: Table, variable: Variable, column: Column) -> None:
     column.require_sound()
-    if column.labels and not variable.is_text:
+    known = any(variable.place_of(label) != UNSEEN for label in (column.labels or ())[:100])
+    if column.labels and not (variable.is_text or known):
         words = [
             place
             for place, label in enumerate(column.labels)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .cells import split_unit
 from .labels import label_key
 from .table import Column, Floats, Indices
 from .words import in_full
@@ -45,6 +46,8 @@ class Variable:
 
     def place_of(self, text: str) -> int:
         """The label so spelled, or else the only one that it can be a respelling of."""
+        if not self.is_text and (parts := split_unit(text)):  # the class 2, as "2 stars"
+            text = parts[0]
         for places, key in zip(self._places, _keys(text), strict=True):
             if key in places:
                 return places[key]

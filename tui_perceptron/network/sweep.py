@@ -72,8 +72,8 @@ def sweeping(
         epsilon, best_error = _reachable_epsilon(sample, settings, stop)
         settings = replace(settings, epsilon=epsilon)
         notes.append(
-            f"Epsilon {epsilon:g} was chosen a little above the E of an automatic run,"
-            f" {brief(best_error)}."
+            f"Epsilon {epsilon:g} was chosen: the E of an automatic run, {brief(best_error)},"
+            " and a margin."
         )
     lanes = Lanes(sample, settings, speeds, stop)
     met = chooses and lanes.initial_error < lanes.plan.epsilon
