@@ -45,6 +45,7 @@ def read_rows(
     given = [*(layout.names or []), *[""] * layout.width][: layout.width]
     labels = label_places(given, job.name, job.reading.text, job.expected) | (declared or {})
     body = read_body(text, layout, labels, job.progress)
+    text.release()
     if not len(body.lines):
         raise InputError(f"{job.name} has no rows.")
     if not (columns := _columns(body, layout, given, labels, faults or {}, job)):

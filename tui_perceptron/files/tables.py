@@ -53,7 +53,9 @@ def open_table(
     elif is_parquet(data):
         found = read_parquet(data, job)
     else:
-        found = _read_decoded(Text(data, reading.encoding or encoding_of(data), path), job)
+        text = Text(data, reading.encoding or encoding_of(data), path)
+        del data, inside
+        found = _read_decoded(text, job)
     table = found.table
     if example := find_example(source):
         table = replace(table, neurons=example.neurons, training_rows=example.settings.rows)

@@ -13,7 +13,7 @@ _NO_MERE_SIGN = re.compile(rb"[^\0-\x7f\x80\xa0\xa3\xa5\xb0]|[\xa3\xa5][a-z]{2}"
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Text:
     data: bytes
     encoding: str
@@ -27,16 +27,21 @@ class Text:
             stream.seek(0)
         return stream
 
+    def release(self) -> None:
+        """Free the bytes once they are parsed, before the columns take their room."""
+        self.data = b""
+
 
 def encoding_of(data: bytes) -> str:
     import chardetng_py
     import webencodings
 
     # The detector takes a second for 20 MB, so it sees the part where ASCII ends.
-    start = 0 if data.isascii() else re.search(rb"[\x80-\xff]", data).start()  # type: ignore[union-attr]
+    starts = range(0, len(data), TELLING_BYTES // 2)
+    start = next((at for at in starts if not data[at : at + starts.step].isascii()), 0)
     detector = chardetng_py.EncodingDetector()
     end = start + TELLING_BYTES
-    detector.feed(telling := data[max(0, start - 100) : end], last=end >= len(data))
+    detector.feed(telling := data[start:end], last=end >= len(data))
     # A browser tells it the site's country. Here a £ with no words beside it has to.
     country = None if _NO_MERE_SIGN.search(telling) else b"uk"
     label = detector.guess(tld=country, allow_utf8=True).replace("cp874", "windows-874")

@@ -111,7 +111,8 @@ def _series(cells: Any) -> Values:
     if kind in "iufb":
         array = np.asarray(cells.astype(np.float64))
     else:
-        array = np.where(cells.isna(), None, np.asarray(cells.astype(object)))
+        array = np.array(cells.astype(object))
+        array[np.asarray(cells.isna())] = None
     return Values("", array, is_category, is_time=kind in "Mm")
 
 
