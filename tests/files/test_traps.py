@@ -158,6 +158,9 @@ READ_AS = {
         "fig,sweet\nlime,sour\n" * 2,
         {"x1": ["fig", "lime"] * 2, "x2": ["sweet", "sour"] * 2},
     ),
+    "a comment as wide as the rows": ("# my data\n.5 1 2\n.7 3 4\n.9 5 6\n", THREE_ROWS),
+    "metadata as wide as the rows": ("# Source: our lab\n.5 1 2\n.7 3 4\n.9 5 6\n", THREE_ROWS),
+    "a hash over row numbers": ("# a\n1 5\n2 7\n", {"#": [1, 2], "a": [5, 7]}),
     "brackets in the header": ("[mm],[kg]\n1,2\n3,4\n", {"[mm]": [1, 3], "[kg]": [2, 4]}),
     "times after a number": ("1 12:30\n2 13:45\n", {"x1": [1, 2], "x2": ["12:30", "13:45"]}),
     "whole numbers that count nothing": (

@@ -18,6 +18,7 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|units?|[-%°$€].?|[kcmµμ]?(m|g|s|l|м|г|с)[23²³]?|кг|см|мм|\w{1,3}/\w{1,3}|", re.I
 )
 RECURRING_NAME = 0.2  # the chance that a name is also a label in its own column
+_NO_HEADER = re.compile(r"```|# [^,;\t|:]+: ")  # as in "# Source: a survey"
 _BOUND = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+")
 
 
@@ -141,8 +142,14 @@ class Heading:
         return numbers > 0 or all(is_missing(cell) or cell in labels for cell in line.filled)
 
     def _could_name_columns(self, line: Line) -> bool:
-        if not self._is_names(line) or line.text.startswith("```"):
+        if not self._is_names(line) or _NO_HEADER.match(line.text):
             return False
+        if (
+            self._spaced
+            and line.cells[0] == "#"
+            and not all(row.cells[0].isdecimal() for row in self._body)
+        ):
+            return False  # the mark of a comment, and not the name of the rows' numbers
         if len(line.cells) != self.width and (self._spaced or _is_prose(line)):
             return False
         only_a_title = self._extent > 1 and line.extent == 1
