@@ -16,7 +16,9 @@ FRAME = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 0, 5, 2]})
 Y = 10 * FRAME.a + FRAME.b
 
 
-@pytest.mark.parametrize("names", [["a", "b"], [2019, 2020], [0, 1], [1, 2], [0.5, 1.5]])
+@pytest.mark.parametrize(
+    "names", [["a", "b"], ["read", "write"], [2019, 2020], [0, 1], [1, 2], [0.5, 1.5]]
+)
 def test_columns_and_a_series_are_matched_by_their_labels(names):
     frame = FRAME.set_axis(names, axis=1)
     model, swapped = tp.train(frame, Y).model, frame[names[::-1]]

@@ -1,5 +1,6 @@
 """Tables from Python's own containers: arrays, lists, dicts, Series and DataFrames."""
 
+import io
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -62,7 +63,7 @@ class FrameReader:
             return [
                 replace(each, name=name) for each, name in zip(data.columns, names, strict=True)
             ]
-        if isinstance(data, str | os.PathLike) or hasattr(data, "read"):
+        if isinstance(data, str | os.PathLike | io.IOBase):
             raise InputError(
                 f"Cells are needed, not {data!r:.40}. read_table reads a path, and target= names"
                 " a column."
