@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError, Stop
-from .floor import MOST_COLUMNS, least_squares
+from .floor import MOST_COLUMNS, is_too_large, least_squares
 from .model import Model
 from .sample import Sample, thinned
 from .table import Floats
@@ -34,7 +34,7 @@ def exact_weights(sample: Sample, model: Model, stop: Stop) -> Floats | None:
 
 
 def require_solvable(sample: Sample) -> None:
-    if sample.activation.name == "linear" and min(sample.train.shape) > MOST_COLUMNS:
+    if sample.activation.name == "linear" and is_too_large(sample):
         raise InputError(
             f"Exact finish (--exact) handles at most {MOST_COLUMNS:,} inputs. Turn it off."
         )

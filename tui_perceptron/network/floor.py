@@ -31,9 +31,13 @@ class LeastSquares:
 _solved: WeakKeyDictionary[Sample, LeastSquares] = WeakKeyDictionary()
 
 
+def is_too_large(sample: Sample) -> bool:
+    return bool(min(sample.train.shape) > MOST_COLUMNS)
+
+
 def least_squares(sample: Sample, stop: Stop) -> LeastSquares | None:
     """None if the activation is not linear or the table is too large both ways."""
-    if sample.activation.name != "linear" or min(sample.train.shape) > MOST_COLUMNS:
+    if sample.activation.name != "linear" or is_too_large(sample):
         return None
     if sample not in _solved:
         _solved[sample] = _solve(sample, stop)

@@ -12,7 +12,7 @@ import numpy as np
 
 from .errors import InputError, Stop
 from .expectation import Expectation
-from .table import Column, Table, distinct_names, fold
+from .table import Column, Table, fold
 from .values import Values, records_as_columns, table_of
 
 NAME = "the data"
@@ -59,10 +59,7 @@ class FrameReader:
 
     def _columns(self, data: Any) -> list[Values | Column]:
         if isinstance(data, Table):
-            names = distinct_names(data.names) if data.named else [""] * len(data.columns)
-            return [
-                replace(each, name=name) for each, name in zip(data.columns, names, strict=True)
-            ]
+            return [each if data.named else replace(each, name="") for each in data.columns]
         if isinstance(data, str | os.PathLike | io.IOBase):
             raise InputError(
                 f"Cells are needed, not {data!r:.40}. read_table reads a path, and target= names"

@@ -1,7 +1,7 @@
 """What every source of a table shares: the limits, the columns' names, and which are labels."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,9 +35,11 @@ def require_few_cells(rows: int, columns: int, name: str) -> None:
 
 
 def label_places(
-    names: Sequence[str], table: str, asked: Iterable[ColumnRef], expected: Expectation
+    names: Sequence[str], table: str, asked: Sequence[ColumnRef], expected: Expectation
 ) -> LabelPlaces:
     """Those that the user asked for, and those that a model knows by these names."""
+    if not (asked or expected.labels):
+        return {}
     distinct = distinct_names(names)
     outline = Table(tuple(Column(name, np.empty(0)) for name in distinct), table)
     places: LabelPlaces = {find_column(outline, ref): frozenset() for ref in asked}

@@ -20,7 +20,7 @@ from .weights import initial_weights, layer_error
 
 ROUND_WORK = 40_000_000  # multiplications in a kernel call: some tens of milliseconds
 MOST_EPOCHS_A_ROUND = 8192
-ROUNDING = 1e-15  # of a target
+NO_MISTAKE = 1e-15  # of the largest target: an E that only rounding leaves
 WIDE = 100  # weights; a narrower neuron waits for its row, and a thread would wait as long
 
 Share = TypeVar("Share")
@@ -46,7 +46,7 @@ class Lanes:
         ends_clean = settings.epsilon is None and not settings.linear_speed
         self.plan = kernel.Plan(
             sample.activation.packed,
-            ROUNDING * largest if ends_clean else settings.epsilon or 0.0,
+            NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
             1e6 * self._ordinary_error,
             settings.epoch_limit if settings.linear_speed else 0,
             settings.order == "shuffle",

@@ -63,11 +63,11 @@ def by_name(
 
 def require_compatible(table: Table, variable: Variable, column: Column) -> None:
     column.require_sound()
-    known = any(variable.place_of(label) != UNSEEN for label in (column.labels or ())[:100])
-    if column.labels and not (variable.is_text or known):
+    worded = () if variable.is_text else column.labels or ()
+    if worded and all(variable.place_of(label) == UNSEEN for label in worded[:100]):
         words = [
             place
-            for place, label in enumerate(column.labels)
+            for place, label in enumerate(worded)
             if not is_number(label) and (split_unit(label) or ("", None))[1] != variable.unit
         ]
         row = int(np.argmax(np.isin(column.values, words) if words else ~np.isnan(column.values)))

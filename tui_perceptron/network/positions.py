@@ -13,7 +13,8 @@ _ID = ""
 
 def layouts(columns: Sequence[str], inputs: list[str], targets: list[str]) -> list[list[str]]:
     """The orders in which a model's columns may come, the likeliest first."""
-    without_targets = [name for name in columns if name not in set(targets)]
+    answered = set(targets)
+    without_targets = [name for name in columns if name not in answered]
     return [list(columns), without_targets, inputs, inputs + targets]
 
 
@@ -52,7 +53,8 @@ def rival_layout(
     ids = table.columns[0]
     shifted = [[_ID, *layout] for layout in known] if _could_be_ids(ids, rows) else []
     chosen, *others = [each for each in known + shifted if len(each) == len(table.columns)]
-    rivals = [each for each in others if placed(each, inputs) != placed(chosen, inputs)]
+    as_chosen = placed(chosen, inputs)
+    rivals = [each for each in others if placed(each, inputs) != as_chosen]
     if not rivals or confirmed(chosen):
         return None
     to_beat = fit(chosen)

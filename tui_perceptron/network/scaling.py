@@ -107,6 +107,11 @@ class Scaling:
         return int(self.spans[-1].stop)
 
     @cached_property
+    def unit_variables(self) -> list[Variable]:
+        """The variable that each unit belongs to."""
+        return [variable for variable in self.variables for _ in range(self._width(variable))]
+
+    @cached_property
     def names(self) -> list[str]:
         return [
             name
@@ -121,11 +126,7 @@ class Scaling:
     @cached_property
     def line(self) -> tuple[Floats, Floats, Floats, Floats]:
         """For each unit (minimum, span, low, reach): scaled = low + reach * (x - minimum) / span"""
-        lines = [
-            self._line(variable)
-            for variable in self.variables
-            for _ in range(self._width(variable))
-        ]
+        lines = [self._line(variable) for variable in self.unit_variables]
         minimum, span, low, reach = np.array(lines).T.copy()
         return minimum, span, low, reach
 
@@ -135,8 +136,7 @@ class Scaling:
         minimum, span, low, reach = self.line
         middles = [
             0.5 if self._is_one_hot(variable) else (variable.minimum + variable.maximum) / 2
-            for variable in self.variables
-            for _ in range(self._width(variable))
+            for variable in self.unit_variables
         ]
         return np.asarray(low + reach * (np.array(middles) - minimum) / span)
 

@@ -84,10 +84,7 @@ def telling_inputs(model: Model) -> tuple[int, int]:
     """The two inputs with the largest weights, in their own order. Numbers go before labels."""
     if model.inputs.width <= 2:
         return 0, model.inputs.width - 1
-    labelled = np.repeat(
-        [variable.labels is not None for variable in model.inputs.variables],
-        [units.stop - units.start for units in model.inputs.spans],
-    )
+    labelled = [variable.labels is not None for variable in model.inputs.unit_variables]
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
     first, second = sorted(np.lexsort((-sizes, labelled))[:2].tolist())
     return first, second

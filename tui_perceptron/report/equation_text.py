@@ -64,18 +64,14 @@ def equation_lines(model: Model, digits: int = 6, most: int | None = None) -> li
 
 def written_equations(model: Model, digits: int) -> list[Written]:
     """Over the training range, each gives the model's answers to so many digits of their range."""
-    low, high = np.repeat(
-        [
-            (0, 1) if each.labels else (each.minimum, each.maximum)
-            for each in model.inputs.variables
-        ],
-        [span.stop - span.start for span in model.inputs.spans],
-        axis=0,
-    ).T.astype(np.float64)
+    ranges = [
+        (0.0, 1.0) if each.labels else (each.minimum, each.maximum)
+        for each in model.inputs.unit_variables
+    ]
+    low, high = np.array(ranges).T
     origins = np.array(list(map(_origin, low.tolist(), high.tolist())))
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
-    spans = zip(model.targets.variables, model.targets.spans, strict=True)
-    targets = [target for target, span in spans for _ in range(span.start, span.stop)]
+    targets = model.targets.unit_variables
     return [
         Written(equation, origins, _digits_needed(equation, target, sizes, high - low, digits))
         for equation, target in zip(equations(model, origins), targets, strict=True)
