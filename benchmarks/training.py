@@ -11,7 +11,7 @@ from sklearn.linear_model import SGDRegressor
 
 import tui_perceptron as tp
 from tests.support.terminal import COMMAND
-from tui_perceptron.files.examples import EXAMPLES
+from tui_perceptron.options.examples import EXAMPLES
 
 from .common import header, linear_data, medians, row, seconds
 

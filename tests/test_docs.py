@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.data import ROOT
 from tui_perceptron.cli.main import commands
-from tui_perceptron.network.settings import SETTINGS
+from tui_perceptron.options.settings import SETTINGS
 from tui_perceptron.tui.actions import ACTIONS, key_name
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md")}

@@ -7,20 +7,21 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .files import model_file
-from .files.reading import Reading
-from .files.tables import open_table
-from .files.weights_file import read_init
-from .network.choice import Choice
-from .network.errors import InputError, InputWarning, Stop
-from .network.frames import FrameReader
-from .network.model import Model
-from .network.roles import choose_roles
-from .network.sample import Sample, prepare
-from .network.settings import Settings, read_speeds
-from .network.sweep import Sweep, sweeping
-from .network.table import Table
-from .network.training import Result, training
+from .base.errors import InputError, InputWarning
+from .base.stop import Stop
+from .experiments.sweep import Sweep, sweeping
+from .learning.sample import Sample, prepare
+from .learning.training import Result, training
+from .model.perceptron import Model
+from .options.column_choice import Choice
+from .options.reading import Reading
+from .options.settings import Settings, read_speeds
+from .reader.formats import open_table
+from .reader.frames import FrameReader
+from .storage import model_file
+from .storage.weights_file import read_init
+from .table.roles import choose_roles
+from .table.table import Table
 
 __all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
 

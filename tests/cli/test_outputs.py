@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import tui_perceptron as tp
+from tui_perceptron.base.stop import Stop
 from tui_perceptron.cli import sweep, train
-from tui_perceptron.network.errors import Stop
 
 LINE = "x,y\n1,2\n2,4\n3,6.5\n"
 WRITERS = {

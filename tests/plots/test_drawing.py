@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tui_perceptron as tp
-from tui_perceptron.network.evaluation import pair
-from tui_perceptron.network.sweep import Point, best_point
+from tui_perceptron.experiments.sweep import Point, best_point
+from tui_perceptron.model.evaluation import pair
 from tui_perceptron.plots.axes import MOST_POINTS, span, thin
 from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import FINE, Axis, Figure, Rule, Series

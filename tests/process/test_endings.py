@@ -10,7 +10,7 @@ import pytest
 
 import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
-from tui_perceptron.files.work_file import recall_work
+from tui_perceptron.storage.work_file import recall_work
 
 ENDLESS = ["--epsilon", "0", "--epochs", "1e9"]
 

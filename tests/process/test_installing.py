@@ -19,9 +19,9 @@ def test_the_wheel_runs_with_its_examples_where_nothing_can_be_cached(tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
     assert (site / "tui_perceptron/tui/app.tcss").exists()
     # A file in a folder's place blocks writing even for root.
-    (blocked := site / "tui_perceptron/network/__pycache__").touch()
+    (blocked := site / "tui_perceptron/learning/__pycache__").touch()
     out = python(
-        "from tui_perceptron.cli.main import run; from tui_perceptron.files import examples;"
+        "from tui_perceptron.cli.main import run; from tui_perceptron.options import examples;"
         "print(examples.FOLDER); run(['train', 'iris', '--json'])",
         PYTHONPATH=str(site),
         XDG_CACHE_HOME=str(blocked),

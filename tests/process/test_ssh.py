@@ -12,7 +12,7 @@ import pytest
 import tui_perceptron as tp
 from tests.support.programs import program
 from tests.support.terminal import COMMAND, Terminal
-from tui_perceptron.files.work_file import recall_work
+from tui_perceptron.storage.work_file import recall_work
 
 
 @pytest.fixture

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tui_perceptron.files.reading import Reading
-from tui_perceptron.files.tables import open_table
-from tui_perceptron.network.errors import Stop
-from tui_perceptron.network.roles import Roles
-from tui_perceptron.network.sample import prepare
-from tui_perceptron.network.settings import ACTIVATIONS, Settings
-from tui_perceptron.network.training import final
+from tui_perceptron.base.stop import Stop
+from tui_perceptron.learning.sample import prepare
+from tui_perceptron.learning.training import final
+from tui_perceptron.options.reading import Reading
+from tui_perceptron.options.settings import ACTIVATIONS, Settings
+from tui_perceptron.reader.formats import open_table
 from tui_perceptron.report.command_line import command_line
+from tui_perceptron.table.roles import Roles
 
 AWKWARD = "junk\nid;it's;--x;3;y $HOME\n" + "".join(
     f"{row};{row % 2};{row % 3},5;{'ab'[row % 5 > 1]};{row * row % 7}\n" for row in range(20)

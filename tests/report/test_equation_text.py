@@ -5,7 +5,7 @@ import pytest
 
 import tui_perceptron as tp
 from tests.support.data import collinear, linear
-from tui_perceptron.network.settings import ACTIVATIONS
+from tui_perceptron.options.settings import ACTIVATIONS
 from tui_perceptron.report.equation_text import equation_lines
 
 X, Y = linear(30, 2)

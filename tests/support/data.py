@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from tui_perceptron import read_table
-from tui_perceptron.network.choice import Choice
-from tui_perceptron.network.errors import Stop
-from tui_perceptron.network.roles import choose_roles
-from tui_perceptron.network.sample import prepare
+from tui_perceptron.base.stop import Stop
+from tui_perceptron.learning.sample import prepare
+from tui_perceptron.options.column_choice import Choice
+from tui_perceptron.table.roles import choose_roles
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -9,7 +9,7 @@ import pytest
 import tui_perceptron as tp
 from tests.support.data import as_csv, linear
 from tests.support.pilot import ENDLESS, using
-from tui_perceptron.network.settings import Settings
+from tui_perceptron.options.settings import Settings
 from tui_perceptron.tui.flows import training
 
 FUNCTION_KEYS = ["f3", "f5", "f2", "f7", "f6", "f4"]

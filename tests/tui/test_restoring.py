@@ -3,8 +3,8 @@
 import os
 
 from tests.support.pilot import using
-from tui_perceptron.files.state_folder import state_folder
-from tui_perceptron.network.settings import Settings
+from tui_perceptron.options.settings import Settings
+from tui_perceptron.storage.state_folder import state_folder
 
 TABLE = "a,b,y\n1,2,3\n2,1,5\n3,5,4\n4,4,9\n"
 

@@ -11,11 +11,11 @@ from typing import Any
 import click
 import msgspec
 
-from ..files.exports import Grid
-from ..network.errors import Stop
-from ..network.words import printable
+from ..base.stop import Stop
+from ..base.text import printable
 from ..plots.figure import Figure
 from ..plots.glyphs import detect_glyphs, to_ascii
+from ..report.grid import Grid
 from ..report.text_tables import aligned
 from .request import Request
 
@@ -73,6 +73,9 @@ class Console:
             bar = f"[{'#' * round(20 * share):-<20}] {text}"[: self.width - 1]
             click.echo(f"\r{bar}\x1b[K", err=True, nl=False)
             self._bar_shown = True
+
+    def reading(self, share: float) -> None:
+        self.progress(share, "Reading")
 
     def clear_progress(self) -> None:
         if self._bar_shown:

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict, replace
 
-from ..network.errors import InputError
-from ..network.roles import choose_roles, column_names, role_notes
-from ..network.split import complete_rows, first_fault, lacking_note, used_columns
-from ..report.grids import columns_grid, rows_grid
+from ..base.errors import InputError
+from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, shape_line
+from ..table.roles import choose_roles, column_names, role_notes
+from ..table.split import complete_rows, first_fault, lacking_note, used_columns
 from .console import Console
 from .opening import open_requested
 from .request import Request

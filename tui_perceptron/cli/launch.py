@@ -3,9 +3,9 @@
 import os
 import sys
 
-from ..files.source import STANDARD_INPUT, require_file
-from ..network.errors import InputError
+from ..base.errors import InputError
 from ..plots.glyphs import detect_glyphs
+from ..reader.source import STANDARD_INPUT, require_file
 from ..tui.launch import Launch
 from .request import Request
 

@@ -9,9 +9,10 @@ from typing import Any
 
 import click
 
-from ..files.atomic import discard_drafts
-from ..network.errors import InputError, StoppedError, explain
-from ..network.words import printable
+from ..base.errors import InputError, explain
+from ..base.stop import StoppedError
+from ..base.text import printable
+from ..storage.atomic import discard_drafts
 from . import options
 from .request import Request
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from ..files.reading import SEPARATORS
-from ..network.settings import SETTINGS, Setting
+from ..options.reading import SEPARATORS
+from ..options.settings import SETTINGS, Setting
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]

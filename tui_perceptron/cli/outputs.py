@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..files.atomic import require_writable, unused_path
-from ..files.replacing import Kind, holds_something, require_replaceable
-from ..files.source import STANDARD_INPUT, source_path
-from ..files.weights_file import init_file
+from ..reader.source import STANDARD_INPUT, source_path
+from ..storage.atomic import require_writable, unused_path
+from ..storage.replacing import Kind, holds_something, require_replaceable
+from ..storage.weights_file import init_file
 from .request import Request
 
 

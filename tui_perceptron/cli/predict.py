@@ -3,14 +3,15 @@
 import sys
 
 from .. import api
-from ..files.exports import Cell, export_csv, write_csv
-from ..files.typed import typed_table
-from ..network.errors import Stop
-from ..network.evaluation import Pairing, pair
-from ..network.scaling import Variable
-from ..report.grids import cell_text, predictions_grid, predictions_kind
+from ..base.stop import Stop
+from ..model.evaluation import Pairing, pair
+from ..operations.answering import open_for
+from ..reader.typed import typed_table
+from ..report.exports import export_csv, write_csv
+from ..report.grid import Cell, cell_text
+from ..report.result_grids import predictions_grid, predictions_kind
+from ..table.scaling import Variable
 from .console import Console
-from .opening import open_requested
 from .outputs import Output, requested_output
 from .request import Request
 
@@ -19,9 +20,13 @@ def run(request: Request) -> int:
     console, export = Console(request), requested_output(request, "export")
     model = api.load(request.flags["model"])
     if not request.flags["values"]:
-        answer(console, pair(model, open_requested(request, console, model).table), export)
+        answer(
+            console,
+            open_for(model, request.source, request.reading, Stop(), console.reading),
+            export,
+        )
         return 0
-    pairing = pair(model, typed_table(model, request.flags["words"]))
+    pairing = pair(model, typed_table(model.inputs.variables, request.flags["words"]))
     if console.json or export:
         answer(console, pairing, export)
     else:

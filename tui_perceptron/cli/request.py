@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from ..files.examples import find_example
-from ..files.reading import Reading
-from ..network.choice import Choice
-from ..network.settings import SETTINGS, Settings, read_speeds
+from ..options.column_choice import Choice
+from ..options.examples import find_example
+from ..options.reading import Reading
+from ..options.settings import SETTINGS, Settings, read_speeds
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Request:
     def given_settings(self) -> dict[str, Any]:
         given = self._given(Settings)
         if "init" in given:
-            from ..files.weights_file import read_init
+            from ..storage.weights_file import read_init
 
             given["init"] = read_init(given["init"])
         return {name: SETTINGS[name].read(value) for name, value in given.items()}

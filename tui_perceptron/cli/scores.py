@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..network.evaluation import Evaluation
-from ..report.grids import score_grids
+from ..model.evaluation import Evaluation
+from ..report.result_grids import score_grids
 from ..report.sentences import test_line
 from .console import Console
 

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from ..files.atomic import unused_path, writing
-from ..files.source import source_stem
-from ..network.errors import InputError, Stop
-from ..network.roles import choose_roles
-from ..network.study import Study, studying
+from ..base.errors import InputError
+from ..base.stop import Stop
+from ..experiments.study import Study, studying
+from ..reader.source import source_stem
 from ..report.command_line import command_line
 from ..report.study_report import conclusions, study_report
+from ..storage.atomic import unused_path, writing
+from ..table.roles import choose_roles
 from .console import Console
 from .opening import open_requested
 from .outputs import require_unread

@@ -1,11 +1,11 @@
 """tui-perceptron sweep"""
 
 from .. import api
-from ..files.exports import export_csv
-from ..network.errors import Stop
-from ..network.sweep import Sweep
+from ..base.stop import Stop
+from ..experiments.sweep import Sweep
 from ..plots.learning import speed_figure
-from ..report.grids import SWEEP, sweep_grid
+from ..report.exports import export_csv
+from ..report.result_grids import SWEEP, sweep_grid
 from ..report.sentences import sweep_line, sweep_progress
 from .console import Console, stop_on_interrupt
 from .opening import open_requested

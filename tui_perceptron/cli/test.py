@@ -1,13 +1,13 @@
 """tui-perceptron test"""
 
 from .. import api
-from ..files.exports import export_csv
-from ..network.errors import Stop
-from ..network.evaluation import evaluate_table, pair
-from ..network.words import listed
-from ..report.grids import OUTPUTS, outputs_grid
+from ..base.stop import Stop
+from ..base.words import listed
+from ..model.evaluation import evaluate_table
+from ..operations.answering import open_for
+from ..report.exports import export_csv
+from ..report.result_grids import OUTPUTS, outputs_grid
 from .console import Console
-from .opening import open_requested
 from .outputs import requested_output
 from .predict import answer
 from .request import Request
@@ -17,7 +17,7 @@ from .scores import score_json, show_scores
 def run(request: Request) -> int:
     console, export = Console(request), requested_output(request, "export")
     model = api.load(request.flags["model"])
-    pairing = pair(model, open_requested(request, console, model).table)
+    pairing = open_for(model, request.source, request.reading, Stop(), console.reading)
     if not pairing.targets:
         targets = listed([target.name for target in model.targets.variables])
         note = f"{pairing.table.name} lacks {targets}, so these are predictions, not a test."

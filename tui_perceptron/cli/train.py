@@ -5,26 +5,35 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from ..files.atomic import is_stream
-from ..files.exports import export_csv
-from ..files.model_file import MODEL, save
-from ..files.weights_file import weights_kind, write_weights
-from ..network.diagnosis import Diagnosis, diagnose
-from ..network.equation import Equation, equations
-from ..network.errors import InputError, Stop
-from ..network.evaluation import pair
-from ..network.roles import choose_roles, find_column
-from ..network.sample import Sample, prepare
-from ..network.settings import Settings
-from ..network.stepping import Stepper
-from ..network.training import Result, training
-from ..network.words import brief, listed
+from ..base.errors import InputError
+from ..base.numbers import brief
+from ..base.stop import Stop
+from ..base.words import listed
+from ..experiments.diagnosis import Diagnosis, diagnose
+from ..learning.sample import Sample, prepare
+from ..learning.stepping import Stepper
+from ..learning.training import Result, training
+from ..model.equation import Equation, equations
+from ..model.evaluation import pair
+from ..options.settings import Settings
 from ..plots.figure import Figure
 from ..plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ..plots.learning import error_figure
 from ..report.equation_text import equation_lines
-from ..report.grids import OUTPUTS, STEPS, outputs_grid, require_few_steps, steps_grid, weights_grid
+from ..report.exports import export_csv
+from ..report.result_grids import (
+    OUTPUTS,
+    STEPS,
+    outputs_grid,
+    require_few_steps,
+    steps_grid,
+    weights_grid,
+)
 from ..report.sentences import outcome_line, shape_line
+from ..storage.atomic import is_stream
+from ..storage.model_file import MODEL, save
+from ..storage.weights_file import weights_kind, write_weights
+from ..table.roles import choose_roles, find_column
 from .console import Console, stop_on_interrupt
 from .opening import open_requested
 from .options import PLOTS

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..network.table import Floats
-from ..network.words import brief
+from ..base.arrays import Floats
+from ..base.numbers import brief
 from .figure import Axis
 
 MOST_POINTS = 400

@@ -6,8 +6,8 @@ import numpy as np
 import plotext
 from rich.text import Text
 
-from ..network.table import Floats
-from ..network.words import printable
+from ..base.arrays import Floats
+from ..base.text import printable
 from .axes import Span, positions, span, thin
 from .figure import FINE, Figure, Rule, Series
 from .glyphs import Glyphs, to_ascii

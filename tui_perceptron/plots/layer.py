@@ -5,13 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
-from ..network.equation import net_input_line
-from ..network.evaluation import Pairing
-from ..network.model import Model
-from ..network.sample import thinned
-from ..network.scaling import label_text
-from ..network.table import Floats, Indices
-from ..network.words import brief
+from ..base.arrays import Floats, Indices, thinned
+from ..base.numbers import brief
+from ..model.equation import net_input_line
+from ..model.evaluation import Pairing
+from ..model.perceptron import Model
+from ..table.scaling import label_text
 from .figure import FINE, Axis, Figure, Rule, Series, style
 
 MOST_ROWS = 300

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..network.curve import Curve
-from ..network.facts import Floor
-from ..network.sweep import Point
-from ..network.table import Floats
-from ..network.words import brief
+from ..base.arrays import Floats
+from ..base.numbers import brief
+from ..experiments.facts import Floor
+from ..experiments.sweep import Point
+from ..learning.curve import Curve
 from .figure import FINE, Axis, Figure, Rule, Series, style
 
 

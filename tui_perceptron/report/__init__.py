@@ -1,1 +1,1 @@
-"""Results as sentences, tables and documents, shared by the app and the commands."""
+"""All wording: sentences, grids and documents, for every front end."""

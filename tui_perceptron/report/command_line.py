@@ -3,13 +3,13 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from ..files.examples import find_example
-from ..files.reading import DECIMALS, SEPARATORS, Reading, name_of
-from ..files.tables import Opened
-from ..network.roles import Roles, is_class, why_unusable
-from ..network.settings import SETTINGS, Settings
-from ..network.table import Table
-from ..network.words import printable
+from ..base.text import printable
+from ..options.examples import find_example
+from ..options.reading import DECIMALS, SEPARATORS, Reading, name_of
+from ..options.settings import SETTINGS, Settings
+from ..reader.formats import Opened
+from ..table.roles import Roles, is_class, why_unusable
+from ..table.table import Table
 
 
 def command_line(

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..network.equation import Equation, equations
-from ..network.model import Model
-from ..network.scaling import Variable
-from ..network.table import Floats
-from ..network.words import brief, in_full
+from ..base.arrays import Floats
+from ..base.numbers import brief, in_full
+from ..model.equation import Equation, equations
+from ..model.perceptron import Model
+from ..table.scaling import Variable
 
 EVERY_DIGIT = 17
 FAR = 1_000  # times its own range from 0: such an input is measured from a round number near it

@@ -1,14 +1,15 @@
 """The one-line summaries, and the formulas with their numbers."""
 
-from ..files.reading import DECIMALS, SEPARATORS, name_of
-from ..files.tables import Opened
-from ..network.evaluation import Evaluation
-from ..network.model import Model
-from ..network.roles import Roles
-from ..network.stepping import Step
-from ..network.sweep import Sweep
-from ..network.table import Table
-from ..network.words import brief, count, percent
+from ..base.numbers import brief
+from ..base.words import count, percent
+from ..experiments.sweep import Sweep
+from ..learning.stepping import Step
+from ..model.evaluation import Evaluation
+from ..model.perceptron import Model
+from ..options.reading import DECIMALS, SEPARATORS, name_of
+from ..reader.formats import Opened
+from ..table.roles import Roles
+from ..table.table import Table
 
 
 def shape_line(table: Table, roles: Roles) -> str:

@@ -2,19 +2,28 @@
 
 from collections.abc import Iterator
 
-from ..files.exports import Cell, Grid, grid_of
-from ..files.source import source_name
-from ..files.tables import Opened
-from ..network.evaluation import pair
-from ..network.settings import SETTINGS
-from ..network.study import Study
-from ..network.words import brief, count, percent, printable
+from ..base.numbers import brief
+from ..base.text import printable
+from ..base.words import count, percent
+from ..experiments.study import Study
+from ..model.evaluation import pair
+from ..options.settings import SETTINGS
 from ..plots.drawing import draw
 from ..plots.figure import Figure
 from ..plots.layer import fit_figure
 from ..plots.learning import error_figure, speed_figure
+from ..reader.formats import Opened
+from ..reader.source import source_name
 from .equation_text import equation_lines
-from .grids import columns_grid, outputs_grid, rows_grid, score_grids, sweep_grid, weights_grid
+from .grid import Cell, Grid, grid_of
+from .result_grids import (
+    columns_grid,
+    outputs_grid,
+    rows_grid,
+    score_grids,
+    sweep_grid,
+    weights_grid,
+)
 from .sentences import outcome_line, reading_line, sweep_line, test_line
 from .text_tables import escaped, fenced, markdown_table
 

@@ -4,9 +4,8 @@ import re
 
 from rich.cells import cell_len
 
-from ..files.exports import Grid
-from ..network.words import printable
-from .grids import cell_text
+from ..base.text import printable
+from .grid import Grid, cell_text
 
 
 def aligned(grid: Grid, width: int, digits: int = 6) -> list[str]:

@@ -12,8 +12,8 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import Input, OptionList
 
-from ..files.state_folder import recall_theme, remember_theme
 from ..plots.glyphs import Glyphs
+from ..storage.state_folder import recall_theme, remember_theme
 from .actions import ACTIONS, QUIT, TABS, key_name
 from .key_queue import KeyQueue
 from .launch import Launch

@@ -7,10 +7,10 @@ from typing import Any, Protocol, TypeVar
 
 from textual.screen import Screen
 
-from ..files.tables import Opened
-from ..network.errors import InputError
-from ..network.history import Setup
-from ..network.model import Model
+from ..base.errors import InputError
+from ..experiments.history import Setup
+from ..model.perceptron import Model
+from ..reader.formats import Opened
 from .jobs import Job, Jobs
 from .keeper import Keeper
 from .state import Status, Tone, Workspace

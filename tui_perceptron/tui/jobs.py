@@ -9,7 +9,8 @@ from typing import Any
 
 from textual.screen import Screen
 
-from ..network.errors import Stop, StoppedError, explain
+from ..base.errors import explain
+from ..base.stop import Stop, StoppedError
 from .messages import JobReported
 
 REPORT_SECONDS = 0.1

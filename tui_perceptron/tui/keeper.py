@@ -2,7 +2,7 @@
 
 import threading
 
-from ..files.work_file import Work, keep_work
+from ..storage.work_file import Work, keep_work
 from .state import Workspace
 
 KEEP_SECONDS = 1.5

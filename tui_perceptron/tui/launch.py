@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..files.reading import Reading
-from ..network.choice import Choice
+from ..options.column_choice import Choice
+from ..options.reading import Reading
 
 
 @dataclass(frozen=True)

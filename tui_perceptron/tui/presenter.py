@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from rich.text import Text
 from textual.screen import Screen
 
-from ..network.errors import explain
-from ..network.settings import SETTINGS
+from ..base.errors import explain
+from ..options.settings import SETTINGS
 from ..report.sentences import shape_line
 from .desk import Desk
 from .flows.index import FLOWS

@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from textual.drivers.linux_driver import LinuxDriver
 
-from ..files.atomic import discard_drafts
 from ..plots.glyphs import Glyphs
+from ..storage.atomic import discard_drafts
 from .app import PerceptronApp
 from .launch import Launch
 

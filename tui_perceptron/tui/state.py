@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from ..files.reading import Reading
-from ..files.tables import Opened
-from ..files.work_file import Work
-from ..network.errors import InputError
-from ..network.evaluation import Evaluation, Pairing, pair
-from ..network.history import Run, Setup, SpeedCurve
-from ..network.model import Model
-from ..network.roles import Roles
-from ..network.settings import Settings
-from ..network.split import Split, split_rows
-from ..network.stepping import Step, Stepper
+from ..base.errors import InputError
+from ..experiments.history import Run, Setup, SpeedCurve
+from ..learning.stepping import Step, Stepper
+from ..model.evaluation import Evaluation, Pairing, pair
+from ..model.perceptron import Model
+from ..options.reading import Reading
+from ..options.settings import Settings
+from ..reader.formats import Opened
+from ..storage.work_file import Work
+from ..table.roles import Roles
+from ..table.split import Split, split_rows
 
 MOST_RUNS = 100
 MOST_CURVES = 20

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from ...files.weights_file import init_file, read_init
-from ...network.choice import Choice
-from ...network.errors import InputError
-from ...network.roles import Role, Roles, choose_roles, reassign, with_input_count
-from ...network.settings import SETTINGS
-from ...network.words import count
+from ...base.errors import InputError
+from ...base.words import count
+from ...options.column_choice import Choice
+from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
+from ...storage.weights_file import init_file, read_init
+from ...table.roles import Role, Roles, choose_roles, reassign, with_input_count
 from ..desk import Desk
 from ..widgets.form import COUNTS
 

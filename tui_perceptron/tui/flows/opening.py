@@ -3,24 +3,25 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ...files.examples import ARTICLE_SETTINGS, find_example
-from ...files.model_file import is_model_file, load
-from ...files.reading import Reading
-from ...files.source import source_name
-from ...files.tables import Opened, open_table
-from ...files.weights_file import init_file
-from ...files.work_file import UnreadableWorkError, Work, recall_work
-from ...network.choice import Choice
-from ...network.curve import Curve
-from ...network.errors import InputError, Stop
-from ...network.history import Run
-from ...network.model import Model
-from ...network.roles import Roles, carry_over, choose_roles, role_notes
-from ...network.settings import Settings
-from ...network.split import first_fault
-from ...network.stepping import warm_up
-from ...network.words import count
+from ...base.errors import InputError
+from ...base.stop import Stop
+from ...base.words import count
+from ...experiments.history import Run
+from ...learning.curve import Curve
+from ...learning.stepping import warm_up
+from ...model.perceptron import Model
+from ...options.column_choice import Choice
+from ...options.examples import ARTICLE_SETTINGS, find_example
+from ...options.reading import Reading
+from ...options.settings import Settings
+from ...reader.formats import Opened, open_table
+from ...reader.source import source_name
 from ...report.sentences import outcome_line, shape_line
+from ...storage.model_file import is_model_file, load
+from ...storage.weights_file import init_file
+from ...storage.work_file import UnreadableWorkError, Work, recall_work
+from ...table.roles import Roles, carry_over, choose_roles, role_notes
+from ...table.split import first_fault
 from ..desk import Desk, keys_for
 from ..jobs import Job, Report
 from ..launch import Launch

@@ -6,15 +6,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ...files import model_file
-from ...files.atomic import require_writable
-from ...files.exports import Grid, export_csv
-from ...files.source import source_path, source_stem
-from ...files.weights_file import write_weights
-from ...network.errors import InputError, Stop
-from ...network.words import printable
+from ...base.errors import InputError
+from ...base.stop import Stop
+from ...base.text import printable
+from ...reader.source import source_path, source_stem
 from ...report.equation_text import equation_lines
-from ...report.grids import outputs_grid, steps_grid, sweep_grid
+from ...report.exports import export_csv
+from ...report.grid import Grid
+from ...report.result_grids import outputs_grid, steps_grid, sweep_grid
+from ...storage import model_file
+from ...storage.atomic import require_writable
+from ...storage.weights_file import write_weights
 from ..desk import Desk
 from ..jobs import Job
 from ..screens.dialogs import Choose, Prompt

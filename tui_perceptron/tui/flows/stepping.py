@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from ...network.errors import InputError, Stop
-from ...network.sample import prepare
-from ...network.stepping import Stepper
-from ...network.words import brief
+from ...base.errors import InputError
+from ...base.numbers import brief
+from ...base.stop import Stop
+from ...learning.sample import prepare
+from ...learning.stepping import Stepper
 from ..desk import Desk
 from ..jobs import Job
 from ..state import Stepping

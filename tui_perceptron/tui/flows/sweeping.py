@@ -3,15 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ...files.atomic import writing
-from ...network.errors import InputError, Stop
-from ...network.history import Setup, SpeedCurve
-from ...network.sample import prepare
-from ...network.study import Study, studying
-from ...network.sweep import Sweep, sweeping
+from ...base.errors import InputError
+from ...base.stop import Stop
+from ...experiments.history import Setup, SpeedCurve
+from ...experiments.study import Study, studying
+from ...experiments.sweep import Sweep, sweeping
+from ...learning.sample import prepare
 from ...report.command_line import command_line
 from ...report.sentences import sweep_line, sweep_progress
 from ...report.study_report import study_report
+from ...storage.atomic import writing
 from ..desk import Desk
 from ..jobs import Job, Report
 from .saving import ask_path

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...files.reading import Reading
-from ...files.source import source_name, source_path
-from ...files.tables import open_table
-from ...network.errors import Stop
-from ...network.evaluation import Evaluation, evaluate, evaluate_table, pair
-from ...network.study import DEFAULT_HOLDOUT
-from ...network.words import brief, count
+from ...base.numbers import brief
+from ...base.stop import Stop
+from ...base.words import count
+from ...experiments.study import DEFAULT_HOLDOUT
+from ...model.evaluation import Evaluation, evaluate, evaluate_table, pair
+from ...operations.answering import open_for
+from ...options.reading import Reading
+from ...reader.source import source_name, source_path
 from ...report.sentences import test_line
 from ..desk import Desk
 from ..jobs import Job, Report
@@ -62,7 +63,7 @@ def _test_on(desk: Desk, source: str, reading: Reading) -> None:
     model = desk.require_model()
 
     def work(stop: Stop, report: Report) -> Outputs:
-        pairing = pair(model, open_table(source, reading, stop, report, model).table)
+        pairing = open_for(model, source, reading, stop, report)
         return Outputs(pairing, None, evaluate_table(pairing) if pairing.targets else None)
 
     def done(outputs: Outputs) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
-from ...network.diagnosis import Diagnosis, diagnose
-from ...network.errors import Stop
-from ...network.history import Run, Setup, SpeedCurve
-from ...network.sample import prepare
-from ...network.sweep import Point
-from ...network.training import Result, final, training
-from ...network.words import brief
+from ...base.numbers import brief
+from ...base.stop import Stop
+from ...experiments.diagnosis import Diagnosis, diagnose
+from ...experiments.history import Run, Setup, SpeedCurve
+from ...experiments.sweep import Point
+from ...learning.sample import prepare
+from ...learning.training import Result, final, training
 from ...report.command_line import command_line
 from ...report.sentences import outcome_line
 from ..desk import Desk

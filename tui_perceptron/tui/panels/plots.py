@@ -2,12 +2,12 @@
 
 from textual.binding import Binding
 
-from ...network.evaluation import Pairing, pair
-from ...network.split import complete_rows
-from ...network.table import Indices
+from ...base.arrays import Indices
+from ...model.evaluation import Pairing, pair
 from ...plots.figure import Figure
 from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ...plots.learning import error_figure, speed_figure
+from ...table.split import complete_rows
 from ..state import Workspace
 from ..widgets.plot import Plot
 from .panel import Panel, no_model, no_outputs

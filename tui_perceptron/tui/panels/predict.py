@@ -6,14 +6,15 @@ import numpy as np
 from textual import events
 from textual.binding import Binding
 
-from ...files.exports import Cell, grid_of
-from ...files.typed import typed_table
-from ...network.errors import InputError
-from ...network.evaluation import pair
-from ...network.model import Model
-from ...network.scaling import Variable, label_text
-from ...network.words import brief, count
-from ...report.grids import cell_text, predictions_grid
+from ...base.errors import InputError
+from ...base.numbers import brief
+from ...base.words import count
+from ...model.evaluation import pair
+from ...model.perceptron import Model
+from ...reader.typed import typed_table
+from ...report.grid import Cell, cell_text, grid_of
+from ...report.result_grids import predictions_grid
+from ...table.scaling import Variable, label_text
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
@@ -115,7 +116,7 @@ class PredictPanel(Panel):
         self.redraw()
 
     def _show_answer(self, model: Model, texts: list[str]) -> None:
-        pairing = pair(model, typed_table(model, texts))
+        pairing = pair(model, typed_table(model.inputs.variables, texts))
         if any(column.missing for column in pairing.inputs):
             raise InputError("Give every input a value.")
         grid = predictions_grid(pairing)

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from ...report.grids import outputs_grid, score_grids
+from ...report.result_grids import outputs_grid, score_grids
 from ...report.sentences import test_line
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable

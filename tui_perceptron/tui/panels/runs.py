@@ -4,10 +4,10 @@ import textwrap
 
 from textual.binding import Binding
 
-from ...files.exports import Cell, grid_of
-from ...network.history import Run
-from ...network.settings import SETTINGS
-from ...network.words import brief
+from ...base.numbers import brief
+from ...experiments.history import Run
+from ...options.settings import SETTINGS
+from ...report.grid import Cell, grid_of
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from ...report.grids import step_grid
+from ...report.result_grids import step_grid
 from ...report.sentences import step_lines
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from textual.binding import Binding
 
-from ...files.exports import Cell, Grid, grid_of
-from ...network.model import Model
+from ...model.perceptron import Model
 from ...report.equation_text import Written, written_equations
-from ...report.grids import cell_text, weights_grid
+from ...report.grid import Cell, Grid, cell_text, grid_of
+from ...report.result_grids import weights_grid
 from ..state import Workspace
 from ..terminal import TALL
 from ..widgets.paged_table import PagedTable

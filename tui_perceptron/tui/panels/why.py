@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from rich.text import Text
 from textual.containers import VerticalScroll
 
-from ...network.facts import Floor
-from ...network.history import Run
-from ...network.roles import role_notes
-from ...network.words import brief
+from ...base.numbers import brief
+from ...experiments.facts import Floor
+from ...experiments.history import Run
 from ...report.equation_text import equation_lines
 from ...report.sentences import outcome_line, test_line
+from ...table.roles import role_notes
 from ..state import Workspace
 from ..widgets.text import Note, plain
 from .panel import Panel, Room, no_model

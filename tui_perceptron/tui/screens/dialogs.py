@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
-from ...network.errors import InputError
+from ...base.errors import InputError
 from ..widgets.fields import Entry
 from ..widgets.text import Note, plain
 

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
-from ...files.examples import EXAMPLES, find_example
+from ...options.examples import EXAMPLES, find_example
 from ..widgets.fields import Entry
 from ..widgets.text import plain
 from .dialogs import Dialog

@@ -7,8 +7,8 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Label
 
-from ...files.reading import DECIMALS, SEPARATORS, Reading, name_of
-from ...network.errors import InputError
+from ...base.errors import InputError
+from ...options.reading import DECIMALS, SEPARATORS, Reading, name_of
 from ..widgets.fields import Entry, Picker
 from .dialogs import Dialog
 

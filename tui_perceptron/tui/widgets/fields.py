@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
 
-from ...network.words import printable
+from ...base.text import printable
 
 
 class Entry(Input):

@@ -10,7 +10,7 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
-from ...network.settings import SETTINGS, Setting
+from ...options.settings import SETTINGS, Setting
 from ..messages import Requested
 from ..terminal import TALL
 from .fields import Entry, Picker

@@ -10,8 +10,7 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.widgets import DataTable
 
-from ...files.exports import Grid, grid_of
-from ...report.grids import cell_text
+from ...report.grid import Grid, cell_text, grid_of
 
 WIDEST_CELL = 40
 

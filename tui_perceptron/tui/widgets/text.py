@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual.widgets import Static
 
-from ...network.words import printable
+from ...base.text import printable
 
 
 def plain(text: str, style: str = "") -> Text:

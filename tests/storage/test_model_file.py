@@ -1,0 +1,106 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tui_perceptron as tp
+from tests.support.data import FIXTURES, linear
+from tui_perceptron.base.stop import Stop
+from tui_perceptron.model.evaluation import evaluate_table
+from tui_perceptron.operations.answering import open_for
+from tui_perceptron.options.reading import Reading
+from tui_perceptron.options.settings import ACTIVATIONS
+
+VERSION_1 = FIXTURES / "model-v1.json"
+
+
+@given(st.sampled_from(ACTIVATIONS), st.sampled_from([0, 2, 3]), st.integers(0, 999))
+def test_a_loaded_model_answers_exactly_as_the_trained_one(activation, classes, seed):
+    x, y = linear(20, 3, seed=seed)
+    y = np.array(["é", "=b", "c"])[np.arange(20) % classes] if classes else y
+    model = tp.train(x, y, activation=activation, epochs=3, seed=seed).model
+    tp.save(model, "model.json")
+    loaded = tp.load("model.json")
+    assert (loaded.weights == model.weights).all()
+    assert (loaded.predict(x * 1.1) == model.predict(x * 1.1)).all()
+    assert (loaded.settings, loaded.error) == (model.settings, model.error)
+
+
+def test_format_version_1_opens():
+    """It was trained on price = 2*size + 10 in city b, and on big where size > 3."""
+    (price, big), *_ = tp.load(VERSION_1).predict([[10, "b"]])
+    assert (price, big) == (pytest.approx(30), "yes")
+
+
+def places(node, path=()):
+    yield path
+    if isinstance(node, dict | list):
+        for key in node if isinstance(node, dict) else range(len(node)):
+            yield from places(node[key], (*path, key))
+
+
+@pytest.mark.parametrize("junk", [None, "x", -1, 1e308, [], {}, [[1]]])
+def test_damage_anywhere_is_refused_or_harmless(write, junk):
+    refused = 0
+    for *path, last in list(places(json.loads(VERSION_1.read_text())))[1:]:
+        node = record = json.loads(VERSION_1.read_text())
+        for key in path:
+            node = node[key]
+        node[last] = junk
+        try:
+            assert tp.load(write(json.dumps(record), "m.json")).predict([[1, "a"]]).shape == (1, 2)
+        except tp.InputError:
+            refused += 1
+    assert refused > 40
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        (lambda text: text[:200], "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
+    ],
+)
+def test_a_cut_or_newer_file_is_refused(write, change, message):
+    with pytest.raises(tp.InputError, match=message):
+        tp.load(write(change(VERSION_1.read_text()), "m.json"))
+
+
+def test_a_model_of_version_1_reads_cells_as_they_were_read_for_it():
+    """In its table 2D and a compact date were numbers, "." was a label, and Aa was AA."""
+    table = tp.read_table(FIXTURES / "codes.csv")
+    model = tp.load(FIXTURES / "codes-v1.json")
+    matched = open_for(model, str(FIXTURES / "codes.csv"), Reading(), Stop())
+    assert table.columns[0].is_text
+    assert evaluate_table(matched).error == pytest.approx(model.error)
+
+
+def test_a_diverged_model_is_never_saved():
+    with pytest.raises(tp.InputError, match="diverged"):
+        tp.save(tp.train(*linear(), speed=99).model, "m.json")
+    assert os.listdir() == []
+
+
+def test_a_full_disk_leaves_the_old_file_whole(write, monkeypatch):
+    def full(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    write("old", "m.json")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(tp.InputError, match="No space left"):
+        tp.save(tp.load(VERSION_1), "m.json", force=True)
+    assert (os.listdir(), Path("m.json").read_text()) == (["m.json"], "old")
+
+
+def test_saving_through_a_link_keeps_the_link_and_the_mode(write):
+    Path(write("old", "real.json")).chmod(0o600)
+    Path("link.json").symlink_to("real.json")
+    tp.save(tp.load(VERSION_1), "link.json", force=True)
+    assert Path("link.json").is_symlink()
+    assert Path("real.json").stat().st_mode & 0o777 == 0o600
+    assert tp.load("real.json").targets.names == ["price", "big"]

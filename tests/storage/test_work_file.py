@@ -1,0 +1,64 @@
+import os
+from dataclasses import replace
+
+import pytest
+
+import tui_perceptron as tp
+from tests.support.data import FIXTURES
+from tui_perceptron.experiments.history import Run, Setup
+from tui_perceptron.options.reading import Reading
+from tui_perceptron.storage import work_file
+from tui_perceptron.storage.state_folder import state_folder, write_state
+from tui_perceptron.storage.work_file import UnreadableWorkError, Work, keep_work, recall_work
+
+
+@pytest.fixture
+def work():
+    result = tp.train(tp.read_table("linnerud"), rows=15)
+    setup = Setup("data", result.sample.roles, result.model.settings)
+    runs = (
+        Run(number, result.model, result.curve, setup, test=result.test) for number in range(50)
+    )
+    return Work(Reading(), ("a",), setup, tuple(runs), 3, ())
+
+
+def test_format_version_1_opens():
+    """It holds a run on the article example, a sweep, and a run that diverged."""
+    write_state(work_file._file_name("article"), (FIXTURES / "article-v1.work").read_bytes())
+    work = recall_work("article")
+    assert [run.model.outcome for run in work.runs] == ["reached", "diverged"]
+    assert (work.runs[0].test.rows, work.runs[0].model.settings.speed) == (5, 0.9)
+    assert work.runs[0].curve.train[-1] == work.runs[0].model.error
+    assert len(work.curves[0].points) > 10
+
+
+def test_it_is_private(work):
+    keep_work("linnerud", work)
+    modes = [path.stat().st_mode & 0o777 for path in (state_folder(), *state_folder().iterdir())]
+    assert modes == [0o700, 0o600]
+
+
+def test_past_its_size_it_keeps_the_chosen_run_and_the_newest(work, monkeypatch):
+    monkeypatch.setattr(work_file, "MOST_BYTES", 60_000)
+    keep_work("linnerud", work)
+    numbers = [run.number for run in recall_work("linnerud").runs]
+    assert (numbers[0], numbers[-1]) == (3, 49)
+    assert next(state_folder().iterdir()).stat().st_size < 61_000
+
+
+def test_the_folder_holds_a_bounded_number_of_tables(work):
+    for number in range(work_file.MOST_FILES + 3):
+        keep_work(f"{number}.csv", replace(work, runs=()))
+    assert len(os.listdir(state_folder())) == work_file.MOST_FILES
+
+
+def test_one_changed_byte_is_noticed_and_the_file_is_put_aside(work):
+    keep_work("linnerud", work)
+    (path,) = state_folder().iterdir()
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.write_bytes(data)
+    with pytest.raises(UnreadableWorkError):
+        recall_work("linnerud")
+    assert recall_work("linnerud") is None
+    assert [each.read_bytes() for each in state_folder().iterdir()] == [data]

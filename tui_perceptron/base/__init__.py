@@ -1,0 +1,1 @@
+"""What every other package needs. It knows nothing of tables or perceptrons."""

@@ -1,0 +1,23 @@
+"""Types of arrays, and ways to take their rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+
+
+def blocks(rows: int, width: int, fewest: int = 1024) -> Iterator[slice]:
+    """Slices of rows small enough for the cache, and for Stop to be seen between them."""
+    size = max(fewest, 100_000 // width)
+    return (slice(start, start + size) for start in range(0, rows, size))
+
+
+def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
+    """At most so many of the rows: always the same ones, but no regular pattern of them."""
+    if len(rows) <= most:
+        return rows
+    return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]

@@ -1,0 +1,26 @@
+"""Numbers as text."""
+
+import math
+
+
+def brief(value: float, digits: int = 4) -> str:
+    """A rounded number, with an exponent only where it would otherwise be long.
+
+    >>> brief(0.164617), brief(123456.7), brief(2.5e-7), brief(-0.0)
+    ('0.1646', '123457', '2.5e-7', '0')
+    """
+    if 10**digits <= abs(value) + 0.5 < 1e10:
+        return f"{value:.0f}"
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def in_full(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def round_up(value: float, digits: int) -> float:
+    """The least number of so many significant digits that is not below a positive value."""
+    unit = 10.0 ** (math.floor(math.log10(value)) - digits + 1)
+    return float(f"{math.ceil(value / unit) * unit:.{digits}g}")

@@ -1,0 +1,23 @@
+"""The user's Stop."""
+
+
+class StoppedError(Exception):
+    """Work that has no partial result was stopped."""
+
+
+class Stop:
+    """A request to stop that any thread can make and the compiled kernel can see."""
+
+    def __init__(self) -> None:
+        self.flag = bytearray(1)
+
+    def request(self) -> None:
+        self.flag[0] = 1
+
+    @property
+    def requested(self) -> bool:
+        return bool(self.flag[0])
+
+    def check(self) -> None:
+        if self.requested:
+            raise StoppedError

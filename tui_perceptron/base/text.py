@@ -1,0 +1,21 @@
+"""Users' text, made fit to compare, to keep and to show."""
+
+import re
+import unicodedata
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Users' text without the characters that would command a terminal or reorder a line."""
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def fold(text: str) -> str:
+    """What is left of a name or a label when case and padding are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def tidy(text: str) -> str:
+    """A name or a label without its padding, or the half characters that JSON can spell."""
+    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())

@@ -1,0 +1,1 @@
+"""What is learnt from several runs, or about a finished one."""

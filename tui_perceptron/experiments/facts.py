@@ -1,0 +1,103 @@
+"""What can be computed about a finished run, for the verdict to draw on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..base.stop import Stop
+from ..learning.least_squares import LeastSquares, least_squares
+from ..learning.sample import Sample
+from ..learning.training import Result, final
+from ..learning.weights import accuracy
+from ..model.perceptron import Model
+from ..options.settings import DEFAULT_EPOCHS
+from .sweep import Point, best_point, sweeping
+
+TRIAL_WORK = 300_000_000  # multiplications in a trial run: a fraction of a second
+
+
+@dataclass(frozen=True)
+class Floor:
+    error: float
+    exact: bool
+    """False for an estimate: the E that the rule reaches in an automatic run."""
+
+    def beaten_by(self, error: float) -> bool:
+        """Whether a run has shown the estimate to be too high."""
+        return not self.exact and error < 0.98 * self.error
+
+
+@dataclass(eq=False)
+class Facts:
+    """Each is computed when first asked for, as some cost a trial run."""
+
+    result: Result
+    stop: Stop
+
+    @property
+    def sample(self) -> Sample:
+        return self.result.sample
+
+    @property
+    def model(self) -> Model:
+        return self.result.model
+
+    @property
+    def by_rule(self) -> Model:
+        return self.result.by_rule or self.model
+
+    @cached_property
+    def solution(self) -> LeastSquares | None:
+        return least_squares(self.sample, self.stop)
+
+    @cached_property
+    def floor(self) -> Floor:
+        if self.solution:
+            return Floor(self.solution.error, exact=True)
+        settings = self.model.settings
+        automatic = replace(
+            settings,
+            speed=None,
+            epsilon=None,
+            epochs=None,
+            linear_speed=False,
+            order="shuffle",
+            init="random",
+        )
+        if automatic == settings:
+            return Floor(self.by_rule.error, exact=False)
+        trial = replace(automatic, exact=False, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
+        return Floor(final(self.sample, trial, self.stop).model.error, exact=False)
+
+    @cached_property
+    def accuracy(self) -> float | None:
+        usable = self.sample.has_classes and self.model.outcome != "diverged"
+        return accuracy(self.sample, self.model.weights) if usable else None
+
+    @property
+    def above_floor(self) -> bool:
+        if self.solution:
+            return self.solution.beats(self.by_rule.error, self.sample)
+        return not self.by_rule.error <= 1.02 * self.floor.error + 1e-9
+
+    @cached_property
+    def slower_trial(self) -> Point | None:
+        """The best of a few lower speeds, tried for no more epochs than the run was allowed."""
+        settings = self.model.settings
+        start = min(self.result.speed, self.sample.safe_speed) / 2
+        speeds = [float(f"{start / 4**step:.1g}") for step in range(5)]
+        trial = replace(
+            settings,
+            epsilon=settings.epsilon or 0.0,
+            epochs=self._affordable(settings.epoch_limit, runs=len(speeds)),
+        )
+        *_, sweep = sweeping(self.sample, trial, [speed for speed in speeds if speed], self.stop)
+        self.stop.check()
+        sound = [point for point in sweep.points if point.error is not None]
+        lowest = min((point.error or 0.0 for point in sound), default=0.0)
+        nearly_lowest = (point for point in sound if (point.error or 0.0) <= 1.01 * lowest + 1e-9)
+        return best_point(sweep.points) or next(nearly_lowest, None)
+
+    def _affordable(self, epochs: int, runs: int) -> int:
+        sample = self.sample
+        work = runs * len(sample.train) * sample.targets.width * (sample.width + 20)
+        return min(epochs, DEFAULT_EPOCHS, max(5, TRIAL_WORK // work))

@@ -1,0 +1,63 @@
+"""What is remembered of runs, without the rows that they ran on."""
+
+from dataclasses import dataclass, replace
+
+from ..learning.curve import Curve
+from ..model.evaluation import Evaluation
+from ..model.perceptron import Model
+from ..options.settings import Settings
+from ..table.roles import Roles
+from .diagnosis import Diagnosis
+from .sweep import Point, best_point
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a run."""
+
+    data: str
+    """The table's fingerprint."""
+    roles: Roles
+    settings: Settings
+
+    def at_any_speed(self) -> "Setup":
+        return replace(self, settings=replace(self.settings, speed=None, exact=None))
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    number: int
+    model: Model
+    curve: Curve
+    setup: Setup | None = None
+    """None for a model that was opened from a file."""
+    command: str = ""
+    test: Evaluation | None = None
+    diagnosis: Diagnosis | None = None
+    notes: tuple[str, ...] = ()
+    saved: bool = False
+
+
+@dataclass(frozen=True)
+class SpeedCurve:
+    """The points of runs that differ in speed alone."""
+
+    setup: Setup
+    points: tuple[Point, ...]
+    safe_speed: float | None
+    met_untrained: bool | None = None
+    """As its latest sweep found; None if it has only single runs."""
+
+    @property
+    def best(self) -> Point | None:
+        return None if self.met_untrained else best_point(self.points)
+
+    def merged(self, newer: "SpeedCurve") -> "SpeedCurve":
+        finished = {point.speed: point for point in self.points if point.outcome != "stopped"}
+        by_speed = {point.speed: point for point in newer.points}
+        for speed, point in finished.items():
+            if speed not in by_speed or by_speed[speed].outcome == "stopped":
+                by_speed[speed] = point
+        points = tuple(point for _, point in sorted(by_speed.items()))
+        met = self.met_untrained if newer.met_untrained is None else newer.met_untrained
+        return replace(newer, points=points, met_untrained=met)

@@ -1,0 +1,58 @@
+"""The three experiments of the original article, on any table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..base.errors import InputError
+from ..base.stop import Stop
+from ..learning.sample import prepare
+from ..learning.training import Result, final
+from ..options.settings import Settings
+from ..table.roles import Roles
+from ..table.split import split_rows
+from ..table.table import Table
+from .diagnosis import Diagnosis, diagnose
+from .sweep import Sweep, best_point, sweeping
+
+DEFAULT_HOLDOUT = 0.2
+FEWEST_ROWS_TO_HOLD_OUT = 10
+EPOCHS_FOR_A_FALL = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    settings: Settings
+    sweep: Sweep
+    constant: Result
+    """The run at the best speed that the falling one is set against, and that is tested."""
+    prolonged: bool
+    """Whether it was run past Epsilon, which it reached in a single epoch."""
+    falling: Result
+    diagnosis: Diagnosis
+
+
+def studying(
+    table: Table, roles: Roles, settings: Settings, speeds: Sequence[float] | None, stop: Stop
+) -> Iterator[Sweep | Study]:
+    """Yields the sweep as it goes, and last the study."""
+    settings = replace(settings, speed=None, linear_speed=False, exact=None)
+    split = split_rows(table, roles, settings)
+    if not len(split.test) and len(split.train) >= FEWEST_ROWS_TO_HOLD_OUT:
+        settings = replace(settings, rows=None, holdout=DEFAULT_HOLDOUT)
+    sample = prepare(table, roles, settings, stop)
+    for sweep in sweeping(sample, settings, speeds, stop):
+        stop.check()
+        yield sweep
+    sound = [point for point in sweep.points if point.error is not None]
+    if not sound:
+        raise InputError("Every speed diverged, so there is nothing to study. Give lower --speeds.")
+    best = best_point(sound) or min(sound, key=lambda point: point.error or 0.0)
+    constant = final(sample, replace(sweep.settings, speed=best.speed), stop)
+    # As in the article, the fall begins at the top of the range that works.
+    top = max((point.speed for point in sound if point.outcome == "reached"), default=best.speed)
+    same_epochs = replace(sweep.settings, epochs=constant.model.epochs, epsilon=0.0)
+    if prolonged := constant.model.epochs == 1:  # the speed falls only from one epoch to the next
+        same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
+        constant = final(sample, replace(same_epochs, speed=best.speed), stop)
+    falling = final(sample, replace(same_epochs, speed=top, linear_speed=True), stop)
+    yield Study(settings, sweep, constant, prolonged, falling, diagnose(constant, stop))

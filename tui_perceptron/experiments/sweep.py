@@ -1,0 +1,136 @@
+"""Epochs against speed: one run for each speed, all in one pass."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import thinned
+from ..base.errors import InputError
+from ..base.numbers import brief, round_up
+from ..base.stop import Stop
+from ..base.words import count
+from ..learning.sample import Sample
+from ..learning.training import final
+from ..model.perceptron import Outcome
+from ..options.settings import MOST_SPEEDS, Settings
+
+PATIENCE = 50  # times the best speed's epochs
+
+
+@dataclass(frozen=True)
+class Point:
+    speed: float
+    outcome: Outcome
+    epochs: int
+    error: float | None
+    """None where it diverged."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    settings: Settings
+    """With the Epsilon that was used, and no speed."""
+    points: tuple[Point, ...]
+    safe_speed: float | None
+    ended: bool
+    notes: tuple[str, ...]
+    met_untrained: bool
+    """Whether the Epsilon that it chose is above the E of the initial weights, as on XOR."""
+
+    @property
+    def best(self) -> Point | None:
+        return None if self.met_untrained else best_point(self.points)
+
+    @property
+    def finished(self) -> int:
+        return sum(point.outcome != "stopped" for point in self.points)
+
+    @property
+    def stopped(self) -> bool:
+        return self.finished < len(self.points)
+
+    @property
+    def missed(self) -> bool:
+        diverged = all(point.outcome == "diverged" for point in self.points)
+        return diverged or (bool(self.settings.epsilon) and best_point(self.points) is None)
+
+
+def best_point(points: Sequence[Point]) -> Point | None:
+    """The fewest epochs to reach Epsilon; of equals, the slowest speed, which is the safest."""
+    reached = [point for point in points if point.outcome == "reached"]
+    return min(reached, key=lambda point: (point.epochs, point.speed), default=None)
+
+
+def sweeping(
+    sample: Sample, settings: Settings, speeds: Sequence[float] | None, stop: Stop
+) -> Iterator[Sweep]:
+    from ..learning.lanes import Lanes  # numba is slow to import
+
+    speeds = automatic_speeds(sample) if speeds is None else _checked(speeds)
+    settings = replace(settings, speed=None, exact=None)
+    notes: list[str] = []
+    if chooses := settings.epsilon is None:
+        epsilon, best_error = _reachable_epsilon(sample, settings, stop)
+        settings = replace(settings, epsilon=epsilon)
+        notes.append(
+            f"Epsilon {epsilon:g} was chosen: the E of an automatic run, {brief(best_error)},"
+            " and a margin."
+        )
+    lanes = Lanes(sample, settings, speeds, stop)
+    met = chooses and lanes.initial_error < lanes.plan.epsilon
+
+    def so_far(unfinished: Outcome, ended: bool) -> Sweep:
+        outcomes = [lanes.outcome(run, unfinished) for run in range(len(speeds))]
+        points = tuple(
+            Point(speed, outcome, int(epochs), None if outcome == "diverged" else float(error))
+            for speed, outcome, epochs, error in zip(
+                speeds, outcomes, lanes.runs.epochs, lanes.errors, strict=True
+            )
+        )
+        return Sweep(settings, points, sample.speed_bound, ended, (*notes, *sample.notes), met)
+
+    limit = settings.epoch_limit
+    while len(lanes.active) and not stop.requested:
+        sweep = so_far("stopped", ended=False)
+        if settings.epochs is None:
+            # Until a best is known it needs at least one epoch more, so no round overshoots.
+            leader = best_point(sweep.points)
+            fewest = leader.epochs if leader else lanes.epoch + 1
+            limit = min(settings.epoch_limit, PATIENCE * fewest)
+        if lanes.epoch >= limit:
+            break
+        yield sweep
+        lanes.advance(limit)
+    if len(lanes.active) and lanes.epoch == limit < settings.epoch_limit:
+        notes.append(
+            f"Slow speeds were ended at {count(limit, 'epoch')}, {PATIENCE} times the best."
+            " Set Count generation (--epochs) to wait longer."
+        )
+    yield so_far("stopped" if stop.requested else "epoch-limit", ended=True)
+
+
+def automatic_speeds(sample: Sample) -> list[float]:
+    """Round speeds, from too slow to learn in one epoch to too fast to settle."""
+    inputs = thinned(sample.train, 10_000)[:, : sample.width]
+    typical = 2 / (sample.activation.slope * np.square(inputs).sum(axis=1).mean())
+    # Bounded activations cannot blow up, and go on gaining from speeds well past the bound.
+    highest = typical * (3 if sample.activation.name == "linear" else 30)
+    lowest = min(sample.safe_speed / 100, typical / (4 * len(sample.train)))
+    steps = (1, 1.5, 2, 3, 5, 7) if highest / lowest < 3e4 else (1, 2, 5)
+    decades = range(math.floor(math.log10(lowest)), math.ceil(math.log10(highest)))
+    speeds = (float(f"{step}e{decade}") for decade in decades for step in steps)
+    return [speed for speed in speeds if lowest <= speed <= highest]
+
+
+def _checked(speeds: Sequence[float]) -> list[float]:
+    if not 0 < len(speeds) <= MOST_SPEEDS:
+        raise InputError(f"A sweep takes from 1 to {MOST_SPEEDS:,} speeds.")
+    return list(speeds)
+
+
+def _reachable_epsilon(sample: Sample, settings: Settings, stop: Stop) -> tuple[float, float]:
+    best = final(sample, replace(settings, linear_speed=False, exact=False), stop).model.error
+    margin = max(0.05 * best, 0.01 * sample.spread, 1e-9)
+    return round_up(best + margin, 3), best

@@ -1,0 +1,1 @@
+"""How weights are found. Start at rule.py."""

@@ -1,0 +1,183 @@
+"""Drives the kernel: one lane for each speed, spread over threads. Importing this loads numba."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices, blocks
+from ..base.stop import Stop
+from ..base.threads import THREADS
+from ..model.perceptron import Outcome
+from ..options.settings import Settings
+from . import epochs as kernel
+from .sample import Sample
+from .weights import initial_weights, layer_error
+
+ROUND_WORK = 40_000_000  # multiplications in a kernel call: some tens of milliseconds
+MOST_EPOCHS_A_ROUND = 8192
+NO_MISTAKE = 1e-15  # of the largest target: an E that only rounding leaves
+WIDE = 100  # weights; a narrower neuron waits for its row, and a thread would wait as long
+
+Share = TypeVar("Share")
+
+
+class Lanes:
+    """Runs that differ in speed alone and advance together."""
+
+    def __init__(
+        self, sample: Sample, settings: Settings, speeds: Sequence[float], stop: Stop
+    ) -> None:
+        self.sample = sample
+        self.settings = settings
+        self._stop = stop
+        self._pool = ThreadPoolExecutor(THREADS)  # its threads start on demand and end with it
+        self._flag = np.frombuffer(stop.flag, dtype=np.uint8)
+        weights = initial_weights(sample, settings)
+        self.initial_error = layer_error(sample.train, weights, sample.activation)
+        targets = sample.train[:, sample.width :]
+        largest = float(np.abs(targets).max())
+        self._ordinary_error = max(self.initial_error, largest, 1e-9)
+        # With no mistake left the weights never change again, so an automatic run is over.
+        ends_clean = settings.epsilon is None and not settings.linear_speed
+        self.plan = kernel.Plan(
+            sample.activation.packed,
+            NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
+            1e6 * self._ordinary_error,
+            settings.epoch_limit if settings.linear_speed else 0,
+            settings.order == "shuffle",
+            settings.seed,
+        )
+        self.runs = _new_runs(weights, speeds)
+        self.errors = np.full(len(speeds), self.initial_error)
+        """Each run's E after its latest whole epoch."""
+        self._train, self._test = self._rows(sample.train), self._rows(sample.test)
+
+    @property
+    def active(self) -> Indices:
+        return np.flatnonzero(self.runs.status == kernel.RUNNING)
+
+    @property
+    def epoch(self) -> int:
+        return int(self.runs.epochs.max())
+
+    def advance(self, until: int) -> Floats:
+        """Run one round, to epoch `until` at most. Returns E by run, epoch and (train, test)."""
+        active, first = self.active, self.epoch
+        work = len(active) * len(self.sample.train) * self.sample.targets.width
+        work *= self.sample.width + 20  # a row has a cost of its own
+        epochs = min(max(1, ROUND_WORK // work), MOST_EPOCHS_A_ROUND, until - first)
+        errors = np.full((len(self.errors), epochs, 2), np.nan)
+        threads = min(THREADS, len(active))
+        if work * epochs <= ROUND_WORK // (1 if threads == 1 else 10):
+            self._run(self.runs, active, errors)
+        elif len(active) == 1 and self.sample.width >= WIDE:
+            self._run_by_neurons(active, errors)
+        else:
+            self._in_threads(
+                partial(self._run_apart, errors=errors), np.array_split(active, threads)
+            )
+        done = self.runs.epochs[active] - first
+        self.errors[active[done > 0]] = errors[active[done > 0], done[done > 0] - 1, 0]
+        return errors[:, : self.epoch - first]
+
+    def outcome(self, run: int, otherwise: Outcome) -> Outcome:
+        """How a run has ended, if it goes no further than this."""
+        if self.runs.status[run] == kernel.REACHED:
+            return "reached" if self.settings.epsilon else "settled"
+        unsafe = self.runs.speed[run] > self.sample.safe_speed
+        swollen = unsafe and self.errors[run] > 10 * self._ordinary_error
+        if self.runs.status[run] == kernel.DIVERGED or (swollen and otherwise != "stopped"):
+            return "diverged"
+        return otherwise
+
+    def begin_epoch(self, epoch: int, speed: float) -> tuple[Indices, float]:
+        """The order of the rows in an epoch, from 0, and what the speed has fallen to by then."""
+        order = np.empty(len(self.sample.train), dtype=np.int64)
+        return order, kernel.begin_epoch(order, self.plan, epoch, speed)
+
+    def presented(self, weights: Floats, rows: Indices, speed: float) -> Floats:
+        """What some weights become after these training rows. The runs stay as they are."""
+        runs = _new_runs(weights, [speed])
+        self._present(runs, np.zeros(1, dtype=np.int64), rows, (0, len(weights)))
+        return np.asarray(runs.weights[0])
+
+    def _present(
+        self, runs: kernel.Runs, active: Indices, rows: Indices, neurons: tuple[int, int]
+    ) -> None:
+        kernel.present(
+            self.sample.train, rows, runs, active, neurons, self.plan.activation, self._flag
+        )
+
+    def _run(
+        self, runs: kernel.Runs, active: Indices, errors: Floats, rows: int | None = None
+    ) -> None:
+        order = np.empty(len(self.sample.train) if rows is None else rows, dtype=np.int64)
+        kernel.run_epochs(
+            self._train, self._test, self.plan, runs, active.copy(), order, errors, self._flag
+        )
+
+    def _run_apart(self, active: Indices, errors: Floats) -> None:
+        with self._apart(active, slice(None)) as runs:
+            self._run(runs, active, errors)
+
+    def _present_apart(self, active: Indices, rows: Indices, neurons: tuple[int, int]) -> None:
+        with self._apart(active, slice(*neurons)) as runs:
+            self._present(runs, active, rows, neurons)
+
+    @contextmanager
+    def _apart(self, active: Indices, neurons: slice) -> Iterator[kernel.Runs]:
+        """A thread's own copy of its weights, so that no two threads share a cache line."""
+        weights = np.empty_like(self.runs.weights)
+        weights[active, neurons] = self.runs.weights[active, neurons]
+        yield self.runs._replace(weights=weights)
+        self.runs.weights[active, neurons] = weights[active, neurons]
+
+    def _run_by_neurons(self, active: Indices, errors: Floats) -> None:
+        """One epoch of a lone wide layer, whose neurons learn apart and so can share threads."""
+        order, self.runs.rate[active] = self.begin_epoch(self.epoch, self.runs.speed[active[0]])
+        neurons = self.sample.targets.width
+        cuts = np.linspace(0, neurons, min(THREADS, neurons) + 1).astype(int).tolist()
+        self._in_threads(partial(self._present_apart, active, order), list(pairwise(cuts)))
+        self._in_threads(partial(self._run, self.runs, errors=errors, rows=0), [active])
+
+    def _in_threads(self, work: Callable[[Share], None], shares: list[Share]) -> None:
+        # Waiting here, outside compiled code, also lets Python handle Ctrl+C in a long epoch.
+        try:
+            list(self._pool.map(work, shares))
+        except KeyboardInterrupt:
+            self._stop.request()
+            raise
+
+    def _rows(self, matrix: Floats) -> kernel.Rows:
+        rows, width = matrix.shape
+        # The product costs about as much as this many passes over the rows.
+        repaid = self.settings.epoch_limit * self.sample.targets.width > width / 16
+        if self.sample.activation.name != "linear" or rows < 4 * width or not repaid:
+            return kernel.Rows(matrix, np.empty((0, 0)))
+        gram = np.zeros((width, width))
+        for block in blocks(rows, width, fewest=4096):
+            self._stop.check()
+            with np.errstate(over="ignore", invalid="ignore"):
+                gram += matrix[block].T @ matrix[block]
+        return kernel.Rows(matrix, gram)
+
+
+def _new_runs(weights: Floats, speeds: Sequence[float]) -> kernel.Runs:
+    count = len(speeds)
+    layers = np.repeat(weights[None], count, axis=0)
+    return kernel.Runs(
+        weights=layers,
+        speed=np.array(speeds, dtype=np.float64),
+        status=np.full(count, kernel.RUNNING, dtype=np.int64),
+        epochs=np.zeros(count, dtype=np.int64),
+        best_weights=layers.copy(),
+        best_error=np.full(count, np.inf),
+        best_epoch=np.zeros(count, dtype=np.int64),
+        rate=np.array(speeds, dtype=np.float64),
+        squares=np.zeros(count),
+    )

@@ -1,0 +1,1 @@
+"""What makes the rule fast: compiling, and the processor's vectors."""

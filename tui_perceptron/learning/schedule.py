@@ -1,0 +1,68 @@
+"""The automatic choices within a run: when to halve the speed, and when E has settled."""
+
+import math
+
+from ..base.arrays import Floats
+from ..options.settings import Settings
+from .sample import Sample
+
+HALVINGS = 10
+STALLS_AT_FIXED_SPEED = 6
+ROWS_IN_A_WINDOW = 4_000
+CREEP = 0.002  # of half the output range, in one window
+
+
+class Pace:
+    """Compares the mean E of one window of epochs with the best window before it.
+
+    Means see through the noise of shuffling. Windows grow while E improves, so that a slow
+    crawl still shows as improvement.
+    """
+
+    def __init__(self, sample: Sample, settings: Settings) -> None:
+        self._halves = settings.speed is None
+        self._settles = settings.epsilon is None or (self._halves and settings.epsilon > 0)
+        self._negligible = 1e-13 * max(sample.spread, 1e-3)
+        # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
+        creeps = sample.has_classes and sample.activation.name != "linear"
+        half_range = (sample.activation.high - sample.activation.low) / 2
+        self._creep = CREEP * half_range if creeps and settings.epsilon is None else 0.0
+        self._tolerance = 3e-4 if self._halves else 1e-5
+        self._longest = max(1, settings.epoch_limit // (2 * HALVINGS))
+        self._window = min(math.ceil(ROWS_IN_A_WINDOW / len(sample.train)), 50, self._longest)
+        idle = settings.linear_speed or not (self._halves or self._settles)
+        self.next_review = math.inf if idle else self._window
+        self.speed_factor = 1.0
+        self.settled = False
+        self._best = math.inf
+        self._total = 0.0
+        self._stalls = 0
+        self._improved = False
+
+    def record(self, errors: Floats, epoch: int) -> None:
+        """Take the errors up to `epoch`, which must not pass `next_review`."""
+        if self.next_review == math.inf:
+            return
+        for error in errors.tolist():  # in order, so that rounds of any size add up alike
+            self._total += error
+        if epoch == self.next_review:
+            self._review(self._total / self._window, errors[-1])
+            self._total = 0.0
+            self.next_review += self._window
+
+    def _review(self, mean: float, latest: float) -> None:
+        improved = mean < self._best * (1 - self._tolerance) - self._creep
+        crawling = improved and self._improved
+        self._improved = improved
+        if (crawling or not self._halves) and not self._creep:
+            self._window = min(math.ceil(self._window * 1.25), self._longest)
+        if improved:
+            self._best = mean
+            self._stalls = self._stalls if self._halves else 0
+        else:
+            self._best = min(self._best, mean) if self._halves else self._best
+            self._stalls += 1
+            if self._halves and self._stalls <= HALVINGS:
+                self.speed_factor /= 2
+        patience = HALVINGS + 1 if self._halves else STALLS_AT_FIXED_SPEED
+        self.settled = self._settles and (self._stalls >= patience or latest <= self._negligible)

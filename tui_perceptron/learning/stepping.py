@@ -1,0 +1,118 @@
+"""A run shown one row at a time, with its arithmetic."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices
+from ..base.stop import Stop
+from ..model.perceptron import Model
+from ..options.column_choice import Choice
+from ..options.settings import Settings
+from ..reader.frames import FrameReader
+from ..table.roles import choose_roles
+from .sample import Sample, prepare
+from .training import Trainer
+from .weights import layer_error
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One row shown to the layer. The arrays other than `inputs` have an entry a neuron."""
+
+    number: int
+    epoch: int
+    place: int
+    row: int
+    """The row of the table."""
+    speed: float
+    inputs: Floats
+    """x0 = 1, then the scaled inputs."""
+    targets: Floats
+    nets: Floats
+    outputs: Floats
+    before: Floats
+    after: Floats
+    error: float | None
+    """E, on the last row of an epoch."""
+
+
+class Stepper:
+    """Any step of a run. It follows a real `Trainer`, so it cannot drift from training."""
+
+    def __init__(self, sample: Sample, settings: Settings) -> None:
+        self.sample = sample
+        self.settings = settings
+        self._trainer = Trainer(sample, settings, Stop())
+        self._starts: list[tuple[Floats, float]] = []  # each epoch's first weights and base speed
+        self._latest: tuple[int, Floats] | None = None  # a step's number and the weights after it
+        self._epoch = lru_cache(maxsize=1)(self._begin)
+        self._note_start()
+
+    @property
+    def rows(self) -> int:
+        return len(self.sample.train)
+
+    def step(self, number: int) -> Step | None:
+        """The step with this number, from 1; None if the run ends before it."""
+        epoch, place = divmod(number - 1, self.rows)
+        while epoch >= len(self._starts):
+            if self._trainer.outcome is None:
+                self._trainer.advance(len(self._starts))
+            if self._trainer.outcome is not None:
+                return None
+            self._note_start()
+        lanes, sample = self._trainer.lanes, self.sample
+        order, speed = self._epoch(epoch)
+        if place and self._latest and self._latest[0] == number - 1:
+            before = self._latest[1]
+        else:
+            before = lanes.presented(self._starts[epoch][0], order[:place], speed)
+        after = lanes.presented(before, order[place : place + 1], speed)
+        inputs, targets = np.split(sample.train[order[place]], [sample.width])
+        with np.errstate(over="ignore", invalid="ignore"):
+            nets = np.cumsum(before * inputs, axis=1)[:, -1]  # left to right, as by hand
+        last = place == self.rows - 1
+        self._latest = number, after
+        shown = sample.activation.as_on_paper
+        return Step(
+            number=number,
+            epoch=epoch + 1,
+            place=place + 1,
+            row=int(sample.split.train[order[place]]),
+            speed=speed,
+            inputs=inputs,
+            targets=targets,
+            nets=shown(nets),
+            outputs=sample.activation(nets),
+            before=shown(before),
+            after=shown(after),
+            error=layer_error(sample.train, after, sample.activation) if last else None,
+        )
+
+    def steps(self, last: int) -> Iterator[Step]:
+        for number in range(1, last + 1):
+            if (step := self.step(number)) is None:
+                return
+            yield step
+
+    def model(self, step: Step) -> Model:
+        """The layer as it stands after a step, for drawing."""
+        model = self._trainer.model(step.after, np.nan if step.error is None else step.error)
+        return replace(model, epochs=step.epoch)
+
+    def _note_start(self) -> None:
+        runs = self._trainer.lanes.runs
+        self._starts.append((runs.weights[0].copy(), float(runs.speed[0])))
+
+    def _begin(self, epoch: int) -> tuple[Indices, float]:
+        return self._trainer.lanes.begin_epoch(epoch, self._starts[epoch][1])
+
+
+def warm_up() -> None:
+    """Load or compile all of the kernel, so that the first run or step does not wait for it."""
+    (table, _), settings = FrameReader().table([[0, 0], [1, 1]]), Settings(epochs=2)
+    stepper = Stepper(prepare(table, choose_roles(table, Choice()), settings, Stop()), settings)
+    stepper.step(len(table) + 1)

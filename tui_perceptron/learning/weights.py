@@ -1,0 +1,54 @@
+"""A layer's weights, a row w0..wN a neuron: where they start and how good they are."""
+
+import numpy as np
+
+from ..base.arrays import Floats, blocks
+from ..base.errors import InputError
+from ..base.words import count
+from ..model.activation import Activation
+from ..options.settings import Settings
+from .sample import Sample
+
+
+def initial_weights(sample: Sample, settings: Settings) -> Floats:
+    neurons, width = shape = sample.targets.width, sample.width
+    if settings.init == "zeros":
+        return np.zeros(shape)
+    if settings.init == "ramp":
+        return np.tile(np.arange(1, width + 1) / 6, (neurons, 1))
+    if settings.init == "random":
+        # Small enough that S starts near 0, whatever the size of unscaled inputs.
+        size = min(0.05, 0.5 / np.sqrt(sample.longest_row))
+        weights = np.random.default_rng(settings.seed).uniform(-size, size, shape)
+        reach = sample.inputs.line[3]
+        weights[:, 1:][:, reach == 0] = 0.0
+        return weights
+    given = np.array(settings.init, dtype=np.float64)
+    if given.shape not in (shape, (1, width)):
+        raise InputError(
+            f"Initial weights (--init) has {count(len(given), 'row')} of {given.shape[1]}, but the"
+            f" layer needs {count(neurons, 'row')} of {width}: w0, then one for each input."
+        )
+    return np.broadcast_to(given, shape).copy()
+
+
+def layer_error(rows: Floats, weights: Floats, activation: Activation) -> float:
+    """E of some weights on rows laid out as `Sample.train` is."""
+    neurons, width = weights.shape
+    squares = 0.0
+    with np.errstate(over="ignore", invalid="ignore"):
+        for block in blocks(*rows.shape):
+            outputs = activation(rows[block, :width] @ weights.T)
+            squares += np.square(rows[block, width:] - outputs).sum()
+    return float(np.sqrt(squares / (neurons * len(rows))))
+
+
+def accuracy(sample: Sample, weights: Floats) -> float:
+    """The share of training rows with every target right, where all targets are classes."""
+    nets, targets = sample.train[:, : sample.width] @ weights.T, sample.train[:, sample.width :]
+    outputs, choose = sample.activation(nets), sample.targets.choose
+    right = [
+        choose(span, nets, outputs) == choose(span, targets, targets)
+        for span in sample.targets.spans
+    ]
+    return float(np.all(right, axis=0).mean())

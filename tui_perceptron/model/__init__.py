@@ -1,0 +1,1 @@
+"""A trained layer: its answers, its scores and its equation."""

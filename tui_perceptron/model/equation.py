@@ -1,0 +1,91 @@
+"""The weights restated in the user's own names and units."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..table.scaling import Variable, label_text
+from .perceptron import Model
+
+Form = Literal["value", "clipped", "sigmoid", "step", "score"]
+
+
+@dataclass(frozen=True)
+class Equation:
+    """intercept + the sum of coefficient * input, and what that sum is to the target.
+
+    value    the target itself; of two classes `low` and `high`, the nearer one
+    clipped  the target, once clipped to `low`..`high`
+    sigmoid  the target is low + (high - low) / (1 + exp(-sum))
+    step     the target is `high` if the sum is at least 0, else `low`
+    score    of the class `high`: against 0 if `low` names the other class, else the largest wins
+    """
+
+    name: str
+    form: Form
+    intercept: float
+    coefficients: dict[str, float]
+    low: float | str | None = None
+    high: float | str | None = None
+
+
+def net_input_line(model: Model, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
+    """S in unscaled inputs less their origins: an intercept and a row of slopes for each neuron."""
+    minimum, span, low, reach = model.inputs.line
+    with np.errstate(over="ignore", invalid="ignore"):
+        slopes = model.weights[:, 1:] * reach / span
+        intercepts = model.weights[:, 0] + model.weights[:, 1:] @ low - slopes @ (minimum - origins)
+    return intercepts, slopes
+
+
+def equations(model: Model, origins: Floats | float = 0.0) -> list[Equation]:
+    """One for each neuron. A category is 1 where the row has it, else 0."""
+    intercepts, slopes = net_input_line(model, origins)
+    found = []
+    for target, neurons in zip(model.targets.variables, model.targets.spans, strict=True):
+        for neuron in range(neurons.start, neurons.stop):
+            form, gain, offset, bounds = _meaning(model, target, neuron, neuron - neurons.start)
+            scaled = [gain * slope for slope in slopes[neuron].tolist()]
+            found.append(
+                Equation(
+                    model.targets.names[neuron],
+                    form,
+                    gain * float(intercepts[neuron]) + offset,
+                    dict(zip(model.inputs.names, scaled, strict=True)),
+                    *bounds,
+                )
+            )
+    return found
+
+
+def _meaning(
+    model: Model, target: Variable, neuron: int, place: int
+) -> tuple[Form, float, float, tuple[float | str | None, float | str | None]]:
+    """The form, with the gain and offset that turn S into its sum."""
+    activation = model.activation
+    if target.labels and len(target.labels) > 2:
+        return "score", 1.0, 0.0, (None, label_text(target.labels[place]))
+    if target.labels and (target.is_text or activation.name != "linear"):
+        first, second = map(label_text, target.labels)
+        cut = float(model.targets.cuts[neuron])
+        if activation.name != "linear" and not activation.low < cut <= activation.high:
+            return "score", 0.0, activation.low - cut, (first, second)  # f never crosses the cut
+        return "score", 1.0, -activation.net_for(cut), (first, second)
+    minimum, span, low, reach = (float(part[neuron]) for part in model.targets.line)
+    gain = span / reach if reach else 0.0
+    offset = minimum - low * gain
+    bounds = offset + gain * activation.low, offset + gain * activation.high
+    if activation.name == "linear":
+        return (
+            "value",
+            gain,
+            offset,
+            (target.minimum, target.maximum) if target.labels else (None, None),
+        )
+    if activation.name == "linear-threshold":
+        return "clipped", gain * activation.b1, offset + gain * activation.b0, bounds
+    if activation.name == "step":
+        return "step", 1.0, 0.0, bounds
+    return "sigmoid", activation.alpha, 0.0, bounds

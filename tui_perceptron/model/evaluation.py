@@ -1,0 +1,150 @@
+"""A model's answers on a table, and how right they are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices, blocks
+from ..base.errors import InputError
+from ..base.words import percent
+from ..table.scaling import UNSEEN, Variable, label_text
+from ..table.split import complete_rows, emptiest, lacking_note
+from ..table.table import Column, Table
+from .matching import input_notes, label_notes, match_columns, require_compatible
+from .overlap import overlap
+from .perceptron import Model
+
+UNSEEN_CLASS = "(unseen)"
+
+
+@dataclass(frozen=True)
+class NumberScore:
+    rmse: float
+    mae: float
+    r2: float | None
+    """None where the target does not vary."""
+
+
+@dataclass(frozen=True)
+class ClassScore:
+    accuracy: float
+    labels: tuple[str, ...]
+    confusion: tuple[tuple[int, ...], ...]
+    """A row for each true label and a column for each answer; unseen labels share a last row."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    rows: int
+    error: float
+    numbers: dict[str, NumberScore]
+    classes: dict[str, ClassScore]
+    independent: bool
+    """False for rows that the model was trained on: that is no test."""
+    notes: tuple[str, ...]
+    rows_right: float | None = None
+    """The share of rows with every class target right. Kept work may lack it."""
+
+    @property
+    def accuracy(self) -> float | None:
+        if len(self.classes) == 1:
+            return next(iter(self.classes.values())).accuracy
+        return self.rows_right
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """A model with its columns found in a table."""
+
+    model: Model
+    table: Table
+    inputs: list[Column]
+    targets: list[Column]
+    """Empty unless the table has values for all the targets."""
+
+    def answers(self, rows: Indices) -> Floats:
+        return self.model.answers(self.model.net_inputs(self.inputs, rows))
+
+    def truths(self, rows: Indices) -> Floats:
+        """The table's own targets, in the form of `answers`."""
+        pairs = zip(self.model.targets.variables, self.targets, strict=True)
+        return np.column_stack([target.read(column, rows) for target, column in pairs])
+
+    def prediction_notes(self) -> list[str]:
+        return self.model.notes_on(self.table, self.inputs)
+
+
+def pair(model: Model, table: Table) -> Pairing:
+    inputs, found = match_columns(table, model.origin, model.inputs, model.targets)
+    targets = [column for column in found if column and not column.is_empty]
+    return Pairing(model, table, inputs, targets if len(targets) == len(found) else [])
+
+
+def evaluate_table(pairing: Pairing) -> Evaluation:
+    """Evaluate on every complete row of a table, which may or may not be new to the model."""
+    model, table = pairing.model, pairing.table
+    for target, column in zip(model.targets.variables, pairing.targets, strict=True):
+        require_compatible(table, target, column)
+    rows, lacking = complete_rows(table, pairing.inputs + pairing.targets)
+    if not len(rows):
+        name = emptiest(pairing.inputs + pairing.targets).name
+        raise InputError(f"Every row of {table.name} lacks a value, most often {name}.")
+    scaled = (
+        np.hstack(
+            [
+                model.inputs.encode(pairing.inputs, rows[block]),
+                model.targets.encode(pairing.targets, rows[block]),
+            ]
+        )
+        for block in blocks(len(rows), model.inputs.width)
+    )
+    trained_on, covered = overlap(model.origin.sketch, scaled)
+    # Tables of few distinct values repeat rows by chance, so a small overlap is only noted.
+    independent = trained_on < 0.5 and covered < 0.95
+    notes = [*table.notes, *lacking_note(table, lacking)]
+    if trained_on:
+        share = "All" if trained_on == 1 else f"About {percent(round(trained_on, 2) or 0.01)}"
+        notes.append(f"{share} of these rows also occur among the training rows.")
+    return evaluate(pairing, rows, independent, notes)
+
+
+def evaluate(
+    pairing: Pairing, rows: Indices, independent: bool, notes: Sequence[str] = ()
+) -> Evaluation:
+    model = pairing.model
+    nets = model.net_inputs(pairing.inputs, rows)
+    answers, truths = model.answers(nets), pairing.truths(rows)
+    numbers, classes = {}, {}
+    remarks = [*notes, *input_notes(model.inputs, pairing.inputs, rows)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        misses = model.targets.encode(pairing.targets, rows) - model.activation(nets)
+        error = float(np.sqrt(np.square(misses).mean()))
+        for index, target in enumerate(model.targets.variables):
+            if target.labels is None:
+                numbers[target.name] = _number_score(truths[:, index], answers[:, index])
+                continue
+            classes[target.name] = _class_score(target, truths[:, index], answers[:, index])
+            unseen = "Classes not seen in training count as wrong"
+            remarks += label_notes(target, pairing.targets[index], rows, unseen)
+    labelled = [target.labels is not None for target in model.targets.variables]
+    right = float((truths == answers)[:, labelled].all(axis=1).mean()) if classes else None
+    return Evaluation(len(rows), error, numbers, classes, independent, tuple(remarks), right)
+
+
+def _number_score(truths: Floats, answers: Floats) -> NumberScore:
+    misses = truths - answers
+    square = float(np.square(misses).mean())
+    varies = truths.min() < truths.max()
+    r2 = 1 - float(square / truths.var()) if varies else None
+    return NumberScore(square**0.5, float(np.abs(misses).mean()), r2)
+
+
+def _class_score(target: Variable, truths: Floats, answers: Floats) -> ClassScore:
+    labels = tuple(map(label_text, target.labels or ()))
+    size = len(labels)
+    cells = np.where(truths == UNSEEN, size, truths) * size + answers
+    confusion = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=(size + 1) * size)
+    rows = confusion.reshape(size + 1, size).tolist()
+    kept = rows if any(rows[-1]) else rows[:-1]
+    return ClassScore(float(np.mean(truths == answers)), labels, tuple(map(tuple, kept)))

@@ -1,0 +1,151 @@
+"""Finds a model's columns in another table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Indices
+from ..base.errors import InputError
+from ..base.numbers import brief
+from ..base.text import fold
+from ..base.words import count, listed
+from ..table.cells import is_number, split_unit
+from ..table.expectation import Expectation
+from ..table.scaling import UNSEEN, Scaling, Variable, label_text
+from ..table.table import Column, Table, is_rounding_noise
+from .positions import layouts
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model remembers of the table that it was trained on."""
+
+    table: str
+    columns: tuple[str, ...]
+    named: bool
+    rows: int
+    sketch: str
+    """See `overlap.sketch`."""
+
+
+def match_columns(
+    table: Table, origin: Origin, inputs: Scaling, targets: Scaling
+) -> tuple[list[Column], list[Column | None]]:
+    """The table's column for each input, and for each target if it has one.
+
+    The inputs are checked; a target is not, since prediction ignores it.
+    """
+    input_names = [variable.name for variable in inputs.variables]
+    target_names = [variable.name for variable in targets.variables]
+    found = by_name(table, origin, input_names, target_names)
+    if found is None:
+        found = _by_position(table, origin, input_names, target_names)
+    if missing := [name for name in input_names if not found.get(name)]:
+        raise InputError(
+            f"The model needs {listed(missing)}, which {table.name} lacks."
+            f" Its columns are {listed(table.names, 10)}."
+            + " If those are garbled, give --encoding."
+            * (not "".join(table.names).isascii())
+        )
+    columns = [column for name in input_names if (column := found[name])]
+    for variable, column in zip(inputs.variables, columns, strict=True):
+        require_compatible(table, variable, column)
+    return columns, [found.get(name) for name in target_names]
+
+
+def by_name(
+    table: Table, origin: Origin, inputs: list[str], targets: list[str]
+) -> dict[str, Column | None] | None:
+    """None where there are no names to go by."""
+    exact, known = dict(zip(table.names, table.columns, strict=True)), set(origin.columns)
+    # A column that is another of the model's, as A is beside a, stands in for none.
+    folded = {fold(name): column for name, column in exact.items() if name not in known}
+    found = {name: exact.get(name) or folded.pop(fold(name), None) for name in inputs + targets}
+    return found if table.named and (origin.named or all(map(found.get, inputs))) else None
+
+
+def require_compatible(table: Table, variable: Variable, column: Column) -> None:
+    column.require_sound()
+    worded = () if variable.is_text else column.labels or ()
+    if worded and all(variable.place_of(label) == UNSEEN for label in worded[:100]):
+        words = [
+            place
+            for place, label in enumerate(worded)
+            if not is_number(label) and (split_unit(label) or ("", None))[1] != variable.unit
+        ]
+        row = int(np.argmax(np.isin(column.values, words) if words else ~np.isnan(column.values)))
+        raise InputError(
+            f"Column {variable.name} must hold numbers, but line {table.line(row)} of"
+            f" {table.name} has {column.cells(slice(row, row + 1))[0]!r}."
+        )
+    if variable.unit and column.unit and fold(variable.unit) != fold(column.unit):
+        raise InputError(
+            f"Column {variable.name} of {table.name} is in {column.unit}, but the model was"
+            f" trained on {variable.unit}. Convert it."
+        )
+
+
+def input_notes(inputs: Scaling, columns: Sequence[Column], rows: Indices) -> Iterator[str]:
+    """Where these rows go beyond what the training rows showed."""
+    outside = []
+    for variable, column in zip(inputs.variables, columns, strict=True):
+        if variable.labels is not None:
+            yield from label_notes(
+                variable,
+                column,
+                rows,
+                f"Not seen in training, so taken as an average {variable.name}",
+            )
+        elif len(rows) and _goes_beyond(variable, column, rows):
+            limits = f"{brief(variable.minimum, 6)} to {brief(variable.maximum, 6)}"
+            outside.append(f"{variable.name} ({limits})")
+    if outside:
+        yield f"Outside the training range, so less certain: {listed(outside, 3)}."
+
+
+def label_notes(variable: Variable, column: Column, rows: Indices, if_unseen: str) -> Iterator[str]:
+    labels = [label_text(label) for label in variable.labels or ()]
+    texts = [column.text_of(value) for value in np.unique(column.take(rows))]
+    places = {text: variable.place_of(text) for text in texts}
+    if unseen := [text for text, place in places.items() if place == UNSEEN]:
+        yield f"{if_unseen}: {listed(unseen)}."
+    if respelled := [
+        f"{text} = {labels[place]}"
+        for text, place in places.items()
+        if place != UNSEEN and text != labels[place]
+    ]:
+        yield f"Taken for the model's labels of {variable.name}: {'; '.join(respelled)}."
+
+
+def _goes_beyond(variable: Variable, column: Column, rows: Indices) -> bool:
+    values = column.values if len(rows) == len(column.values) else column.values[rows]
+    pairs = (float(values.min()), variable.minimum), (variable.maximum, float(values.max()))
+    return any(low < high and not is_rounding_noise(low, high) for low, high in pairs)
+
+
+def _by_position(
+    table: Table, origin: Origin, inputs: list[str], targets: list[str]
+) -> dict[str, Column | None]:
+    for names in layouts(origin.columns, inputs, targets):
+        if len(names) == len(table.columns):
+            return dict(zip(names, table.columns, strict=True))
+    raise InputError(
+        f"The model needs {count(len(inputs), 'input')} ({listed(inputs)}), with or without"
+        f" {count(len(targets), 'target')}, but {table.name} has"
+        f" {count(len(table.columns), 'column')} and no names to match them by."
+    )
+
+
+def expectation_of(columns: tuple[str, ...], inputs: Scaling, targets: Scaling) -> Expectation:
+    variables = inputs.variables + targets.variables
+    return Expectation(
+        frozenset(map(fold, columns)),
+        frozenset(fold(each.name) for each in inputs.variables),
+        {
+            fold(each.name): frozenset(map(str, each.labels or ()))
+            for each in variables
+            if each.is_text
+        },
+        frozenset(each.unit for each in variables),
+    )

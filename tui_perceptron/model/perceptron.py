@@ -1,0 +1,136 @@
+"""A trained layer with all that it needs to answer, once the table is gone."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats, Indices, blocks, thinned
+from ..base.errors import InputError, InputWarning
+from ..base.words import listed
+from ..options.settings import Settings
+from ..reader.frames import FrameReader
+from ..table.expectation import Expectation
+from ..table.scaling import Label, Scaling, Variable
+from ..table.split import complete_rows, lacking_note
+from ..table.table import Column, Table
+from .activation import Activation
+from .matching import Origin, by_name, expectation_of, input_notes, match_columns
+from .positions import layouts, rival_layout
+
+Outcome = Literal["reached", "settled", "epoch-limit", "diverged", "stopped"]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    weights: Floats
+    """A row w0..wN a neuron, for scaled values."""
+    activation: Activation
+    inputs: Scaling
+    targets: Scaling
+    origin: Origin
+    settings: Settings
+    outcome: Outcome
+    epochs: int
+    error: float
+    exact: bool = False
+    """Whether the weights were solved for directly, not learnt by the rule."""
+
+    def predict(self, data: Any) -> NDArray[Any]:
+        """Answers in the user's units and labels: a row for each row, a column for each target.
+
+        Where an input is missing the answer is NaN, or None among text labels. What the command
+        would print as notes comes as `InputWarning`s.
+        """
+        self.require_sound()
+        table = self.ready_to_answer(FrameReader(expected=self.expectation).inputs(data))
+        columns, _ = match_columns(table, self.origin, self.inputs, self.targets)
+        for note in self.notes_on(table, columns):
+            warnings.warn(note, InputWarning, stacklevel=2)
+        answers = self.answers(self.net_inputs(columns, np.arange(len(table))))
+        cells = [
+            [answer_of(target, value) for value in values] if target.labels else values
+            for target, values in zip(self.targets.variables, answers.T, strict=True)
+        ]
+        has_text = any(target.is_text for target in self.targets.variables)
+        return np.array(cells, dtype=object if has_text else np.float64).T
+
+    @cached_property
+    def expectation(self) -> Expectation:
+        return expectation_of(self.origin.columns, self.inputs, self.targets)
+
+    def ready_to_answer(self, table: Table) -> Table:
+        """A table from elsewhere with every row in its place, unless its columns seem shifted."""
+        inputs, targets = self.inputs.variables, self.targets.variables
+        names = [each.name for each in inputs], [each.name for each in targets]
+        known = layouts(self.origin.columns, *names)
+        fits = any(len(layout) == len(table.columns) for layout in known)
+        if fits and by_name(table, self.origin, *names) is None:
+            rows = thinned(np.arange(len(table)), 200)
+            confirms = partial(self._is_confirmed, rows)
+            if rival := rival_layout(table, known, inputs, targets, rows, confirms):
+                raise InputError(
+                    f"The columns of {table.name} have no names to match them by, and look like"
+                    f" {listed([name or 'an id' for name in rival], 8)}. Name them in a header,"
+                    f" or keep only the inputs: {listed(names[0])}."
+                )
+        return table.with_vacant_rows()
+
+    def notes_on(self, table: Table, inputs: Sequence[Column]) -> list[str]:
+        """What goes with the answers to a table, given its columns for the inputs."""
+        complete, lacking = complete_rows(table, inputs)
+        return [
+            *table.notes,
+            *lacking_note(table, lacking, "No answer for"),
+            *input_notes(self.inputs, inputs, complete),
+        ]
+
+    def net_inputs(self, columns: Sequence[Column], rows: Indices) -> Floats:
+        """S for each row and neuron; NaN where an input is missing."""
+        nets = np.empty((len(rows), len(self.weights)))
+        for block in blocks(len(rows), self.inputs.width):
+            scaled = self.inputs.encode(columns, rows[block])
+            with np.errstate(over="ignore", invalid="ignore"):
+                nets[block] = self.weights[:, 0] + scaled @ self.weights[:, 1:].T
+            # Said outright, because BLAS may skip a NaN that has a weight of 0.
+            nets[block][np.isnan(scaled).any(axis=1)] = np.nan
+        return nets
+
+    def answers(self, nets: Floats) -> Floats:
+        """For each row and target, a number in the user's units or a place in its labels."""
+        outputs = self.activation(nets)
+        numbers = self.targets.unscale(outputs)
+        answers = np.column_stack(
+            [
+                self.targets.choose(span, nets, outputs)
+                if target.labels
+                else numbers[:, span.start]
+                for target, span in zip(self.targets.variables, self.targets.spans, strict=True)
+            ]
+        ).astype(np.float64)
+        answers[np.isnan(nets).any(axis=1)] = np.nan
+        return answers
+
+    def require_sound(self) -> None:
+        if self.outcome == "diverged":
+            raise InputError("The run diverged, so it left no model. Lower Speed and train again.")
+
+    def _is_confirmed(self, rows: Indices, inputs: list[Column], targets: list[Column]) -> bool:
+        """Whether it misses these targets by little more than it missed those of training."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            outputs = self.activation(self.net_inputs(inputs, rows))
+            squares = np.square(self.targets.encode(targets, rows) - outputs)
+            squares = squares[~np.isnan(squares)]
+            leeway = 0.01 * (self.activation.high - self.activation.low)
+            return bool(len(squares) and np.sqrt(squares.mean()) <= 2 * self.error + leeway)
+
+
+def answer_of(target: Variable, value: float) -> Label | None:
+    """One entry of `Model.answers` as the user would write it."""
+    if not np.isfinite(value):
+        return None
+    return float(value) if target.labels is None else target.labels[int(value)]

@@ -1,0 +1,97 @@
+"""Columns that have no names: which of a model's they stand for, and when that is in doubt."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..base.arrays import Indices
+from ..table.scaling import UNSEEN, Variable
+from ..table.table import Column, Table
+
+CLEARLY = 0.25  # of the rows
+_ID = ""
+
+
+def layouts(columns: Sequence[str], inputs: list[str], targets: list[str]) -> list[list[str]]:
+    """The orders in which a model's columns may come, the likeliest first."""
+    answered = set(targets)
+    without_targets = [name for name in columns if name not in answered]
+    return [list(columns), without_targets, inputs, inputs + targets]
+
+
+def rival_layout(
+    table: Table,
+    known: list[list[str]],
+    inputs: Sequence[Variable],
+    targets: Sequence[Variable],
+    rows: Indices,
+    confirms: Callable[[list[Column], list[Column]], bool],
+) -> list[str] | None:
+    """Another order that suits the table as well as the likeliest, or better, if there is one.
+
+    `confirms` tells whether the model's answers to some inputs are near some targets.
+    """
+
+    def placed(layout: list[str], variables: Sequence[Variable]) -> list[Column]:
+        columns = dict(zip(layout, table.columns, strict=True))
+        return [columns[each.name] for each in variables if each.name in columns]
+
+    def fit(layout: list[str]) -> float:
+        given = zip(targets, placed(layout, targets), strict=False)
+        pairs = [*zip(inputs, placed(layout, inputs), strict=True)]
+        pairs += [(target, column) for target, column in given if not column.is_empty]
+        return min(_share_familiar(variable, column, rows) for variable, column in pairs)
+
+    def confirmed(layout: list[str]) -> bool:
+        answers = placed(layout, targets)
+        readable = all(
+            _is_readable(variable, column, rows)
+            for variables in (inputs, targets)
+            for variable, column in zip(variables, placed(layout, variables), strict=False)
+        )
+        return bool(answers) and readable and confirms(placed(layout, inputs), answers)
+
+    ids = table.columns[0]
+    shifted = [[_ID, *layout] for layout in known] if _could_be_ids(ids, rows) else []
+    chosen, *others = [each for each in known + shifted if len(each) == len(table.columns)]
+    as_chosen = placed(chosen, inputs)
+    rivals = [each for each in others if placed(each, inputs) != as_chosen]
+    if not rivals or confirmed(chosen):
+        return None
+    to_beat = fit(chosen)
+    for rival in rivals:
+        favoured = confirmed(rival) or (rival[0] == _ID and _is_counter(ids))
+        share = fit(rival)
+        if share > to_beat + CLEARLY or (favoured and share >= max(to_beat, 1 - CLEARLY)):
+            return rival
+    return None
+
+
+def _is_readable(variable: Variable, column: Column, rows: Indices) -> bool:
+    if variable.labels is None:
+        return not column.is_text
+    return _share_familiar(variable, column, rows) > 1 - CLEARLY
+
+
+def _share_familiar(variable: Variable, column: Column, rows: Indices) -> float:
+    """Of the column's cells, those that are like what training saw of the variable."""
+    values = variable.read(column, rows)
+    values = values[~np.isnan(values)]
+    if not len(values) or (column.is_text and variable.labels is None):
+        return 0.0
+    if variable.labels is not None:
+        return float(np.mean(values != UNSEEN))
+    room = 0.1 * (variable.maximum - variable.minimum)
+    return float(np.mean((values >= variable.minimum - room) & (values <= variable.maximum + room)))
+
+
+def _could_be_ids(column: Column, rows: Indices) -> bool:
+    values = column.take(rows)
+    values = values[~np.isnan(values)]
+    return not np.any(values % 1) and len(np.unique(values)) == len(values)
+
+
+def _is_counter(column: Column) -> bool:
+    values = column.take(slice(100))
+    steps = np.diff(values[~np.isnan(values)])
+    return bool(column.unusable) or (len(steps) > 1 and not column.is_text and all(steps == 1))

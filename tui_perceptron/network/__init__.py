@@ -1,1 +1,0 @@
-"""The mathematics. Nothing here reads a file, prints or knows about a screen."""

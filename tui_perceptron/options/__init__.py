@@ -1,0 +1,1 @@
+"""What a user can say, each option declared once. Nothing here needs NumPy."""

@@ -1,0 +1,51 @@
+"""The bundled examples."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .settings import Settings
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the folder inside the package; a checkout has it at the top.
+FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+
+ARTICLE_SETTINGS = Settings(
+    activation="linear-threshold",
+    b0=-1,
+    b1=0.1,
+    rows=12,
+    epochs=100,
+    epsilon=0.2,
+    speed=0.9,
+    order="file",
+    init="ramp",
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    about: str
+    neurons: int = 1
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def path(self) -> Path:
+        return FOLDER / f"{self.name}.csv"
+
+
+_ALL = (
+    Example("article", "the original study's shape: 3 inputs, 2 targets", 2, Settings(rows=12)),
+    Example("and", "logical AND: one line separates it"),
+    Example("or", "logical OR"),
+    Example("xor", "exclusive OR: no line separates it"),
+    Example("iris", "150 flowers of 3 species"),
+    Example("linnerud", "20 men: 3 exercises, 3 body measurements", 3),
+)
+EXAMPLES = {example.name: example for example in _ALL}
+
+
+def find_example(source: str) -> Example | None:
+    """The example of this name, unless the user has a file of the same name."""
+    example = EXAMPLES.get(source.lower())
+    return None if example is None or Path(source).is_file() else example

@@ -1,0 +1,178 @@
+"""Weka's ARFF, turned line for line into comma-separated rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.text import tidy
+from ..table.cells import is_word
+from ..table.gathering import require_few_cells, require_narrow
+from ..table.table import DATES, Column, Table
+from .decoding import Text
+from .delimited.layout import Layout
+from .delimited.rows import read_rows
+from .job import Found, ReadJob
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
+_BETWEEN_COMMAS = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}][^,%{{}}]*")
+_PLAIN_CELL = r"""(?:'[^'"\\,]++'|[^\s'"%{},]*+)"""
+_PLAIN_ROW = re.compile(rf"{_PLAIN_CELL}(?:, *+{_PLAIN_CELL})*+")
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-7]{3}|.)")
+_NUMERIC = ("numeric", "real", "integer")
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    kind: str
+    labels: tuple[str, ...] = ()
+
+
+def read_arff(text: Text, job: ReadJob) -> Found | None:
+    lines = ((number, line.strip()) for number, line in enumerate(text.open(), 1))
+    statements = ((number, line) for number, line in lines if line and not line.startswith("%"))
+    if not re.match(r"@relation\s", next(statements, (0, ""))[1], re.IGNORECASE):
+        return None
+    attributes = list(_attributes(statements, job.name))
+    rows = _Rows(attributes, job)
+    data = "".join(rows.as_csv(statements, len(text.data))).encode(errors="replace")
+    if not attributes or not data:
+        raise InputError(f"{job.name} has no attributes, or no rows under @data.")
+    names = [attribute.name for attribute in attributes]
+    layout = Layout(",", ".", names, len(names), 0, 1, only_rows=True, in_cells=True)
+    declared = {
+        place: frozenset(attribute.labels)
+        for place, attribute in enumerate(attributes)
+        if attribute.kind not in _NUMERIC
+    }
+    table = read_rows(Text(data, "utf-8"), layout, job, declared)
+    notes = ("The rows' weights are not used: each row counts once.",) * rows.weighted
+    columns = tuple(
+        _checked(table, column, attribute, as_asked=bool(job.reading.text))
+        for column, attribute in zip(table.columns, attributes, strict=True)
+    )
+    return Found(replace(table, columns=columns, notes=table.notes + notes), "ARFF")
+
+
+def _attributes(statements: Iterator[tuple[int, str]], name: str) -> Iterator[_Attribute]:
+    for count, (number, line) in enumerate(statements):
+        tokens = _tokens(line, _TOKEN)
+        if [token.lower() for token in tokens] == ["@data"]:
+            return
+        if len(tokens) < 3 or tokens[0].lower() != "@attribute" or not _unquoted(tokens[1]):
+            raise InputError(f"Line {number} of {name} is neither an @attribute nor @data.")
+        require_narrow(count + 1, name)
+        kind = re.sub(r"[\[(].*", "", tokens[2].lower())
+        if kind == "{":
+            # Weka would cut an unquoted "New York" in two. Files that have such are meant whole.
+            whole = _tokens(line[line.index("{", line.index(tokens[1]) + len(tokens[1])) :])
+            labels = (token for token in [*tokens[3:], *whole] if token not in "{}")
+            yield _Attribute(_unquoted(tokens[1]), "nominal", tuple(map(_unquoted, labels)))
+        elif kind in (*_NUMERIC, "string", "date"):
+            yield _Attribute(_unquoted(tokens[1]), kind)
+        else:
+            raise InputError(
+                f"Line {number} of {name}: an attribute of the type {kind[:30]} cannot be a column."
+            )
+
+
+class _Rows:
+    def __init__(self, attributes: list[_Attribute], job: ReadJob) -> None:
+        self.weighted = False
+        self._job = job
+        self._declares_a_question_mark = any("?" in each.labels for each in attributes)
+        self._unsaid = [_cell(repr(each.labels[0])) if each.labels else "0" for each in attributes]
+
+    def as_csv(self, statements: Iterator[tuple[int, str]], size: int) -> Iterator[str]:
+        """Every line keeps its number."""
+        width, written, done, sparse = len(self._unsaid), 0, 0, 0
+        for count, (number, line) in enumerate(statements):
+            done += len(line)
+            if count % 100 == 0:
+                self._job.progress(done / size)
+            if line.startswith("{"):
+                sparse += 1
+                require_few_cells(sparse, width, self._job.name)
+            plain = line.count(",") == width - 1 and _PLAIN_ROW.fullmatch(line)
+            if plain and not (self._declares_a_question_mark and "?" in line):
+                line = line.replace("'", '"')  # many times quicker than by its tokens
+            else:
+                line = ",".join(self._cells(number, line)) or '""'
+            yield "\n" * (number - written - 1) + line + "\n"
+            written = number
+
+    def _cells(self, number: int, line: str) -> list[str]:
+        for pattern in (_TOKEN, _BETWEEN_COMMAS):
+            tokens = _tokens(line, pattern)
+            if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]:
+                self.weighted = self.weighted or tokens[-2] not in ("1", "1.0")
+                del tokens[-3:]
+            if tokens[:1] == ["{"]:
+                return self._sparse(number, tokens)
+            if len(tokens) == len(self._unsaid):
+                return list(map(_cell, tokens))
+        raise InputError(
+            f"Line {number} of {self._job.name} needs {len(self._unsaid)} values, one for each"
+            " attribute. Write ? for one that is missing."
+        )
+
+    def _sparse(self, number: int, tokens: list[str]) -> list[str]:
+        cells, places, values = self._unsaid.copy(), tokens[1:-1:2], tokens[2:-1:2]
+        numbered = all(
+            re.fullmatch("[0-9]{1,6}", each) and int(each) < len(cells) for each in places
+        )
+        if tokens[-1] != "}" or len(places) != len(values) or not numbered:
+            raise InputError(
+                f"Line {number} of {self._job.name} must be pairs of an attribute's number, from 0"
+                f" to {len(cells) - 1}, and its value."
+            )
+        for place, value in zip(places, values, strict=True):
+            cells[int(place)] = _cell(value)
+        return cells
+
+
+def _tokens(line: str, pattern: re.Pattern[str] = _BETWEEN_COMMAS) -> list[str]:
+    return [token.rstrip() for token in pattern.findall(line) if not token.startswith("%")]
+
+
+def _unquoted(token: str) -> str:
+    def meant(escape: re.Match[str]) -> str:
+        code = escape[1]
+        if len(code) > 1:
+            return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
+        return " " if code in "nrt" else code
+
+    quoted = len(token) > 1 and token[0] == token[-1] and token[0] in "'\""
+    return tidy(_ESCAPE.sub(meant, token[1:-1])) if quoted else tidy(token)
+
+
+def _cell(token: str) -> str:
+    if token[0] not in "'\"" and '"' not in token:
+        return "" if token == "?" else token
+    return '"' + _unquoted(token).replace('"', '""') + '"'
+
+
+def _checked(table: Table, column: Column, attribute: _Attribute, as_asked: bool) -> Column:
+    """The column, with a fault if it holds what its attribute does not allow."""
+    if attribute.kind == "date":
+        return replace(column, unusable=DATES)
+    labels = column.labels or ()
+    if attribute.kind == "nominal":
+        declared = set(attribute.labels)
+        odd, wanted = [label for label in labels if label not in declared], "one of its labels"
+    elif attribute.kind in _NUMERIC and not as_asked:
+        odd, wanted = [label for label in labels if is_word(label)], "a number"
+    else:
+        return column
+    if not odd:
+        return column
+    line = table.line(int(np.argmax(column.values == labels.index(odd[0]))))
+    return replace(
+        column,
+        fault=f"Line {line}, column {column.name}: {odd[0][:30]!r} is not {wanted}, as the"
+        " @attribute line demands. Correct it, or write ? in its place.",
+    )

@@ -1,0 +1,1 @@
+"""Cells between separators: the guess at the layout, then the rows."""

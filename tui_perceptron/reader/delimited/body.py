@@ -1,0 +1,130 @@
+"""Gathers the parsed blocks, and sets aside the rows that are not data."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.arrays import Indices
+from ...base.errors import InputError
+from ...base.words import line_list
+from ...options.reading import SPACES
+from ...table.cells import is_missing
+from ...table.columns import Chunk, Spelled, missing_in, without
+from ...table.gathering import LabelPlaces
+from ..decoding import Text
+from .blocks import Blocks, too_many_cells
+from .layout import Layout
+from .separators import split_lines
+from .summaries import find_summaries
+
+_ROW, _VACANT, _BLANK = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    columns: list[list[Chunk]]
+    lines: Indices
+    notes: list[str]
+    blank_lines: list[int]
+    """Those between rows."""
+    vacant_lines: tuple[int, ...]
+    """See `Table.vacant_lines`."""
+
+
+def read_body(
+    text: Text, layout: Layout, labels: LabelPlaces, on_progress: Callable[[float], None]
+) -> Body:
+    blocks = Blocks(text, layout, labels)
+    columns: list[list[Chunk]] = [[] for _ in range(layout.width)]
+    lines, gaps, unfinished = [], [], []
+    next_line = layout.first_line
+    for *chunks, extra in blocks.parsed(on_progress):
+        heights = np.ones(len(extra), dtype=np.int64)
+        for chunk in chunks:
+            if isinstance(chunk, Spelled):
+                heights += np.array([*(cell.count("\n") for cell in chunk.texts), 0])[chunk.codes]
+        numbers = next_line + np.cumsum(heights) - heights
+        next_line += int(heights.sum())
+        if not (fitting := missing_in(extra)).all():
+            raise too_many_cells(int(numbers[fitting.argmin()]))
+        for column, chunk in zip(columns, chunks, strict=True):
+            column.append(chunk)
+        lines.append(numbers)
+        gaps.append(_missing_in_all(chunks))
+        unfinished.append(missing_in(chunks[-1]))
+    all_lines, notes = np.concatenate(lines), []
+    if blocks.comments:
+        notes.append(f"Comment lines among the data were skipped: {blocks.comments}.")
+    if next_line - layout.first_line > len(all_lines):
+        notes.append("A quoted cell runs over several lines; if it should not, check the quotes.")
+    kinds = np.full(len(all_lines), _ROW)
+    suspects = np.concatenate(gaps)
+    kinds[suspects] = [_kind(line, layout) for line in _look_again(text, all_lines[suspects])]
+    if layout.separator == SPACES:
+        _require_full_rows(text, layout, all_lines[np.concatenate(unfinished) & (kinds == _ROW)])
+    if not layout.only_rows:
+        summaries, doubtful = find_summaries(columns, kinds != _ROW, layout.decimal, labels)
+        kinds[summaries] = _VACANT
+        for rows, fate in (
+            (summaries, "Left out as summing up other rows"),
+            (doubtful, "Kept as data, though labelled as a total, as it is not their sum"),
+        ):
+            notes += [f"{fate}: {line_list(all_lines[rows].tolist())}."] if rows else []
+    _drop(columns, kinds != _ROW)
+    kept = all_lines[kinds == _ROW]
+    among = all_lines < kept.max(initial=0)
+    blank = all_lines[among & (kinds == _BLANK) & (all_lines > kept.min(initial=next_line))]
+    vacant = all_lines[among & (kinds == _VACANT)]
+    return Body(
+        columns, kept, notes, [] if layout.only_rows else blank.tolist(), tuple(vacant.tolist())
+    )
+
+
+def _missing_in_all(chunks: list[Chunk]) -> NDArray[np.bool_]:
+    missing = missing_in(chunks[0])
+    for chunk in chunks[1:]:
+        if not missing.any():
+            break
+        missing = missing & missing_in(chunk)
+    return missing
+
+
+def _look_again(text: Text, numbers: Indices) -> Iterator[str]:
+    """These lines as written, for what pandas does not tell: an empty cell from an NA."""
+    stream, passed = text.open(), 0
+    for number in numbers.tolist():
+        yield next(islice(stream, number - passed - 1, None), "").replace("\0", "")
+        passed = number
+
+
+def _kind(line: str, layout: Layout) -> int:
+    """Of a line that has no value. A row of NA is a row; a comment is blank."""
+    if line.strip() == '""' or (layout.only_rows and line.strip()):  # pandas' gap in a lone column
+        return _ROW
+    if line.strip(f'{layout.separator}" \t\n'):
+        filled = [cell for each in split_lines([line], 1, layout.separator) for cell in each.filled]
+        return _ROW if filled and is_missing(filled[0]) else _BLANK
+    has_cells = layout.width == 1 or (layout.separator != SPACES and layout.separator in line)
+    return _VACANT if has_cells and not layout.only_rows else _BLANK
+
+
+def _require_full_rows(text: Text, layout: Layout, suspects: Indices) -> None:
+    for number, line in zip(suspects.tolist(), _look_again(text, suspects), strict=True):
+        cells = sum(len(each.cells) for each in split_lines([line], number, SPACES))
+        if 0 < cells < layout.width:
+            raise InputError(
+                f"Line {number} has {cells} of {layout.width} cells, and spaces do"
+                " not show which is missing. Write ? in its place."
+            )
+
+
+def _drop(columns: list[list[Chunk]], dropped: NDArray[np.bool_]) -> None:
+    start = 0
+    for place, size in enumerate([len(chunk) for chunk in columns[0]]):
+        if (part := dropped[start : start + size]).any():
+            for chunks in columns:
+                chunks[place] = without(chunks[place], part)
+        start += size

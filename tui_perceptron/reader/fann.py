@@ -1,0 +1,53 @@
+"""FANN's training files: the counts of rows, inputs and outputs, then each row's numbers."""
+
+import re
+from array import array
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..table.gathering import require_narrow
+from ..table.values import Values
+from .decoding import Text
+from .job import Found, ReadJob
+
+_COUNTS = re.compile(r"\s*([1-9][0-9]{0,9})[ \t]+([1-9][0-9]{0,6})[ \t]+([1-9][0-9]{0,6})\s*")
+
+
+def read_fann(text: Text, job: ReadJob) -> Found | None:
+    stream = text.open()
+    if job.reading.header or not (counts := _COUNTS.fullmatch(stream.readline(100))):
+        return None
+    rows, inputs, outputs = map(int, counts.groups())
+    width, numbers, lines = inputs + outputs, array("d"), []
+    sizes: list[int] = []  # of the first two lines
+    for number, line in enumerate(stream, 2):
+        if not (cells := line.split()):
+            continue
+        if len(sizes) < 2:
+            sizes.append(len(cells))
+            if sizes not in ([inputs], [inputs, outputs], [width], [width, width]):
+                return None
+        if number % 100 == 0:
+            job.progress(min(1.0, len(numbers) / (rows * width)))
+        if len(numbers) % width == 0:
+            lines.append(number)
+        try:
+            numbers.extend(map(float, cells))
+        except ValueError:
+            if set(sizes) == {3}:
+                return None
+            raise InputError(f"Line {number} of {job.name} must hold only numbers.") from None
+    if (len(numbers), len(lines)) != (rows * width, rows):
+        if set(sizes) <= {3}:  # an ordinary table of three columns
+            return None
+        raise InputError(
+            f"Line 1 of {job.name} counts {rows:,} rows of {inputs:,} + {outputs:,} numbers, but"
+            f" {len(numbers):,} numbers follow. Correct it."
+        )
+    require_narrow(width, job.name)
+    columns = [Values("", cells) for cells in np.reshape(numbers, (rows, width)).T.copy()]
+    note = "Line 1 was taken for FANN's counts; if it is a row, give --separator space."
+    notes = (note,) * (set(sizes) == {3})
+    return Found(replace(job.table(columns, np.array(lines)), neurons=outputs, notes=notes), "FANN")

@@ -1,0 +1,160 @@
+"""Tables from Python's own containers: arrays, lists, dicts, Series and DataFrames."""
+
+import io
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.stop import Stop
+from ..base.text import fold
+from ..table.expectation import Expectation
+from ..table.table import Column, Table
+from ..table.values import Values, records_as_columns, table_of
+
+NAME = "the data"
+
+
+@dataclass(frozen=True)
+class FrameReader:
+    """Reads the cells as a file's would be read."""
+
+    text: Sequence[str] = ()
+    decimal: str | None = None
+    expected: Expectation = field(default_factory=Expectation)
+
+    def table(self, data: Any, targets: Any = None) -> tuple[Table, int]:
+        """A table with any `targets` as its last columns, and how many those are."""
+        if targets is None:
+            return (data if isinstance(data, Table) else self._made(self._columns(data))), 0
+        _require_same_order(data, targets)
+        first, last = self._columns(data), self._columns(targets)
+        return self._made(first + last), len(last)
+
+    def inputs(self, data: Any) -> Table:
+        """For a model, which may be given one row in place of a table."""
+        wanted = self.expected.inputs
+        if hasattr(data, "to_frame") and hasattr(data, "index"):
+            if len(wanted) > 1 or wanted <= {fold(str(label)) for label in data.index[:100]}:
+                data = data.to_frame().T
+        elif hasattr(data, "_asdict"):
+            data = [data]
+        elif len(wanted) > 1 and _is_flat(data):
+            data = data[None] if isinstance(data, np.ndarray) else [list(data)]
+        return self.table(data)[0]
+
+    def _made(self, columns: list[Values | Column]) -> Table:
+        lengths = {len(each.values if isinstance(each, Column) else each.cells) for each in columns}
+        if len(lengths) > 1:
+            raise InputError(
+                f"The columns differ in their number of rows: {min(lengths):,} and"
+                f" {max(lengths):,}."
+            )
+        if not columns or lengths == {0}:
+            raise InputError("The data has no rows.")
+        return table_of(columns, NAME, self.text, self.decimal, self.expected, Stop())
+
+    def _columns(self, data: Any) -> list[Values | Column]:
+        if isinstance(data, Table):
+            return [each if data.named else replace(each, name="") for each in data.columns]
+        if isinstance(data, str | os.PathLike | io.IOBase):
+            raise InputError(
+                f"Cells are needed, not {data!r:.40}. read_table reads a path, and target= names"
+                " a column."
+            )
+        if hasattr(data, "to_frame"):
+            data = data.to_frame()
+        if hasattr(data, "dtypes") and hasattr(data, "items"):
+            return self._named([(label, _series(cells)) for label, cells in data.items()])
+        if hasattr(data, "isna"):  # a Categorical, or another of pandas' arrays
+            return [_series(data)]
+        if hasattr(data, "schema") and hasattr(data, "columns"):  # Arrow and polars
+            labels = getattr(data, "column_names", data.columns)
+            data = {label: data[label].to_numpy() for label in labels}
+        if isinstance(data, Mapping):
+            for first, second in pairwise(each for each in data.values() if hasattr(each, "axes")):
+                _require_same_order(first, second)
+            return self._named([(label, _series(cells)) for label, cells in data.items()])
+        if isinstance(data, Sequence) and data and all(map(_is_record, data)):
+            return [*records_as_columns([_as_dict(row) for row in data], NAME, Stop())]
+        if fields := getattr(getattr(data, "dtype", None), "names", None):
+            return self._named([(label, _series(data[label])) for label in fields])
+        array = _array(data.toarray() if hasattr(data, "toarray") else data)
+        if array.ndim not in (1, 2) or not array.size:
+            raise InputError("The data must be rows of cells, and not empty.")
+        return [Values("", cells) for cells in np.asfortranarray(array.reshape(len(array), -1)).T]
+
+    def _named(self, columns: list[tuple[Any, Values]]) -> list[Values | Column]:
+        """Labels 0, 1, 2... are what pandas gives to columns that have no names."""
+        labels = [label for label, _ in columns]
+        counted = all(isinstance(label, Integral) for label in labels)
+        if counted and (wanted := self.expected.inputs):
+            counted = not wanted <= set(map(str, labels))
+            labels = sorted(labels)
+        if counted and labels == list(range(len(labels))):
+            return [values for _, values in sorted(columns, key=lambda pair: pair[0])]
+        return [replace(values, name=str(label)) for label, values in columns]
+
+
+def _series(cells: Any) -> Values:
+    if not hasattr(cells, "isna"):
+        if (array := np.atleast_1d(_array(cells))).ndim > 1:
+            raise InputError("Each column must be a plain list of cells.")
+        return Values("", array)
+    is_category = cells.dtype.name == "category"
+    kind = (cells.dtype.categories.dtype if is_category else cells.dtype).kind
+    if kind in "iufb":
+        array = np.asarray(cells.astype(np.float64))
+    else:
+        array = np.array(cells.astype(object))
+        array[np.asarray(cells.isna())] = None
+    return Values("", array, is_category, is_time=kind in "Mm")
+
+
+def _array(data: Any) -> Any:
+    try:
+        if isinstance(data, list | tuple) and any(map(np.ma.isMaskedArray, data[:1])):
+            data = np.ma.stack(data)
+        if np.ma.isMaskedArray(data):
+            numeric = data.dtype.kind in "iufb"
+            array = data.data.astype(np.float64 if numeric else object)
+            array[np.ma.getmaskarray(data)] = np.nan if numeric else None
+            return array
+        array = np.asarray(data)
+        return np.asarray(data, dtype=object) if array.dtype.kind in "US" else array
+    except ValueError:
+        raise InputError("The rows must all have the same number of cells.") from None
+
+
+def _is_record(row: Any) -> bool:
+    labelled = hasattr(row, "to_frame") and list(getattr(row, "index", ())) != list(range(len(row)))
+    return isinstance(row, Mapping) or hasattr(row, "_asdict") or labelled
+
+
+def _as_dict(row: Any) -> dict[Any, Any]:
+    return dict(row._asdict() if hasattr(row, "_asdict") else row.items())
+
+
+def _is_flat(data: Any) -> bool:
+    if isinstance(data, np.ndarray):
+        return data.ndim == 1 and not data.dtype.names
+    nested = (list, tuple, np.ndarray, Mapping)
+    return isinstance(data, list | tuple | range) and not any(
+        isinstance(cell, nested) or hasattr(cell, "to_frame") for cell in data[:1]
+    )
+
+
+def _require_same_order(data: Any, targets: Any) -> None:
+    first, second = (getattr(each, "axes", [None])[0] for each in (data, targets))
+    if first is None or second is None or first.equals(second) or len(first) != len(second):
+        return
+    if first.isin(second).all():
+        raise InputError(
+            "Two parts of the data have the same row labels in different orders. Give"
+            " y.loc[x.index] to match them by label, or y.to_numpy() by position."
+        )

@@ -1,0 +1,41 @@
+"""What the reader of any format is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..base.arrays import Indices
+from ..base.stop import Stop
+from ..options.reading import Reading
+from ..table.expectation import Expectation
+from ..table.table import Table
+from ..table.values import Values, table_of
+
+
+@dataclass(frozen=True)
+class ReadJob:
+    name: str
+    reading: Reading
+    expected: Expectation
+    stop: Stop
+    on_progress: Callable[[float], None]
+    member: str | None
+    """The file that was chosen from a zip."""
+
+    @property
+    def sheet_flag(self) -> str:
+        return f"--sheet {self.member}/NAME" if self.member else "--sheet"
+
+    def progress(self, share: float) -> None:
+        self.stop.check()
+        self.on_progress(share)
+
+    def table(self, columns: list[Values], lines: Indices | None = None) -> Table:
+        text, decimal = self.reading.text, self.reading.decimal
+        return table_of(columns, self.name, text, decimal, self.expected, self.stop, lines)
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    table: Table
+    format: str
+    decided: Reading = field(default_factory=Reading)

@@ -1,0 +1,85 @@
+"""Parquet, through the optional pyarrow."""
+
+import io
+from typing import Any
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..table.gathering import require_few_cells, require_narrow
+from ..table.values import Values, records_as_columns
+from .job import Found, ReadJob
+from .source import require_small
+
+
+def is_parquet(data: bytes) -> bool:
+    return data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1"))
+
+
+def read_parquet(data: bytes, job: ReadJob) -> Found:
+    try:
+        import pyarrow
+        from pyarrow.parquet import ParquetFile
+    except ImportError:
+        raise InputError(
+            f"{job.name} is Parquet, which needs the extra parquet: run pip install '.[parquet]'"
+            " in the project's folder, or pip install pyarrow."
+        ) from None
+    try:
+        outline = ParquetFile(io.BytesIO(data))
+        _require_within_limits(outline.metadata, job.name)
+        # A text that many rows repeat is then held once.
+        paths = [column.path for column in outline.schema]
+        file = ParquetFile(io.BytesIO(data), read_dictionary=paths)
+        fields, columns = outline.schema_arrow, []
+        # pandas stores its index last, where it would be taken for the target.
+        index = (fields.pandas_metadata or {}).get("index_columns", [])
+        names = sorted(dict.fromkeys(fields.names), key=lambda name: name not in index)
+        for place, name in enumerate(names):
+            job.progress(place / len(fields))
+            part = file.read([name]).flatten()
+            is_category = name in part.column_names and any(
+                pyarrow.types.is_dictionary(fields[each].type)
+                for each in fields.get_all_field_indices(name)
+            )
+            for title, cells in zip(part.column_names, part.columns, strict=True):
+                if pyarrow.types.is_nested(cells.type):
+                    records = [{title: cell or []} for cell in cells.to_pylist()]
+                    columns += records_as_columns(records, job.name, job.stop)
+                else:
+                    columns.append(_values(title, cells, is_category))
+    except InputError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(f"{job.name} is a damaged Parquet file: {error}") from None
+    if not columns or not len(columns[0].cells):
+        raise InputError(f"{job.name} has no rows.")
+    return Found(job.table(columns), "Parquet")
+
+
+def _require_within_limits(metadata: Any, name: str) -> None:
+    require_narrow(metadata.num_columns, name)
+    require_few_cells(metadata.num_rows, metadata.num_columns, name)
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
+    require_few_cells(sum(chunk.num_values for chunk in chunks), 1, name)  # lists hold many a row
+    require_small(sum(chunk.total_uncompressed_size for chunk in chunks), name)
+
+
+def _values(name: str, cells: Any, is_category: bool) -> Values:
+    from pyarrow import types
+
+    kind = cells.type
+    if types.is_integer(kind) or types.is_floating(kind):
+        return Values(name, cells.to_numpy())
+    if types.is_dictionary(kind):
+        parts = [
+            np.array([*chunk.dictionary.to_pylist(), None], dtype=object)[
+                chunk.indices.cast("int64").fill_null(-1).to_numpy()
+            ]
+            for chunk in cells.chunks
+        ]
+        return Values(name, np.concatenate([np.empty(0, object), *parts]), is_category)
+    if types.is_boolean(kind) or types.is_temporal(kind):
+        return Values(name, cells.cast("string").to_numpy(), is_time=types.is_temporal(kind))
+    return Values(name, cells.to_pylist())

@@ -1,0 +1,73 @@
+"""The bytes behind a path, an example's name or "-"."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import IO
+
+from ..base.errors import InputError
+from ..base.stop import Stop
+from ..options.examples import EXAMPLES, find_example
+
+MOST_BYTES = 2 * 1024**3
+STANDARD_INPUT = "-"
+
+
+def source_path(source: str) -> Path:
+    example = find_example(source)
+    return example.path if example else Path(os.path.expanduser(source))
+
+
+def source_name(source: str) -> str:
+    if source == STANDARD_INPUT:
+        return "standard input"
+    name = Path(source).name or source
+    return os.fsencode(name).decode(errors="replace")
+
+
+def source_stem(source: str) -> str:
+    """The start of the names offered for files made from this one."""
+    return source_name(source).split(".")[0] or "table"
+
+
+def read_bytes(source: str, stop: Stop) -> bytes:
+    name = source_name(source)
+    try:
+        if source == STANDARD_INPUT:
+            data = _bounded(sys.stdin.buffer, name, stop)
+        else:
+            require_file(source)
+            with source_path(source).open("rb") as file:
+                require_small(size := os.fstat(file.fileno()).st_size, name)
+                data = file.read() if size else _bounded(file, name, stop)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"Cannot read {source}: {error.strerror}.") from None
+    return data
+
+
+def path_holding(source: str) -> Path | None:
+    """The source's path, if it can be read a second time."""
+    path = source_path(source).absolute()
+    return path if source != STANDARD_INPUT and path.is_file() else None
+
+
+def require_file(source: str) -> None:
+    if not os.path.lexists(source_path(source)):
+        raise InputError(
+            f"There is no file {source}. Check the path, or name an example: {', '.join(EXAMPLES)}."
+        )
+
+
+def require_small(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{name} holds more than the limit of 2 GB. Use a part of it.")
+
+
+def _bounded(file: IO[bytes], name: str, stop: Stop) -> bytes:
+    whole = io.BytesIO()
+    while block := file.read(1 << 24):
+        stop.check()
+        whole.write(block)
+        require_small(whole.tell(), name)
+    return whole.getvalue()

@@ -1,0 +1,42 @@
+"""One row of inputs, typed by the user."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.numbers import in_full
+from ..base.text import tidy
+from ..base.words import count, listed
+from ..table.cells import is_missing, readings, split_unit
+from ..table.labels import text_column
+from ..table.scaling import Variable
+from ..table.table import Column, Table
+
+
+def typed_table(variables: Sequence[Variable], texts: Sequence[str]) -> Table:
+    if len(texts) != len(variables):
+        raise InputError(
+            f"The model needs {count(len(variables), 'value')}"
+            f" ({listed([variable.name for variable in variables], 10)}), not {len(texts)}."
+        )
+    return Table(tuple(map(_column, variables, texts)), "the values")
+
+
+def _column(variable: Variable, text: str) -> Column:
+    if is_missing(text) and tidy(text) not in (variable.labels or ()):
+        return Column(variable.name, np.array([np.nan]))
+    if variable.is_text:
+        return text_column(variable.name, np.zeros(1, dtype=np.int64), [text])
+    number, unit = split_unit(text) or (text, variable.unit)
+    number = number if unit == variable.unit else text
+    values = sorted({value for value in readings(number) or () if math.isfinite(value)}, key=abs)
+    if not values:
+        raise InputError(f"{variable.name} must be a number, not {text[:30]!r}.")
+    # The mark in 1,500 is a decimal mark, unless the column's numbers are more like 1500.
+    distances = [max(variable.minimum - value, value - variable.maximum, 0) for value in values]
+    if distances[-1] < distances[0]:
+        decimal, whole = map(in_full, values)
+        raise InputError(f"{variable.name}: {text} may be {decimal} or {whole}. Type one of those.")
+    return Column(variable.name, np.array(values[:1]))

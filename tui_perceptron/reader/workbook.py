@@ -1,0 +1,164 @@
+"""Turns one sheet of a workbook into CSV text, to be read as any other table is."""
+
+import csv
+import io
+import re
+import zipfile
+from bisect import bisect
+from collections import defaultdict
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
+
+from ..base.errors import InputError
+from ..base.words import listed
+from ..table.cells import number_as_cell
+from .archives import ZIP, find_named, opened_zip
+from .decoding import Text
+from .delimited.layout import find_layout
+from .delimited.rows import decided, read_rows
+from .job import Found, ReadJob
+from .sheet_survey import Survey, survey_ods, survey_xlsx
+from .source import require_small
+
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_UNCOMPUTED = "its formula has no saved value. Open the workbook in a spreadsheet, and save it."
+
+
+@dataclass(frozen=True, eq=False)
+class _Sheet:
+    name: str
+    rows: dict[int, list[Any]]
+    """Those that hold something, by their number from 0."""
+    left: int
+    """The column at which they begin."""
+    survey: Survey
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, _OLD_EXCEL))
+
+
+def read_workbook(data: bytes, job: ReadJob) -> Found:
+    sheet, names = _chosen_sheet(data, job)
+    _fill_merged(sheet)
+    faults: dict[int, dict[int, str]] = defaultdict(dict)
+    for row, column in sheet.survey.uncomputed:
+        cells, place = sheet.rows.setdefault(row, []), column - sheet.left
+        cells += [""] * (place + 1 - len(cells))
+        cells[place], faults[place][row + 1] = "?", _UNCOMPUTED
+    text = Text(_as_csv(sheet, job).encode(), "utf-8")
+    layout = find_layout(text, job.name, replace(job.reading, separator=","), job.expected)
+    table = read_rows(text, replace(layout, in_cells=True), job, faults=faults)
+    notes = []
+    if len(names) > 1 and job.reading.sheet is None:
+        notes.append(
+            f"Read sheet {sheet.name}, of {listed(names)}; {job.sheet_flag} chooses another."
+        )
+    if sheet.survey.strays:
+        notes.append(f"Left out as far from the table: {listed(sheet.survey.strays)}.")
+    table = replace(table, notes=(*notes, *table.notes))
+    return Found(table, "workbook", replace(decided(layout), sheet=sheet.name))
+
+
+class _Book:
+    def __init__(self, data: bytes, archive: zipfile.ZipFile | None, job: ReadJob) -> None:
+        from python_calamine import SheetVisibleEnum
+
+        parts = {each.filename: each.file_size for each in archive.infolist()} if archive else {}
+        require_small(sum(parts.values()), job.name)
+        self._stop = job.stop
+        self._xlsx = archive if "xl/workbook.xml" in parts else None
+        self._ods = survey_ods(archive, job.stop) if archive and "content.xml" in parts else {}
+        self._cells = _opened(data)
+        self.names: list[str] = self._cells.sheet_names
+        sheets = self._cells.sheets_metadata
+        self.shown = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+
+    def sheet(self, name: str) -> _Sheet:
+        survey = survey_xlsx(self._xlsx, name) if self._xlsx else self._ods.get(name, Survey())
+        book = _opened(survey.without_strays) if survey.without_strays else self._cells
+        self._stop.check()
+        cells = book.get_sheet_by_name(name, load_merged_cells=not self._ods)
+        survey.merged += [] if self._ods else cells.merged_cell_ranges
+        start = cells.start[1] if cells.start else 0
+        left = min([start, *(column for _, column in survey.uncomputed)])
+        rows = {}
+        for number, row in enumerate(cells.iter_rows() if cells.start else ()):
+            self._stop.check()
+            if row.count("") < len(row):
+                rows[number] = [*[""] * (start - left), *row]
+        return _Sheet(name, rows, left, survey)
+
+
+def _opened(data: bytes) -> Any:
+    from python_calamine import CalamineWorkbook
+
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+
+def _chosen_sheet(data: bytes, job: ReadJob) -> tuple[_Sheet, list[str]]:
+    """The sheet asked for, or the first that looks like a table; and the names of them all."""
+    from python_calamine import CalamineError
+
+    first, wanted = None, job.reading.sheet
+    try:
+        with opened_zip(data, job.name) if data.startswith(ZIP) else nullcontext() as archive:
+            book = _Book(data, archive, job)
+            for sheet in map(book.sheet, [_wanted(book.names, job)] if wanted else book.shown):
+                if _is_table(sheet):
+                    return sheet, book.names
+                first = first or (sheet if sheet.rows else None)
+    except (CalamineError, ExpatError, ParseError, KeyError) as error:  # a part may be lacking
+        raise InputError(
+            f"{job.name} is not a workbook that can be read ({error}). Save it as .xlsx or .csv."
+        ) from None
+    if first is None:
+        raise InputError(
+            f"Sheet {wanted} is empty." if wanted else f"{job.name} has only empty sheets."
+        )
+    return first, book.names
+
+
+def _wanted(names: list[str], job: ReadJob) -> str:
+    if (name := find_named(names, job.reading.sheet or "")) is None:
+        raise InputError(
+            f"{job.name} has no sheet {job.reading.sheet}. Its sheets are {listed(names, 10)}."
+        )
+    return name
+
+
+def _is_table(sheet: _Sheet) -> bool:
+    """Unlike a sheet of notes, a table has several rows with a number beside another cell."""
+    rows = islice(sheet.rows.values(), 200)
+    with_numbers = (row for row in rows if any(type(cell) in (int, float) for cell in row))
+    return sum(len(row) - row.count("") > 1 for row in with_numbers) > 1
+
+
+def _fill_merged(sheet: _Sheet) -> None:
+    """A cell that is merged over several rows belongs to each of them."""
+    numbers = list(sheet.rows)
+    for (top, column), (bottom, _) in sheet.survey.merged:
+        place = column - sheet.left
+        if 0 <= place < len(sheet.rows.get(top, ())):
+            for number in numbers[bisect(numbers, top) : bisect(numbers, bottom)]:
+                sheet.rows[number][place] = sheet.rows[top][place]
+
+
+def _as_csv(sheet: _Sheet, job: ReadJob) -> str:
+    text, width, last = io.StringIO(), max(map(len, sheet.rows.values())), max(sheet.rows)
+    writer, written = csv.writer(text), 0
+    for number, row in sorted(sheet.rows.items()):
+        if number % 100 == 0:
+            job.progress(number / (last + 1))
+        text.write(("," * (width - 1) * bool(written) + "\n") * (number - written))
+        writer.writerow([*map(_cell_text, row), *[""] * (width - len(row))])
+        written = number + 1
+    return text.getvalue()
+
+
+def _cell_text(cell: object) -> str:
+    return number_as_cell(cell) if isinstance(cell, float) else re.sub(r"[\r\n]+", " ", str(cell))

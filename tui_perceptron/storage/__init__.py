@@ -1,0 +1,1 @@
+"""What is kept on disk: models, weights and the app's work."""

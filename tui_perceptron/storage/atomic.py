@@ -1,0 +1,104 @@
+"""Writes a file whole or not at all."""
+
+import io
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from ..base.errors import InputError
+
+_drafts: set[Path] = set()
+
+
+@contextmanager
+def writing(path: Path, encoding: str = "utf-8", errors: str = "replace") -> Iterator[TextIO]:
+    with writing_bytes(path) as file:
+        text = io.TextIOWrapper(file, encoding, errors, newline="")
+        try:
+            yield text
+        finally:
+            text.detach()
+
+
+@contextmanager
+def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    try:
+        if is_stream(path):
+            sys.stdout.flush()
+            # Opening /dev/stdout afresh would empty the file that the shell sent it to.
+            inherited = _descriptor_of(path)
+            with open(path if inherited is None else os.dup(inherited), "wb") as file:
+                yield file
+            return
+        require_writable(path)
+        real = Path(os.path.realpath(path))
+        draft = real.with_name(f".{secrets.token_hex(6)}.draft")
+        _drafts.add(draft)
+        try:
+            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+            with open(descriptor, "wb") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(real, draft)
+                yield file
+                file.flush()
+                os.fsync(descriptor)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+            _drafts.discard(draft)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def discard_drafts() -> None:
+    """For a process that is about to end in the middle of a write."""
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a pipe, a device or one of our own streams: written to, and never replaced."""
+    special = os.path.exists(path) and not path.is_file() and not path.is_dir()
+    return special or _descriptor_of(path) is not None
+
+
+def _descriptor_of(path: Path) -> int | None:
+    numbered = path.parent.name == "fd" and path.name.isdecimal()
+    for descriptor in [int(path.name)] if numbered else [1, 2]:
+        with suppress(OSError, OverflowError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def require_writable(path: Path, *precious: Path) -> None:
+    """Refuse, before any work is done, a path that cannot or must not be written."""
+    exists = os.path.exists(path)
+    if os.path.isdir(path):
+        reason = "it is a folder; add a file name"
+    elif not os.path.isdir(path.parent):
+        reason = f"there is no folder {path.parent}"
+    elif not (is_stream(path) or os.access(path if exists else path.parent, os.W_OK)):
+        reason = "there is no permission to write there"
+    elif os.path.isfile(path) and any(
+        os.path.exists(other) and path.samefile(other) for other in precious
+    ):
+        reason = "that file is being read; choose another name"
+    else:
+        return
+    raise InputError(f"Cannot write {path}: {reason}.")
+
+
+def unused_path(path: Path) -> Path:
+    """This path, or the first like it that no file has."""
+    candidate, number = path, 1
+    while os.path.lexists(candidate):
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{number}")
+    return candidate

@@ -1,0 +1,66 @@
+"""Weights as the original program's w.txt has them: a row a neuron, w0 first, spaces between."""
+
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.numbers import in_full
+from ..base.stop import Stop
+from ..model.perceptron import Model
+from ..options.reading import Reading
+from ..options.settings import NAMED_INITS, SETTINGS, WeightRows
+from ..reader.formats import open_table
+from .atomic import writing
+from .replacing import Kind
+
+_AS_WRITTEN = re.compile(r"-?\d+(\.\d*[1-9])?(e[-+]\d+)?")
+
+
+def weights_kind(neurons: int, width: int) -> Kind:
+    """The original's tables are spaced numbers too, so the shape and the digits have to tell."""
+
+    def matches(text: str) -> bool:
+        lines = text.split("\n")[:-1] or [text]
+        rows = [line.split(" ") for line in lines[: max(neurons, width) + 1]]
+        if not all(_AS_WRITTEN.fullmatch(cell) for row in rows for cell in row):
+            return False
+        trained = len(lines) <= len(rows[0]) and all(max(map(len, row)) > 14 for row in rows)
+        return trained or (len(lines), len(rows[0])) == (neurons, width)
+
+    return Kind("this layer's weights", matches)
+
+
+def write_weights(model: Model, path: Path) -> None:
+    model.require_sound()
+    with writing(path) as file:
+        file.writelines(" ".join(map(in_full, row)) + "\n" for row in model.weights)
+
+
+def init_file(text: str | None) -> Path | None:
+    """The file that the text of Initial weights names, if it names one."""
+    path = os.path.expanduser(text or "")
+    return Path(path) if text not in NAMED_INITS and os.path.exists(path) else None
+
+
+def read_init(text: str) -> str | WeightRows:
+    """The Initial weights setting from its text, which may name a file."""
+    if init_file(text) is None:
+        init: str | WeightRows = SETTINGS["init"].read(text)
+        return init
+    # The reader's own messages would name reading flags, which do not apply to this file.
+    refusal = InputError(
+        f"Initial weights (--init): {text} must hold a row of numbers for each neuron, with no"
+        " gaps."
+    )
+    try:
+        table = open_table(text, Reading(), Stop()).table
+    except InputError as error:
+        raise refusal from error
+    columns = [column for column in table.columns if not column.is_text]
+    if not columns or any(column.missing for column in columns):
+        raise refusal
+    rows = np.column_stack([column.take(slice(None)) for column in columns])
+    return tuple(map(tuple, rows.tolist()))

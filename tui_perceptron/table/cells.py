@@ -1,0 +1,135 @@
+"""What one cell says: nothing, a number under either decimal mark, or a word."""
+
+import math
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..base.numbers import in_full
+
+MISSING = ("", "?", ".", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
+_MISSING = frozenset(word.lower() for word in (*MISSING, "#NV", "<NA>", "NaT"))
+_STATA_MISSING = re.compile(r"\.[a-z]")
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|#[^\W\d]/[^\W\d]|Err:\d{3}")
+_PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
+_BARE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_CURRENCY = r"[$€£¥₽₹]"
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
+_DRESSED = re.compile(
+    rf"(?:(?:{_CURRENCY} *)?(?P<open>\())?(?P<sign>[-+]?) ?{_CURRENCY}? *(?P<inner>-?)"
+    r"(?P<digits>(?! )[\d.,' ]*\d[.,]?)"
+    rf"(?P<exponent>[eE][-+]?\d+)? ?(?P<percent>%?){_CURRENCY}?(?P<trailing>-?)(?(open)\))"
+)
+_WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|\d*)(?:\.\d*)?")
+_WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}([.' ])\d{3}(?:\1\d{3})*|\d*)(?:,\d*)?")
+_WITH_UNIT = re.compile(r"(.*\d) ?([^\W\d]\S{0,9}|°\w?)")
+_USUAL_UNIT = re.compile(
+    r"°.?|[kcmµμ]?[mglмгл][23²³]?|[кмс][мгл]|[mµμn]?s|min|h|in|ft|lbs?|oz|[kMG]?(Hz|Pa|Wh)|[kMGT]B"
+)
+_DATE_OR_TIME = re.compile(
+    r"(\d{8}T\d{4}|\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d"
+    r"|\d{1,2}[- .][^\W\d]{3,9}\.?([- .]\d{2,4}|$)(?<!\D)|[^\W\d]{3,9}\.? \d{1,2}, \d{4})"
+)
+
+Readings = tuple[float, float]
+"""A cell's value with a decimal point and with a decimal comma; NaN where it has none."""
+
+
+def is_missing(cell: str) -> bool:
+    cell = cell.strip()
+    return cell.lower() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell))
+
+
+def is_stata_missing(cell: str) -> bool:
+    """These are gaps among numbers. Among words they may be the endings of file names."""
+    return bool(_STATA_MISSING.fullmatch(cell.strip()))
+
+
+def is_date_or_time(cell: str) -> bool:
+    return bool(_DATE_OR_TIME.match(cell))
+
+
+def is_number(cell: str) -> bool:
+    return bool(_BARE.fullmatch(cell)) or readings(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+@lru_cache(maxsize=16384)
+def readings(cell: str) -> Readings | None:
+    """None for what is no number.
+
+    >>> readings("1,234"), readings("(2.5%)"), readings("tree")
+    ((1234.0, 1.234), (-0.025, nan), None)
+    """
+    text = cell.translate(_PLAIN).strip()
+    if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
+        return math.inf, math.inf
+    if not (parts := _DRESSED.fullmatch(text)):
+        return (0.0, 0.0) if _ACCOUNTING_ZERO.fullmatch(text) else None
+    digits = parts["digits"]
+    bare = re.sub("[' ]", "", digits)
+    point = bare.replace(",", "") if _WITH_POINT.fullmatch(digits) else None
+    comma = bare.replace(".", "").replace(",", ".") if _WITH_COMMA.fullmatch(digits) else None
+    minus_signs = len(parts["inner"] + parts["trailing"] + (parts["open"] or ""))
+    minus_signs += parts["sign"] == "-"
+    if (point is None and comma is None) or minus_signs > 1:
+        return None
+
+    def value(plain: str | None) -> float:
+        if plain is None:
+            return math.nan
+        number = float(plain + (parts["exponent"] or ""))
+        if parts["percent"]:
+            number = float(f"{number / 100:.15g}")  # 0.7% is 0.007, not 0.006999...
+        return -number if minus_signs else number
+
+    return value(point), value(comma)
+
+
+def decimal_evidence(cell: str) -> str | None:
+    """The decimal mark that this cell needs in order to be a number, if it needs one."""
+    if (bare := _BARE.fullmatch(cell)) and len(bare[1] or "") > len(".000"):
+        return "."  # the usual case, and much quicker to tell
+    point, comma = readings(cell) or (0.0, 0.0)
+    return "," if math.isnan(point) else "." if math.isnan(comma) else None
+
+
+def currencies(cells: Iterable[str]) -> set[str]:
+    return set(re.findall(_CURRENCY, "".join(cells)))
+
+
+def split_unit(cell: str) -> tuple[str, str] | None:
+    """
+    >>> split_unit("12,5 kg")
+    ('12,5', 'kg')
+    """
+    parts = _WITH_UNIT.fullmatch(cell.translate(_PLAIN).strip())
+    return (parts[1], parts[2]) if parts and is_number(parts[1]) else None
+
+
+def is_measurement(cell: str) -> bool:
+    """Whether a number with letters after it can be nothing but that number in a unit.
+
+    >>> [is_measurement(cell) for cell in ("2 bar", "2kg", "2.5V", "2D", "20141230T000000")]
+    [True, True, True, False, False]
+    """
+    number, unit = split_unit(cell) or ("", "")
+    attached = cell.strip().startswith(number + unit[:1])
+    return bool(unit) and not (attached and number.isdecimal() and not _USUAL_UNIT.fullmatch(unit))
+
+
+def number_as_cell(value: float) -> str:
+    """A fourth decimal keeps 1.234 from passing for thousands."""
+    text = in_full(value)
+    return text + "0" if re.search(r"\.\d{3}$", text) else text
+
+
+def either_way(where: str, cell: str) -> str:
+    point, comma = readings(cell) or (math.nan, math.nan)
+    return (
+        f"{where}: {cell.strip()} may be {point:g} or {comma:g}."
+        " Give --decimal point or --decimal comma."
+    )

@@ -1,0 +1,232 @@
+"""Gathers one column, chunk by chunk, and decides at the end whether it is numbers or text."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats, Indices
+from ..base.numbers import in_full
+from ..base.text import tidy
+from ..base.words import listed
+from .cells import (
+    currencies,
+    either_way,
+    is_date_or_time,
+    is_measurement,
+    is_missing,
+    is_stata_missing,
+    readings,
+    split_unit,
+)
+from .expectation import Expectation
+from .labels import text_column
+from .table import DATES, Column
+
+MOST_CODES = 12  # more different numbers than this before one letter are amounts
+_NEITHER = (math.nan, math.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Spelled:
+    """A chunk that pandas could not read as plain numbers: its distinct cells, and where they are.
+
+    The arrays have an entry for each distinct cell and a last one, for code -1, that is missing.
+    """
+
+    codes: NDArray[np.int32]
+    texts: Sequence[str]
+    point: Floats
+    comma: Floats
+    words: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def numbers(self, mark: str | None) -> tuple[Floats, NDArray[np.bool_]]:
+        """Each distinct cell's value under this decimal mark, and which needed the other mark."""
+        first, second = (self.comma, self.point) if mark == "," else (self.point, self.comma)
+        other_mark = np.isnan(first) & ~np.isnan(second)
+        return np.where(other_mark, second, first), other_mark
+
+
+Chunk = NDArray[np.floating[Any]] | Spelled
+
+
+def plain(columns: Floats) -> list[Chunk]:
+    """In half the memory where nothing is lost: whole numbers take least room in a file."""
+    with np.errstate(over="ignore"):
+        small = columns.astype(np.float32)
+    lossless = ((small == columns) | np.isnan(columns)).all(axis=1)
+    # Copies, so that each column's share of the block is freed when that column is made.
+    return [(small if fits else columns)[place].copy() for place, fits in enumerate(lossless)]
+
+
+def spelled(codes: NDArray[Any], texts: Sequence[str]) -> Spelled:
+    found = [readings(text) for text in texts]
+    point, comma = np.array([*(pair or _NEITHER for pair in found), _NEITHER]).T
+    words = [
+        not (pair or is_missing(text) or is_stata_missing(text))
+        for pair, text in zip(found, texts, strict=True)
+    ]
+    return Spelled(codes.astype(np.int32), texts, point, comma, np.array([*words, False]))
+
+
+def missing_in(chunk: Chunk) -> NDArray[np.bool_]:
+    if isinstance(chunk, Spelled):
+        return np.asarray(
+            (np.isnan(chunk.point) & np.isnan(chunk.comma) & ~chunk.words)[chunk.codes]
+        )
+    return np.isnan(chunk)
+
+
+def without(chunk: Chunk, dropped: NDArray[np.bool_]) -> Chunk:
+    if not isinstance(chunk, Spelled):
+        return chunk[~dropped]
+    used, codes = np.unique(chunk.codes[~dropped], return_inverse=True)
+    return spelled(codes, ["" if code < 0 else chunk.texts[code] for code in used])
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnMaker:
+    lines: Indices
+    decimal: str | None
+    """The file's mark, if known."""
+    decimal_given: bool
+    expected: Expectation
+    noun: str = "Line"
+    headerless: bool = False
+    """Whether the first row may be a header after all."""
+
+    def column(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
+        """With `labels`, it is text whatever it looks like."""
+        if labels is not None:
+            return self.text(name, chunks, labels)
+        if not _mostly_words(chunks):
+            return self._numbers(name, chunks)
+        if (found := _without_unit(chunks, self.expected.units)) is None:
+            return self.text(name, chunks, None)
+        bare, unit = found
+        return replace(self._numbers(name, bare), unit=unit)
+
+    def text(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
+        """With `labels`, its spellings stay apart, and those among them are never gaps."""
+        texts: list[str | None] = []
+        codes = []
+        places: NDArray[Any]
+        for chunk in chunks:
+            if isinstance(chunk, Spelled):
+                places = chunk.codes
+                found = [
+                    None if is_missing(cell) and tidy(cell) not in (labels or ()) else cell
+                    for cell in chunk.texts
+                ]
+            else:
+                distinct, places = np.unique(chunk, return_inverse=True)
+                found = [None if np.isnan(value) else in_full(value) for value in distinct]
+            codes.append(np.where(places < 0, -1, places + len(texts)))
+            texts += found
+        merging = labels is None and not self.expected.names  # a model has its own spellings
+        column = text_column(name, np.concatenate(codes), texts, merging)
+        some = (column.labels or ())[:200]
+        dates = 2 * sum(map(is_date_or_time, some)) > len(some)
+        return replace(column, unusable=DATES) if dates else column
+
+    def _numbers(self, name: str, chunks: list[Chunk]) -> Column:
+        dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
+        mark = self._mark(dressed)
+        parts, fault, cure, start = [], "", "", 0
+        for chunk in chunks:
+            values, bad = self._values(chunk, mark)
+            if bad.any() and not fault:
+                row = int(bad.argmax())
+                cell = chunk.texts[chunk.codes[row]] if isinstance(chunk, Spelled) else "inf"
+                fault = self._fault(int(self.lines[start + row]), name, cell)
+                cure = "" if readings(cell) else "give --text if it holds labels"
+            parts.append(np.where(bad, np.nan, values) if fault else values)
+            start += len(chunk)
+        signs = sorted(currencies(cell for chunk in dressed for cell in chunk.texts))
+        if len(signs) > 1 and not fault:
+            fault = f"Column {name} mixes {listed(signs)}. Convert it to one currency."
+        values = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return Column(name, values, fault=fault, cure=cure, unit="".join(signs))
+
+    def _mark(self, chunks: list[Spelled]) -> str | None:
+        """The column's own mark if its cells show one, as in a sheet that several people filled."""
+        points = any(np.any(np.isnan(each.comma) & ~np.isnan(each.point)) for each in chunks)
+        commas = any(np.any(np.isnan(each.point) & ~np.isnan(each.comma)) for each in chunks)
+        if self.decimal_given or not (points or commas):
+            return self.decimal
+        return None if points and commas else "." if points else ","
+
+    def _values(self, chunk: Chunk, mark: str | None) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        """A chunk's numbers, and the cells that cannot be trusted as numbers."""
+        if not isinstance(chunk, Spelled):
+            return chunk, np.isinf(chunk)
+        values, other_mark = chunk.numbers(mark)
+        bad = chunk.words | np.isinf(values) | (other_mark & self.decimal_given)
+        if mark is None:
+            bad |= (chunk.point < chunk.comma) | (chunk.point > chunk.comma)
+        return values[chunk.codes], bad[chunk.codes]
+
+    def _fault(self, line: int, name: str, cell: str) -> str:
+        where = f"{self.noun} {line}, column {name}"
+        values = readings(cell)
+        if values is None:
+            first = self.headerless and line == self.lines[0]
+            named = ", or give --header if it is a name" if first else ""
+            return f"{where}: {cell.strip()[:30]!r} is not a number. Correct or empty it{named}."
+        if any(map(math.isinf, values)):
+            return f"{where}: an infinity cannot be learnt from. Correct or empty the cell."
+        if self.decimal_given:
+            mark = "comma" if self.decimal == "," else "point"
+            return f"{where}: {cell.strip()} does not fit --decimal {mark}."
+        return either_way(where, cell)
+
+
+def _mostly_words(chunks: list[Chunk]) -> bool:
+    dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
+    if not dressed:
+        return False
+    words = sum(int(chunk.words[chunk.codes].sum()) for chunk in dressed)
+    filled = sum(int((~missing_in(chunk)).sum()) for chunk in chunks)
+    if not filled:  # nothing but .c and .h
+        return any(is_stata_missing(text) for chunk in dressed for text in chunk.texts)
+    return 2 * words > filled and not _is_one_word_among_fractions(dressed)
+
+
+def _is_one_word_among_fractions(chunks: list[Spelled]) -> bool:
+    """Such a word, as "-" or "ND", stands for a gap or a zero, however common it is."""
+    words = {text.strip() for chunk in chunks for text in compress(chunk.texts, chunk.words)}
+    if len(words) > 1:
+        return False
+    numbers = np.unique(np.concatenate([np.fmin(chunk.point, chunk.comma) for chunk in chunks]))
+    numbers = numbers[np.isfinite(numbers)]
+    return len(numbers) > MOST_CODES or (len(numbers) > 2 and bool(np.any(numbers % 1)))
+
+
+def _without_unit(chunks: list[Chunk], known: frozenset[str]) -> tuple[list[Chunk], str] | None:
+    """Bare numbers and their unit, if every word is a number with one and the same unit."""
+    units, cells = set(), set()
+    bare: list[Chunk] = []
+    for chunk in chunks:
+        if not isinstance(chunk, Spelled):
+            bare.append(chunk)
+            continue
+        texts = list(chunk.texts)
+        for place in np.flatnonzero(chunk.words):
+            if (parts := split_unit(texts[place])) is None:
+                return None
+            cells.add(texts[place])
+            texts[place] = parts[0]
+            units.add(parts[1])
+        bare.append(spelled(chunk.codes, texts))
+    if len(units) != 1:
+        return None
+    unit = units.pop()
+    amounts = len(cells) > MOST_CODES and not any(map(str.isdecimal, unit))
+    return (bare, unit) if unit in known or amounts or any(map(is_measurement, cells)) else None

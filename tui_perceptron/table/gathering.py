@@ -1,0 +1,59 @@
+"""What every source of a table shares: the limits, the columns' names, and which are labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.text import fold
+from ..options.column_choice import ColumnRef
+from .expectation import Expectation
+from .roles import find_column
+from .table import Column, Table, distinct_names
+
+MOST_COLUMNS = 20_000
+MOST_CELLS = 100_000_000  # in a format that need not spell each one out
+
+LabelPlaces = dict[int, frozenset[str]]
+"""The columns whose cells are labels as written, each with those that only look like gaps."""
+
+_SAVED_INDEX = re.compile(r"unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__")  # by pandas and readr
+
+
+def require_narrow(columns: int, name: str) -> None:
+    if columns > MOST_COLUMNS:
+        raise InputError(f"{name} has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
+
+
+def require_few_cells(rows: int, columns: int, name: str) -> None:
+    require_narrow(columns, name)
+    if rows * columns > MOST_CELLS:
+        raise InputError(
+            f"{name} unfolds to more than the limit of {MOST_CELLS:,} cells. Use a part of it."
+        )
+
+
+def label_places(
+    names: Sequence[str], table: str, asked: Sequence[ColumnRef], expected: Expectation
+) -> LabelPlaces:
+    """Those that the user asked for, and those that a model knows by these names."""
+    if not (asked or expected.labels):
+        return {}
+    distinct = distinct_names(names)
+    outline = Table(tuple(Column(name, np.empty(0)) for name in distinct), table)
+    places: LabelPlaces = {find_column(outline, ref): frozenset() for ref in asked}
+    for place, name in enumerate(map(fold, distinct)):
+        if names[place] and name in expected.labels:
+            places[place] = expected.labels[name]
+    return places
+
+
+def with_row_names_marked(column: Column, header: str, first: bool) -> Column:
+    name = fold(header)
+    if first and name in ("no", "no.", "index"):  # the numero sign folds to "no"
+        names_rows = not np.any(column.values % 1 > 0)  # with fractions it is a measurement
+    else:
+        names_rows = (first and name in ("", "id", "#")) or bool(_SAVED_INDEX.fullmatch(name))
+    return replace(column, unusable="only names the rows") if names_rows else column

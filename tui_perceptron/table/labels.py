@@ -1,0 +1,64 @@
+"""Which spellings in a column of text are one label."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.text import fold, tidy
+from ..base.words import listed
+from .table import Column
+
+_DOUBLED = re.compile(r"(?:(\w)\1)+")
+_INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"}, {"j", "n"}, {"д", "н"}, {"м", "ж"})
+
+
+def label_key(text: str) -> str:
+    """What spellings share if they differ only as `fold` allows, or by a final full stop."""
+    return fold(text).removesuffix(".") or fold(text)
+
+
+def text_column(
+    name: str, codes: NDArray[Any], texts: Sequence[str | None], merging: bool = False
+) -> Column:
+    """A column from each cell's place in `texts`. Code -1 and text None are missing."""
+    spelled = [tidy(text or "") for text in texts]
+    alike: dict[str, list[str]] = defaultdict(list)
+    for text in dict.fromkeys(filter(None, spelled)):
+        alike[label_key(text)].append(text)
+    initials = any(alike.keys() <= pair for pair in _INITIALS) and len(alike) > 1
+    groups: list[list[str]] = []
+    for key, spellings in sorted(alike.items()):
+        if len(spellings) == 1 or (merging and (initials or _is_word(key, spellings))):
+            groups.append(spellings)
+        else:
+            groups += [[text] for text in sorted(spellings)]
+    places = {text: place for place, group in enumerate(groups) for text in group}
+    recoded = np.array([*(places.get(text, np.nan) for text in spelled), np.nan])
+    merged = tuple(tuple(group) for group in groups if len(group) > 1)
+    return Column(name, recoded[codes], tuple(group[0] for group in groups), merged=merged)
+
+
+def spelling_notes(name: str, column: Column) -> list[str]:
+    """Which spellings were taken for one label, and which for several though they are alike."""
+    notes = []
+    if column.merged:
+        groups = "; ".join(" = ".join(spellings) for spellings in column.merged)
+        notes.append(f"Taken for one label in {name}: {groups}. --text keeps them apart.")
+    alike = ([*group] for _, group in groupby(column.labels or (), label_key))
+    if apart := [" and ".join(group) for group in alike if len(group) > 1]:
+        notes.append(f"Taken for different labels in {name}: {listed(apart)}.")
+    return notes
+
+
+def _is_word(key: str, spellings: list[str]) -> bool:
+    """In a word, case is a slip. In a code it is meaning: A and a, Aa and AA, mW and MW."""
+    bare = {text.removesuffix(".") for text in spellings}
+    if len(bare) == 1:
+        return True
+    short = len(key) <= 3 and any(text[0].islower() and not text.islower() for text in bare)
+    return not (len(key) == 1 or _DOUBLED.fullmatch(key) or short)

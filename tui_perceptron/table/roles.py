@@ -1,0 +1,181 @@
+"""Which columns are inputs, which are targets and which are ignored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.text import fold
+from ..base.words import count, listed
+from ..options.column_choice import Choice, ColumnRef
+from .labels import spelling_notes
+from .table import Column, Table
+
+Role = Literal["input", "target", "ignored"]
+
+
+@dataclass(frozen=True)
+class Roles:
+    of_column: tuple[Role, ...]
+    classes: frozenset[int] = frozenset()
+    """The targets that are classes."""
+
+    @property
+    def inputs(self) -> list[int]:
+        return self.having("input")
+
+    @property
+    def targets(self) -> list[int]:
+        return self.having("target")
+
+    def having(self, role: Role) -> list[int]:
+        return [index for index, its in enumerate(self.of_column) if its == role]
+
+
+def choose_roles(table: Table, choice: Choice) -> Roles:
+    class_targets = {find_column(table, ref) for ref in choice.class_target}
+    targets = {find_column(table, ref) for ref in choice.target} | class_targets
+    inputs = {find_column(table, ref) for ref in choice.input}
+    ignored = {find_column(table, ref) for ref in choice.ignore}
+    if twice := (targets & inputs) | (targets & ignored) | (inputs & ignored):
+        raise InputError(f"Column {table.names[min(twice)]} was given two roles; choose one.")
+    spoken_for = targets | inputs | ignored
+    free = [
+        index
+        for index, column in enumerate(table.columns)
+        if index not in spoken_for and not why_unusable(column)
+    ]
+    if not targets:
+        targets = set(
+            _last(
+                free,
+                table.neurons if choice.neurons is None else choice.neurons,
+                spare=0 if inputs else 1,
+            )
+        )
+    elif choice.neurons not in (None, len(targets)):
+        raise InputError("--neurons and --target disagree on how many targets there are; give one.")
+    inputs = inputs or set(free) - targets
+    roles: tuple[Role, ...] = tuple(
+        "target" if index in targets else "input" if index in inputs else "ignored"
+        for index in range(len(table.columns))
+    )
+    classes = {
+        index
+        for index in targets
+        if table.columns[index].is_text
+        or (is_class(table.columns[index]) if choice.classes is None else choice.classes)
+    }
+    return Roles(roles, frozenset(classes | class_targets))
+
+
+def is_class(column: Column) -> bool:
+    declared = column.is_text or column.is_category
+    return declared or (len(column.values) - column.missing > 2 and column.has_two_values)
+
+
+def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
+    """Change some roles. A new target is a class if it would be one by default."""
+    of_column = tuple(changes.get(index, role) for index, role in enumerate(roles.of_column))
+    targets = (index for index, role in enumerate(of_column) if role == "target")
+    classes = (
+        index
+        for index in targets
+        if (index in roles.classes if index in roles.targets else is_class(table.columns[index]))
+    )
+    return Roles(of_column, frozenset(classes))
+
+
+def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
+    """As in the original program: the first so many usable columns are the inputs."""
+    others = [index for index, role in enumerate(roles.of_column) if role != "target"]
+    usable = [index for index in others if not why_unusable(table.columns[index])]
+    if not 1 <= inputs <= len(usable):
+        raise InputError(f"In count must be from 1 to {len(usable)} beside these targets.")
+    changes: dict[int, Role] = dict.fromkeys(others, "ignored")
+    return reassign(table, roles, changes | dict.fromkeys(usable[:inputs], "input"))
+
+
+def carry_over(roles: Roles, old_names: Sequence[str], table: Table) -> Roles:
+    """The same roles, by name, for a table that has been edited."""
+    old = {name: index for index, name in enumerate(old_names)}
+    kept = {new: old[name] for new, name in enumerate(table.names) if name in old}
+    resized_unnamed = not table.named and len(old_names) != len(table.columns)
+    if resized_unnamed or not set(roles.targets) <= set(kept.values()):
+        return choose_roles(table, Choice())
+    carried: tuple[Role, ...] = tuple(
+        roles.of_column[kept[index]] if index in kept else "ignored"
+        for index in range(len(table.columns))
+    )
+    texts = {new for new in kept if carried[new] == "target" and table.columns[new].is_text}
+    classes = {new for new, index in kept.items() if index in roles.classes}
+    return Roles(carried, frozenset(classes | texts))
+
+
+def column_names(table: Table, roles: Roles) -> list[str]:
+    """The table's names; without a header, x and its number for a column, y1... for targets."""
+    names = table.names
+    if not table.named:
+        for number, index in enumerate(roles.targets, 1):
+            names[index] = f"y{number}"
+    return names
+
+
+def role_notes(table: Table, roles: Roles) -> list[str]:
+    reasons = (
+        (table.columns[index], why_unusable(table.columns[index]))
+        for index in roles.having("ignored")
+    )
+    notes = [
+        f"Column {column.name} is ignored: it {reason}." for column, reason in reasons if reason
+    ]
+    for name, column, role in zip(
+        column_names(table, roles), table.columns, roles.of_column, strict=True
+    ):
+        notes += spelling_notes(name, column) if role != "ignored" else []
+    return notes
+
+
+def why_unusable(column: Column) -> str:
+    if column.unusable:
+        return column.unusable
+    if column.is_empty:
+        return "is empty"
+    present = len(column.values) - column.missing
+    if column.is_text and present < column.missing:
+        return "is text that most rows lack"
+    if column.labels is not None and len(column.labels) > 2:
+        codes = column.values[~np.isnan(column.values)].astype(np.int64)
+        if np.count_nonzero(np.bincount(codes) == 1) > present / 2:
+            return "is text in which most values differ"
+    return ""
+
+
+def find_column(table: Table, ref: ColumnRef) -> int:
+    """A column by its name, or by its number from 1."""
+    if isinstance(ref, str):
+        if ref in table.names:
+            return table.names.index(ref)
+        folded = [fold(name) for name in table.names]
+        if fold(ref) in folded:
+            return folded.index(fold(ref))
+    if str(ref).isdecimal() and 1 <= int(ref) <= len(table.columns):
+        return int(ref) - 1
+    if str(ref) in table.names:  # a frame's 2019
+        return table.names.index(str(ref))
+    raise InputError(
+        f"There is no column {ref} in {table.name}. Give a number from 1 to"
+        f" {len(table.columns)} or one of: {listed(table.names, 12)}."
+    )
+
+
+def _last(free: list[int], wanted: int, spare: int) -> list[int]:
+    most = len(free) - spare
+    if not 1 <= wanted <= max(most, 1):
+        raise InputError(
+            f"Neuron count (--neurons) must be from 1 to {max(most, 1)}, not {wanted}:"
+            f" the table has {count(len(free), 'usable column')}."
+        )
+    return free[-wanted:]

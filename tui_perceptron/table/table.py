@@ -1,0 +1,173 @@
+"""A table in memory, however it got there."""
+
+import hashlib
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats, Indices
+from ..base.errors import InputError
+from ..base.numbers import in_full
+from ..base.text import tidy
+
+DATES = "holds dates or times"
+ROUNDING = 1e-13  # of a number's size
+
+
+def is_rounding_noise(low: float, high: float) -> bool:
+    """Whether two numbers are one, or differ only as arithmetic makes them.
+
+    >>> is_rounding_noise(0.3, 0.1 + 0.2), is_rounding_noise(0.0, 0.1 + 0.2 - 0.3)
+    (True, True)
+    >>> is_rounding_noise(1.7e15, 1.7e15 + 1), is_rounding_noise(1e-19, 3e-19)
+    (False, False)
+    """
+    size = max(abs(low), abs(high))
+    if size < ROUNDING:  # what a subtraction leaves is a few bits; a measurement has many
+        return high - low <= ROUNDING * size or not ((low * 2**64) % 1 or (high * 2**64) % 1)
+    counted = low < high and low % 1 == high % 1 == 0
+    return not (counted or high - low > ROUNDING * size)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: NDArray[np.floating[Any]]
+    """Numbers, or for text the place in `labels`; NaN where missing. Read them with `take`:
+    they are stored as float32 where that loses nothing."""
+    labels: tuple[str, ...] | None = None
+    unusable: str = ""
+    """Why the file's reader thinks that it is no input or target."""
+    fault: str = ""
+    """The error to give if it is used, such as a stray word among its numbers."""
+    cure: str = ""
+    """A way round the fault that is open to training, though not to a saved model."""
+    unit: str = ""
+    """The unit or currency sign that its numbers were written with."""
+    merged: tuple[tuple[str, ...], ...] = ()
+    """The spellings of each label that had several."""
+    is_category: bool = False
+    """Whether its source declares that its numbers are only codes."""
+
+    @property
+    def is_text(self) -> bool:
+        return self.labels is not None
+
+    @property
+    def kind(self) -> str:
+        return "text" if self.is_text else "number"
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    @property
+    def is_empty(self) -> bool:
+        """Cells that could not be read are NaN too, but they are there."""
+        return self.missing == len(self.values) and not self.fault
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+
+    @cached_property
+    def mean(self) -> float | None:
+        if self.is_text or self.missing == len(self.values):
+            return None
+        with np.errstate(over="ignore", invalid="ignore"):
+            return float(np.nanmean(self.values, dtype=np.float64))
+
+    @cached_property
+    def has_two_values(self) -> bool:
+        low, high = self.extent
+        return not is_rounding_noise(low, high) and not np.any(
+            (self.values > low) & (self.values < high)
+        )
+
+    def take(self, rows: Indices | slice) -> Floats:
+        return self.values[rows].astype(np.float64, copy=False)
+
+    def cells(self, rows: slice) -> list[str | float | None]:
+        return [
+            None if math.isnan(value) else self.labels[int(value)] if self.labels else value
+            for value in self.values[rows].tolist()
+        ]
+
+    def text_of(self, value: float) -> str:
+        """One of its values as it is written."""
+        return in_full(value) if self.labels is None else self.labels[int(value)]
+
+    def require_sound(self) -> None:
+        if self.fault:
+            raise InputError(self.fault)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    name: str = "the table"
+    named: bool = True
+    """Whether the column names are the user's, not made up."""
+    lines: Indices | None = None
+    """Each row's line in its file."""
+    notes: tuple[str, ...] = ()
+    vacant_lines: tuple[int, ...] = ()
+    """Rows of empty cells and subtotals. They are no data, but a file of answers needs them."""
+    neurons: int = 1
+    """How many of the last columns its source gives as the targets."""
+    training_rows: int | None = None
+    """How many of the first rows its source gives for training."""
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def line(self, row: int) -> int:
+        return int(row + 1 if self.lines is None else self.lines[row])
+
+    def with_vacant_rows(self) -> "Table":
+        if self.lines is None or not self.vacant_lines:
+            return self
+        places = np.searchsorted(self.lines, self.vacant_lines)
+        columns = tuple(
+            replace(column, values=np.insert(column.values, places, np.nan))
+            for column in self.columns
+        )
+        lines = np.insert(self.lines, places, self.vacant_lines)
+        return replace(self, columns=columns, lines=lines, vacant_lines=())
+
+    def summarise(self) -> None:
+        """Work out now, in a worker, what the screen would otherwise wait for."""
+        _ = self.fingerprint, [(column.missing, column.extent) for column in self.columns]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha1(usedforsecurity=False)
+        for column in self.columns:
+            digest.update(ascii((column.name, column.labels)).encode())
+            digest.update(np.ascontiguousarray(column.values).data)
+        return digest.hexdigest()
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Names that can each be asked for.
+
+    >>> distinct_names(["a", "a", ""])
+    ['a', 'a (2)', 'x3']
+    """
+    repeats: dict[str, int] = {}
+    for number, given in enumerate(names, 1):
+        name = stem = tidy(given) or f"x{number}"
+        while name in repeats:
+            repeats[stem] += 1
+            name = f"{stem} ({repeats[stem]})"
+        repeats[name] = 1
+    return list(repeats)
