@@ -12,13 +12,13 @@ from .base.stop import Stop
 from .experiments.sweep import Sweep, sweeping
 from .learning.sample import Sample, prepare
 from .learning.training import Result, training
-from .model.perceptron import Model
-from .options.column_choice import Choice
+from .model.perceptron import Perceptron as Model
+from .options.column_choice import ColumnChoice
 from .options.reading import Reading
 from .options.settings import Settings, read_speeds
 from .reader.formats import open_table
 from .reader.frames import FrameReader
-from .storage import model_file
+from .storage.model_file import read_model, write_model
 from .storage.weights_file import read_init
 from .table.roles import choose_roles
 from .table.table import Table
@@ -41,12 +41,12 @@ def save(model: Model, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
     if not isinstance(model, Model):
         raise InputError(f"A model is needed, such as result.model, not {type(model).__name__}.")
-    model_file.save(model, os.path.expanduser(_path_text(path)), force)
+    write_model(model, os.path.expanduser(_path_text(path)), force)
 
 
 def load(path: str | Path) -> Model:
     """Read a model that `save` or the command wrote."""
-    return model_file.load(_path_text(path))
+    return read_model(_path_text(path))
 
 
 def train(
@@ -87,7 +87,7 @@ def _last(records: Iterable[Record], on_progress: Callable[[Record], object] | N
 def _prepared(
     data: Any, targets: Any, options: dict[str, Any], stop: Stop
 ) -> tuple[Sample, Settings]:
-    reading, choice, changes = _sorted_keywords(options, Reading, Choice, Settings)
+    reading, choice, changes = _sorted_keywords(options, Reading, ColumnChoice, Settings)
     if isinstance(data, str | os.PathLike):
         data, reading = open_table(_path_text(data), Reading(**reading), stop).table, {}
     usable = () if isinstance(data, Table) else ("text", "decimal")
@@ -95,7 +95,7 @@ def _prepared(
         raise InputError(f"{unusable[0]} applies as a file is read: give it to read_table.")
     asked = Reading(**reading)
     table, given_targets = FrameReader(asked.text, asked.decimal).table(data, targets)
-    chosen = Choice(**choice)
+    chosen = ColumnChoice(**choice)
     if given_targets:
         if chosen.target:
             raise InputError("Give the targets themselves, or name them with target=, not both.")

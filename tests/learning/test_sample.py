@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tests.support.data import linear
-from tui_perceptron.options.column_choice import Choice
+from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.table.roles import carry_over, choose_roles
 from tui_perceptron.table.scaling import Scaling, Variable
 
@@ -37,7 +37,7 @@ def letters(roles):
     ],
 )
 def test_roles(write, choice, expected):
-    assert letters(choose_roles(tp.read_table(write(PEOPLE)), Choice(**choice))) == expected
+    assert letters(choose_roles(tp.read_table(write(PEOPLE)), ColumnChoice(**choice))) == expected
 
 
 def test_each_column_ignored_by_default_gets_a_note(write):
@@ -47,7 +47,7 @@ def test_each_column_ignored_by_default_gets_a_note(write):
 
 def test_roles_follow_their_columns_through_an_edit(write):
     before = tp.read_table(write("a,b,c\n1,2,3\n4,5,7\n"))
-    roles = choose_roles(before, Choice(target=("a",), ignore=("b",)))
+    roles = choose_roles(before, ColumnChoice(target=("a",), ignore=("b",)))
     after = tp.read_table(write("c,new,a,b\n1,2,3,4\n4,5,7,9\n"))
     assert letters(carry_over(roles, before.names, after)) == "x-y-"
 

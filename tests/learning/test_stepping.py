@@ -27,7 +27,7 @@ def test_stepping_through_epochs_gives_the_weights_of_training_them(activation, 
 
 def test_stepping_follows_the_automatic_speed_as_it_halves():
     result = tp.train(tp.read_table("linnerud"), exact=False)
-    step = stepper_on("linnerud", exact=False).step(20 * result.kept_epoch)
+    step = stepper_on("linnerud", exact=False).step_numbered(20 * result.kept_epoch)
     assert step.speed < result.speed
     assert (step.after == result.model.weights).all()
 
@@ -64,4 +64,4 @@ def test_going_back_finds_the_same_step():
     stepper = stepper_on("linnerud")
     forwards = list(stepper.steps(45))
     for number in (44, 21, 20, 1):
-        assert (stepper.step(number).after == forwards[number - 1].after).all()
+        assert (stepper.step_numbered(number).after == forwards[number - 1].after).all()

@@ -9,7 +9,7 @@ from sklearn.linear_model import LinearRegression
 import tui_perceptron as tp
 from tests.support.data import linear
 from tui_perceptron.model.equation import equations
-from tui_perceptron.model.evaluation import evaluate_table, pair
+from tui_perceptron.model.evaluation import evaluate_table, match_table
 from tui_perceptron.reader.frames import FrameReader
 
 SHOP = pd.DataFrame(
@@ -54,7 +54,7 @@ def test_training_rows_are_never_taken_for_a_test(rows):
     model = tp.train(x[:rows], y[:rows], epochs=1).model
 
     def independent(part):
-        return evaluate_table(pair(model, as_table(x[part], y[part]))).independent
+        return evaluate_table(match_table(model, as_table(x[part], y[part]))).independent
 
     assert independent(slice(rows, None))
     assert not independent(slice(rows - 1, None, -1))
@@ -76,8 +76,10 @@ def test_a_missing_input_gets_an_empty_answer_in_its_place():
 
 
 def test_unseen_categories_and_values_out_of_range_are_answered_with_notes():
-    pairing = pair(tp.train(SHOP).model, as_table(pd.DataFrame({"size": [50], "city": ["Lima"]})))
-    assert pairing.answers(np.arange(1))[0, 0] == pytest.approx(105)
-    unseen, outside = pairing.prediction_notes()
+    matched = match_table(
+        tp.train(SHOP).model, as_table(pd.DataFrame({"size": [50], "city": ["Lima"]}))
+    )
+    assert matched.answers(np.arange(1))[0, 0] == pytest.approx(105)
+    unseen, outside = matched.prediction_notes()
     assert "Lima" in unseen
     assert "size (1 to 6)" in outside

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tui_perceptron.experiments.sweep import Point, best_point
-from tui_perceptron.model.evaluation import pair
+from tui_perceptron.model.evaluation import match_table
 from tui_perceptron.plots.axes import MOST_POINTS, span, thin
 from tui_perceptron.plots.drawing import draw
-from tui_perceptron.plots.figure import FINE, Axis, Figure, Rule, Series
+from tui_perceptron.plots.figure import FINE, Axis, Figure, Guide, Series
 from tui_perceptron.plots.glyphs import detect_glyphs
 from tui_perceptron.plots.layer import line_figure
 from tui_perceptron.plots.learning import speed_figure
@@ -24,7 +24,7 @@ def test_any_numbers_are_drawn_within_any_size(points, level, logs, size):
     x, y = np.array(points).reshape(-1, 2).T
     figure = Figure(
         Axis("体重 [/b]\x1b", log=logs[0]),
-        Axis("y", log=logs[1], rules=(Rule("level", level, "─", "green"),)),
+        Axis("y", log=logs[1], guides=(Guide("level", level, "─", "green"),)),
         (Series("line", x, y, FINE, "cyan", "line"),),
     )
     lines = draw(figure, *size, "ascii")
@@ -72,7 +72,7 @@ def test_a_run_that_failed_has_its_own_shape_and_never_looks_fast():
 def test_the_decision_line_is_where_the_answer_changes():
     table = tp.read_table("and")
     model = tp.train(table).model
-    line = line_figure(pair(model, table), np.arange(4), (0, 1), 0).series[0]
+    line = line_figure(match_table(model, table), np.arange(4), (0, 1), 0).series[0]
     on_it = np.column_stack([line.x, line.y])
     assert (model.predict(on_it + 1e-6) == 1).all()
     assert (model.predict(on_it - 1e-6) == 0).all()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.sample import prepare
-from tui_perceptron.learning.training import final
+from tui_perceptron.learning.training import train_to_end
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.options.settings import ACTIVATIONS, Settings
 from tui_perceptron.reader.formats import open_table
@@ -43,7 +43,7 @@ def test_the_command_shown_repeats_the_run_exactly(cli, write, source, of_column
     classes |= {place for place, column in enumerate(opened.table.columns) if column.is_text}
     roles = Roles(tuple(of_column), frozenset(n for n in classes if of_column[n] == "target"))
     settings = Settings(**given)
-    model = final(prepare(opened.table, roles, settings, Stop()), settings, Stop()).model
+    model = train_to_end(prepare(opened.table, roles, settings, Stop()), settings, Stop()).model
     _, *words = shlex.split(command_line("train", opened, roles, settings))
     ran = cli("", *words, "--json")
     assert ran.status == 0, ran.err

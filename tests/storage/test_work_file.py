@@ -39,7 +39,7 @@ def test_it_is_private(work):
 
 
 def test_past_its_size_it_keeps_the_chosen_run_and_the_newest(work, monkeypatch):
-    monkeypatch.setattr(work_file, "MOST_BYTES", 60_000)
+    monkeypatch.setattr(work_file, "MOST_KEPT_BYTES", 60_000)
     keep_work("linnerud", work)
     numbers = [run.number for run in recall_work("linnerud").runs]
     assert (numbers[0], numbers[-1]) == (3, 49)

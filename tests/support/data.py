@@ -7,7 +7,7 @@ import numpy as np
 from tui_perceptron import read_table
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.sample import prepare
-from tui_perceptron.options.column_choice import Choice
+from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.table.roles import choose_roles
 
 ROOT = Path(__file__).parents[2]
@@ -44,7 +44,7 @@ def least_error(x, y):
 
 def sample_of(source, settings, **choice):
     table = read_table(source)
-    return prepare(table, choose_roles(table, Choice(**choice)), settings, Stop())
+    return prepare(table, choose_roles(table, ColumnChoice(**choice)), settings, Stop())
 
 
 def cells(table):

@@ -16,12 +16,12 @@ class User:
         self.app = pilot.app
 
     @property
-    def desk(self):
-        return self.app.main.presenter.desk
+    def context(self):
+        return self.app.main.presenter.context
 
     @property
     def state(self):
-        return self.desk.state
+        return self.context.state
 
     @property
     def text(self):
@@ -41,8 +41,8 @@ class User:
     async def settle(self):
         await self.until(lambda: self.app.key_queue.idle)
         await self.pilot.pause()
-        while not self.desk.jobs.idle:
-            await self.until(lambda: self.desk.jobs.idle)
+        while not self.context.jobs.idle:
+            await self.until(lambda: self.context.jobs.idle)
             await self.pilot.pause()
 
     async def press(self, keys):

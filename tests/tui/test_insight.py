@@ -31,7 +31,7 @@ async def test_stepping_forwards_back_and_on():
         assert "S = 0*1 + 0*0 + 0*0 = 0" in user.text
         assert "T - Y = 0 - 1 = -1" in user.text
         await user.press("f")
-        assert user.state.stepping.step.after.tolist() == [[0, 1, 1]]
+        assert user.state.stepped.step.after.tolist() == [[0, 1, 1]]
         await user.press("space space b")
         assert user.status.startswith("Step 5: epoch 2, row 1 of 4")
         await user.press("x enter enter")

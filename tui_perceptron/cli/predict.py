@@ -2,14 +2,14 @@
 
 import sys
 
-from .. import api
 from ..base.stop import Stop
-from ..model.evaluation import Pairing, pair
+from ..model.evaluation import MatchedTable, match_table
 from ..operations.answering import open_for
 from ..reader.typed import typed_table
 from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
 from ..report.result_grids import predictions_grid, predictions_kind
+from ..storage.model_file import read_model
 from ..table.scaling import Variable
 from .console import Console
 from .outputs import Output, requested_output
@@ -18,7 +18,7 @@ from .request import Request
 
 def run(request: Request) -> int:
     console, export = Console(request), requested_output(request, "export")
-    model = api.load(request.flags["model"])
+    model = read_model(request.flags["model"])
     if not request.flags["values"]:
         answer(
             console,
@@ -26,20 +26,20 @@ def run(request: Request) -> int:
             export,
         )
         return 0
-    pairing = pair(model, typed_table(model.inputs.variables, request.flags["words"]))
+    matched = match_table(model, typed_table(model.inputs.variables, request.flags["words"]))
     if console.json or export:
-        answer(console, pairing, export)
+        answer(console, matched, export)
     else:
-        grid = predictions_grid(pairing)
+        grid = predictions_grid(matched)
         pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
         console.lines(f"{name} = {cell_text(cell, 7)}" for name, cell in pairs)
-        console.finish({}, pairing.prediction_notes())
+        console.finish({}, matched.prediction_notes())
     return 0
 
 
-def answer(console: Console, pairing: Pairing, export: Output | None, *notes: str) -> None:
-    grid = predictions_grid(pairing)
-    targets = pairing.model.targets.variables
+def answer(console: Console, matched: MatchedTable, export: Output | None, *notes: str) -> None:
+    grid = predictions_grid(matched)
+    targets = matched.model.targets.variables
     console.clear_progress()
     if export:
         export.require_kind(predictions_kind(grid))
@@ -51,7 +51,7 @@ def answer(console: Console, pairing: Pairing, export: Output | None, *notes: st
         for row in (grid if console.json else ())
     ]
     console.finish(
-        {"rows": grid.length, "predictions": rows}, [*notes, *pairing.prediction_notes()]
+        {"rows": grid.length, "predictions": rows}, [*notes, *matched.prediction_notes()]
     )
 
 

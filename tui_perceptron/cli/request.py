@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from ..options.column_choice import Choice
+from ..options.column_choice import ColumnChoice
 from ..options.examples import find_example
 from ..options.reading import Reading
 from ..options.settings import SETTINGS, Settings, read_speeds
@@ -23,8 +23,8 @@ class Request:
         return Reading(**self._given(Reading))
 
     @property
-    def choice(self) -> Choice:
-        return Choice(**self._given(Choice))
+    def choice(self) -> ColumnChoice:
+        return ColumnChoice(**self._given(ColumnChoice))
 
     @cached_property  # --init may name a file
     def given_settings(self) -> dict[str, Any]:
@@ -46,7 +46,7 @@ class Request:
 
     @property
     def names_columns(self) -> bool:
-        return bool(self._given(Choice))
+        return bool(self._given(ColumnChoice))
 
     def _given(self, kind: Any) -> dict[str, Any]:
         values = ((each.name, self.flags.get(each.name)) for each in fields(kind))

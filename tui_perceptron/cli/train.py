@@ -14,7 +14,7 @@ from ..learning.sample import Sample, prepare
 from ..learning.stepping import Stepper
 from ..learning.training import Result, training
 from ..model.equation import Equation, equations
-from ..model.evaluation import pair
+from ..model.evaluation import match_table
 from ..options.settings import Settings
 from ..plots.figure import Figure
 from ..plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
@@ -31,7 +31,7 @@ from ..report.result_grids import (
 )
 from ..report.sentences import outcome_line, shape_line
 from ..storage.atomic import is_stream
-from ..storage.model_file import MODEL, save
+from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
 from ..table.roles import choose_roles, find_column
 from .console import Console, stop_on_interrupt
@@ -102,11 +102,11 @@ def _write(request: Request, result: Result, outputs: dict[str, Output]) -> Iter
         elif model.outcome == "diverged":
             note = f"{path} was not written, because the run diverged."
         elif flag == "save":
-            save(model, path, output.forced)
+            write_model(model, path, output.forced)
         elif flag == "export_weights":
             write_weights(model, path)
         else:
-            export_csv(outputs_grid(pair(model, sample.table), sample.split), path, Stop())
+            export_csv(outputs_grid(match_table(model, sample.table), sample.split), path, Stop())
         yield note
 
 
@@ -131,14 +131,14 @@ def _figures(request: Request, result: Result, diagnosis: Diagnosis | None) -> I
         yield error_figure({"train": result.curve}, model.settings.epsilon, floor)
     if model.outcome == "diverged":
         return
-    pairing = pair(model, result.sample.table)
+    matched = match_table(model, result.sample.table)
     neurons = range(min(len(model.weights), MOST_PLOTTED_NEURONS))
     if "fit" in wanted:
         rows = {"train": split.train, "test": split.test}
-        yield from (fit_figure(pairing, rows, neuron) for neuron in neurons)
+        yield from (fit_figure(matched, rows, neuron) for neuron in neurons)
     if "line" in wanted or request.flags["axes"]:
         axes = _given_axes(request, result.sample) or telling_inputs(model)
-        yield line_figure(pairing, split.train, axes, 0)
+        yield line_figure(matched, split.train, axes, 0)
     if "bars" in wanted:
         yield from (bars_figure(model, neuron) for neuron in neurons)
 

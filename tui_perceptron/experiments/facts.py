@@ -6,9 +6,9 @@ from functools import cached_property
 from ..base.stop import Stop
 from ..learning.least_squares import LeastSquares, least_squares
 from ..learning.sample import Sample
-from ..learning.training import Result, final
+from ..learning.training import Result, train_to_end
 from ..learning.weights import accuracy
-from ..model.perceptron import Model
+from ..model.perceptron import Perceptron
 from ..options.settings import DEFAULT_EPOCHS
 from .sweep import Point, best_point, sweeping
 
@@ -38,11 +38,11 @@ class Facts:
         return self.result.sample
 
     @property
-    def model(self) -> Model:
+    def model(self) -> Perceptron:
         return self.result.model
 
     @property
-    def by_rule(self) -> Model:
+    def by_rule(self) -> Perceptron:
         return self.result.by_rule or self.model
 
     @cached_property
@@ -66,7 +66,7 @@ class Facts:
         if automatic == settings:
             return Floor(self.by_rule.error, exact=False)
         trial = replace(automatic, exact=False, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
-        return Floor(final(self.sample, trial, self.stop).model.error, exact=False)
+        return Floor(train_to_end(self.sample, trial, self.stop).model.error, exact=False)
 
     @cached_property
     def accuracy(self) -> float | None:

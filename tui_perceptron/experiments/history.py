@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ..learning.curve import Curve
 from ..model.evaluation import Evaluation
-from ..model.perceptron import Model
+from ..model.perceptron import Perceptron
 from ..options.settings import Settings
 from ..table.roles import Roles
 from .diagnosis import Diagnosis
@@ -27,7 +27,7 @@ class Setup:
 @dataclass(frozen=True, eq=False)
 class Run:
     number: int
-    model: Model
+    model: Perceptron
     curve: Curve
     setup: Setup | None = None
     """None for a model that was opened from a file."""

@@ -6,8 +6,8 @@ from ..base.arrays import Floats, thinned
 from ..base.stop import Stop
 from ..learning.sample import Sample
 
-MOST_INPUTS = 200
-MOST_ROWS = 3_000
+MOST_PROOF_INPUTS = 200
+MOST_PROOF_ROWS = 3_000
 
 
 def inseparable_neuron(sample: Sample, weights: Floats, stop: Stop) -> int | None:
@@ -16,9 +16,9 @@ def inseparable_neuron(sample: Sample, weights: Floats, stop: Stop) -> int | Non
     By Gordan's theorem there is no such line exactly when some average of the rows, each signed
     by its class, is zero. A proof for some of the rows is a proof for all.
     """
-    if sample.width > MOST_INPUTS:
+    if sample.width > MOST_PROOF_INPUTS:
         return None
-    rows = thinned(sample.train, MOST_ROWS)
+    rows = thinned(sample.train, MOST_PROOF_ROWS)
     inputs = rows[:, : sample.width]
     lengths = np.abs(inputs).max(axis=0)
     for neuron, cut in enumerate(sample.targets.cuts[:20]):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..base.errors import InputError
 from ..base.stop import Stop
 from ..learning.sample import prepare
-from ..learning.training import Result, final
+from ..learning.training import Result, train_to_end
 from ..options.settings import Settings
 from ..table.roles import Roles
 from ..table.split import split_rows
@@ -47,12 +47,12 @@ def studying(
     if not sound:
         raise InputError("Every speed diverged, so there is nothing to study. Give lower --speeds.")
     best = best_point(sound) or min(sound, key=lambda point: point.error or 0.0)
-    constant = final(sample, replace(sweep.settings, speed=best.speed), stop)
+    constant = train_to_end(sample, replace(sweep.settings, speed=best.speed), stop)
     # As in the article, the fall begins at the top of the range that works.
     top = max((point.speed for point in sound if point.outcome == "reached"), default=best.speed)
     same_epochs = replace(sweep.settings, epochs=constant.model.epochs, epsilon=0.0)
     if prolonged := constant.model.epochs == 1:  # the speed falls only from one epoch to the next
         same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
-        constant = final(sample, replace(same_epochs, speed=best.speed), stop)
-    falling = final(sample, replace(same_epochs, speed=top, linear_speed=True), stop)
+        constant = train_to_end(sample, replace(same_epochs, speed=best.speed), stop)
+    falling = train_to_end(sample, replace(same_epochs, speed=top, linear_speed=True), stop)
     yield Study(settings, sweep, constant, prolonged, falling, diagnose(constant, stop))

@@ -12,7 +12,7 @@ from ..base.numbers import brief, round_up
 from ..base.stop import Stop
 from ..base.words import count
 from ..learning.sample import Sample
-from ..learning.training import final
+from ..learning.training import train_to_end
 from ..model.perceptron import Outcome
 from ..options.settings import MOST_SPEEDS, Settings
 
@@ -131,6 +131,8 @@ def _checked(speeds: Sequence[float]) -> list[float]:
 
 
 def _reachable_epsilon(sample: Sample, settings: Settings, stop: Stop) -> tuple[float, float]:
-    best = final(sample, replace(settings, linear_speed=False, exact=False), stop).model.error
+    best = train_to_end(
+        sample, replace(settings, linear_speed=False, exact=False), stop
+    ).model.error
     margin = max(0.05 * best, 0.01 * sample.spread, 1e-9)
     return round_up(best + margin, 3), best

@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     seed: int
 
 
-class Runs(NamedTuple):
+class LaneArrays(NamedTuple):
     """Each array has one entry a run."""
 
     weights: Floats  # run, neuron, weight
@@ -53,7 +53,7 @@ class Runs(NamedTuple):
 def _present_rows(
     rows: Floats,
     order: Indices,
-    runs: Runs,
+    runs: LaneArrays,
     active: Indices,
     neurons: tuple[int, int],
     activation: Packed,
@@ -117,7 +117,7 @@ def _squares_from_gram(gram: Floats, layer: Floats) -> float:
 
 
 @inline
-def _measure(rows: Rows, runs: Runs, active: Indices, activation: Packed, stop: Flag) -> None:
+def _measure(rows: Rows, runs: LaneArrays, active: Indices, activation: Packed, stop: Flag) -> None:
     """Put each active run's sum of (T - Y)^2 in `runs.squares`."""
     _, neurons, width = runs.weights.shape
     for run in active:
@@ -140,7 +140,7 @@ def _rate(speed: float, plan: Plan, epoch: int) -> float:
 
 
 @inline
-def _judge(runs: Runs, run: int, error: float, plan: Plan) -> None:
+def _judge(runs: LaneArrays, run: int, error: float, plan: Plan) -> None:
     layer = runs.weights[run]
     runs.epochs[run] += 1
     size = 0.0
@@ -163,7 +163,7 @@ def run_epochs(
     train: Rows,
     test: Rows,
     plan: Plan,
-    runs: Runs,
+    runs: LaneArrays,
     active: Indices,
     order: Indices,
     errors: Floats,

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats, thinned
 from ..base.errors import InputError
 from ..base.stop import Stop
-from ..model.perceptron import Model
+from ..model.perceptron import Perceptron
 from .least_squares import MOST_SOLVED_COLUMNS, is_too_large, least_squares
 from .sample import Sample
 from .weights import accuracy
@@ -16,7 +16,7 @@ ROWS_A_WEIGHT = 10  # with more, the logistic penalty fades
 LOGISTIC_WORK = 30_000_000  # multiplications in one pass of the solver
 
 
-def exact_weights(sample: Sample, model: Model, stop: Stop) -> Floats | None:
+def exact_weights(sample: Sample, model: Perceptron, stop: Stop) -> Floats | None:
     """The exact weights if the user asked for them or they are clearly better, else None."""
     asked = model.settings.exact
     if sample.activation.name == "linear":

@@ -107,14 +107,14 @@ class Lanes:
         return np.asarray(runs.weights[0])
 
     def _present(
-        self, runs: kernel.Runs, active: Indices, rows: Indices, neurons: tuple[int, int]
+        self, runs: kernel.LaneArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
     ) -> None:
         kernel.present(
             self.sample.train, rows, runs, active, neurons, self.plan.activation, self._flag
         )
 
     def _run(
-        self, runs: kernel.Runs, active: Indices, errors: Floats, rows: int | None = None
+        self, runs: kernel.LaneArrays, active: Indices, errors: Floats, rows: int | None = None
     ) -> None:
         order = np.empty(len(self.sample.train) if rows is None else rows, dtype=np.int64)
         kernel.run_epochs(
@@ -130,7 +130,7 @@ class Lanes:
             self._present(runs, active, rows, neurons)
 
     @contextmanager
-    def _apart(self, active: Indices, neurons: slice) -> Iterator[kernel.Runs]:
+    def _apart(self, active: Indices, neurons: slice) -> Iterator[kernel.LaneArrays]:
         """A thread's own copy of its weights, so that no two threads share a cache line."""
         weights = np.empty_like(self.runs.weights)
         weights[active, neurons] = self.runs.weights[active, neurons]
@@ -167,10 +167,10 @@ class Lanes:
         return kernel.Rows(matrix, gram)
 
 
-def _new_runs(weights: Floats, speeds: Sequence[float]) -> kernel.Runs:
+def _new_runs(weights: Floats, speeds: Sequence[float]) -> kernel.LaneArrays:
     count = len(speeds)
     layers = np.repeat(weights[None], count, axis=0)
-    return kernel.Runs(
+    return kernel.LaneArrays(
         weights=layers,
         speed=np.array(speeds, dtype=np.float64),
         status=np.full(count, kernel.RUNNING, dtype=np.int64),

@@ -20,7 +20,7 @@ from ..table.table import Column, Table, is_rounding_noise
 
 MOST_LABELS = 1_000
 MOST_INPUTS = 20_000
-MOST_CELLS = 500_000_000
+MOST_TRAINING_CELLS = 500_000_000
 LARGEST_VALUE = 1e150  # its square still fits a float
 
 
@@ -166,11 +166,11 @@ def _require_trainable(inputs: Scaling, targets: Scaling, rows: int) -> None:
                 f" {label_text(target.labels[0])}. Choose another target (--target) or, if the"
                 " table is sorted by class, use Hold out (--holdout), not Input data (--rows)."
             )
-    if inputs.width > MOST_INPUTS or rows * (inputs.width + targets.width) > MOST_CELLS:
+    if inputs.width > MOST_INPUTS or rows * (inputs.width + targets.width) > MOST_TRAINING_CELLS:
         raise InputError(
             f"With one input a category, there are {count(inputs.width, 'input')} over"
-            f" {count(rows, 'row')}. The limit is {MOST_INPUTS:,} inputs and {MOST_CELLS:,} cells."
-            " Ignore some columns (--ignore)."
+            f" {count(rows, 'row')}. The limit is {MOST_INPUTS:,} inputs and"
+            f" {MOST_TRAINING_CELLS:,} cells. Ignore some columns (--ignore)."
         )
 
 

@@ -12,7 +12,7 @@ ROWS_IN_A_WINDOW = 4_000
 CREEP = 0.002  # of half the output range, in one window
 
 
-class Pace:
+class Schedule:
     """Compares the mean E of one window of epochs with the best window before it.
 
     Means see through the noise of shuffling. Windows grow while E improves, so that a slow

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
-from ..model.perceptron import Model
-from ..options.column_choice import Choice
+from ..model.perceptron import Perceptron
+from ..options.column_choice import ColumnChoice
 from ..options.settings import Settings
 from ..reader.frames import FrameReader
 from ..table.roles import choose_roles
@@ -55,7 +55,7 @@ class Stepper:
     def rows(self) -> int:
         return len(self.sample.train)
 
-    def step(self, number: int) -> Step | None:
+    def step_numbered(self, number: int) -> Step | None:
         """The step with this number, from 1; None if the run ends before it."""
         epoch, place = divmod(number - 1, self.rows)
         while epoch >= len(self._starts):
@@ -94,11 +94,11 @@ class Stepper:
 
     def steps(self, last: int) -> Iterator[Step]:
         for number in range(1, last + 1):
-            if (step := self.step(number)) is None:
+            if (step := self.step_numbered(number)) is None:
                 return
             yield step
 
-    def model(self, step: Step) -> Model:
+    def model(self, step: Step) -> Perceptron:
         """The layer as it stands after a step, for drawing."""
         model = self._trainer.model(step.after, np.nan if step.error is None else step.error)
         return replace(model, epochs=step.epoch)
@@ -114,5 +114,7 @@ class Stepper:
 def warm_up() -> None:
     """Load or compile all of the kernel, so that the first run or step does not wait for it."""
     (table, _), settings = FrameReader().table([[0, 0], [1, 1]]), Settings(epochs=2)
-    stepper = Stepper(prepare(table, choose_roles(table, Choice()), settings, Stop()), settings)
-    stepper.step(len(table) + 1)
+    stepper = Stepper(
+        prepare(table, choose_roles(table, ColumnChoice()), settings, Stop()), settings
+    )
+    stepper.step_numbered(len(table) + 1)

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 from ..base.arrays import Floats
 from ..base.stop import Stop, StoppedError
-from ..model.evaluation import Evaluation, evaluate, pair
+from ..model.evaluation import Evaluation, evaluate, match_table
 from ..model.matching import Origin
-from ..model.perceptron import Model, Outcome
+from ..model.perceptron import Outcome, Perceptron
 from ..options.settings import Settings
 from ..table.roles import column_names
 from .curve import Curve
 from .exact import exact_weights, require_solvable
 from .sample import Sample
-from .schedule import Pace
+from .schedule import Schedule
 from .weights import layer_error
 
 
@@ -22,14 +22,14 @@ class Result:
     """A run so far. Until it has ended, its model is the one that Stop would leave."""
 
     sample: Sample
-    model: Model
+    model: Perceptron
     curve: Curve
     speed: float
     """The speed that it began with."""
     kept_epoch: int
     """The epoch whose weights the model holds."""
     ended: bool = False
-    by_rule: Model | None = None
+    by_rule: Perceptron | None = None
     """Where the rule had got to, if the exact solution then took its place."""
     test: Evaluation | None = None
 
@@ -60,14 +60,14 @@ class Trainer:
         self.lanes = Lanes(sample, settings, [self.speed], stop)
         self.curve = Curve()
         self._stop = stop
-        self._pace = Pace(sample, settings)
+        self._schedule = Schedule(sample, settings)
         names = tuple(column_names(sample.table, sample.roles))
         table = sample.table
         self._origin = Origin(table.name, names, table.named, len(sample.train), sample.sketch)
 
     @property
     def outcome(self) -> Outcome | None:
-        if self._pace.settled:
+        if self._schedule.settled:
             return self.lanes.outcome(0, "settled")
         if not len(self.lanes.active) or self.lanes.epoch == self.settings.epoch_limit:
             return self.lanes.outcome(0, "epoch-limit")
@@ -75,14 +75,14 @@ class Trainer:
 
     def advance(self, until: int) -> None:
         """Run one round of epochs, to epoch `until` at most."""
-        errors = self.lanes.advance(int(min(until, self._pace.next_review)))[0]
+        errors = self.lanes.advance(int(min(until, self._schedule.next_review)))[0]
         self.curve = self.curve.extended(errors)
-        self._pace.record(errors[:, 0], self.lanes.epoch)
-        self.lanes.runs.speed[0] = self.speed * self._pace.speed_factor
+        self._schedule.record(errors[:, 0], self.lanes.epoch)
+        self.lanes.runs.speed[0] = self.speed * self._schedule.speed_factor
 
-    def model(self, weights: Floats, error: float, outcome: Outcome = "stopped") -> Model:
+    def model(self, weights: Floats, error: float, outcome: Outcome = "stopped") -> Perceptron:
         sample = self.sample
-        return Model(
+        return Perceptron(
             sample.activation.as_on_paper(weights),
             sample.activation,
             sample.inputs,
@@ -123,11 +123,13 @@ def training(sample: Sample, settings: Settings, stop: Stop) -> Iterator[Result]
             result = trainer.result("stopped")
     test = None
     if len(sample.test) and result.model.outcome != "diverged":
-        test = evaluate(pair(result.model, sample.table), sample.split.test, independent=True)
+        test = evaluate(
+            match_table(result.model, sample.table), sample.split.test, independent=True
+        )
     yield replace(result, ended=True, test=test)
 
 
-def final(sample: Sample, settings: Settings, stop: Stop) -> Result:
+def train_to_end(sample: Sample, settings: Settings, stop: Stop) -> Result:
     """The result of a run whose progress nobody watches."""
     for result in training(sample, settings, stop):  # noqa: B007
         stop.check()

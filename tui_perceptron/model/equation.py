@@ -7,9 +7,9 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..table.scaling import Variable, label_text
-from .perceptron import Model
+from .perceptron import Perceptron
 
-Form = Literal["value", "clipped", "sigmoid", "step", "score"]
+EquationForm = Literal["value", "clipped", "sigmoid", "step", "score"]
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,14 @@ class Equation:
     """
 
     name: str
-    form: Form
+    form: EquationForm
     intercept: float
     coefficients: dict[str, float]
     low: float | str | None = None
     high: float | str | None = None
 
 
-def net_input_line(model: Model, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
+def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
     """S in unscaled inputs less their origins: an intercept and a row of slopes for each neuron."""
     minimum, span, low, reach = model.inputs.line
     with np.errstate(over="ignore", invalid="ignore"):
@@ -40,7 +40,7 @@ def net_input_line(model: Model, origins: Floats | float = 0.0) -> tuple[Floats,
     return intercepts, slopes
 
 
-def equations(model: Model, origins: Floats | float = 0.0) -> list[Equation]:
+def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation]:
     """One for each neuron. A category is 1 where the row has it, else 0."""
     intercepts, slopes = net_input_line(model, origins)
     found = []
@@ -61,8 +61,8 @@ def equations(model: Model, origins: Floats | float = 0.0) -> list[Equation]:
 
 
 def _meaning(
-    model: Model, target: Variable, neuron: int, place: int
-) -> tuple[Form, float, float, tuple[float | str | None, float | str | None]]:
+    model: Perceptron, target: Variable, neuron: int, place: int
+) -> tuple[EquationForm, float, float, tuple[float | str | None, float | str | None]]:
     """The form, with the gain and offset that turn S into its sum."""
     activation = model.activation
     if target.labels and len(target.labels) > 2:

@@ -13,7 +13,7 @@ from ..table.split import complete_rows, emptiest, lacking_note
 from ..table.table import Column, Table
 from .matching import input_notes, label_notes, match_columns, require_compatible
 from .overlap import overlap
-from .perceptron import Model
+from .perceptron import Perceptron
 
 UNSEEN_CLASS = "(unseen)"
 
@@ -54,10 +54,10 @@ class Evaluation:
 
 
 @dataclass(frozen=True, eq=False)
-class Pairing:
+class MatchedTable:
     """A model with its columns found in a table."""
 
-    model: Model
+    model: Perceptron
     table: Table
     inputs: list[Column]
     targets: list[Column]
@@ -75,26 +75,26 @@ class Pairing:
         return self.model.notes_on(self.table, self.inputs)
 
 
-def pair(model: Model, table: Table) -> Pairing:
+def match_table(model: Perceptron, table: Table) -> MatchedTable:
     inputs, found = match_columns(table, model.origin, model.inputs, model.targets)
     targets = [column for column in found if column and not column.is_empty]
-    return Pairing(model, table, inputs, targets if len(targets) == len(found) else [])
+    return MatchedTable(model, table, inputs, targets if len(targets) == len(found) else [])
 
 
-def evaluate_table(pairing: Pairing) -> Evaluation:
+def evaluate_table(matched: MatchedTable) -> Evaluation:
     """Evaluate on every complete row of a table, which may or may not be new to the model."""
-    model, table = pairing.model, pairing.table
-    for target, column in zip(model.targets.variables, pairing.targets, strict=True):
+    model, table = matched.model, matched.table
+    for target, column in zip(model.targets.variables, matched.targets, strict=True):
         require_compatible(table, target, column)
-    rows, lacking = complete_rows(table, pairing.inputs + pairing.targets)
+    rows, lacking = complete_rows(table, matched.inputs + matched.targets)
     if not len(rows):
-        name = emptiest(pairing.inputs + pairing.targets).name
+        name = emptiest(matched.inputs + matched.targets).name
         raise InputError(f"Every row of {table.name} lacks a value, most often {name}.")
     scaled = (
         np.hstack(
             [
-                model.inputs.encode(pairing.inputs, rows[block]),
-                model.targets.encode(pairing.targets, rows[block]),
+                model.inputs.encode(matched.inputs, rows[block]),
+                model.targets.encode(matched.targets, rows[block]),
             ]
         )
         for block in blocks(len(rows), model.inputs.width)
@@ -106,19 +106,19 @@ def evaluate_table(pairing: Pairing) -> Evaluation:
     if trained_on:
         share = "All" if trained_on == 1 else f"About {percent(round(trained_on, 2) or 0.01)}"
         notes.append(f"{share} of these rows also occur among the training rows.")
-    return evaluate(pairing, rows, independent, notes)
+    return evaluate(matched, rows, independent, notes)
 
 
 def evaluate(
-    pairing: Pairing, rows: Indices, independent: bool, notes: Sequence[str] = ()
+    matched: MatchedTable, rows: Indices, independent: bool, notes: Sequence[str] = ()
 ) -> Evaluation:
-    model = pairing.model
-    nets = model.net_inputs(pairing.inputs, rows)
-    answers, truths = model.answers(nets), pairing.truths(rows)
+    model = matched.model
+    nets = model.net_inputs(matched.inputs, rows)
+    answers, truths = model.answers(nets), matched.truths(rows)
     numbers, classes = {}, {}
-    remarks = [*notes, *input_notes(model.inputs, pairing.inputs, rows)]
+    remarks = [*notes, *input_notes(model.inputs, matched.inputs, rows)]
     with np.errstate(over="ignore", invalid="ignore"):
-        misses = model.targets.encode(pairing.targets, rows) - model.activation(nets)
+        misses = model.targets.encode(matched.targets, rows) - model.activation(nets)
         error = float(np.sqrt(np.square(misses).mean()))
         for index, target in enumerate(model.targets.variables):
             if target.labels is None:
@@ -126,7 +126,7 @@ def evaluate(
                 continue
             classes[target.name] = _class_score(target, truths[:, index], answers[:, index])
             unseen = "Classes not seen in training count as wrong"
-            remarks += label_notes(target, pairing.targets[index], rows, unseen)
+            remarks += label_notes(target, matched.targets[index], rows, unseen)
     labelled = [target.labels is not None for target in model.targets.variables]
     right = float((truths == answers)[:, labelled].all(axis=1).mean()) if classes else None
     return Evaluation(len(rows), error, numbers, classes, independent, tuple(remarks), right)

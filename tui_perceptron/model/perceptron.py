@@ -26,7 +26,7 @@ Outcome = Literal["reached", "settled", "epoch-limit", "diverged", "stopped"]
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Perceptron:
     weights: Floats
     """A row w0..wN a neuron, for scaled values."""
     activation: Activation
@@ -130,7 +130,7 @@ class Model:
 
 
 def answer_of(target: Variable, value: float) -> Label | None:
-    """One entry of `Model.answers` as the user would write it."""
+    """One entry of `Perceptron.answers` as the user would write it."""
     if not np.isfinite(value):
         return None
     return float(value) if target.labels is None else target.labels[int(value)]

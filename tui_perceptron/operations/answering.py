@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from ..base.stop import Stop
-from ..model.evaluation import Pairing, pair
-from ..model.perceptron import Model
+from ..model.evaluation import MatchedTable, match_table
+from ..model.perceptron import Perceptron
 from ..options.reading import Reading
 from ..reader.formats import open_table
 
 
 def open_for(
-    model: Model,
+    model: Perceptron,
     source: str,
     reading: Reading,
     stop: Stop,
     on_progress: Callable[[float], None] = lambda share: None,
-) -> Pairing:
+) -> MatchedTable:
     table = open_table(source, reading, stop, on_progress, model.expectation).table
-    return pair(model, model.ready_to_answer(table))
+    return match_table(model, model.ready_to_answer(table))

@@ -11,7 +11,7 @@ ColumnRef = str | int
 
 
 @dataclass(frozen=True)
-class Choice:
+class ColumnChoice:
     """Whatever is left unsaid follows the defaults."""
 
     target: tuple[ColumnRef, ...] = ()

@@ -43,8 +43,8 @@ class Span:
 
 
 def span(axis: Axis, data: list[Floats], most_ticks: int) -> Span:
-    ruled = positions(axis, [rule.value for rule in axis.rules])
-    values = positions(axis, axis.limits) if axis.limits else np.concatenate([*data, ruled])
+    guided = positions(axis, [guide.value for guide in axis.guides])
+    values = positions(axis, axis.limits) if axis.limits else np.concatenate([*data, guided])
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     if high - low <= 1e-9 * max(abs(low), abs(high), 1e-90):

@@ -9,7 +9,7 @@ from rich.text import Text
 from ..base.arrays import Floats
 from ..base.text import printable
 from .axes import Span, positions, span, thin
-from .figure import FINE, Figure, Rule, Series
+from .figure import FINE, Figure, Guide, Series
 from .glyphs import Glyphs, to_ascii
 
 _FINE = {"braille": "braille", "plain": "•", "ascii": "*"}
@@ -33,7 +33,7 @@ def _legend(figure: Figure, width: int, glyphs: Glyphs) -> list[Text]:
     """Names stay out of plotext, which takes every character to be one cell wide."""
     keys = [Text(printable(f"↑ {figure.y.name}  → {figure.x.name}"), "bold")]
     fine = "⠶" if glyphs == "braille" else _FINE[glyphs]
-    named: tuple[Series | Rule, ...] = (*figure.series, *figure.y.rules, *figure.x.rules)
+    named: tuple[Series | Guide, ...] = (*figure.series, *figure.y.guides, *figure.x.guides)
     keys += [
         Text.assemble(
             (fine if each.marker == FINE else each.marker, each.colour), " ", printable(each.label)
@@ -67,14 +67,14 @@ def _canvas(figure: Figure, width: int, height: int, glyphs: Glyphs) -> str:
     plotext.xticks(across.ticks, across.labels)
     plotext.yticks(up.ticks, up.labels)
     plotext.scatter([across.low], [up.low], marker=" ")  # without data it leaves out the axes
-    for rule in figure.y.rules:
-        level = np.repeat(positions(figure.y, [rule.value]), 2)
+    for guide in figure.y.guides:
+        level = np.repeat(positions(figure.y, [guide.value]), 2)
         ends = np.array([across.low, across.high])
-        _add(Series("", ends, level, rule.marker, rule.colour, "line"), across, up, glyphs)
-    for rule in figure.x.rules:
-        level = np.repeat(positions(figure.x, [rule.value]), 2)
+        _add(Series("", ends, level, guide.marker, guide.colour, "line"), across, up, glyphs)
+    for guide in figure.x.guides:
+        level = np.repeat(positions(figure.x, [guide.value]), 2)
         ends = np.array([up.low, up.high])
-        _add(Series("", level, ends, rule.marker, rule.colour, "line"), across, up, glyphs)
+        _add(Series("", level, ends, guide.marker, guide.colour, "line"), across, up, glyphs)
     for series, (x, y) in zip(figure.series, points, strict=True):
         _add(Series("", x, y, series.marker, series.colour, series.shape), across, up, glyphs)
     return str(plotext.build())

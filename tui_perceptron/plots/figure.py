@@ -22,7 +22,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Guide:
     """A line right across the plot."""
 
     label: str
@@ -38,7 +38,7 @@ class Axis:
     whole: bool = False
     """Ticks only at whole numbers."""
     limits: tuple[float, float] | None = None
-    rules: tuple[Rule, ...] = ()
+    guides: tuple[Guide, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

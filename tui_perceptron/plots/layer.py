@@ -8,21 +8,21 @@ import numpy as np
 from ..base.arrays import Floats, Indices, thinned
 from ..base.numbers import brief
 from ..model.equation import net_input_line
-from ..model.evaluation import Pairing
-from ..model.perceptron import Model
+from ..model.evaluation import MatchedTable
+from ..model.perceptron import Perceptron
 from ..table.scaling import label_text
-from .figure import FINE, Axis, Figure, Rule, Series, style
+from .figure import FINE, Axis, Figure, Guide, Series, style
 
-MOST_ROWS = 300
+MOST_PLOTTED_ROWS = 300
 MOST_CLASSES = 12
 
 
-def fit_figure(pairing: Pairing, rows: dict[str, Indices], neuron: int) -> Figure:
-    model, series = pairing.model, []
+def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> Figure:
+    model, series = matched.model, []
     for place, (name, all_rows) in enumerate(rows.items()):
-        if len(some := thinned(all_rows, MOST_ROWS)):
-            wanted = model.targets.unscale(model.targets.encode(pairing.targets, some))
-            got = model.targets.unscale(model.activation(model.net_inputs(pairing.inputs, some)))
+        if len(some := thinned(all_rows, MOST_PLOTTED_ROWS)):
+            wanted = model.targets.unscale(model.targets.encode(matched.targets, some))
+            got = model.targets.unscale(model.activation(model.net_inputs(matched.inputs, some)))
             series.append(Series(name, wanted[:, neuron], got[:, neuron], *style(place)))
     targets = np.concatenate([np.asarray(each.x) for each in series])
     ends = [targets.min(), targets.max()]
@@ -30,7 +30,7 @@ def fit_figure(pairing: Pairing, rows: dict[str, Indices], neuron: int) -> Figur
     return Figure(Axis(f"target {model.targets.names[neuron]}"), Axis("output"), (ideal, *series))
 
 
-def bars_figure(model: Model, neuron: int) -> Figure:
+def bars_figure(model: Perceptron, neuron: int) -> Figure:
     weights = model.weights[neuron]
     offsets = np.linspace(-0.3, 0.3, max(1, 300 // len(weights)))
     places = (np.arange(len(weights))[:, None] + offsets).ravel()
@@ -45,21 +45,25 @@ def bars_figure(model: Model, neuron: int) -> Figure:
         Axis(
             f"weight of {model.targets.names[neuron]}",
             limits=(finite.min(initial=0), finite.max(initial=0)),
-            rules=(Rule("", 0.0, "─", "default"),),
+            guides=(Guide("", 0.0, "─", "default"),),
         ),
         bars,
     )
 
 
 def line_figure(
-    pairing: Pairing, rows: Indices, axes: tuple[int, int], target: int, marked: int | None = None
+    matched: MatchedTable,
+    rows: Indices,
+    axes: tuple[int, int],
+    target: int,
+    marked: int | None = None,
 ) -> Figure:
     """The decision line over two inputs, with any others at their means."""
-    model = pairing.model
-    some = thinned(rows, MOST_ROWS)
-    units = model.inputs.read(pairing.inputs, some)
+    model = matched.model
+    some = thinned(rows, MOST_PLOTTED_ROWS)
+    units = model.inputs.read(matched.inputs, some)
     if model.inputs.width == 1:
-        return _curve_figure(pairing, some, units, target)
+        return _curve_figure(matched, some, units, target)
     across, up = (_padded(units[:, axis]) for axis in axes)
     label = "line" if model.inputs.width == 2 else "line, other inputs at their means"
     lines = [
@@ -68,10 +72,10 @@ def line_figure(
     ] or [Series("line out of view", [np.nan], [np.nan], FINE, "yellow")]
     points = [
         Series(label, units[chosen, axes[0]], units[chosen, axes[1]], *style(place))
-        for place, (label, chosen) in enumerate(_groups(pairing, some, target))
+        for place, (label, chosen) in enumerate(_groups(matched, some, target))
     ]
     if marked is not None:
-        row = model.inputs.read(pairing.inputs, np.array([marked]))
+        row = model.inputs.read(matched.inputs, np.array([marked]))
         points.append(Series("this row", row[:, axes[0]], row[:, axes[1]], "◆", "red"))
     names = model.inputs.names
     return Figure(
@@ -79,7 +83,7 @@ def line_figure(
     )
 
 
-def telling_inputs(model: Model) -> tuple[int, int]:
+def telling_inputs(model: Perceptron) -> tuple[int, int]:
     """The two inputs with the largest weights, in their own order. Numbers go before labels."""
     if model.inputs.width <= 2:
         return 0, model.inputs.width - 1
@@ -94,9 +98,9 @@ def _padded(values: Floats) -> tuple[float, float]:
     return float(values.min() - room), float(values.max() + room)
 
 
-def _groups(pairing: Pairing, rows: Indices, target: int) -> Iterator[tuple[str, Indices]]:
-    variable = pairing.model.targets.variables[target]
-    truths = pairing.truths(rows)[:, target]
+def _groups(matched: MatchedTable, rows: Indices, target: int) -> Iterator[tuple[str, Indices]]:
+    variable = matched.model.targets.variables[target]
+    truths = matched.truths(rows)[:, target]
     if variable.labels:
         for place, label in enumerate(variable.labels[:MOST_CLASSES]):
             yield label_text(label), np.flatnonzero(truths == place)
@@ -107,7 +111,7 @@ def _groups(pairing: Pairing, rows: Indices, target: int) -> Iterator[tuple[str,
 
 
 def _borders(
-    model: Model,
+    model: Perceptron,
     units: Floats,
     axes: tuple[int, int],
     target: int,
@@ -135,9 +139,9 @@ def _borders(
                 yield x[shown], y[shown]
 
 
-def _curve_figure(pairing: Pairing, rows: Indices, units: Floats, target: int) -> Figure:
+def _curve_figure(matched: MatchedTable, rows: Indices, units: Floats, target: int) -> Figure:
     """With one input there is no plane to divide, so the answer is drawn over the rows."""
-    model = pairing.model
+    model = matched.model
     along = np.linspace(*_padded(units[:, 0]), 200)
     with np.errstate(all="ignore"):
         intercepts, slopes = net_input_line(model)
@@ -147,6 +151,6 @@ def _curve_figure(pairing: Pairing, rows: Indices, units: Floats, target: int) -
         Axis(model.targets.variables[target].name),
         (
             Series("answer", along, answers, FINE, "yellow", "line"),
-            Series("rows", units[:, 0], pairing.truths(rows)[:, target], *style(0)),
+            Series("rows", units[:, 0], matched.truths(rows)[:, target], *style(0)),
         ),
     )

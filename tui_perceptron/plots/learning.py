@@ -9,7 +9,7 @@ from ..base.numbers import brief
 from ..experiments.facts import Floor
 from ..experiments.sweep import Point
 from ..learning.curve import Curve
-from .figure import FINE, Axis, Figure, Rule, Series, style
+from .figure import FINE, Axis, Figure, Guide, Series, style
 
 
 def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floor | None) -> Figure:
@@ -28,15 +28,15 @@ def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floo
     only = next(iter(curves.values()))
     if len(curves) == 1 and not np.isnan(only.test).all():
         series.insert(0, Series("test", only.epochs, only.test, "·", "magenta", "line"))
-    rules = [Rule(f"Epsilon {epsilon:g}", epsilon, "╌", "yellow")] if epsilon else []
+    guides = [Guide(f"Epsilon {epsilon:g}", epsilon, "╌", "yellow")] if epsilon else []
     errors = np.concatenate([curve.train for curve in curves.values()])
     if floor and not floor.beaten_by(errors.min(initial=np.inf)):
         name = "floor" if floor.exact else "est. floor"
-        rules.append(Rule(f"{name} {brief(floor.error, 3)}", floor.error, "─", "green"))
+        guides.append(Guide(f"{name} {brief(floor.error, 3)}", floor.error, "─", "green"))
     epochs = max(curve.epochs.max(initial=1) for curve in curves.values())
     return Figure(
         Axis("epoch", log=bool(epochs > 200), whole=True),
-        Axis("E", log=_is_wide(errors), rules=tuple(rules)),
+        Axis("E", log=_is_wide(errors), guides=tuple(guides)),
         tuple(series),
     )
 
@@ -68,17 +68,17 @@ def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float 
         marks(f"best {best.speed:g}" if best else "", [best] if best else [], "◆", "green"),
     )
     speeds = np.array([point.speed for point in points])
-    rules: tuple[Rule, ...] = ()
+    guides: tuple[Guide, ...] = ()
     legend: tuple[Series, ...] = ()
     if safe_speed and len(speeds):
         label = f"safe to {brief(safe_speed, 3)}"
         if safe_speed < 2 * speeds.max():
-            rules = (Rule(label, safe_speed, "│", "magenta"),)
+            guides = (Guide(label, safe_speed, "│", "magenta"),)
         else:  # named, but not allowed to squeeze the points into a corner
             legend = (Series(label, [np.nan], [np.nan], "→", "magenta"),)
     heights = np.array([top, *(point.epochs for point in reached)])
     return Figure(
-        Axis("speed", log=_is_wide(speeds), rules=rules),
+        Axis("speed", log=_is_wide(speeds), guides=guides),
         Axis("epochs", log=_is_wide(heights), whole=True),
         series + legend,
     )

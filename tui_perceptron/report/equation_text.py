@@ -8,7 +8,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.numbers import brief, in_full
 from ..model.equation import Equation, equations
-from ..model.perceptron import Model
+from ..model.perceptron import Perceptron
 from ..table.scaling import Variable
 
 EVERY_DIGIT = 17
@@ -58,11 +58,11 @@ class Written:
         return in_full(value) if self.digits == EVERY_DIGIT else brief(value, self.digits)
 
 
-def equation_lines(model: Model, digits: int = 6, most: int | None = None) -> list[str]:
+def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) -> list[str]:
     return [each.line(most) for each in written_equations(model, digits)]
 
 
-def written_equations(model: Model, digits: int) -> list[Written]:
+def written_equations(model: Perceptron, digits: int) -> list[Written]:
     """Over the training range, each gives the model's answers to so many digits of their range."""
     ranges = [
         (0.0, 1.0) if each.labels else (each.minimum, each.maximum)

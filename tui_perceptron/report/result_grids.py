@@ -11,8 +11,8 @@ from ..base.numbers import brief
 from ..base.words import count
 from ..experiments.sweep import Point
 from ..learning.stepping import Step, Stepper
-from ..model.evaluation import UNSEEN_CLASS, ClassScore, Evaluation, Pairing
-from ..model.perceptron import Model, answer_of
+from ..model.evaluation import UNSEEN_CLASS, ClassScore, Evaluation, MatchedTable
+from ..model.perceptron import Perceptron, answer_of
 from ..storage.replacing import Kind, headed
 from ..table.roles import Roles, column_names
 from ..table.split import Split
@@ -34,7 +34,7 @@ def predictions_kind(grid: Grid) -> Kind:
     return headed("an export of these predictions", f"(Line,)?{re.escape(header_line(grid))}")
 
 
-def weights_grid(model: Model) -> Grid:
+def weights_grid(model: Perceptron) -> Grid:
     headers = [f"w{number} {name}" for number, name in enumerate(model.inputs.names, 1)]
     return Grid(
         ["Neuron", "w0", *headers],
@@ -73,37 +73,37 @@ def rows_grid(table: Table, roles: Roles) -> Grid:
     return Grid(["Line", *column_names(table, roles)], len(table), rows)
 
 
-def predictions_grid(pairing: Pairing) -> Grid:
-    targets = pairing.model.targets.variables
+def predictions_grid(matched: MatchedTable) -> Grid:
+    targets = matched.model.targets.variables
 
     def rows(start: int, stop: int) -> list[list[Cell]]:
-        answers = pairing.answers(np.arange(start, stop)).tolist()
+        answers = matched.answers(np.arange(start, stop)).tolist()
         return [list(map(answer_of, targets, row)) for row in answers]
 
-    return Grid([target.name for target in targets], len(pairing.table), rows, fixed=0)
+    return Grid([target.name for target in targets], len(matched.table), rows, fixed=0)
 
 
-def outputs_grid(pairing: Pairing, split: Split | None) -> Grid:
+def outputs_grid(matched: MatchedTable, split: Split | None) -> Grid:
     """Target, output and difference for each row; only the output where targets are lacking."""
-    table, targets = pairing.table, pairing.model.targets.variables
-    predictions = predictions_grid(pairing)
+    table, targets = matched.table, matched.model.targets.variables
+    predictions = predictions_grid(matched)
     headers = ["Line", *(["Set"] if split else [])]
     fixed = len(headers)
     for target in targets:
         output = "output" if len(targets) == 1 else f"{target.name} out"
         miss = "right" if target.labels else "diff"
         miss = miss if len(targets) == 1 else f"{target.name} {miss}"
-        headers += [target.name, output, miss] if pairing.targets else [target.name]
+        headers += [target.name, output, miss] if matched.targets else [target.name]
 
     def rows(start: int, stop: int) -> list[list[Cell]]:
         part, found = slice(start, stop), []
-        truths = [column.cells(part) for column in pairing.targets]
-        places = pairing.truths(np.arange(start, stop)) if pairing.targets else np.empty(0)
+        truths = [column.cells(part) for column in matched.targets]
+        places = matched.truths(np.arange(start, stop)) if matched.targets else np.empty(0)
         for offset, answers in enumerate(predictions.rows(start, stop)):
             row: list[Cell] = [table.line(start + offset)]
             row += [split.set_of(start + offset)] if split else []
             for index, answer in enumerate(answers):
-                if not pairing.targets:
+                if not matched.targets:
                     row.append(answer)
                     continue
                 truth, labels = truths[index][offset], targets[index].labels
@@ -135,7 +135,7 @@ def sweep_grid(points: Sequence[Point]) -> Grid:
     return grid_of(["Speed", "Outcome", "Epochs", "E"], rows)
 
 
-def step_grid(step: Step, model: Model, neuron: int, name_width: int) -> Grid:
+def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Grid:
     """What one row did to each weight of one neuron."""
 
     def named(place: int) -> str:
@@ -160,7 +160,7 @@ def step_grid(step: Step, model: Model, neuron: int, name_width: int) -> Grid:
 def require_few_steps(stepper: Stepper, last: int, cure: str) -> None:
     """Refuse an export past the limit, unless the run ends before it gets there."""
     most = max(1, MOST_STEP_CELLS // (3 * stepper.sample.targets.width * stepper.sample.width))
-    if last > most and (stepper.rows > most or stepper.step(most + 1)):
+    if last > most and (stepper.rows > most or stepper.step_numbered(most + 1)):
         raise InputError(
             f"That is too many steps to export: the limit here is {most:,}, and an epoch has"
             f" {stepper.rows:,}. {cure}"

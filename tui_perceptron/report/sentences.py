@@ -5,7 +5,7 @@ from ..base.words import count, percent
 from ..experiments.sweep import Sweep
 from ..learning.stepping import Step
 from ..model.evaluation import Evaluation
-from ..model.perceptron import Model
+from ..model.perceptron import Perceptron
 from ..options.reading import DECIMALS, SEPARATORS, name_of
 from ..reader.formats import Opened
 from ..table.roles import Roles
@@ -41,7 +41,7 @@ def reading_line(opened: Opened) -> str:
     )
 
 
-def outcome_line(model: Model) -> str:
+def outcome_line(model: Perceptron) -> str:
     epochs, error = count(model.epochs, "epoch"), f"E = {brief(model.error)}"
     epsilon = model.settings.epsilon
     missed = f", above Epsilon {epsilon:g}" if epsilon else ""
@@ -87,7 +87,7 @@ def sweep_progress(sweep: Sweep) -> str:
     return f"Sweeping: epoch {epoch:,}, {sweep.finished} of {len(sweep.points)} speeds done"
 
 
-def step_lines(step: Step, model: Model, neuron: int, most: int = 6) -> list[str]:
+def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> list[str]:
     """One neuron's arithmetic, up to the factor by which each input changes its weight."""
 
     def term(value: float) -> str:

@@ -6,7 +6,7 @@ from ..base.numbers import brief
 from ..base.text import printable
 from ..base.words import count, percent
 from ..experiments.study import Study
-from ..model.evaluation import pair
+from ..model.evaluation import match_table
 from ..options.settings import SETTINGS
 from ..plots.drawing import draw
 from ..plots.figure import Figure
@@ -27,8 +27,8 @@ from .result_grids import (
 from .sentences import outcome_line, reading_line, sweep_line, test_line
 from .text_tables import escaped, fenced, markdown_table
 
-MOST_ROWS = 30
-MOST_COLUMNS = 16
+MOST_SHOWN_ROWS = 30
+MOST_SHOWN_COLUMNS = 16
 
 
 def study_report(study: Study, opened: Opened, command: str) -> str:
@@ -136,15 +136,15 @@ def _test(study: Study) -> Iterator[str]:
         yield _test_conclusion(study)
         return
     split = result.sample.split
-    pairing = pair(result.model, result.sample.table)
-    outputs = outputs_grid(pairing, split)
-    tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MOST_ROWS].tolist()]
+    matched = match_table(result.model, result.sample.table)
+    outputs = outputs_grid(matched, split)
+    tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MOST_SHOWN_ROWS].tolist()]
     epochs = count(result.model.epochs, "epoch")
     yield f"{test_line(result.test)}. The weights are those of the constant speed, after {epochs}."
     yield from map(escaped, result.test.notes)
     yield from map(_table, score_grids(result.test))
     yield _table(Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop]))
-    yield _plot(fit_figure(pairing, {"train": split.train, "test": split.test}, 0))
+    yield _plot(fit_figure(matched, {"train": split.train, "test": split.test}, 0))
 
 
 def _weights(study: Study) -> Iterator[str]:
@@ -198,8 +198,8 @@ def _test_conclusion(study: Study) -> str:
 
 
 def _table(grid: Grid) -> str:
-    rows = [row[:MOST_COLUMNS] for row in grid.rows(0, min(grid.length, MOST_ROWS))]
-    shown = grid_of(grid.headers[:MOST_COLUMNS], rows)
+    rows = [row[:MOST_SHOWN_COLUMNS] for row in grid.rows(0, min(grid.length, MOST_SHOWN_ROWS))]
+    shown = grid_of(grid.headers[:MOST_SHOWN_COLUMNS], rows)
     whole = (shown.length, len(shown.headers)) == (grid.length, len(grid.headers))
     remark = (
         f"\n\nShown: {shown.length} of {count(grid.length, 'row')}, {len(shown.headers)} of"

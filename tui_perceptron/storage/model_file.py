@@ -15,7 +15,7 @@ from ..base.stop import Stop
 from ..learning.sample import LARGEST_VALUE
 from ..model.activation import Activation
 from ..model.matching import Origin
-from ..model.perceptron import Model, Outcome
+from ..model.perceptron import Outcome, Perceptron
 from ..options.settings import ACTIVATIONS, LARGEST_LIMIT, Settings
 from ..reader.archives import unpacked
 from ..reader.source import read_bytes, source_name, source_path
@@ -23,7 +23,7 @@ from ..table.scaling import Scaling, Variable
 from .atomic import writing
 from .replacing import Kind, is_of_kind, require_replaceable
 
-VERSION = 1
+MODEL_VERSION = 1
 MODEL = Kind("a model", begins_as_model)
 
 
@@ -46,10 +46,10 @@ class ModelRecord(_Stamp):
     origin: Origin
 
 
-def to_record(model: Model) -> ModelRecord:
+def to_record(model: Perceptron) -> ModelRecord:
     return ModelRecord(
         format=MODEL_FORMAT,
-        version=VERSION,
+        version=MODEL_VERSION,
         weights=model.weights.tolist(),
         activation=model.activation,
         scale="minmax" if model.inputs.minmax else "none",
@@ -64,7 +64,7 @@ def to_record(model: Model) -> ModelRecord:
     )
 
 
-def from_record(record: ModelRecord) -> Model:
+def from_record(record: ModelRecord) -> Perceptron:
     """Raises ValueError, naming the part, if the record does not hold together."""
     activation = record.activation
     limits, minmax = (activation.low, activation.high), record.scale == "minmax"
@@ -88,7 +88,7 @@ def from_record(record: ModelRecord) -> Model:
     targets = Scaling(record.targets, limits, minmax, is_target=True)
     if [len(row) for row in record.weights] != [1 + inputs.width] * targets.width:
         raise ValueError("its weights do not match its columns")
-    return Model(
+    return Perceptron(
         np.array(record.weights),
         activation,
         inputs,
@@ -102,7 +102,7 @@ def from_record(record: ModelRecord) -> Model:
     )
 
 
-def save(model: Model, path: str | Path, force: bool = False) -> None:
+def write_model(model: Perceptron, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
     model.require_sound()
     if not force:
@@ -112,8 +112,8 @@ def save(model: Model, path: str | Path, force: bool = False) -> None:
         file.write(text + "\n")
 
 
-def load(path: str | Path) -> Model:
-    """Read a model that `save` wrote."""
+def read_model(path: str | Path) -> Perceptron:
+    """Read a model that `write_model` wrote."""
     name = source_name(str(path))
     data = unpacked(read_bytes(str(path), Stop()), name, None, Stop()).data
     data = data.removeprefix(b"\xef\xbb\xbf")
@@ -121,7 +121,7 @@ def load(path: str | Path) -> Model:
         stamp = msgspec.json.decode(data, type=_Stamp)
         if stamp.format != MODEL_FORMAT or stamp.version < 1:
             raise ValueError("its format is another")
-        if stamp.version <= VERSION:
+        if stamp.version <= MODEL_VERSION:
             model = from_record(msgspec.json.decode(data, type=ModelRecord))
             model.require_sound()
             return model
@@ -131,7 +131,7 @@ def load(path: str | Path) -> Model:
             " Train and save it again."
         ) from None
     raise InputError(
-        f"{name} has format version {stamp.version}, and this program reads up to {VERSION}."
+        f"{name} has format version {stamp.version}, and this program reads up to {MODEL_VERSION}."
         " Upgrade tui-perceptron."
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.numbers import in_full
 from ..base.stop import Stop
-from ..model.perceptron import Model
+from ..model.perceptron import Perceptron
 from ..options.reading import Reading
 from ..options.settings import NAMED_INITS, SETTINGS, WeightRows
 from ..reader.formats import open_table
@@ -33,7 +33,7 @@ def weights_kind(neurons: int, width: int) -> Kind:
     return Kind("this layer's weights", matches)
 
 
-def write_weights(model: Model, path: Path) -> None:
+def write_weights(model: Perceptron, path: Path) -> None:
     model.require_sound()
     with writing(path) as file:
         file.writelines(" ".join(map(in_full, row)) + "\n" for row in model.weights)

@@ -19,8 +19,8 @@ from ..reader.source import source_path
 from .model_file import ModelRecord, from_record, to_record
 from .state_folder import read_state, state_folder, write_state
 
-VERSION = 1
-MOST_BYTES = 8_000_000
+WORK_VERSION = 1
+MOST_KEPT_BYTES = 8_000_000
 MOST_FILES = 30
 
 
@@ -63,7 +63,7 @@ class UnreadableWorkError(Exception):
 def keep_work(source: str, work: Work) -> None:
     # MessagePack, unlike JSON, holds the NaN and the infinities of a diverged run.
     packed: dict[int, bytes] = {}
-    room = MOST_BYTES
+    room = MOST_KEPT_BYTES
     for run in sorted(work.runs, key=lambda run: (run.number != work.chosen, -run.number)):
         curve = run.curve.points.astype("<f8").tobytes()
         data = msgspec.msgpack.encode(vars(run) | {"model": to_record(run.model), "curve": curve})
@@ -72,7 +72,7 @@ def keep_work(source: str, work: Work) -> None:
             break
         packed[run.number] = data
     runs = [msgspec.Raw(packed[number]) for number in sorted(packed)]
-    whole = msgspec.msgpack.encode(vars(work) | {"version": VERSION, "runs": runs})
+    whole = msgspec.msgpack.encode(vars(work) | {"version": WORK_VERSION, "runs": runs})
     write_state(_file_name(source), hashlib.sha256(whole).digest() + whole)
     _prune()
 
@@ -86,7 +86,7 @@ def recall_work(source: str) -> Work | None:
         if hashlib.sha256(whole).digest() != checksum:
             raise ValueError
         record = msgspec.msgpack.decode(whole, type=_WorkRecord)
-        if record.version != VERSION:
+        if record.version != WORK_VERSION:
             raise ValueError
         runs = tuple(_run(msgspec.msgpack.decode(raw, type=_RunRecord)) for raw in record.runs)
     except (msgspec.MsgspecError, ValueError):

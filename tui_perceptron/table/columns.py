@@ -57,7 +57,7 @@ class Spelled:
 Chunk = NDArray[np.floating[Any]] | Spelled
 
 
-def plain(columns: Floats) -> list[Chunk]:
+def compacted(columns: Floats) -> list[Chunk]:
     """In half the memory where nothing is lost: whole numbers take least room in a file."""
     with np.errstate(over="ignore"):
         small = columns.astype(np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.text import fold
 from ..base.words import count, listed
-from ..options.column_choice import Choice, ColumnRef
+from ..options.column_choice import ColumnChoice, ColumnRef
 from .labels import spelling_notes
 from .table import Column, Table
 
@@ -34,7 +34,7 @@ class Roles:
         return [index for index, its in enumerate(self.of_column) if its == role]
 
 
-def choose_roles(table: Table, choice: Choice) -> Roles:
+def choose_roles(table: Table, choice: ColumnChoice) -> Roles:
     class_targets = {find_column(table, ref) for ref in choice.class_target}
     targets = {find_column(table, ref) for ref in choice.target} | class_targets
     inputs = {find_column(table, ref) for ref in choice.input}
@@ -104,7 +104,7 @@ def carry_over(roles: Roles, old_names: Sequence[str], table: Table) -> Roles:
     kept = {new: old[name] for new, name in enumerate(table.names) if name in old}
     resized_unnamed = not table.named and len(old_names) != len(table.columns)
     if resized_unnamed or not set(roles.targets) <= set(kept.values()):
-        return choose_roles(table, Choice())
+        return choose_roles(table, ColumnChoice())
     carried: tuple[Role, ...] = tuple(
         roles.of_column[kept[index]] if index in kept else "ignored"
         for index in range(len(table.columns))

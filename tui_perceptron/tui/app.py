@@ -87,13 +87,13 @@ class PerceptronApp(App[None]):
         self.keep_work()
 
     def action_interrupt(self) -> None:
-        busy = self.main.presenter.desk.jobs.foreground
+        busy = self.main.presenter.context.jobs.foreground
         self.main.action_do("back" if busy else "quit")
 
     def keep_work(self) -> None:
         """Stop whatever runs, and write the work down. Safe to call twice, and from a signal."""
         if "presenter" in vars(self.main):
-            self.main.presenter.desk.close()
+            self.main.presenter.context.close()
 
     def _remember(self, theme: str) -> None:
         if theme != self._first_theme:

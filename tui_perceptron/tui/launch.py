@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..options.column_choice import Choice
+from ..options.column_choice import ColumnChoice
 from ..options.reading import Reading
 
 
@@ -11,7 +11,7 @@ from ..options.reading import Reading
 class Launch:
     source: str
     reading: Reading = field(default_factory=Reading)
-    choice: Choice | None = None
+    choice: ColumnChoice | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     fresh: bool = False
     """Leave the kept work aside. Its runs stay kept, unless they are to be forgotten."""

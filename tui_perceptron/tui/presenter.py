@@ -11,7 +11,7 @@ from textual.screen import Screen
 from ..base.errors import explain
 from ..options.settings import SETTINGS
 from ..report.sentences import shape_line
-from .desk import Desk
+from .context import FlowContext
 from .flows.index import FLOWS
 from .keeper import KEEP_SECONDS
 from .messages import JobReported
@@ -30,7 +30,7 @@ _TONES = {"plain": "bold", "good": "bold green", "warning": "bold yellow", "erro
 
 class Presenter:
     def __init__(self, screen: "MainScreen") -> None:
-        self.desk = Desk(screen, self)
+        self.context = FlowContext(screen, self)
         self._screen = screen
         self._zoomed: str | None = None
         self._panels_due = 0.0
@@ -43,26 +43,26 @@ class Presenter:
             "palette": screen.app.action_command_palette,
             "quit": screen.app.exit,
         }
-        screen.set_interval(KEEP_SECONDS, self.desk.keep_soon)
+        screen.set_interval(KEEP_SECONDS, self.context.keep_soon)
 
     def perform(self, action: str, *arguments: Any) -> None:
         if action in self._own:
             self._guarded(partial(self._own[action], *arguments))
-        elif self.desk.state.opened is None and self.desk.jobs.foreground:
+        elif self.context.state.opened is None and self.context.jobs.foreground:
             self._typed_ahead.append(partial(self.perform, action, *arguments))
         else:
-            self._guarded(partial(FLOWS[action], self.desk, *arguments))
+            self._guarded(partial(FLOWS[action], self.context, *arguments))
 
     def receive(self, report: JobReported) -> None:
         hurried = report.kind == "progress" and time.monotonic() < self._panels_due
-        self._guarded(partial(self.desk.jobs.receive, report), panels=not hurried)
-        if not self.desk.jobs.foreground:
+        self._guarded(partial(self.context.jobs.receive, report), panels=not hurried)
+        if not self.context.jobs.foreground:
             waiting, self._typed_ahead = self._typed_ahead, []
-            for perform in waiting if self.desk.state.opened else ():
+            for perform in waiting if self.context.state.opened else ():
                 perform()
 
     def report(self, error: Exception) -> None:
-        self.desk.complain(explain(error))
+        self.context.complain(explain(error))
         self._show(panels=False)
 
     def ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None:
@@ -77,7 +77,7 @@ class Presenter:
 
     def fill_form(self, *names: str) -> None:
         """Put the state's values in these fields, or in all."""
-        state = self.desk.state
+        state = self.context.state
         values = {
             name: each.write(getattr(state.settings, name)) for name, each in SETTINGS.items()
         }
@@ -100,7 +100,7 @@ class Presenter:
     def make_room(self, *stale: str) -> None:
         """Go back to the weights from a panel that covers the plots, or from one of these."""
         results = self._screen.results
-        if results.active in stale or results.panel.room(self.desk.state) == "all":
+        if results.active in stale or results.panel.room(self.context.state) == "all":
             results.activate("weights", focus=False)
 
     def _guarded(self, change: Callable[[], object], panels: bool = True) -> None:
@@ -112,8 +112,8 @@ class Presenter:
             self.report(error)
 
     def _show(self, panels: bool) -> None:
-        screen, state = self._screen, self.desk.state
-        busy = self.desk.jobs.foreground is not None
+        screen, state = self._screen, self.context.state
+        busy = self.context.jobs.foreground is not None
         table = state.opened.table if state.opened else None
         screen.title_bar.show(
             table.name if table else "",
@@ -131,7 +131,7 @@ class Presenter:
 
     def _lay_out(self) -> None:
         screen = self._screen
-        room = screen.results.panel.room(self.desk.state)
+        room = screen.results.panel.room(self.context.state)
         # The sweep's plot needs its lines more than the equation does.
         swept = (screen.results.active, screen.plots.active) == ("weights", "speed")
         screen.results.set_class(room == "more" and not swept, "more")
@@ -146,8 +146,8 @@ class Presenter:
         area.panel.take_focus()
 
     def _back(self) -> None:
-        if self.desk.jobs.foreground:
-            self.desk.stop()
+        if self.context.jobs.foreground:
+            self.context.stop()
         elif self._zoomed:
             self._zoom()
         elif not self._screen.form.has_focus_within:

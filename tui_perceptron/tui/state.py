@@ -8,8 +8,8 @@ from typing import Literal
 from ..base.errors import InputError
 from ..experiments.history import Run, Setup, SpeedCurve
 from ..learning.stepping import Step, Stepper
-from ..model.evaluation import Evaluation, Pairing, pair
-from ..model.perceptron import Model
+from ..model.evaluation import Evaluation, MatchedTable, match_table
+from ..model.perceptron import Perceptron
 from ..options.reading import Reading
 from ..options.settings import Settings
 from ..reader.formats import Opened
@@ -36,17 +36,17 @@ class Status:
 class Outputs:
     """A model laid over a table. `split` is known only on the table that it was trained on."""
 
-    pairing: Pairing
+    matched: MatchedTable
     split: Split | None
     test: Evaluation | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Stepping:
+class SteppedRun:
     setup: Setup
     stepper: Stepper
     step: Step
-    model: Model
+    model: Perceptron
 
 
 @dataclass(eq=False)
@@ -65,7 +65,7 @@ class Workspace:
     """By what each was read for. No output may replace them."""
     other_table: Outputs | None = None
     """A test or a prediction on another file, until the model changes."""
-    stepping: Stepping | None = None
+    stepped: SteppedRun | None = None
     retry: tuple[str, Reading, Callable[[Reading], None]] | None = None
     """The file that last failed to be read, how it was tried, and how to try it again."""
     status: Status = Status("")
@@ -83,7 +83,7 @@ class Workspace:
         return self.run_numbered(self.chosen)
 
     @property
-    def model(self) -> Model | None:
+    def model(self) -> Perceptron | None:
         run = self.run
         return run.model if run and run.model.outcome != "diverged" else None
 
@@ -126,10 +126,10 @@ class Workspace:
         if self.other_table or not (run and self.model and self.opened):
             return self.other_table
         try:
-            pairing = pair(run.model, self.opened.table)
+            matched = match_table(run.model, self.opened.table)
         except InputError:
             return None
-        return Outputs(pairing, self.split_of(run.setup), run.test)
+        return Outputs(matched, self.split_of(run.setup), run.test)
 
     @property
     def test(self) -> Evaluation | None:
@@ -160,7 +160,7 @@ class Workspace:
 
     def choose(self, run: Run) -> None:
         self.put_run(run)
-        self.chosen, self.other_table, self.stepping = run.number, None, None
+        self.chosen, self.other_table, self.stepped = run.number, None, None
 
     def put_curve(self, curve: SpeedCurve) -> None:
         for earlier in self.curves:

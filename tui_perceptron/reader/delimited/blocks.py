@@ -14,7 +14,7 @@ from ...base.errors import InputError
 from ...base.threads import THREADS
 from ...options.reading import SPACES
 from ...table.cells import MISSING, is_missing, is_number, is_word
-from ...table.columns import Chunk, plain, spelled
+from ...table.columns import Chunk, compacted, spelled
 from ...table.gathering import LabelPlaces
 from ..decoding import Text
 from .layout import Layout
@@ -157,7 +157,7 @@ def too_many_cells(line: int) -> InputError:
 def _chunks(frame: Any) -> list[Chunk]:
     numeric = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
     numbers = frame if len(numeric) == frame.shape[1] else frame[numeric]
-    chunks = dict[int, Chunk](zip(numeric, plain(numbers.to_numpy(np.float64).T), strict=True))
+    chunks = dict[int, Chunk](zip(numeric, compacted(numbers.to_numpy(np.float64).T), strict=True))
     for place in set(range(frame.shape[1])) - set(numeric):
         codes, distinct = frame[place].factorize()
         chunks[place] = spelled(codes, [str(cell) for cell in distinct.tolist()])

@@ -24,7 +24,7 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
     **dict.fromkeys(("std", "stdev", "sd"), partial(np.std, ddof=1)),
     **{"median": np.median, "min": np.min, "max": np.max, "count": len},
 }
-MOST_ROWS = 8
+MOST_SUMMARIES = 8
 _IN_TOTALS = np.sum, np.mean
 _LABELS = {*TOTALS, *STATISTICS}
 _REMARK = re.compile(r"\s*(\(.*\)|[:*])$")
@@ -35,7 +35,7 @@ def find_summaries(
 ) -> tuple[list[int], list[int]]:
     """The rows labelled as summaries whose numbers agree, and totals whose numbers do not."""
     filled = np.flatnonzero(~blank)
-    last, doubtful = filled[2:][-MOST_ROWS:].tolist(), set()
+    last, doubtful = filled[2:][-MOST_SUMMARIES:].tolist(), set()
     for place, chunks in enumerate(columns):
         found = _labelled(chunks[-1], last, len(blank), known.get(place, frozenset()))
         if not found:

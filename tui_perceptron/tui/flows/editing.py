@@ -4,31 +4,31 @@ from dataclasses import replace
 
 from ...base.errors import InputError
 from ...base.words import count
-from ...options.column_choice import Choice
+from ...options.column_choice import ColumnChoice
 from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
 from ...storage.weights_file import init_file, read_init
 from ...table.roles import Role, Roles, choose_roles, reassign, with_input_count
-from ..desk import Desk
+from ..context import FlowContext
 from ..widgets.form import COUNTS
 
 _NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored": "input"}
 
 
-def edit_field(desk: Desk, name: str, text: str) -> None:
-    state = desk.state
+def edit_field(context: FlowContext, name: str, text: str) -> None:
+    state = context.state
     state.form_errors.pop(name, None)
     try:
         if name in COUNTS:
-            _edit_count(desk, name, text)
+            _edit_count(context, name, text)
         else:
-            _edit_setting(desk, name, text)
+            _edit_setting(context, name, text)
     except InputError as error:
         state.form_errors[name] = str(error)
 
 
-def _edit_setting(desk: Desk, name: str, text: str) -> None:
-    state, setting = desk.state, SETTINGS[name]
+def _edit_setting(context: FlowContext, name: str, text: str) -> None:
+    state, setting = context.state, SETTINGS[name]
     if name == "init":
         value = read_init(text.strip() or setting.default)
         state.files_read["init"] = init_file(text.strip())
@@ -51,44 +51,46 @@ def _edit_setting(desk: Desk, name: str, text: str) -> None:
         ]
         changes |= {"exact": None} if "exact" in hidden else {}
         state.settings = state.settings.changed(changes)
-        desk.view.fill_form(*hidden)
+        context.view.fill_form(*hidden)
         return
     state.settings = state.settings.changed(changes)
     if value and name in ("rows", "holdout"):
-        desk.view.fill_form("holdout" if name == "rows" else "rows")
+        context.view.fill_form("holdout" if name == "rows" else "rows")
 
 
-def _edit_count(desk: Desk, name: str, text: str) -> None:
-    table = desk.require_table().table
+def _edit_count(context: FlowContext, name: str, text: str) -> None:
+    table = context.require_table().table
     if not text.strip().isdecimal() or len(text) > 9:
         raise InputError(f"{COUNTS[name].label} must be a whole number from 1.")
     if name == "inputs":
-        desk.state.roles = with_input_count(table, desk.state.roles, int(text))
+        context.state.roles = with_input_count(table, context.state.roles, int(text))
     else:
-        desk.state.roles = choose_roles(table, Choice(neurons=int(text)))
-        desk.view.fill_form("inputs")
-    _announce_roles(desk)
+        context.state.roles = choose_roles(table, ColumnChoice(neurons=int(text)))
+        context.view.fill_form("inputs")
+    _announce_roles(context)
 
 
-def cycle_role(desk: Desk, index: int) -> None:
-    table, roles = desk.require_table().table, desk.state.roles
-    _set_roles(desk, reassign(table, roles, {index: _NEXT_ROLE[roles.of_column[index]]}))
+def cycle_role(context: FlowContext, index: int) -> None:
+    table, roles = context.require_table().table, context.state.roles
+    _set_roles(context, reassign(table, roles, {index: _NEXT_ROLE[roles.of_column[index]]}))
 
 
-def toggle_classes(desk: Desk, index: int) -> None:
-    table, roles = desk.require_table().table, desk.state.roles
+def toggle_classes(context: FlowContext, index: int) -> None:
+    table, roles = context.require_table().table, context.state.roles
     if roles.of_column[index] != "target":
         raise InputError("Only a target can be classes. Space changes a column's role.")
     if table.columns[index].is_text:
         raise InputError("A target that is text is always classes.")
-    _set_roles(desk, replace(roles, classes=roles.classes ^ {index}))
+    _set_roles(context, replace(roles, classes=roles.classes ^ {index}))
 
 
-def _set_roles(desk: Desk, roles: Roles) -> None:
-    desk.state.roles = roles
-    desk.view.fill_form(*COUNTS)
-    _announce_roles(desk)
+def _set_roles(context: FlowContext, roles: Roles) -> None:
+    context.state.roles = roles
+    context.view.fill_form(*COUNTS)
+    _announce_roles(context)
 
 
-def _announce_roles(desk: Desk) -> None:
-    desk.say(f"Now {shape_line(desk.require_table().table, desk.state.roles)}", "F5 trains.")
+def _announce_roles(context: FlowContext) -> None:
+    context.say(
+        f"Now {shape_line(context.require_table().table, context.state.roles)}", "F5 trains."
+    )

@@ -1,4 +1,4 @@
-"""Each action's name, and the function that carries it out on a `Desk`."""
+"""Each action's name, and the function that carries it out on a `FlowContext`."""
 
 from collections.abc import Callable
 
@@ -17,15 +17,15 @@ FLOWS: dict[str, Callable[..., None]] = {
     "exact": training.finish_exactly,
     "recall": training.recall,
     "mark": training.mark,
-    "sweep": sweeping.sweep,
+    "sweep": sweeping.start_sweep,
     "adopt": sweeping.adopt_best,
-    "study": sweeping.study,
-    "test": testing.test,
+    "study": sweeping.start_study,
+    "test": testing.test_model,
     "test_file": testing.test_file,
-    "step": stepping.step,
+    "step": stepping.step_rows,
     "step_epoch": stepping.step_epoch,
     "run_on": stepping.run_on,
-    "save": saving.save,
+    "save": saving.save_model,
     "export": saving.export,
     "copy_equation": saving.copy_equation,
     "copy_command": saving.copy_command,

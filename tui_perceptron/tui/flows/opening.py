@@ -9,20 +9,20 @@ from ...base.words import count
 from ...experiments.history import Run
 from ...learning.curve import Curve
 from ...learning.stepping import warm_up
-from ...model.perceptron import Model
-from ...options.column_choice import Choice
+from ...model.perceptron import Perceptron
+from ...options.column_choice import ColumnChoice
 from ...options.examples import ARTICLE_SETTINGS, find_example
 from ...options.reading import Reading
 from ...options.settings import Settings
 from ...reader.formats import Opened, open_table
 from ...reader.source import source_name
 from ...report.sentences import outcome_line, shape_line
-from ...storage.model_file import is_model_file, load
+from ...storage.model_file import is_model_file, read_model
 from ...storage.weights_file import init_file
 from ...storage.work_file import UnreadableWorkError, Work, recall_work
 from ...table.roles import Roles, carry_over, choose_roles, role_notes
 from ...table.split import first_fault
-from ..desk import Desk, keys_for
+from ..context import FlowContext, keys_for
 from ..jobs import Job, Report
 from ..launch import Launch
 from ..screens.dialogs import Choose
@@ -40,39 +40,43 @@ class _Found:
     shelved: Work | None = None
 
 
-def choose_file(desk: Desk) -> None:
-    desk.require_idle()
-    desk.view.ask(FilePicker("Open"), lambda source: launch(desk, Launch(source)))
+def choose_file(context: FlowContext) -> None:
+    context.require_idle()
+    context.view.ask(FilePicker("Open"), lambda source: launch(context, Launch(source)))
 
 
-def launch(desk: Desk, request: Launch) -> None:
+def launch(context: FlowContext, request: Launch) -> None:
     title = f"Opening {source_name(request.source)}"
     if is_model_file(request.source):
-        desk.begin(Job(title, lambda *_: load(request.source), partial(_show_model, desk, request)))
+        context.begin(
+            Job(
+                title, lambda *_: read_model(request.source), partial(_show_model, context, request)
+            )
+        )
         return
 
     def failed(message: str) -> None:
-        desk.state.retry = (
+        context.state.retry = (
             request.source,
             request.reading,
-            lambda reading: launch(desk, replace(request, reading=reading)),
+            lambda reading: launch(context, replace(request, reading=reading)),
         )
-        desk.complain(message)
+        context.complain(message)
 
-    desk.keep_now()  # it may be this same file
-    desk.begin(
+    context.keep_now()  # it may be this same file
+    context.begin(
         Job(
             title,
             partial(_find, request),
-            partial(_show_table, desk, request),
-            partial(_show_progress, desk, title),
+            partial(_show_table, context, request),
+            partial(_show_progress, context, title),
             on_failure=failed,
         )
     )
 
 
-def reload(desk: Desk, reading: Reading | None = None) -> None:
-    before, roles = desk.require_table(), desk.state.roles
+def reload(context: FlowContext, reading: Reading | None = None) -> None:
+    before, roles = context.require_table(), context.state.roles
     title = f"Reading {before.table.name} again"
 
     def work(stop: Stop, report: Report) -> _Found:
@@ -80,36 +84,36 @@ def reload(desk: Desk, reading: Reading | None = None) -> None:
         return _Found(opened, carry_over(roles, before.table.names, opened.table))
 
     def done(found: _Found) -> None:
-        state = desk.state
+        state = context.state
         changed = found.opened.table.fingerprint != before.table.fingerprint
-        state.opened, state.roles, state.stepping = found.opened, found.roles, None
+        state.opened, state.roles, state.stepped = found.opened, found.roles, None
         state.retry = None
-        desk.view.fill_form("inputs", "neurons")
+        context.view.fill_form("inputs", "neurons")
         older = "The results shown are from before the change. F5 trains again." * bool(state.runs)
-        _announce(desk, "Reloaded", older if changed else "Nothing in it has changed.")
+        _announce(context, "Reloaded", older if changed else "Nothing in it has changed.")
 
-    desk.begin(Job(title, work, done, partial(_show_progress, desk, title)))
+    context.begin(Job(title, work, done, partial(_show_progress, context, title)))
 
 
-def change_reading(desk: Desk) -> None:
-    desk.require_idle()
-    if desk.state.retry:
-        (source, tried, again), desk.state.retry = desk.state.retry, None
-        desk.view.ask(ReadingDialog(source_name(source), tried, Reading()), again)
+def change_reading(context: FlowContext) -> None:
+    context.require_idle()
+    if context.state.retry:
+        (source, tried, again), context.state.retry = context.state.retry, None
+        context.view.ask(ReadingDialog(source_name(source), tried, Reading()), again)
     else:
-        opened = desk.require_table()
+        opened = context.require_table()
         dialog = ReadingDialog(opened.table.name, opened.asked, opened.decided)
-        desk.view.ask(dialog, partial(reload, desk))
+        context.view.ask(dialog, partial(reload, context))
 
 
-def start_afresh(desk: Desk) -> None:
-    desk.require_idle()
-    opened = desk.require_table()
+def start_afresh(context: FlowContext) -> None:
+    context.require_idle()
+    opened = context.require_table()
     question = Choose(
         f"Forget the runs and settings for {opened.table.name}?",
         {"Keep them": None, "Forget them and start afresh": Launch(opened.source, forget=True)},
     )
-    desk.view.ask(question, partial(launch, desk))
+    context.view.ask(question, partial(launch, context))
 
 
 def _read(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
@@ -138,17 +142,17 @@ def _find(request: Launch, stop: Stop, report: Report) -> _Found:
     if work and request.choice is None:
         return _Found(opened, carry_over(work.setup.roles, work.names, opened.table), work)
     return _Found(
-        opened, choose_roles(opened.table, request.choice or Choice()), work, remark, shelved
+        opened, choose_roles(opened.table, request.choice or ColumnChoice()), work, remark, shelved
     )
 
 
-def _show_progress(desk: Desk, title: str, share: float) -> None:
-    desk.say(f"{title}… {share:.0%}", "Esc stops it.")
+def _show_progress(context: FlowContext, title: str, share: float) -> None:
+    context.say(f"{title}… {share:.0%}", "Esc stops it.")
 
 
-def _show_table(desk: Desk, request: Launch, found: _Found) -> None:
-    desk.clear()
-    state, work = desk.state, found.work
+def _show_table(context: FlowContext, request: Launch, found: _Found) -> None:
+    context.clear()
+    state, work = context.state, found.work
     state.opened, state.roles, state.shelved = found.opened, found.roles, found.shelved
     state.files_read["init"] = init_file(request.init)
     settings = work.setup.settings if work else _first_settings(request.source)
@@ -156,15 +160,15 @@ def _show_table(desk: Desk, request: Launch, found: _Found) -> None:
     if work:
         state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
     if not (request.forget or request.settings or request.choice or request.reading != Reading()):
-        desk.keeper.note(state, unchanged=True)
-    desk.view.fill_form()
-    desk.view.reveal("weights")
+        context.keeper.note(state, unchanged=True)
+    context.view.fill_form()
+    context.view.reveal("weights")
     if work is None:
-        _announce(desk, "Opened", found.remark)
+        _announce(context, "Opened", found.remark)
     else:
-        _announce_restored(desk, work)
-        _point_out_fault(desk)
-    desk.jobs.start(Job("Compiling", lambda *_: warm_up()), quietly=True)
+        _announce_restored(context, work)
+        _point_out_fault(context)
+    context.jobs.start(Job("Compiling", lambda *_: warm_up()), quietly=True)
 
 
 def _first_settings(source: str) -> Settings:
@@ -172,40 +176,40 @@ def _first_settings(source: str) -> Settings:
     return ARTICLE_SETTINGS if example and example.name == "article" else Settings()
 
 
-def _announce(desk: Desk, verb: str, remark: str) -> None:
-    table, roles = desk.require_table().table, desk.state.roles
+def _announce(context: FlowContext, verb: str, remark: str) -> None:
+    table, roles = context.require_table().table, context.state.roles
     notes = [remark, *table.notes, *role_notes(table, roles)]
     detail = next(filter(None, notes), "F5 trains. Alt+D shows the columns and their roles.")
-    desk.say(f"{verb} {table.name}: {shape_line(table, roles)}", f"{detail} {keys_for(detail)}")
-    _point_out_fault(desk)
+    context.say(f"{verb} {table.name}: {shape_line(table, roles)}", f"{detail} {keys_for(detail)}")
+    _point_out_fault(context)
 
 
-def _point_out_fault(desk: Desk) -> None:
-    if fault := first_fault(desk.require_table().table, desk.state.roles):
-        desk.view.reveal("data")
-        desk.complain(fault)
+def _point_out_fault(context: FlowContext) -> None:
+    if fault := first_fault(context.require_table().table, context.state.roles):
+        context.view.reveal("data")
+        context.complain(fault)
 
 
-def _announce_restored(desk: Desk, work: Work) -> None:
-    state = desk.state
+def _announce_restored(context: FlowContext, work: Work) -> None:
+    state = context.state
     headline = f"Restored your work: the settings and {count(len(state.runs), 'run')}"
     if not state.is_current(work.setup):
         detail = "The data has changed since, so those runs are on older data. F5 trains again."
-        desk.say(headline, detail, "warning")
+        context.say(headline, detail, "warning")
         return
     latest = f"{outcome_line(state.run.model)}. " if state.run else ""
-    desk.say(headline, f"{latest}Alt+N starts afresh.", "good")
-    diagnose_chosen(desk)
+    context.say(headline, f"{latest}Alt+N starts afresh.", "good")
+    diagnose_chosen(context)
 
 
-def _show_model(desk: Desk, request: Launch, model: Model) -> None:
-    state = desk.state
+def _show_model(context: FlowContext, request: Launch, model: Perceptron) -> None:
+    state = context.state
     state.choose(Run(state.next_number, model, Curve(), saved=True))
     if state.opened is None:
         state.settings = model.settings
-        desk.view.fill_form()
-    desk.view.reveal("predict", focus=True)
-    desk.say(
+        context.view.fill_form()
+    context.view.reveal("predict", focus=True)
+    context.say(
         f"Opened {source_name(request.source)}, trained on {model.origin.table}",
         f"{outcome_line(model)}. Type inputs here, or press F7 to test it on a file.",
     )

@@ -14,43 +14,43 @@ from ...report.equation_text import equation_lines
 from ...report.exports import export_csv
 from ...report.grid import Grid
 from ...report.result_grids import outputs_grid, steps_grid, sweep_grid
-from ...storage import model_file
 from ...storage.atomic import require_writable
+from ...storage.model_file import write_model
 from ...storage.weights_file import write_weights
-from ..desk import Desk
+from ..context import FlowContext
 from ..jobs import Job
 from ..screens.dialogs import Choose, Prompt
 
 Writer = Callable[[Path, Stop], None]
 
 
-def save(desk: Desk) -> None:
-    model, number = desk.require_model(), desk.state.chosen
+def save_model(context: FlowContext) -> None:
+    model, number = context.require_model(), context.state.chosen
 
     def write(path: Path) -> None:
-        model_file.save(model, path, force=True)
-        desk.state.mark_saved(number)
+        write_model(model, path, force=True)
+        context.state.mark_saved(number)
         use = f"Use it with: tui-perceptron predict {shlex.quote(str(path))} FILE"
-        desk.say(f"Saved {path}", desk.state.caveat + use, "good")
+        context.say(f"Saved {path}", context.state.caveat + use, "good")
 
-    ask_path(desk, "Save the model as", ".json", write)
+    ask_path(context, "Save the model as", ".json", write)
 
 
-def export(desk: Desk) -> None:
-    desk.require_idle()
-    state = desk.state
+def export(context: FlowContext) -> None:
+    context.require_idle()
+    state = context.state
     offers: dict[str, tuple[str, Writer]] = {}
 
     def table(grid: Callable[[], Grid]) -> Writer:
         return lambda path, stop: export_csv(grid(), path, stop)
 
-    if stepping := state.stepping:
-        steps = partial(steps_grid, stepping.stepper, stepping.step.number)
+    if stepped := state.stepped:
+        steps = partial(steps_grid, stepped.stepper, stepped.step.number)
         offers["The steps so far"] = "-steps.csv", table(steps)
     if outputs := state.outputs:
-        what = "Outputs" if outputs.pairing.targets else "Predictions"
-        grid = partial(outputs_grid, outputs.pairing, outputs.split)
-        offers[f"{what} for {outputs.pairing.table.name}"] = f"-{what.lower()}.csv", table(grid)
+        what = "Outputs" if outputs.matched.targets else "Predictions"
+        grid = partial(outputs_grid, outputs.matched, outputs.split)
+        offers[f"{what} for {outputs.matched.table.name}"] = f"-{what.lower()}.csv", table(grid)
     if model := state.model:
         offers["Weights, a row a neuron"] = "-w.txt", lambda path, _: write_weights(model, path)
     if curve := state.curve:
@@ -60,28 +60,28 @@ def export(desk: Desk) -> None:
 
     def chosen(offer: tuple[str, Writer]) -> None:
         ending, writer = offer
-        ask_path(desk, "Export as", ending, partial(_export, desk, writer))
+        ask_path(context, "Export as", ending, partial(_export, context, writer))
 
-    desk.view.ask(Choose("Export", offers), chosen)
-
-
-def copy_equation(desk: Desk) -> None:
-    lines = map(printable, equation_lines(desk.require_model(), digits=12))
-    _copy(desk, "equation", "\n".join(lines))
+    context.view.ask(Choose("Export", offers), chosen)
 
 
-def copy_command(desk: Desk, number: int) -> None:
-    run = desk.state.run_numbered(number)
+def copy_equation(context: FlowContext) -> None:
+    lines = map(printable, equation_lines(context.require_model(), digits=12))
+    _copy(context, "equation", "\n".join(lines))
+
+
+def copy_command(context: FlowContext, number: int) -> None:
+    run = context.state.run_numbered(number)
     if not (run and run.command):
         raise InputError("That model was opened from a file, so no command made it here.")
-    _copy(desk, "command", printable(run.command))
+    _copy(context, "command", printable(run.command))
 
 
-def ask_path(desk: Desk, title: str, ending: str, then: Callable[[Path], None]) -> None:
+def ask_path(context: FlowContext, title: str, ending: str, then: Callable[[Path], None]) -> None:
     """Ask for a file name, and for leave to replace a file that has it."""
-    opened = desk.state.opened
+    opened = context.state.opened
     precious = [source_path(opened.source)] if opened else []
-    precious += filter(None, desk.state.files_read.values())
+    precious += filter(None, context.state.files_read.values())
 
     def path_of(text: str) -> Path:
         path = Path(os.path.expanduser(text))
@@ -98,24 +98,24 @@ def ask_path(desk: Desk, title: str, ending: str, then: Callable[[Path], None]) 
             "Choose another name": partial(ask, str(path)),
             "Overwrite it": partial(then, path),
         }
-        desk.view.ask(Choose(f"{path.name} exists. Overwrite it?", answers), lambda act: act())
+        context.view.ask(Choose(f"{path.name} exists. Overwrite it?", answers), lambda act: act())
 
     def ask(offered: str) -> None:
-        desk.view.ask(Prompt(title, offered, path_of), named)
+        context.view.ask(Prompt(title, offered, path_of), named)
 
     ask((source_stem(opened.source) if opened else "model") + ending)
 
 
-def _export(desk: Desk, writer: Writer, path: Path) -> None:
+def _export(context: FlowContext, writer: Writer, path: Path) -> None:
     def done(_: None) -> None:
-        desk.say(f"Exported {path}", tone="good")
+        context.say(f"Exported {path}", tone="good")
 
-    desk.begin(Job("Exporting", lambda stop, _: writer(path, stop), done))
+    context.begin(Job("Exporting", lambda stop, _: writer(path, stop), done))
 
 
-def _copy(desk: Desk, what: str, text: str) -> None:
-    desk.view.copy(text)
-    desk.say(
+def _copy(context: FlowContext, what: str, text: str) -> None:
+    context.view.copy(text)
+    context.say(
         f"Sent the {what} to your terminal's clipboard",
         "If nothing arrives, allow OSC 52 in the terminal; in tmux, set -g set-clipboard on.",
     )

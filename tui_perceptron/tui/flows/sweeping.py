@@ -13,13 +13,13 @@ from ...report.command_line import command_line
 from ...report.sentences import sweep_line, sweep_progress
 from ...report.study_report import study_report
 from ...storage.atomic import writing
-from ..desk import Desk
+from ..context import FlowContext
 from ..jobs import Job, Report
 from .saving import ask_path
 
 
-def sweep(desk: Desk) -> None:
-    opened, setup = desk.require_setup()
+def start_sweep(context: FlowContext) -> None:
+    opened, setup = context.require_setup()
 
     def work(stop: Stop, report: Report) -> Sweep:
         sample = prepare(opened.table, setup.roles, setup.settings, stop)
@@ -28,35 +28,37 @@ def sweep(desk: Desk) -> None:
         return so_far
 
     def ended(result: Sweep) -> None:
-        _plot(desk, setup, result)
+        _plot(context, setup, result)
         chosen = result.notes[0] if setup.settings.epsilon is None else ""
         if result.met_untrained:
-            desk.say(sweep_line(result), chosen, "warning")
+            context.say(sweep_line(result), chosen, "warning")
         elif result.best:
-            desk.say(sweep_line(result), f"F4 puts it in the form. {chosen}", "good")
+            context.say(sweep_line(result), f"F4 puts it in the form. {chosen}", "good")
         else:
             advice = "" if result.stopped else "Raise Epsilon, or set it to auto."
-            desk.say(sweep_line(result), advice, "warning")
+            context.say(sweep_line(result), advice, "warning")
 
-    desk.begin(Job("Sweeping", work, ended, lambda so_far: _progressed(desk, setup, so_far), ended))
-    desk.view.make_room()
-    desk.view.reveal("speed")
+    context.begin(
+        Job("Sweeping", work, ended, lambda so_far: _progressed(context, setup, so_far), ended)
+    )
+    context.view.make_room()
+    context.view.reveal("speed")
 
 
-def adopt_best(desk: Desk) -> None:
-    state = desk.state
+def adopt_best(context: FlowContext) -> None:
+    state = context.state
     if (curve := state.curve) and curve.met_untrained:
         raise InputError("No speed stands out, as the untrained weights meet Epsilon.")
     if curve is None or (best := curve.best) is None:
         raise InputError("There is no best speed yet. Press F6 to sweep.")
     epsilon = curve.setup.settings.epsilon
     state.settings = replace(state.settings, speed=best.speed, epsilon=epsilon)
-    desk.view.fill_form("speed", "epsilon")
-    desk.say(f"Speed is now {best.speed:g}, and Epsilon {epsilon:g}", "F5 trains with them.")
+    context.view.fill_form("speed", "epsilon")
+    context.say(f"Speed is now {best.speed:g}, and Epsilon {epsilon:g}", "F5 trains with them.")
 
 
-def study(desk: Desk) -> None:
-    opened, setup = desk.require_setup()
+def start_study(context: FlowContext) -> None:
+    opened, setup = context.require_setup()
 
     def begin(path: Path) -> None:
         def work(stop: Stop, report: Report) -> Study:
@@ -70,21 +72,25 @@ def study(desk: Desk) -> None:
             return result
 
         def done(result: Study) -> None:
-            _plot(desk, setup, result.sweep)
-            desk.say(f"Wrote the study to {path}", f"{sweep_line(result.sweep)}.", "good")
+            _plot(context, setup, result.sweep)
+            context.say(f"Wrote the study to {path}", f"{sweep_line(result.sweep)}.", "good")
 
-        desk.begin(Job("The study", work, done, lambda so_far: _progressed(desk, setup, so_far)))
-        desk.view.make_room()
-        desk.view.reveal("speed")
+        context.begin(
+            Job("The study", work, done, lambda so_far: _progressed(context, setup, so_far))
+        )
+        context.view.make_room()
+        context.view.reveal("speed")
 
-    ask_path(desk, "Write the study as", "-study.md", begin)
-
-
-def _progressed(desk: Desk, setup: Setup, so_far: Sweep) -> None:
-    _plot(desk, setup, so_far)
-    desk.say(sweep_progress(so_far), "Esc stops it.")
+    ask_path(context, "Write the study as", "-study.md", begin)
 
 
-def _plot(desk: Desk, setup: Setup, result: Sweep) -> None:
+def _progressed(context: FlowContext, setup: Setup, so_far: Sweep) -> None:
+    _plot(context, setup, so_far)
+    context.say(sweep_progress(so_far), "Esc stops it.")
+
+
+def _plot(context: FlowContext, setup: Setup, result: Sweep) -> None:
     swept = replace(setup, settings=result.settings)
-    desk.state.put_curve(SpeedCurve(swept, result.points, result.safe_speed, result.met_untrained))
+    context.state.put_curve(
+        SpeedCurve(swept, result.points, result.safe_speed, result.met_untrained)
+    )

@@ -3,7 +3,7 @@
 from textual.binding import Binding
 
 from ...base.arrays import Indices
-from ...model.evaluation import Pairing, pair
+from ...model.evaluation import MatchedTable, match_table
 from ...plots.figure import Figure
 from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ...plots.learning import error_figure, speed_figure
@@ -19,7 +19,7 @@ class PlotPanel(Panel):
         super().__init__(self._plot, focus=self._plot)
 
     def sources(self, state: Workspace) -> object:
-        return super().sources(state), state.stepping
+        return super().sources(state), state.stepped
 
     def figure(self, state: Workspace) -> Figure | str:
         """The figure, or the reason why there is none."""
@@ -67,8 +67,8 @@ class FitPanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         if isinstance(shown := _shown_rows(state), str):
             return shown
-        pairing, rows = shown
-        return fit_figure(pairing, rows, self.place % len(pairing.model.weights))
+        matched, rows = shown
+        return fit_figure(matched, rows, self.place % len(matched.model.weights))
 
 
 class LinePanel(PlotPanel):
@@ -85,13 +85,13 @@ class LinePanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         if isinstance(shown := _shown_rows(state), str):
             return shown
-        pairing, rows = shown
-        model = pairing.model
+        matched, rows = shown
+        model = matched.model
         if self._axes_for != model.inputs.names:
             self._axes_for, self._axes = model.inputs.names, telling_inputs(model)
-        marked = state.stepping.step.row if state.stepping else None
+        marked = state.stepped.step.row if state.stepped else None
         target = self.place % len(model.targets.variables)
-        return line_figure(pairing, next(iter(rows.values())), self._axes, target, marked)
+        return line_figure(matched, next(iter(rows.values())), self._axes, target, marked)
 
     def action_turn(self, axis: int, by: int) -> None:
         inputs, axes = len(self._axes_for or ()), list(self._axes)
@@ -107,25 +107,25 @@ class BarsPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "next neuron")]
 
     def figure(self, state: Workspace) -> Figure | str:
-        model = state.stepping.model if state.stepping else state.model
+        model = state.stepped.model if state.stepped else state.model
         return bars_figure(model, self.place % len(model.weights)) if model else no_model(state)
 
 
-def _shown_rows(state: Workspace) -> tuple[Pairing, dict[str, Indices]] | str:
+def _shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
     """The model in view with rows that have targets, by set; or why there are none."""
-    if stepping := state.stepping:
-        sample = stepping.stepper.sample
-        return pair(stepping.model, sample.table), {"train": sample.split.train}
+    if stepped := state.stepped:
+        sample = stepped.stepper.sample
+        return match_table(stepped.model, sample.table), {"train": sample.split.train}
     if (outputs := state.outputs) is None:
         return no_outputs(state)
-    pairing, split = outputs.pairing, outputs.split
+    matched, split = outputs.matched, outputs.split
     if split:
-        return pairing, {"train": split.train, "test": split.test}
-    rows, _ = complete_rows(pairing.table, pairing.inputs + pairing.targets)
+        return matched, {"train": split.train, "test": split.test}
+    rows, _ = complete_rows(matched.table, matched.inputs + matched.targets)
     comparable = all(
         target.is_text or not column.is_text
-        for target, column in zip(pairing.model.targets.variables, pairing.targets, strict=False)
+        for target, column in zip(matched.model.targets.variables, matched.targets, strict=False)
     )
-    if not (pairing.targets and len(rows) and comparable):
+    if not (matched.targets and len(rows) and comparable):
         return "This table has no targets to plot."
-    return pairing, {"rows": rows}
+    return matched, {"rows": rows}

@@ -9,8 +9,8 @@ from textual.binding import Binding
 from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.words import count
-from ...model.evaluation import pair
-from ...model.perceptron import Model
+from ...model.evaluation import match_table
+from ...model.perceptron import Perceptron
 from ...reader.typed import typed_table
 from ...report.grid import Cell, cell_text, grid_of
 from ...report.result_grids import predictions_grid
@@ -115,11 +115,11 @@ class PredictPanel(Panel):
         self._typed[variable.name], self._editing = text, editing
         self.redraw()
 
-    def _show_answer(self, model: Model, texts: list[str]) -> None:
-        pairing = pair(model, typed_table(model.inputs.variables, texts))
-        if any(column.missing for column in pairing.inputs):
+    def _show_answer(self, model: Perceptron, texts: list[str]) -> None:
+        matched = match_table(model, typed_table(model.inputs.variables, texts))
+        if any(column.missing for column in matched.inputs):
             raise InputError("Give every input a value.")
-        grid = predictions_grid(pairing)
+        grid = predictions_grid(matched)
         pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
         lines = [
             plain(
@@ -127,10 +127,10 @@ class PredictPanel(Panel):
             )
         ]
         if any(target.labels for target in model.targets.variables):
-            outputs = model.activation(model.net_inputs(pairing.inputs, np.zeros(1, np.int64)))[0]
+            outputs = model.activation(model.net_inputs(matched.inputs, np.zeros(1, np.int64)))[0]
             shown = ", ".join(brief(value, 3) for value in outputs[:12])
             lines.append(plain(f"From the neurons: Y = {shown}"))
-        self._answer.show(*lines, *(plain(note, "yellow") for note in pairing.prediction_notes()))
+        self._answer.show(*lines, *(plain(note, "yellow") for note in matched.prediction_notes()))
 
 
 def _extent(variable: Variable) -> str:

@@ -20,8 +20,8 @@ class OutputsPanel(Panel):
     def draw(self, state: Workspace) -> str | None:
         if (outputs := state.outputs) is None:
             return no_outputs(state)
-        caption = "" if outputs.split else outputs.pairing.table.name
-        self._table.show(outputs_grid(outputs.pairing, outputs.split), caption)
+        caption = "" if outputs.split else outputs.matched.table.name
+        self._table.show(outputs_grid(outputs.matched, outputs.split), caption)
         return None
 
 
@@ -43,7 +43,7 @@ class TestPanel(Panel):
         grids = score_grids(test)
         self.place %= len(grids)
         self._summary.show(plain(test_line(test), "bold"))
-        table = state.other_table.pairing.table.name if state.other_table else "held-out rows"
+        table = state.other_table.matched.table.name if state.other_table else "held-out rows"
         more = f", table {self.place + 1} of {len(grids)}" if len(grids) > 1 else ""
         self._table.show(grids[self.place], table + more)
         return None

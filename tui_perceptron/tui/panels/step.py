@@ -26,20 +26,20 @@ class StepPanel(Panel):
         super().__init__(self._sums, self._table, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
-        return state.stepping
+        return state.stepped
 
     def room(self, state: Workspace) -> Room:
         if self.app.size.height < 24:
             return "all"
-        return "more" if state.stepping and state.stepping.model.inputs.width > 2 else "usual"
+        return "more" if state.stepped and state.stepped.model.inputs.width > 2 else "usual"
 
     def on_resize(self) -> None:
         self.redraw()
 
     def draw(self, state: Workspace) -> str | None:
-        if state.stepping is None:
+        if state.stepped is None:
             return "Press F8 to present one row\nand see its arithmetic."
-        step, model = state.stepping.step, state.stepping.model
+        step, model = state.stepped.step, state.stepped.model
         self.place %= len(model.weights)
         self._sums.show(*step_lines(step, model, self.place, most=max(4, self.size.width // 12)))
         name = model.targets.names[self.place]

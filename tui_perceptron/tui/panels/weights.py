@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from textual.binding import Binding
 
-from ...model.perceptron import Model
+from ...model.perceptron import Perceptron
 from ...report.equation_text import Written, written_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
 from ...report.result_grids import weights_grid
@@ -50,7 +50,7 @@ class WeightsPanel(Panel):
     def on_resize(self) -> None:
         self.redraw()
 
-    def _caption(self, model: Model, has_equation: bool) -> str:
+    def _caption(self, model: Perceptron, has_equation: bool) -> str:
         equation = "↓ in your units" if has_equation else "Alt+Y: in your units"
         return f"↑ scaled   {equation}" if model.inputs.minmax else ""
 
@@ -73,7 +73,7 @@ class WeightsPanel(Panel):
         return lines
 
 
-def _by_neuron(model: Model, width: int) -> Grid | None:
+def _by_neuron(model: Perceptron, width: int) -> Grid | None:
     """The original window's table, a row a neuron, if it fits the width."""
     grid = weights_grid(model)
     if 3 * len(grid.headers) > width:
@@ -87,7 +87,7 @@ def _by_neuron(model: Model, width: int) -> Grid | None:
     return grid_of(grid.headers, rows) if needed - 1 <= width else None
 
 
-def _by_weight(model: Model, width: int) -> Grid:
+def _by_weight(model: Perceptron, width: int) -> Grid:
     """A row a weight, in as many groups side by side as fit."""
     names = [*weights_grid(model).headers[1:], "Epsilon"]
     neurons = model.targets.names

@@ -9,7 +9,7 @@ from textual.screen import Screen
 
 from ..base.errors import InputError
 from ..experiments.history import Setup
-from ..model.perceptron import Model
+from ..model.perceptron import Perceptron
 from ..reader.formats import Opened
 from .jobs import Job, Jobs
 from .keeper import Keeper
@@ -36,7 +36,7 @@ class View(Protocol):
     def ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None: ...
 
 
-class Desk:
+class FlowContext:
     def __init__(self, screen: Screen[Any], view: View) -> None:
         self.state = Workspace()
         self.view = view
@@ -79,7 +79,7 @@ class Desk:
             raise InputError(message)
         return opened, Setup(opened.table.fingerprint, self.state.roles, self.state.settings)
 
-    def require_model(self) -> Model:
+    def require_model(self) -> Perceptron:
         self.require_idle()
         if (run := self.state.run) is None:
             raise InputError("There is no model yet. Press F5 to train one.")
