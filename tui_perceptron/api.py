@@ -21,6 +21,7 @@ from .reader.frames import FrameReader
 from .storage.model_file import read_model, write_model
 from .storage.weights_file import read_init
 from .table.roles import choose_roles
+from .table.split import split_rows
 from .table.table import Table
 
 __all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
@@ -103,7 +104,8 @@ def _prepared(
     if isinstance(changes.get("init"), str | os.PathLike):
         changes["init"] = read_init(os.fspath(changes["init"]))
     settings = Settings(rows=table.training_rows).changed(changes)
-    return prepare(table, choose_roles(table, chosen), settings, stop), settings
+    roles = choose_roles(table, chosen)
+    return prepare(table, roles, split_rows(table, roles, settings), settings, stop), settings
 
 
 def _sorted_keywords(options: dict[str, Any], *kinds: Any) -> list[dict[str, Any]]:

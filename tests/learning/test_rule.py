@@ -10,7 +10,7 @@ from sklearn.linear_model import Perceptron, SGDRegressor
 import tui_perceptron as tp
 from tests.support.data import FIXTURES, linear, minmax, with_ones
 from tui_perceptron.learning import lanes
-from tui_perceptron.model.activation import Activation
+from tui_perceptron.model.activation import FUNCTIONS
 
 ORIGINAL_RUNS = json.loads((FIXTURES / "original-weights.json").read_text())
 BY_HAND = {"order": "file", "epsilon": 0, "init": "zeros"}
@@ -70,7 +70,7 @@ def test_weights_and_error_follow_the_formulas(name, falling):
 
 @pytest.mark.parametrize("name, ends", [("tanh", [-1, 1]), ("sigmoid", [0, 1])])
 def test_smooth_activations_do_not_overflow(name, ends):
-    outputs = Activation(name, 0, 1, 5, *ends)(np.array([-1e300, 1e300]))
+    outputs = FUNCTIONS[name](0, 1, 5, *ends)(np.array([-1e300, 1e300]))
     assert outputs.tolist() == pytest.approx(ends)
 
 

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tests.support.data import linear
 from tui_perceptron.options.column_choice import ColumnChoice
+from tui_perceptron.table.recipe import Recipe
 from tui_perceptron.table.roles import carry_over, choose_roles
-from tui_perceptron.table.scaling import Scaling, Variable
+from tui_perceptron.table.variable import Variable
 
 PEOPLE = """\
 id,when,name,city,count,age,pay
@@ -61,10 +62,11 @@ def test_roles_follow_their_columns_through_an_edit(write):
 )
 def test_scaling_fills_the_limits_and_comes_back(values, low, reach):
     column = np.array(values)[:, None]
-    scaling = Scaling((Variable("v", min(values), max(values), None),), (low, low + reach), 1, 1)
-    scaled = scaling.scale(column)
+    variable = Variable("v", min(values), max(values), None)
+    scaling = Recipe((variable,), (low, low + reach), minmax=True).scaling
+    scaled = scaling.apply(column)
     assert (scaled.min(), scaled.max()) == pytest.approx((low, low + reach), abs=1e-12)
-    np.testing.assert_allclose(scaling.unscale(scaled), column, atol=1e-12 * np.abs(column).max())
+    np.testing.assert_allclose(scaling.undo(scaled), column, atol=1e-12 * np.abs(column).max())
 
 
 def test_test_rows_have_no_say_in_the_model():

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -41,6 +42,21 @@ def test_a_damaged_cache_is_mended(tmp_path):
     index.write_bytes(b"")
     assert train() == "settled\n"
     assert index.stat().st_size > 0
+
+
+def test_a_change_to_the_rule_is_not_hidden_by_the_cache(tmp_path):
+    def bias():
+        code = (
+            "import tui_perceptron as tp; given = dict(speed=0.5, epochs=1, init='zeros');"
+            "print(tp.train([[0]], [1], scale='none', **given).model.weights[0, 0])"
+        )
+        return float(python(code, PYTHONPATH=str(tmp_path)))
+
+    shutil.copytree(ROOT / "tui_perceptron", tmp_path / "tui_perceptron")
+    assert bias() == 0.5
+    rule = tmp_path / "tui_perceptron/learning/rule.py"
+    rule.write_text(rule.read_text().replace("speed * miss)", "speed * miss / 2)"))
+    assert bias() == 0.25
 
 
 def test_commands_do_not_import_textual():

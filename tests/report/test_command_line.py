@@ -12,6 +12,7 @@ from tui_perceptron.options.settings import ACTIVATIONS, Settings
 from tui_perceptron.reader.formats import open_table
 from tui_perceptron.report.command_line import command_line
 from tui_perceptron.table.roles import Roles
+from tui_perceptron.table.split import split_rows
 
 AWKWARD = "junk\nid;it's;--x;3;y $HOME\n" + "".join(
     f"{row};{row % 2};{row % 3},5;{'ab'[row % 5 > 1]};{row * row % 7}\n" for row in range(20)
@@ -43,7 +44,11 @@ def test_the_command_shown_repeats_the_run_exactly(cli, write, source, of_column
     classes |= {place for place, column in enumerate(opened.table.columns) if column.is_text}
     roles = Roles(tuple(of_column), frozenset(n for n in classes if of_column[n] == "target"))
     settings = Settings(**given)
-    model = train_to_end(prepare(opened.table, roles, settings, Stop()), settings, Stop()).model
+    model = train_to_end(
+        prepare(opened.table, roles, split_rows(opened.table, roles, settings), settings, Stop()),
+        settings,
+        Stop(),
+    ).model
     _, *words = shlex.split(command_line("train", opened, roles, settings))
     ran = cli("", *words, "--json")
     assert ran.status == 0, ran.err

@@ -5,11 +5,11 @@ import pytest
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES
-from tui_perceptron.experiments.history import Run, Setup
+from tui_perceptron.experiments.history import Run, Setup, Work
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.storage import work_file
 from tui_perceptron.storage.state_folder import state_folder, write_state
-from tui_perceptron.storage.work_file import UnreadableWorkError, Work, keep_work, recall_work
+from tui_perceptron.storage.work_file import UnreadableWorkError, keep_work, recall_work
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.sample import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.table.roles import choose_roles
+from tui_perceptron.table.split import split_rows
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -44,7 +45,8 @@ def least_error(x, y):
 
 def sample_of(source, settings, **choice):
     table = read_table(source)
-    return prepare(table, choose_roles(table, ColumnChoice(**choice)), settings, Stop())
+    roles = choose_roles(table, ColumnChoice(**choice))
+    return prepare(table, roles, split_rows(table, roles, settings), settings, Stop())
 
 
 def cells(table):

@@ -6,7 +6,7 @@ class StoppedError(Exception):
 
 
 class Stop:
-    """A request to stop that any thread can make and the compiled kernel can see."""
+    """A request to stop that any thread can make and the compiled rule can see."""
 
     def __init__(self) -> None:
         self.flag = bytearray(1)

@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 from ..base.errors import InputError
 from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, shape_line
-from ..table.roles import choose_roles, column_names, role_notes
-from ..table.split import complete_rows, first_fault, lacking_note, used_columns
+from ..table.roles import choose_roles, column_names, role_notes, used_columns
+from ..table.split import complete_rows, first_fault, lacking_note
 from .console import Console
 from .opening import open_requested
 from .request import Request

@@ -10,7 +10,7 @@ from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
 from ..report.result_grids import predictions_grid, predictions_kind
 from ..storage.model_file import read_model
-from ..table.scaling import Variable
+from ..table.variable import Variable
 from .console import Console
 from .outputs import Output, requested_output
 from .request import Request

@@ -33,7 +33,8 @@ from ..report.sentences import outcome_line, shape_line
 from ..storage.atomic import is_stream
 from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
-from ..table.roles import choose_roles, find_column
+from ..table.roles import choose_roles, column_names, find_column
+from ..table.split import split_rows
 from .console import Console, stop_on_interrupt
 from .opening import open_requested
 from .options import PLOTS
@@ -49,7 +50,8 @@ def run(request: Request) -> int:
     console, settings = Console(request), request.settings
     outputs = _outputs(request)
     table = open_requested(request, console).table
-    sample = prepare(table, choose_roles(table, request.choice), settings, Stop())
+    roles = choose_roles(table, request.choice)
+    sample = prepare(table, roles, split_rows(table, roles, settings), settings, Stop())
     _refuse_before_training(request, sample, settings, outputs)
     with stop_on_interrupt() as stop:
         for result in training(sample, settings, stop):
@@ -149,9 +151,10 @@ def _given_axes(request: Request, sample: Sample) -> tuple[int, int] | None:
     def unit(ref: str) -> int:
         if ref in inputs.names:
             return inputs.names.index(ref)
-        if (column := find_column(sample.table, ref)) not in sample.roles.inputs:
+        column = column_names(sample.table, sample.roles)[find_column(sample.table, ref)]
+        if (place := inputs.first_unit_of(column)) is None:
             raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
-        return int(inputs.spans[sample.roles.inputs.index(column)].start)
+        return place
 
     axes = request.flags["axes"]
     return (unit(axes[0]), unit(axes[1])) if axes else None

@@ -10,7 +10,8 @@ from ..base.stop import Stop
 from ..base.words import count, percent
 from ..learning.training import Result
 from ..learning.weights import accuracy
-from ..table.split import emptiest, used_columns
+from ..table.roles import columns_by_role, used_columns
+from ..table.split import emptiest
 from .facts import Facts, Floor
 from .separability import inseparable_neuron
 
@@ -72,7 +73,7 @@ def too_fast(facts: Facts) -> str | None:
     model = facts.model
     if model.settings.speed is None or model.outcome not in ("settled", "epoch-limit"):
         return None
-    if model.exact or facts.sample.activation.name == "step" or not facts.above_floor:
+    if model.exact or facts.sample.activation.jumps or not facts.above_floor:
         return None
     trial = facts.slower_trial
     if not trial or not (trial.outcome == "reached" or (trial.error or 0.0) < 0.98 * model.error):
@@ -90,8 +91,8 @@ def out_of_reach(facts: Facts) -> str | None:
     targets = sample.train[:, sample.width :]
     low, high = targets.min(), targets.max()
     beyond = low < activation.low or high > activation.high
-    between = activation.name == "step" and not np.isin(targets, sample.targets.limits).all()
-    if sample.targets.minmax or activation.name == "linear" or not (beyond or between):
+    between = activation.jumps and not np.isin(targets, sample.targets.limits).all()
+    if sample.targets.minmax or activation.is_linear or not (beyond or between):
         return None
     return (
         f"The unscaled targets run from {brief(low)} to {brief(high)}, but {activation.name} gives"
@@ -188,12 +189,13 @@ def outlier(facts: Facts) -> str | None:
     sample = facts.sample
     if not sample.inputs.minmax or len(sample.train) < 8:
         return None
-    variables = sample.inputs.variables + sample.targets.variables
-    for variable, index in zip(variables, sample.roles.inputs + sample.roles.targets, strict=True):
+    inputs, targets = columns_by_role(sample.table, sample.roles)
+    columns = {**inputs, **targets}
+    for variable in sample.inputs.variables + sample.targets.variables:
         if variable.labels:
             continue
         facts.stop.check()
-        values = sample.table.columns[index].take(sample.split.train)
+        values = columns[variable.name].take(sample.split.train)
         reach = variable.maximum - variable.minimum
         for extreme in (variable.maximum, variable.minimum):
             near = np.abs(values - extreme) < 0.9 * reach

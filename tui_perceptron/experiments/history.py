@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from ..learning.curve import Curve
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
+from ..options.reading import Reading
 from ..options.settings import Settings
 from ..table.roles import Roles
 from .diagnosis import Diagnosis
@@ -61,3 +62,15 @@ class SpeedCurve:
         points = tuple(point for _, point in sorted(by_speed.items()))
         met = self.met_untrained if newer.met_untrained is None else newer.met_untrained
         return replace(newer, points=points, met_untrained=met)
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that the app keeps of one table."""
+
+    reading: Reading
+    names: tuple[str, ...]
+    setup: Setup
+    runs: tuple[Run, ...]
+    chosen: int | None
+    curves: tuple[SpeedCurve, ...]

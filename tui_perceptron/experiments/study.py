@@ -39,7 +39,8 @@ def studying(
     split = split_rows(table, roles, settings)
     if not len(split.test) and len(split.train) >= FEWEST_ROWS_TO_HOLD_OUT:
         settings = replace(settings, rows=None, holdout=DEFAULT_HOLDOUT)
-    sample = prepare(table, roles, settings, stop)
+        split = split_rows(table, roles, settings)
+    sample = prepare(table, roles, split, settings, stop)
     for sweep in sweeping(sample, settings, speeds, stop):
         stop.check()
         yield sweep

@@ -116,7 +116,7 @@ def automatic_speeds(sample: Sample) -> list[float]:
     inputs = thinned(sample.train, 10_000)[:, : sample.width]
     typical = 2 / (sample.activation.slope * np.square(inputs).sum(axis=1).mean())
     # Bounded activations cannot blow up, and go on gaining from speeds well past the bound.
-    highest = typical * (3 if sample.activation.name == "linear" else 30)
+    highest = typical * (3 if sample.activation.is_linear else 30)
     lowest = min(sample.safe_speed / 100, typical / (4 * len(sample.train)))
     steps = (1, 1.5, 2, 3, 5, 7) if highest / lowest < 3e4 else (1, 2, 5)
     decades = range(math.floor(math.log10(lowest)), math.ceil(math.log10(highest)))

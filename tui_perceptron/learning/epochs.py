@@ -1,4 +1,4 @@
-"""The Widrow-Hoff rule, compiled. Training, sweeping and stepping all use `_present_rows`.
+"""The compiled loops around the rule: rows in order, E after each epoch, and when a run ends.
 
 Several runs, each a layer with its own speed, share one pass over the rows. No run affects
 another, so a run gives the same bits alone, in a sweep, and on any thread.
@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
-from ..model.activation import Packed, activate
+from ..model.activation import Packed
 from .native.compiling import entry, inline
-from .native.vectors import add_scaled, dot, prefetch
+from .native.vectors import dot, prefetch
+from .rule import learn_row, output, speed_in_epoch
 
 RUNNING, REACHED, DIVERGED = range(3)
 ROWS_AHEAD = 8
 
 Flag = NDArray[np.uint8]
-_activate = inline(activate)
 
 
 class Rows(NamedTuple):
@@ -59,7 +59,7 @@ def _present_rows(
     activation: Packed,
     stop: Flag,
 ) -> None:
-    """Show the rows in `order` to each active run: wi += speed * (T - Y) * xi."""
+    """Show the rows in `order` to each active run."""
     width = runs.weights.shape[2]
     for place in range(len(order)):
         if stop[0]:
@@ -70,10 +70,8 @@ def _present_rows(
         for lane in range(len(active)):
             run = np.uint64(active[lane])  # unsigned, or every use is checked for a minus
             for neuron in range(neurons[0], neurons[1]):
-                weights = runs.weights[run, neuron]
-                output = _activate(activation, dot(weights, row))
-                # Cannot overshoot while speed < 2 / (slope of f * |x|^2).
-                add_scaled(weights, row, runs.rate[run] * (row[width + neuron] - output))
+                target = row[width + neuron]
+                learn_row(runs.weights[run, neuron], row, target, runs.rate[run], activation)
 
 
 _present, present = inline(_present_rows), entry(_present_rows)
@@ -127,16 +125,11 @@ def _measure(rows: Rows, runs: LaneArrays, active: Indices, activation: Packed, 
             for index in range(len(rows.matrix)):
                 row = rows.matrix[index]
                 for neuron in range(neurons):
-                    output = _activate(activation, dot(runs.weights[run, neuron], row))
-                    squares += (row[width + neuron] - output) ** 2
+                    answer = output(runs.weights[run, neuron], row, activation)
+                    squares += (row[width + neuron] - answer) ** 2
         runs.squares[run] = squares
         if stop[0]:
             return
-
-
-@inline
-def _rate(speed: float, plan: Plan, epoch: int) -> float:
-    return speed * (1 - epoch / plan.falls_over) if plan.falls_over else speed
 
 
 @inline
@@ -179,7 +172,7 @@ def run_epochs(
         epoch = runs.epochs[active[0]]
         _shuffle(order, plan, epoch)
         for run in active:
-            runs.rate[run] = _rate(runs.speed[run], plan, epoch)
+            runs.rate[run] = speed_in_epoch(runs.speed[run], epoch, plan.falls_over)
         _present(train.matrix, order, runs, active, (0, neurons), plan.activation, stop)
         for side in range(2 if len(test.matrix) else 1):
             rows = test if side else train
@@ -205,4 +198,4 @@ def run_epochs(
 def begin_epoch(order: Indices, plan: Plan, epoch: int, speed: float) -> float:
     """Fill in an epoch's order of rows, and return its speed."""
     _shuffle(order, plan, epoch)
-    return _rate(speed, plan, epoch)
+    return speed_in_epoch(speed, epoch, plan.falls_over)

@@ -19,11 +19,11 @@ LOGISTIC_WORK = 30_000_000  # multiplications in one pass of the solver
 def exact_weights(sample: Sample, model: Perceptron, stop: Stop) -> Floats | None:
     """The exact weights if the user asked for them or they are clearly better, else None."""
     asked = model.settings.exact
-    if sample.activation.name == "linear":
+    if sample.activation.is_linear:
         solution = least_squares(sample, stop)
         adopt = solution is not None and (asked or solution.beats(model.error, sample))
         return solution.weights if solution and adopt else None
-    if not is_logistic(sample):
+    if not sample.is_logistic:
         return None
     if asked:
         return logistic_weights(sample, stop)
@@ -35,15 +35,10 @@ def exact_weights(sample: Sample, model: Perceptron, stop: Stop) -> Floats | Non
 
 
 def require_solvable(sample: Sample) -> None:
-    if sample.activation.name == "linear" and is_too_large(sample):
+    if sample.activation.is_linear and is_too_large(sample):
         raise InputError(
             f"Exact finish (--exact) handles at most {MOST_SOLVED_COLUMNS:,} inputs. Turn it off."
         )
-
-
-def is_logistic(sample: Sample) -> bool:
-    """On classes, the rule with these activations is gradient descent on the logistic loss."""
-    return sample.has_classes and sample.activation.name in ("tanh", "sigmoid")
 
 
 def logistic_weights(sample: Sample, stop: Stop) -> Floats:

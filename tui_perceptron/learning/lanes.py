@@ -1,4 +1,4 @@
-"""Drives the kernel: one lane for each speed, spread over threads. Importing this loads numba."""
+"""Drives the epochs: one lane for each speed, spread over threads. Importing this loads numba."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,11 +14,21 @@ from ..base.stop import Stop
 from ..base.threads import THREADS
 from ..model.perceptron import Outcome
 from ..options.settings import Settings
-from . import epochs as kernel
+from .epochs import (
+    DIVERGED,
+    REACHED,
+    RUNNING,
+    LaneArrays,
+    Plan,
+    Rows,
+    begin_epoch,
+    present,
+    run_epochs,
+)
 from .sample import Sample
 from .weights import initial_weights, layer_error
 
-ROUND_WORK = 40_000_000  # multiplications in a kernel call: some tens of milliseconds
+ROUND_WORK = 40_000_000  # multiplications in a compiled call: some tens of milliseconds
 MOST_EPOCHS_A_ROUND = 8192
 NO_MISTAKE = 1e-15  # of the largest target: an E that only rounding leaves
 WIDE = 100  # weights; a narrower neuron waits for its row, and a thread would wait as long
@@ -44,7 +54,7 @@ class Lanes:
         self._ordinary_error = max(self.initial_error, largest, 1e-9)
         # With no mistake left the weights never change again, so an automatic run is over.
         ends_clean = settings.epsilon is None and not settings.linear_speed
-        self.plan = kernel.Plan(
+        self.plan = Plan(
             sample.activation.packed,
             NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
             1e6 * self._ordinary_error,
@@ -59,7 +69,7 @@ class Lanes:
 
     @property
     def active(self) -> Indices:
-        return np.flatnonzero(self.runs.status == kernel.RUNNING)
+        return np.flatnonzero(self.runs.status == RUNNING)
 
     @property
     def epoch(self) -> int:
@@ -87,18 +97,18 @@ class Lanes:
 
     def outcome(self, run: int, otherwise: Outcome) -> Outcome:
         """How a run has ended, if it goes no further than this."""
-        if self.runs.status[run] == kernel.REACHED:
+        if self.runs.status[run] == REACHED:
             return "reached" if self.settings.epsilon else "settled"
         unsafe = self.runs.speed[run] > self.sample.safe_speed
         swollen = unsafe and self.errors[run] > 10 * self._ordinary_error
-        if self.runs.status[run] == kernel.DIVERGED or (swollen and otherwise != "stopped"):
+        if self.runs.status[run] == DIVERGED or (swollen and otherwise != "stopped"):
             return "diverged"
         return otherwise
 
     def begin_epoch(self, epoch: int, speed: float) -> tuple[Indices, float]:
         """The order of the rows in an epoch, from 0, and what the speed has fallen to by then."""
         order = np.empty(len(self.sample.train), dtype=np.int64)
-        return order, kernel.begin_epoch(order, self.plan, epoch, speed)
+        return order, begin_epoch(order, self.plan, epoch, speed)
 
     def presented(self, weights: Floats, rows: Indices, speed: float) -> Floats:
         """What some weights become after these training rows. The runs stay as they are."""
@@ -107,17 +117,15 @@ class Lanes:
         return np.asarray(runs.weights[0])
 
     def _present(
-        self, runs: kernel.LaneArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
+        self, runs: LaneArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
     ) -> None:
-        kernel.present(
-            self.sample.train, rows, runs, active, neurons, self.plan.activation, self._flag
-        )
+        present(self.sample.train, rows, runs, active, neurons, self.plan.activation, self._flag)
 
     def _run(
-        self, runs: kernel.LaneArrays, active: Indices, errors: Floats, rows: int | None = None
+        self, runs: LaneArrays, active: Indices, errors: Floats, rows: int | None = None
     ) -> None:
         order = np.empty(len(self.sample.train) if rows is None else rows, dtype=np.int64)
-        kernel.run_epochs(
+        run_epochs(
             self._train, self._test, self.plan, runs, active.copy(), order, errors, self._flag
         )
 
@@ -130,7 +138,7 @@ class Lanes:
             self._present(runs, active, rows, neurons)
 
     @contextmanager
-    def _apart(self, active: Indices, neurons: slice) -> Iterator[kernel.LaneArrays]:
+    def _apart(self, active: Indices, neurons: slice) -> Iterator[LaneArrays]:
         """A thread's own copy of its weights, so that no two threads share a cache line."""
         weights = np.empty_like(self.runs.weights)
         weights[active, neurons] = self.runs.weights[active, neurons]
@@ -153,27 +161,27 @@ class Lanes:
             self._stop.request()
             raise
 
-    def _rows(self, matrix: Floats) -> kernel.Rows:
+    def _rows(self, matrix: Floats) -> Rows:
         rows, width = matrix.shape
         # The product costs about as much as this many passes over the rows.
         repaid = self.settings.epoch_limit * self.sample.targets.width > width / 16
-        if self.sample.activation.name != "linear" or rows < 4 * width or not repaid:
-            return kernel.Rows(matrix, np.empty((0, 0)))
+        if not self.sample.activation.is_linear or rows < 4 * width or not repaid:
+            return Rows(matrix, np.empty((0, 0)))
         gram = np.zeros((width, width))
         for block in blocks(rows, width, fewest=4096):
             self._stop.check()
             with np.errstate(over="ignore", invalid="ignore"):
                 gram += matrix[block].T @ matrix[block]
-        return kernel.Rows(matrix, gram)
+        return Rows(matrix, gram)
 
 
-def _new_runs(weights: Floats, speeds: Sequence[float]) -> kernel.LaneArrays:
+def _new_runs(weights: Floats, speeds: Sequence[float]) -> LaneArrays:
     count = len(speeds)
     layers = np.repeat(weights[None], count, axis=0)
-    return kernel.LaneArrays(
+    return LaneArrays(
         weights=layers,
         speed=np.array(speeds, dtype=np.float64),
-        status=np.full(count, kernel.RUNNING, dtype=np.int64),
+        status=np.full(count, RUNNING, dtype=np.int64),
         epochs=np.zeros(count, dtype=np.int64),
         best_weights=layers.copy(),
         best_error=np.full(count, np.inf),

@@ -37,7 +37,7 @@ def is_too_large(sample: Sample) -> bool:
 
 def least_squares(sample: Sample, stop: Stop) -> LeastSquares | None:
     """None if the activation is not linear or the table is too large both ways."""
-    if sample.activation.name != "linear" or is_too_large(sample):
+    if not sample.activation.is_linear or is_too_large(sample):
         return None
     if sample not in _solved:
         _solved[sample] = _solve(sample, stop)

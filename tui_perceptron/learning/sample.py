@@ -1,7 +1,7 @@
-"""A table made ready for training: split, scaled and laid out for the kernel."""
+"""A table made ready for training: its rows encoded, and laid out for the rule."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,18 +10,17 @@ from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import InputError
 from ..base.stop import Stop
 from ..base.words import count, listed
-from ..model.activation import OWN_LIMITS, Activation
+from ..model.activation import Activation, choose_activation
 from ..model.overlap import sketch
 from ..options.settings import Settings
-from ..table.roles import Roles, column_names, role_notes
-from ..table.scaling import Label, Scaling, Variable, label_text
-from ..table.split import Split, first_fault, lacking_note, split_rows
-from ..table.table import Column, Table, is_rounding_noise
+from ..table.recipe import Recipe, TargetRecipe, fit_recipe
+from ..table.roles import Roles, columns_by_role, role_notes
+from ..table.split import Split, lacking_note
+from ..table.table import Table
+from ..table.variable import label_text, learn_variable
 
-MOST_LABELS = 1_000
 MOST_INPUTS = 20_000
 MOST_TRAINING_CELLS = 500_000_000
-LARGEST_VALUE = 1e150  # its square still fits a float
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +29,8 @@ class Sample:
     roles: Roles
     split: Split
     activation: Activation
-    inputs: Scaling
-    targets: Scaling
+    inputs: Recipe
+    targets: TargetRecipe
     train: Floats
     """A row holds 1 for the bias, the scaled inputs, then the scaled targets."""
     test: Floats
@@ -49,14 +48,19 @@ class Sample:
         return all(variable.labels is not None for variable in self.targets.variables)
 
     @property
+    def is_logistic(self) -> bool:
+        return self.has_classes and self.activation.gives_probabilities
+
+    @property
     def safe_speed(self) -> float:
-        """Below this no update can overshoot its own row, so the weights cannot blow up."""
-        return 2 / (self.activation.slope * self.longest_row)
+        from .rule import safe_speed  # numba is slow to import
+
+        return safe_speed(self.activation.slope, self.longest_row)
 
     @property
     def speed_bound(self) -> float | None:
-        """The safe speed where it means something: the step cannot overshoot at any speed."""
-        return None if self.activation.name == "step" else self.safe_speed
+        """The safe speed where it means something: a jump cannot overshoot at any speed."""
+        return None if self.activation.jumps else self.safe_speed
 
     @cached_property
     def spread(self) -> float:
@@ -68,28 +72,18 @@ class Sample:
         return sketch(self.train[block, 1:] for block in blocks(*self.train.shape))
 
 
-def prepare(table: Table, roles: Roles, settings: Settings, stop: Stop) -> Sample:
-    _require_usable(table, roles)
-    split = split_rows(table, roles, settings)
-    names = column_names(table, roles)
-
-    def learn(index: int) -> Variable:
-        stop.check()
-        column = table.columns[index]
-        as_labels = (
-            column.is_text
-            or index in roles.classes
-            or (column.is_category and index in roles.inputs)
-        )
-        return _variable(names[index], column, split.train, as_labels)
-
-    input_variables = tuple(map(learn, roles.inputs))
-    target_variables = tuple(map(learn, roles.targets))
-    activation = _activation(settings, target_variables)
-    inputs = Scaling(
-        input_variables, (activation.low, activation.high), settings.scale == "minmax", False
+def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Sample:
+    """All that is fitted here sees only the split's training rows."""
+    input_columns, target_columns = columns_by_role(table, roles)
+    target_variables = tuple(
+        learn_variable(name, column, split.train, column.is_text or index in roles.classes)
+        for index, (name, column) in zip(roles.targets, target_columns.items(), strict=True)
     )
-    targets = replace(inputs, variables=target_variables, is_target=True)
+    activation = choose_activation(settings, target_variables)
+    inputs = fit_recipe(
+        input_columns, split.train, (activation.low, activation.high), settings, stop
+    )
+    targets = TargetRecipe(target_variables, inputs.limits, inputs.minmax)
     _require_trainable(inputs, targets, len(table))
     train, longest_row = _matrix(table, roles, inputs, targets, split.train, stop)
     test, _ = _matrix(table, roles, inputs, targets, split.test, stop)
@@ -99,66 +93,18 @@ def prepare(table: Table, roles: Roles, settings: Settings, stop: Stop) -> Sampl
         *lacking_note(table, split.left_out),
         *_scaling_notes(settings, activation, inputs, targets),
     )
-    return Sample(table, roles, split, activation, inputs, targets, train, test, longest_row, notes)
-
-
-def _require_usable(table: Table, roles: Roles) -> None:
-    if fault := first_fault(table, roles):
-        raise InputError(fault)
-    if not roles.inputs or not roles.targets:
-        lone = len(table.columns) == 1
-        notes = table.notes[-1:] if lone else role_notes(table, roles)[:3]
-        cure = " ".join([*notes, *["Set the roles (--input, --target)."] * (not lone)])
-        raise InputError(f"Training on {table.name} needs an input and a target. {cure}".strip())
-
-
-def _variable(name: str, column: Column, rows: Indices, as_labels: bool) -> Variable:
-    whole = len(rows) == len(column.values)
-    values = column.values if whole else column.values[rows]
-    low, high = float(values.min()), float(values.max())
-    if max(-low, high) > LARGEST_VALUE:
-        raise InputError(f"Column {name} holds numbers beyond 1e150. Rescale or ignore it.")
-    if not as_labels:
-        return Variable(name, low, low if is_rounding_noise(low, high) else high, None, column.unit)
-    seen = np.unique(column.take(rows)).tolist()
-    if len(seen) > MOST_LABELS:
+    sample = Sample(
+        table, roles, split, activation, inputs, targets, train, test, longest_row, notes
+    )
+    if settings.exact and not (activation.is_linear or sample.is_logistic):
         raise InputError(
-            f"Column {name} has {len(seen):,} different labels; the limit is {MOST_LABELS:,}."
-            + (" Ignore it (--ignore)." if column.is_text else " Use it as a number.")
+            f"With {activation.name} there is no exact solution here. Choose the linear activation,"
+            " or turn Exact finish (--exact) off."
         )
-    if column.labels is None:
-        return Variable(name, seen[0], seen[-1], tuple(seen))
-    labels: tuple[Label, ...] = tuple(column.labels[int(code)] for code in seen)
-    return Variable(name, 0.0, len(labels) - 1.0, labels)
+    return sample
 
 
-def _activation(settings: Settings, targets: tuple[Variable, ...]) -> Activation:
-    name = settings.activation
-    if name == "auto":
-        name = _suitable_activation(settings, targets)
-    logistic = name in OWN_LIMITS and all(target.labels for target in targets)
-    if settings.exact and name != "linear" and not logistic:
-        raise InputError(
-            f"With {name} there is no exact solution here. Choose the linear activation, or turn"
-            " Exact finish (--exact) off."
-        )
-    limits = OWN_LIMITS.get(name, settings.limits)
-    return Activation(name, settings.b0, settings.b1, settings.alpha, *limits)
-
-
-def _suitable_activation(settings: Settings, targets: tuple[Variable, ...]) -> str:
-    if any(target.labels is None for target in targets):
-        return "linear"
-    # Unscaled, two numeric labels are the codes, and f has to be able to reach them.
-    codes = {
-        target.labels
-        for target in targets
-        if settings.scale == "none" and not target.is_text and len(target.labels or ()) == 2
-    }
-    return next((name for name, limits in OWN_LIMITS.items() if codes <= {limits}), "linear")
-
-
-def _require_trainable(inputs: Scaling, targets: Scaling, rows: int) -> None:
+def _require_trainable(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:
     for target in targets.variables:
         if target.labels is not None and len(target.labels) == 1:
             raise InputError(
@@ -175,12 +121,11 @@ def _require_trainable(inputs: Scaling, targets: Scaling, rows: int) -> None:
 
 
 def _matrix(
-    table: Table, roles: Roles, inputs: Scaling, targets: Scaling, rows: Indices, stop: Stop
+    table: Table, roles: Roles, inputs: Recipe, targets: TargetRecipe, rows: Indices, stop: Stop
 ) -> tuple[Floats, float]:
     width = 1 + inputs.width
     matrix = np.empty((len(rows), width + targets.width))
-    input_columns = [table.columns[index] for index in roles.inputs]
-    target_columns = [table.columns[index] for index in roles.targets]
+    input_columns, target_columns = columns_by_role(table, roles)
     longest = 0.0
     for block in blocks(*matrix.shape):
         stop.check()
@@ -194,7 +139,7 @@ def _matrix(
 
 
 def _scaling_notes(
-    settings: Settings, activation: Activation, inputs: Scaling, targets: Scaling
+    settings: Settings, activation: Activation, inputs: Recipe, targets: TargetRecipe
 ) -> Iterator[str]:
     if constant := [each.name for each in inputs.variables if each.minimum == each.maximum]:
         effect = "without influence" if inputs.minmax else "only another bias"

@@ -9,10 +9,10 @@ import numpy as np
 from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
-from ..options.column_choice import ColumnChoice
 from ..options.settings import Settings
-from ..reader.frames import FrameReader
-from ..table.roles import choose_roles
+from ..table.roles import Roles
+from ..table.split import split_rows
+from ..table.table import Column, Table
 from .sample import Sample, prepare
 from .training import Trainer
 from .weights import layer_error
@@ -112,9 +112,9 @@ class Stepper:
 
 
 def warm_up() -> None:
-    """Load or compile all of the kernel, so that the first run or step does not wait for it."""
-    (table, _), settings = FrameReader().table([[0, 0], [1, 1]]), Settings(epochs=2)
-    stepper = Stepper(
-        prepare(table, choose_roles(table, ColumnChoice()), settings, Stop()), settings
-    )
+    """Load or compile all of the rule, so that the first run or step does not wait for it."""
+    table = Table(tuple(Column(name, np.arange(2.0)) for name in "xy"))
+    roles, settings = Roles(("input", "target")), Settings(epochs=2)
+    sample = prepare(table, roles, split_rows(table, roles, settings), settings, Stop())
+    stepper = Stepper(sample, settings)
     stepper.step_numbered(len(table) + 1)

@@ -20,8 +20,7 @@ def initial_weights(sample: Sample, settings: Settings) -> Floats:
         # Small enough that S starts near 0, whatever the size of unscaled inputs.
         size = min(0.05, 0.5 / np.sqrt(sample.longest_row))
         weights = np.random.default_rng(settings.seed).uniform(-size, size, shape)
-        reach = sample.inputs.line[3]
-        weights[:, 1:][:, reach == 0] = 0.0
+        weights[:, 1:][:, sample.inputs.scaling.reach == 0] = 0.0
         return weights
     given = np.array(settings.init, dtype=np.float64)
     if given.shape not in (shape, (1, width)):

@@ -1,23 +1,25 @@
 """The five functions f in Y = f(S)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.numbers import brief
-from ..options.settings import ACTIVATIONS
+from ..options.settings import ACTIVATIONS, Settings
+from ..table.variable import Variable
 
 LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP = range(len(ACTIVATIONS))
-OWN_LIMITS = {"tanh": (-1.0, 1.0), "sigmoid": (0.0, 1.0)}
+EquationForm = Literal["value", "clipped", "sigmoid", "step", "score"]
 TIE = 1e-10  # 0.2 - 0.1 - 0.1 is 0 on paper, and the step must not let rounding say otherwise
 
 Packed = tuple[int, float, float, float, float, float]
 
 
 def activate(activation: Packed, net: Any) -> Any:
-    """f(net) for a number or an array. The kernel compiles this same function."""
+    """f(net) for a number or an array. The rule compiles this same function."""
     kind, b0, b1, alpha, low, high = activation
     if kind == LINEAR:
         return net
@@ -31,12 +33,25 @@ def activate(activation: Packed, net: Any) -> Any:
 
 @dataclass(frozen=True)
 class Activation:
-    name: str
+    """A subclass states what sets its function apart. Nothing else goes by a function's name."""
+
     b0: float
     b1: float
     alpha: float
     low: float
     high: float
+
+    name: ClassVar[str]
+    form: ClassVar[EquationForm]
+    own_range: ClassVar[tuple[float, float] | None] = None
+    """None where the Limits are its range."""
+    is_linear: ClassVar[bool] = False
+    """Then it has no bounds, and least squares gives its best weights."""
+    gives_probabilities: ClassVar[bool] = False
+    """Then on classes the rule is gradient descent on the logistic loss."""
+    jumps: ClassVar[bool] = False
+    """Then it gives only `low` or `high`, and no speed can make it overshoot."""
+    _formula: ClassVar[str]
 
     def __call__(self, net: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -47,33 +62,90 @@ class Activation:
         return ACTIVATIONS.index(self.name), self.b0, self.b1, self.alpha, self.low, self.high
 
     @property
-    def slope(self) -> float:
-        """The steepest slope of f. The step has none, and 1 serves."""
-        slopes = {"linear-threshold": self.b1, "tanh": self.alpha / 2, "sigmoid": self.alpha / 4}
-        return slopes.get(self.name, 1.0)
+    def formula(self) -> str:
+        return self._formula.format(**{name: brief(value, 6) for name, value in vars(self).items()})
 
-    def as_on_paper(self, values: Floats) -> Floats:
-        """Weights or net inputs of the step, with 0 where only rounding is left."""
-        return np.where((np.abs(values) < TIE / 1000) & (self.name == "step"), 0.0, values)
+    @property
+    def inner(self) -> tuple[float, float]:
+        """f begins by making offset + gain * S, and these are (gain, offset)."""
+        return 1.0, 0.0
+
+    @property
+    def slope(self) -> float:
+        """The steepest slope of f. A jump has none, and 1 serves."""
+        return self.inner[0]
 
     def net_for(self, output: float) -> float:
         """The net input at which f passes an output."""
-        if self.name == "linear":
-            return output
-        if self.name == "linear-threshold":
-            return (output - self.b0) / self.b1
-        if self.name == "step":
-            return 0.0
+        gain, offset = self.inner
+        return 0.0 if self.jumps else (output - offset) / gain
+
+    def as_on_paper(self, values: Floats) -> Floats:
+        """Weights or net inputs of a jump, with 0 where only rounding is left."""
+        return np.where((np.abs(values) < TIE / 1000) & self.jumps, 0.0, values)
+
+
+class Linear(Activation):
+    name, form, is_linear = "linear", "value", True
+    _formula = "S"
+
+
+class LinearThreshold(Activation):
+    name, form = "linear-threshold", "clipped"
+    _formula = "clip({b0} + {b1}*S, {low}, {high})"
+
+    @property
+    def inner(self) -> tuple[float, float]:
+        return self.b1, self.b0
+
+
+class Heaviside(Activation):
+    name, form, jumps = "step", "step", True
+    _formula = "{high} if S >= 0, else {low}"
+
+
+class Sigmoid(Activation):
+    name, form, own_range, gives_probabilities = "sigmoid", "sigmoid", (0.0, 1.0), True
+    _formula = "1 / (1 + exp(-{alpha}*S))"
+
+    @property
+    def inner(self) -> tuple[float, float]:
+        return self.alpha, 0.0
+
+    @property
+    def slope(self) -> float:
+        return self.alpha * (self.high - self.low) / 4
+
+    def net_for(self, output: float) -> float:
         share = np.clip((output - self.low) / (self.high - self.low), 1e-15, 1 - 1e-15)
         return float(np.log(share / (1 - share)) / self.alpha)
 
-    @property
-    def formula(self) -> str:
-        b0, b1, alpha, low, high = (brief(value, 6) for value in self.packed[1:])
-        return {
-            "linear-threshold": f"clip({b0} + {b1}*S, {low}, {high})",
-            "tanh": f"tanh({alpha}*S / 2)",
-            "sigmoid": f"1 / (1 + exp(-{alpha}*S))",
-            "linear": "S",
-            "step": f"{high} if S >= 0, else {low}",
-        }[self.name]
+
+class Tanh(Sigmoid):
+    """The sigmoid, stretched to twice its range."""
+
+    name, own_range = "tanh", (-1.0, 1.0)
+    _formula = "tanh({alpha}*S / 2)"
+
+
+FUNCTIONS: dict[str, type[Activation]] = {
+    each.name: each for each in (LinearThreshold, Tanh, Sigmoid, Linear, Heaviside)
+}
+
+
+def choose_activation(settings: Settings, targets: Sequence[Variable]) -> Activation:
+    function = FUNCTIONS.get(settings.activation) or _suitable(settings, targets)
+    limits = function.own_range or settings.limits
+    return function(settings.b0, settings.b1, settings.alpha, *limits)
+
+
+def _suitable(settings: Settings, targets: Sequence[Variable]) -> type[Activation]:
+    if any(target.labels is None for target in targets):
+        return Linear
+    # Unscaled, two numeric labels are the codes, and f has to be able to reach them.
+    codes = {
+        target.labels
+        for target in targets
+        if settings.scale == "none" and not target.is_text and len(target.labels or ()) == 2
+    }
+    return next((each for each in (Tanh, Sigmoid) if codes <= {each.own_range}), Linear)

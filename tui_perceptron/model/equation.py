@@ -1,15 +1,13 @@
 """The weights restated in the user's own names and units."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from ..base.arrays import Floats
-from ..table.scaling import Variable, label_text
+from ..table.variable import Variable, label_text
+from .activation import EquationForm
 from .perceptron import Perceptron
-
-EquationForm = Literal["value", "clipped", "sigmoid", "step", "score"]
 
 
 @dataclass(frozen=True)
@@ -33,10 +31,11 @@ class Equation:
 
 def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
     """S in unscaled inputs less their origins: an intercept and a row of slopes for each neuron."""
-    minimum, span, low, reach = model.inputs.line
+    scaling, weights = model.inputs.scaling, model.weights[:, 1:]
     with np.errstate(over="ignore", invalid="ignore"):
-        slopes = model.weights[:, 1:] * reach / span
-        intercepts = model.weights[:, 0] + model.weights[:, 1:] @ low - slopes @ (minimum - origins)
+        slopes = weights * scaling.reach / scaling.span
+        intercepts = model.weights[:, 0] + weights @ scaling.low
+        intercepts -= slopes @ (scaling.minimum - origins)
     return intercepts, slopes
 
 
@@ -64,28 +63,25 @@ def _meaning(
     model: Perceptron, target: Variable, neuron: int, place: int
 ) -> tuple[EquationForm, float, float, tuple[float | str | None, float | str | None]]:
     """The form, with the gain and offset that turn S into its sum."""
-    activation = model.activation
+    activation, scaling = model.activation, model.targets.scaling
     if target.labels and len(target.labels) > 2:
         return "score", 1.0, 0.0, (None, label_text(target.labels[place]))
-    if target.labels and (target.is_text or activation.name != "linear"):
+    if target.labels and (target.is_text or not activation.is_linear):
         first, second = map(label_text, target.labels)
         cut = float(model.targets.cuts[neuron])
-        if activation.name != "linear" and not activation.low < cut <= activation.high:
+        if not activation.is_linear and not activation.low < cut <= activation.high:
             return "score", 0.0, activation.low - cut, (first, second)  # f never crosses the cut
         return "score", 1.0, -activation.net_for(cut), (first, second)
-    minimum, span, low, reach = (float(part[neuron]) for part in model.targets.line)
-    gain = span / reach if reach else 0.0
-    offset = minimum - low * gain
+    gain = float(scaling.gain[neuron])
+    offset = float(scaling.minimum[neuron]) - float(scaling.low[neuron]) * gain
     bounds = offset + gain * activation.low, offset + gain * activation.high
-    if activation.name == "linear":
-        return (
-            "value",
-            gain,
-            offset,
-            (target.minimum, target.maximum) if target.labels else (None, None),
-        )
-    if activation.name == "linear-threshold":
-        return "clipped", gain * activation.b1, offset + gain * activation.b0, bounds
-    if activation.name == "step":
-        return "step", 1.0, 0.0, bounds
-    return "sigmoid", activation.alpha, 0.0, bounds
+    inner_gain, inner_offset = activation.inner
+    if activation.form not in ("value", "clipped"):  # the sum is not in the target's units
+        return activation.form, inner_gain, inner_offset, bounds
+    classes = (target.minimum, target.maximum) if target.labels else (None, None)
+    return (
+        activation.form,
+        gain * inner_gain,
+        offset + gain * inner_offset,
+        classes if activation.is_linear else bounds,
+    )

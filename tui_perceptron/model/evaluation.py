@@ -8,9 +8,9 @@ import numpy as np
 from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import InputError
 from ..base.words import percent
-from ..table.scaling import UNSEEN, Variable, label_text
 from ..table.split import complete_rows, emptiest, lacking_note
-from ..table.table import Column, Table
+from ..table.table import Column, Columns, Table
+from ..table.variable import UNSEEN, Variable, label_text
 from .matching import input_notes, label_notes, match_columns, require_compatible
 from .overlap import overlap
 from .perceptron import Perceptron
@@ -59,8 +59,8 @@ class MatchedTable:
 
     model: Perceptron
     table: Table
-    inputs: list[Column]
-    targets: list[Column]
+    inputs: Columns
+    targets: Columns
     """Empty unless the table has values for all the targets."""
 
     def answers(self, rows: Indices) -> Floats:
@@ -68,27 +68,31 @@ class MatchedTable:
 
     def truths(self, rows: Indices) -> Floats:
         """The table's own targets, in the form of `answers`."""
-        pairs = zip(self.model.targets.variables, self.targets, strict=True)
-        return np.column_stack([target.read(column, rows) for target, column in pairs])
+        targets = self.model.targets.variables
+        return np.column_stack([each.read(self.targets[each.name], rows) for each in targets])
+
+    @property
+    def used_columns(self) -> list[Column]:
+        return [*self.inputs.values(), *self.targets.values()]
 
     def prediction_notes(self) -> list[str]:
         return self.model.notes_on(self.table, self.inputs)
 
 
 def match_table(model: Perceptron, table: Table) -> MatchedTable:
-    inputs, found = match_columns(table, model.origin, model.inputs, model.targets)
-    targets = [column for column in found if column and not column.is_empty]
-    return MatchedTable(model, table, inputs, targets if len(targets) == len(found) else [])
+    inputs, targets = match_columns(table, model.origin, model.inputs, model.targets)
+    filled = sum(not column.is_empty for column in targets.values())
+    return MatchedTable(model, table, inputs, targets if filled == len(model.targets.terms) else {})
 
 
 def evaluate_table(matched: MatchedTable) -> Evaluation:
     """Evaluate on every complete row of a table, which may or may not be new to the model."""
     model, table = matched.model, matched.table
-    for target, column in zip(model.targets.variables, matched.targets, strict=True):
-        require_compatible(table, target, column)
-    rows, lacking = complete_rows(table, matched.inputs + matched.targets)
+    for target in model.targets.variables:
+        require_compatible(table, target, matched.targets[target.name])
+    rows, lacking = complete_rows(table, matched.used_columns)
     if not len(rows):
-        name = emptiest(matched.inputs + matched.targets).name
+        name = emptiest(matched.used_columns).name
         raise InputError(f"Every row of {table.name} lacks a value, most often {name}.")
     scaled = (
         np.hstack(
@@ -126,7 +130,7 @@ def evaluate(
                 continue
             classes[target.name] = _class_score(target, truths[:, index], answers[:, index])
             unseen = "Classes not seen in training count as wrong"
-            remarks += label_notes(target, matched.targets[index], rows, unseen)
+            remarks += label_notes(target, matched.targets[target.name], rows, unseen)
     labelled = [target.labels is not None for target in model.targets.variables]
     right = float((truths == answers)[:, labelled].all(axis=1).mean()) if classes else None
     return Evaluation(len(rows), error, numbers, classes, independent, tuple(remarks), right)

@@ -1,6 +1,6 @@
 """Finds a model's columns in another table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +12,9 @@ from ..base.text import fold
 from ..base.words import count, listed
 from ..table.cells import is_number, split_unit
 from ..table.expectation import Expectation
-from ..table.scaling import UNSEEN, Scaling, Variable, label_text
-from ..table.table import Column, Table, is_rounding_noise
+from ..table.recipe import Recipe, TargetRecipe
+from ..table.table import Column, Columns, Table, is_rounding_noise
+from ..table.variable import UNSEEN, Variable, label_text
 from .positions import layouts
 
 
@@ -30,9 +31,9 @@ class Origin:
 
 
 def match_columns(
-    table: Table, origin: Origin, inputs: Scaling, targets: Scaling
-) -> tuple[list[Column], list[Column | None]]:
-    """The table's column for each input, and for each target if it has one.
+    table: Table, origin: Origin, inputs: Recipe, targets: TargetRecipe
+) -> tuple[Columns, Columns]:
+    """The table's column for each of the recipe's variables, and for each target that it has.
 
     The inputs are checked; a target is not, since prediction ignores it.
     """
@@ -48,10 +49,13 @@ def match_columns(
             + " If those are garbled, give --encoding."
             * (not "".join(table.names).isascii())
         )
-    columns = [column for name in input_names if (column := found[name])]
-    for variable, column in zip(inputs.variables, columns, strict=True):
-        require_compatible(table, variable, column)
-    return columns, [found.get(name) for name in target_names]
+    columns, answers = (
+        {name: column for name in names if (column := found.get(name))}
+        for names in (input_names, target_names)
+    )
+    for variable in inputs.variables:
+        require_compatible(table, variable, columns[variable.name])
+    return columns, answers
 
 
 def by_name(
@@ -86,10 +90,11 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
         )
 
 
-def input_notes(inputs: Scaling, columns: Sequence[Column], rows: Indices) -> Iterator[str]:
+def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[str]:
     """Where these rows go beyond what the training rows showed."""
     outside = []
-    for variable, column in zip(inputs.variables, columns, strict=True):
+    for variable in inputs.variables:
+        column = columns[variable.name]
         if variable.labels is not None:
             yield from label_notes(
                 variable,
@@ -137,7 +142,7 @@ def _by_position(
     )
 
 
-def expectation_of(columns: tuple[str, ...], inputs: Scaling, targets: Scaling) -> Expectation:
+def expectation_of(columns: tuple[str, ...], inputs: Recipe, targets: TargetRecipe) -> Expectation:
     variables = inputs.variables + targets.variables
     return Expectation(
         frozenset(map(fold, columns)),

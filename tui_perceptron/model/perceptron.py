@@ -1,7 +1,6 @@
 """A trained layer with all that it needs to answer, once the table is gone."""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal
@@ -15,9 +14,10 @@ from ..base.words import listed
 from ..options.settings import Settings
 from ..reader.frames import FrameReader
 from ..table.expectation import Expectation
-from ..table.scaling import Label, Scaling, Variable
+from ..table.recipe import Recipe, TargetRecipe
 from ..table.split import complete_rows, lacking_note
-from ..table.table import Column, Table
+from ..table.table import Columns, Table
+from ..table.variable import Label, Variable
 from .activation import Activation
 from .matching import Origin, by_name, expectation_of, input_notes, match_columns
 from .positions import layouts, rival_layout
@@ -30,8 +30,8 @@ class Perceptron:
     weights: Floats
     """A row w0..wN a neuron, for scaled values."""
     activation: Activation
-    inputs: Scaling
-    targets: Scaling
+    inputs: Recipe
+    targets: TargetRecipe
     origin: Origin
     settings: Settings
     outcome: Outcome
@@ -80,16 +80,16 @@ class Perceptron:
                 )
         return table.with_vacant_rows()
 
-    def notes_on(self, table: Table, inputs: Sequence[Column]) -> list[str]:
+    def notes_on(self, table: Table, inputs: Columns) -> list[str]:
         """What goes with the answers to a table, given its columns for the inputs."""
-        complete, lacking = complete_rows(table, inputs)
+        complete, lacking = complete_rows(table, inputs.values())
         return [
             *table.notes,
             *lacking_note(table, lacking, "No answer for"),
             *input_notes(self.inputs, inputs, complete),
         ]
 
-    def net_inputs(self, columns: Sequence[Column], rows: Indices) -> Floats:
+    def net_inputs(self, columns: Columns, rows: Indices) -> Floats:
         """S for each row and neuron; NaN where an input is missing."""
         nets = np.empty((len(rows), len(self.weights)))
         for block in blocks(len(rows), self.inputs.width):
@@ -103,7 +103,7 @@ class Perceptron:
     def answers(self, nets: Floats) -> Floats:
         """For each row and target, a number in the user's units or a place in its labels."""
         outputs = self.activation(nets)
-        numbers = self.targets.unscale(outputs)
+        numbers = self.targets.scaling.undo(outputs)
         answers = np.column_stack(
             [
                 self.targets.choose(span, nets, outputs)
@@ -119,7 +119,7 @@ class Perceptron:
         if self.outcome == "diverged":
             raise InputError("The run diverged, so it left no model. Lower Speed and train again.")
 
-    def _is_confirmed(self, rows: Indices, inputs: list[Column], targets: list[Column]) -> bool:
+    def _is_confirmed(self, rows: Indices, inputs: Columns, targets: Columns) -> bool:
         """Whether it misses these targets by little more than it missed those of training."""
         with np.errstate(over="ignore", invalid="ignore"):
             outputs = self.activation(self.net_inputs(inputs, rows))

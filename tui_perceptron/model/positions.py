@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..base.arrays import Indices
-from ..table.scaling import UNSEEN, Variable
-from ..table.table import Column, Table
+from ..table.table import Column, Columns, Table
+from ..table.variable import UNSEEN, Variable
 
 CLEARLY = 0.25  # of the rows
 _ID = ""
@@ -25,32 +25,28 @@ def rival_layout(
     inputs: Sequence[Variable],
     targets: Sequence[Variable],
     rows: Indices,
-    confirms: Callable[[list[Column], list[Column]], bool],
+    confirms: Callable[[Columns, Columns], bool],
 ) -> list[str] | None:
     """Another order that suits the table as well as the likeliest, or better, if there is one.
 
     `confirms` tells whether the model's answers to some inputs are near some targets.
     """
 
-    def placed(layout: list[str], variables: Sequence[Variable]) -> list[Column]:
+    def placed(layout: list[str], variables: Sequence[Variable]) -> Columns:
         columns = dict(zip(layout, table.columns, strict=True))
-        return [columns[each.name] for each in variables if each.name in columns]
+        return {each.name: columns[each.name] for each in variables if each.name in columns}
 
     def fit(layout: list[str]) -> float:
-        given = zip(targets, placed(layout, targets), strict=False)
-        pairs = [*zip(inputs, placed(layout, inputs), strict=True)]
-        pairs += [(target, column) for target, column in given if not column.is_empty]
-        return min(_share_familiar(variable, column, rows) for variable, column in pairs)
+        given = {name: its for name, its in placed(layout, targets).items() if not its.is_empty}
+        given |= placed(layout, inputs)
+        return min(_share_familiar(known_as[name], its, rows) for name, its in given.items())
 
     def confirmed(layout: list[str]) -> bool:
-        answers = placed(layout, targets)
-        readable = all(
-            _is_readable(variable, column, rows)
-            for variables in (inputs, targets)
-            for variable, column in zip(variables, placed(layout, variables), strict=False)
-        )
+        answers, given = placed(layout, targets), placed(layout, [*inputs, *targets])
+        readable = all(_is_readable(known_as[name], its, rows) for name, its in given.items())
         return bool(answers) and readable and confirms(placed(layout, inputs), answers)
 
+    known_as = {each.name: each for each in (*inputs, *targets)}
     ids = table.columns[0]
     shifted = [[_ID, *layout] for layout in known] if _could_be_ids(ids, rows) else []
     chosen, *others = [each for each in known + shifted if len(each) == len(table.columns)]

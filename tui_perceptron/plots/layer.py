@@ -10,7 +10,7 @@ from ..base.numbers import brief
 from ..model.equation import net_input_line
 from ..model.evaluation import MatchedTable
 from ..model.perceptron import Perceptron
-from ..table.scaling import label_text
+from ..table.variable import label_text
 from .figure import FINE, Axis, Figure, Guide, Series, style
 
 MOST_PLOTTED_ROWS = 300
@@ -21,8 +21,10 @@ def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> 
     model, series = matched.model, []
     for place, (name, all_rows) in enumerate(rows.items()):
         if len(some := thinned(all_rows, MOST_PLOTTED_ROWS)):
-            wanted = model.targets.unscale(model.targets.encode(matched.targets, some))
-            got = model.targets.unscale(model.activation(model.net_inputs(matched.inputs, some)))
+            wanted = model.targets.scaling.undo(model.targets.encode(matched.targets, some))
+            got = model.targets.scaling.undo(
+                model.activation(model.net_inputs(matched.inputs, some))
+            )
             series.append(Series(name, wanted[:, neuron], got[:, neuron], *style(place)))
     targets = np.concatenate([np.asarray(each.x) for each in series])
     ends = [targets.min(), targets.max()]
@@ -61,7 +63,7 @@ def line_figure(
     """The decision line over two inputs, with any others at their means."""
     model = matched.model
     some = thinned(rows, MOST_PLOTTED_ROWS)
-    units = model.inputs.read(matched.inputs, some)
+    units = model.inputs.unscaled(matched.inputs, some)
     if model.inputs.width == 1:
         return _curve_figure(matched, some, units, target)
     across, up = (_padded(units[:, axis]) for axis in axes)
@@ -75,7 +77,7 @@ def line_figure(
         for place, (label, chosen) in enumerate(_groups(matched, some, target))
     ]
     if marked is not None:
-        row = model.inputs.read(matched.inputs, np.array([marked]))
+        row = model.inputs.unscaled(matched.inputs, np.array([marked]))
         points.append(Series("this row", row[:, axes[0]], row[:, axes[1]], "◆", "red"))
     names = model.inputs.names
     return Figure(
@@ -87,7 +89,7 @@ def telling_inputs(model: Perceptron) -> tuple[int, int]:
     """The two inputs with the largest weights, in their own order. Numbers go before labels."""
     if model.inputs.width <= 2:
         return 0, model.inputs.width - 1
-    labelled = [variable.labels is not None for variable in model.inputs.unit_variables]
+    labelled = [unit.is_code for unit in model.inputs.units]
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
     first, second = sorted(np.lexsort((-sizes, labelled))[:2].tolist())
     return first, second

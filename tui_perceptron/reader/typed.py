@@ -11,8 +11,8 @@ from ..base.text import tidy
 from ..base.words import count, listed
 from ..table.cells import is_missing, readings, split_unit
 from ..table.labels import text_column
-from ..table.scaling import Variable
 from ..table.table import Column, Table
+from ..table.variable import Variable
 
 
 def typed_table(variables: Sequence[Variable], texts: Sequence[str]) -> Table:

@@ -9,7 +9,7 @@ from ..base.arrays import Floats
 from ..base.numbers import brief, in_full
 from ..model.equation import Equation, equations
 from ..model.perceptron import Perceptron
-from ..table.scaling import Variable
+from ..table.variable import Variable
 
 EVERY_DIGIT = 17
 FAR = 1_000  # times its own range from 0: such an input is measured from a round number near it
@@ -64,14 +64,10 @@ def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) 
 
 def written_equations(model: Perceptron, digits: int) -> list[Written]:
     """Over the training range, each gives the model's answers to so many digits of their range."""
-    ranges = [
-        (0.0, 1.0) if each.labels else (each.minimum, each.maximum)
-        for each in model.inputs.unit_variables
-    ]
-    low, high = np.array(ranges).T
+    low, high = np.array([(unit.minimum, unit.maximum) for unit in model.inputs.units]).T
     origins = np.array(list(map(_origin, low.tolist(), high.tolist())))
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
-    targets = model.targets.unit_variables
+    targets = model.targets.neuron_targets
     return [
         Written(equation, origins, _digits_needed(equation, target, sizes, high - low, digits))
         for equation, target in zip(equations(model, origins), targets, strict=True)

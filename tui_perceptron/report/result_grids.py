@@ -97,7 +97,7 @@ def outputs_grid(matched: MatchedTable, split: Split | None) -> Grid:
 
     def rows(start: int, stop: int) -> list[list[Cell]]:
         part, found = slice(start, stop), []
-        truths = [column.cells(part) for column in matched.targets]
+        truths = [column.cells(part) for column in matched.targets.values()]
         places = matched.truths(np.arange(start, stop)) if matched.targets else np.empty(0)
         for offset, answers in enumerate(predictions.rows(start, stop)):
             row: list[Cell] = [table.line(start + offset)]

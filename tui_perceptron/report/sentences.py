@@ -97,7 +97,7 @@ def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> lis
     products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:most])
     target, output = step.targets[neuron], step.outputs[neuron]
     formula = f"{model.activation.formula} = {brief(output)}"
-    if model.activation.name == "step":
+    if model.activation.jumps:
         formula = f"{brief(output)}, because S {'>=' if output == model.activation.high else '<'} 0"
     return [
         f"S = {products}{' + ...' if len(pairs) > most else ''} = {brief(step.nets[neuron])}",

@@ -11,7 +11,7 @@ from ..base.text import fold
 from ..base.words import count, listed
 from ..options.column_choice import ColumnChoice, ColumnRef
 from .labels import spelling_notes
-from .table import Column, Table
+from .table import Column, Columns, Table
 
 Role = Literal["input", "target", "ignored"]
 
@@ -179,3 +179,14 @@ def _last(free: list[int], wanted: int, spare: int) -> list[int]:
             f" the table has {count(len(free), 'usable column')}."
         )
     return free[-wanted:]
+
+
+def used_columns(table: Table, roles: Roles) -> list[Column]:
+    return [table.columns[index] for index in roles.inputs + roles.targets]
+
+
+def columns_by_role(table: Table, roles: Roles) -> tuple[Columns, Columns]:
+    """The inputs' columns and the targets', under the names that a model gives them."""
+    names, columns = column_names(table, roles), table.columns
+    inputs = {names[index]: columns[index] for index in roles.inputs}
+    return inputs, {names[index]: columns[index] for index in roles.targets}

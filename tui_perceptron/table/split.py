@@ -9,7 +9,7 @@ from ..base.arrays import Indices
 from ..base.errors import InputError
 from ..base.words import count, line_list
 from ..options.settings import Settings
-from .roles import Roles
+from .roles import Roles, role_notes, used_columns
 from .table import Column, Table
 
 
@@ -27,6 +27,8 @@ class Split:
 
 
 def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
+    """The split that the settings ask for. It refuses roles that cannot be trained on."""
+    _require_usable(table, roles)
     usable, left_out = complete_rows(table, used_columns(table, roles))
     if not len(usable):
         name = emptiest(used_columns(table, roles)).name
@@ -45,10 +47,6 @@ def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     if not cut:
         raise InputError("Every training row lacks a value. Raise Input data (--rows).")
     return Split(usable[:cut], usable[cut:], left_out)
-
-
-def used_columns(table: Table, roles: Roles) -> list[Column]:
-    return [table.columns[index] for index in roles.inputs + roles.targets]
 
 
 def emptiest(columns: Iterable[Column]) -> Column:
@@ -98,3 +96,13 @@ def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -
             f" {count(len(usable), 'row')} for the test."
         )
     return np.sort(np.concatenate(held))
+
+
+def _require_usable(table: Table, roles: Roles) -> None:
+    if fault := first_fault(table, roles):
+        raise InputError(fault)
+    if not roles.inputs or not roles.targets:
+        lone = len(table.columns) == 1
+        notes = table.notes[-1:] if lone else role_notes(table, roles)[:3]
+        cure = " ".join([*notes, *["Set the roles (--input, --target)."] * (not lone)])
+        raise InputError(f"Training on {table.name} needs an input and a target. {cure}".strip())

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -105,6 +105,10 @@ class Column:
     def require_sound(self) -> None:
         if self.fault:
             raise InputError(self.fault)
+
+
+Columns = Mapping[str, Column]
+"""Columns by the names that a model knows them by."""
 
 
 @dataclass(frozen=True, eq=False)

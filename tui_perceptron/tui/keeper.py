@@ -2,7 +2,8 @@
 
 import threading
 
-from ..storage.work_file import Work, keep_work
+from ..experiments.history import Work
+from ..storage.work_file import keep_work
 from .state import Workspace
 
 KEEP_SECONDS = 1.5

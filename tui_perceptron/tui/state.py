@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 from ..base.errors import InputError
-from ..experiments.history import Run, Setup, SpeedCurve
+from ..experiments.history import Run, Setup, SpeedCurve, Work
 from ..learning.stepping import Step, Stepper
 from ..model.evaluation import Evaluation, MatchedTable, match_table
 from ..model.perceptron import Perceptron
 from ..options.reading import Reading
 from ..options.settings import Settings
 from ..reader.formats import Opened
-from ..storage.work_file import Work
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
 

@@ -1,5 +1,6 @@
-"""How the kernel's functions are compiled."""
+"""How the rule and its loops are compiled."""
 
+import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,26 +10,27 @@ from typing import ParamSpec, TypeVar, cast
 
 import numba
 
-from ...model import activation
 from . import vectors
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Without the runtime, passing an array costs no reference count; the kernel allocates nothing.
+# Without the runtime, passing an array costs no reference count; the loops allocate nothing.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
-_INLINED_SOURCES = zlib.crc32((getsource(activation) + getsource(vectors)).encode())
+_inlined_modules = {vectors.__name__}
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function into its callers."""
+    _inlined_modules.add(function.__module__)
     return cast(Callable[P, R], numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
 def entry(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that Python calls, and cache it on disk where that is possible."""
     # numba's cache watches only the function's own file, but it is filed under this name.
-    function.__qualname__ += f"_{_INLINED_SOURCES:08x}"
+    sources = "".join(getsource(sys.modules[name]) for name in sorted(_inlined_modules))
+    function.__qualname__ += f"_{zlib.crc32(sources.encode()):08x}"
     try:
         compiled = numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the install folder nor the home folder can be written

@@ -1,4 +1,4 @@
-"""Three processor-level helpers for the kernel, written as LLVM instructions.
+"""Three processor-level helpers for the rule, written as LLVM instructions.
 
 The compiler's own vector loops add in an order that depends on the processor. These add in one
 order everywhere: left to right, as by hand, for up to seven weights.

@@ -6,7 +6,7 @@ from functools import partial
 from ...base.errors import InputError
 from ...base.stop import Stop
 from ...base.words import count
-from ...experiments.history import Run
+from ...experiments.history import Run, Work
 from ...learning.curve import Curve
 from ...learning.stepping import warm_up
 from ...model.perceptron import Perceptron
@@ -19,7 +19,7 @@ from ...reader.source import source_name
 from ...report.sentences import outcome_line, shape_line
 from ...storage.model_file import is_model_file, read_model
 from ...storage.weights_file import init_file
-from ...storage.work_file import UnreadableWorkError, Work, recall_work
+from ...storage.work_file import UnreadableWorkError, recall_work
 from ...table.roles import Roles, carry_over, choose_roles, role_notes
 from ...table.split import first_fault
 from ..context import FlowContext, keys_for

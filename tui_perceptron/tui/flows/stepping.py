@@ -7,6 +7,7 @@ from ...base.numbers import brief
 from ...base.stop import Stop
 from ...learning.sample import prepare
 from ...learning.stepping import Stepper
+from ...table.split import split_rows
 from ..context import FlowContext
 from ..jobs import Job
 from ..state import SteppedRun
@@ -56,7 +57,16 @@ def _go_to(context: FlowContext, number: int) -> None:
         stepper = (
             current.stepper
             if current
-            else Stepper(prepare(opened.table, setup.roles, setup.settings, stop), setup.settings)
+            else Stepper(
+                prepare(
+                    opened.table,
+                    setup.roles,
+                    split_rows(opened.table, setup.roles, setup.settings),
+                    setup.settings,
+                    stop,
+                ),
+                setup.settings,
+            )
         )
         if (found := stepper.step_numbered(max(1, number))) is None:
             raise InputError("The run ends with this step. Enter or F5 shows its result.")

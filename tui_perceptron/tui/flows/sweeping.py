@@ -13,6 +13,7 @@ from ...report.command_line import command_line
 from ...report.sentences import sweep_line, sweep_progress
 from ...report.study_report import study_report
 from ...storage.atomic import writing
+from ...table.split import split_rows
 from ..context import FlowContext
 from ..jobs import Job, Report
 from .saving import ask_path
@@ -22,7 +23,13 @@ def start_sweep(context: FlowContext) -> None:
     opened, setup = context.require_setup()
 
     def work(stop: Stop, report: Report) -> Sweep:
-        sample = prepare(opened.table, setup.roles, setup.settings, stop)
+        sample = prepare(
+            opened.table,
+            setup.roles,
+            split_rows(opened.table, setup.roles, setup.settings),
+            setup.settings,
+            stop,
+        )
         for so_far in sweeping(sample, setup.settings, None, stop):
             report(so_far)
         return so_far

@@ -13,6 +13,7 @@ from ...learning.sample import prepare
 from ...learning.training import Result, train_to_end, training
 from ...report.command_line import command_line
 from ...report.sentences import outcome_line
+from ...table.split import split_rows
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..state import Status, Tone
@@ -34,7 +35,13 @@ def start(context: FlowContext, then: Callable[[], None] | None = None) -> None:
     command = cache(partial(command_line, "train", opened, setup.roles, setup.settings))
 
     def work(stop: Stop, report: Report) -> Result:
-        sample = prepare(opened.table, setup.roles, setup.settings, stop)
+        sample = prepare(
+            opened.table,
+            setup.roles,
+            split_rows(opened.table, setup.roles, setup.settings),
+            setup.settings,
+            stop,
+        )
         for result in training(sample, setup.settings, stop):
             report(result)
         return result
@@ -118,7 +125,13 @@ def diagnose_chosen(context: FlowContext) -> None:
         return
 
     def work(stop: Stop) -> Diagnosis:
-        sample = prepare(opened.table, setup.roles, setup.settings, stop)
+        sample = prepare(
+            opened.table,
+            setup.roles,
+            split_rows(opened.table, setup.roles, setup.settings),
+            setup.settings,
+            stop,
+        )
         return diagnose(train_to_end(sample, setup.settings, stop), stop)
 
     _diagnose(context, run.number, work)

@@ -4,7 +4,8 @@ from textual.binding import Binding
 
 from ...report.result_grids import columns_grid, rows_grid
 from ...report.sentences import reading_line
-from ...table.split import complete_rows, first_fault, lacking_note, used_columns
+from ...table.roles import used_columns
+from ...table.split import complete_rows, first_fault, lacking_note
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note

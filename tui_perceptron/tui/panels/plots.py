@@ -121,11 +121,11 @@ def _shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | s
     matched, split = outputs.matched, outputs.split
     if split:
         return matched, {"train": split.train, "test": split.test}
-    rows, _ = complete_rows(matched.table, matched.inputs + matched.targets)
-    comparable = all(
-        target.is_text or not column.is_text
-        for target, column in zip(matched.model.targets.variables, matched.targets, strict=False)
+    rows, _ = complete_rows(matched.table, matched.used_columns)
+    comparable = matched.targets and all(
+        target.is_text or not matched.targets[target.name].is_text
+        for target in matched.model.targets.variables
     )
-    if not (matched.targets and len(rows) and comparable):
+    if not (len(rows) and comparable):
         return "This table has no targets to plot."
     return matched, {"rows": rows}

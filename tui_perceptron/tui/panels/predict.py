@@ -14,7 +14,7 @@ from ...model.perceptron import Perceptron
 from ...reader.typed import typed_table
 from ...report.grid import Cell, cell_text, grid_of
 from ...report.result_grids import predictions_grid
-from ...table.scaling import Variable, label_text
+from ...table.variable import Variable, label_text
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
@@ -117,7 +117,7 @@ class PredictPanel(Panel):
 
     def _show_answer(self, model: Perceptron, texts: list[str]) -> None:
         matched = match_table(model, typed_table(model.inputs.variables, texts))
-        if any(column.missing for column in matched.inputs):
+        if any(column.missing for column in matched.inputs.values()):
             raise InputError("Give every input a value.")
         grid = predictions_grid(matched)
         pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)

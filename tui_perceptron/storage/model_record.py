@@ -1,0 +1,127 @@
+"""A model as it is stored. These names are the format: to change one takes a migration."""
+
+import math
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from ..base.stamp import MODEL_FORMAT
+from ..model.activation import FUNCTIONS
+from ..model.matching import Origin
+from ..model.perceptron import Perceptron
+from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
+from ..table.recipe import Recipe, TargetRecipe
+from ..table.variable import LARGEST_VALUE, Variable
+from .migrations import MODEL_MIGRATIONS, Record, latest_version, migrated
+
+StoredOutcome = Literal["reached", "settled", "epoch-limit", "diverged", "stopped"]
+
+
+class _ActivationRecord(Struct):
+    name: str
+    b0: float
+    b1: Annotated[float, Meta(gt=0)]
+    alpha: Annotated[float, Meta(gt=0)]
+    low: float
+    high: float
+
+
+class _VariableRecord(Struct):
+    name: str
+    minimum: float
+    maximum: float
+    labels: tuple[str | float, ...] | None
+    unit: str = ""
+
+
+class _OriginRecord(Struct):
+    table: str
+    columns: tuple[str, ...]
+    named: bool
+    rows: int
+    sketch: Annotated[str, Meta(pattern=r"^([0-9a-f]{8})*\Z")]
+
+
+class _ModelRecord(Struct):
+    format: str
+    version: int
+    weights: list[list[float]]
+    activation: _ActivationRecord
+    scale: Literal["minmax", "none"]
+    inputs: Annotated[list[_VariableRecord], Meta(min_length=1)]
+    targets: Annotated[list[_VariableRecord], Meta(min_length=1)]
+    settings: Record
+    """By the names that the manual gives them."""
+    outcome: StoredOutcome
+    epochs: Annotated[int, Meta(ge=0)]
+    error: Annotated[float, Meta(ge=0)]
+    exact: bool
+    origin: _OriginRecord
+
+
+def record_of_model(model: Perceptron) -> Record:
+    f, origin = model.activation, model.origin
+    record = _ModelRecord(
+        MODEL_FORMAT,
+        latest_version(MODEL_MIGRATIONS),
+        model.weights.tolist(),
+        _ActivationRecord(f.name, f.b0, f.b1, f.alpha, f.low, f.high),
+        "minmax" if model.inputs.minmax else "none",
+        list(map(_record_of_variable, model.inputs.variables)),
+        list(map(_record_of_variable, model.targets.variables)),
+        asdict(model.settings),
+        model.outcome,
+        model.epochs,
+        math.inf if math.isnan(model.error) else model.error,
+        model.exact,
+        _OriginRecord(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
+    )
+    return msgspec.structs.asdict(record)
+
+
+def model_from(stored: Record) -> Perceptron:
+    """Of any version. Raises ValueError, naming the part, if it does not hold together."""
+    _require(stored.get("format") == MODEL_FORMAT, "format")
+    record = msgspec.convert(migrated(stored, MODEL_MIGRATIONS), _ModelRecord)
+    f, origin, minmax = record.activation, record.origin, record.scale == "minmax"
+    _require(f.name in FUNCTIONS and -LARGEST_LIMIT < f.low < f.high < LARGEST_LIMIT, "activation")
+    names = [each.name for each in record.inputs + record.targets]
+    _require(len(set(names)) == len(names) and set(names) <= set(origin.columns), "columns")
+    inputs = Recipe(tuple(map(_variable_from, record.inputs)), (f.low, f.high), minmax)
+    targets = TargetRecipe(tuple(map(_variable_from, record.targets)), (f.low, f.high), minmax)
+    _require(list(map(len, record.weights)) == [1 + inputs.width] * targets.width, "weights")
+    return Perceptron(
+        np.array(record.weights),
+        FUNCTIONS[f.name](f.b0, f.b1, f.alpha, f.low, f.high),
+        inputs,
+        targets,
+        Origin(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
+        settings_from(record.settings),
+        record.outcome,
+        record.epochs,
+        record.error,
+        record.exact,
+    )
+
+
+def settings_from(stored: Record) -> Settings:
+    return Settings(**{name: stored[name] for name in SETTINGS if name in stored})
+
+
+def _record_of_variable(each: Variable) -> _VariableRecord:
+    return _VariableRecord(each.name, each.minimum, each.maximum, each.labels, each.unit)
+
+
+def _variable_from(each: _VariableRecord) -> Variable:
+    _require(-LARGEST_VALUE <= each.minimum <= each.maximum <= LARGEST_VALUE, "ranges")
+    if (labels := each.labels) is not None:
+        _require(len(set(labels)) == len(labels) and len(set(map(type, labels))) == 1, "labels")
+    return Variable(each.name, each.minimum, each.maximum, each.labels, each.unit)
+
+
+def _require(holds: bool, part: str) -> None:
+    if not holds:
+        raise ValueError(f"there is a fault in its {part}")

@@ -1,0 +1,69 @@
+"""The kinds of input. A term makes one unit or several, from any of the columns that were read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..base.arrays import Floats
+from .variable import UNSEEN, Variable, label_text
+
+Cells = Mapping[str, Floats]
+"""What `Variable.read` gave, by the variable's name."""
+
+
+class Unit(NamedTuple):
+    """One number that a neuron takes or gives, with its range in the training rows."""
+
+    name: str
+    minimum: float
+    maximum: float
+    is_code: bool
+    """Whether its values only stand for labels, and are not the user's own numbers."""
+
+
+class Term(Protocol):
+    def units(self) -> list[Unit]: ...
+
+    def values(self, cells: Cells) -> Floats:
+        """Not yet scaled, and NaN where missing: a row for each unit."""
+
+
+@dataclass(frozen=True)
+class Number:
+    variable: Variable
+
+    def units(self) -> list[Unit]:
+        variable = self.variable
+        return [Unit(variable.name, variable.minimum, variable.maximum, variable.is_text)]
+
+    def values(self, cells: Cells) -> Floats:
+        return cells[self.variable.name]
+
+
+class TwoClasses(Number):
+    """One unit, at its minimum for the first label and at its maximum for the second."""
+
+    def values(self, cells: Cells) -> Floats:
+        places, first, second = super().values(cells), self.variable.minimum, self.variable.maximum
+        coded = np.select([places == 0, places == 1], [first, second], (first + second) / 2)
+        return np.where(np.isnan(places), np.nan, coded)
+
+
+@dataclass(frozen=True)
+class Categories:
+    """A unit for each label: 1 where the row has it, else 0."""
+
+    variable: Variable
+    if_unseen: float
+
+    def units(self) -> list[Unit]:
+        name, labels = self.variable.name, self.variable.labels or ()
+        least = float(len(labels) == 1)
+        return [Unit(f"{name}={label_text(label)}", least, 1.0, True) for label in labels]
+
+    def values(self, cells: Cells) -> Floats:
+        places, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))
+        coded = np.where(places == UNSEEN, self.if_unseen, places == known[:, None])
+        return np.where(np.isnan(places), np.nan, coded)

@@ -1,0 +1,102 @@
+"""What the training rows showed of a column, and how any column is read in that light."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices
+from ..base.errors import InputError
+from ..base.numbers import in_full
+from .cells import split_unit
+from .labels import label_key
+from .table import Column, is_rounding_noise
+
+Label = str | float
+UNSEEN = -1
+MOST_LABELS = 1_000
+LARGEST_VALUE = 1e150  # its square still fits a float
+_TRUTH = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar", "истина"), "1")
+_TRUTH |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar", "ложь"), "0")
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A column's range, or its labels."""
+
+    name: str
+    minimum: float
+    maximum: float
+    labels: tuple[Label, ...] | None
+    unit: str = ""
+
+    @property
+    def is_text(self) -> bool:
+        return self.labels is not None and isinstance(self.labels[0], str)
+
+    def read(self, column: Column, rows: Indices | slice) -> Floats:
+        """The column's numbers, or each cell's place in `labels`: NaN if missing, or UNSEEN."""
+        values = column.take(rows)
+        if self.labels is None:
+            return values
+        distinct, inverse = np.unique(values, return_inverse=True)
+        found = [
+            value if np.isnan(value) else self.place_of(column.text_of(value)) for value in distinct
+        ]
+        return np.array(found, dtype=np.float64)[inverse]
+
+    def place_of(self, text: str) -> int:
+        """The label so spelled, or else the only one that it can be a respelling of."""
+        if not self.is_text and (parts := split_unit(text)):  # the class 2, as "2 stars"
+            text = parts[0]
+        for places, key in zip(self._places, _keys(text), strict=True):
+            if key in places:
+                return places[key]
+        return UNSEEN
+
+    @cached_property
+    def _places(self) -> list[dict[str, int]]:
+        found: list[dict[str, int]] = [{}, {}, {}]
+        for place, label in enumerate(self.labels or ()):
+            for places, key in zip(found, _keys(label_text(label)), strict=True):
+                places[key] = UNSEEN if key in places else place
+        return found
+
+
+def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) -> Variable:
+    whole = len(rows) == len(column.values)
+    values = column.values if whole else column.values[rows]
+    low, high = float(values.min()), float(values.max())
+    if max(-low, high) > LARGEST_VALUE:
+        raise InputError(f"Column {name} holds numbers beyond 1e150. Rescale or ignore it.")
+    if not as_labels:
+        return Variable(name, low, low if is_rounding_noise(low, high) else high, None, column.unit)
+    seen = np.unique(column.take(rows)).tolist()
+    if len(seen) > MOST_LABELS:
+        raise InputError(
+            f"Column {name} has {len(seen):,} different labels; the limit is {MOST_LABELS:,}."
+            + (" Ignore it (--ignore)." if column.is_text else " Use it as a number.")
+        )
+    if column.labels is None:
+        return Variable(name, seen[0], seen[-1], tuple(seen))
+    labels: tuple[Label, ...] = tuple(column.labels[int(code)] for code in seen)
+    return Variable(name, 0.0, len(labels) - 1.0, labels)
+
+
+def _keys(text: str) -> tuple[str, str, str]:
+    return text, label_key(text), _meaning(label_key(text))
+
+
+def _meaning(folded: str) -> str:
+    """What is left of a label after a spreadsheet has respelled it.
+
+    >>> _meaning("01"), _meaning("1,0"), _meaning("wahr"), _meaning("1.5")
+    ('1', '1', '1', '1.5')
+    """
+    whole = re.fullmatch(r"(-?)0*(\d+)([.,]0{1,2})?", folded)
+    return whole[1] + whole[2] if whole else _TRUTH.get(folded, folded)
+
+
+def label_text(label: Label) -> str:
+    return label if isinstance(label, str) else in_full(label)
