@@ -24,7 +24,7 @@ screenshot: .venv/installed-dev
 	$(BIN)/python -m docs.screenshot
 
 snapshots: .venv/installed-dev
-	UPDATE_SNAPSHOTS=1 $(BIN)/pytest --quiet tests/tui/test_snapshots.py
+	UPDATE_SNAPSHOTS=1 $(BIN)/pytest --quiet tests/tui/test_snapshots.py tests/report/test_wording.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

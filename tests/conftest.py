@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.findings import WORDED, is_said
 from tui_perceptron.cli.main import run
+from tui_perceptron.report.wording import Voice
 
 settings.register_profile(
     "seeded",
@@ -31,6 +33,17 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
 
+@pytest.fixture(autouse=True)
+def note_what_is_worded(monkeypatch):
+    def noting(voice, finding):
+        WORDED.append((finding, words := original(voice, finding)))
+        return words
+
+    original = Voice.words
+    WORDED.clear()
+    monkeypatch.setattr(Voice, "words", noting)
+
+
 @pytest.fixture
 def write():
     def write_file(content, name="table.csv"):
@@ -46,6 +59,12 @@ class Ran:
     out: str
     err: str
 
+    def says(self, kind, /, **facts):
+        return is_said(self.err, kind, **facts)
+
+    def refuses(self, kind, /, **facts):
+        return self.status == 2 and self.says(kind, **facts)
+
     @property
     def json(self):
         return json.loads(self.out, parse_constant=lambda word: pytest.fail(f"{word} in JSON"))
@@ -57,6 +76,7 @@ def cli(capsys):
 
     def run_command(words, *more):
         capsys.readouterr()
+        WORDED.clear()
         status = run([*words.split(), *map(str, more)])
         return Ran(status, *capsys.readouterr())
 

@@ -1,5 +1,6 @@
 """Python reads what a file would give, takes the flags as keywords, and refuses clearly."""
 
+import pickle
 import warnings
 from pathlib import Path
 
@@ -11,6 +12,9 @@ import scipy.sparse
 
 import tui_perceptron as tp
 from tests.support.data import cells
+from tests.support.findings import WORDED, holds, kinds_of
+from tui_perceptron.base.findings import Finding
+from tui_perceptron.report.wording import FOR_PYTHON
 
 FRAME = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 0, 5, 2]})
 Y = 10 * FRAME.a + FRAME.b
@@ -115,38 +119,58 @@ def test_speeds_in_any_form(speeds):
     assert [point.speed for point in tp.sweep("and", speeds=speeds).points] == [0.1, 0.2, 0.3]
 
 
-REFUSED_WITH = {
-    "same number of cells": lambda: tp.train([[1, 2], [3]], [1, 2]),
-    "number of rows": lambda: tp.train(FRAME, [1, 2]),
-    "different orders": lambda: tp.train(FRAME, Y[::-1]),
-    "same row labels": lambda: tp.train({"a": FRAME.a, "y": Y[::-1]}),
-    "target= names": lambda: tp.train(FRAME, "b"),
+MISUSED = {
     "not both": lambda: tp.train(FRAME, Y, target="a"),
     "Is it speed": lambda: tp.train(FRAME, sped=1),
     "no keyword speed": lambda: tp.read_table("iris", speed=1),
     "give it to read_table": lambda: tp.train(FRAME, sheet=1),
-    "Row 2, column x1: 'tree'": lambda: tp.train([1, "tree", 3], [1, 2, 3]),
-    "Row 1, column x1: an infinity": lambda: tp.train([10**400, 2, 3], [1, 2, 3]),
-    "complex": lambda: tp.train([1j, 2, 3], [1, 2, 3]),
-    "rows of cells": lambda: tp.train(None),
-    "--neurons": lambda: tp.train(FRAME, neurons=1.5),
-    "target takes": lambda: tp.train(FRAME, target=[None]),
-    "True or False": lambda: tp.read_table("iris", header="no"),
-    "--skip": lambda: tp.read_table("iris", skip=0.5),
-    "--separator": lambda: tp.read_table("iris", separator=12),
-    "--speeds": lambda: tp.sweep(FRAME, speeds=[None]),
-    "--init": lambda: tp.train(FRAME, init={"a": 1}),
     "A path is needed": lambda: tp.load(None),
     "A model is needed": lambda: tp.save(tp.train(FRAME), "m.json"),
-    "diverged": lambda: tp.train(FRAME, Y, speed=99).model.predict(FRAME),
-    "needs b": lambda: tp.train(FRAME, Y).model.predict(FRAME[["a"]]),
+}
+REFUSED_WITH = {
+    "unequal_rows": lambda: tp.train([[1, 2], [3]], [1, 2]),
+    "unequal_columns": lambda: tp.train(FRAME, [1, 2]),
+    "reordered_rows": lambda: tp.train(FRAME, Y[::-1]),
+    "reordered_rows by column": lambda: tp.train({"a": FRAME.a, "y": Y[::-1]}),
+    "path_for_cells": lambda: tp.train(FRAME, "b"),
+    "stray_word": lambda: tp.train([1, "tree", 3], [1, 2, 3]),
+    "infinity": lambda: tp.train([10**400, 2, 3], [1, 2, 3]),
+    "complex_numbers": lambda: tp.train([1j, 2, 3], [1, 2, 3]),
+    "not_rows": lambda: tp.train(None),
+    "bad_value neurons": lambda: tp.train(FRAME, neurons=1.5),
+    "bad_value target": lambda: tp.train(FRAME, target=[None]),
+    "bad_value header": lambda: tp.read_table("iris", header="never"),
+    "bad_value skip": lambda: tp.read_table("iris", skip=0.5),
+    "bad_value separator": lambda: tp.read_table("iris", separator=12),
+    "bad_value speeds": lambda: tp.sweep(FRAME, speeds=[None]),
+    "bad_value init": lambda: tp.train(FRAME, init={"a": 1}),
+    "no_model": lambda: tp.train(FRAME, Y, speed=99).model.predict(FRAME),
+    "missing_inputs": lambda: tp.train(FRAME, Y).model.predict(FRAME[["a"]]),
 }
 
 
-@pytest.mark.parametrize("message", REFUSED_WITH)
-def test_bad_input_is_an_input_error(message):
+@pytest.mark.parametrize("message", MISUSED)
+def test_a_misused_function_says_how_to_use_it(message):
     with pytest.raises(tp.InputError, match=message):
-        REFUSED_WITH[message]()
+        MISUSED[message]()
+
+
+@pytest.mark.parametrize("case", REFUSED_WITH)
+def test_bad_input_is_an_input_error_in_pythons_own_words(case):
+    with pytest.raises(tp.InputError) as caught:
+        REFUSED_WITH[case]()
+    (kind, *more), error = case.split(), pickle.loads(pickle.dumps(caught.value))
+    assert holds(error.finding, kind, **{"option": more[0]} if kind == "bad_value" else {})
+    assert str(error) == FOR_PYTHON.words(error.finding)
+
+
+def test_results_have_their_notes_as_text_and_a_model_that_answers():
+    frame = FRAME.assign(same=1)
+    result, sweep = tp.train(frame, Y), tp.sweep(frame, Y, epsilon=0.1, epochs=9)
+    note = FOR_PYTHON.words(Finding("constant_inputs", columns=["same"], scaled=True))
+    assert [*result.notes] == [*sweep.notes] == [note]
+    tp.save(pickle.loads(pickle.dumps(result.model)), "m.json")
+    assert type(result.model) is type(tp.load("m.json")) is tp.Model
 
 
 def test_predict_warns_of_what_the_command_notes():
@@ -157,4 +181,5 @@ def test_predict_warns_of_what_the_command_notes():
         assert not caught
         model.predict([[9, 1], [None, 1]])
     assert {(each.category, each.filename) for each in caught} == {(tp.InputWarning, __file__)}
-    assert [str(each.message).split()[0] for each in caught] == ["No", "Outside"]
+    assert [str(each.message) for each in caught] == [words for _, words in WORDED]
+    assert kinds_of(finding for finding, _ in WORDED) == ["lacking_rows", "outside_range"]

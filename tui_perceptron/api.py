@@ -1,66 +1,104 @@
-"""The Python interface."""
+"""The Python interface: keywords in, and findings out as words."""
 
 import os
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
+from numpy.typing import NDArray
+
 from .base.errors import InputError, InputWarning
-from .base.stop import Stop
-from .experiments.sweep import Sweep, sweeping
-from .learning.sample import Sample, prepare
-from .learning.training import Result, training
-from .model.perceptron import Perceptron as Model
-from .options.column_choice import ColumnChoice
-from .options.reading import Reading
-from .options.settings import Settings, read_speeds
+from .base.stop import Stop, ignore
+from .experiments.sweep import Sweep
+from .learning.training import Result
+from .model.perceptron import Perceptron
+from .operations.answering import match_data
+from .operations.request import Request, request_of
+from .operations.running import run_sweep, run_training
+from .operations.task import Task, task_for
+from .options.column_choice import COLUMN_CHOICE
+from .options.option import Option
+from .options.reading import READING, Reading
+from .options.settings import SETTINGS
+from .options.speeds import SPEEDS
 from .reader.formats import open_table
 from .reader.frames import FrameReader
+from .report.wording import FOR_PYTHON
 from .storage.model_file import read_model, write_model
-from .storage.weights_file import read_init
-from .table.roles import choose_roles
-from .table.split import split_rows
 from .table.table import Table
 
 __all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
 
-Record = TypeVar("Record")
+_Shown = TypeVar("_Shown")
 
-_NEGATED = {"no_header": "header", "no_classes": "classes", "no_exact": "exact"}
-_NEGATED |= {"no_linear_speed": "linear_speed"}
+_TRAINING_KEYWORDS = READING | COLUMN_CHOICE | SETTINGS
+
+
+class Model(Perceptron):
+    def predict(self, data: Any) -> NDArray[Any]:
+        """Answers in the user's units and labels: a row for each row, a column for each target.
+
+        Where an input is missing the answer is NaN, or None among text labels. What the command
+        would print as notes comes as `InputWarning`s.
+        """
+        with _in_words():
+            matched = match_data(self, data)
+        for note in matched.prediction_notes():
+            warnings.warn(FOR_PYTHON.words(note), InputWarning, stacklevel=2)
+        return matched.predictions()
+
+
+class TrainingResult(Result):
+    model: Model
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(FOR_PYTHON.words, self.findings))
+
+
+class SweepResult(Sweep):
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(map(FOR_PYTHON.words, self.findings))
 
 
 def read_table(source: str | Path, **reading: Any) -> Table:
     """Read a file or a bundled example. Keywords are the reading flags, such as `decimal=","`."""
-    (given,) = _sorted_keywords(reading, Reading)
-    return open_table(_path_text(source), Reading(**given), Stop()).table
+    with _in_words():
+        return open_table(_path_text(source), _request(reading, READING).reading, Stop()).table
 
 
 def save(model: Model, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
-    if not isinstance(model, Model):
+    if not isinstance(model, Perceptron):
         raise InputError(f"A model is needed, such as result.model, not {type(model).__name__}.")
-    write_model(model, os.path.expanduser(_path_text(path)), force)
+    with _in_words():
+        write_model(model, os.path.expanduser(_path_text(path)), force)
 
 
 def load(path: str | Path) -> Model:
     """Read a model that `save` or the command wrote."""
-    return read_model(_path_text(path))
+    with _in_words():
+        return _as(Model, read_model(_path_text(path)))
 
 
 def train(
     data: Any,
     targets: Any = None,
     *,
-    on_progress: Callable[[Result], object] | None = None,
+    on_progress: Callable[[Result], object] = ignore,
     stop: Stop | None = None,
     **options: Any,
-) -> Result:
+) -> TrainingResult:
     """Train on a file, a table, a DataFrame or an array. Keywords are the command's flags."""
     stop = stop or Stop()
-    return _last(training(*_prepared(data, targets, options, stop), stop), on_progress)
+    with _in_words():
+        result = run_training(_task(data, targets, options, stop), stop, on_progress)
+    return _as(TrainingResult, result, model=_as(Model, result.model))
 
 
 def sweep(
@@ -68,56 +106,57 @@ def sweep(
     targets: Any = None,
     *,
     speeds: Iterable[float] | str | None = None,
-    on_progress: Callable[[Sweep], object] | None = None,
+    on_progress: Callable[[Sweep], object] = ignore,
     stop: Stop | None = None,
     **options: Any,
-) -> Sweep:
+) -> SweepResult:
     """Train once for each speed, with everything else as in `train`."""
     stop = stop or Stop()
-    listed = None if speeds is None else read_speeds(speeds)
-    return _last(sweeping(*_prepared(data, targets, options, stop), listed, stop), on_progress)
+    with _in_words():
+        listed, task = SPEEDS.read(speeds), _task(data, targets, options, stop)
+        return _as(SweepResult, run_sweep(task, listed, stop, on_progress))
 
 
-def _last(records: Iterable[Record], on_progress: Callable[[Record], object] | None) -> Record:
-    for record in records:
-        if on_progress:
-            on_progress(record)
-    return record
+@contextmanager
+def _in_words() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.args = (FOR_PYTHON.explain(error),)
+        raise
 
 
-def _prepared(
-    data: Any, targets: Any, options: dict[str, Any], stop: Stop
-) -> tuple[Sample, Settings]:
-    reading, choice, changes = _sorted_keywords(options, Reading, ColumnChoice, Settings)
+def _as(kind: Callable[..., _Shown], made: Any, **changes: Any) -> _Shown:
+    return kind(**{each.name: getattr(made, each.name) for each in fields(made)} | changes)
+
+
+def _task(data: Any, targets: Any, keywords: dict[str, Any], stop: Stop) -> Task:
+    request = _request(keywords, _TRAINING_KEYWORDS)
+    reading = request.reading
     if isinstance(data, str | os.PathLike):
-        data, reading = open_table(_path_text(data), Reading(**reading), stop).table, {}
+        data, reading = open_table(_path_text(data), reading, stop).table, Reading()
     usable = () if isinstance(data, Table) else ("text", "decimal")
-    if unusable := [name for name in reading if name not in usable]:
-        raise InputError(f"{unusable[0]} applies as a file is read: give it to read_table.")
-    asked = Reading(**reading)
-    table, given_targets = FrameReader(asked.text, asked.decimal).table(data, targets)
-    chosen = ColumnChoice(**choice)
+    for name, value in vars(reading).items():
+        if value not in (None, ()) and name not in usable:
+            raise InputError(f"{name} applies as a file is read: give it to read_table.")
+    table, given_targets = FrameReader(reading.text, reading.decimal).table(data, targets)
     if given_targets:
-        if chosen.target:
+        if request.choice.target:
             raise InputError("Give the targets themselves, or name them with target=, not both.")
-        chosen = replace(chosen, target=tuple(table.names[-given_targets:]))
-    if isinstance(changes.get("init"), str | os.PathLike):
-        changes["init"] = read_init(os.fspath(changes["init"]))
-    settings = Settings(rows=table.training_rows).changed(changes)
-    roles = choose_roles(table, chosen)
-    return prepare(table, roles, split_rows(table, roles, settings), settings, stop), settings
+        choice = replace(request.choice, target=tuple(table.names[-given_targets:]))
+        request = replace(request, choice=choice)
+    return task_for(table, request)
 
 
-def _sorted_keywords(options: dict[str, Any], *kinds: Any) -> list[dict[str, Any]]:
-    """The keywords that are fields of each of these dataclasses."""
-    given = {name: value for name, value in options.items() if name not in _NEGATED}
-    given |= {name: False for negated, name in _NEGATED.items() if options.get(negated)}
-    groups = [[each.name for each in fields(kind)] for kind in kinds]
-    known = [name for group in groups for name in group]
-    for name in given.keys() - known:
+def _request(keywords: dict[str, Any], known: Mapping[str, Option]) -> Request:
+    given = dict(keywords)
+    for name, option in known.items():
+        if option.is_switch and given.pop(f"no_{name}", False):
+            given[name] = False
+    for name in given.keys() - known.keys():
         hint = "".join(f" Is it {near}?" for near in get_close_matches(name, known, 1))
         raise InputError(f"There is no keyword {name}.{hint}")
-    return [{name: given[name] for name in group if name in given} for group in groups]
+    return request_of(given)
 
 
 def _path_text(path: Any) -> str:

@@ -9,6 +9,7 @@ import pytest
 from sklearn.metrics import accuracy_score
 
 from tests.support.data import as_csv, least_error, linear
+from tests.support.findings import is_said
 
 LINE = "x,y\n-2,-3\n0,1\n1,3\n3,7\n"
 HOSTILE = "=cmd(),<b>[x](y)|z\x1b[31m,@kind\n" + "".join(
@@ -28,7 +29,7 @@ def test_inspect(cli, write):
     ]
     shown = cli("inspect table.csv")
     assert "separator semicolon · decimal comma · header · 1 line skipped" in shown.out
-    assert "line 4" in shown.err
+    assert shown.says("lacking_rows", lines=[4])
 
 
 def test_train_reports_the_floor_the_equation_and_the_test(cli, write):
@@ -45,7 +46,8 @@ def test_results_and_notes_have_separate_streams(cli, write):
     ran = cli("train", write(LINE))
     assert "y = 1 + 2*x" in ran.out
     assert "Note:" not in ran.out
-    assert ran.err.startswith("Note: E is at the floor")
+    assert ran.err.startswith("Note: ")
+    assert ran.says("at_floor", exact=True)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_a_saved_model_tests_and_predicts_with_its_table_gone(cli, write):
     assert cli("predict m.json --values -0,5").out.startswith("y = ")
     far = cli("predict m.json --json --values -10").json
     assert far["predictions"] == [{"y": pytest.approx(-19)}]
-    assert "Outside the training range" in far["notes"][0]
+    assert is_said(far["notes"][0], "outside_range", column="x")
     tested = cli("test m.json --json", write("y;note;x\n6;p;2\n10;q;5\n")).json
     assert (tested["rows"], tested["rmse"]) == (2, {"y": pytest.approx(1)})
     assert Path("m.json").read_bytes() == saved
@@ -80,7 +82,9 @@ def test_a_saved_model_tests_and_predicts_with_its_table_gone(cli, write):
 
 def test_a_typed_mark_is_never_taken_for_decimals_where_it_may_be_thousands(cli, write):
     cli("train --save m.json", write("small,large,y\n1,900,1\n2,2500,4\n3,1000,2\n0,1200,1\n"))
-    assert "may be 1.5 or 1500" in cli("predict m.json --values 1 1,500").err
+    assert cli("predict m.json --values 1 1,500").refuses(
+        "typed_either_way", values=["1.5", "1500"]
+    )
     plain, marked = (
         cli("predict m.json --values " + row) for row in ("1.5 1500.5", "1,500 1.500,5")
     )
@@ -139,7 +143,7 @@ def test_a_row_is_right_only_if_all_its_classes_are(cli, write):
 def test_exact_weights_do_not_hide_that_the_epochs_ran_out(cli):
     ran = cli("train linnerud --epochs 3 --exact")
     assert "Solved exactly after the limit of 3 epochs" in ran.out
-    assert "Raise Count generation" not in ran.err
+    assert not ran.says("still_improving")
     assert cli("train linnerud --epochs 3 --exact --json").json["outcome"] == "epoch-limit"
 
 

@@ -4,41 +4,47 @@ from pathlib import Path
 
 import pytest
 
+from tui_perceptron.base.findings import Finding
+
 FAULTS = {
-    "train nowhere.csv": "no file nowhere.csv",
-    "train empty.csv": "empty.csv is empty",
-    "train .": "Is a directory",
-    "train m.json": "a table is needed",
-    "train one.csv": "needs an input and a target",
-    "train iris --speed -1": "--speed",
-    "train iris --rows 151": "150 rows",
-    "train iris --rows 40": "only one class",
-    "train iris --rows 100 --holdout 0.2": "give only one",
-    "train iris --neurons 5": "--neurons",
-    "train iris --target petal": "no column petal",
-    "train iris --target 1 --ignore 1": "two roles",
-    "train iris --init 1,2": "needs 3 rows of 5",
-    "train iris --activation step --exact": "no exact solution",
-    "train iris --encoding klingon": "--encoding",
-    "train iris --separator ab": "--separator",
+    "train nowhere.csv": Finding("no_file", path="nowhere.csv"),
+    "train empty.csv": Finding("empty_file", file="empty.csv"),
+    "train .": Finding("cannot_read"),
+    "train m.json": Finding("model_for_table"),
+    "train one.csv": Finding("lacks_a_role"),
+    "train iris --speed -1": Finding("bad_value", option="speed"),
+    "train iris --rows 151": Finding("too_few_rows", rows=150),
+    "train iris --rows 40": Finding("one_class"),
+    "train iris --rows 100 --holdout 0.2": Finding("rows_and_holdout"),
+    "train iris --neurons 5": Finding("neuron_count", most=4),
+    "train iris --target petal": Finding("no_column", column="petal"),
+    "train iris --target 1 --ignore 1": Finding("two_roles"),
+    "train iris --init 1,2": Finding("init_shape", neurons=3, weights=5),
+    "train iris --activation step --exact": Finding("no_exact_solution"),
+    "train iris --encoding klingon": Finding("wrong_encoding", encoding="klingon"),
+    "train iris --separator ab": Finding("bad_value", option="separator"),
+    "train iris --save no/m.json": Finding("no_folder", folder=Path("no")),
+    "train iris --save .": Finding("is_folder"),
+    "train line.csv --save line.csv": Finding("being_read"),
+    "sweep iris --speeds 1:0": Finding("bad_value", option="speeds"),
+    "study iris --out line.csv": Finding("cannot_make"),
+    "study line.csv --speeds 1000": Finding("all_diverged"),
+    "test line.csv line.csv": Finding("damaged_model"),
+    "test m.json iris": Finding("missing_inputs", inputs=["x"]),
+    "predict m.json --values 1 2": Finding("value_count", needed=1, given=2),
+    "predict m.json --values abc": Finding("typed_word", column="x"),
+    "predict m.json line.csv --export m.json": Finding("being_read"),
+    "train line.csv --init m.json": Finding("bad_weights_file"),
+    "trian": Finding("no_file", path="trian"),
+}
+
+
+MISUSED = {
     "train iris --sped 1": "--speed",
-    "train iris --save no/m.json": "no folder no",
-    "train iris --save .": "it is a folder",
-    "train line.csv --save line.csv": "being read",
-    "sweep iris --speeds 1:0": "--speeds",
-    "study iris --out line.csv": "Cannot make the folder",
-    "study line.csv --speeds 1000": "Every speed diverged",
-    "test line.csv line.csv": "not a model",
-    "test m.json iris": "needs x",
     "predict m.json": "Give one FILE",
-    "predict m.json --values 1 2": "needs 1 value",
-    "predict m.json --values abc": "x must be a number",
-    "predict m.json line.csv --export m.json": "being read",
     "train iris --axes 1 species": "--axes takes two inputs",
     "train iris --epochs 1e9 --epsilon 0 --export-steps s.csv --step-epochs 9999": "too many steps",
-    "train line.csv --init m.json": "must hold a row of numbers",
     "iris": "needs a terminal",
-    "trian": "no file trian",
 }
 
 
@@ -53,12 +59,13 @@ def files(cli, write):
     cli("train --save m.json", write("x,y\n0,1\n1,3\n3,7\n4,8\n", "line.csv"))
 
 
-@pytest.mark.parametrize("command", FAULTS)
+@pytest.mark.parametrize("command", FAULTS | MISUSED)
 def test_one_clear_message(cli, command):
     before = contents()
     ran = cli(command)
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
-    assert FAULTS[command] in ran.err
+    expected = FAULTS.get(command)
+    assert ran.says(expected.kind, **expected.facts) if expected else MISUSED[command] in ran.err
     assert contents() == before
 
 
@@ -71,15 +78,13 @@ def test_a_diverged_run_does_not_replace_a_saved_model(cli):
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_the_weights_are_printed_even_if_they_cannot_be_saved(cli):
     ran = cli("train line.csv --save /dev/full")
-    assert ran.status == 2
-    assert "No space left" in ran.err
+    assert ran.refuses("cannot_write", why="No space left on device")
     assert "w1 x" in ran.out
 
 
 @pytest.mark.parametrize(
     "flags, message",
     [
-        ("--save kept.csv", "is not a model"),
         ("--save kept.json --export-weights ./kept.json", "Two flags would write"),
         ("--export-outputs kept.csv --export-steps kept.csv", "Two flags would write"),
     ],

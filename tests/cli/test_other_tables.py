@@ -38,7 +38,7 @@ def test_another_unit_is_refused_and_none_is_taken_for_the_same(predict, cell, o
     assert answers(predict(training, f"w\n{cell.format(2)}\n")) == [4]
     assert answers(predict(training, "w\n2\n")) == [4]
     refused = predict(training, f"w\n{other.format(2)}\n")
-    assert (refused.status, "but the model was trained on" in refused.err) == (2, True)
+    assert refused.refuses("other_unit", column="w")
 
 
 PLANE = "a,b,y\n1,5,11\n2,3,8\n3,9,21\n4,1,6\n"
@@ -64,7 +64,7 @@ def test_an_empty_cell_of_a_lone_column_keeps_its_place(predict):
 def test_a_blank_line_is_no_row_and_is_named(predict):
     ran = predict(PLANE, "a,b\n1,5\n\n2,3\n")
     assert answers(ran) == [11, 8]
-    assert ran.json["notes"] == ["Blank, and so without an answer: line 3."]
+    assert ran.says("blank_lines", lines=[3])
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_blank_line_is_no_row_and_is_named(predict):
 )
 def test_shifted_columns_without_names_get_no_answers(predict, training, asked):
     ran = predict(training, asked)
-    assert (ran.status, "Name them in a header" in ran.err) == (2, True)
+    assert ran.refuses("shifted_columns")
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_first_input_that_counts_up_is_no_id(predict, asked, expected):
 
 def test_one_column_never_serves_two_inputs(predict):
     ran = predict(PLANE.replace("b", "A"), "a,c\n1,5\n")
-    assert (ran.status, "needs A" in ran.err) == (2, True)
+    assert ran.refuses("missing_inputs", inputs=["A"])
 
 
 def test_made_up_names_are_matched_too(predict):
@@ -109,7 +109,8 @@ def test_codes_keep_their_case_and_respellings_are_reported(predict):
     training = "g,y\nAA,3\nAa,2\naa,1\nWild,7\n" + "AA,3\nAa,2\naa,1\nWild,7\n"
     ran = predict(training, "g\naa\nAA\nWILD\naA\n")
     assert answers(ran) == [1, 3, 7, 3.25]
-    assert ["aA" in ran.json["notes"][0], "WILD = Wild" in ran.json["notes"][1]] == [True, True]
+    assert ran.says("unseen_labels", labels=["aA"])
+    assert ran.says("respelled_labels", spellings=("WILD", "Wild"))
 
 
 def test_a_label_that_the_model_knows_is_no_summary(predict):
@@ -131,10 +132,11 @@ def test_a_unit_that_the_model_knows_is_no_code(predict):
 @pytest.mark.parametrize(
     "asked, blamed",
     [
-        ("a,b\n1,5\nlost,3\ngone,1\n", "line 3 of asked.csv has 'lost'"),
-        ("a,b\n1,5\n2,3\nlost,1\n", "Line 4, column a: 'lost'"),
+        ("a,b\n1,5\nlost,3\ngone,1\n", ("words_for_numbers", 3)),
+        ("a,b\n1,5\n2,3\nlost,1\n", ("stray_word", 4)),
     ],
 )
 def test_a_refusal_blames_the_bad_cell_and_names_no_flag_that_predict_lacks(predict, asked, blamed):
     ran = predict(PLANE, asked)
-    assert (ran.status, blamed in ran.err, "--" in ran.err) == (2, True, False)
+    assert ran.refuses(blamed[0], line=blamed[1], column="a", cell="lost")
+    assert "--" not in ran.err

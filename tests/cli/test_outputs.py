@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import tui_perceptron as tp
+from tests.support.findings import refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.cli import sweep, train
 
@@ -32,7 +33,7 @@ def test_an_output_replaces_only_its_own_kind(cli, write, first, second):
     assert cli(WRITERS[first], write("", "out")).status == 0
     before = Path("out").read_bytes()
     ran = cli(WRITERS[second], "out")
-    assert (ran.status, "--force" in ran.err) == ((0, False) if first == second else (2, True))
+    assert (ran.status, ran.says("other_kind")) == ((0, False) if first == second else (2, True))
     assert Path("out").read_bytes() == before
 
 
@@ -64,7 +65,7 @@ def test_a_script_may_go_on_to_another_table(cli, write):
 def test_not_even_force_replaces_a_file_that_is_read(cli, write, command):
     write("0 1\n", "w.txt")
     ran = cli(command, "--force")
-    assert (ran.status, "being read" in ran.err) == (2, True)
+    assert ran.refuses("being_read")
 
 
 def test_force_lets_the_study_replace_its_report(cli):
@@ -75,7 +76,7 @@ def test_force_lets_the_study_replace_its_report(cli):
 def test_python_saves_by_the_same_rule():
     model = tp.load("m.json")
     tp.save(model, "m.json")
-    with pytest.raises(tp.InputError, match="force=True"):
+    with refused("other_kind"):
         tp.save(model, "table.csv")
     assert Path("table.csv").read_text() == LINE
 

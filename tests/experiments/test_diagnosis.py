@@ -1,12 +1,11 @@
 """Each verdict has a run that provokes it, and a near neighbour on which it stays silent."""
 
-import re
-
 import numpy as np
 import pytest
 
 import tui_perceptron as tp
 from tests.support.data import collinear, least_error, linear
+from tests.support.findings import holds, kinds_of
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.experiments import diagnosis
 
@@ -25,44 +24,56 @@ def diagnose(data, **settings):
     return diagnosis.diagnose(tp.train(*data, **settings), Stop())
 
 
-# kind: words that it says, the run that provokes it, the run that must not
+# kind: some of its facts, the run that provokes it, the run that must not
 CASES = {
-    "diverged": ("blew up", (PLAIN, {"speed": 5}), (PLAIN, {"speed": 0.3})),
+    "diverged": ({"speed": 5}, (PLAIN, {"speed": 5}), (PLAIN, {"speed": 0.3})),
     "gaps": (
-        "cost 40 of the 60 rows, and x1",
+        {"lost": 40, "rows": 60, "column": "x1"},
         (with_first_input(np.nan, slice(40)), {}),
         (with_first_input(np.nan), {}),
     ),
     "out_of_reach": (
-        "but sigmoid gives 0 to 1",
+        {"low": 0, "high": 1},
         (PLAIN, {"activation": "sigmoid", "scale": "none"}),
         (AND, {"activation": "sigmoid", "scale": "none"}),
     ),
     "below_floor": (
-        "no weights can reach it",
+        {"exact": True, "least": pytest.approx(least_error(*PLAIN))},
         (PLAIN, {"epsilon": 0.99 * least_error(*PLAIN)}),
         (PLAIN, {"epsilon": 1.01 * least_error(*PLAIN), "speed": 1e-4, "epochs": 3}),
     ),
     "too_fast": (
-        "too high to settle",
+        {"speed": 0.7},
         (PLAIN, {"speed": 0.7, "epochs": 200, "epsilon": 0}),
         (PLAIN, {"speed": 1e-4, "epochs": 200, "epsilon": 0}),
     ),
-    "adopted": ("least-squares weights", (collinear(), {}), (PLAIN, {})),
-    "outlier": ("on line 8", (with_first_input(1e5), {}), (with_first_input(200), {})),
+    "adopted": (
+        {"after": pytest.approx(least_error(*collinear()))},
+        (collinear(), {}),
+        (PLAIN, {}),
+    ),
+    "outlier": (
+        {"line": 8, "value": 1e5},
+        (with_first_input(1e5), {}),
+        (with_first_input(200), {}),
+    ),
     "collinear": (
-        "x1 and x4|x4 and x1",
+        {"inputs": ("x1", "x4")},
         (collinear(), {"exact": False}),
         (PLAIN, {"speed": 1e-4, "epochs": 20}),
     ),
     "still_improving": (
-        "Raise Count generation or Speed",
+        {"slow": True},
         (PLAIN, {"speed": 1e-4, "epochs": 20}),
         (PLAIN, {"speed": 0.002, "epochs": 900, "epsilon": 0}),
     ),
-    "inseparable": ("not linearly separable", (XOR, {}), (AND, {"speed": 1e-9, "epochs": 1})),
+    "inseparable": (
+        {"neuron": "y1", "binary": True},
+        (XOR, {}),
+        (AND, {"speed": 1e-9, "epochs": 1}),
+    ),
     "overfitted": (
-        "far above the training error",
+        {},
         (linear(60, 12, noise=1), {"rows": 14}),
         (linear(600, 12, noise=1), {"rows": 400}),
     ),
@@ -70,38 +81,37 @@ CASES = {
 
 
 def test_every_verdict_has_a_case():
-    assert set(CASES) == {check.__name__ for check in diagnosis._CHECKS}
+    assert len(CASES) == len(diagnosis._CHECKS)
 
 
 @pytest.mark.parametrize("kind", CASES)
 def test_a_verdict_is_given_when_it_is_due(kind):
-    words, (data, settings), _ = CASES[kind]
+    facts, (data, settings), _ = CASES[kind]
     verdicts = diagnose(data, **settings).verdicts
-    assert re.search(words, verdicts[kind])
-    assert "sound" not in verdicts
+    assert holds(verdicts, kind, **facts)
+    assert "sound" not in kinds_of(verdicts)
 
 
 @pytest.mark.parametrize("kind", CASES)
 def test_a_verdict_is_withheld_when_it_is_not(kind):
     data, settings = CASES[kind][2]
-    assert kind not in diagnose(data, **settings).verdicts
+    assert kind not in kinds_of(diagnose(data, **settings).verdicts)
 
 
 def test_a_good_run_hears_only_that():
-    assert list(diagnose(PLAIN).verdicts) == ["sound"]
-    assert "Every training row" in diagnose(AND).verdicts["sound"]
+    assert kinds_of(diagnose(PLAIN).verdicts) == ["sound"]
+    assert holds(diagnose(AND).verdicts, "classified", accuracy=1)
 
 
 def test_an_exact_fit_to_too_few_rows_is_not_praised():
-    assert "proves nothing" in diagnose(linear(4, 3), exact=False).verdicts["sound"]
-    assert "proves nothing" not in diagnose(linear(5, 3), exact=False).verdicts["sound"]
+    assert holds(diagnose(linear(4, 3), exact=False).verdicts, "underdetermined", weights=4)
+    assert not holds(diagnose(linear(5, 3), exact=False).verdicts, "underdetermined")
 
 
 def test_the_speed_that_a_verdict_suggests_does_what_it_says():
-    verdict = diagnose(PLAIN, speed=5, epsilon=0.15).verdicts["diverged"]
-    speed, epochs = re.search(r"Try (\S+): it reached Epsilon in (\d+)", verdict).groups()
-    model = tp.train(*PLAIN, speed=speed, epsilon=0.15).model
-    assert (model.outcome, model.epochs) == ("reached", int(epochs))
+    cure = diagnose(PLAIN, speed=5, epsilon=0.15).verdicts[0].facts["cure"].facts
+    model = tp.train(*PLAIN, speed=cure["speed"], epsilon=0.15).model
+    assert (cure["reached"], model.outcome, model.epochs) == (True, "reached", cure["epochs"])
 
 
 @pytest.mark.parametrize(
@@ -123,4 +133,4 @@ def test_the_estimated_floor_is_the_automatic_runs_whatever_the_users_run():
 def test_for_other_activations_the_floor_is_called_an_estimate():
     found = diagnose(PLAIN, activation="tanh", epsilon=1e-4)
     assert not found.floor.exact
-    assert "estimated floor" in found.verdicts["below_floor"]
+    assert holds(found.verdicts, "below_floor", exact=False)

@@ -1,11 +1,12 @@
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES, least_error, linear
+from tests.support.findings import holds
 from tui_perceptron.options.examples import ARTICLE_SETTINGS
-from tui_perceptron.options.settings import ACTIVATIONS, read_speeds
+from tui_perceptron.options.settings import ACTIVATIONS
+from tui_perceptron.options.speeds import SPEEDS
 
 
 @settings(max_examples=30)
@@ -28,7 +29,7 @@ def test_a_point_equals_its_single_run(activation, order, falling, seed, speeds)
 
 def test_the_articles_experiment():
     table = tp.read_table(FIXTURES / "original.txt")
-    sweep = tp.sweep(table, speeds=read_speeds("0.1:1:0.1"), neurons=2, **vars(ARTICLE_SETTINGS))
+    sweep = tp.sweep(table, speeds=SPEEDS.read("0.1:1:0.1"), neurons=2, **vars(ARTICLE_SETTINGS))
     assert [point.epochs for point in sweep.points] == [28, 14, 9, 7, 6, 5, 4, 4, 3, 3]
     assert sweep.best.speed == 0.9
 
@@ -37,7 +38,7 @@ def test_left_to_itself_it_shows_the_slow_side_and_the_unstable_side():
     x, y = linear(noise=0.3)
     sweep = tp.sweep(x, y)
     assert 1 < sweep.settings.epsilon / least_error(x, y) < 1.15
-    assert f"Epsilon {sweep.settings.epsilon:g} was chosen" in sweep.notes[0]
+    assert holds(sweep.findings, "epsilon_chosen", epsilon=sweep.settings.epsilon)
     assert sweep.points[0].epochs > 5 * sweep.best.epochs
     assert sweep.points[-1].outcome == "diverged"
 
@@ -46,7 +47,7 @@ def test_hopeless_speeds_are_cut_short_unless_the_epochs_are_given():
     options = {"speeds": [1e-7, 0.05], "epsilon": 0.1}
     cut, waited = (tp.sweep(*linear(), epochs=epochs, **options) for epochs in (None, 900))
     assert cut.points[0].epochs == 50 * cut.best.epochs
-    assert "50 times the best" in cut.notes[0]
+    assert holds(cut.findings, "slow_speeds", epochs=cut.points[0].epochs)
     assert waited.points[0].epochs == 900
 
 
@@ -54,9 +55,3 @@ def test_a_diverged_run_is_never_the_best():
     sweep = tp.sweep(*linear(), speeds=[100, 0.001], epsilon=0.1)
     assert [point.outcome for point in sweep.points] == ["diverged", "reached"]
     assert sweep.best.speed == 0.001
-
-
-@pytest.mark.parametrize("text", ["", "0", "-1,2", "a", "1:2", "0.1:1:0", "1:0.1:0.1", "1:9:1e-9"])
-def test_bad_speeds_are_refused(text):
-    with pytest.raises(tp.InputError, match="--speeds"):
-        read_speeds(text)

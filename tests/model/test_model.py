@@ -8,6 +8,7 @@ from sklearn.linear_model import LinearRegression
 
 import tui_perceptron as tp
 from tests.support.data import linear
+from tests.support.findings import holds, refused
 from tui_perceptron.model.equation import equations
 from tui_perceptron.model.evaluation import evaluate_table, match_table
 from tui_perceptron.reader.frames import FrameReader
@@ -66,7 +67,7 @@ def test_columns_are_matched_by_name_in_any_order():
     model = tp.train(SHOP).model
     asked = pd.DataFrame({"extra": [9], "City": [" B "], "size": [10]})
     assert model.predict(asked)[0, 0] == pytest.approx(30)
-    with pytest.raises(tp.InputError, match="needs city"):
+    with refused("missing_inputs", inputs=["city"]):
         model.predict(SHOP[["size", "price"]])
 
 
@@ -81,5 +82,5 @@ def test_unseen_categories_and_values_out_of_range_are_answered_with_notes():
     )
     assert matched.answers(np.arange(1))[0, 0] == pytest.approx(105)
     unseen, outside = matched.prediction_notes()
-    assert "Lima" in unseen
-    assert "size (1 to 6)" in outside
+    assert holds(unseen, "unseen_labels", labels=["Lima"])
+    assert holds(outside, "training_range", column="size", low=1, high=6)

@@ -1,7 +1,8 @@
 import pytest
 
-from tui_perceptron import InputError
+from tests.support.findings import refused
 from tui_perceptron.options.settings import SETTINGS, Settings
+from tui_perceptron.options.speeds import SPEEDS
 
 
 @pytest.mark.parametrize(
@@ -38,11 +39,17 @@ def test_typed_text_is_read_and_written_back(name, text, value):
         ("init", "1,2;3"),
     ],
 )
-def test_a_bad_value_is_refused_by_its_label_and_flag(name, value):
-    with pytest.raises(InputError, match=rf"{SETTINGS[name].label} \(--{name}\) must be"):
+def test_a_bad_value_is_refused_by_its_name(name, value):
+    with refused("bad_value", option=name):
         Settings(**{name: value})
 
 
 def test_the_defaults_shown_are_the_defaults_used():
     shown = Settings(**{name: setting.default for name, setting in SETTINGS.items()})
     assert shown == Settings(epochs=Settings().epoch_limit)
+
+
+@pytest.mark.parametrize("text", ["", "0", "-1,2", "a", "1:2", "0.1:1:0", "1:0.1:0.1", "1:9:1e-9"])
+def test_bad_speeds_are_refused(text):
+    with refused("bad_value", option="speeds"):
+        SPEEDS.read(text)

@@ -10,6 +10,7 @@ import pytest
 
 import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
+from tui_perceptron.operations.answering import match_data
 from tui_perceptron.storage.work_file import recall_work
 
 ENDLESS = ["--epsilon", "0", "--epochs", "1e9"]
@@ -40,7 +41,7 @@ def test_the_run_so_far_is_kept(ending):
         if ending in ("quit", "terminate"):
             assert b"\x1b[?1049l" in terminal.received  # the shell's screen is put back
     (run,) = recall_work("iris").runs
-    assert run.model.predict([5.1, 3.5, 1.4, 0.2]).tolist() == [["setosa"]]
+    assert match_data(run.model, [5.1, 3.5, 1.4, 0.2]).predictions().tolist() == [["setosa"]]
 
 
 @pytest.mark.parametrize("earlier, written", [(False, "m.json"), (True, "m-stopped.json")])

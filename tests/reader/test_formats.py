@@ -18,6 +18,8 @@ from sklearn.datasets import dump_svmlight_file
 
 import tui_perceptron as tp
 from tests.support.data import cells
+from tests.support.findings import holds, kinds_of, refused
+from tui_perceptron.base.findings import Finding
 from tui_perceptron.base.stop import Stop, StoppedError
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.reader import archives, source
@@ -136,21 +138,21 @@ def test_the_size_limit_holds_in_every_archive(write, monkeypatch, pack):
     monkeypatch.setattr(source, "MOST_BYTES", 5_000)
     monkeypatch.setattr(archives, "HELD_BYTES", 100)
     assert len(tp.read_table(write(pack(b"1,2\n" * 1_000)))) == 1_000
-    with pytest.raises(tp.InputError, match="more than the limit"):
+    with refused("too_many_bytes"):
         tp.read_table(write(pack(b"1,2\n" * 2_000)))
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_the_limit_on_columns_holds_in_every_format(write, monkeypatch, form):
     monkeypatch.setattr(gathering, "MOST_COLUMNS", 2)
-    with pytest.raises(tp.InputError, match="3 columns"):
+    with refused("too_many_columns", columns=3):
         tp.read_table(write(FORMATS[form](SMALL)))
 
 
 @pytest.mark.parametrize("form", ["json lines", "sparse arff", "libsvm", "parquet"])
 def test_the_limit_on_cells_holds_where_few_bytes_can_stand_for_many(write, monkeypatch, form):
     monkeypatch.setattr(gathering, "MOST_CELLS", 11)
-    with pytest.raises(tp.InputError, match="limit of 11 cells"):
+    with refused("unfolds_too_far", limit=11):
         tp.read_table(write(FORMATS[form](SMALL)))
 
 
@@ -173,7 +175,7 @@ def test_a_zip_of_several_tables_asks_which(write):
     extras = {"README.txt": "Read me", "__MACOSX/._table": "x", "table.names": "a: b"}
     assert tp.read_table(write(zipped("a,b\n1,2\n", **extras))).names == ["a", "b"]
     name = write(zipped("a,b\n1,2\n", **{"test.csv.gz": gzip.compress(b"c,d\n1,2\n")}))
-    with pytest.raises(tp.InputError, match=r"data/table, test\.csv\.gz\. Choose one with --sheet"):
+    with refused("several_tables", tables=["data/table", "test.csv.gz"]):
         tp.read_table(name)
     assert tp.read_table(name, sheet="test.csv.gz").names == ["c", "d"]
 
@@ -186,7 +188,7 @@ def test_a_file_and_a_sheet_in_it_can_be_chosen_from_a_zip(write):
 
     others = {"b.xlsx": written_by(two_sheets), "licenses_sold.csv": "n,m\n1,2\n"}
     name = write(zipped("a,b\n1,2\n", **others))
-    assert "--sheet b.xlsx/NAME" in tp.read_table(name, sheet="b.xlsx").notes[0]
+    assert holds(tp.read_table(name, sheet="b.xlsx").notes, "sheet_chosen", member="b.xlsx")
     assert tp.read_table(name, sheet="b.xlsx/B").names[-1] == "B"
     assert tp.read_table(name, sheet="licenses_sold.csv").names == ["n", "m"]
 
@@ -215,7 +217,7 @@ def test_json_in_the_shapes_that_programs_give_it(write, document):
 
 def test_json_with_several_tables_asks_which(write):
     name = write(json.dumps({"train": RECORDS, "test": RECORDS[:1]}))
-    with pytest.raises(tp.InputError, match=r"train, test\. Choose one with --sheet"):
+    with refused("several_tables", tables=["train", "test"]):
         tp.read_table(name)
     assert len(tp.read_table(name, sheet="test")) == 1
 
@@ -223,7 +225,7 @@ def test_json_with_several_tables_asks_which(write):
 def test_a_tar_is_not_taken_for_text(write):
     with tarfile.open("t.tar.gz", "w:gz") as archive:
         archive.add(write("a,b\n1,2\n3,4\n"))
-    with pytest.raises(tp.InputError, match="Unpack it"):
+    with refused("unknown_format"):
         tp.read_table("t.tar.gz")
 
 
@@ -254,30 +256,30 @@ def test_arff_as_weka_reads_it(write):
         "note": ['it\'s 50% "wet"', "#1", "total", "a b", "x", None],
     }
     assert table.lines.tolist() == [9, 10, 11, 13, 14, 15]
-    assert table.notes == ("The rows' weights are not used: each row counts once.",)
+    assert kinds_of(table.notes) == ["arff_weights"]
 
 
 HEAD = "@relation r\n@attribute a real\n@attribute c {x,New York}\n@data\n1,New York\n"
 REFUSED_WITH = {
-    HEAD + "2,z\n": "Line 6, column c: 'z' is not one of its labels",
-    HEAD + "p,x\nq,x\n": "Line 6, column a: 'p' is not a number",
-    HEAD + "2,x,3\n": "Line 6 of table.csv needs 2 values",
-    HEAD + "{2 1}\n": "from 0 to 1",
-    "@relation r\n@attribute bag relational\n": "relational cannot be a column",
-    '{"a": 1}\n{"a": 2\n': "damaged JSON.*line 3",
-    '{"a": 1}\n\n{"a": "x"}\n{"a": 3}\n': "Line 3, column a: 'x' is not a number",
-    '{"a": 1}\nnull\n': "Row 2 of table.csv is no record",
-    '{"a": [1, 2], "y": [1]}': "a has 2, y has 1",
-    "[[1, 2], [3]]": "Row 2 of table.csv is not a plain list of 2",
-    "1 1:1 2:1\n1 1:2 2:5\n-1 1:x\n": "Line 3 of table.csv must be a target and then pairs",
-    "1 1:1 999999999:1\n": "columns; the limit",
-    "3 2 1\n0 0\n0\n0 1\n1\n": "counts 3 rows of 2 \\+ 1 numbers, but 6",
+    HEAD + "2,z\n": Finding("arff_cell", line=6, column="c", cell="z"),
+    HEAD + "p,x\nq,x\n": Finding("arff_cell", line=6, column="a", cell="p"),
+    HEAD + "2,x,3\n": Finding("arff_row", line=6, needed=2),
+    HEAD + "{2 1}\n": Finding("arff_sparse_row", last=1),
+    "@relation r\n@attribute bag relational\n": Finding("arff_type", type="relational"),
+    '{"a": 1}\n{"a": 2\n': Finding("damaged_json"),
+    '{"a": 1}\n\n{"a": "x"}\n{"a": 3}\n': Finding("stray_word", line=3, column="a", cell="x"),
+    '{"a": 1}\nnull\n': Finding("json_record", row=2),
+    '{"a": [1, 2], "y": [1]}': Finding("json_lists"),
+    "[[1, 2], [3]]": Finding("json_row", row=2, needed=2),
+    "1 1:1 2:1\n1 1:2 2:5\n-1 1:x\n": Finding("libsvm_row", line=3),
+    "1 1:1 999999999:1\n": Finding("too_many_columns"),
+    "3 2 1\n0 0\n0\n0 1\n1\n": Finding("fann_counts", rows=3, inputs=2, outputs=1, found=6),
 }
 
 
 @pytest.mark.parametrize("text", REFUSED_WITH)
 def test_refused_with_the_cause(write, text):
-    with pytest.raises(tp.InputError, match=REFUSED_WITH[text]):
+    with refused(REFUSED_WITH[text].kind, **REFUSED_WITH[text].facts):
         cells(tp.read_table(write(text)))
 
 
@@ -306,8 +308,8 @@ def test_libsvm_for_a_model_need_not_mention_its_last_input(cli, write):
     cli("train --save m.json", write("1 1:1\n10 2:1 # two\n11 qid:3 1:1 2:1\n0\n"))
     ran = cli("predict m.json --json", write("0 1:2\n"))
     assert ran.json["predictions"] == [{"y1": pytest.approx(2)}]
-    assert "inputs after x2" in cli("predict m.json", write("0 1:10 3:30\n")).err
-    assert "from 0" in cli("predict m.json", write("0 0:1 1:1\n")).err
+    assert cli("predict m.json", write("0 1:10 3:30\n")).says("unused_inputs", last=2)
+    assert cli("predict m.json", write("0 0:1 1:1\n")).refuses("libsvm_from_zero")
 
 
 def test_fanns_counts_give_the_targets(write):
@@ -344,5 +346,5 @@ def test_parquet_keeps_its_kinds_of_column():
 def test_parquet_without_its_extra_names_it(write, monkeypatch):
     name = write(SMALL.to_parquet())
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(tp.InputError, match=r"\[parquet\]"):
+    with refused("needs_pyarrow"):
         tp.read_table(name)

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tests.support.data import cells
+from tests.support.findings import refused
 from tui_perceptron.options.examples import EXAMPLES
 from tui_perceptron.reader.delimited import blocks
 
@@ -137,5 +138,5 @@ def test_a_file_of_several_blocks_keeps_every_digit_and_line_number(write, monke
     assert (np.column_stack([column.values for column in table.columns]) == values).all()
     assert table.line(119_999) == len(lines)
     lines[110_000] = "1.5,oops"
-    with pytest.raises(tp.InputError, match="Line 110001, column b"):
+    with refused("stray_word", line=110_001, column="b"):
         cells(tp.read_table(write("\n".join(lines))))

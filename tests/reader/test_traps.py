@@ -7,6 +7,8 @@ import pytest
 
 import tui_perceptron as tp
 from tests.support.data import as_csv, cells
+from tests.support.findings import refused
+from tui_perceptron.base.findings import Finding
 from tui_perceptron.reader import source
 
 THREE_ROWS = {"x1": [0.5, 0.7, 0.9], "x2": [1, 3, 5], "x3": [2, 4, 6]}
@@ -198,27 +200,42 @@ READ_AS = {
 }
 MANY = "".join(f"{row},{row * 2}\n" for row in range(9))
 REFUSED_WITH = {
-    "a stray word": (f"a,b\n{MANY}3,abc\n", "Line 11, column b: 'abc' is not a number"),
-    "an infinity": (f"a,b\n{MANY}inf,1\n", "Line 11, column a: an infinity"),
-    "a long row": (f"a,b\n{MANY}1,2,3\n{MANY}", "Line 11 has too many cells"),
-    "a much longer row": (f"a,b\n{MANY}1,2,3,4,5\n", "Line 11 has too many cells"),
-    "a short header": ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "header on line 1 names 2"),
-    "unquoted row names": ("a b\n1 1 5\n2 2 3\n3 4 1\n", "--header if the first column names"),
-    "bounds in the first row": (f"a,b\n<1,<1\n{MANY}", "Line 2, column a: '<1'"),
-    "two currencies": ("a,b\n$5,1\n€7,2\n", "Column a mixes"),
-    "a short row of spaces": ("1 2 3\n4 5 6\n7 8\n1 2 4\n", "Line 3 has 2 of 3 cells"),
-    "an open quote": (f'a,b\n{MANY}1,"2\n{MANY}', "Line 11 opens a quote"),
-    "a mark that may be either": ("a\tb\n1,234\t1\n2,345\t2\n", "Line 2, column a.*--decimal"),
-    "a point that may be thousands": ("a;b\n55;3.439\n50;1.963\n", "Line 2, column 2.*--decimal"),
-    "only a header": ("a,b\n", "no rows"),
-    "nothing": (" \n", "is empty"),
-    "too many columns": (("1," * 20_000 + "1\n") * 2, "20,001 columns"),
-    "cut gzip": (gzip.compress(MANY.encode())[:-9], "damaged gzip"),
-    "a zip that is none": (b"PK\x03\x04" + bytes(40), "damaged zip"),
-    "a picture": (b"\x89PNG\r\n" + bytes(range(256)), "not in a format that can be read"),
+    "a stray word": (f"a,b\n{MANY}3,abc\n", Finding("stray_word", line=11, column="b", cell="abc")),
+    "an infinity": (f"a,b\n{MANY}inf,1\n", Finding("infinity", line=11, column="a")),
+    "a long row": (f"a,b\n{MANY}1,2,3\n{MANY}", Finding("too_many_cells", line=11)),
+    "a much longer row": (f"a,b\n{MANY}1,2,3,4,5\n", Finding("too_many_cells", line=11)),
+    "a short header": (
+        "a,b\n1,2,3\n4,5,6\n7,8,9\n",
+        Finding("short_header", header=1, names=2, cells=3),
+    ),
+    "unquoted row names": ("a b\n1 1 5\n2 2 3\n3 4 1\n", Finding("short_header", lacks_one=True)),
+    "bounds in the first row": (
+        f"a,b\n<1,<1\n{MANY}",
+        Finding("stray_word", line=2, column="a", cell="<1"),
+    ),
+    "two currencies": ("a,b\n$5,1\n€7,2\n", Finding("mixed_currencies", column="a")),
+    "a short row of spaces": (
+        "1 2 3\n4 5 6\n7 8\n1 2 4\n",
+        Finding("short_row", line=3, cells=2, needed=3),
+    ),
+    "an open quote": (f'a,b\n{MANY}1,"2\n{MANY}', Finding("open_quote", line=11)),
+    "a mark that may be either": (
+        "a\tb\n1,234\t1\n2,345\t2\n",
+        Finding("either_way", line=2, column="a"),
+    ),
+    "a point that may be thousands": (
+        "a;b\n55;3.439\n50;1.963\n",
+        Finding("either_way", line=2, column=2, point=3.439, comma=3439),
+    ),
+    "only a header": ("a,b\n", Finding("only_a_header")),
+    "nothing": (" \n", Finding("empty_file")),
+    "too many columns": (("1," * 20_000 + "1\n") * 2, Finding("too_many_columns", columns=20_001)),
+    "cut gzip": (gzip.compress(MANY.encode())[:-9], Finding("damaged_archive", packing="gzip")),
+    "a zip that is none": (b"PK\x03\x04" + bytes(40), Finding("damaged_archive", packing="zip")),
+    "a picture": (b"\x89PNG\r\n" + bytes(range(256)), Finding("unknown_format")),
     "mostly dashes among fractions": (
         "a,b\n" + "-,1\n" * 5 + ".5,2\n1,3\n2,4\n",
-        "'-' is not a number",
+        Finding("stray_word", cell="-"),
     ),
 }
 
@@ -231,8 +248,8 @@ def test_read_rightly(write, case):
 
 @pytest.mark.parametrize("case", REFUSED_WITH)
 def test_refused_with_the_cause(write, case):
-    text, message = REFUSED_WITH[case]
-    with pytest.raises(tp.InputError, match=message):
+    text, expected = REFUSED_WITH[case]
+    with refused(expected.kind, **expected.facts):
         cells(tp.read_table(write(text)))
 
 
@@ -275,8 +292,7 @@ def test_a_column_of_doubtful_numbers_is_not_taken_for_empty(write, cli):
     name = write("rooms\tarea\tprice\n3\t1250\t200,000\n5\t3750\t530,000\n4\t2125\t350,000\n")
     assert cli(f"train {name} --decimal point --save model.json").status == 0
     for ran in (cli(f"train {name}"), cli(f"test model.json {name}")):
-        assert ran.status == 2
-        assert "column price: 200,000 may be" in ran.err
+        assert ran.refuses("either_way", column="price", cell="200,000")
 
 
 @pytest.mark.parametrize(
@@ -309,15 +325,17 @@ def test_no_table_of_signs_loses_a_row(write):
 
 
 def test_a_total_that_is_not_the_sum_is_kept_with_a_note(write):
-    (note,) = tp.read_table(write("k,v\na,1\nb,2\na,3\nTotal,9\n")).notes
-    assert note.startswith("Kept as data") and note.endswith("line 5.")
+    notes = tp.read_table(write("k,v\na,1\nb,2\na,3\nTotal,9\n")).notes
+    assert notes == (Finding("doubtful_totals", lines=[5]),)
 
 
 def test_every_merge_of_labels_is_reported(write, cli):
     name = write("x,ok\n1,Yes\n2,YES\n3,no\n4,No.\n")
     for command in ("inspect", "train"):
-        assert "in ok: no = No.; Yes = YES." in cli(command, name).err
-    assert "labels in g: AA and Aa." in cli("inspect", write("x,g\n1,AA\n2,Aa\n")).err
+        ran = cli(command, name)
+        assert ran.says("same_label", spellings=("no", "No."))
+        assert ran.says("same_label", spellings=("Yes", "YES"))
+    assert cli("inspect", write("x,g\n1,AA\n2,Aa\n")).says("alike_labels", spellings=["AA", "Aa"])
 
 
 def test_compact_dates_are_dates(write):
@@ -331,5 +349,5 @@ def test_many_equal_names_are_all_told_apart(write):
 
 
 def test_an_address_is_only_a_file_name():
-    with pytest.raises(tp.InputError, match="There is no file"):
+    with refused("no_file"):
         tp.read_table("file://" + str(source.source_path("iris")))

@@ -9,6 +9,8 @@ from odf.table import Table, TableCell, TableRow
 
 import tui_perceptron as tp
 from tests.support.data import cells
+from tests.support.findings import refused
+from tui_perceptron.base.findings import Finding
 
 SHEET = [["Report"], [], ["mass", "kind", "y"], [1.234, "a", 2], [950, "b", None], [-0.5, "a", 7]]
 SHEET_CELLS = {"mass": [1.234, 950, -0.5], "kind": ["a", "b", "a"], "y": [2, None, 7]}
@@ -67,7 +69,7 @@ def test_a_sheet_of_notes_is_passed_over_and_any_sheet_can_be_chosen():
     assert cells(tp.read_table("book.xlsx")) == SHEET_CELLS
     for wanted in ("second", 3):
         assert tp.read_table("book.xlsx", sheet=wanted).names == ["p", "q"]
-    with pytest.raises(tp.InputError, match="Sheet, First, Second"):
+    with refused("no_sheet", sheets=["Sheet", "First", "Second"]):
         tp.read_table("book.xlsx", sheet="Third")
 
 
@@ -101,11 +103,11 @@ def with_values(name, value):
 def test_formulas_that_were_never_computed_are_refused_where_they_are_used():
     name = xlsx([PLAIN[0], *([a, b, f"=2*A{a + 2}"] for a, b, _ in PLAIN[1:])])
     for each in (name, with_values(name, 0)):
-        with pytest.raises(tp.InputError, match="Line 2, column y: its formula"):
+        with refused("uncomputed", line=2, column="y"):
             tp.train(each)
     assert tp.train(name, ignore="y").model.targets.names == ["b"]
     assert cells(tp.read_table(with_values(name, 7)))["y"] == [7] * 6
-    with pytest.raises(tp.InputError, match="Line 1, column x3: its formula"):
+    with refused("uncomputed", line=1, column="x3"):
         tp.train(ods(*((1, a, a * a, {"formula": "of:=1"}) for a in range(4))))
 
 
@@ -118,14 +120,14 @@ def test_an_uncomputed_total_is_only_a_total():
 def test_a_far_cell_is_left_out_with_a_note(far):
     expected = cells(tp.read_table(xlsx(PLAIN)))
     table = tp.read_table(xlsx(PLAIN, **{far: "oops"}))
-    assert (cells(table), table.notes) == (expected, (f"Left out as far from the table: {far}.",))
+    assert (cells(table), table.notes) == (expected, (Finding("far_cells", cells=[far]),))
 
 
 def test_cells_scattered_over_a_sheet_are_refused():
     diagonal = {f"{openpyxl.utils.get_column_letter(n)}{500 * n}": 1 for n in range(1, 400)}
-    with pytest.raises(tp.InputError, match="scattered as far as OI199500"):
+    with refused("scattered_cells", last="OI199500"):
         tp.read_table(xlsx([], **diagonal))
-    with pytest.raises(tp.InputError, match="scattered as far as CM1000003"):
+    with refused("scattered_cells", last="CM1000003"):
         tp.read_table(ods((2, 1, 2), (10**6, {}), (1, {"numbercolumnsrepeated": 90}, 5)))
 
 

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES, linear
+from tests.support.findings import refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.model.evaluation import evaluate_table
-from tui_perceptron.operations.answering import open_for
+from tui_perceptron.operations.answering import match_file
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.options.settings import ACTIVATIONS
 
@@ -34,6 +35,11 @@ def test_format_version_1_opens():
     """It was trained on price = 2*size + 10 in city b, and on big where size > 3."""
     (price, big), *_ = tp.load(VERSION_1).predict([[10, "b"]])
     assert (price, big) == (pytest.approx(30), "yes")
+
+
+def test_nothing_of_a_version_1_file_is_lost_or_renamed():
+    tp.save(tp.load(FIXTURES / "codes-v1.json"), "again.json")
+    assert Path("again.json").read_text() == (FIXTURES / "codes-v1.json").read_text()
 
 
 def places(node, path=()):
@@ -59,15 +65,15 @@ def test_damage_anywhere_is_refused_or_harmless(write, junk):
 
 
 @pytest.mark.parametrize(
-    "change, message",
+    "change, kind",
     [
-        (lambda text: text[:200], "damaged"),
-        (lambda text: "[" * 100_000, "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
+        (lambda text: text[:200], "damaged_model"),
+        (lambda text: "[" * 100_000, "damaged_model"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer_model"),
     ],
 )
-def test_a_cut_or_newer_file_is_refused(write, change, message):
-    with pytest.raises(tp.InputError, match=message):
+def test_a_cut_or_newer_file_is_refused(write, change, kind):
+    with refused(kind):
         tp.load(write(change(VERSION_1.read_text()), "m.json"))
 
 
@@ -75,13 +81,13 @@ def test_a_model_of_version_1_reads_cells_as_they_were_read_for_it():
     """In its table 2D and a compact date were numbers, "." was a label, and Aa was AA."""
     table = tp.read_table(FIXTURES / "codes.csv")
     model = tp.load(FIXTURES / "codes-v1.json")
-    matched = open_for(model, str(FIXTURES / "codes.csv"), Reading(), Stop())
+    matched = match_file(model, str(FIXTURES / "codes.csv"), Reading(), Stop())
     assert table.columns[0].is_text
     assert evaluate_table(matched).error == pytest.approx(model.error)
 
 
 def test_a_diverged_model_is_never_saved():
-    with pytest.raises(tp.InputError, match="diverged"):
+    with refused("no_model"):
         tp.save(tp.train(*linear(), speed=99).model, "m.json")
     assert os.listdir() == []
 
@@ -92,7 +98,7 @@ def test_a_full_disk_leaves_the_old_file_whole(write, monkeypatch):
 
     write("old", "m.json")
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(tp.InputError, match="No space left"):
+    with refused("cannot_write", why="No space left on device"):
         tp.save(tp.load(VERSION_1), "m.json", force=True)
     assert (os.listdir(), Path("m.json").read_text()) == (["m.json"], "old")
 

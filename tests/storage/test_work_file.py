@@ -1,14 +1,16 @@
 import os
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES
 from tui_perceptron.experiments.history import Run, Setup, Work
 from tui_perceptron.options.reading import Reading
+from tui_perceptron.report.wording import FOR_COMMANDS
 from tui_perceptron.storage import work_file
-from tui_perceptron.storage.state_folder import state_folder, write_state
+from tui_perceptron.storage.state_folder import read_state, state_folder, write_state
 from tui_perceptron.storage.work_file import UnreadableWorkError, keep_work, recall_work
 
 
@@ -32,15 +34,29 @@ def test_format_version_1_opens():
     assert len(work.curves[0].points) > 10
 
 
+def test_nothing_of_a_version_1_file_is_lost_or_renamed():
+    def leaves(node, path=()):
+        if not isinstance(node, dict | list):
+            return {path: node}
+        parts = node.items() if isinstance(node, dict) else enumerate(node)
+        return {at: leaf for key, part in parts for at, leaf in leaves(part, (*path, key)).items()}
+
+    name, released = work_file._file_name("article"), (FIXTURES / "article-v1.work").read_bytes()
+    write_state(name, released)
+    keep_work("article", recall_work("article"), FOR_COMMANDS.words)
+    old, new = (leaves(msgspec.msgpack.decode(data[32:])) for data in (released, read_state(name)))
+    assert old.items() <= new.items()
+
+
 def test_it_is_private(work):
-    keep_work("linnerud", work)
+    keep_work("linnerud", work, FOR_COMMANDS.words)
     modes = [path.stat().st_mode & 0o777 for path in (state_folder(), *state_folder().iterdir())]
     assert modes == [0o700, 0o600]
 
 
 def test_past_its_size_it_keeps_the_chosen_run_and_the_newest(work, monkeypatch):
     monkeypatch.setattr(work_file, "MOST_KEPT_BYTES", 60_000)
-    keep_work("linnerud", work)
+    keep_work("linnerud", work, FOR_COMMANDS.words)
     numbers = [run.number for run in recall_work("linnerud").runs]
     assert (numbers[0], numbers[-1]) == (3, 49)
     assert next(state_folder().iterdir()).stat().st_size < 61_000
@@ -48,12 +64,12 @@ def test_past_its_size_it_keeps_the_chosen_run_and_the_newest(work, monkeypatch)
 
 def test_the_folder_holds_a_bounded_number_of_tables(work):
     for number in range(work_file.MOST_FILES + 3):
-        keep_work(f"{number}.csv", replace(work, runs=()))
+        keep_work(f"{number}.csv", replace(work, runs=()), FOR_COMMANDS.words)
     assert len(os.listdir(state_folder())) == work_file.MOST_FILES
 
 
 def test_one_changed_byte_is_noticed_and_the_file_is_put_aside(work):
-    keep_work("linnerud", work)
+    keep_work("linnerud", work, FOR_COMMANDS.words)
     (path,) = state_folder().iterdir()
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 1

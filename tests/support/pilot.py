@@ -4,6 +4,8 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from tests.support.findings import is_said
+from tui_perceptron.operations.request import request_of
 from tui_perceptron.tui.app import PerceptronApp
 from tui_perceptron.tui.launch import Launch
 
@@ -17,7 +19,7 @@ class User:
 
     @property
     def context(self):
-        return self.app.main.presenter.context
+        return self.app.presenter.context
 
     @property
     def state(self):
@@ -31,6 +33,9 @@ class User:
     @property
     def status(self):
         return " ".join(" ".join(self.text.splitlines()[-4:-1]).split())
+
+    def sees(self, kind, /, **facts):
+        return is_said(self.text, kind, **facts)
 
     async def until(self, condition):
         end = time.monotonic() + 60
@@ -64,9 +69,11 @@ class User:
 
 
 @asynccontextmanager
-async def using(source, size=(80, 24), **launch):
-    async with PerceptronApp(Launch(source, **launch)).run_test(size=size) as pilot:
+async def using(source, size=(80, 24), settings=None, fresh=False):
+    launch = Launch(source, request_of(settings or {}), fresh)
+    async with PerceptronApp(launch).run_test(size=size) as pilot:
         user = User(pilot)
-        await user.until(lambda: "presenter" in vars(user.app.main))
+        await user.until(lambda: "presenter" in vars(user.app))
         await user.settle()
         yield user
+        assert user.app.is_running and not user.app._exit, "the app quit before the test ended"

@@ -26,7 +26,7 @@ async def test_reload_keeps_the_roles(write):
         write(TABLE + "5,0,1,?\n")
         await user.press("ctrl+l")
         assert user.status.startswith("Reloaded table.csv: 5 rows · 2 inputs → 2 targets")
-        assert "Left out 1 row" in user.text
+        assert user.sees("lacking_rows", rows=1)
 
 
 async def test_results_on_other_data_or_roles_are_not_passed_off_as_current(write):
@@ -46,7 +46,8 @@ async def test_the_reading_can_be_changed(write):
 
 async def test_a_refused_file_can_be_tried_again_with_another_reading(write):
     async with using(write("a,b\n1,2,3\n4,5,6\n7,8,9\n")) as user:
-        assert "header on line 1" in user.status
+        assert user.sees("short_header", header=1)
+        assert "--" not in user.status
         await user.press("alt+g down down down 1 enter")
         assert "3 rows · 2 inputs" in user.status
 

@@ -13,7 +13,7 @@ BY_HAND = {"activation": "step", "limits": (0, 1), "speed": 1, "order": "file", 
 async def test_the_verdict_follows_the_run():
     async with using("xor") as user:
         await user.press("f5")
-        assert "not linearly separable" in user.status
+        assert user.sees("inseparable")
 
 
 async def test_one_key_adopts_the_exact_solution_and_one_copies_it(write):

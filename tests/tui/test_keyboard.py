@@ -4,11 +4,15 @@ import random
 
 import pytest
 from textual import events
+from textual.widgets import OptionList
 
 from tests.support.pilot import ENDLESS, using
-from tui_perceptron.tui import jobs, presenter
-from tui_perceptron.tui.actions import ACTIONS, RESULT_TABS, TABS
+from tui_perceptron.report.wording import Voice
+from tui_perceptron.tui.actions import ACTIONS, RESULT_TABS, TABS, Action
+from tui_perceptron.tui.app import PerceptronApp
+from tui_perceptron.tui.flows.index import FLOWS
 from tui_perceptron.tui.panels.panel import Panel
+from tui_perceptron.tui.screens.file_picker import FilePicker
 
 HOSTILE = "rate [/s],\x1b[31mred\x1b]0;x\x07,Масса [b],体重 🙂,[@click=app.quit]kind\n" + "".join(
     f"{row},{row * row % 7},{'да' if row % 3 else '[/]'},{row % 4}.5,{'甲乙丙'[row % 5 % 3]}[/b]\n"
@@ -93,6 +97,29 @@ async def test_a_key_that_fails_becomes_a_message(monkeypatch):
         assert "ZeroDivisionError" in user.status
 
 
+async def test_a_key_error_is_not_hidden_while_a_list_is_open(monkeypatch):
+    monkeypatch.setattr(FilePicker, "action_move", lambda *_: {}["lost"])
+    async with using("and") as user:
+        await user.press("f3 pagedown escape")
+        assert "KeyError" in user.status
+
+
+async def test_a_page_key_waits_for_its_list_to_be_laid_out():
+    async with using("and") as user:
+        await user.press("alt+n")
+        choices = user.app.screen.query_one(OptionList)
+        choices.display = False
+        await user.pilot.pause()
+        choices.set_options(["p", "q"]).highlighted = 0
+        await user.app.run_action("page_down", choices)
+        assert user.state.status.tone != "error"
+
+
+async def test_every_action_is_carried_out_by_a_flow_or_by_the_window():
+    async with using("and") as user:
+        assert FLOWS.keys() ^ user.app.presenter.window_actions.keys() == set(Action)
+
+
 async def test_users_names_are_shown_as_they_are(write):
     async with using(write(HOSTILE, "[b]t.csv"), size=(160, 45)) as user:
         await user.press("f5")
@@ -106,8 +133,8 @@ async def test_users_names_are_shown_as_they_are(write):
 @pytest.mark.parametrize("seed", range(6))
 async def test_random_keys_and_resizes_raise_no_error(write, monkeypatch, seed):
     errors = []
-    for module in (jobs, presenter):
-        monkeypatch.setattr(module, "explain", lambda error: errors.append(error) or "refused")
+    monkeypatch.setattr(Voice, "explain", lambda _, error: errors.append(error) or "refused")
+    monkeypatch.setattr(PerceptronApp, "exit", lambda *_: None)  # the palette offers Quit
     chance = random.Random(seed)
     async with using(write(HOSTILE), settings=ENDLESS if seed % 3 == 0 else {}) as user:
         for _ in range(150):
@@ -118,6 +145,6 @@ async def test_random_keys_and_resizes_raise_no_error(write, monkeypatch, seed):
             if chance.random() < 0.6:  # otherwise the next key lands before this one is drawn
                 await user.pilot.pause(0)
         await user.pilot.pause()
-        await user.until(lambda: user.app.key_queue.idle or not user.app.is_running)
+        await user.until(lambda: user.app.key_queue.idle)
     for error in errors:
         assert type(error).__name__ == "InputError", error

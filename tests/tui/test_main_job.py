@@ -9,8 +9,10 @@ import pytest
 import tui_perceptron as tp
 from tests.support.data import as_csv, linear
 from tests.support.pilot import ENDLESS, using
+from tui_perceptron.base.findings import Finding
+from tui_perceptron.operations.task import Task
 from tui_perceptron.options.settings import Settings
-from tui_perceptron.tui.flows import training
+from tui_perceptron.tui.intents import FieldEdited
 
 FUNCTION_KEYS = ["f3", "f5", "f2", "f7", "f6", "f4"]
 OTHER_KEYS = ["ctrl+o", "ctrl+r", "ctrl+k", "ctrl+t", "ctrl+g", "ctrl+u"]
@@ -62,7 +64,7 @@ async def test_save_asks_before_overwriting_and_survives_a_bad_folder(write):
         await user.press("f5 f2 enter")
         assert "Overwrite it?" in user.text
         await user.press("escape f2 n o / m enter")
-        assert "there is no folder no" in user.text
+        assert user.sees("no_folder")
         assert Path("and.json").read_text() == "mine"
         await user.press("escape f2 enter down enter")
     assert json.loads(Path("and.json").read_text())["version"] == 1
@@ -73,13 +75,13 @@ async def test_no_yes_replaces_a_file_that_the_app_has_read(write):
     write("a,b\n1,1\n", "new.csv")
     async with using("and") as user:
         await user.press("escape")
-        user.app.main.presenter.perform("edit", "init", "w.txt")
+        user.app.presenter.perform(FieldEdited("init", "w.txt"))
         await user.press("f5 alt+x n e enter")
         for name in ("w.txt", "new.csv"):
             await user.press("f2")
             await user.type(name)
             await user.press("enter")
-            assert "that file is being read" in user.text
+            assert user.sees("cannot_write", path=Path(name), why=Finding("being_read"))
             await user.press("escape")
 
 
@@ -95,7 +97,7 @@ async def test_no_speed_is_marked_or_adopted_where_none_stands_out():
 async def test_a_field_is_checked_as_it_is_typed():
     async with using("and") as user:
         await user.fill("speed", "-1")
-        assert "Speed (--speed) must be" in user.text
+        assert user.sees("bad_value", option="speed")
         await user.press("f5")
         assert user.state.run is None
         await user.fill("speed", "0,5")
@@ -153,7 +155,7 @@ async def test_an_error_in_a_worker_becomes_a_message(monkeypatch):
     async with using("and") as user:
         await user.press("f5")
         model = user.state.model
-        monkeypatch.setattr(training, "prepare", lambda *_: 1 / 0)
+        monkeypatch.setattr(Task, "sample", lambda *_: 1 / 0)
         await user.press("f5")
         assert "ZeroDivisionError" in user.status
         assert user.state.model is model

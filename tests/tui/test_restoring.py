@@ -5,8 +5,14 @@ import os
 from tests.support.pilot import using
 from tui_perceptron.options.settings import Settings
 from tui_perceptron.storage.state_folder import state_folder
+from tui_perceptron.tui.voice import FOR_APP
 
 TABLE = "a,b,y\n1,2,3\n2,1,5\n3,5,4\n4,4,9\n"
+
+
+def as_shown(diagnosis):
+    verdicts = {each.kind: FOR_APP.words(each) for each in diagnosis.verdicts}
+    return diagnosis.floor, diagnosis.accuracy, verdicts
 
 
 async def leave_some_work(source):
@@ -23,7 +29,8 @@ async def test_everything_comes_back_and_one_action_forgets_it(write):
         after = user.state
         assert user.status.startswith("Restored your work")
         assert (after.settings, after.roles) == (before.settings, before.roles)
-        assert (after.curves, after.run.diagnosis) == (before.curves, before.run.diagnosis)
+        assert after.curves == before.curves
+        assert as_shown(after.run.diagnosis) == as_shown(before.run.diagnosis)
         assert (after.model.weights == before.model.weights).all()
         await user.press("alt+n down enter")
     async with using("table.csv") as user:

@@ -1,11 +1,9 @@
-"""The look of the screen, as text. `make snapshots` rewrites the files."""
-
-import os
-from pathlib import Path
+"""The look of the screen, as text."""
 
 import pytest
 
 from tests.support.pilot import using
+from tests.support.snapshots import assert_as_before
 
 SCENES = {
     "first-screen": ("article", (80, 24), ""),
@@ -20,10 +18,7 @@ SCENES = {
 @pytest.mark.parametrize("name", SCENES)
 async def test_the_screen(name):
     source, size, keys = SCENES[name]
-    path = Path(__file__).with_name("snapshots") / f"{name}.txt"
     async with using(source, size) as user:
         await user.press(keys)
         await user.settle()
-        if os.environ.get("UPDATE_SNAPSHOTS"):
-            path.write_text(user.text, encoding="utf-8")
-        assert user.text == path.read_text(encoding="utf-8")
+        assert_as_before(user.text, __file__, name)

@@ -1,4 +1,4 @@
-"""The user's Stop."""
+"""What long work is given: the user's Stop, and somewhere to report progress."""
 
 
 class StoppedError(Exception):
@@ -21,3 +21,7 @@ class Stop:
     def check(self) -> None:
         if self.requested:
             raise StoppedError
+
+
+def ignore(_progress: object) -> None:
+    """For progress that nobody watches."""

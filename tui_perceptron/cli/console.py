@@ -11,13 +11,15 @@ from typing import Any
 import click
 import msgspec
 
+from ..base.findings import Finding
 from ..base.stop import Stop
 from ..base.text import printable
 from ..plots.figure import Figure
 from ..plots.glyphs import detect_glyphs, to_ascii
 from ..report.grid import Grid
 from ..report.text_tables import aligned
-from .request import Request
+from ..report.wording import FOR_COMMANDS
+from .flags import Flags
 
 QUIET_SECONDS = 0.5
 
@@ -25,10 +27,10 @@ QUIET_SECONDS = 0.5
 class Console:
     """With --json, all but the one object and the notes stays unprinted."""
 
-    def __init__(self, request: Request) -> None:
-        self.json: bool = request.flags["json"]
+    def __init__(self, flags: Flags) -> None:
+        self.json: bool = flags["json"]
         self.width = min(shutil.get_terminal_size().columns, 120)
-        self._glyphs = detect_glyphs(request.flags["ascii"])
+        self._glyphs = detect_glyphs(flags["ascii"])
         self._printed = False
         self._next_progress = time.monotonic() + QUIET_SECONDS
         self._bar_shown = False
@@ -56,9 +58,10 @@ class Console:
             line.rstrip()
             terminal.print(line)
 
-    def finish(self, result: dict[str, Any], notes: Iterable[str]) -> None:
+    def finish(self, result: dict[str, Any], notes: Iterable[Finding | str]) -> None:
         self.clear_progress()
-        sentences = list(dict.fromkeys(notes))
+        worded = (each if isinstance(each, str) else FOR_COMMANDS.words(each) for each in notes)
+        sentences = list(dict.fromkeys(worded))
         if self.json:
             # msgspec writes NaN and the infinities as null.
             click.echo(msgspec.json.encode({**result, "notes": sentences}))

@@ -2,27 +2,27 @@
 
 from dataclasses import asdict, replace
 
-from ..base.errors import InputError
+from ..base.errors import refusal_of
 from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, shape_line
 from ..table.roles import choose_roles, column_names, role_notes, used_columns
 from ..table.split import complete_rows, first_fault, lacking_note
 from .console import Console
+from .flags import Flags
 from .opening import open_requested
-from .request import Request
 
 
-def run(request: Request) -> int:
-    console = Console(request)
-    opened = open_requested(request, console)
+def run(flags: Flags) -> int:
+    console = Console(flags)
+    opened = open_requested(flags, console)
     table = opened.table
-    roles = choose_roles(table, request.choice)
+    roles = choose_roles(table, flags.request.choice)
     if fault := first_fault(table, roles):
-        raise InputError(fault)
+        raise refusal_of(fault)
     _, left_out = complete_rows(table, used_columns(table, roles))
     console.lines([f"{table.name} · {shape_line(table, roles)}", reading_line(opened)])
     console.grid(columns_grid(table, roles))
-    if head := min(request.flags["head"], len(table)):
+    if head := min(flags["head"], len(table)):
         console.grid(replace(rows_grid(table, roles), length=head))
     columns = [
         {

@@ -7,24 +7,15 @@ from ..base.errors import InputError
 from ..plots.glyphs import detect_glyphs
 from ..reader.source import STANDARD_INPUT, require_file
 from ..tui.launch import Launch
-from .request import Request
+from .flags import Flags
 
 
-def run(request: Request) -> int:
-    source = request.flags["file"] or ("test.txt" if os.path.isfile("test.txt") else "article")
-    request = Request({**request.flags, "file": source})
+def run(flags: Flags) -> int:
+    source = flags["file"] or ("test.txt" if os.path.isfile("test.txt") else "article")
     if source == STANDARD_INPUT:
         raise InputError("The app needs the keyboard, so it cannot read -. Name a file.")
     require_file(source)
-    settings = request.settings
-    launch = Launch(
-        source,
-        request.reading,
-        request.choice if request.names_columns else None,
-        {name: getattr(settings, name) for name in request.given_settings},
-        request.flags["fresh"],
-        init=request.flags["init"],
-    )
+    launch = Launch(source, flags.request, flags["fresh"])
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError(
             "The app needs a terminal. Over SSH, use ssh -t; in a script, use a command such as"
@@ -34,4 +25,4 @@ def run(request: Request) -> int:
     os.environ.setdefault("ESCDELAY", "40")
     from ..tui.process import run_app
 
-    run_app(launch, detect_glyphs(request.flags["ascii"]))
+    run_app(launch, detect_glyphs(flags["ascii"]))

@@ -9,12 +9,13 @@ from typing import Any
 
 import click
 
-from ..base.errors import InputError, explain
+from ..base.errors import InputError
 from ..base.stop import StoppedError
 from ..base.text import printable
+from ..report.wording import FOR_COMMANDS
 from ..storage.atomic import discard_drafts
 from . import options
-from .request import Request
+from .flags import Flags
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -42,7 +43,7 @@ def commands() -> None:
 
 
 def _run(module: str, flags: dict[str, Any]) -> int:
-    status: int = import_module(f".{module}", __package__).run(Request(flags))
+    status: int = import_module(f".{module}", __package__).run(Flags(flags))
     return status
 
 
@@ -169,11 +170,11 @@ def run(arguments: list[str]) -> int:
     except click.Abort as abort:
         if not isinstance(abort.__cause__, EOFError):  # click takes that for Ctrl+D at a prompt
             return INTERRUPTED
-        message, status = explain(abort.__cause__), 1
+        message, status = FOR_COMMANDS.explain(abort.__cause__), 1
     except click.ClickException as error:
         message, status = f"{error.format_message()} See --help.", BAD_INPUT
     except Exception as error:
-        message = explain(error)
+        message = FOR_COMMANDS.explain(error)
         status = BAD_INPUT if isinstance(error, InputError | MemoryError | OSError) else 1
     erase_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
     click.echo(f"{erase_bar}Error: {printable(message)}", err=True)

@@ -3,8 +3,8 @@
 from ..base.stop import Stop
 from ..reader.formats import Opened, open_table
 from .console import Console
-from .request import Request
+from .flags import Flags
 
 
-def open_requested(request: Request, console: Console) -> Opened:
-    return open_table(request.source, request.reading, Stop(), console.reading)
+def open_requested(flags: Flags, console: Console) -> Opened:
+    return open_table(flags.source, flags.request.reading, Stop(), console.reading)

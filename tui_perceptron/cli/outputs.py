@@ -6,8 +6,7 @@ from pathlib import Path
 from ..reader.source import STANDARD_INPUT, source_path
 from ..storage.atomic import require_writable, unused_path
 from ..storage.replacing import Kind, holds_something, require_replaceable
-from ..storage.weights_file import init_file
-from .request import Request
+from .flags import Flags
 
 
 @dataclass(frozen=True)
@@ -29,15 +28,15 @@ class Output:
         return beside, f"Wrote {beside}, from a stopped run. {self.path} is as it was."
 
 
-def requested_output(request: Request, flag: str) -> Output | None:
-    if (path := request.flags[flag]) is None:
+def requested_output(flags: Flags, flag: str) -> Output | None:
+    if (path := flags[flag]) is None:
         return None
-    require_unread(request, path)
-    return Output(path, request.flags["force"])
+    require_unread(flags, path)
+    return Output(path, flags["force"])
 
 
-def require_unread(request: Request, path: Path) -> None:
+def require_unread(flags: Flags, path: Path) -> None:
     """Refuse, now rather than after the work, a path that is read or cannot be written."""
-    sources = filter(None, map(request.flags.get, ("file", "model")))
+    sources = filter(None, map(flags.get, ("file", "model")))
     read = [source_path("/dev/stdin" if each == STANDARD_INPUT else each) for each in sources]
-    require_writable(path, *read, *filter(None, [init_file(request.flags.get("init"))]))
+    require_writable(path, *read, *filter(None, [flags.request.init_file]))

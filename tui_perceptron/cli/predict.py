@@ -3,30 +3,29 @@
 import sys
 
 from ..base.stop import Stop
-from ..model.evaluation import MatchedTable, match_table
-from ..operations.answering import open_for
-from ..reader.typed import typed_table
+from ..model.evaluation import MatchedTable
+from ..operations.answering import match_file, match_typed
 from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
 from ..report.result_grids import predictions_grid, predictions_kind
 from ..storage.model_file import read_model
 from ..table.variable import Variable
 from .console import Console
+from .flags import Flags
 from .outputs import Output, requested_output
-from .request import Request
 
 
-def run(request: Request) -> int:
-    console, export = Console(request), requested_output(request, "export")
-    model = read_model(request.flags["model"])
-    if not request.flags["values"]:
+def run(flags: Flags) -> int:
+    console, export = Console(flags), requested_output(flags, "export")
+    model = read_model(flags["model"])
+    if not flags["values"]:
         answer(
             console,
-            open_for(model, request.source, request.reading, Stop(), console.reading),
+            match_file(model, flags.source, flags.request.reading, Stop(), console.reading),
             export,
         )
         return 0
-    matched = match_table(model, typed_table(model.inputs.variables, request.flags["words"]))
+    matched = match_typed(model, flags["words"])
     if console.json or export:
         answer(console, matched, export)
     else:

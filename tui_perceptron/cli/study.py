@@ -1,36 +1,28 @@
 """tui-perceptron study"""
 
+from functools import partial
 from pathlib import Path
 
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.stop import Stop
-from ..experiments.study import Study, studying
+from ..operations.running import run_study
+from ..operations.task import task_for
 from ..reader.source import source_stem
-from ..report.command_line import command_line
-from ..report.study_report import conclusions, study_report
-from ..storage.atomic import unused_path, writing
-from ..table.roles import choose_roles
+from ..report.study_report import conclusions
+from ..storage.atomic import unused_path
 from .console import Console
+from .flags import Flags
 from .opening import open_requested
 from .outputs import require_unread
-from .request import Request
 from .scores import score_json
 from .sweep import show_progress, sweep_json
 
 
-def run(request: Request) -> int:
-    console, settings, speeds = Console(request), request.settings, request.speeds
-    opened = open_requested(request, console)
-    roles = choose_roles(opened.table, request.choice)
-    path = _report_path(request)
-    for study in studying(opened.table, roles, settings, speeds, Stop()):
-        if not isinstance(study, Study):
-            show_progress(console, study)
-    assert isinstance(study, Study)
-    extra = ["--speeds", request.flags["speeds"]] if speeds else []
-    with writing(path) as file:
-        command = command_line("study", opened, roles, study.settings, extra)
-        file.write(study_report(study, opened, command))
+def run(flags: Flags) -> int:
+    console = Console(flags)
+    opened = open_requested(flags, console)
+    task, path = task_for(opened.table, flags.request), _report_path(flags)
+    study = run_study(task, opened, flags["speeds"], path, Stop(), partial(show_progress, console))
     console.lines([*conclusions(study), "", f"The report is {path}"])
     test = study.constant.test
     console.finish(
@@ -42,19 +34,19 @@ def run(request: Request) -> int:
             "test": score_json(test) if test else None,
             "conclusions": conclusions(study),
         },
-        study.sweep.notes,
+        study.sweep.findings,
     )
     return 0
 
 
-def _report_path(request: Request) -> Path:
-    folder: Path = request.flags["out"]
+def _report_path(flags: Flags) -> Path:
+    folder: Path = flags["out"]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    path = folder / f"{source_stem(request.source)}-study.md"
-    if not request.flags["force"]:  # an earlier report may have been edited
+        raise refusal("cannot_make", path=folder, why=error.strerror) from None
+    path = folder / f"{source_stem(flags.source)}-study.md"
+    if not flags["force"]:  # an earlier report may have been edited
         path = unused_path(path)
-    require_unread(request, path)
+    require_unread(flags, path)
     return path

@@ -1,37 +1,34 @@
 """tui-perceptron sweep"""
 
-from .. import api
+from functools import partial
+
+from ..base.findings import Finding
 from ..base.stop import Stop
 from ..experiments.sweep import Sweep
+from ..operations.running import run_sweep
+from ..operations.task import task_for
 from ..plots.learning import speed_figure
 from ..report.exports import export_csv
 from ..report.result_grids import SWEEP, sweep_grid
 from ..report.sentences import sweep_line, sweep_progress
 from .console import Console, stop_on_interrupt
+from .flags import Flags
 from .opening import open_requested
 from .outputs import requested_output
-from .request import Request
 from .scores import exit_status
 
 
-def run(request: Request) -> int:
-    console, settings, speeds = Console(request), request.settings, request.speeds
-    if export := requested_output(request, "export"):
+def run(flags: Flags) -> int:
+    console = Console(flags)
+    if export := requested_output(flags, "export"):
         export.require_kind(SWEEP)
-    table = open_requested(request, console).table
+    task = task_for(open_requested(flags, console).table, flags.request)
     with stop_on_interrupt() as stop:
-        sweep = api.sweep(
-            table,
-            speeds=speeds,
-            on_progress=lambda so_far: show_progress(console, so_far),
-            stop=stop,
-            **vars(settings),
-            **vars(request.choice),
-        )
+        sweep = run_sweep(task, flags.request.speeds, stop, partial(show_progress, console))
     console.grid(sweep_grid(sweep.points))
     console.figure(speed_figure(sweep.points, sweep.best, sweep.safe_speed))
     console.lines([sweep_line(sweep)])
-    notes = list(sweep.notes)
+    notes: list[Finding | str] = [*sweep.findings]
     if export:
         path, note = export.destination(sweep.stopped)
         export_csv(sweep_grid(sweep.points), path, Stop())

@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 from ..base.errors import InputError
-from ..base.numbers import brief
 from ..base.stop import Stop
-from ..base.words import listed
 from ..experiments.diagnosis import Diagnosis, diagnose
-from ..learning.sample import Sample, prepare
+from ..learning.sample import Sample
 from ..learning.stepping import Stepper
-from ..learning.training import Result, training
+from ..learning.training import Result
 from ..model.equation import Equation, equations
 from ..model.evaluation import match_table
+from ..operations.running import run_training
+from ..operations.task import task_for
 from ..options.settings import Settings
 from ..plots.figure import Figure
 from ..plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
@@ -29,49 +30,48 @@ from ..report.result_grids import (
     steps_grid,
     weights_grid,
 )
-from ..report.sentences import outcome_line, shape_line
+from ..report.sentences import epoch_line, outcome_line, shape_line
+from ..report.words import listed
 from ..storage.atomic import is_stream
 from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
-from ..table.roles import choose_roles, column_names, find_column
-from ..table.split import split_rows
+from ..table.roles import column_names, find_column
 from .console import Console, stop_on_interrupt
+from .flags import Flags
 from .opening import open_requested
 from .options import PLOTS
 from .outputs import Output, requested_output
-from .request import Request
 from .scores import exit_status, score_json, show_scores
 
 MOST_PLOTTED_NEURONS = 4
 _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps")
 
 
-def run(request: Request) -> int:
-    console, settings = Console(request), request.settings
-    outputs = _outputs(request)
-    table = open_requested(request, console).table
-    roles = choose_roles(table, request.choice)
-    sample = prepare(table, roles, split_rows(table, roles, settings), settings, Stop())
-    _refuse_before_training(request, sample, settings, outputs)
+def run(flags: Flags) -> int:
+    console, outputs = Console(flags), _outputs(flags)
+    task = task_for(open_requested(flags, console).table, flags.request)
+
+    def progressed(result: Result) -> None:
+        model = result.model
+        console.progress(model.epochs / task.settings.epoch_limit, epoch_line(model))
+
     with stop_on_interrupt() as stop:
-        for result in training(sample, settings, stop):
-            epochs, error = result.model.epochs, brief(result.model.error)
-            console.progress(epochs / settings.epoch_limit, f"Epoch {epochs:,}: E = {error}")
+        refuse = partial(_refuse_before_training, flags, task.settings, outputs)
+        result = run_training(task, stop, progressed, refuse)
     model = result.model
     try:
-        written = list(_write(request, result, outputs))
+        written = list(_write(flags, result, outputs))
     finally:  # a file that cannot be written must not cost the weights
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
         if not console.json:
-            _show(console, request, result, diagnosis)
-    verdicts = diagnosis.verdicts if diagnosis else {}
-    notes = [*verdicts.values(), *result.notes, *written]
-    console.finish(_json(result, diagnosis), notes)
+            _show(console, flags, result, diagnosis)
+    verdicts = diagnosis.verdicts if diagnosis else ()
+    console.finish(_json(result, diagnosis), [*verdicts, *result.findings, *written])
     return exit_status(stopped=model.outcome == "stopped", missed=result.missed)
 
 
-def _outputs(request: Request) -> dict[str, Output]:
-    outputs = {flag: output for flag in _OUTPUTS if (output := requested_output(request, flag))}
+def _outputs(flags: Flags) -> dict[str, Output]:
+    outputs = {flag: output for flag in _OUTPUTS if (output := requested_output(flags, flag))}
     for first, second in combinations((output.path for output in outputs.values()), 2):
         if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
             raise InputError(f"Two flags would write {second}; give each its own name.")
@@ -79,27 +79,27 @@ def _outputs(request: Request) -> dict[str, Output]:
 
 
 def _refuse_before_training(
-    request: Request, sample: Sample, settings: Settings, outputs: dict[str, Output]
+    flags: Flags, settings: Settings, outputs: dict[str, Output], sample: Sample
 ) -> None:
     kinds = MODEL, weights_kind(sample.targets.width, sample.width), OUTPUTS, STEPS
     for flag, kind in zip(_OUTPUTS, kinds, strict=True):
         if flag in outputs:
             outputs[flag].require_kind(kind)
     if "export_steps" in outputs:
-        last = request.flags["step_epochs"] * len(sample.train)
+        last = flags["step_epochs"] * len(sample.train)
         cure = "Lower --step-epochs, or train on fewer rows (--rows)."
         require_few_steps(Stepper(sample, settings), last, cure)
-    _given_axes(request, sample)
+    _given_axes(flags, sample)
 
 
-def _write(request: Request, result: Result, outputs: dict[str, Output]) -> Iterator[str]:
+def _write(flags: Flags, result: Result, outputs: dict[str, Output]) -> Iterator[str]:
     model, sample = result.model, result.sample
     for flag, output in outputs.items():
         path, note = output.destination(stopped=model.outcome == "stopped")
         if not model.epochs:
             note = f"{output.path} was not written, because no epoch was finished."
         elif flag == "export_steps":
-            last = min(request.flags["step_epochs"], model.epochs) * len(sample.train)
+            last = min(flags["step_epochs"], model.epochs) * len(sample.train)
             export_csv(steps_grid(Stepper(sample, model.settings), last), path, Stop())
         elif model.outcome == "diverged":
             note = f"{path} was not written, because the run diverged."
@@ -112,7 +112,7 @@ def _write(request: Request, result: Result, outputs: dict[str, Output]) -> Iter
         yield note
 
 
-def _show(console: Console, request: Request, result: Result, diagnosis: Diagnosis | None) -> None:
+def _show(console: Console, flags: Flags, result: Result, diagnosis: Diagnosis | None) -> None:
     model, sample = result.model, result.sample
     shape = shape_line(sample.table, sample.roles)
     console.lines([f"{sample.table.name} · {shape} · {model.activation.name}", outcome_line(model)])
@@ -121,13 +121,13 @@ def _show(console: Console, request: Request, result: Result, diagnosis: Diagnos
         console.lines(["In your own units:", *equation_lines(model)])
     if result.test:
         show_scores(console, result.test)
-    for figure in _figures(request, result, diagnosis):
+    for figure in _figures(flags, result, diagnosis):
         console.figure(figure)
 
 
-def _figures(request: Request, result: Result, diagnosis: Diagnosis | None) -> Iterator[Figure]:
+def _figures(flags: Flags, result: Result, diagnosis: Diagnosis | None) -> Iterator[Figure]:
     model, split = result.model, result.sample.split
-    wanted = PLOTS if "all" in request.flags["plot"] else request.flags["plot"]
+    wanted = PLOTS if "all" in flags["plot"] else flags["plot"]
     if "error" in wanted:
         floor = diagnosis.floor if diagnosis else None
         yield error_figure({"train": result.curve}, model.settings.epsilon, floor)
@@ -138,14 +138,14 @@ def _figures(request: Request, result: Result, diagnosis: Diagnosis | None) -> I
     if "fit" in wanted:
         rows = {"train": split.train, "test": split.test}
         yield from (fit_figure(matched, rows, neuron) for neuron in neurons)
-    if "line" in wanted or request.flags["axes"]:
-        axes = _given_axes(request, result.sample) or telling_inputs(model)
+    if "line" in wanted or flags["axes"]:
+        axes = _given_axes(flags, result.sample) or telling_inputs(model)
         yield line_figure(matched, split.train, axes, 0)
     if "bars" in wanted:
         yield from (bars_figure(model, neuron) for neuron in neurons)
 
 
-def _given_axes(request: Request, sample: Sample) -> tuple[int, int] | None:
+def _given_axes(flags: Flags, sample: Sample) -> tuple[int, int] | None:
     inputs = sample.inputs
 
     def unit(ref: str) -> int:
@@ -156,7 +156,7 @@ def _given_axes(request: Request, sample: Sample) -> tuple[int, int] | None:
             raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
         return place
 
-    axes = request.flags["axes"]
+    axes = flags["axes"]
     return (unit(axes[0]), unit(axes[1])) if axes else None
 
 
@@ -177,7 +177,7 @@ def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
         "floor": diagnosis.floor.error if diagnosis else None,
         "floor_is_exact": diagnosis.floor.exact if diagnosis else None,
         "safe_speed": result.sample.speed_bound,
-        "verdicts": list(diagnosis.verdicts) if diagnosis else [],
+        "verdicts": [verdict.kind for verdict in diagnosis.verdicts] if diagnosis else [],
         "equation": _by_name(values),
         "scores": _by_name([each for each in lines if each not in values]),
     }

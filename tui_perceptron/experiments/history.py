@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ..base.findings import Finding
 from ..learning.curve import Curve
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
@@ -35,7 +36,7 @@ class Run:
     command: str = ""
     test: Evaluation | None = None
     diagnosis: Diagnosis | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
     saved: bool = False
 
 

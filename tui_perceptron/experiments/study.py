@@ -1,9 +1,9 @@
 """The three experiments of the original article, on any table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.stop import Stop
 from ..learning.sample import prepare
 from ..learning.training import Result, train_to_end
@@ -31,10 +31,14 @@ class Study:
     diagnosis: Diagnosis
 
 
-def studying(
-    table: Table, roles: Roles, settings: Settings, speeds: Sequence[float] | None, stop: Stop
-) -> Iterator[Sweep | Study]:
-    """Yields the sweep as it goes, and last the study."""
+def make_study(
+    table: Table,
+    roles: Roles,
+    settings: Settings,
+    speeds: Sequence[float] | None,
+    stop: Stop,
+    on_progress: Callable[[Sweep], object],
+) -> Study:
     settings = replace(settings, speed=None, linear_speed=False, exact=None)
     split = split_rows(table, roles, settings)
     if not len(split.test) and len(split.train) >= FEWEST_ROWS_TO_HOLD_OUT:
@@ -43,10 +47,10 @@ def studying(
     sample = prepare(table, roles, split, settings, stop)
     for sweep in sweeping(sample, settings, speeds, stop):
         stop.check()
-        yield sweep
+        on_progress(sweep)
     sound = [point for point in sweep.points if point.error is not None]
     if not sound:
-        raise InputError("Every speed diverged, so there is nothing to study. Give lower --speeds.")
+        raise refusal("all_diverged")
     best = best_point(sound) or min(sound, key=lambda point: point.error or 0.0)
     constant = train_to_end(sample, replace(sweep.settings, speed=best.speed), stop)
     # As in the article, the fall begins at the top of the range that works.
@@ -56,4 +60,4 @@ def studying(
         same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
         constant = train_to_end(sample, replace(same_epochs, speed=best.speed), stop)
     falling = train_to_end(sample, replace(same_epochs, speed=top, linear_speed=True), stop)
-    yield Study(settings, sweep, constant, prolonged, falling, diagnose(constant, stop))
+    return Study(settings, sweep, constant, prolonged, falling, diagnose(constant, stop))

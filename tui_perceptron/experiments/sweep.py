@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..base.arrays import thinned
-from ..base.errors import InputError
-from ..base.numbers import brief, round_up
+from ..base.findings import Finding
+from ..base.numbers import round_up
 from ..base.stop import Stop
-from ..base.words import count
 from ..learning.sample import Sample
 from ..learning.training import train_to_end
 from ..model.perceptron import Outcome
-from ..options.settings import MOST_SPEEDS, Settings
+from ..options.settings import Settings
 
 PATIENCE = 50  # times the best speed's epochs
 
@@ -35,7 +34,9 @@ class Sweep:
     points: tuple[Point, ...]
     safe_speed: float | None
     ended: bool
-    notes: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    chosen_epsilon: Finding | None
+    """That one of the findings, if Epsilon was left to the sweep."""
     met_untrained: bool
     """Whether the Epsilon that it chose is above the E of the initial weights, as on XOR."""
 
@@ -68,18 +69,16 @@ def sweeping(
 ) -> Iterator[Sweep]:
     from ..learning.lanes import Lanes  # numba is slow to import
 
-    speeds = automatic_speeds(sample) if speeds is None else _checked(speeds)
+    speeds = automatic_speeds(sample) if speeds is None else speeds
     settings = replace(settings, speed=None, exact=None)
-    notes: list[str] = []
-    if chooses := settings.epsilon is None:
+    chosen = None
+    if settings.epsilon is None:
         epsilon, best_error = _reachable_epsilon(sample, settings, stop)
         settings = replace(settings, epsilon=epsilon)
-        notes.append(
-            f"Epsilon {epsilon:g} was chosen: the E of an automatic run, {brief(best_error)},"
-            " and a margin."
-        )
+        chosen = Finding("epsilon_chosen", epsilon=epsilon, error=best_error)
+    notes = [chosen] if chosen else []
     lanes = Lanes(sample, settings, speeds, stop)
-    met = chooses and lanes.initial_error < lanes.plan.epsilon
+    met = bool(chosen) and lanes.initial_error < lanes.plan.epsilon
 
     def so_far(unfinished: Outcome, ended: bool) -> Sweep:
         outcomes = [lanes.outcome(run, unfinished) for run in range(len(speeds))]
@@ -89,7 +88,8 @@ def sweeping(
                 speeds, outcomes, lanes.runs.epochs, lanes.errors, strict=True
             )
         )
-        return Sweep(settings, points, sample.speed_bound, ended, (*notes, *sample.notes), met)
+        findings = (*notes, *sample.notes)
+        return Sweep(settings, points, sample.speed_bound, ended, findings, chosen, met)
 
     limit = settings.epoch_limit
     while len(lanes.active) and not stop.requested:
@@ -104,10 +104,7 @@ def sweeping(
         yield sweep
         lanes.advance(limit)
     if len(lanes.active) and lanes.epoch == limit < settings.epoch_limit:
-        notes.append(
-            f"Slow speeds were ended at {count(limit, 'epoch')}, {PATIENCE} times the best."
-            " Set Count generation (--epochs) to wait longer."
-        )
+        notes.append(Finding("slow_speeds", epochs=limit, times=PATIENCE))
     yield so_far("stopped" if stop.requested else "epoch-limit", ended=True)
 
 
@@ -122,12 +119,6 @@ def automatic_speeds(sample: Sample) -> list[float]:
     decades = range(math.floor(math.log10(lowest)), math.ceil(math.log10(highest)))
     speeds = (float(f"{step}e{decade}") for decade in decades for step in steps)
     return [speed for speed in speeds if lowest <= speed <= highest]
-
-
-def _checked(speeds: Sequence[float]) -> list[float]:
-    if not 0 < len(speeds) <= MOST_SPEEDS:
-        raise InputError(f"A sweep takes from 1 to {MOST_SPEEDS:,} speeds.")
-    return list(speeds)
 
 
 def _reachable_epsilon(sample: Sample, settings: Settings, stop: Stop) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats, thinned
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
 from .least_squares import MOST_SOLVED_COLUMNS, is_too_large, least_squares
@@ -36,9 +36,7 @@ def exact_weights(sample: Sample, model: Perceptron, stop: Stop) -> Floats | Non
 
 def require_solvable(sample: Sample) -> None:
     if sample.activation.is_linear and is_too_large(sample):
-        raise InputError(
-            f"Exact finish (--exact) handles at most {MOST_SOLVED_COLUMNS:,} inputs. Turn it off."
-        )
+        raise refusal("too_wide_to_solve", limit=MOST_SOLVED_COLUMNS)
 
 
 def logistic_weights(sample: Sample, stop: Stop) -> Floats:

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Floats, Indices, blocks
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.stop import Stop
-from ..base.words import count, listed
 from ..model.activation import Activation, choose_activation
 from ..model.overlap import sketch
 from ..options.settings import Settings
@@ -36,7 +36,7 @@ class Sample:
     test: Floats
     longest_row: float
     """The largest |x|^2 of a training row."""
-    notes: tuple[str, ...]
+    notes: tuple[Finding, ...]
 
     @property
     def width(self) -> int:
@@ -97,26 +97,21 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         table, roles, split, activation, inputs, targets, train, test, longest_row, notes
     )
     if settings.exact and not (activation.is_linear or sample.is_logistic):
-        raise InputError(
-            f"With {activation.name} there is no exact solution here. Choose the linear activation,"
-            " or turn Exact finish (--exact) off."
-        )
+        raise refusal("no_exact_solution", activation=activation.name)
     return sample
 
 
 def _require_trainable(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:
     for target in targets.variables:
         if target.labels is not None and len(target.labels) == 1:
-            raise InputError(
-                f"The training rows hold only one class of {target.name}:"
-                f" {label_text(target.labels[0])}. Choose another target (--target) or, if the"
-                " table is sorted by class, use Hold out (--holdout), not Input data (--rows)."
-            )
+            raise refusal("one_class", target=target.name, label=label_text(target.labels[0]))
     if inputs.width > MOST_INPUTS or rows * (inputs.width + targets.width) > MOST_TRAINING_CELLS:
-        raise InputError(
-            f"With one input a category, there are {count(inputs.width, 'input')} over"
-            f" {count(rows, 'row')}. The limit is {MOST_INPUTS:,} inputs and"
-            f" {MOST_TRAINING_CELLS:,} cells. Ignore some columns (--ignore)."
+        raise refusal(
+            "too_many_inputs",
+            inputs=inputs.width,
+            rows=rows,
+            most_inputs=MOST_INPUTS,
+            most_cells=MOST_TRAINING_CELLS,
         )
 
 
@@ -140,11 +135,10 @@ def _matrix(
 
 def _scaling_notes(
     settings: Settings, activation: Activation, inputs: Recipe, targets: TargetRecipe
-) -> Iterator[str]:
+) -> Iterator[Finding]:
     if constant := [each.name for each in inputs.variables if each.minimum == each.maximum]:
-        effect = "without influence" if inputs.minmax else "only another bias"
-        yield f"Constant in the training rows, and so {effect}: {listed(constant)}."
+        yield Finding("constant_inputs", columns=constant, scaled=inputs.minmax)
     if constant := [each.name for each in targets.variables if each.minimum == each.maximum]:
-        yield f"Constant in the training rows, so there is nothing to learn: {listed(constant)}."
+        yield Finding("constant_targets", columns=constant)
     if settings.limits not in (Settings().limits, inputs.limits):
-        yield f"Limits are not used: {activation.name} has its own."
+        yield Finding("own_limits", activation=activation.name)

@@ -10,10 +10,7 @@ from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
 from ..options.settings import Settings
-from ..table.roles import Roles
-from ..table.split import split_rows
-from ..table.table import Column, Table
-from .sample import Sample, prepare
+from .sample import Sample
 from .training import Trainer
 from .weights import layer_error
 
@@ -109,12 +106,3 @@ class Stepper:
 
     def _begin(self, epoch: int) -> tuple[Indices, float]:
         return self._trainer.lanes.begin_epoch(epoch, self._starts[epoch][1])
-
-
-def warm_up() -> None:
-    """Load or compile all of the rule, so that the first run or step does not wait for it."""
-    table = Table(tuple(Column(name, np.arange(2.0)) for name in "xy"))
-    roles, settings = Roles(("input", "target")), Settings(epochs=2)
-    sample = prepare(table, roles, split_rows(table, roles, settings), settings, Stop())
-    stepper = Stepper(sample, settings)
-    stepper.step_numbered(len(table) + 1)

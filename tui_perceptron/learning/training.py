@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..base.arrays import Floats
+from ..base.findings import Finding
 from ..base.stop import Stop, StoppedError
 from ..model.evaluation import Evaluation, evaluate, match_table
 from ..model.matching import Origin
@@ -34,9 +35,9 @@ class Result:
     test: Evaluation | None = None
 
     @property
-    def notes(self) -> list[str]:
+    def findings(self) -> list[Finding]:
         kept = self.kept_epoch not in (0, self.model.epochs) and not self.model.exact
-        best = [f"The weights are those of epoch {self.kept_epoch:,}, the best."]
+        best = [Finding("best_epoch", epoch=self.kept_epoch)]
         # Only a given speed can be followed by hand, so only there does the epoch matter.
         by_hand = kept and self.model.settings.speed is not None
         return [*self.sample.notes, *(self.test.notes if self.test else ()), *best * by_hand]

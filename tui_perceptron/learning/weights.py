@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..base.arrays import Floats, blocks
-from ..base.errors import InputError
-from ..base.words import count
+from ..base.errors import refusal
 from ..model.activation import Activation
 from ..options.settings import Settings
 from .sample import Sample
@@ -24,9 +23,8 @@ def initial_weights(sample: Sample, settings: Settings) -> Floats:
         return weights
     given = np.array(settings.init, dtype=np.float64)
     if given.shape not in (shape, (1, width)):
-        raise InputError(
-            f"Initial weights (--init) has {count(len(given), 'row')} of {given.shape[1]}, but the"
-            f" layer needs {count(neurons, 'row')} of {width}: w0, then one for each input."
+        raise refusal(
+            "init_shape", rows=len(given), columns=given.shape[1], neurons=neurons, weights=width
         )
     return np.broadcast_to(given, shape).copy()
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, blocks
-from ..base.errors import InputError
-from ..base.words import percent
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..table.split import complete_rows, emptiest, lacking_note
 from ..table.table import Column, Columns, Table
 from ..table.variable import UNSEEN, Variable, label_text
 from .matching import input_notes, label_notes, match_columns, require_compatible
 from .overlap import overlap
-from .perceptron import Perceptron
-
-UNSEEN_CLASS = "(unseen)"
+from .perceptron import Perceptron, answer_of
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Evaluation:
     classes: dict[str, ClassScore]
     independent: bool
     """False for rows that the model was trained on: that is no test."""
-    notes: tuple[str, ...]
+    notes: tuple[Finding, ...]
     rows_right: float | None = None
     """The share of rows with every class target right. Kept work may lack it."""
 
@@ -75,8 +75,23 @@ class MatchedTable:
     def used_columns(self) -> list[Column]:
         return [*self.inputs.values(), *self.targets.values()]
 
-    def prediction_notes(self) -> list[str]:
-        return self.model.notes_on(self.table, self.inputs)
+    def prediction_notes(self) -> list[Finding]:
+        complete, lacking = complete_rows(self.table, self.inputs.values())
+        return [
+            *self.table.notes,
+            *lacking_note(self.table, lacking, asked=True),
+            *input_notes(self.model.inputs, self.inputs, complete),
+        ]
+
+    def predictions(self) -> NDArray[Any]:
+        """All its answers, in the user's units and labels."""
+        targets, answers = self.model.targets.variables, self.answers(np.arange(len(self.table)))
+        cells = [
+            [answer_of(target, value) for value in values] if target.labels else values
+            for target, values in zip(targets, answers.T, strict=True)
+        ]
+        has_text = any(target.is_text for target in targets)
+        return np.array(cells, dtype=object if has_text else np.float64).T
 
 
 def match_table(model: Perceptron, table: Table) -> MatchedTable:
@@ -93,7 +108,7 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     rows, lacking = complete_rows(table, matched.used_columns)
     if not len(rows):
         name = emptiest(matched.used_columns).name
-        raise InputError(f"Every row of {table.name} lacks a value, most often {name}.")
+        raise refusal("no_row_to_test", table=table.name, column=name)
     scaled = (
         np.hstack(
             [
@@ -108,13 +123,13 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     independent = trained_on < 0.5 and covered < 0.95
     notes = [*table.notes, *lacking_note(table, lacking)]
     if trained_on:
-        share = "All" if trained_on == 1 else f"About {percent(round(trained_on, 2) or 0.01)}"
-        notes.append(f"{share} of these rows also occur among the training rows.")
+        share = round(trained_on, 2) or 0.01
+        notes.append(Finding("trained_on_rows", share=share, all=trained_on == 1))
     return evaluate(matched, rows, independent, notes)
 
 
 def evaluate(
-    matched: MatchedTable, rows: Indices, independent: bool, notes: Sequence[str] = ()
+    matched: MatchedTable, rows: Indices, independent: bool, notes: Sequence[Finding] = ()
 ) -> Evaluation:
     model = matched.model
     nets = model.net_inputs(matched.inputs, rows)
@@ -129,8 +144,7 @@ def evaluate(
                 numbers[target.name] = _number_score(truths[:, index], answers[:, index])
                 continue
             classes[target.name] = _class_score(target, truths[:, index], answers[:, index])
-            unseen = "Classes not seen in training count as wrong"
-            remarks += label_notes(target, matched.targets[target.name], rows, unseen)
+            remarks += label_notes(target, matched.targets[target.name], rows, is_target=True)
     labelled = [target.labels is not None for target in model.targets.variables]
     right = float((truths == answers)[:, labelled].all(axis=1).mean()) if classes else None
     return Evaluation(len(rows), error, numbers, classes, independent, tuple(remarks), right)

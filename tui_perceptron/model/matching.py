@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Indices
-from ..base.errors import InputError
-from ..base.numbers import brief
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.text import fold
-from ..base.words import count, listed
 from ..table.cells import is_number, split_unit
 from ..table.expectation import Expectation
 from ..table.recipe import Recipe, TargetRecipe
@@ -43,11 +42,12 @@ def match_columns(
     if found is None:
         found = _by_position(table, origin, input_names, target_names)
     if missing := [name for name in input_names if not found.get(name)]:
-        raise InputError(
-            f"The model needs {listed(missing)}, which {table.name} lacks."
-            f" Its columns are {listed(table.names, 10)}."
-            + " If those are garbled, give --encoding."
-            * (not "".join(table.names).isascii())
+        raise refusal(
+            "missing_inputs",
+            inputs=missing,
+            table=table.name,
+            columns=table.names,
+            may_be_garbled=not "".join(table.names).isascii(),
         )
     columns, answers = (
         {name: column for name in names if (column := found.get(name))}
@@ -79,48 +79,52 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
             if not is_number(label) and (split_unit(label) or ("", None))[1] != variable.unit
         ]
         row = int(np.argmax(np.isin(column.values, words) if words else ~np.isnan(column.values)))
-        raise InputError(
-            f"Column {variable.name} must hold numbers, but line {table.line(row)} of"
-            f" {table.name} has {column.cells(slice(row, row + 1))[0]!r}."
+        (cell,) = column.cells(slice(row, row + 1))
+        raise refusal(
+            "words_for_numbers",
+            column=variable.name,
+            table=table.name,
+            line=table.line(row),
+            cell=cell,
         )
     if variable.unit and column.unit and fold(variable.unit) != fold(column.unit):
-        raise InputError(
-            f"Column {variable.name} of {table.name} is in {column.unit}, but the model was"
-            f" trained on {variable.unit}. Convert it."
+        raise refusal(
+            "other_unit",
+            column=variable.name,
+            table=table.name,
+            unit=column.unit,
+            trained=variable.unit,
         )
 
 
-def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[str]:
+def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
     """Where these rows go beyond what the training rows showed."""
     outside = []
     for variable in inputs.variables:
         column = columns[variable.name]
         if variable.labels is not None:
-            yield from label_notes(
-                variable,
-                column,
-                rows,
-                f"Not seen in training, so taken as an average {variable.name}",
-            )
+            yield from label_notes(variable, column, rows, is_target=False)
         elif len(rows) and _goes_beyond(variable, column, rows):
-            limits = f"{brief(variable.minimum, 6)} to {brief(variable.maximum, 6)}"
-            outside.append(f"{variable.name} ({limits})")
+            low, high = variable.minimum, variable.maximum
+            outside.append(Finding("training_range", column=variable.name, low=low, high=high))
     if outside:
-        yield f"Outside the training range, so less certain: {listed(outside, 3)}."
+        yield Finding("outside_range", ranges=outside)
 
 
-def label_notes(variable: Variable, column: Column, rows: Indices, if_unseen: str) -> Iterator[str]:
+def label_notes(
+    variable: Variable, column: Column, rows: Indices, is_target: bool
+) -> Iterator[Finding]:
     labels = [label_text(label) for label in variable.labels or ()]
     texts = [column.text_of(value) for value in np.unique(column.take(rows))]
     places = {text: variable.place_of(text) for text in texts}
     if unseen := [text for text, place in places.items() if place == UNSEEN]:
-        yield f"{if_unseen}: {listed(unseen)}."
+        yield Finding("unseen_labels", column=variable.name, labels=unseen, is_target=is_target)
     if respelled := [
-        f"{text} = {labels[place]}"
+        Finding("same_label", spellings=(text, labels[place]))
         for text, place in places.items()
         if place != UNSEEN and text != labels[place]
     ]:
-        yield f"Taken for the model's labels of {variable.name}: {'; '.join(respelled)}."
+        yield Finding("respelled_labels", column=variable.name, groups=respelled)
 
 
 def _goes_beyond(variable: Variable, column: Column, rows: Indices) -> bool:
@@ -135,10 +139,13 @@ def _by_position(
     for names in layouts(origin.columns, inputs, targets):
         if len(names) == len(table.columns):
             return dict(zip(names, table.columns, strict=True))
-    raise InputError(
-        f"The model needs {count(len(inputs), 'input')} ({listed(inputs)}), with or without"
-        f" {count(len(targets), 'target')}, but {table.name} has"
-        f" {count(len(table.columns), 'column')} and no names to match them by."
+    raise refusal(
+        "unnamed_columns",
+        inputs=inputs,
+        needed=len(inputs),
+        targets=len(targets),
+        table=table.name,
+        columns=len(table.columns),
     )
 
 

@@ -1,25 +1,21 @@
 """A trained layer with all that it needs to answer, once the table is gone."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, blocks, thinned
-from ..base.errors import InputError, InputWarning
-from ..base.words import listed
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..options.settings import Settings
-from ..reader.frames import FrameReader
 from ..table.expectation import Expectation
 from ..table.recipe import Recipe, TargetRecipe
-from ..table.split import complete_rows, lacking_note
 from ..table.table import Columns, Table
 from ..table.variable import Label, Variable
 from .activation import Activation
-from .matching import Origin, by_name, expectation_of, input_notes, match_columns
+from .matching import Origin, by_name, expectation_of
 from .positions import layouts, rival_layout
 
 Outcome = Literal["reached", "settled", "epoch-limit", "diverged", "stopped"]
@@ -40,25 +36,6 @@ class Perceptron:
     exact: bool = False
     """Whether the weights were solved for directly, not learnt by the rule."""
 
-    def predict(self, data: Any) -> NDArray[Any]:
-        """Answers in the user's units and labels: a row for each row, a column for each target.
-
-        Where an input is missing the answer is NaN, or None among text labels. What the command
-        would print as notes comes as `InputWarning`s.
-        """
-        self.require_sound()
-        table = self.ready_to_answer(FrameReader(expected=self.expectation).inputs(data))
-        columns, _ = match_columns(table, self.origin, self.inputs, self.targets)
-        for note in self.notes_on(table, columns):
-            warnings.warn(note, InputWarning, stacklevel=2)
-        answers = self.answers(self.net_inputs(columns, np.arange(len(table))))
-        cells = [
-            [answer_of(target, value) for value in values] if target.labels else values
-            for target, values in zip(self.targets.variables, answers.T, strict=True)
-        ]
-        has_text = any(target.is_text for target in self.targets.variables)
-        return np.array(cells, dtype=object if has_text else np.float64).T
-
     @cached_property
     def expectation(self) -> Expectation:
         return expectation_of(self.origin.columns, self.inputs, self.targets)
@@ -73,21 +50,9 @@ class Perceptron:
             rows = thinned(np.arange(len(table)), 200)
             confirms = partial(self._is_confirmed, rows)
             if rival := rival_layout(table, known, inputs, targets, rows, confirms):
-                raise InputError(
-                    f"The columns of {table.name} have no names to match them by, and look like"
-                    f" {listed([name or 'an id' for name in rival], 8)}. Name them in a header,"
-                    f" or keep only the inputs: {listed(names[0])}."
-                )
+                order = [name or Finding("an_id") for name in rival]
+                raise refusal("shifted_columns", table=table.name, order=order, inputs=names[0])
         return table.with_vacant_rows()
-
-    def notes_on(self, table: Table, inputs: Columns) -> list[str]:
-        """What goes with the answers to a table, given its columns for the inputs."""
-        complete, lacking = complete_rows(table, inputs.values())
-        return [
-            *table.notes,
-            *lacking_note(table, lacking, "No answer for"),
-            *input_notes(self.inputs, inputs, complete),
-        ]
 
     def net_inputs(self, columns: Columns, rows: Indices) -> Floats:
         """S for each row and neuron; NaN where an input is missing."""
@@ -117,7 +82,7 @@ class Perceptron:
 
     def require_sound(self) -> None:
         if self.outcome == "diverged":
-            raise InputError("The run diverged, so it left no model. Lower Speed and train again.")
+            raise refusal("no_model")
 
     def _is_confirmed(self, rows: Indices, inputs: Columns, targets: Columns) -> bool:
         """Whether it misses these targets by little more than it missed those of training."""

@@ -1,6 +1,6 @@
 """The bundled examples."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from .settings import Settings
@@ -27,7 +27,9 @@ class Example:
     name: str
     about: str
     neurons: int = 1
-    settings: Settings = field(default_factory=Settings)
+    training_rows: int | None = None
+    app_settings: Settings | None = None
+    """What the app's form opens with, in place of the defaults."""
 
     @property
     def path(self) -> Path:
@@ -35,7 +37,7 @@ class Example:
 
 
 _ALL = (
-    Example("article", "the original study's shape: 3 inputs, 2 targets", 2, Settings(rows=12)),
+    Example("article", "the original study's shape: 3 inputs, 2 targets", 2, 12, ARTICLE_SETTINGS),
     Example("and", "logical AND: one line separates it"),
     Example("or", "logical OR"),
     Example("xor", "exclusive OR: no line separates it"),

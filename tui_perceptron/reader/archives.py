@@ -14,9 +14,8 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..base.errors import InputError
+from ..base.errors import InputError, refusal
 from ..base.stop import Stop
-from ..base.words import listed
 from .source import require_small
 
 ZIP = b"PK\x03\x04"
@@ -59,7 +58,7 @@ def unpacked(data: bytes, name: str, wanted: str | None, stop: Stop) -> Unpacked
                 require_small(archive.getinfo(member).file_size, name)
                 data = _inflated(partial(archive.open, member), name, stop)
     if not data or data.isspace():
-        raise InputError(f"{name} is empty.")
+        raise refusal("empty_file", file=name)
     return Unpacked(data, chosen, wanted)
 
 
@@ -88,7 +87,7 @@ def _sound(name: str, kind: str) -> Iterator[None]:
         *(EOFError, OSError, RuntimeError, ValueError),
         *(zlib.error, lzma.LZMAError, zipfile.BadZipFile),
     ) as error:
-        raise InputError(f"{name} is a damaged {kind} file, or a locked one: {error}.") from None
+        raise refusal("damaged_archive", file=name, packing=kind, why=str(error)) from None
 
 
 def _member(names: list[str], name: str, wanted: str | None) -> tuple[str, str | None, bool]:
@@ -100,7 +99,7 @@ def _member(names: list[str], name: str, wanted: str | None) -> tuple[str, str |
         if ref and not lone_number and (member := find_named([*tables, *names], ref)):
             return member, rest, True
     if len(tables) != 1:
-        raise InputError(f"{name} holds {listed(tables, 10)}. Choose one with --sheet.")
+        raise refusal("several_tables", file=name, tables=tables, member=None)
     return tables[0], wanted, False
 
 

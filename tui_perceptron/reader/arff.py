@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.text import tidy
-from ..table.cells import is_word
+from ..table.cells import cell_at, is_word
 from ..table.gathering import require_few_cells, require_narrow
 from ..table.table import DATES, Column, Table
 from .decoding import Text
@@ -41,7 +42,7 @@ def read_arff(text: Text, job: ReadJob) -> Found | None:
     rows = _Rows(attributes, job)
     data = "".join(rows.as_csv(statements, len(text.data))).encode(errors="replace")
     if not attributes or not data:
-        raise InputError(f"{job.name} has no attributes, or no rows under @data.")
+        raise refusal("arff_without_rows", file=job.name)
     names = [attribute.name for attribute in attributes]
     layout = Layout(",", ".", names, len(names), 0, 1, only_rows=True, in_cells=True)
     declared = {
@@ -50,7 +51,7 @@ def read_arff(text: Text, job: ReadJob) -> Found | None:
         if attribute.kind not in _NUMERIC
     }
     table = read_rows(Text(data, "utf-8"), layout, job, declared)
-    notes = ("The rows' weights are not used: each row counts once.",) * rows.weighted
+    notes = (Finding("arff_weights"),) * rows.weighted
     columns = tuple(
         _checked(table, column, attribute, as_asked=bool(job.reading.text))
         for column, attribute in zip(table.columns, attributes, strict=True)
@@ -64,7 +65,7 @@ def _attributes(statements: Iterator[tuple[int, str]], name: str) -> Iterator[_A
         if [token.lower() for token in tokens] == ["@data"]:
             return
         if len(tokens) < 3 or tokens[0].lower() != "@attribute" or not _unquoted(tokens[1]):
-            raise InputError(f"Line {number} of {name} is neither an @attribute nor @data.")
+            raise refusal("arff_statement", file=name, line=number)
         require_narrow(count + 1, name)
         kind = re.sub(r"[\[(].*", "", tokens[2].lower())
         if kind == "{":
@@ -75,9 +76,7 @@ def _attributes(statements: Iterator[tuple[int, str]], name: str) -> Iterator[_A
         elif kind in (*_NUMERIC, "string", "date"):
             yield _Attribute(_unquoted(tokens[1]), kind)
         else:
-            raise InputError(
-                f"Line {number} of {name}: an attribute of the type {kind[:30]} cannot be a column."
-            )
+            raise refusal("arff_type", file=name, line=number, type=kind[:30])
 
 
 class _Rows:
@@ -115,10 +114,7 @@ class _Rows:
                 return self._sparse(number, tokens)
             if len(tokens) == len(self._unsaid):
                 return list(map(_cell, tokens))
-        raise InputError(
-            f"Line {number} of {self._job.name} needs {len(self._unsaid)} values, one for each"
-            " attribute. Write ? for one that is missing."
-        )
+        raise refusal("arff_row", file=self._job.name, line=number, needed=len(self._unsaid))
 
     def _sparse(self, number: int, tokens: list[str]) -> list[str]:
         cells, places, values = self._unsaid.copy(), tokens[1:-1:2], tokens[2:-1:2]
@@ -126,10 +122,7 @@ class _Rows:
             re.fullmatch("[0-9]{1,6}", each) and int(each) < len(cells) for each in places
         )
         if tokens[-1] != "}" or len(places) != len(values) or not numbered:
-            raise InputError(
-                f"Line {number} of {self._job.name} must be pairs of an attribute's number, from 0"
-                f" to {len(cells) - 1}, and its value."
-            )
+            raise refusal("arff_sparse_row", file=self._job.name, line=number, last=len(cells) - 1)
         for place, value in zip(places, values, strict=True):
             cells[int(place)] = _cell(value)
         return cells
@@ -163,16 +156,13 @@ def _checked(table: Table, column: Column, attribute: _Attribute, as_asked: bool
     labels = column.labels or ()
     if attribute.kind == "nominal":
         declared = set(attribute.labels)
-        odd, wanted = [label for label in labels if label not in declared], "one of its labels"
+        odd = [label for label in labels if label not in declared]
     elif attribute.kind in _NUMERIC and not as_asked:
-        odd, wanted = [label for label in labels if is_word(label)], "a number"
+        odd = [label for label in labels if is_word(label)]
     else:
         return column
     if not odd:
         return column
     line = table.line(int(np.argmax(column.values == labels.index(odd[0]))))
-    return replace(
-        column,
-        fault=f"Line {line}, column {column.name}: {odd[0][:30]!r} is not {wanted}, as the"
-        " @attribute line demands. Correct it, or write ? in its place.",
-    )
+    at, nominal = cell_at(line, column.name), attribute.kind == "nominal"
+    return replace(column, fault=Finding("arff_cell", at=at, cell=odd[0][:30], nominal=nominal))

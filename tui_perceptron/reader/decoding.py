@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..base.errors import InputError
+from ..base.errors import refusal
 
 TELLING_BYTES = 100_000
 
@@ -49,9 +49,9 @@ def encoding_of(data: bytes) -> str:
 
 
 def require_text(text: Text, name: str) -> None:
-    head = text.data[:2_000].decode(text.encoding, errors="replace")
+    try:
+        head = text.data[:2_000].decode(text.encoding, errors="replace")
+    except LookupError:
+        raise UnicodeError(text.encoding) from None
     if len(_CONTROL.findall(head)) > 2 + len(head) / 100 or text.data[257:262] == b"ustar":
-        raise InputError(
-            f"{name} is not in a format that can be read. Unpack it, or save it as CSV; if it is"
-            " text, give --encoding."
-        )
+        raise refusal("unknown_format", file=name)

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..table.gathering import require_narrow
 from ..table.values import Values
 from .decoding import Text
@@ -38,16 +39,19 @@ def read_fann(text: Text, job: ReadJob) -> Found | None:
         except ValueError:
             if set(sizes) == {3}:
                 return None
-            raise InputError(f"Line {number} of {job.name} must hold only numbers.") from None
+            raise refusal("fann_row", file=job.name, line=number) from None
     if (len(numbers), len(lines)) != (rows * width, rows):
         if set(sizes) <= {3}:  # an ordinary table of three columns
             return None
-        raise InputError(
-            f"Line 1 of {job.name} counts {rows:,} rows of {inputs:,} + {outputs:,} numbers, but"
-            f" {len(numbers):,} numbers follow. Correct it."
+        raise refusal(
+            "fann_counts",
+            file=job.name,
+            rows=rows,
+            inputs=inputs,
+            outputs=outputs,
+            found=len(numbers),
         )
     require_narrow(width, job.name)
     columns = [Values("", cells) for cells in np.reshape(numbers, (rows, width)).T.copy()]
-    note = "Line 1 was taken for FANN's counts; if it is a row, give --separator space."
-    notes = (note,) * (set(sizes) == {3})
+    notes = (Finding("taken_for_fann"),) * (set(sizes) == {3})
     return Found(replace(job.table(columns, np.array(lines)), neurons=outputs, notes=notes), "FANN")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..base.errors import InputError
-from ..base.stop import Stop
+from ..base.errors import refusal
+from ..base.stop import Stop, ignore
 from ..options.examples import find_example
 from ..options.reading import Reading
 from ..table.expectation import Expectation
@@ -37,7 +37,7 @@ def open_table(
     source: str,
     reading: Reading,
     stop: Stop,
-    on_progress: Callable[[float], None] = lambda share: None,
+    on_progress: Callable[[float], None] = ignore,
     expected: Expectation | None = None,
 ) -> Opened:
     """Read a path, an example or "-". A model says what is `expected` of it."""
@@ -58,7 +58,7 @@ def open_table(
         found = _read_decoded(text, job)
     table = found.table
     if example := find_example(source):
-        table = replace(table, neurons=example.neurons, training_rows=example.settings.rows)
+        table = replace(table, neurons=example.neurons, training_rows=example.training_rows)
     sheet = "/".join(filter(None, [member, found.decided.sheet])) or None
     decided = replace(found.decided, text=reading.text, sheet=sheet)
     return Opened(source, table, reading, decided, found.format)
@@ -71,12 +71,7 @@ def _read_decoded(text: Text, job: ReadJob) -> Found:
         readers = (read_arff, *(() if by_hand else _TOLD_BY_THEIR_LOOK))
         found = next(filter(None, (read(text, job) for read in readers)), None)
         found = found or read_text(text, job)
-    except (UnicodeError, LookupError) as error:
-        if isinstance(error, IndexError | KeyError):
-            raise
-        raise InputError(
-            f"{job.name} cannot be read as {text.encoding}. Give --encoding, such as utf-8 or"
-            " cp1251."
-        ) from None
+    except UnicodeError:
+        raise refusal("wrong_encoding", file=job.name, encoding=text.encoding) from None
     encoding = text.encoding.replace("_", "-")
     return replace(found, decided=replace(found.decided, encoding=encoding))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.stop import Stop
 from ..base.text import fold
 from ..table.expectation import Expectation
@@ -51,22 +51,16 @@ class FrameReader:
     def _made(self, columns: list[Values | Column]) -> Table:
         lengths = {len(each.values if isinstance(each, Column) else each.cells) for each in columns}
         if len(lengths) > 1:
-            raise InputError(
-                f"The columns differ in their number of rows: {min(lengths):,} and"
-                f" {max(lengths):,}."
-            )
+            raise refusal("unequal_columns", fewest=min(lengths), most=max(lengths))
         if not columns or lengths == {0}:
-            raise InputError("The data has no rows.")
+            raise refusal("empty_data")
         return table_of(columns, NAME, self.text, self.decimal, self.expected, Stop())
 
     def _columns(self, data: Any) -> list[Values | Column]:
         if isinstance(data, Table):
             return [each if data.named else replace(each, name="") for each in data.columns]
         if isinstance(data, str | os.PathLike | io.IOBase):
-            raise InputError(
-                f"Cells are needed, not {data!r:.40}. read_table reads a path, and target= names"
-                " a column."
-            )
+            raise refusal("path_for_cells", given=repr(data)[:40])
         if hasattr(data, "to_frame"):
             data = data.to_frame()
         if hasattr(data, "dtypes") and hasattr(data, "items"):
@@ -86,7 +80,7 @@ class FrameReader:
             return self._named([(label, _series(data[label])) for label in fields])
         array = _array(data.toarray() if hasattr(data, "toarray") else data)
         if array.ndim not in (1, 2) or not array.size:
-            raise InputError("The data must be rows of cells, and not empty.")
+            raise refusal("not_rows")
         return [Values("", cells) for cells in np.asfortranarray(array.reshape(len(array), -1)).T]
 
     def _named(self, columns: list[tuple[Any, Values]]) -> list[Values | Column]:
@@ -104,7 +98,7 @@ class FrameReader:
 def _series(cells: Any) -> Values:
     if not hasattr(cells, "isna"):
         if (array := np.atleast_1d(_array(cells))).ndim > 1:
-            raise InputError("Each column must be a plain list of cells.")
+            raise refusal("nested_column")
         return Values("", array)
     is_category = cells.dtype.name == "category"
     kind = (cells.dtype.categories.dtype if is_category else cells.dtype).kind
@@ -128,7 +122,7 @@ def _array(data: Any) -> Any:
         array = np.asarray(data)
         return np.asarray(data, dtype=object) if array.dtype.kind in "US" else array
     except ValueError:
-        raise InputError("The rows must all have the same number of cells.") from None
+        raise refusal("unequal_rows") from None
 
 
 def _is_record(row: Any) -> bool:
@@ -154,7 +148,4 @@ def _require_same_order(data: Any, targets: Any) -> None:
     if first is None or second is None or first.equals(second) or len(first) != len(second):
         return
     if first.isin(second).all():
-        raise InputError(
-            "Two parts of the data have the same row labels in different orders. Give"
-            " y.loc[x.index] to match them by label, or y.to_numpy() by position."
-        )
+        raise refusal("reordered_rows")

@@ -21,10 +21,6 @@ class ReadJob:
     member: str | None
     """The file that was chosen from a zip."""
 
-    @property
-    def sheet_flag(self) -> str:
-        return f"--sheet {self.member}/NAME" if self.member else "--sheet"
-
     def progress(self, share: float) -> None:
         self.stop.check()
         self.on_progress(share)

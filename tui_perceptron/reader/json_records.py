@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.stamp import begins_as_model
 from ..base.text import fold
-from ..base.words import listed
 from ..table.cells import is_word
 from ..table.gathering import require_narrow
 from ..table.values import Values, records_as_columns
@@ -33,17 +33,15 @@ def read_json(text: Text, job: ReadJob) -> Found | None:
     if not (called_so or _OPENING.match(head)):
         return None
     if begins_as_model(head):
-        raise InputError(f"{job.name} is a model; a table is needed here.")
+        raise refusal("model_for_table", file=job.name)
     try:
         lines, documents = zip(*_documents(_REMARK.sub("", text.open().read()), job), strict=True)
         rows = documents if len(documents) > 1 else _rows(documents[0], job)
         columns = _columns(rows, job)
-    except (InputError, UnicodeError):
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{job.name} is damaged JSON: {error}.") from None
+    except RecursionError as error:
+        raise refusal("damaged_json", file=job.name, why=str(error)) from None
     if not columns:
-        raise InputError(f"{job.name} has no rows.")
+        raise refusal("no_rows", file=job.name)
     one_a_line = len(lines) == len(columns[0].cells) > 1
     return Found(job.table(columns, np.array(lines) if one_a_line else None), "JSON")
 
@@ -59,7 +57,10 @@ def _documents(text: str, job: ReadJob) -> Iterator[tuple[int, Any]]:
         if line % 1_000 == 0:
             job.progress(following / len(text))
         start = following
-        document, end = decoder.raw_decode(text, start)
+        try:
+            document, end = decoder.raw_decode(text, start)
+        except ValueError as error:
+            raise refusal("damaged_json", file=job.name, why=str(error)) from None
         yield line, document
 
 
@@ -89,9 +90,7 @@ def _tables_in(document: dict[str, Any], prefix: str) -> Iterator[tuple[str, lis
 def _rows_of_table(document: dict[str, Any], tables: dict[str, list[Any]], job: ReadJob) -> Any:
     key = find_named([*tables], job.reading.sheet or ("1" if len(tables) == 1 else ""))
     if key is None:
-        raise InputError(
-            f"{job.name} holds {listed([*tables], 10)}. Choose one with {job.sheet_flag}."
-        )
+        raise refusal("several_tables", file=job.name, tables=[*tables], member=job.member)
     rows = tables[key]
     if isinstance(rows[0], dict):
         return rows
@@ -117,8 +116,8 @@ def _rows_by_keys(document: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _side_by_side(lists: dict[str, list[Any]], job: ReadJob) -> list[dict[str, Any]]:
     if len(set(map(len, lists.values()))) > 1:
-        sizes = listed([f"{key} has {len(part):,}" for key, part in lists.items()])
-        raise InputError(f"The lists in {job.name} are no columns of one table: {sizes}.")
+        sizes = [Finding("list_size", key=key, size=len(part)) for key, part in lists.items()]
+        raise refusal("json_lists", file=job.name, sizes=sizes)
     return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
@@ -126,7 +125,7 @@ def _columns(rows: Any, job: ReadJob) -> list[Values]:
     if not rows or isinstance(rows[0], dict):
         for number, row in enumerate(rows, 1):
             if not isinstance(row, dict):
-                raise InputError(f"Row {number} of {job.name} is no record, as the first one is.")
+                raise refusal("json_record", file=job.name, row=number)
         columns = records_as_columns(rows, job.name, job.stop)
     else:
         columns = _by_position([row if isinstance(row, list) else [row] for row in rows], job)
@@ -142,7 +141,7 @@ def _by_position(rows: list[list[Any]], job: ReadJob) -> list[Values]:
     require_narrow(width, job.name)
     for number, row in enumerate(rows, 1):
         if len(row) != width or any(isinstance(cell, dict | list) for cell in row):
-            raise InputError(f"Row {number} of {job.name} is not a plain list of {width} values.")
+            raise refusal("json_row", file=job.name, row=number, needed=width)
     header = isinstance(rows[0], _Names) or job.reading.header
     if header is None:
         header = all(isinstance(cell, str) and is_word(cell) for cell in rows[0])

@@ -7,7 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..table.gathering import require_few_cells
 from ..table.values import Values
 from .decoding import Text
@@ -33,9 +34,7 @@ def read_libsvm(text: Text, job: ReadJob) -> Found | None:
                 raise ValueError
             numbers.extend(map(float, row[2].replace(":", " ").split()))
         except ValueError:
-            raise InputError(
-                f"Line {number} of {job.name} must be a target and then pairs such as 3:0.5."
-            ) from None
+            raise refusal("libsvm_row", file=job.name, line=number) from None
         targets.append(row[1])
         lines.append(number)
         sizes.append(row[2].count(":"))
@@ -43,9 +42,7 @@ def read_libsvm(text: Text, job: ReadJob) -> Found | None:
     # A file for a model need not mention the inputs that are 0 in all its rows.
     known = [int(name[1:]) for name in job.expected.inputs if re.fullmatch("x[0-9]{1,5}", name)]
     if known and places.min() < min(1, *known):
-        raise InputError(
-            f"{job.name} counts its inputs from 0, and the model's from 1. Renumber them."
-        )
+        raise refusal("libsvm_from_zero", file=job.name)
     first = min([1, places.min(), *known])
     width = int(max([places.max(), *known]) + 1 - first)
     require_few_cells(len(lines), width + 1, job.name)
@@ -56,7 +53,7 @@ def read_libsvm(text: Text, job: ReadJob) -> Found | None:
     target = Values("y1", np.array(targets, dtype=object), is_category=multiple)
     table = job.table([*columns, target], np.array(lines))
     if known and places.max() > max(known):
-        table = replace(table, notes=(f"The model has no use for the inputs after x{max(known)}.",))
+        table = replace(table, notes=(Finding("unused_inputs", last=max(known)),))
     return Found(table, "LIBSVM")
 
 

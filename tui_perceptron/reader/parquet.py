@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import InputError, refusal
 from ..table.gathering import require_few_cells, require_narrow
 from ..table.values import Values, records_as_columns
 from .job import Found, ReadJob
@@ -21,10 +21,7 @@ def read_parquet(data: bytes, job: ReadJob) -> Found:
         import pyarrow
         from pyarrow.parquet import ParquetFile
     except ImportError:
-        raise InputError(
-            f"{job.name} is Parquet, which needs the extra parquet: run pip install '.[parquet]'"
-            " in the project's folder, or pip install pyarrow."
-        ) from None
+        raise refusal("needs_pyarrow", file=job.name) from None
     try:
         outline = ParquetFile(io.BytesIO(data))
         _require_within_limits(outline.metadata, job.name)
@@ -51,9 +48,9 @@ def read_parquet(data: bytes, job: ReadJob) -> Found:
     except InputError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise InputError(f"{job.name} is a damaged Parquet file: {error}") from None
+        raise refusal("damaged_parquet", file=job.name, why=str(error)) from None
     if not columns or not len(columns[0].cells):
-        raise InputError(f"{job.name} has no rows.")
+        raise refusal("no_rows", file=job.name)
     return Found(job.table(columns), "Parquet")
 
 

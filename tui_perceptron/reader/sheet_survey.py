@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.stop import Stop
 
 Place = tuple[int, int]
@@ -52,8 +52,10 @@ def cell_name(place: Place) -> str:
 
 def survey_xlsx(archive: zipfile.ZipFile, sheet: str) -> Survey:
     book, survey = archive.read("xl/workbook.xml"), Survey()
-    path = _sheet_path(archive, book, sheet)
-    xml = archive.read(path)
+    try:
+        xml = archive.read(path := _sheet_path(archive, book, sheet))
+    except KeyError as lacking:
+        raise ElementTree.ParseError(lacking) from None
     if _most_cells(xml) > max(FREE_CELLS, len(xml)):
         survey.strays = _strays([_place(cell) for cell in _FILLED.finditer(xml)], sheet)
         strays = {name.encode() for name in survey.strays}
@@ -162,10 +164,7 @@ def _strays(filled: list[Place], sheet: str) -> list[str]:
 
 def _require_compact(first: Place, last: Place, filled: int, sheet: str) -> None:
     if (last[0] - first[0] + 1) * (last[1] - first[1] + 1) > max(FREE_CELLS, SPARSEST * filled):
-        raise InputError(
-            f"Sheet {sheet} has {filled:,} filled cells, scattered as far as {cell_name(last)}."
-            " Delete those outside the table, or copy the table to a new workbook."
-        )
+        raise refusal("scattered_cells", sheet=sheet, filled=filled, last=cell_name(last))
 
 
 def _with_member(archive: zipfile.ZipFile, path: str, content: bytes) -> bytes:

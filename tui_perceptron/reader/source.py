@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import IO
 
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.stop import Stop
 from ..options.examples import EXAMPLES, find_example
 
@@ -42,7 +42,7 @@ def read_bytes(source: str, stop: Stop) -> bytes:
                 require_small(size := os.fstat(file.fileno()).st_size, name)
                 data = file.read() if size else _bounded(file, name, stop)  # a pipe has no size
     except OSError as error:
-        raise InputError(f"Cannot read {source}: {error.strerror}.") from None
+        raise refusal("cannot_read", path=source, why=error.strerror) from None
     return data
 
 
@@ -54,14 +54,12 @@ def path_holding(source: str) -> Path | None:
 
 def require_file(source: str) -> None:
     if not os.path.lexists(source_path(source)):
-        raise InputError(
-            f"There is no file {source}. Check the path, or name an example: {', '.join(EXAMPLES)}."
-        )
+        raise refusal("no_file", path=source, examples=list(EXAMPLES))
 
 
 def require_small(size: int, name: str) -> None:
     if size > MOST_BYTES:
-        raise InputError(f"{name} holds more than the limit of 2 GB. Use a part of it.")
+        raise refusal("too_many_bytes", file=name, gigabytes=MOST_BYTES / 1024**3)
 
 
 def _bounded(file: IO[bytes], name: str, stop: Stop) -> bytes:

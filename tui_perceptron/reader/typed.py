@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.numbers import in_full
 from ..base.text import tidy
-from ..base.words import count, listed
 from ..table.cells import is_missing, readings, split_unit
 from ..table.labels import text_column
 from ..table.table import Column, Table
@@ -17,10 +16,8 @@ from ..table.variable import Variable
 
 def typed_table(variables: Sequence[Variable], texts: Sequence[str]) -> Table:
     if len(texts) != len(variables):
-        raise InputError(
-            f"The model needs {count(len(variables), 'value')}"
-            f" ({listed([variable.name for variable in variables], 10)}), not {len(texts)}."
-        )
+        names = [variable.name for variable in variables]
+        raise refusal("value_count", needed=len(names), inputs=names, given=len(texts))
     return Table(tuple(map(_column, variables, texts)), "the values")
 
 
@@ -33,10 +30,11 @@ def _column(variable: Variable, text: str) -> Column:
     number = number if unit == variable.unit else text
     values = sorted({value for value in readings(number) or () if math.isfinite(value)}, key=abs)
     if not values:
-        raise InputError(f"{variable.name} must be a number, not {text[:30]!r}.")
+        raise refusal("typed_word", column=variable.name, typed=text[:30])
     # The mark in 1,500 is a decimal mark, unless the column's numbers are more like 1500.
     distances = [max(variable.minimum - value, value - variable.maximum, 0) for value in values]
     if distances[-1] < distances[0]:
-        decimal, whole = map(in_full, values)
-        raise InputError(f"{variable.name}: {text} may be {decimal} or {whole}. Type one of those.")
+        raise refusal(
+            "typed_either_way", column=variable.name, typed=text, values=list(map(in_full, values))
+        )
     return Column(variable.name, np.array(values[:1]))

@@ -13,8 +13,8 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
-from ..base.errors import InputError
-from ..base.words import listed
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..table.cells import number_as_cell
 from .archives import ZIP, find_named, opened_zip
 from .decoding import Text
@@ -25,7 +25,6 @@ from .sheet_survey import Survey, survey_ods, survey_xlsx
 from .source import require_small
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_UNCOMPUTED = "its formula has no saved value. Open the workbook in a spreadsheet, and save it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,21 +44,20 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(data: bytes, job: ReadJob) -> Found:
     sheet, names = _chosen_sheet(data, job)
     _fill_merged(sheet)
-    faults: dict[int, dict[int, str]] = defaultdict(dict)
+    uncomputed: dict[int, list[int]] = defaultdict(list)
     for row, column in sheet.survey.uncomputed:
         cells, place = sheet.rows.setdefault(row, []), column - sheet.left
         cells += [""] * (place + 1 - len(cells))
-        cells[place], faults[place][row + 1] = "?", _UNCOMPUTED
+        cells[place] = "?"
+        uncomputed[place].append(row + 1)
     text = Text(_as_csv(sheet, job).encode(), "utf-8")
     layout = find_layout(text, job.name, replace(job.reading, separator=","), job.expected)
-    table = read_rows(text, replace(layout, in_cells=True), job, faults=faults)
+    table = read_rows(text, replace(layout, in_cells=True), job, uncomputed=uncomputed)
     notes = []
     if len(names) > 1 and job.reading.sheet is None:
-        notes.append(
-            f"Read sheet {sheet.name}, of {listed(names)}; {job.sheet_flag} chooses another."
-        )
+        notes.append(Finding("sheet_chosen", sheet=sheet.name, sheets=names, member=job.member))
     if sheet.survey.strays:
-        notes.append(f"Left out as far from the table: {listed(sheet.survey.strays)}.")
+        notes.append(Finding("far_cells", cells=sheet.survey.strays))
     table = replace(table, notes=(*notes, *table.notes))
     return Found(table, "workbook", replace(decided(layout), sheet=sheet.name))
 
@@ -112,22 +110,16 @@ def _chosen_sheet(data: bytes, job: ReadJob) -> tuple[_Sheet, list[str]]:
                 if _is_table(sheet):
                     return sheet, book.names
                 first = first or (sheet if sheet.rows else None)
-    except (CalamineError, ExpatError, ParseError, KeyError) as error:  # a part may be lacking
-        raise InputError(
-            f"{job.name} is not a workbook that can be read ({error}). Save it as .xlsx or .csv."
-        ) from None
+    except (CalamineError, ExpatError, ParseError) as error:
+        raise refusal("damaged_workbook", file=job.name, why=str(error)) from None
     if first is None:
-        raise InputError(
-            f"Sheet {wanted} is empty." if wanted else f"{job.name} has only empty sheets."
-        )
+        raise refusal("empty_sheet", file=job.name, sheet=wanted)
     return first, book.names
 
 
 def _wanted(names: list[str], job: ReadJob) -> str:
     if (name := find_named(names, job.reading.sheet or "")) is None:
-        raise InputError(
-            f"{job.name} has no sheet {job.reading.sheet}. Its sheets are {listed(names, 10)}."
-        )
+        raise refusal("no_sheet", file=job.name, sheet=job.reading.sheet, sheets=names)
     return name
 
 

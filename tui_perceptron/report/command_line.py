@@ -4,45 +4,30 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from ..base.text import printable
-from ..options.examples import find_example
-from ..options.reading import DECIMALS, SEPARATORS, Reading, name_of
-from ..options.settings import SETTINGS, Settings
+from ..options.option import OptionGroup
+from ..options.reading import Reading
+from ..options.settings import Settings
+from ..options.speeds import SPEEDS
 from ..reader.formats import Opened
 from ..table.roles import Roles, is_class, why_unusable
 from ..table.table import Table
 
 
 def command_line(
-    command: str, opened: Opened, roles: Roles, settings: Settings, extra: Sequence[str] = ()
+    command: str, opened: Opened, roles: Roles, settings: Settings, speeds: str | None = None
 ) -> str:
-    example = find_example(opened.source)
     dashed = opened.source.startswith("-") and opened.source != "-"
     return shlex.join(
         [
             "tui-perceptron",
             command,
             f"./{opened.source}" if dashed else opened.source,
-            *_reading_flags(opened.asked),
+            *_changed_flags(opened.asked, Reading()),
             *_role_flags(opened.table, roles),
-            *_setting_flags(settings, example.settings if example else Settings()),
-            *extra,
+            *_changed_flags(settings, opened.table.default_settings),
+            *([SPEEDS.flag, speeds] if speeds else []),
         ]
     )
-
-
-def _reading_flags(reading: Reading) -> Iterator[str]:
-    values = {
-        "--separator": name_of(reading.separator, SEPARATORS),
-        "--decimal": name_of(reading.decimal, DECIMALS),
-        "--skip": reading.skip,
-        "--encoding": reading.encoding,
-        "--sheet": reading.sheet,
-    }
-    for flag, value in (*values.items(), *(("--text", name) for name in reading.text)):
-        if value is not None:
-            yield from (flag, str(value))
-    if reading.header is not None:
-        yield "--header" if reading.header else "--no-header"
 
 
 def _role_flags(table: Table, roles: Roles) -> Iterator[str]:
@@ -71,12 +56,7 @@ def _role_flags(table: Table, roles: Roles) -> Iterator[str]:
         yield from flags("--class-target", classes)
 
 
-def _setting_flags(settings: Settings, defaults: Settings) -> Iterator[str]:
-    for name, setting in SETTINGS.items():
-        value = getattr(settings, name)
-        if value == getattr(defaults, name):
-            continue
-        if isinstance(value, bool):
-            yield setting.flag if value else setting.flag.replace("--", "--no-")
-        else:
-            yield from (setting.flag, *setting.write(value).split())
+def _changed_flags(given: OptionGroup, defaults: OptionGroup) -> Iterator[str]:
+    for name, each in given.options.items():
+        if getattr(given, name) != getattr(defaults, name):
+            yield from each.as_flags(getattr(given, name))

@@ -8,10 +8,9 @@ import numpy as np
 
 from ..base.errors import InputError
 from ..base.numbers import brief
-from ..base.words import count
 from ..experiments.sweep import Point
 from ..learning.stepping import Step, Stepper
-from ..model.evaluation import UNSEEN_CLASS, ClassScore, Evaluation, MatchedTable
+from ..model.evaluation import ClassScore, Evaluation, MatchedTable
 from ..model.perceptron import Perceptron, answer_of
 from ..storage.replacing import Kind, headed
 from ..table.roles import Roles, column_names
@@ -19,7 +18,9 @@ from ..table.split import Split
 from ..table.table import Table
 from .exports import header_line
 from .grid import Cell, Grid, grid_of
+from .words import count
 
+UNSEEN_CLASS = "(unseen)"
 MOST_STEP_CELLS = 5_000_000
 
 OUTPUTS = headed(

@@ -1,15 +1,15 @@
 """The one-line summaries, and the formulas with their numbers."""
 
 from ..base.numbers import brief
-from ..base.words import count, percent
 from ..experiments.sweep import Sweep
 from ..learning.stepping import Step
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
-from ..options.reading import DECIMALS, SEPARATORS, name_of
+from ..options.reading import READING
 from ..reader.formats import Opened
 from ..table.roles import Roles
 from ..table.table import Table
+from .words import count, percent
 
 
 def shape_line(table: Table, roles: Roles) -> str:
@@ -28,17 +28,21 @@ def reading_line(opened: Opened) -> str:
         if opened.format == "workbook"
         else [
             *filter(None, [decided.sheet, decided.encoding]),
-            f"separator {name_of(decided.separator, SEPARATORS)}",
+            f"separator {READING['separator'].write(decided.separator)}",
         ]
     )
     return " · ".join(
         [
             *form,
-            f"decimal {name_of(decided.decimal, DECIMALS)}",
+            f"decimal {READING['decimal'].write(decided.decimal)}",
             "header" if decided.header else "no header",
             f"{count(decided.skip or 0, 'line')} skipped",
         ]
     )
+
+
+def epoch_line(model: Perceptron) -> str:
+    return f"Epoch {model.epochs:,}: E = {brief(model.error)}"
 
 
 def outcome_line(model: Perceptron) -> str:

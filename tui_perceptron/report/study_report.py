@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ..base.numbers import brief
 from ..base.text import printable
-from ..base.words import count, percent
 from ..experiments.study import Study
 from ..model.evaluation import match_table
 from ..options.settings import SETTINGS
@@ -26,6 +25,8 @@ from .result_grids import (
 )
 from .sentences import outcome_line, reading_line, sweep_line, test_line
 from .text_tables import escaped, fenced, markdown_table
+from .wording import FOR_COMMANDS
+from .words import count, percent
 
 MOST_SHOWN_ROWS = 30
 MOST_SHOWN_COLUMNS = 16
@@ -55,7 +56,7 @@ def conclusions(study: Study) -> list[str]:
         _speed_conclusion(study),
         _linear_conclusion(study),
         _test_conclusion(study),
-        *study.diagnosis.problems.values(),
+        *map(FOR_COMMANDS.words, study.diagnosis.problems),
     ]
 
 
@@ -66,7 +67,7 @@ def _data(study: Study, opened: Opened) -> Iterator[str]:
         f"{count(len(sample.table), 'row')}: {len(sample.train):,} to train on and"
         f" {len(sample.test):,} to test on. Read as: {reading_line(opened)}."
     )
-    yield from map(escaped, sample.notes)
+    yield from map(escaped, map(FOR_COMMANDS.words, sample.notes))
     yield _table(columns_grid(sample.table, sample.roles))
     yield _table(rows_grid(sample.table, sample.roles))
 
@@ -95,7 +96,7 @@ def _method(study: Study) -> Iterator[str]:
         [setting.label, setting.write(getattr(study.sweep.settings, name))[:80]]
         for name, setting in SETTINGS.items()
         if name not in ("activation", "speed", "linear_speed", "exact")
-        and (not setting.used_by or activation.name in setting.used_by)
+        and setting.applies_to(activation.name)
     ]
     yield markdown_table(grid_of(["Setting", "Value"], [["Activation", activation.name], *rows]))
 
@@ -104,7 +105,7 @@ def _speeds(study: Study) -> Iterator[str]:
     sweep = study.sweep
     yield "## Experiment 1: epochs against speed"
     yield "Every run starts from the same weights and sees the rows in the same order."
-    yield from map(escaped, sweep.notes)
+    yield from map(escaped, map(FOR_COMMANDS.words, sweep.findings))
     yield markdown_table(sweep_grid(sweep.points))
     yield _plot(speed_figure(sweep.points, sweep.best, sweep.safe_speed))
     yield f"{sweep_line(sweep)}."
@@ -141,7 +142,7 @@ def _test(study: Study) -> Iterator[str]:
     tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MOST_SHOWN_ROWS].tolist()]
     epochs = count(result.model.epochs, "epoch")
     yield f"{test_line(result.test)}. The weights are those of the constant speed, after {epochs}."
-    yield from map(escaped, result.test.notes)
+    yield from map(escaped, map(FOR_COMMANDS.words, result.test.notes))
     yield from map(_table, score_grids(result.test))
     yield _table(Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop]))
     yield _plot(fit_figure(matched, {"train": split.train, "test": split.test}, 0))

@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 
 _drafts: set[Path] = set()
 
@@ -52,7 +53,7 @@ def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
             _drafts.discard(draft)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        raise refusal("cannot_write", path=path, why=error.strerror) from None
 
 
 def discard_drafts() -> None:
@@ -81,18 +82,18 @@ def require_writable(path: Path, *precious: Path) -> None:
     """Refuse, before any work is done, a path that cannot or must not be written."""
     exists = os.path.exists(path)
     if os.path.isdir(path):
-        reason = "it is a folder; add a file name"
+        reason = Finding("is_folder")
     elif not os.path.isdir(path.parent):
-        reason = f"there is no folder {path.parent}"
+        reason = Finding("no_folder", folder=path.parent)
     elif not (is_stream(path) or os.access(path if exists else path.parent, os.W_OK)):
-        reason = "there is no permission to write there"
+        reason = Finding("no_permission")
     elif os.path.isfile(path) and any(
         os.path.exists(other) and path.samefile(other) for other in precious
     ):
-        reason = "that file is being read; choose another name"
+        reason = Finding("being_read")
     else:
         return
-    raise InputError(f"Cannot write {path}: {reason}.")
+    raise refusal("cannot_write", path=path, why=reason)
 
 
 def unused_path(path: Path) -> Path:

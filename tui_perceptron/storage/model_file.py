@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.stamp import begins_as_model
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
@@ -16,14 +17,14 @@ from .migrations import MODEL_MIGRATIONS, NewerFormatError, Record, latest_versi
 from .model_record import model_from, record_of_model
 from .replacing import Kind, is_of_kind, require_replaceable
 
-MODEL = Kind("a model", begins_as_model)
+MODEL = Kind(Finding("a_model"), begins_as_model)
 
 
 def write_model(model: Perceptron, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
     model.require_sound()
     if not force:
-        require_replaceable(Path(path), MODEL, "force=True")
+        require_replaceable(Path(path), MODEL)
     text = msgspec.json.format(msgspec.json.encode(record_of_model(model))).decode()
     with writing(Path(path)) as file:
         file.write(text + "\n")
@@ -38,15 +39,12 @@ def read_model(path: str | Path) -> Perceptron:
         model = model_from(msgspec.json.decode(data, type=Record))
         model.require_sound()
     except NewerFormatError as newer:
-        raise InputError(
-            f"{name} has format version {newer.version}, and this program reads up to"
-            f" {latest_version(MODEL_MIGRATIONS)}. Upgrade tui-perceptron."
+        raise refusal(
+            "newer_model", file=name, version=newer.version, latest=latest_version(MODEL_MIGRATIONS)
         ) from None
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-        raise InputError(
-            f"{name} is damaged or is not a model: {str(error).rstrip('.')}."
-            " Train and save it again."
-        ) from None
+        why = getattr(error, "finding", None) or str(error)
+        raise refusal("damaged_model", file=name, why=why) from None
     return model
 
 

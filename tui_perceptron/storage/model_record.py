@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from ..base.errors import refusal
 from ..base.stamp import MODEL_FORMAT
 from ..model.activation import FUNCTIONS
 from ..model.matching import Origin
@@ -124,4 +125,4 @@ def _variable_from(each: _VariableRecord) -> Variable:
 
 def _require(holds: bool, part: str) -> None:
     if not holds:
-        raise ValueError(f"there is a fault in its {part}")
+        raise refusal("faulty_part", part=part)

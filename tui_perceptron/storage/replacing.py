@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from .atomic import is_stream
 
 HEAD_BYTES = 8_000_000  # holds the longest header: that of the steps of 20,000 inputs
@@ -15,7 +16,7 @@ HEAD_BYTES = 8_000_000  # holds the longest header: that of the steps of 20,000 
 
 @dataclass(frozen=True)
 class Kind:
-    name: str
+    name: Finding | str
     matches: Callable[[str], object]
     """Whether a file that begins with this text is one."""
 
@@ -38,9 +39,6 @@ def is_of_kind(path: Path, kind: Kind) -> bool:
     return bool(kind.matches(head.removeprefix(codecs.BOM_UTF8).decode(errors="replace")))
 
 
-def require_replaceable(path: Path, kind: Kind, leave: str = "--force") -> None:
+def require_replaceable(path: Path, kind: Kind) -> None:
     if holds_something(path) and not is_of_kind(path, kind):
-        raise InputError(
-            f"{path} exists and is not {kind.name}. Choose another name, or give {leave} to"
-            " replace it."
-        )
+        raise refusal("other_kind", path=path, kind=kind.name)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from ..base.errors import InputError
+from ..base.errors import InputError, refusal
 from .atomic import writing_bytes
 
 
@@ -25,7 +25,7 @@ def write_state(name: str, data: bytes) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot make {folder}: {error.strerror}.") from None
+        raise refusal("cannot_make", path=folder, why=error.strerror) from None
     with writing_bytes(folder / name, mode=0o600) as file:
         file.write(data)
 

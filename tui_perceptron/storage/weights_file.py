@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import InputError, refusal
+from ..base.findings import Finding
 from ..base.numbers import in_full
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
@@ -30,7 +31,7 @@ def weights_kind(neurons: int, width: int) -> Kind:
         trained = len(lines) <= len(rows[0]) and all(max(map(len, row)) > 14 for row in rows)
         return trained or (len(lines), len(rows[0])) == (neurons, width)
 
-    return Kind("this layer's weights", matches)
+    return Kind(Finding("these_weights"), matches)
 
 
 def write_weights(model: Perceptron, path: Path) -> None:
@@ -50,17 +51,14 @@ def read_init(text: str) -> str | WeightRows:
     if init_file(text) is None:
         init: str | WeightRows = SETTINGS["init"].read(text)
         return init
-    # The reader's own messages would name reading flags, which do not apply to this file.
-    refusal = InputError(
-        f"Initial weights (--init): {text} must hold a row of numbers for each neuron, with no"
-        " gaps."
-    )
+    # The reader's own messages would name reading options, which do not apply to this file.
+    unusable = refusal("bad_weights_file", path=text)
     try:
         table = open_table(text, Reading(), Stop()).table
     except InputError as error:
-        raise refusal from error
+        raise unusable from error
     columns = [column for column in table.columns if not column.is_text]
     if not columns or any(column.missing for column in columns):
-        raise refusal
+        raise unusable
     rows = np.column_stack([column.take(slice(None)) for column in columns])
     return tuple(map(tuple, rows.tolist()))

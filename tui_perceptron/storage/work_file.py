@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
+from ..base.findings import Wording
 from ..experiments.history import Work
 from ..options.examples import find_example
 from ..reader.source import source_path
@@ -21,12 +22,12 @@ class UnreadableWorkError(Exception):
     """The file is damaged or from a newer release. It has been put aside, not deleted."""
 
 
-def keep_work(source: str, work: Work) -> None:
+def keep_work(source: str, work: Work, words: Wording) -> None:
     # MessagePack, unlike JSON, holds the NaN and the infinities of a diverged run.
     kept: list[RunRecord] = []
     room = MOST_KEPT_BYTES
     for run in sorted(work.runs, key=lambda run: (run.number != work.chosen, -run.number)):
-        record = record_of_run(run)
+        record = record_of_run(run, words)
         room -= len(msgspec.msgpack.encode(record))
         if room < 0 and kept:
             break

@@ -1,4 +1,7 @@
-"""The app's work as it is stored. These names are the format: to change one takes a migration."""
+"""The app's work as it is stored. These names are the format: to change one takes a migration.
+
+Findings are stored as the words that were shown, so that their kinds and facts may change freely.
+"""
 
 from dataclasses import asdict
 from typing import Literal
@@ -7,6 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from ..base.findings import Finding, Recalled, Wording
 from ..experiments.diagnosis import Diagnosis
 from ..experiments.facts import Floor
 from ..experiments.history import Run, Setup, SpeedCurve, Work
@@ -114,16 +118,16 @@ def work_from(stored: Record) -> Work:
     return Work(reading, work.names, setup, runs, work.chosen, curves)
 
 
-def record_of_run(run: Run) -> RunRecord:
+def record_of_run(run: Run, words: Wording) -> RunRecord:
     return RunRecord(
         run.number,
         record_of_model(run.model),
         run.curve.points.astype("<f8").tobytes(),
         _record_of_setup(run.setup) if run.setup else None,
         run.command,
-        _record_of_test(run.test) if run.test else None,
-        _record_of_diagnosis(run.diagnosis) if run.diagnosis else None,
-        run.notes,
+        _record_of_test(run.test, words) if run.test else None,
+        _record_of_diagnosis(run.diagnosis, words) if run.diagnosis else None,
+        tuple(map(words, run.notes)),
         run.saved,
     )
 
@@ -137,7 +141,7 @@ def _run_from(run: RunRecord) -> Run:
         run.command,
         _test_from(run.test) if run.test else None,
         _diagnosis_from(run.diagnosis) if run.diagnosis else None,
-        run.notes,
+        _notes_from(run.notes),
         run.saved,
     )
 
@@ -152,14 +156,14 @@ def _setup_from(setup: _SetupRecord) -> Setup:
     return Setup(setup.data, roles, settings_from(setup.settings))
 
 
-def _record_of_test(test: Evaluation) -> _TestRecord:
+def _record_of_test(test: Evaluation, words: Wording) -> _TestRecord:
     return _TestRecord(
         test.rows,
         test.error,
         {name: _NumberScoreRecord(s.rmse, s.mae, s.r2) for name, s in test.numbers.items()},
         {n: _ClassScoreRecord(s.accuracy, s.labels, s.confusion) for n, s in test.classes.items()},
         test.independent,
-        test.notes,
+        tuple(map(words, test.notes)),
         test.rows_right,
     )
 
@@ -171,20 +175,20 @@ def _test_from(test: _TestRecord) -> Evaluation:
         {name: NumberScore(s.rmse, s.mae, s.r2) for name, s in test.numbers.items()},
         {name: ClassScore(s.accuracy, s.labels, s.confusion) for name, s in test.classes.items()},
         test.independent,
-        test.notes,
+        _notes_from(test.notes),
         test.rows_right,
     )
 
 
-def _record_of_diagnosis(found: Diagnosis) -> _DiagnosisRecord:
-    verdicts = found.verdicts
+def _record_of_diagnosis(found: Diagnosis, words: Wording) -> _DiagnosisRecord:
+    verdicts = {each.kind: words(each) for each in found.verdicts}
     return _DiagnosisRecord(
         _FloorRecord(found.floor.error, found.floor.exact), found.accuracy, verdicts
     )
 
 
 def _diagnosis_from(found: _DiagnosisRecord) -> Diagnosis:
-    verdicts = found.verdicts
+    verdicts = tuple(Recalled(kind, words=words) for kind, words in found.verdicts.items())
     return Diagnosis(Floor(found.floor.error, found.floor.exact), found.accuracy, verdicts)
 
 
@@ -197,3 +201,7 @@ def _record_of_curve(curve: SpeedCurve) -> _CurveRecord:
 def _curve_from(curve: _CurveRecord) -> SpeedCurve:
     points = tuple(Point(p.speed, p.outcome, p.epochs, p.error) for p in curve.points)
     return SpeedCurve(_setup_from(curve.setup), points, curve.safe_speed, curve.met_untrained)
+
+
+def _notes_from(notes: tuple[str, ...]) -> tuple[Finding, ...]:
+    return tuple(Recalled("note", words=words) for words in notes)

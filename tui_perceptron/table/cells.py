@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from ..base.findings import Finding
 from ..base.numbers import in_full
 
 MISSING = ("", "?", ".", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
@@ -127,9 +128,10 @@ def number_as_cell(value: float) -> str:
     return text + "0" if re.search(r"\.\d{3}$", text) else text
 
 
-def either_way(where: str, cell: str) -> str:
+def cell_at(line: int, column: str | int, in_file: bool = True) -> Finding:
+    return Finding("at", line=line, column=column, in_file=in_file)
+
+
+def either_way(at: Finding, cell: str) -> Finding:
     point, comma = readings(cell) or (math.nan, math.nan)
-    return (
-        f"{where}: {cell.strip()} may be {point:g} or {comma:g}."
-        " Give --decimal point or --decimal comma."
-    )
+    return Finding("either_way", at=at, cell=cell.strip(), point=point, comma=comma)

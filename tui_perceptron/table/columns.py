@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
+from ..base.findings import Finding
 from ..base.numbers import in_full
 from ..base.text import tidy
-from ..base.words import listed
 from .cells import (
+    cell_at,
     currencies,
     either_way,
     is_date_or_time,
@@ -98,7 +99,8 @@ class ColumnMaker:
     """The file's mark, if known."""
     decimal_given: bool
     expected: Expectation
-    noun: str = "Line"
+    in_file: bool = True
+    """Whether `lines` are a file's, and do not merely count the rows."""
     headerless: bool = False
     """Whether the first row may be a header after all."""
 
@@ -139,21 +141,20 @@ class ColumnMaker:
     def _numbers(self, name: str, chunks: list[Chunk]) -> Column:
         dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
         mark = self._mark(dressed)
-        parts, fault, cure, start = [], "", "", 0
+        parts, fault, start = [], None, 0
         for chunk in chunks:
             values, bad = self._values(chunk, mark)
             if bad.any() and not fault:
                 row = int(bad.argmax())
                 cell = chunk.texts[chunk.codes[row]] if isinstance(chunk, Spelled) else "inf"
                 fault = self._fault(int(self.lines[start + row]), name, cell)
-                cure = "" if readings(cell) else "give --text if it holds labels"
             parts.append(np.where(bad, np.nan, values) if fault else values)
             start += len(chunk)
         signs = sorted(currencies(cell for chunk in dressed for cell in chunk.texts))
         if len(signs) > 1 and not fault:
-            fault = f"Column {name} mixes {listed(signs)}. Convert it to one currency."
+            fault = Finding("mixed_currencies", column=name, signs=signs)
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        return Column(name, values, fault=fault, cure=cure, unit="".join(signs))
+        return Column(name, values, fault=fault, unit="".join(signs))
 
     def _mark(self, chunks: list[Spelled]) -> str | None:
         """The column's own mark if its cells show one, as in a sheet that several people filled."""
@@ -173,19 +174,16 @@ class ColumnMaker:
             bad |= (chunk.point < chunk.comma) | (chunk.point > chunk.comma)
         return values[chunk.codes], bad[chunk.codes]
 
-    def _fault(self, line: int, name: str, cell: str) -> str:
-        where = f"{self.noun} {line}, column {name}"
-        values = readings(cell)
+    def _fault(self, line: int, name: str, cell: str) -> Finding:
+        at, values = cell_at(line, name, self.in_file), readings(cell)
         if values is None:
             first = self.headerless and line == self.lines[0]
-            named = ", or give --header if it is a name" if first else ""
-            return f"{where}: {cell.strip()[:30]!r} is not a number. Correct or empty it{named}."
+            return Finding("stray_word", at=at, cell=cell.strip()[:30], may_be_header=first)
         if any(map(math.isinf, values)):
-            return f"{where}: an infinity cannot be learnt from. Correct or empty the cell."
+            return Finding("infinity", at=at)
         if self.decimal_given:
-            mark = "comma" if self.decimal == "," else "point"
-            return f"{where}: {cell.strip()} does not fit --decimal {mark}."
-        return either_way(where, cell)
+            return Finding("other_mark", at=at, cell=cell.strip(), comma=self.decimal == ",")
+        return either_way(at, cell)
 
 
 def _mostly_words(chunks: list[Chunk]) -> bool:

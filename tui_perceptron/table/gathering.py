@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.text import fold
 from ..options.column_choice import ColumnRef
 from .expectation import Expectation
@@ -24,15 +25,13 @@ _SAVED_INDEX = re.compile(r"unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__")  # 
 
 def require_narrow(columns: int, name: str) -> None:
     if columns > MOST_COLUMNS:
-        raise InputError(f"{name} has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
+        raise refusal("too_many_columns", file=name, columns=columns, limit=MOST_COLUMNS)
 
 
 def require_few_cells(rows: int, columns: int, name: str) -> None:
     require_narrow(columns, name)
     if rows * columns > MOST_CELLS:
-        raise InputError(
-            f"{name} unfolds to more than the limit of {MOST_CELLS:,} cells. Use a part of it."
-        )
+        raise refusal("unfolds_too_far", file=name, limit=MOST_CELLS)
 
 
 def label_places(
@@ -56,4 +55,4 @@ def with_row_names_marked(column: Column, header: str, first: bool) -> Column:
         names_rows = not np.any(column.values % 1 > 0)  # with fractions it is a measurement
     else:
         names_rows = (first and name in ("", "id", "#")) or bool(_SAVED_INDEX.fullmatch(name))
-    return replace(column, unusable="only names the rows") if names_rows else column
+    return replace(column, unusable=Finding("is_row_names")) if names_rows else column

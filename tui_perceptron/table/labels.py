@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.findings import Finding
 from ..base.text import fold, tidy
-from ..base.words import listed
 from .table import Column
 
 _DOUBLED = re.compile(r"(?:(\w)\1)+")
@@ -43,15 +43,15 @@ def text_column(
     return Column(name, recoded[codes], tuple(group[0] for group in groups), merged=merged)
 
 
-def spelling_notes(name: str, column: Column) -> list[str]:
+def spelling_notes(name: str, column: Column) -> list[Finding]:
     """Which spellings were taken for one label, and which for several though they are alike."""
     notes = []
     if column.merged:
-        groups = "; ".join(" = ".join(spellings) for spellings in column.merged)
-        notes.append(f"Taken for one label in {name}: {groups}. --text keeps them apart.")
+        groups = [Finding("same_label", spellings=spellings) for spellings in column.merged]
+        notes.append(Finding("merged_labels", column=name, groups=groups))
     alike = ([*group] for _, group in groupby(column.labels or (), label_key))
-    if apart := [" and ".join(group) for group in alike if len(group) > 1]:
-        notes.append(f"Taken for different labels in {name}: {listed(apart)}.")
+    if apart := [Finding("alike_labels", spellings=group) for group in alike if len(group) > 1]:
+        notes.append(Finding("distinct_labels", column=name, groups=apart))
     return notes
 
 

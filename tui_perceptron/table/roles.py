@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..base.errors import InputError
+from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.text import fold
-from ..base.words import count, listed
 from ..options.column_choice import ColumnChoice, ColumnRef
 from .labels import spelling_notes
 from .table import Column, Columns, Table
@@ -40,7 +40,7 @@ def choose_roles(table: Table, choice: ColumnChoice) -> Roles:
     inputs = {find_column(table, ref) for ref in choice.input}
     ignored = {find_column(table, ref) for ref in choice.ignore}
     if twice := (targets & inputs) | (targets & ignored) | (inputs & ignored):
-        raise InputError(f"Column {table.names[min(twice)]} was given two roles; choose one.")
+        raise refusal("two_roles", column=table.names[min(twice)])
     spoken_for = targets | inputs | ignored
     free = [
         index
@@ -56,7 +56,7 @@ def choose_roles(table: Table, choice: ColumnChoice) -> Roles:
             )
         )
     elif choice.neurons not in (None, len(targets)):
-        raise InputError("--neurons and --target disagree on how many targets there are; give one.")
+        raise refusal("neurons_and_target")
     inputs = inputs or set(free) - targets
     roles: tuple[Role, ...] = tuple(
         "target" if index in targets else "input" if index in inputs else "ignored"
@@ -93,7 +93,7 @@ def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
     others = [index for index, role in enumerate(roles.of_column) if role != "target"]
     usable = [index for index in others if not why_unusable(table.columns[index])]
     if not 1 <= inputs <= len(usable):
-        raise InputError(f"In count must be from 1 to {len(usable)} beside these targets.")
+        raise refusal("input_count", most=len(usable))
     changes: dict[int, Role] = dict.fromkeys(others, "ignored")
     return reassign(table, roles, changes | dict.fromkeys(usable[:inputs], "input"))
 
@@ -123,14 +123,12 @@ def column_names(table: Table, roles: Roles) -> list[str]:
     return names
 
 
-def role_notes(table: Table, roles: Roles) -> list[str]:
+def role_notes(table: Table, roles: Roles) -> list[Finding]:
     reasons = (
         (table.columns[index], why_unusable(table.columns[index]))
         for index in roles.having("ignored")
     )
-    notes = [
-        f"Column {column.name} is ignored: it {reason}." for column, reason in reasons if reason
-    ]
+    notes = [Finding("ignored_column", column=its.name, why=why) for its, why in reasons if why]
     for name, column, role in zip(
         column_names(table, roles), table.columns, roles.of_column, strict=True
     ):
@@ -138,19 +136,19 @@ def role_notes(table: Table, roles: Roles) -> list[str]:
     return notes
 
 
-def why_unusable(column: Column) -> str:
+def why_unusable(column: Column) -> Finding | None:
     if column.unusable:
         return column.unusable
     if column.is_empty:
-        return "is empty"
+        return Finding("is_empty")
     present = len(column.values) - column.missing
     if column.is_text and present < column.missing:
-        return "is text that most rows lack"
+        return Finding("is_sparse_text")
     if column.labels is not None and len(column.labels) > 2:
         codes = column.values[~np.isnan(column.values)].astype(np.int64)
         if np.count_nonzero(np.bincount(codes) == 1) > present / 2:
-            return "is text in which most values differ"
-    return ""
+            return Finding("is_free_text")
+    return None
 
 
 def find_column(table: Table, ref: ColumnRef) -> int:
@@ -165,19 +163,15 @@ def find_column(table: Table, ref: ColumnRef) -> int:
         return int(ref) - 1
     if str(ref) in table.names:  # a frame's 2019
         return table.names.index(str(ref))
-    raise InputError(
-        f"There is no column {ref} in {table.name}. Give a number from 1 to"
-        f" {len(table.columns)} or one of: {listed(table.names, 12)}."
+    raise refusal(
+        "no_column", column=ref, table=table.name, columns=table.names, last=len(table.columns)
     )
 
 
 def _last(free: list[int], wanted: int, spare: int) -> list[int]:
     most = len(free) - spare
     if not 1 <= wanted <= max(most, 1):
-        raise InputError(
-            f"Neuron count (--neurons) must be from 1 to {max(most, 1)}, not {wanted}:"
-            f" the table has {count(len(free), 'usable column')}."
-        )
+        raise refusal("neuron_count", given=wanted, most=max(most, 1), usable=len(free))
     return free[-wanted:]
 
 

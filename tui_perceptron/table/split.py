@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Indices
-from ..base.errors import InputError
-from ..base.words import count, line_list
+from ..base.errors import refusal, refusal_of
+from ..base.findings import Finding
 from ..options.settings import Settings
 from .roles import Roles, role_notes, used_columns
 from .table import Column, Table
@@ -32,20 +32,15 @@ def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     usable, left_out = complete_rows(table, used_columns(table, roles))
     if not len(usable):
         name = emptiest(used_columns(table, roles)).name
-        raise InputError(
-            f"Every row lacks a value. Column {name} lacks most; ignore it (--ignore)."
-        )
+        raise refusal("no_complete_row", column=name)
     if settings.holdout:
         held = _hold_out(table, roles, usable, settings)
         return Split(np.delete(usable, held), usable[held], left_out)
     if settings.rows is not None and settings.rows > len(table):
-        raise InputError(
-            f"Input data (--rows) is {settings.rows:,}, but the table has"
-            f" {count(len(table), 'row')}."
-        )
+        raise refusal("too_few_rows", given=settings.rows, rows=len(table))
     cut = int(np.searchsorted(usable, settings.rows or len(table)))
     if not cut:
-        raise InputError("Every training row lacks a value. Raise Input data (--rows).")
+        raise refusal("no_training_row")
     return Split(usable[:cut], usable[cut:], left_out)
 
 
@@ -53,13 +48,12 @@ def emptiest(columns: Iterable[Column]) -> Column:
     return max(columns, key=lambda column: column.missing)
 
 
-def first_fault(table: Table, roles: Roles) -> str | None:
+def first_fault(table: Table, roles: Roles) -> Finding | None:
     """Why the used columns cannot be trained on, if one has a faulty cell."""
     for column in used_columns(table, roles):
         if column.fault:
-            return (
-                f"{column.fault} Or --ignore the column{f', or {column.cure}' * bool(column.cure)}."
-            )
+            may_be_labels = column.fault.kind == "stray_word"
+            return Finding("faulty_column", fault=column.fault, may_be_labels=may_be_labels)
     return None
 
 
@@ -72,11 +66,11 @@ def complete_rows(table: Table, columns: Iterable[Column]) -> tuple[Indices, Ind
     return np.flatnonzero(~lacking), np.flatnonzero(lacking)
 
 
-def lacking_note(table: Table, rows: Indices, fate: str = "Left out") -> list[str]:
-    if not len(rows):
-        return []
-    lines = line_list([table.line(row) for row in rows[:5]]) + (", ..." if len(rows) > 5 else ".")
-    return [f"{fate} {count(len(rows), 'row')} with a missing value: {lines}"]
+def lacking_note(table: Table, rows: Indices, asked: bool = False) -> list[Finding]:
+    """Of rows that are left out, or that were `asked` for an answer."""
+    lines = [table.line(row) for row in rows[:5]]
+    note = Finding("lacking_rows", rows=len(rows), lines=lines, more=len(rows) > 5, asked=asked)
+    return [note] if lines else []
 
 
 def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -> Indices:
@@ -91,18 +85,14 @@ def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -
     shares = np.minimum(np.diff(np.floor(ends * settings.holdout + 0.5), prepend=0), sizes - 1)
     held = [grouped[end - int(share) : end] for end, share in zip(ends, shares, strict=True)]
     if not shares.sum():
-        raise InputError(
-            f"Hold out (--holdout) {settings.holdout:g} leaves none of the"
-            f" {count(len(usable), 'row')} for the test."
-        )
+        raise refusal("nothing_held_out", share=settings.holdout, rows=len(usable))
     return np.sort(np.concatenate(held))
 
 
 def _require_usable(table: Table, roles: Roles) -> None:
     if fault := first_fault(table, roles):
-        raise InputError(fault)
+        raise refusal_of(fault)
     if not roles.inputs or not roles.targets:
         lone = len(table.columns) == 1
         notes = table.notes[-1:] if lone else role_notes(table, roles)[:3]
-        cure = " ".join([*notes, *["Set the roles (--input, --target)."] * (not lone)])
-        raise InputError(f"Training on {table.name} needs an input and a target. {cure}".strip())
+        raise refusal("lacks_a_role", table=table.name, notes=list(notes), lone=lone)

@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
-from ..base.errors import InputError
+from ..base.errors import refusal_of
+from ..base.findings import Finding
 from ..base.numbers import in_full
 from ..base.text import tidy
+from ..options.settings import Settings
 
-DATES = "holds dates or times"
+DATES = Finding("is_dates")
 ROUNDING = 1e-13  # of a number's size
 
 
@@ -41,12 +43,10 @@ class Column:
     """Numbers, or for text the place in `labels`; NaN where missing. Read them with `take`:
     they are stored as float32 where that loses nothing."""
     labels: tuple[str, ...] | None = None
-    unusable: str = ""
+    unusable: Finding | None = None
     """Why the file's reader thinks that it is no input or target."""
-    fault: str = ""
+    fault: Finding | None = None
     """The error to give if it is used, such as a stray word among its numbers."""
-    cure: str = ""
-    """A way round the fault that is open to training, though not to a saved model."""
     unit: str = ""
     """The unit or currency sign that its numbers were written with."""
     merged: tuple[tuple[str, ...], ...] = ()
@@ -104,7 +104,7 @@ class Column:
 
     def require_sound(self) -> None:
         if self.fault:
-            raise InputError(self.fault)
+            raise refusal_of(self.fault)
 
 
 Columns = Mapping[str, Column]
@@ -119,7 +119,7 @@ class Table:
     """Whether the column names are the user's, not made up."""
     lines: Indices | None = None
     """Each row's line in its file."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
     vacant_lines: tuple[int, ...] = ()
     """Rows of empty cells and subtotals. They are no data, but a file of answers needs them."""
     neurons: int = 1
@@ -133,6 +133,10 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def default_settings(self) -> Settings:
+        return Settings(rows=self.training_rows)
 
     def line(self, row: int) -> int:
         return int(row + 1 if self.lines is None else self.lines[row])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Indices
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.numbers import in_full
 from ..base.stop import Stop
 from .cells import number_as_cell
@@ -44,8 +44,7 @@ def table_of(
     first, named = sources[0], bool(given[0])
     rows = len(first.values if isinstance(first, Column) else first.cells)
     numbers = np.arange(1, rows + 1) if lines is None else lines
-    noun = "Row" if lines is None else "Line"
-    maker = ColumnMaker(numbers, decimal or ".", bool(decimal), expected, noun)
+    maker = ColumnMaker(numbers, decimal or ".", bool(decimal), expected, lines is not None)
     labels = label_places(given, name, text, expected)
     columns = []
     for place, (source, title) in enumerate(zip(sources, distinct_names(given), strict=True)):
@@ -89,7 +88,7 @@ def _column(maker: ColumnMaker, values: Values, labels: frozenset[str] | None) -
     cells = values.cells
     kind = cells.dtype.kind if isinstance(cells, np.ndarray) else "O"
     if kind == "c":
-        raise InputError(f"Column {values.name} holds complex numbers. Give their parts apart.")
+        raise refusal("complex_numbers", column=values.name)
     if kind in "Mm":
         cells = np.where(np.isnat(cells), None, cells.astype(str))
     is_time = values.is_time or kind in "Mm"

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Floats, Indices
-from ..base.errors import InputError
+from ..base.errors import refusal
 from ..base.numbers import in_full
 from .cells import split_unit
 from .labels import label_key
@@ -69,14 +69,13 @@ def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) ->
     values = column.values if whole else column.values[rows]
     low, high = float(values.min()), float(values.max())
     if max(-low, high) > LARGEST_VALUE:
-        raise InputError(f"Column {name} holds numbers beyond 1e150. Rescale or ignore it.")
+        raise refusal("huge_numbers", column=name, limit=LARGEST_VALUE)
     if not as_labels:
         return Variable(name, low, low if is_rounding_noise(low, high) else high, None, column.unit)
     seen = np.unique(column.take(rows)).tolist()
     if len(seen) > MOST_LABELS:
-        raise InputError(
-            f"Column {name} has {len(seen):,} different labels; the limit is {MOST_LABELS:,}."
-            + (" Ignore it (--ignore)." if column.is_text else " Use it as a number.")
+        raise refusal(
+            "too_many_labels", column=name, labels=len(seen), limit=MOST_LABELS, text=column.is_text
         )
     if column.labels is None:
         return Variable(name, seen[0], seen[-1], tuple(seen))

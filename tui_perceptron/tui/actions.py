@@ -1,14 +1,42 @@
 """Every action and tab: the one list behind the keys, the footer, the help and the palette."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 
-@dataclass(frozen=True)
-class Action:
-    name: str
-    title: str
-    keys: tuple[str, ...]
-    help: str
+class Action(Enum):
+    START = "Start", ("f5", "ctrl+r"), "Train with the form's settings, or stop"
+    SWEEP = "Sweep", ("f6", "ctrl+g"), "Find how many epochs each speed needs"
+    SAVE = "Save", ("f2", "ctrl+s", "ctrl+k"), "Save the model"
+    TEST = "Test", ("f7", "ctrl+t"), "Measure the model on rows it has not seen"
+    OPEN = "Open", ("f3", "ctrl+o"), "Open a table, an example or a model"
+    STEP = "Step", ("f8", "ctrl+n"), "Show one row's arithmetic"
+    STUDY = "Study", ("f9", "ctrl+y"), "Run the three experiments; write a report"
+    ADOPT = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
+    EXACT = "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"
+    TEST_FILE = "Test on a file", ("alt+x",), "Test or predict on another table"
+    EXPORT = "Export", ("ctrl+e",), "Write outputs, weights, the sweep or steps"
+    COPY_EQUATION = "Copy equation", ("alt+c",), "Copy the equation, over SSH too"
+    RELOAD = "Reload", ("ctrl+l",), "Read the file again, keeping the roles"
+    READING = "How to read", ("alt+g",), "Set the separator, encoding, header..."
+    AFRESH = "Start afresh", ("alt+n",), "Forget this data's runs and settings"
+    ZOOM = "Maximise", ("alt+z",), "Give the focused panel the whole window"
+    BACK = "Stop, or back", ("escape",), "Stop; else restore the layout, go to the form"
+    HELP = "Help", ("f1", "alt+h"), "List the keys"
+    QUIT = "Quit", ("ctrl+q", "f10"), "Leave; the work is kept. Ctrl+C too, when idle"
+    PALETTE = "Palette", ("ctrl+p",), "Search the actions; change the theme"
+
+    def __init__(self, title: str, keys: tuple[str, ...], help: str) -> None:
+        self.title, self.keys, self.help = title, keys, help
+
+    @property
+    def call(self) -> str:
+        """For a `Binding`."""
+        return f"app.do('{self.name}')"
+
+
+ACTIONS = tuple(action for action in Action if action not in (Action.QUIT, Action.PALETTE))
+"""Those of the main screen. The other two work in dialogs too."""
 
 
 @dataclass(frozen=True)
@@ -18,29 +46,6 @@ class Tab:
     letter: str
     help: str
 
-
-ACTIONS = (
-    Action("start", "Start", ("f5", "ctrl+r"), "Train with the form's settings, or stop"),
-    Action("sweep", "Sweep", ("f6", "ctrl+g"), "Find how many epochs each speed needs"),
-    Action("save", "Save", ("f2", "ctrl+s", "ctrl+k"), "Save the model"),
-    Action("test", "Test", ("f7", "ctrl+t"), "Measure the model on rows it has not seen"),
-    Action("open", "Open", ("f3", "ctrl+o"), "Open a table, an example or a model"),
-    Action("step", "Step", ("f8", "ctrl+n"), "Show one row's arithmetic"),
-    Action("study", "Study", ("f9", "ctrl+y"), "Run the three experiments; write a report"),
-    Action("adopt", "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"),
-    Action("exact", "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"),
-    Action("test_file", "Test on a file", ("alt+x",), "Test or predict on another table"),
-    Action("export", "Export", ("ctrl+e",), "Write outputs, weights, the sweep or steps"),
-    Action("copy_equation", "Copy equation", ("alt+c",), "Copy the equation, over SSH too"),
-    Action("reload", "Reload", ("ctrl+l",), "Read the file again, keeping the roles"),
-    Action("reading", "How to read", ("alt+g",), "Set the separator, encoding, header..."),
-    Action("afresh", "Start afresh", ("alt+n",), "Forget this data's runs and settings"),
-    Action("zoom", "Maximise", ("alt+z",), "Give the focused panel the whole window"),
-    Action("back", "Stop, or back", ("escape",), "Stop; else restore the layout, go to the form"),
-    Action("help", "Help", ("f1", "alt+h"), "List the keys"),
-)
-QUIT = Action("quit", "Quit", ("ctrl+q", "f10"), "Leave; the work is kept. Ctrl+C too, when idle")
-PALETTE = Action("palette", "Palette", ("ctrl+p",), "Search the actions; change the theme")
 
 RESULT_TABS = (
     Tab("weights", "Weights", "w", "The weights and the equation"),

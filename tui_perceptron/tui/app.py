@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding
@@ -14,11 +14,16 @@ from textual.widgets import Input, OptionList
 
 from ..plots.glyphs import Glyphs
 from ..storage.state_folder import recall_theme, remember_theme
-from .actions import ACTIONS, QUIT, TABS, key_name
+from .actions import ACTIONS, TABS, Action, key_name
+from .intents import TabChosen
 from .key_queue import KeyQueue
 from .launch import Launch
+from .messages import JobReported, Requested
 from .screens.main import MainScreen
 from .terminal import TALL, AsciiFilter, first_theme
+
+if TYPE_CHECKING:
+    from .presenter import Presenter
 
 
 class PerceptronApp(App[None]):
@@ -28,7 +33,7 @@ class PerceptronApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (76, "usual"), (120, "wide")]
     VERTICAL_BREAKPOINTS = [(0, "short"), (TALL, "tall")]
     BINDINGS = [
-        Binding(",".join(QUIT.keys), "quit", priority=True),
+        Binding(",".join(Action.QUIT.keys), "quit", priority=True),
         Binding("ctrl+c", "interrupt", priority=True),
     ]
 
@@ -38,7 +43,8 @@ class PerceptronApp(App[None]):
         # Unless told, Textual turns the terminal's own colours into black on black under NO_COLOR.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.key_queue = KeyQueue(self)
-        self.main = MainScreen(launch)
+        self.main = MainScreen()
+        self._launch = launch
         self.animation_level = "none"
         self.theme = self._first_theme = first_theme(self, recall_theme())
 
@@ -52,28 +58,53 @@ class PerceptronApp(App[None]):
         if screen is self.main:
             for action in ACTIONS:
                 help = f"{action.help} ({key_name(action.keys[0])})"
-                yield SystemCommand(action.title, help, partial(self.main.action_do, action.name))
+                yield SystemCommand(action.title, help, partial(self.action_do, action.name))
             for tab in TABS:
-                show = partial(self.main.action_do, "tab", tab.name)
+                show = partial(self.action_tab, tab.name)
                 yield SystemCommand(
                     f"Show {tab.title}", f"{tab.help} (Alt+{tab.letter.upper()})", show
                 )
         yield SystemCommand("Theme", "Choose the colours", self.action_change_theme)
-        yield SystemCommand(QUIT.title, QUIT.help, self.action_quit)
+        yield SystemCommand(Action.QUIT.title, Action.QUIT.help, self.action_quit)
 
     async def on_event(self, event: Event) -> None:
         if not self.key_queue.holds_back(event):
             await super().on_event(event)
 
-    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+    async def run_action(self, action: Any, *arguments: Any, **options: Any) -> bool:
         """No key ends the app, whichever widget it is bound in."""
+        lists = self.screen.query(OptionList) if "page_" in str(action) else ()
+        if not all(each.scrollable_content_region for each in lists):
+            return True  # Textual's lists fail on PgDn until they are laid out
         try:
-            return await super().run_action(*arguments, **options)
+            return await super().run_action(action, *arguments, **options)
         except Exception as error:
-            # Textual's lists fail on PgDn until they are laid out; that key is simply dropped.
-            if not (isinstance(error, KeyError) and self.screen.query(OptionList)):
-                self.main.presenter.report(error)
+            self.presenter.report(error)
             return True
+
+    @cached_property
+    def presenter(self) -> "Presenter":
+        """Made after the first paint, because it brings in NumPy and all the rest."""
+        from .presenter import Presenter
+
+        presenter = Presenter(self.main)
+        presenter.perform(self._launch)
+        return presenter
+
+    def on_first_painted(self) -> None:
+        _ = self.presenter
+
+    def on_requested(self, message: Requested) -> None:
+        self.presenter.perform(message.intent)
+
+    def on_job_reported(self, message: JobReported) -> None:
+        self.presenter.receive(message)
+
+    def action_do(self, name: str) -> None:
+        self.presenter.perform(Action[name])
+
+    def action_tab(self, name: str) -> None:
+        self.presenter.perform(TabChosen(name))
 
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.run())
@@ -87,13 +118,13 @@ class PerceptronApp(App[None]):
         self.keep_work()
 
     def action_interrupt(self) -> None:
-        busy = self.main.presenter.context.jobs.foreground
-        self.main.action_do("back" if busy else "quit")
+        busy = self.presenter.context.jobs.foreground
+        self.presenter.perform(Action.BACK if busy else Action.QUIT)
 
     def keep_work(self) -> None:
         """Stop whatever runs, and write the work down. Safe to call twice, and from a signal."""
-        if "presenter" in vars(self.main):
-            self.main.presenter.context.close()
+        if "presenter" in vars(self):
+            self.presenter.context.close()
 
     def _remember(self, theme: str) -> None:
         if theme != self._first_theme:

@@ -1,46 +1,36 @@
 """What the flows work with: the state, the jobs, and the few things a screen does for them."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
+from textual.app import App
 from textual.screen import Screen
 
 from ..base.errors import InputError
 from ..experiments.history import Setup
 from ..model.perceptron import Perceptron
+from ..operations.task import Task
 from ..reader.formats import Opened
 from .jobs import Job, Jobs
 from .keeper import Keeper
 from .state import Status, Tone, Workspace
 
-Answer = TypeVar("Answer")
-
-_KEYS_FOR_FLAGS = {
-    "--(ignore|input|target)": "Alt+D sets the roles.",
-    "--(separator|decimal|header|no-header|skip|encoding|sheet|text)": "Alt+G sets the reading.",
-}
-
-
-def keys_for(message: str) -> str:
-    """Messages name flags, so say which keys stand for those here."""
-    return " ".join(hint for flags, hint in _KEYS_FOR_FLAGS.items() if re.search(flags, message))
+_Answer = TypeVar("_Answer")
 
 
 class View(Protocol):
     def reveal(self, tab: str, focus: bool = False) -> None: ...
     def make_room(self, *stale: str) -> None: ...
-    def fill_form(self, *names: str) -> None: ...
     def copy(self, text: str) -> None: ...
-    def ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None: ...
+    def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], None]) -> None: ...
 
 
 class FlowContext:
-    def __init__(self, screen: Screen[Any], view: View) -> None:
+    def __init__(self, app: App[Any], view: View) -> None:
         self.state = Workspace()
         self.view = view
-        self.jobs = Jobs(screen, self.complain)
+        self.jobs = Jobs(app, self.complain)
         self.keeper = Keeper()
         self._keeping = False
         self._warned = False
@@ -49,7 +39,7 @@ class FlowContext:
         self.state.status = Status(headline, detail, tone)
 
     def complain(self, message: str) -> None:
-        self.say(message, keys_for(message), "error")
+        self.say(message, tone="error")
 
     def begin(self, job: Job) -> None:
         self.require_idle()
@@ -72,12 +62,15 @@ class FlowContext:
             raise InputError("No table is open. Press F3 to open one.")
         return self.state.opened
 
-    def require_setup(self) -> tuple[Opened, Setup]:
+    def require_setup(self) -> Setup:
         self.require_idle()
         opened = self.require_table()
         for message in self.state.form_errors.values():
             raise InputError(message)
-        return opened, Setup(opened.table.fingerprint, self.state.roles, self.state.settings)
+        return Setup(opened.table.fingerprint, self.state.roles, self.state.settings)
+
+    def task_of(self, setup: Setup) -> Task:
+        return Task(self.require_table().table, setup.roles, setup.settings)
 
     def require_model(self) -> Perceptron:
         self.require_idle()

@@ -7,30 +7,28 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from textual.screen import Screen
+from textual.app import App
 
-from ..base.errors import explain
-from ..base.stop import Stop, StoppedError
+from ..base.stop import Stop, StoppedError, ignore
 from .messages import JobReported
+from .voice import FOR_APP
 
 REPORT_SECONDS = 0.1
 
 Report = Callable[[Any], None]
 
 
-def _nothing(_value: Any) -> None:
-    """For an event that a job has no use for."""
-
-
 @dataclass
 class Job:
     title: str
     work: Callable[[Stop, Report], Any]
-    on_done: Callable[[Any], None] = _nothing
-    on_progress: Callable[[Any], None] = _nothing
+    on_done: Callable[[Any], None] = ignore
+    on_progress: Callable[[Any], None] = ignore
     on_stop: Callable[[Any], None] | None = None
     """Given the latest progress, and not called if there was none."""
     on_failure: Callable[[str], None] | None = None
+    key_repeats: bool = False
+    """Whether its key may be held down, so that a press meanwhile is no mistake."""
     stop: Stop = field(default_factory=Stop)
     latest: Any = None
 
@@ -38,9 +36,9 @@ class Job:
 class Jobs:
     """One job at a time in the foreground; any number of quiet ones behind it."""
 
-    def __init__(self, screen: Screen[Any], on_failure: Callable[[str], None]) -> None:
+    def __init__(self, app: App[Any], on_failure: Callable[[str], None]) -> None:
         self.foreground: Job | None = None
-        self._screen = screen
+        self._app = app
         self._on_failure = on_failure
         self._running: dict[int, Job] = {}
         self._numbers = count()
@@ -54,7 +52,7 @@ class Jobs:
         self._running[number] = job
         if not quietly:
             self.foreground = job
-        self._screen.run_worker(partial(self._work, number, job), thread=True, exit_on_error=False)
+        self._app.run_worker(partial(self._work, number, job), thread=True, exit_on_error=False)
 
     def stop_foreground(self) -> Job | None:
         """Ends at once for the user: whatever the thread still posts is stale."""
@@ -90,12 +88,12 @@ class Jobs:
             job.latest = progress
             if time.monotonic() >= due:
                 due = time.monotonic() + REPORT_SECONDS
-                self._screen.post_message(JobReported(number, "progress", progress))
+                self._app.post_message(JobReported(number, "progress", progress))
 
         try:
             message = JobReported(number, "done", job.work(job.stop, report))
         except StoppedError:
             return
         except Exception as error:
-            message = JobReported(number, "failed", explain(error))
-        self._screen.post_message(message)
+            message = JobReported(number, "failed", FOR_APP.explain(error))
+        self._app.post_message(message)

@@ -5,6 +5,7 @@ import threading
 from ..experiments.history import Work
 from ..storage.work_file import keep_work
 from .state import Workspace
+from .voice import FOR_APP
 
 KEEP_SECONDS = 1.5
 
@@ -31,5 +32,5 @@ class Keeper:
         with self._writing:
             latest = self._latest
             if latest and latest != self._kept:
-                keep_work(*latest)
+                keep_work(*latest, FOR_APP.words)
                 self._kept = latest

@@ -1,17 +1,21 @@
-"""What widgets and workers tell the main screen."""
+"""What widgets and workers tell the app."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from textual.message import Message
+from textual.widget import Widget
+
+from .intents import Intent
+
+
+class FirstPainted(Message):
+    """The window is on the screen, so slow imports may begin."""
 
 
 @dataclass
 class Requested(Message):
-    """The user asked for an action, by the name that `Presenter.perform` knows."""
-
-    action: str
-    arguments: tuple[Any, ...] = ()
+    intent: Intent
 
 
 @dataclass
@@ -19,3 +23,7 @@ class JobReported(Message):
     job: int
     kind: Literal["progress", "done", "failed"]
     value: Any
+
+
+def ask_for(intent: Intent, sender: Widget) -> None:
+    sender.app.post_message(Requested(intent))

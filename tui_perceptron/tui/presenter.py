@@ -3,70 +3,70 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 from rich.text import Text
 from textual.screen import Screen
 
-from ..base.errors import explain
-from ..options.settings import SETTINGS
 from ..report.sentences import shape_line
+from .actions import Action
 from .context import FlowContext
-from .flows.index import FLOWS
+from .flows.index import carry_out
+from .intents import FieldEdited, Intent, TabChosen
 from .keeper import KEEP_SECONDS
 from .messages import JobReported
 from .screens.help import Help
+from .screens.main import MainScreen
 from .state import Workspace
+from .voice import FOR_APP
 from .widgets.text import plain
 
-if TYPE_CHECKING:
-    from .screens.main import MainScreen
-
-Answer = TypeVar("Answer")
+_Answer = TypeVar("_Answer")
 
 PANEL_SECONDS = 0.35  # between redraws of the panels in a run, for the sake of a slow link
 _TONES = {"plain": "bold", "good": "bold green", "warning": "bold yellow", "error": "bold red"}
 
 
 class Presenter:
-    def __init__(self, screen: "MainScreen") -> None:
-        self.context = FlowContext(screen, self)
+    def __init__(self, screen: MainScreen) -> None:
+        self.context = FlowContext(screen.app, self)
         self._screen = screen
         self._zoomed: str | None = None
         self._panels_due = 0.0
-        self._typed_ahead: list[Callable[[], None]] = []
-        self._own: dict[str, Callable[..., object]] = {
-            "tab": partial(self.reveal, focus=True),
-            "zoom": self._zoom,
-            "back": self._back,
-            "help": lambda: screen.app.push_screen(Help(screen.focused)),
-            "palette": screen.app.action_command_palette,
-            "quit": screen.app.exit,
+        self._typed_ahead: list[Intent] = []
+        self.window_actions: dict[Action, Callable[[], object]] = {
+            Action.ZOOM: self._zoom,
+            Action.BACK: self._back,
+            Action.HELP: lambda: screen.app.push_screen(Help(screen.focused)),
+            Action.PALETTE: screen.app.action_command_palette,
+            Action.QUIT: screen.app.exit,
         }
         screen.set_interval(KEEP_SECONDS, self.context.keep_soon)
 
-    def perform(self, action: str, *arguments: Any) -> None:
-        if action in self._own:
-            self._guarded(partial(self._own[action], *arguments))
+    def perform(self, intent: Intent) -> None:
+        if isinstance(intent, TabChosen):
+            self._guarded(partial(self.reveal, intent.tab, focus=True))
+        elif isinstance(intent, Action) and intent in self.window_actions:
+            self._guarded(self.window_actions[intent])
         elif self.context.state.opened is None and self.context.jobs.foreground:
-            self._typed_ahead.append(partial(self.perform, action, *arguments))
+            self._typed_ahead.append(intent)
         else:
-            self._guarded(partial(FLOWS[action], self.context, *arguments))
+            self._guarded(partial(carry_out, self.context, intent))
 
     def receive(self, report: JobReported) -> None:
         hurried = report.kind == "progress" and time.monotonic() < self._panels_due
         self._guarded(partial(self.context.jobs.receive, report), panels=not hurried)
         if not self.context.jobs.foreground:
             waiting, self._typed_ahead = self._typed_ahead, []
-            for perform in waiting if self.context.state.opened else ():
-                perform()
+            for intent in waiting if self.context.state.opened else ():
+                self.perform(intent)
 
     def report(self, error: Exception) -> None:
-        self.context.complain(explain(error))
+        self.context.complain(FOR_APP.explain(error))
         self._show(panels=False)
 
-    def ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None:
-        def answered(answer: Answer | None) -> None:
+    def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], None]) -> None:
+        def answered(answer: _Answer | None) -> None:
             if answer is not None:
                 self._guarded(partial(then, answer))
 
@@ -74,19 +74,6 @@ class Presenter:
 
     def copy(self, text: str) -> None:
         self._screen.app.copy_to_clipboard(text)
-
-    def fill_form(self, *names: str) -> None:
-        """Put the state's values in these fields, or in all."""
-        state = self.context.state
-        values = {
-            name: each.write(getattr(state.settings, name)) for name, each in SETTINGS.items()
-        }
-        # Left empty, the default does not count as the user's own limit.
-        values["epochs"] = "" if state.settings.epochs is None else values["epochs"]
-        values |= {"inputs": str(len(state.roles.inputs)), "neurons": str(len(state.roles.targets))}
-        for name in names or values:
-            state.form_errors.pop(name, None)
-        self._screen.form.fill({name: values[name] for name in names or values})
 
     def reveal(self, tab: str, focus: bool = False) -> None:
         screen = self._screen
@@ -120,7 +107,7 @@ class Presenter:
             shape_line(table, state.roles) if table else "",
             state.flag,
         )
-        screen.form.show(state.form_errors, busy)
+        self._show_form(busy)
         screen.key_bar.show(busy)
         screen.status.show(*_status_lines(state, busy), layout=False)
         if panels:
@@ -128,6 +115,13 @@ class Presenter:
             self._lay_out()
             screen.results.show(state)
             screen.plots.show(state)
+
+    def _show_form(self, busy: bool) -> None:
+        state, form = self.context.state, self._screen.form
+        form.show(state.form_errors, busy)
+        if (state.opened or state.runs) and (texts := state.form.take_texts()):
+            typed = {each.name for each in self._typed_ahead if isinstance(each, FieldEdited)}
+            form.fill({name: text for name, text in texts.items() if name not in typed})
 
     def _lay_out(self) -> None:
         screen = self._screen
@@ -159,8 +153,8 @@ def _status_lines(state: Workspace, busy: bool) -> list[Text]:
     headline, detail = plain(status.headline, _TONES[status.tone]), status.detail
     run = state.run_numbered(status.run)
     if run and run.diagnosis and not detail:
-        first, *others = run.diagnosis.verdicts.values()
-        detail = first
+        first, *others = run.diagnosis.verdicts
+        detail = FOR_APP.words(first)
         if more := len(others) + len(run.notes):
             headline.append(f"  +{more} in Why (Alt+Y)", "not bold dim default")
     if state.outdated and not busy and status.run is not None:

@@ -8,13 +8,15 @@ from typing import Literal
 from ..base.errors import InputError
 from ..experiments.history import Run, Setup, SpeedCurve, Work
 from ..learning.stepping import Step, Stepper
-from ..model.evaluation import Evaluation, MatchedTable, match_table
+from ..model.evaluation import Evaluation, match_table
 from ..model.perceptron import Perceptron
+from ..operations.answering import Answered
 from ..options.reading import Reading
 from ..options.settings import Settings
 from ..reader.formats import Opened
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
+from .form_state import FormState
 
 MOST_RUNS = 100
 MOST_CURVES = 20
@@ -32,15 +34,6 @@ class Status:
 
 
 @dataclass(frozen=True, eq=False)
-class Outputs:
-    """A model laid over a table. `split` is known only on the table that it was trained on."""
-
-    matched: MatchedTable
-    split: Split | None
-    test: Evaluation | None = None
-
-
-@dataclass(frozen=True, eq=False)
 class SteppedRun:
     setup: Setup
     stepper: Stepper
@@ -53,7 +46,7 @@ class Workspace:
     opened: Opened | None = None
     roles: Roles = field(default_factory=lambda: Roles(()))
     settings: Settings = field(default_factory=Settings)
-    form_errors: dict[str, str] = field(default_factory=dict)
+    form: FormState = field(default_factory=FormState)
     runs: tuple[Run, ...] = ()
     chosen: int | None = None
     marked: frozenset[int] = frozenset()
@@ -62,7 +55,7 @@ class Workspace:
     """Kept work that a fresh start left aside. It is not shown, and is kept on."""
     files_read: dict[str, Path | None] = field(default_factory=dict)
     """By what each was read for. No output may replace them."""
-    other_table: Outputs | None = None
+    other_table: Answered | None = None
     """A test or a prediction on another file, until the model changes."""
     stepped: SteppedRun | None = None
     retry: tuple[str, Reading, Callable[[Reading], None]] | None = None
@@ -76,6 +69,11 @@ class Workspace:
         if self.opened is None:
             return None
         return Setup(self.opened.table.fingerprint, self.roles, self.settings)
+
+    @property
+    def form_errors(self) -> dict[str, str]:
+        self.form.follow(self.settings, self.roles)
+        return self.form.errors
 
     @property
     def run(self) -> Run | None:
@@ -120,7 +118,7 @@ class Workspace:
         return max((run.number for run in runs), default=0) + 1
 
     @property
-    def outputs(self) -> Outputs | None:
+    def outputs(self) -> Answered | None:
         run = self.run
         if self.other_table or not (run and self.model and self.opened):
             return self.other_table
@@ -128,7 +126,7 @@ class Workspace:
             matched = match_table(run.model, self.opened.table)
         except InputError:
             return None
-        return Outputs(matched, self.split_of(run.setup), run.test)
+        return Answered(matched, self.split_of(run.setup), run.test)
 
     @property
     def test(self) -> Evaluation | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...base.errors import InputError
+from ...base.errors import InputError, refusal
 from ...base.threads import THREADS
 from ...options.reading import SPACES
 from ...table.cells import MISSING, is_missing, is_number, is_word
@@ -140,18 +140,11 @@ class Blocks:
     def _refusal(self, complaint: str, start: int) -> InputError:
         lines_before = self._text.open().read(start).count("\n")
         if found := re.search(r"fields in line (\d+)", complaint):
-            return too_many_cells(lines_before + int(found[1]) - 1)
+            return refusal("too_many_cells", line=lines_before + int(found[1]) - 1)
         if found := re.search(r"string starting at row (\d+)", complaint):
             line = lines_before + int(found[1])
-            return InputError(f"Line {line} opens a quote that is never closed.")
-        return InputError(f"The rows cannot be read: {complaint.strip()}")
-
-
-def too_many_cells(line: int) -> InputError:
-    return InputError(
-        f"Line {line} has too many cells. Remove the extra ones, put quotes around a cell that"
-        " holds the separator, or give --separator."
-    )
+            return refusal("open_quote", line=line)
+        return refusal("unreadable_rows", why=complaint.strip())
 
 
 def _chunks(frame: Any) -> list[Chunk]:

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.arrays import Indices
-from ...base.errors import InputError
-from ...base.words import line_list
+from ...base.errors import refusal
+from ...base.findings import Finding
 from ...options.reading import SPACES
 from ...table.cells import is_missing
 from ...table.columns import Chunk, Spelled, missing_in, without
 from ...table.gathering import LabelPlaces
 from ..decoding import Text
-from .blocks import Blocks, too_many_cells
+from .blocks import Blocks
 from .layout import Layout
 from .separators import split_lines
 from .summaries import find_summaries
@@ -27,7 +27,7 @@ _ROW, _VACANT, _BLANK = range(3)
 class Body:
     columns: list[list[Chunk]]
     lines: Indices
-    notes: list[str]
+    notes: list[Finding]
     blank_lines: list[int]
     """Those between rows."""
     vacant_lines: tuple[int, ...]
@@ -49,7 +49,7 @@ def read_body(
         numbers = next_line + np.cumsum(heights) - heights
         next_line += int(heights.sum())
         if not (fitting := missing_in(extra)).all():
-            raise too_many_cells(int(numbers[fitting.argmin()]))
+            raise refusal("too_many_cells", line=int(numbers[fitting.argmin()]))
         for column, chunk in zip(columns, chunks, strict=True):
             column.append(chunk)
         lines.append(numbers)
@@ -57,9 +57,9 @@ def read_body(
         unfinished.append(missing_in(chunks[-1]))
     all_lines, notes = np.concatenate(lines), []
     if blocks.comments:
-        notes.append(f"Comment lines among the data were skipped: {blocks.comments}.")
+        notes.append(Finding("comments", count=blocks.comments))
     if next_line - layout.first_line > len(all_lines):
-        notes.append("A quoted cell runs over several lines; if it should not, check the quotes.")
+        notes.append(Finding("tall_cell"))
     kinds = np.full(len(all_lines), _ROW)
     suspects = np.concatenate(gaps)
     kinds[suspects] = [_kind(line, layout) for line in _look_again(text, all_lines[suspects])]
@@ -68,11 +68,10 @@ def read_body(
     if not layout.only_rows:
         summaries, doubtful = find_summaries(columns, kinds != _ROW, layout.decimal, labels)
         kinds[summaries] = _VACANT
-        for rows, fate in (
-            (summaries, "Left out as summing up other rows"),
-            (doubtful, "Kept as data, though labelled as a total, as it is not their sum"),
-        ):
-            notes += [f"{fate}: {line_list(all_lines[rows].tolist())}."] if rows else []
+        if summaries:
+            notes.append(Finding("summaries", lines=all_lines[summaries].tolist()))
+        if doubtful:
+            notes.append(Finding("doubtful_totals", lines=all_lines[doubtful].tolist()))
     _drop(columns, kinds != _ROW)
     kept = all_lines[kinds == _ROW]
     among = all_lines < kept.max(initial=0)
@@ -115,10 +114,7 @@ def _require_full_rows(text: Text, layout: Layout, suspects: Indices) -> None:
     for number, line in zip(suspects.tolist(), _look_again(text, suspects), strict=True):
         cells = sum(len(each.cells) for each in split_lines([line], number, SPACES))
         if 0 < cells < layout.width:
-            raise InputError(
-                f"Line {number} has {cells} of {layout.width} cells, and spaces do"
-                " not show which is missing. Write ? in its place."
-            )
+            raise refusal("short_row", line=number, cells=cells, needed=layout.width)
 
 
 def _drop(columns: list[list[Chunk]], dropped: NDArray[np.bool_]) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ...base.errors import InputError
+from ...base.errors import refusal
+from ...base.findings import Finding
 from ...base.text import fold
 from ...options.reading import SPACES, Reading
 from ...table.cells import is_measurement, is_missing, is_number, is_word
@@ -30,7 +31,7 @@ class Heading:
     ) -> None:
         self.lines = lines
         self.width = usual_width(lines)
-        self.notes: list[str] = []
+        self.notes: list[Finding] = []
         self._told_of_header = bool(reading.header)
         self._spaced = separator == SPACES
         self._body = [line for line in lines[len(lines) // 2 :] if len(line.cells) == self.width]
@@ -179,11 +180,14 @@ class Heading:
         quoted = row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells)
         lacks_one = self._lacks_one(header)
         if not (lacks_one and (quoted or self._told_of_header or _is_printed(header, row))):
-            row_names = " --header if the first column names the rows," if lacks_one else ""
-            raise InputError(
-                f"Line {row.first} has {row.extent} cells, but the header on line {header.first}"
-                f" names {len(header.cells)}. Mend it, or give{row_names} --skip {header.last} if"
-                " it is a title, or --separator."
+            raise refusal(
+                "short_header",
+                line=row.first,
+                cells=row.extent,
+                header=header.first,
+                names=len(header.cells),
+                skip=header.last,
+                lacks_one=lacks_one,
             )
         return replace(header, cells=["", *header.cells])
 
@@ -237,8 +241,7 @@ class Heading:
             self.header, self.start = line, self.start + 1
 
     def _note_doubt(self, line: Line, named: bool) -> None:
-        took, flag = ("the header", "--no-header") if named else ("data", "--header")
-        self.notes.append(f"Line {line.first} was taken for {took}; if it is not, give {flag}.")
+        self.notes.append(Finding("header_in_doubt", line=line.first, named=named))
 
     def _uncommented(self, line: Line) -> Line:
         """A line as a header: without NumPy's "# ", and with two-word names kept together."""

@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from ...base.errors import InputError
+from ...base.errors import refusal, refusal_of
+from ...base.findings import Finding
 from ...options.reading import Reading
-from ...table.cells import decimal_evidence, either_way, readings
+from ...table.cells import cell_at, decimal_evidence, either_way, readings
 from ...table.expectation import Expectation
 from ...table.gathering import require_narrow
 from ..decoding import Text
@@ -29,7 +30,7 @@ class Layout:
     skipped: int
     """Lines above the header, or above the data if there is no header."""
     first_line: int
-    notes: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
     in_cells: bool = False
     """Whether it was made from a format that keeps its cells apart by itself."""
     only_rows: bool = False
@@ -43,26 +44,24 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
         separator = choose_separator(texts, reading)
         lines = split_lines(texts, skip + 1, separator)
     except csv.Error as error:
-        raise InputError(f"{name} is not a table: {error}. Check its quotes.") from None
+        raise refusal("not_a_table", file=name, why=str(error)) from None
     if not lines:
-        raise InputError(f"{name} has no rows{f' after line {skip}' if skip else ''}.")
+        raise refusal("no_lines", file=name, skip=skip)
     require_narrow(max(line.extent for line in lines), name)
     heading = Heading(lines, separator, reading, expected)
     header, body = heading.header, lines[heading.start :]
     if not body:
-        raise InputError(
-            f"{name} has a header but no rows. If that line is data, give --no-header."
-        )
+        raise refusal("only_a_header", file=name)
     skipped = (header or body[0]).first - 1
     notes = heading.notes
     above = [line.first for line in lines[: heading.start]]
-    for unused, place in (
-        ([number for number in above if number <= skipped], "above the table"),
-        ([number for number in above if number > skipped + 1], "under the header"),
+    for unused, is_title in (
+        ([number for number in above if number <= skipped], True),
+        ([number for number in above if number > skipped + 1], False),
     ):
         if unused:
-            span = f"line {unused[0]}" if len(unused) == 1 else f"lines {unused[0]} to {unused[-1]}"
-            notes.append(f"Skipped {span}, {place}.")
+            last = unused[-1] if len(unused) > 1 else None
+            notes.append(Finding("skipped_lines", first=unused[0], last=last, above=is_title))
     decimal = reading.decimal or _decimal_mark(body, separator, notes)
     return Layout(
         separator=separator,
@@ -81,7 +80,7 @@ def _first_lines(text: Text, skip: int) -> list[str]:
     size = filled = 0
     for line in islice(iter(lambda: stream.readline(LONGEST_LINE), ""), skip, None):
         if len(line) == LONGEST_LINE:
-            raise InputError(f"Line {skip + len(texts) + 1} is too long for a row of a table.")
+            raise refusal("long_line", line=skip + len(texts) + 1)
         texts.append(line.replace("\0", ""))
         size += len(line)
         filled += not line.isspace()
@@ -90,7 +89,7 @@ def _first_lines(text: Text, skip: int) -> list[str]:
     return texts
 
 
-def _decimal_mark(body: list[Line], separator: str, notes: list[str]) -> str | None:
+def _decimal_mark(body: list[Line], separator: str, notes: list[Finding]) -> str | None:
     cells = [cell for line in body for cell in line.filled if "." in cell or "," in cell]
     if votes := Counter(filter(None, map(decimal_evidence, cells))):
         return votes.most_common(1)[0][0]
@@ -102,7 +101,7 @@ def _decimal_mark(body: list[Line], separator: str, notes: list[str]) -> str | N
     if marks == {"."} and any(cell.isdecimal() for line in body for cell in line.filled):
         # Semicolons go with decimal commas, so beside whole numbers this may well be thousands.
         line = next(line for line in body if doubtful[0] in line.cells)
-        where = f"Line {line.first}, column {line.cells.index(doubtful[0]) + 1}"
-        raise InputError(either_way(where, doubtful[0]))
-    notes.append(f"The mark in {doubtful[0]} was taken for a decimal mark; --decimal changes that.")
+        at = cell_at(line.first, line.cells.index(doubtful[0]) + 1)
+        raise refusal_of(either_way(at, doubtful[0]))
+    notes.append(Finding("mark_in_doubt", cell=doubtful[0]))
     return marks.pop()

@@ -1,73 +1,52 @@
 """Changes to the settings and to the columns' roles."""
 
 from dataclasses import replace
+from typing import Any
 
 from ...base.errors import InputError
-from ...base.words import count
 from ...options.column_choice import ColumnChoice
 from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
+from ...report.words import count
 from ...storage.weights_file import init_file, read_init
 from ...table.roles import Role, Roles, choose_roles, reassign, with_input_count
 from ..context import FlowContext
-from ..widgets.form import COUNTS
+from ..form_fields import COUNTS
+from ..voice import FOR_APP
 
 _NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored": "input"}
 
 
 def edit_field(context: FlowContext, name: str, text: str) -> None:
-    state = context.state
-    state.form_errors.pop(name, None)
+    state, error = context.state, ""
     try:
-        if name in COUNTS:
-            _edit_count(context, name, text)
-        else:
-            _edit_setting(context, name, text)
-    except InputError as error:
-        state.form_errors[name] = str(error)
+        (_edit_count if name in COUNTS else _edit_setting)(context, name, text.strip())
+    except InputError as refused:
+        error = FOR_APP.explain(refused)
+    state.form.follow(state.settings, state.roles, typed_in=name)
+    state.form.errors.pop(name, None)
+    state.form.errors |= {name: error} if error else {}
 
 
 def _edit_setting(context: FlowContext, name: str, text: str) -> None:
     state, setting = context.state, SETTINGS[name]
+    value: Any
     if name == "init":
-        value = read_init(text.strip() or setting.default)
-        state.files_read["init"] = init_file(text.strip())
+        value, state.files_read["init"] = read_init(text or setting.default), init_file(text)
     else:
-        value = setting.read(text.strip() or (None if name == "epochs" else setting.default))
-    if (
-        name == "rows"
-        and state.opened
-        and isinstance(value, int)
-        and value > len(state.opened.table)
-    ):
-        raise InputError(
-            f"Input data is too high: there are {count(len(state.opened.table), 'row')}."
-        )
-    changes: dict[str, object] = {name: value}
-    if name == "activation":
-        # A field that is about to be hidden must not hold up Start.
-        hidden = [
-            key for key, each in SETTINGS.items() if each.used_by and value not in each.used_by
-        ]
-        changes |= {"exact": None} if "exact" in hidden else {}
-        state.settings = state.settings.changed(changes)
-        context.view.fill_form(*hidden)
-        return
-    state.settings = state.settings.changed(changes)
-    if value and name in ("rows", "holdout"):
-        context.view.fill_form("holdout" if name == "rows" else "rows")
+        value = setting.read(text or (None if name == "epochs" else setting.default))
+    if name == "rows" and state.opened and (value or 0) > (rows := len(state.opened.table)):
+        raise InputError(f"Input data is too high: there are {count(rows, 'row')}.")
+    unused = name == "activation" and not SETTINGS["exact"].applies_to(value)
+    state.settings = state.settings.changed({name: value} | ({"exact": None} if unused else {}))
 
 
 def _edit_count(context: FlowContext, name: str, text: str) -> None:
-    table = context.require_table().table
-    if not text.strip().isdecimal() or len(text) > 9:
-        raise InputError(f"{COUNTS[name].label} must be a whole number from 1.")
+    table, number = context.require_table().table, COUNTS[name].read(text)
     if name == "inputs":
-        context.state.roles = with_input_count(table, context.state.roles, int(text))
+        _set_roles(context, with_input_count(table, context.state.roles, number))
     else:
-        context.state.roles = choose_roles(table, ColumnChoice(neurons=int(text)))
-        context.view.fill_form("inputs")
-    _announce_roles(context)
+        _set_roles(context, choose_roles(table, ColumnChoice(neurons=number)))
 
 
 def cycle_role(context: FlowContext, index: int) -> None:
@@ -86,11 +65,6 @@ def toggle_classes(context: FlowContext, index: int) -> None:
 
 def _set_roles(context: FlowContext, roles: Roles) -> None:
     context.state.roles = roles
-    context.view.fill_form(*COUNTS)
-    _announce_roles(context)
-
-
-def _announce_roles(context: FlowContext) -> None:
     context.say(
         f"Now {shape_line(context.require_table().table, context.state.roles)}", "F5 trains."
     )

@@ -1,32 +1,49 @@
-"""Each action's name, and the function that carries it out on a `FlowContext`."""
+"""The flow that carries out each intent."""
 
 from collections.abc import Callable
+from typing import assert_never
 
+from ..actions import Action
+from ..context import FlowContext
+from ..intents import ColumnChanged, FieldEdited, FlowIntent, RunPicked, StepTaken
+from ..launch import Launch
 from . import editing, opening, saving, stepping, sweeping, testing, training
 
-FLOWS: dict[str, Callable[..., None]] = {
-    "launch": opening.launch,
-    "open": opening.choose_file,
-    "reload": opening.reload,
-    "reading": opening.change_reading,
-    "afresh": opening.start_afresh,
-    "edit": editing.edit_field,
-    "cycle_role": editing.cycle_role,
-    "toggle_classes": editing.toggle_classes,
-    "start": training.start_or_stop,
-    "exact": training.finish_exactly,
-    "recall": training.recall,
-    "mark": training.mark,
-    "sweep": sweeping.start_sweep,
-    "adopt": sweeping.adopt_best,
-    "study": sweeping.start_study,
-    "test": testing.test_model,
-    "test_file": testing.test_file,
-    "step": stepping.step_rows,
-    "step_epoch": stepping.step_epoch,
-    "run_on": stepping.run_on,
-    "save": saving.save_model,
-    "export": saving.export,
-    "copy_equation": saving.copy_equation,
-    "copy_command": saving.copy_command,
+FLOWS: dict[Action, Callable[[FlowContext], None]] = {
+    Action.OPEN: opening.choose_file,
+    Action.RELOAD: opening.reload,
+    Action.READING: opening.change_reading,
+    Action.AFRESH: opening.start_afresh,
+    Action.START: training.start_or_stop,
+    Action.EXACT: training.finish_exactly,
+    Action.SWEEP: sweeping.start_sweep,
+    Action.ADOPT: sweeping.adopt_best,
+    Action.STUDY: sweeping.start_study,
+    Action.TEST: testing.test_model,
+    Action.TEST_FILE: testing.test_file,
+    Action.STEP: stepping.step_rows,
+    Action.SAVE: saving.save_model,
+    Action.EXPORT: saving.export,
+    Action.COPY_EQUATION: saving.copy_equation,
 }
+
+
+def carry_out(context: FlowContext, intent: FlowIntent) -> None:
+    match intent:
+        case Action():
+            FLOWS[intent](context)
+        case Launch():
+            opening.open_source(context, intent)
+        case FieldEdited(name, text):
+            editing.edit_field(context, name, text)
+        case ColumnChanged(column, what):
+            (editing.cycle_role if what == "role" else editing.toggle_classes)(context, column)
+        case RunPicked(number, purpose):
+            flows = {"recall": training.recall, "mark": training.mark, "copy": saving.copy_command}
+            flows[purpose](context, number)
+        case StepTaken(_, "run"):
+            stepping.run_on(context)
+        case StepTaken(direction, by):
+            (stepping.step_rows if by == "row" else stepping.step_epoch)(context, direction)
+        case _:
+            assert_never(intent)

@@ -5,29 +5,29 @@ from functools import partial
 
 from ...base.errors import InputError
 from ...base.stop import Stop
-from ...base.words import count
 from ...experiments.history import Run, Work
 from ...learning.curve import Curve
-from ...learning.stepping import warm_up
 from ...model.perceptron import Perceptron
+from ...operations.request import Request
+from ...operations.running import warm_up
 from ...options.column_choice import ColumnChoice
-from ...options.examples import ARTICLE_SETTINGS, find_example
+from ...options.examples import find_example
 from ...options.reading import Reading
-from ...options.settings import Settings
 from ...reader.formats import Opened, open_table
 from ...reader.source import source_name
 from ...report.sentences import outcome_line, shape_line
+from ...report.words import count
 from ...storage.model_file import is_model_file, read_model
-from ...storage.weights_file import init_file
 from ...storage.work_file import UnreadableWorkError, recall_work
 from ...table.roles import Roles, carry_over, choose_roles, role_notes
 from ...table.split import first_fault
-from ..context import FlowContext, keys_for
+from ..context import FlowContext
 from ..jobs import Job, Report
 from ..launch import Launch
 from ..screens.dialogs import Choose
 from ..screens.file_picker import FilePicker
 from ..screens.reading_dialog import ReadingDialog
+from ..voice import FOR_APP
 from .training import diagnose_chosen
 
 
@@ -42,24 +42,24 @@ class _Found:
 
 def choose_file(context: FlowContext) -> None:
     context.require_idle()
-    context.view.ask(FilePicker("Open"), lambda source: launch(context, Launch(source)))
+    context.view.ask(FilePicker("Open"), lambda source: open_source(context, Launch(source)))
 
 
-def launch(context: FlowContext, request: Launch) -> None:
-    title = f"Opening {source_name(request.source)}"
-    if is_model_file(request.source):
+def open_source(context: FlowContext, launch: Launch) -> None:
+    title = f"Opening {source_name(launch.source)}"
+    if is_model_file(launch.source):
         context.begin(
-            Job(
-                title, lambda *_: read_model(request.source), partial(_show_model, context, request)
-            )
+            Job(title, lambda *_: read_model(launch.source), partial(_show_model, context, launch))
         )
         return
 
     def failed(message: str) -> None:
         context.state.retry = (
-            request.source,
-            request.reading,
-            lambda reading: launch(context, replace(request, reading=reading)),
+            launch.source,
+            launch.request.reading,
+            lambda reading: open_source(
+                context, replace(launch, request=replace(launch.request, reading=reading))
+            ),
         )
         context.complain(message)
 
@@ -67,8 +67,8 @@ def launch(context: FlowContext, request: Launch) -> None:
     context.begin(
         Job(
             title,
-            partial(_find, request),
-            partial(_show_table, context, request),
+            partial(_find, launch),
+            partial(_show_table, context, launch),
             partial(_show_progress, context, title),
             on_failure=failed,
         )
@@ -88,7 +88,6 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
         changed = found.opened.table.fingerprint != before.table.fingerprint
         state.opened, state.roles, state.stepped = found.opened, found.roles, None
         state.retry = None
-        context.view.fill_form("inputs", "neurons")
         older = "The results shown are from before the change. F5 trains again." * bool(state.runs)
         _announce(context, "Reloaded", older if changed else "Nothing in it has changed.")
 
@@ -113,7 +112,7 @@ def start_afresh(context: FlowContext) -> None:
         f"Forget the runs and settings for {opened.table.name}?",
         {"Keep them": None, "Forget them and start afresh": Launch(opened.source, forget=True)},
     )
-    context.view.ask(question, partial(launch, context))
+    context.view.ask(question, partial(open_source, context))
 
 
 def _read(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
@@ -122,46 +121,47 @@ def _read(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
     return opened
 
 
-def _find(request: Launch, stop: Stop, report: Report) -> _Found:
+def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
     work, remark = None, ""
     try:
-        work = None if request.forget else recall_work(request.source)
+        work = None if launch.forget else recall_work(launch.source)
     except UnreadableWorkError:
         remark = "The earlier work on it could not be read, and was put aside."
-    shelved, work = (work, None) if request.fresh else (None, work)
+    shelved, work = (work, None) if launch.fresh else (None, work)
     if shelved and shelved.runs:
         earlier = count(len(shelved.runs), "earlier run")
         remark = f"A fresh start. The next start brings back {earlier}, unless you press Alt+N."
-    remembered = work.reading if work and request.reading == Reading() else request.reading
+    asked, choice = launch.request.reading, launch.request.choice
+    remembered = work.reading if work and asked == Reading() else asked
     try:
-        opened = _read(request.source, remembered, stop, report)
+        opened = _read(launch.source, remembered, stop, report)
     except InputError:
-        if remembered == request.reading:
+        if remembered == asked:
             raise
-        opened = _read(request.source, request.reading, stop, report)
-    if work and request.choice is None:
+        opened = _read(launch.source, asked, stop, report)
+    if work and choice == ColumnChoice():
         return _Found(opened, carry_over(work.setup.roles, work.names, opened.table), work)
-    return _Found(
-        opened, choose_roles(opened.table, request.choice or ColumnChoice()), work, remark, shelved
-    )
+    return _Found(opened, choose_roles(opened.table, choice), work, remark, shelved)
 
 
 def _show_progress(context: FlowContext, title: str, share: float) -> None:
     context.say(f"{title}… {share:.0%}", "Esc stops it.")
 
 
-def _show_table(context: FlowContext, request: Launch, found: _Found) -> None:
+def _show_table(context: FlowContext, launch: Launch, found: _Found) -> None:
     context.clear()
     state, work = context.state, found.work
     state.opened, state.roles, state.shelved = found.opened, found.roles, found.shelved
-    state.files_read["init"] = init_file(request.init)
-    settings = work.setup.settings if work else _first_settings(request.source)
-    state.settings = settings.changed(request.settings)
+    state.files_read["init"] = launch.request.init_file
+    example = find_example(launch.source)
+    settings = work.setup.settings if work else example.app_settings if example else None
+    state.settings = (settings or found.opened.table.default_settings).changed(
+        launch.request.changes
+    )
     if work:
         state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
-    if not (request.forget or request.settings or request.choice or request.reading != Reading()):
+    if not launch.forget and launch.request == Request():
         context.keeper.note(state, unchanged=True)
-    context.view.fill_form()
     context.view.reveal("weights")
     if work is None:
         _announce(context, "Opened", found.remark)
@@ -171,23 +171,18 @@ def _show_table(context: FlowContext, request: Launch, found: _Found) -> None:
     context.jobs.start(Job("Compiling", lambda *_: warm_up()), quietly=True)
 
 
-def _first_settings(source: str) -> Settings:
-    example = find_example(source)
-    return ARTICLE_SETTINGS if example and example.name == "article" else Settings()
-
-
 def _announce(context: FlowContext, verb: str, remark: str) -> None:
     table, roles = context.require_table().table, context.state.roles
-    notes = [remark, *table.notes, *role_notes(table, roles)]
+    notes = [remark, *map(FOR_APP.words, [*table.notes, *role_notes(table, roles)][:1])]
     detail = next(filter(None, notes), "F5 trains. Alt+D shows the columns and their roles.")
-    context.say(f"{verb} {table.name}: {shape_line(table, roles)}", f"{detail} {keys_for(detail)}")
+    context.say(f"{verb} {table.name}: {shape_line(table, roles)}", detail)
     _point_out_fault(context)
 
 
 def _point_out_fault(context: FlowContext) -> None:
     if fault := first_fault(context.require_table().table, context.state.roles):
         context.view.reveal("data")
-        context.complain(fault)
+        context.complain(FOR_APP.words(fault))
 
 
 def _announce_restored(context: FlowContext, work: Work) -> None:
@@ -202,14 +197,13 @@ def _announce_restored(context: FlowContext, work: Work) -> None:
     diagnose_chosen(context)
 
 
-def _show_model(context: FlowContext, request: Launch, model: Perceptron) -> None:
+def _show_model(context: FlowContext, launch: Launch, model: Perceptron) -> None:
     state = context.state
     state.choose(Run(state.next_number, model, Curve(), saved=True))
     if state.opened is None:
         state.settings = model.settings
-        context.view.fill_form()
     context.view.reveal("predict", focus=True)
     context.say(
-        f"Opened {source_name(request.source)}, trained on {model.origin.table}",
+        f"Opened {source_name(launch.source)}, trained on {model.origin.table}",
         f"{outcome_line(model)}. Type inputs here, or press F7 to test it on a file.",
     )

@@ -5,9 +5,7 @@ from dataclasses import replace
 from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.stop import Stop
-from ...learning.sample import prepare
-from ...learning.stepping import Stepper
-from ...table.split import split_rows
+from ...operations.running import stepper_for
 from ..context import FlowContext
 from ..jobs import Job
 from ..state import SteppedRun
@@ -38,7 +36,6 @@ def run_on(context: FlowContext) -> None:
     if stepped.setup != context.state.setup:
         weights = stepped.step.after.tolist()
         context.state.settings = replace(context.state.settings, init=weights)
-        context.view.fill_form("init")
     start(context)
 
 
@@ -48,26 +45,13 @@ def _current(context: FlowContext) -> SteppedRun | None:
 
 
 def _go_to(context: FlowContext, number: int) -> None:
-    if context.jobs.foreground and context.jobs.foreground.title == "Stepping":
+    if context.jobs.foreground and context.jobs.foreground.key_repeats:
         return  # a held key outruns a large table
-    opened, setup = context.require_setup()
-    current = _current(context)
+    setup, current = context.require_setup(), _current(context)
+    task = context.task_of(setup)
 
     def work(stop: Stop) -> SteppedRun:
-        stepper = (
-            current.stepper
-            if current
-            else Stepper(
-                prepare(
-                    opened.table,
-                    setup.roles,
-                    split_rows(opened.table, setup.roles, setup.settings),
-                    setup.settings,
-                    stop,
-                ),
-                setup.settings,
-            )
-        )
+        stepper = current.stepper if current else stepper_for(task, stop)
         if (found := stepper.step_numbered(max(1, number))) is None:
             raise InputError("The run ends with this step. Enter or F5 shows its result.")
         return SteppedRun(setup, stepper, found, stepper.model(found))
@@ -79,7 +63,7 @@ def _go_to(context: FlowContext, number: int) -> None:
         )
         context.say(
             f"Step {found.number:,}: epoch {found.epoch:,}, row {found.place:,} of"
-            f" {stepped.stepper.rows:,} (line {opened.table.line(found.row):,} of the file)",
+            f" {stepped.stepper.rows:,} (line {task.table.line(found.row):,} of the file)",
             f"Each weight changes by speed * (T - Y) * x.{ending}",
         )
         context.view.reveal("step", focus=True)
@@ -89,4 +73,4 @@ def _go_to(context: FlowContext, number: int) -> None:
     if current and current.stepper.sample.train.size < FEW_CELLS:
         done(work(Stop()))
     else:
-        context.begin(Job("Stepping", lambda stop, _: work(stop), done))
+        context.begin(Job("Stepping", lambda stop, _: work(stop), done, key_repeats=True))

@@ -1,42 +1,28 @@
 """The sweep, its best speed, and the study that is built on it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...base.errors import InputError
-from ...base.stop import Stop
 from ...experiments.history import Setup, SpeedCurve
-from ...experiments.study import Study, studying
-from ...experiments.sweep import Sweep, sweeping
-from ...learning.sample import prepare
-from ...report.command_line import command_line
+from ...experiments.study import Study
+from ...experiments.sweep import Sweep
+from ...operations.running import run_study, run_sweep
 from ...report.sentences import sweep_line, sweep_progress
-from ...report.study_report import study_report
-from ...storage.atomic import writing
-from ...table.split import split_rows
 from ..context import FlowContext
-from ..jobs import Job, Report
+from ..jobs import Job
+from ..voice import FOR_APP
 from .saving import ask_path
 
 
 def start_sweep(context: FlowContext) -> None:
-    opened, setup = context.require_setup()
-
-    def work(stop: Stop, report: Report) -> Sweep:
-        sample = prepare(
-            opened.table,
-            setup.roles,
-            split_rows(opened.table, setup.roles, setup.settings),
-            setup.settings,
-            stop,
-        )
-        for so_far in sweeping(sample, setup.settings, None, stop):
-            report(so_far)
-        return so_far
+    setup = context.require_setup()
+    work = partial(run_sweep, context.task_of(setup), None)
 
     def ended(result: Sweep) -> None:
         _plot(context, setup, result)
-        chosen = result.notes[0] if setup.settings.epsilon is None else ""
+        chosen = FOR_APP.words(result.chosen_epsilon) if result.chosen_epsilon else ""
         if result.met_untrained:
             context.say(sweep_line(result), chosen, "warning")
         elif result.best:
@@ -60,23 +46,14 @@ def adopt_best(context: FlowContext) -> None:
         raise InputError("There is no best speed yet. Press F6 to sweep.")
     epsilon = curve.setup.settings.epsilon
     state.settings = replace(state.settings, speed=best.speed, epsilon=epsilon)
-    context.view.fill_form("speed", "epsilon")
     context.say(f"Speed is now {best.speed:g}, and Epsilon {epsilon:g}", "F5 trains with them.")
 
 
 def start_study(context: FlowContext) -> None:
-    opened, setup = context.require_setup()
+    setup = context.require_setup()
 
     def begin(path: Path) -> None:
-        def work(stop: Stop, report: Report) -> Study:
-            for result in studying(opened.table, setup.roles, setup.settings, None, stop):
-                if isinstance(result, Sweep):
-                    report(result)
-            assert isinstance(result, Study)
-            command = command_line("study", opened, setup.roles, result.settings)
-            with writing(path) as file:
-                file.write(study_report(result, opened, command))
-            return result
+        work = partial(run_study, context.task_of(setup), context.require_table(), None, path)
 
         def done(result: Study) -> None:
             _plot(context, setup, result.sweep)

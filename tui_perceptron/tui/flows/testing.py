@@ -6,18 +6,19 @@ from functools import partial
 
 from ...base.numbers import brief
 from ...base.stop import Stop
-from ...base.words import count
 from ...experiments.study import DEFAULT_HOLDOUT
-from ...model.evaluation import Evaluation, evaluate, evaluate_table, match_table
-from ...operations.answering import open_for
+from ...model.evaluation import Evaluation, evaluate, match_table
+from ...operations.answering import Answered, match_file, run_test
 from ...options.reading import Reading
 from ...reader.source import source_name, source_path
 from ...report.sentences import test_line
+from ...report.words import count
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose
 from ..screens.file_picker import FilePicker
-from ..state import Outputs, Tone
+from ..state import Tone
+from ..voice import FOR_APP
 from .training import start
 
 
@@ -55,18 +56,16 @@ def test_file(context: FlowContext) -> None:
 
 def _hold_out(context: FlowContext) -> None:
     context.state.settings = context.state.settings.changed({"holdout": DEFAULT_HOLDOUT})
-    context.view.fill_form("holdout", "rows")
     start(context, then=partial(test_model, context))
 
 
 def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
     model = context.require_model()
 
-    def work(stop: Stop, report: Report) -> Outputs:
-        matched = open_for(model, source, reading, stop, report)
-        return Outputs(matched, None, evaluate_table(matched) if matched.targets else None)
+    def work(stop: Stop, report: Report) -> Answered:
+        return run_test(match_file(model, source, reading, stop, report))
 
-    def done(outputs: Outputs) -> None:
+    def done(outputs: Answered) -> None:
         context.state.other_table = outputs
         context.state.files_read["test"] = source_path(source)
         if outputs.test:
@@ -76,7 +75,9 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
         context.view.reveal("outputs")
         context.say(
             f"Predictions for {count(len(table), 'row')}: {table.name} has no targets",
-            " ".join(["Ctrl+E exports them.", *outputs.matched.prediction_notes()]),
+            " ".join(
+                ["Ctrl+E exports them.", *map(FOR_APP.words, outputs.matched.prediction_notes())]
+            ),
         )
 
     def failed(message: str) -> None:
@@ -88,7 +89,7 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
 
 def _announce(context: FlowContext, evaluation: Evaluation) -> None:
     model = context.require_model()
-    remark = context.state.caveat or "".join(evaluation.notes[:1])
+    remark = context.state.caveat or "".join(map(FOR_APP.words, evaluation.notes[:1]))
     detail = f"On its training rows E = {brief(model.error)}. {remark}".strip()
     tone: Tone = "good" if evaluation.independent else "warning"
     context.say(test_line(evaluation), detail, tone)

@@ -4,18 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
-from ...base.numbers import brief
 from ...base.stop import Stop
 from ...experiments.diagnosis import Diagnosis, diagnose
 from ...experiments.history import Run, Setup, SpeedCurve
 from ...experiments.sweep import Point
-from ...learning.sample import prepare
-from ...learning.training import Result, train_to_end, training
+from ...learning.training import Result
+from ...operations.running import diagnose_afresh, run_training
 from ...report.command_line import command_line
-from ...report.sentences import outcome_line
-from ...table.split import split_rows
+from ...report.sentences import epoch_line, outcome_line
 from ..context import FlowContext
-from ..jobs import Job, Report
+from ..jobs import Job
 from ..state import Status, Tone
 
 _TONES: dict[str, Tone] = {"reached": "good", "settled": "good", "diverged": "error"}
@@ -28,26 +26,18 @@ def start_or_stop(context: FlowContext) -> None:
         start(context)
 
 
-def start(context: FlowContext, then: Callable[[], None] | None = None) -> None:
-    opened, setup = context.require_setup()
+def start(
+    context: FlowContext, then: Callable[[], None] | None = None, exact: bool = False
+) -> None:
+    setup, opened = context.require_setup(), context.require_table()
+    if exact:
+        setup = replace(setup, settings=replace(setup.settings, exact=True))
     state, number = context.state, context.state.next_number
     # It looks through every column, so once a run, and only when the roles have proved sound.
     command = cache(partial(command_line, "train", opened, setup.roles, setup.settings))
 
-    def work(stop: Stop, report: Report) -> Result:
-        sample = prepare(
-            opened.table,
-            setup.roles,
-            split_rows(opened.table, setup.roles, setup.settings),
-            setup.settings,
-            stop,
-        )
-        for result in training(sample, setup.settings, stop):
-            report(result)
-        return result
-
     def record(result: Result) -> Run:
-        notes = tuple(result.notes)
+        notes = tuple(result.findings)
         run = Run(number, result.model, result.curve, setup, command(), result.test, notes=notes)
         state.note_split(setup, result.sample.split)
         state.choose(run)
@@ -58,9 +48,7 @@ def start(context: FlowContext, then: Callable[[], None] | None = None) -> None:
             if state.chosen != number:
                 context.view.reveal("error")
             record(result)
-            context.say(
-                f"Epoch {result.model.epochs:,}: E = {brief(result.model.error)}", "Esc stops it."
-            )
+            context.say(epoch_line(result.model), "Esc stops it.")
 
     def ended(result: Result) -> None:
         if not result.model.epochs:
@@ -72,18 +60,14 @@ def start(context: FlowContext, then: Callable[[], None] | None = None) -> None:
             if then and result.model.outcome != "diverged":
                 then()
 
+    work = partial(run_training, context.task_of(setup))
     context.begin(Job("Training", work, ended, progressed, on_stop=ended))
     context.view.make_room("step", "test")
 
 
 def finish_exactly(context: FlowContext) -> None:
     """Train with Exact finish on, and leave the form as it was for the next run."""
-    state = context.state
-    settings, state.settings = state.settings, replace(state.settings, exact=True)
-    try:
-        start(context)
-    finally:
-        state.settings = settings
+    start(context, exact=True)
 
 
 def announce(context: FlowContext, run: Run) -> None:
@@ -106,7 +90,6 @@ def recall(context: FlowContext, number: int) -> None:
         for curve in state.curves:
             if curve.setup == run.setup.at_any_speed():
                 state.put_curve(curve)
-    context.view.fill_form()
     announce(context, run)
     diagnose_chosen(context)
 
@@ -118,23 +101,13 @@ def mark(context: FlowContext, number: int) -> None:
 
 def diagnose_chosen(context: FlowContext) -> None:
     """Work out a verdict that was cut short, as by quitting."""
-    run, opened = context.state.run, context.state.opened
-    if not (run and opened and (setup := run.setup) and context.state.is_current(setup)):
+    run = context.state.run
+    if not (run and (setup := run.setup) and context.state.is_current(setup)):
         return
     if run.diagnosis or run.model.outcome == "stopped":
         return
 
-    def work(stop: Stop) -> Diagnosis:
-        sample = prepare(
-            opened.table,
-            setup.roles,
-            split_rows(opened.table, setup.roles, setup.settings),
-            setup.settings,
-            stop,
-        )
-        return diagnose(train_to_end(sample, setup.settings, stop), stop)
-
-    _diagnose(context, run.number, work)
+    _diagnose(context, run.number, partial(diagnose_afresh, context.task_of(setup)))
 
 
 def _diagnose(context: FlowContext, number: int, work: Callable[[Stop], Diagnosis]) -> None:

@@ -1,12 +1,18 @@
 """How the file was read, its columns with their roles, and its rows."""
 
+from typing import Literal
+
 from textual.binding import Binding
 
 from ...report.result_grids import columns_grid, rows_grid
 from ...report.sentences import reading_line
 from ...table.roles import used_columns
 from ...table.split import complete_rows, first_fault, lacking_note
+from ..actions import Action
+from ..intents import ColumnChanged
+from ..messages import ask_for
 from ..state import Workspace
+from ..voice import FOR_APP
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
 from .panel import Panel, Room, no_model
@@ -14,11 +20,11 @@ from .panel import Panel, Room, no_model
 
 class DataPanel(Panel):
     BINDINGS = [
-        Binding("space", "on_column('cycle_role')", "role"),
-        Binding("c", "on_column('toggle_classes')", "classes"),
+        Binding("space", "change('role')", "role"),
+        Binding("c", "change('classes')", "classes"),
         Binding("enter", "flip", "rows or columns"),
-        Binding("g", "request('reading')", "how to read"),
-        Binding("ctrl+l", "request('reload')", "reload"),
+        Binding("g", Action.READING.call, "how to read"),
+        Binding("ctrl+l", Action.RELOAD.call, "reload"),
     ]
 
     def __init__(self) -> None:
@@ -38,15 +44,16 @@ class DataPanel(Panel):
             return no_model(state)
         table = state.opened.table
         _, left_out = complete_rows(table, used_columns(table, state.roles))
-        (lacking,) = lacking_note(table, left_out) or ["No rows are left out."]
-        self._reading.show(reading_line(state.opened), first_fault(table, state.roles) or lacking)
+        trouble = first_fault(table, state.roles) or next(iter(lacking_note(table, left_out)), None)
+        remark = FOR_APP.words(trouble) if trouble else "No rows are left out."
+        self._reading.show(reading_line(state.opened), remark)
         grid = rows_grid if self._showing_rows else columns_grid
         self._table.show(grid(table, state.roles), "rows" if self._showing_rows else "columns")
         return None
 
-    def action_on_column(self, action: str) -> None:
+    def action_change(self, what: Literal["role", "classes"]) -> None:
         if self.state.opened and not self._showing_rows:
-            self.action_request(action, self._table.row)
+            ask_for(ColumnChanged(self._table.row, what), self)
 
     def action_flip(self) -> None:
         self._showing_rows = not self._showing_rows

@@ -1,12 +1,11 @@
 """What all panels share."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from ..messages import Requested
 from ..state import Workspace
 from ..widgets.text import Note
 
@@ -76,9 +75,6 @@ class Panel(Vertical):
         self._wants_focus = not self._ready
         if self._ready:
             self.screen.set_focus(self._empty if self._empty.display else self._main)
-
-    def action_request(self, action: str, *arguments: Any) -> None:
-        self.post_message(Requested(action, arguments))
 
     def action_next(self) -> None:
         self.place += 1

@@ -8,6 +8,7 @@ from ...plots.figure import Figure
 from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ...plots.learning import error_figure, speed_figure
 from ...table.split import complete_rows
+from ..actions import Action
 from ..state import Workspace
 from ..widgets.plot import Plot
 from .panel import Panel, no_model, no_outputs
@@ -34,7 +35,7 @@ class PlotPanel(Panel):
 
 
 class SpeedPanel(PlotPanel):
-    BINDINGS = [Binding("enter", "request('adopt')", "use the best speed")]
+    BINDINGS = [Binding("enter", Action.ADOPT.call, "use the best speed")]
 
     def sources(self, state: Workspace) -> object:
         return [state.curve]

@@ -8,14 +8,14 @@ from textual.binding import Binding
 
 from ...base.errors import InputError
 from ...base.numbers import brief
-from ...base.words import count
-from ...model.evaluation import match_table
 from ...model.perceptron import Perceptron
-from ...reader.typed import typed_table
+from ...operations.answering import match_typed
 from ...report.grid import Cell, cell_text, grid_of
 from ...report.result_grids import predictions_grid
+from ...report.words import count
 from ...table.variable import Variable, label_text
 from ..state import Workspace
+from ..voice import FOR_APP
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
 from .panel import Panel, Room, no_model
@@ -54,7 +54,7 @@ class PredictPanel(Panel):
         try:
             self._show_answer(model, texts)
         except InputError as error:
-            self._answer.show(plain(str(error), "red"))
+            self._answer.show(plain(FOR_APP.explain(error), "red"))
         return None
 
     def on_key(self, event: events.Key) -> None:
@@ -116,7 +116,7 @@ class PredictPanel(Panel):
         self.redraw()
 
     def _show_answer(self, model: Perceptron, texts: list[str]) -> None:
-        matched = match_table(model, typed_table(model.inputs.variables, texts))
+        matched = match_typed(model, texts)
         if any(column.missing for column in matched.inputs.values()):
             raise InputError("Give every input a value.")
         grid = predictions_grid(matched)
@@ -130,7 +130,8 @@ class PredictPanel(Panel):
             outputs = model.activation(model.net_inputs(matched.inputs, np.zeros(1, np.int64)))[0]
             shown = ", ".join(brief(value, 3) for value in outputs[:12])
             lines.append(plain(f"From the neurons: Y = {shown}"))
-        self._answer.show(*lines, *(plain(note, "yellow") for note in matched.prediction_notes()))
+        notes = map(FOR_APP.words, matched.prediction_notes())
+        self._answer.show(*lines, *(plain(note, "yellow") for note in notes))
 
 
 def _extent(variable: Variable) -> str:

@@ -4,6 +4,7 @@ from textual.binding import Binding
 
 from ...report.result_grids import outputs_grid, score_grids
 from ...report.sentences import test_line
+from ..actions import Action
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
@@ -11,7 +12,7 @@ from .panel import Panel, no_model, no_outputs
 
 
 class OutputsPanel(Panel):
-    BINDINGS = [Binding("x", "request('export')", "export")]
+    BINDINGS = [Binding("x", Action.EXPORT.call, "export")]
 
     def __init__(self) -> None:
         self._table = PagedTable()
@@ -27,7 +28,7 @@ class OutputsPanel(Panel):
 
 class TestPanel(Panel):
     BINDINGS = [
-        Binding("f", "request('test_file')", "test on a file"),
+        Binding("f", Action.TEST_FILE.call, "test on a file"),
         Binding("n", "next", "next target"),
     ]
 

@@ -1,6 +1,7 @@
 """This data's runs."""
 
 import textwrap
+from typing import Literal
 
 from textual.binding import Binding
 
@@ -8,6 +9,8 @@ from ...base.numbers import brief
 from ...experiments.history import Run
 from ...options.settings import SETTINGS
 from ...report.grid import Cell, grid_of
+from ..intents import RunPicked
+from ..messages import ask_for
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
@@ -20,7 +23,7 @@ class RunsPanel(Panel):
     BINDINGS = [
         Binding("enter", "on_run('recall')", "bring it back"),
         Binding("space", "on_run('mark')", "mark to compare"),
-        Binding("c", "on_run('copy_command')", "copy the command"),
+        Binding("c", "on_run('copy')", "copy the command"),
     ]
 
     def __init__(self) -> None:
@@ -59,9 +62,9 @@ class RunsPanel(Panel):
                 )
             )
 
-    def action_on_run(self, action: str) -> None:
+    def action_on_run(self, purpose: Literal["recall", "mark", "copy"]) -> None:
         if run := self._highlighted():
-            self.action_request(action, run.number)
+            ask_for(RunPicked(run.number, purpose), self)
 
     def _highlighted(self) -> Run | None:
         runs = self.state.runs

@@ -1,9 +1,14 @@
 """One row's arithmetic."""
 
+from typing import Literal
+
 from textual.binding import Binding
 
 from ...report.result_grids import step_grid
 from ...report.sentences import step_lines
+from ..actions import Action
+from ..intents import StepTaken
+from ..messages import ask_for
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
@@ -12,13 +17,13 @@ from .panel import Panel, Room
 
 class StepPanel(Panel):
     BINDINGS = [
-        Binding("space", "request('step', 1)", "next row"),
-        Binding("b,backspace", "request('step', -1)", "back"),
-        Binding("f", "request('step_epoch', 1)", "finish epoch"),
-        Binding("u", "request('step_epoch', -1)", "undo epoch"),
-        Binding("enter", "request('run_on')", "run on"),
+        Binding("space", "step(1, 'row')", "next row"),
+        Binding("b,backspace", "step(-1, 'row')", "back"),
+        Binding("f", "step(1, 'epoch')", "finish epoch"),
+        Binding("u", "step(-1, 'epoch')", "undo epoch"),
+        Binding("enter", "step(1, 'run')", "run on"),
         Binding("n", "next", "neuron"),
-        Binding("x", "request('export')", "export"),
+        Binding("x", Action.EXPORT.call, "export"),
     ]
 
     def __init__(self) -> None:
@@ -32,6 +37,9 @@ class StepPanel(Panel):
         if self.app.size.height < 24:
             return "all"
         return "more" if state.stepped and state.stepped.model.inputs.width > 2 else "usual"
+
+    def action_step(self, direction: int, by: Literal["row", "epoch", "run"]) -> None:
+        ask_for(StepTaken(direction, by), self)
 
     def on_resize(self) -> None:
         self.redraw()

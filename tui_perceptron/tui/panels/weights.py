@@ -11,6 +11,7 @@ from ...model.perceptron import Perceptron
 from ...report.equation_text import Written, written_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
 from ...report.result_grids import weights_grid
+from ..actions import Action
 from ..state import Workspace
 from ..terminal import TALL
 from ..widgets.paged_table import PagedTable
@@ -22,7 +23,7 @@ NUMBER_WIDTH = 10
 
 class WeightsPanel(Panel):
     BINDINGS = [
-        Binding("c", "request('copy_equation')", "copy the equation"),
+        Binding("c", Action.COPY_EQUATION.call, "copy the equation"),
         Binding("n", "next", "next equation"),
     ]
 

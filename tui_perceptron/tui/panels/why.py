@@ -12,6 +12,7 @@ from ...report.equation_text import equation_lines
 from ...report.sentences import outcome_line, test_line
 from ...table.roles import role_notes
 from ..state import Workspace
+from ..voice import FOR_APP
 from ..widgets.text import Note, plain
 from .panel import Panel, Room, no_model
 
@@ -33,7 +34,8 @@ class WhyPanel(Panel):
             self._text.show(*_account(state, state.run))
         elif state.opened:
             table = state.opened.table
-            self._text.show(no_model(state), *table.notes, *role_notes(table, state.roles))
+            notes = [*table.notes, *role_notes(table, state.roles)]
+            self._text.show(no_model(state), *map(FOR_APP.words, notes))
         else:
             return no_model(state)
         return None
@@ -52,12 +54,12 @@ def _floor_sentence(floor: Floor, error: float) -> str:
 def _account(state: Workspace, run: Run) -> Iterator[str | Text]:
     yield plain(outcome_line(run.model), "bold")
     if run.diagnosis:
-        for verdict in run.diagnosis.verdicts.values():
-            yield from ("", verdict)
+        for verdict in run.diagnosis.verdicts:
+            yield from ("", FOR_APP.words(verdict))
         yield from ("", _floor_sentence(run.diagnosis.floor, run.model.error))
     if test := state.test:
         yield from ("", plain(test_line(test), "bold"))
-    if notes := dict.fromkeys([*run.notes, *(test.notes if test else ())]):
+    if notes := dict.fromkeys(map(FOR_APP.words, [*run.notes, *(test.notes if test else ())])):
         yield from ("", plain("Notes", "bold"))
         yield from notes
     if state.model:

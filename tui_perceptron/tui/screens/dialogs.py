@@ -11,6 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
 from ...base.errors import InputError
+from ..voice import FOR_APP
 from ..widgets.fields import Entry
 from ..widgets.text import Note, plain
 
@@ -45,7 +46,7 @@ class Dialog(ModalScreen[Answer | None]):
             self.action_answer(make())
         except InputError as error:
             self._problem.display = True
-            self._problem.show(str(error))
+            self._problem.show(FOR_APP.explain(error))
 
 
 class Prompt(Dialog[Answer]):

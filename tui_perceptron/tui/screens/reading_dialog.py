@@ -1,18 +1,17 @@
 """Overrides for how a table is read."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Label
 
-from ...base.errors import InputError
-from ...options.reading import DECIMALS, SEPARATORS, Reading, name_of
+from ...options.option import Option
+from ...options.reading import READING, Reading
 from ..widgets.fields import Entry, Picker
 from .dialogs import Dialog
-
-_HEADER = {"auto": None, "yes": True, "no": False}
 
 
 class ReadingDialog(Dialog[Reading]):
@@ -25,24 +24,19 @@ class ReadingDialog(Dialog[Reading]):
 
     def __init__(self, name: str, asked: Reading, decided: Reading) -> None:
         super().__init__(f"How to read {name}")
-        separator = name_of(asked.separator, SEPARATORS) or "auto"
-        self._separator = _picker("Separator", (*SEPARATORS,), separator)
-        self._decimal = _picker("Decimal mark", (*DECIMALS,), name_of(asked.decimal, DECIMALS))
-        header = next(word for word, value in _HEADER.items() if value is asked.header)
-        self._header = _picker("Header", ("yes", "no"), header)
-        self._entries = {
-            "Skipped lines": _entry(asked.skip, decided.skip),
-            "Encoding": _entry(asked.encoding, decided.encoding),
-            "Sheet": _entry(asked.sheet, decided.sheet),
-            "Text columns": Entry("; ".join(asked.text), "none; names or numbers, with ; between"),
+        self._fields = {
+            name: _field(each, getattr(asked, name), getattr(decided, name))
+            for name, each in READING.items()
         }
 
     def parts(self) -> Iterable[Widget]:
-        entries = [part for label, entry in self._entries.items() for part in (Label(label), entry)]
-        yield Container(self._separator, self._decimal, self._header, *entries, id="fields")
+        parts: list[Widget] = []
+        for name, each in self._fields.items():
+            parts += [each] if isinstance(each, Picker) else [Label(READING[name].label), each]
+        yield Container(*parts, id="fields")
 
     def on_descendant_focus(self) -> None:
-        for label, entry in zip(self.query(Label), self._entries.values(), strict=True):
+        for label, entry in zip(self.query(Label), self.query(Entry), strict=True):
             label.set_class(entry is self.focused, "current")
 
     def on_input_submitted(self) -> None:
@@ -52,27 +46,22 @@ class ReadingDialog(Dialog[Reading]):
         self.answer_with(self._reading)
 
     def _reading(self) -> Reading:
-        skip, encoding, sheet, text = (entry.value.strip() for entry in self._entries.values())
-        if skip and not (skip.isdecimal() and len(skip) < 10):
-            raise InputError("Skipped lines must be a whole number from 0.")
-        return Reading(
-            separator=None if self._separator.value == "auto" else self._separator.value,
-            decimal=None if self._decimal.value == "auto" else self._decimal.value,
-            header=_HEADER[self._header.value],
-            skip=int(skip) if skip else None,
-            encoding=encoding or None,
-            sheet=sheet or None,
-            text=tuple(filter(None, map(str.strip, text.split(";")))),
-        )
+        typed = {name: _meant(READING[name], each.value) for name, each in self._fields.items()}
+        return Reading(**typed)
 
 
-def _picker(label: str, choices: tuple[str, ...], value: str | None) -> Picker:
-    picker = Picker(label, tuple(dict.fromkeys(("auto", *choices, value or "auto"))), label)
-    picker.value = value or "auto"
-    return picker
+def _field(option: Option, asked: object, decided: object) -> Entry | Picker:
+    text = option.write(asked)
+    if option.choices:
+        picker = Picker(option.label, tuple(dict.fromkeys((*option.choices, text))), option.name)
+        picker.value = text
+        return picker
+    if option.repeatable:
+        return Entry(text, "none; names or numbers, with ; between")
+    return Entry("" if asked is None else text, "auto" if decided is None else f"auto: {decided}")
 
 
-def _entry(asked: object, decided: object) -> Entry:
-    return Entry(
-        "" if asked is None else str(asked), "auto" if decided is None else f"auto: {decided}"
-    )
+def _meant(option: Option, text: str) -> Any:
+    if option.repeatable:
+        return tuple(filter(None, map(str.strip, text.split(";"))))
+    return text.strip() or None

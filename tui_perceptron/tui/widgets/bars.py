@@ -6,7 +6,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.widget import Widget
 
-from ..actions import ACTIONS, PALETTE, QUIT, Tab, key_name
+from ..actions import Action, Tab, key_name
 from .text import plain
 
 
@@ -72,16 +72,8 @@ class KeyBar(Widget):
     """The footer. Where it cannot hold every key, the least needed go first."""
 
     _BY_NEED = (
-        "help",
-        "start",
-        "quit",
-        "save",
-        "open",
-        "test",
-        "sweep",
-        "step",
-        "palette",
-        "study",
+        *(Action.HELP, Action.START, Action.QUIT, Action.SAVE, Action.OPEN),
+        *(Action.TEST, Action.SWEEP, Action.STEP, Action.PALETTE, Action.STUDY),
     )
     _busy = False
 
@@ -91,12 +83,11 @@ class KeyBar(Widget):
             self.refresh()
 
     def render(self) -> Text:
-        actions = {action.name: action for action in (*ACTIONS, PALETTE, QUIT)}
         labels = []
-        for name in self._BY_NEED:
-            title = "Stop" if name == "start" and self._busy else actions[name].title
-            key = key_name(actions[name].keys[0]).replace("Ctrl+", "^")
-            click = Style.from_meta({"action": name})
+        for action in self._BY_NEED:
+            title = "Stop" if action is Action.START and self._busy else action.title
+            key = key_name(action.keys[0]).replace("Ctrl+", "^")
+            click = Style.from_meta({"action": action.name})
             labels.append(Text.assemble((key, "bold yellow"), " ", title, style=click))
         while len(labels) > 1 and sum(label.cell_len + 2 for label in labels) - 2 > self.size.width:
             labels.pop()

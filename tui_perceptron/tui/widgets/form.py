@@ -10,21 +10,19 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
-from ...options.settings import SETTINGS, Setting
-from ..messages import Requested
+from ...options.conversions import on_or_off
+from ...options.option import Option
+from ...options.settings import SETTINGS
+from ..actions import Action
+from ..form_fields import FIELDS
+from ..intents import FieldEdited
+from ..messages import ask_for
 from ..terminal import TALL
 from .fields import Entry, Picker
 from .text import Note, plain
 
-COUNTS = {
-    name: Setting(name, label, "", "a whole number", help, int)
-    for name, label, help in (
-        ("inputs", "In count", "How many columns are inputs, from the first. Alt+D sets each."),
-        ("neurons", "Neuron count", "How many of the last columns are targets. Alt+D sets each."),
-    )
-}
-_MORE = Setting("more", "More", "off", "", "Show the other settings.", str, ("off", "on"))
-_FIELDS = SETTINGS | COUNTS | {"more": _MORE}
+_MORE = Option("More", "Show the other settings.", "", on_or_off, ("off", "on"), default="off")
+_FIELDS = FIELDS | {"more": _MORE}
 _FIRST = (
     *("activation", "b0", "b1", "alpha", "limits", "inputs", "neurons"),
     *("rows", "epochs", "epsilon", "speed", "linear_speed", "more"),
@@ -47,14 +45,15 @@ class Form(Vertical):
         self._more = Picker("More", _MORE.choices, "more")
         self._grid = Container(id="fields")
         self._hint = Note(id="hint")
-        self._start = Button("Start", name="start", variant="primary", compact=True)
+        self._start = Button("Start", name=Action.START.name, variant="primary", compact=True)
 
     def compose(self) -> ComposeResult:
         with self._grid:
             for name in _FIRST:
                 yield from self._make_field(name)
         others = (
-            Button(name.title(), name=name, compact=True) for name in ("sweep", "save", "test")
+            Button(each.title, name=each.name, compact=True)
+            for each in (Action.SWEEP, Action.SAVE, Action.TEST)
         )
         yield Horizontal(self._start, *others, id="buttons")
         yield self._hint
@@ -102,23 +101,23 @@ class Form(Vertical):
         self._fields["activation"].focus()
 
     def action_start(self) -> None:
-        self.post_message(Requested("start"))
+        ask_for(Action.START, self)
 
     def on_input_submitted(self) -> None:
         self.action_start()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self.post_message(Requested("edit", (event.input.name, event.value)))
+        ask_for(FieldEdited(event.input.name or "", event.value), self)
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
         if event.name == "more":
             self._add_more()
         else:
-            self.post_message(Requested("edit", (event.name, event.value)))
+            ask_for(FieldEdited(event.name, event.value), self)
         self._hide_unused()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.post_message(Requested(event.button.name or ""))
+        ask_for(Action[event.button.name or ""], self)
 
     def on_key(self, event: events.Key) -> None:
         if isinstance(self.screen.focused, Button) and event.key in ("left", "right"):
@@ -142,8 +141,7 @@ class Form(Vertical):
     def _hide_unused(self) -> None:
         activation, more = self._fields["activation"].value, self._fields["more"].value == "on"
         for name, field in self._fields.items():
-            used_by = _FIELDS[name].used_by
-            shown = (not used_by or activation in used_by) and (more or name in _FIRST)
+            shown = _FIELDS[name].applies_to(activation) and (more or name in _FIRST)
             field.display = shown
             if name in self._labels:
                 self._labels[name].display = shown

@@ -8,8 +8,9 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from ..actions import Tab
-from ..messages import Requested
-from .bars import TabBar
+from ..intents import TabChosen
+from ..messages import ask_for
+from ..widgets.bars import TabBar
 
 if TYPE_CHECKING:
     from ..panels.panel import Panel
@@ -63,4 +64,4 @@ class TabArea(Vertical):
 
     def action_turn(self, by: int) -> None:
         name = self.names[(self.names.index(self.active) + by) % len(self.names)]
-        self.post_message(Requested("tab", (name,)))
+        ask_for(TabChosen(name), self)

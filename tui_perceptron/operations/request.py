@@ -1,0 +1,42 @@
+"""What a user asked for, sorted and checked. Flags and keywords have the same names."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..options.column_choice import COLUMN_CHOICE, ColumnChoice
+from ..options.option import Option
+from ..options.reading import READING, Reading
+from ..options.settings import SETTINGS, Settings
+from ..options.speeds import SPEEDS
+
+
+@dataclass(frozen=True)
+class Request:
+    reading: Reading = field(default_factory=Reading)
+    choice: ColumnChoice = field(default_factory=ColumnChoice)
+    changes: dict[str, Any] = field(default_factory=dict)
+    """The settings that were given. The others depend on the table."""
+    speeds: list[float] | None = None
+    init_file: Path | None = None
+
+
+def request_of(given: Mapping[str, Any]) -> Request:
+    def among(options: Mapping[str, Option]) -> dict[str, Any]:
+        return {name: given[name] for name in options if name in given}
+
+    changes, path = among(SETTINGS), None
+    if isinstance(init := changes.get("init"), str | os.PathLike):
+        from ..storage.weights_file import init_file, read_init  # the first paint needs no NumPy
+
+        changes["init"], path = read_init(os.fspath(init)), init_file(os.fspath(init))
+    checked = Settings().changed(changes)
+    return Request(
+        Reading(**among(READING)),
+        ColumnChoice(**among(COLUMN_CHOICE)),
+        {name: getattr(checked, name) for name in changes},
+        SPEEDS.read(given.get(SPEEDS.name)),
+        path,
+    )

@@ -1,0 +1,83 @@
+"""Training, sweeping, stepping and the study. Each reports its progress, and obeys Stop."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from ..base.stop import Stop, ignore
+from ..experiments.diagnosis import Diagnosis, diagnose
+from ..experiments.study import Study, make_study
+from ..experiments.sweep import Sweep, sweeping
+from ..learning.sample import Sample
+from ..learning.stepping import Stepper
+from ..learning.training import Result, train_to_end, training
+from ..options.settings import Settings
+from ..options.speeds import SPEEDS
+from ..reader.formats import Opened
+from ..report.command_line import command_line
+from ..report.study_report import study_report
+from ..storage.atomic import writing
+from ..table.roles import Roles
+from ..table.table import Column, Table
+from .task import Task
+
+Progress = TypeVar("Progress")
+
+
+def run_training(
+    task: Task,
+    stop: Stop,
+    on_progress: Callable[[Result], object] = ignore,
+    on_prepared: Callable[[Sample], object] = ignore,
+) -> Result:
+    """`on_prepared` may still refuse, before any time is spent on epochs."""
+    on_prepared(sample := task.sample(stop))
+    return _last(training(sample, task.settings, stop), on_progress)
+
+
+def run_sweep(
+    task: Task, speeds: Sequence[float] | None, stop: Stop, on_progress: Callable[[Sweep], object]
+) -> Sweep:
+    return _last(sweeping(task.sample(stop), task.settings, speeds, stop), on_progress)
+
+
+def run_study(
+    task: Task,
+    opened: Opened,
+    speeds: str | None,
+    path: Path,
+    stop: Stop,
+    on_progress: Callable[[Sweep], object],
+) -> Study:
+    """Write its report to `path`. That repeats the `speeds` as they were typed."""
+    study = make_study(
+        task.table, task.roles, task.settings, SPEEDS.read(speeds), stop, on_progress
+    )
+    command = command_line("study", opened, task.roles, study.settings, speeds)
+    with writing(path) as file:
+        file.write(study_report(study, opened, command))
+    return study
+
+
+def stepper_for(task: Task, stop: Stop) -> Stepper:
+    return Stepper(task.sample(stop), task.settings)
+
+
+def diagnose_afresh(task: Task, stop: Stop) -> Diagnosis:
+    """The verdict on a run of which only the model was kept."""
+    return diagnose(train_to_end(task.sample(stop), task.settings, stop), stop)
+
+
+def warm_up() -> None:
+    """Load or compile all of the rule, so that the first run or step does not wait for it."""
+    table = Table(tuple(Column(name, np.arange(2.0)) for name in "xy"))
+    task = Task(table, Roles(("input", "target")), Settings(epochs=2))
+    stepper_for(task, Stop()).step_numbered(len(table) + 1)
+
+
+def _last(records: Iterable[Progress], on_progress: Callable[[Progress], object]) -> Progress:
+    for record in records:
+        on_progress(record)
+    return record

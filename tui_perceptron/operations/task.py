@@ -1,0 +1,27 @@
+"""All that a run needs, with the defaults filled in."""
+
+from dataclasses import dataclass
+
+from ..base.stop import Stop
+from ..learning.sample import Sample, prepare
+from ..options.settings import Settings
+from ..table.roles import Roles, choose_roles
+from ..table.split import split_rows
+from ..table.table import Table
+from .request import Request
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    table: Table
+    roles: Roles
+    settings: Settings
+
+    def sample(self, stop: Stop) -> Sample:
+        split = split_rows(self.table, self.roles, self.settings)
+        return prepare(self.table, self.roles, split, self.settings, stop)
+
+
+def task_for(table: Table, request: Request) -> Task:
+    roles = choose_roles(table, request.choice)
+    return Task(table, roles, table.default_settings.changed(request.changes))

@@ -1,0 +1,77 @@
+"""From typed text or a Python value to what an option holds. A bad one raises `REJECTIONS`."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+Convert = Callable[[Any], Any]
+REJECTIONS = (ValueError, TypeError, OverflowError, LookupError)
+
+
+def read_number(given: Any) -> float:
+    """A finite number as people type it.
+
+    >>> read_number("0,5")
+    0.5
+    """
+    if isinstance(given, str):
+        given = given.replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    return within(float(given), -math.inf, math.inf)
+
+
+def within(value: float, above: float, below: float) -> float:
+    if not above < value < below:
+        raise ValueError
+    return value
+
+
+def positive(given: Any) -> float:
+    return within(read_number(given), 0, math.inf)
+
+
+def from_zero(below: float, given: Any) -> float:
+    value = read_number(given)
+    return value and within(value, 0, below)
+
+
+def fraction(given: Any) -> float:
+    percent = isinstance(given, str) and given.endswith("%")
+    return from_zero(1, read_number(given[:-1]) / 100 if percent else given)
+
+
+def whole_number(least: int, most: int, given: Any) -> int:
+    # "10,000" must not pass for 10.
+    value = read_number(re.sub(r"[ ,](?=\d{3}\b)", "", given) if isinstance(given, str) else given)
+    if not value.is_integer() or not least <= value <= most:
+        raise ValueError
+    return int(value)
+
+
+def split_list(text: str) -> list[str]:
+    """Commas separate the numbers, unless spaces do: then commas are decimal marks."""
+    return re.split(r",?\s+" if " " in text.strip() else ",", text.strip())
+
+
+def optional(convert: Convert, word: str = "auto") -> Convert:
+    def converted(given: Any) -> Any:
+        unset = given is None or (isinstance(given, str) and given.strip().lower() in ("", word))
+        return None if unset else convert(given)
+
+    return converted
+
+
+def on_or_off(given: Any) -> bool:
+    return bool((False, True, "off", "on", "no", "yes").index(given) % 2)
+
+
+def text_or_none(given: Any) -> str | None:
+    return None if given is None else str(given)
+
+
+def column_refs(given: Any) -> tuple[str | int, ...]:
+    """One column or several, by name or number."""
+    several = hasattr(given, "__iter__") and not isinstance(given, str)
+    refs = () if given is None else tuple(given) if several else (given,)
+    return tuple(ref if isinstance(ref, str) else operator.index(ref) for ref in refs)

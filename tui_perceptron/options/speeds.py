@@ -1,0 +1,36 @@
+"""The speeds of a sweep."""
+
+import math
+from typing import Any
+
+from .conversions import positive, split_list, within
+from .option import Option
+
+MOST_SPEEDS = 1_000
+
+
+def _speeds(given: Any) -> list[float]:
+    """
+    >>> _speeds("0.1:0.3:0.1"), _speeds("0.5,2"), _speeds([1, "2"])
+    ([0.1, 0.2, 0.3], [0.5, 2.0], [1.0, 2.0])
+    """
+    if hasattr(given, "__iter__") and not isinstance(given, str):
+        speeds = list(map(positive, given))
+    elif ":" not in str(given):
+        speeds = list(map(positive, split_list(str(given))))
+    else:
+        start, stop, step = map(positive, str(given).split(":"))
+        steps = min(math.floor((stop - start) / step + 1e-9), MOST_SPEEDS)
+        speeds = [float(f"{start + index * step:.12g}") for index in range(steps + 1)]
+    within(len(speeds), 0, MOST_SPEEDS + 1)
+    return speeds
+
+
+SPEEDS = Option(
+    "Speeds",
+    "0.1,0.5,0.9 or START:STOP:STEP. [default: from the data]",
+    f"at most {MOST_SPEEDS:,} numbers above 0, as 0.1,0.5,0.9 or START:STOP:STEP",
+    lambda given: None if given is None else _speeds(given),
+    placeholder="LIST",
+    name="speeds",
+)

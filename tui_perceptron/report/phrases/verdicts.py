@@ -1,0 +1,48 @@
+"""The verdicts on a run, and their parts."""
+
+VERDICT_PHRASES = {
+    "diverged": "Speed {speed:brief} is too high: the weights blew up. Up to {safe:brief 3} is"
+    " safe here.{cure:? {cure}}",
+    "too_fast": "Speed {speed:brief} is too high to settle: E stays at {error:brief}.{cure:?"
+    " {cure}}",
+    "slower_speed": "Try {speed:g}: it reached {reached:?Epsilon|E = {error:brief}} in"
+    " {epochs:count epoch}.",
+    "gaps": "Gaps cost {lost:,} of the {rows:count row}, and {column} has most: {gaps:,}. Fill"
+    " them, or ignore that column.",
+    "out_of_reach": "The unscaled targets run from {least:brief} to {most:brief}, but {activation}"
+    " gives {low:brief} {between:?or|to} {high:brief}. Set Scaling to minmax, or Limits to match.",
+    "below_floor": "Epsilon {epsilon:g} is below {exact:?the floor, {least:brief}: no weights can"
+    " reach it|{by_this_run:?the least E that training found, this run's {least:brief}|the"
+    " estimated floor, {least:brief}, which an automatic run reaches}}. Try {reachable:g}, or"
+    " auto.",
+    "adopted": "The rule {how} were adopted. Turn Exact finish off to keep the rule's.",
+    "least_squares": "{diverged:?diverged|stopped at E = {before:brief}}; the exact least-squares"
+    " weights, with E = {after:brief},",
+    "logistic": "got {before:percent} of training rows right; logistic regression's weights, with"
+    " {after:percent},",
+    "outlier": "One outlier flattens {column}: {value:brief 6} on line {line} squeezes the other"
+    " rows into {percent:brief 2}% of its range. Correct or remove it.",
+    "collinear": "Inputs such as {inputs:join  and } are so collinear that the rule crawls"
+    " (condition number {condition:brief 2}). Ignore one of them{solved:?|, or train with"
+    " {--exact:named}}.",
+    "still_improving": "E was still improving when the epochs ran out: it fell {percent:brief 2}%"
+    " in the last quarter, and {floor}. Raise Count generation{slow:? or Speed}.",
+    "floor": "the {exact:?|estimated }floor is {error:brief}",
+    "inseparable": "{binary:?The classes of {neuron} are not linearly separable|Class {neuron} is"
+    " not linearly separable from the rest}: no line sets them apart. {accuracy:percent} of"
+    " training rows are right. New inputs may help.",
+    "overfitted": "The test error, {test:brief}, is far above the training error,"
+    " {training:brief}. Train on more rows or fewer inputs, and check that the test rows are"
+    " alike.",
+    "sound": "{how}",
+    "above_floor": "E is {error:brief} and {floor}. {reached:?Lower Epsilon|Set Speed and Epsilon"
+    " to auto} for a closer fit.",
+    "classified": "{all:?Every training row is|{accuracy:percent} of the training rows are}"
+    " classified correctly.{cure:? {cure}}",
+    "underdetermined": "With {rows:count row} for {weights:,} weights, a close fit proves nothing."
+    " Train on more rows or fewer inputs.",
+    "at_floor": "E is {exact:?at the floor: no linear layer fits these rows better|{beaten:?below"
+    " that of an automatic run, {floor:brief}|at the estimated floor}}. It explains"
+    " {explained:percent} of the variance.{cure:? {cure}}",
+    "untested": "Hold out some rows to test it.",
+}

@@ -1,0 +1,128 @@
+"""Puts findings into words, with each option named as the user of that front end gives it.
+
+A phrase is a format string over the finding's facts, with these additions:
+
+    {rows:count row}    one of `_FORMATS`, and its argument
+    {tested:?yes|no}    one of two phrases, as the fact is true or not; the second may be left out
+    {--rows:named}      an option by its label: Input data (--rows)
+    {--skip:3}          how to give an option, with any values, between bars: --skip 3
+    {give}, {Give}      the verb that goes with that
+"""
+
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from string import Formatter
+from typing import Any
+
+from ..base.errors import InputError
+from ..base.findings import Finding, Recalled
+from ..base.numbers import brief
+from ..options.column_choice import COLUMN_CHOICE
+from ..options.index import OPTIONS
+from ..options.option import Option
+from ..options.reading import READING
+from .phrases import PHRASES
+from .words import count, line_list, listed, percent
+
+_FORMATS: dict[str, Callable[[Any, str], str]] = {
+    "brief": lambda value, digits: brief(value, int(digits or 4)),
+    "percent": lambda share, _: percent(share),
+    "count": count,
+    "list": lambda items, most: listed(items, int(most or 5)),
+    "lines": lambda numbers, _: line_list(numbers),
+    "join": lambda items, between: between.join(items),
+    "quoted": lambda text, _: repr(text),
+}
+
+
+class Voice:
+    """The commands' way of speaking, which the other front ends vary."""
+
+    verb = "give"
+
+    def words(self, finding: Finding) -> str:
+        return str(self._worded(finding, set()))
+
+    def explain(self, error: BaseException) -> str:
+        """One message for any error, expected or not."""
+        if isinstance(error, InputError):
+            return self.words(error.finding) if error.finding else str(error)
+        if isinstance(error, MemoryError):
+            return "There is not enough memory. Use fewer rows or columns."
+        if isinstance(error, OSError):
+            return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+        frames = traceback.extract_tb(error.__traceback__)
+        place = f" in {frames[-1].name}, line {frames[-1].lineno}" if frames else ""
+        name = type(error).__name__
+        return f"Unexpected {name}{place}: {error}. This is a bug; please report it."
+
+    def named(self, name: str) -> str:
+        return f"{OPTIONS[name].label} ({self.how(OPTIONS[name], [], set())})"
+
+    def how(self, option: Option, values: list[str], told: set[str]) -> str:
+        """`told` is for what one message need say only once."""
+        ways = (" ".join(option.as_flags(option.read(value))) for value in values)
+        return " or ".join(ways) or option.flag
+
+    def _worded(self, value: Any, told: set[str]) -> Any:
+        if isinstance(value, Recalled):
+            return value.facts["words"]
+        if isinstance(value, Finding):
+            return self._filled(PHRASES[value.kind], value.facts, told)
+        return [self._worded(each, told) for each in value] if isinstance(value, list) else value
+
+    def _filled(self, phrase: str, facts: dict[str, Any], told: set[str]) -> str:
+        return "".join(
+            text + (self._field(name, form or "", facts, told) if name else "")
+            for text, name, form, _ in Formatter().parse(phrase)
+        )
+
+    def _field(self, name: str, form: str, facts: dict[str, Any], told: set[str]) -> str:
+        if name.lower() == "give":
+            return self.verb.title() if name.istitle() else self.verb
+        if form == "named":
+            return self.named(facts.get(name) or _name_of(name))
+        if name.startswith("--"):
+            values = [*filter(None, (self._filled(each, facts, told) for each in form.split("|")))]
+            ways = (self.how(OPTIONS[_name_of(flag)], values, told) for flag in name.split(", "))
+            return ", ".join(dict.fromkeys(ways))
+        if form.startswith("?"):
+            if_true, _, otherwise = form[1:].partition("|")
+            return self._filled(if_true if facts[name] else otherwise, facts, told)
+        value, (kind, _, argument) = self._worded(facts[name], told), form.partition(" ")
+        return _FORMATS[kind](value, argument) if kind in _FORMATS else format(value, form)
+
+
+class PythonVoice(Voice):
+    def how(self, option: Option, values: list[str], told: set[str]) -> str:
+        ways = (f"{option.name}={option.read(value)!r}" for value in values)
+        return " or ".join(ways) or f"{option.name}="
+
+
+@dataclass(frozen=True)
+class AppVoice(Voice):
+    fields: Mapping[str, Option]
+    """Those of the form, which the user has in view."""
+    reading_key: str
+    roles_key: str
+    verb = "set"
+
+    def named(self, name: str) -> str:
+        return (self.fields.get(name) or OPTIONS[name]).label
+
+    def how(self, option: Option, values: list[str], told: set[str]) -> str:
+        if option.name in COLUMN_CHOICE:
+            return self.roles_key
+        way = option.label + (f" to {' or '.join(values)}" if values else "")
+        if option.name in READING and self.reading_key not in told:
+            told.add(self.reading_key)
+            return f"{way} ({self.reading_key})"
+        return way
+
+
+def _name_of(flag: str) -> str:
+    return flag.removeprefix("--").replace("-", "_")
+
+
+FOR_COMMANDS, FOR_PYTHON = Voice(), PythonVoice()

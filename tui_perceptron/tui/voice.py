@@ -1,0 +1,6 @@
+"""How the app puts findings into words: by its own labels and keys."""
+
+from ..report.wording import AppVoice
+from .form_fields import FIELDS
+
+FOR_APP = AppVoice(FIELDS, reading_key="Alt+G", roles_key="Alt+D")
