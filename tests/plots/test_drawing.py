@@ -8,7 +8,7 @@ from tui_perceptron.experiments.sweep import Point, best_point
 from tui_perceptron.model.evaluation import match_table
 from tui_perceptron.plots.axes import MOST_POINTS, span, thin
 from tui_perceptron.plots.drawing import draw
-from tui_perceptron.plots.figure import FINE, Axis, Figure, Guide, Series
+from tui_perceptron.plots.figure import Axis, Figure, Guide, Series
 from tui_perceptron.plots.glyphs import detect_glyphs
 from tui_perceptron.plots.layer import line_figure
 from tui_perceptron.plots.learning import speed_figure
@@ -24,8 +24,8 @@ def test_any_numbers_are_drawn_within_any_size(points, level, logs, size):
     x, y = np.array(points).reshape(-1, 2).T
     figure = Figure(
         Axis("体重 [/b]\x1b", log=logs[0]),
-        Axis("y", log=logs[1], guides=(Guide("level", level, "─", "green"),)),
-        (Series("line", x, y, FINE, "cyan", "line"),),
+        Axis("y", log=logs[1], guides=(Guide("level", level, "solid", "green"),)),
+        (Series("line", x, y, "fine", "cyan", "line"),),
     )
     lines = draw(figure, *size, "ascii")
     assert len(lines) <= size[1]

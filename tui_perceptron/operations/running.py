@@ -17,6 +17,7 @@ from ..options.settings import Settings
 from ..options.speeds import SPEEDS
 from ..reader.formats import Opened
 from ..report.command_line import command_line
+from ..report.markdown import as_markdown
 from ..report.study_report import study_report
 from ..storage.atomic import writing
 from ..table.roles import Roles
@@ -57,7 +58,7 @@ def run_study(
     )
     command = command_line("study", opened, task.roles, study.settings, speeds)
     with writing(path) as file:
-        file.write(study_report(study, opened, command))
+        file.write(as_markdown(study_report(study, opened, command)))
     return study
 
 

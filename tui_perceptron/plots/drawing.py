@@ -1,6 +1,7 @@
 """Draws a figure with plotext, as lines of styled text."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 import plotext
@@ -9,10 +10,16 @@ from rich.text import Text
 from ..base.arrays import Floats
 from ..base.text import printable
 from .axes import Span, positions, span, thin
-from .figure import FINE, Figure, Guide, Series
+from .figure import Figure, Guide, Marker, Series
 from .glyphs import Glyphs, to_ascii
 
 _FINE = {"braille": "braille", "plain": "•", "ascii": "*"}
+_CHARACTERS: dict[Marker, str] = {
+    "dot": "●", "cross": "x", "plus": "+", "triangle": "^", "star": "*", "square": "#",
+    "hourglass": "%", "pentagon": "&", "diamond": "◆", "query": "?", "arrow": "→", "speck": "·",
+    "block": "█", "solid": "─", "dashed": "╌",
+}  # fmt: skip
+_UPRIGHT = "│"
 _PLOTEXT_COLOURS = {"yellow": "orange"}  # its name for ANSI yellow
 _plotext_is_busy = threading.Lock()  # it has one figure for the whole process
 
@@ -33,13 +40,15 @@ def _legend(figure: Figure, width: int, glyphs: Glyphs) -> list[Text]:
     """Names stay out of plotext, which takes every character to be one cell wide."""
     keys = [Text(printable(f"↑ {figure.y.name}  → {figure.x.name}"), "bold")]
     fine = "⠶" if glyphs == "braille" else _FINE[glyphs]
-    named: tuple[Series | Guide, ...] = (*figure.series, *figure.y.guides, *figure.x.guides)
+    named: list[tuple[Series | Guide, str]] = [
+        *((each, _CHARACTERS.get(each.marker, fine)) for each in figure.series if np.size(each.x)),
+        *((each, _CHARACTERS[each.marker]) for each in figure.y.guides),
+        *((each, _UPRIGHT) for each in figure.x.guides),
+    ]
     keys += [
-        Text.assemble(
-            (fine if each.marker == FINE else each.marker, each.colour), " ", printable(each.label)
-        )
-        for each in named
-        if each.label and (not isinstance(each, Series) or np.size(each.x))
+        Text.assemble((mark, each.colour), " ", printable(each.label))
+        for each, mark in named
+        if each.label
     ]
     lines = [keys[0]]
     for key in keys[1:]:
@@ -69,14 +78,15 @@ def _canvas(figure: Figure, width: int, height: int, glyphs: Glyphs) -> str:
     plotext.scatter([across.low], [up.low], marker=" ")  # without data it leaves out the axes
     for guide in figure.y.guides:
         level = np.repeat(positions(figure.y, [guide.value]), 2)
-        ends = np.array([across.low, across.high])
-        _add(Series("", ends, level, guide.marker, guide.colour, "line"), across, up, glyphs)
+        ends, mark = np.array([across.low, across.high]), _CHARACTERS[guide.marker]
+        _add(Series("", ends, level, guide.marker, guide.colour, "line"), across, up, mark)
     for guide in figure.x.guides:
         level = np.repeat(positions(figure.x, [guide.value]), 2)
         ends = np.array([up.low, up.high])
-        _add(Series("", level, ends, guide.marker, guide.colour, "line"), across, up, glyphs)
+        _add(Series("", level, ends, guide.marker, guide.colour, "line"), across, up, _UPRIGHT)
     for series, (x, y) in zip(figure.series, points, strict=True):
-        _add(Series("", x, y, series.marker, series.colour, series.shape), across, up, glyphs)
+        mark = _CHARACTERS.get(series.marker, _FINE[glyphs])
+        _add(replace(series, x=x, y=y), across, up, mark)
     return str(plotext.build())
 
 
@@ -86,7 +96,7 @@ def _finite(figure: Figure, series: Series) -> tuple[Floats, Floats]:
     return thin(x[finite], y[finite])
 
 
-def _add(series: Series, across: Span, up: Span, glyphs: Glyphs) -> None:
+def _add(series: Series, across: Span, up: Span, mark: str) -> None:
     # plotext takes seconds over a line to a point far outside.
     x, y = np.clip(series.x, across.low, across.high), np.clip(series.y, up.low, up.high)
     if not len(x) or np.isnan(x).any() or np.isnan(y).any():
@@ -95,7 +105,7 @@ def _add(series: Series, across: Span, up: Span, glyphs: Glyphs) -> None:
     add(
         x.tolist(),
         y.tolist(),
-        marker=_FINE[glyphs] if series.marker == FINE else series.marker,
+        marker=mark,
         color=_PLOTEXT_COLOURS.get(series.colour, series.colour),
         fillx=series.shape == "bars",
     )

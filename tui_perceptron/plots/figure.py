@@ -1,13 +1,17 @@
 """What a plot holds, apart from its size and how it is drawn."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from numpy.typing import ArrayLike
 
-FINE = "fine"
-"""The marker for the thinnest line that the terminal can draw."""
-MARKERS = ("●", "x", "+", "^", "*", "#", "%", "&")
+Marker = Literal[
+    "dot", "cross", "plus", "triangle", "star", "square", "hourglass", "pentagon",
+    "diamond", "query", "arrow", "speck", "block", "fine", "solid", "dashed",
+]  # fmt: skip
+"""A shape, which each renderer draws its own way. "fine" is the thinnest line that it can."""
+
+MARKERS: tuple[Marker, ...] = get_args(Marker)[:8]
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 
 
@@ -16,7 +20,7 @@ class Series:
     label: str
     x: ArrayLike
     y: ArrayLike
-    marker: str
+    marker: Marker
     colour: str
     shape: Literal["points", "line", "bars"] = "points"
 
@@ -27,7 +31,7 @@ class Guide:
 
     label: str
     value: float
-    marker: str
+    marker: Marker
     colour: str
 
 
@@ -48,6 +52,6 @@ class Figure:
     series: tuple[Series, ...]
 
 
-def style(place: int) -> tuple[str, str]:
+def style(place: int) -> tuple[Marker, str]:
     """A marker and a colour, so that series differ without colour too."""
     return MARKERS[place % len(MARKERS)], COLOURS[place % len(COLOURS)]

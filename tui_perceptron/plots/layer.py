@@ -11,7 +11,7 @@ from ..model.equation import net_input_line
 from ..model.evaluation import MatchedTable
 from ..model.perceptron import Perceptron
 from ..table.variable import label_text
-from .figure import FINE, Axis, Figure, Guide, Series, style
+from .figure import Axis, Figure, Guide, Series, style
 
 MOST_PLOTTED_ROWS = 300
 MOST_CLASSES = 12
@@ -28,7 +28,7 @@ def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> 
             series.append(Series(name, wanted[:, neuron], got[:, neuron], *style(place)))
     targets = np.concatenate([np.asarray(each.x) for each in series])
     ends = [targets.min(), targets.max()]
-    ideal = Series("ideal", ends, ends, FINE, "green", "line")
+    ideal = Series("ideal", ends, ends, "fine", "green", "line")
     return Figure(Axis(f"target {model.targets.names[neuron]}"), Axis("output"), (ideal, *series))
 
 
@@ -38,7 +38,7 @@ def bars_figure(model: Perceptron, neuron: int) -> Figure:
     places = (np.arange(len(weights))[:, None] + offsets).ravel()
     heights = np.repeat(weights, len(offsets))
     bars = tuple(
-        Series("", places[side], heights[side], "█", colour, "bars")
+        Series("", places[side], heights[side], "block", colour, "bars")
         for side, colour in ((heights > 0, "cyan"), (heights < 0, "magenta"))
     )
     finite = weights[np.isfinite(weights)]
@@ -47,7 +47,7 @@ def bars_figure(model: Perceptron, neuron: int) -> Figure:
         Axis(
             f"weight of {model.targets.names[neuron]}",
             limits=(finite.min(initial=0), finite.max(initial=0)),
-            guides=(Guide("", 0.0, "─", "default"),),
+            guides=(Guide("", 0.0, "solid", "default"),),
         ),
         bars,
     )
@@ -69,16 +69,16 @@ def line_figure(
     across, up = (_padded(units[:, axis]) for axis in axes)
     label = "line" if model.inputs.width == 2 else "line, other inputs at their means"
     lines = [
-        Series("" if place else label, x, y, FINE, "yellow")
+        Series("" if place else label, x, y, "fine", "yellow")
         for place, (x, y) in enumerate(_borders(model, units, axes, target, across, up))
-    ] or [Series("line out of view", [np.nan], [np.nan], FINE, "yellow")]
+    ] or [Series("line out of view", [np.nan], [np.nan], "fine", "yellow")]
     points = [
         Series(label, units[chosen, axes[0]], units[chosen, axes[1]], *style(place))
         for place, (label, chosen) in enumerate(_groups(matched, some, target))
     ]
     if marked is not None:
         row = model.inputs.unscaled(matched.inputs, np.array([marked]))
-        points.append(Series("this row", row[:, axes[0]], row[:, axes[1]], "◆", "red"))
+        points.append(Series("this row", row[:, axes[0]], row[:, axes[1]], "diamond", "red"))
     names = model.inputs.names
     return Figure(
         Axis(names[axes[0]], limits=across), Axis(names[axes[1]], limits=up), (*lines, *points)
@@ -152,7 +152,7 @@ def _curve_figure(matched: MatchedTable, rows: Indices, units: Floats, target: i
         Axis(model.inputs.names[0]),
         Axis(model.targets.variables[target].name),
         (
-            Series("answer", along, answers, FINE, "yellow", "line"),
+            Series("answer", along, answers, "fine", "yellow", "line"),
             Series("rows", units[:, 0], matched.truths(rows)[:, target], *style(0)),
         ),
     )

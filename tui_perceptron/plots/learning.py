@@ -9,7 +9,7 @@ from ..base.numbers import brief
 from ..experiments.facts import Floor
 from ..experiments.sweep import Point
 from ..learning.curve import Curve
-from .figure import FINE, Axis, Figure, Guide, Series, style
+from .figure import Axis, Figure, Guide, Marker, Series, style
 
 
 def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floor | None) -> Figure:
@@ -19,7 +19,7 @@ def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floo
             name,
             curve.epochs,
             curve.train,
-            style(place)[0] if place else FINE,
+            style(place)[0] if place else "fine",
             style(place)[1],
             "line",
         )
@@ -27,12 +27,12 @@ def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floo
     ]
     only = next(iter(curves.values()))
     if len(curves) == 1 and not np.isnan(only.test).all():
-        series.insert(0, Series("test", only.epochs, only.test, "·", "magenta", "line"))
-    guides = [Guide(f"Epsilon {epsilon:g}", epsilon, "╌", "yellow")] if epsilon else []
+        series.insert(0, Series("test", only.epochs, only.test, "speck", "magenta", "line"))
+    guides = [Guide(f"Epsilon {epsilon:g}", epsilon, "dashed", "yellow")] if epsilon else []
     errors = np.concatenate([curve.train for curve in curves.values()])
     if floor and not floor.beaten_by(errors.min(initial=np.inf)):
         name = "floor" if floor.exact else "est. floor"
-        guides.append(Guide(f"{name} {brief(floor.error, 3)}", floor.error, "─", "green"))
+        guides.append(Guide(f"{name} {brief(floor.error, 3)}", floor.error, "solid", "green"))
     epochs = max(curve.epochs.max(initial=1) for curve in curves.values())
     return Figure(
         Axis("epoch", log=bool(epochs > 200), whole=True),
@@ -46,7 +46,7 @@ def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float 
     reached = [point for point in points if point.outcome == "reached"]
     top = max((point.epochs for point in points), default=1)
 
-    def marks(label: str, chosen: Sequence[Point], marker: str, colour: str) -> Series:
+    def marks(label: str, chosen: Sequence[Point], marker: Marker, colour: str) -> Series:
         # What did not get there stands at the top, so that it never passes for a fast run.
         heights = [point.epochs if point.outcome == "reached" else top for point in chosen]
         return Series(label, [point.speed for point in chosen], heights, marker, colour)
@@ -57,15 +57,15 @@ def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float 
     if reached and len(reached) < len(points):
         top = max(top, round(1.5 * max(point.epochs for point in reached)) + 1)
     settled = having("settled")
-    line = marks("", reached, FINE, "cyan")
+    line = marks("", reached, "fine", "cyan")
     series = (
-        Series("", line.x, line.y, FINE, "cyan", "line"),
-        marks("", reached, "●", "cyan"),
-        Series("settled", [p.speed for p in settled], [p.epochs for p in settled], "+", "cyan"),
-        marks("missed", having("epoch-limit"), "^", "yellow"),
-        marks("unfinished", having("stopped"), "?", "blue"),
-        marks("diverged", having("diverged"), "x", "red"),
-        marks(f"best {best.speed:g}" if best else "", [best] if best else [], "◆", "green"),
+        Series("", line.x, line.y, "fine", "cyan", "line"),
+        marks("", reached, "dot", "cyan"),
+        Series("settled", [p.speed for p in settled], [p.epochs for p in settled], "plus", "cyan"),
+        marks("missed", having("epoch-limit"), "triangle", "yellow"),
+        marks("unfinished", having("stopped"), "query", "blue"),
+        marks("diverged", having("diverged"), "cross", "red"),
+        marks(f"best {best.speed:g}" if best else "", [best] if best else [], "diamond", "green"),
     )
     speeds = np.array([point.speed for point in points])
     guides: tuple[Guide, ...] = ()
@@ -73,9 +73,9 @@ def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float 
     if safe_speed and len(speeds):
         label = f"safe to {brief(safe_speed, 3)}"
         if safe_speed < 2 * speeds.max():
-            guides = (Guide(label, safe_speed, "│", "magenta"),)
+            guides = (Guide(label, safe_speed, "solid", "magenta"),)
         else:  # named, but not allowed to squeeze the points into a corner
-            legend = (Series(label, [np.nan], [np.nan], "→", "magenta"),)
+            legend = (Series(label, [np.nan], [np.nan], "arrow", "magenta"),)
     heights = np.array([top, *(point.epochs for point in reached)])
     return Figure(
         Axis("speed", log=_is_wide(speeds), guides=guides),

@@ -1,18 +1,16 @@
-"""The study as one Markdown document."""
+"""The study as one document."""
 
 from collections.abc import Iterator
 
 from ..base.numbers import brief
-from ..base.text import printable
 from ..experiments.study import Study
 from ..model.evaluation import match_table
 from ..options.settings import SETTINGS
-from ..plots.drawing import draw
-from ..plots.figure import Figure
 from ..plots.layer import fit_figure
 from ..plots.learning import error_figure, speed_figure
 from ..reader.formats import Opened
 from ..reader.source import source_name
+from .document import Block, Listing, Numbered, Title
 from .equation_text import equation_lines
 from .grid import Cell, Grid, grid_of
 from .result_grids import (
@@ -24,7 +22,6 @@ from .result_grids import (
     weights_grid,
 )
 from .sentences import outcome_line, reading_line, sweep_line, test_line
-from .text_tables import escaped, fenced, markdown_table
 from .wording import FOR_COMMANDS
 from .words import count, percent
 
@@ -32,23 +29,20 @@ MOST_SHOWN_ROWS = 30
 MOST_SHOWN_COLUMNS = 16
 
 
-def study_report(study: Study, opened: Opened, command: str) -> str:
-    parts = [
-        f"# A single-layer perceptron on {escaped(source_name(opened.source))}",
+def study_report(study: Study, opened: Opened, command: str) -> list[Block]:
+    return [
+        Title(f"A single-layer perceptron on {source_name(opened.source)}", level=1),
         *_data(study, opened),
         *_method(study),
         *_speeds(study),
         *_linear_speed(study),
         *_test(study),
         *_weights(study),
-        "## Conclusions",
-        "\n".join(
-            f"{number}. {escaped(text)}" for number, text in enumerate(conclusions(study), 1)
-        ),
-        "## To repeat it",
-        fenced(command),
+        Title("Conclusions"),
+        Numbered(conclusions(study)),
+        Title("To repeat it"),
+        Listing([command]),
     ]
-    return "\n\n".join(parts) + "\n"
 
 
 def conclusions(study: Study) -> list[str]:
@@ -60,24 +54,24 @@ def conclusions(study: Study) -> list[str]:
     ]
 
 
-def _data(study: Study, opened: Opened) -> Iterator[str]:
+def _data(study: Study, opened: Opened) -> Iterator[Block]:
     sample = study.constant.sample
-    yield "## The data"
-    yield escaped(
+    yield Title("The data")
+    yield (
         f"{count(len(sample.table), 'row')}: {len(sample.train):,} to train on and"
         f" {len(sample.test):,} to test on. Read as: {reading_line(opened)}."
     )
-    yield from map(escaped, map(FOR_COMMANDS.words, sample.notes))
-    yield _table(columns_grid(sample.table, sample.roles))
-    yield _table(rows_grid(sample.table, sample.roles))
+    yield from map(FOR_COMMANDS.words, sample.notes)
+    yield from _corner(columns_grid(sample.table, sample.roles))
+    yield from _corner(rows_grid(sample.table, sample.roles))
 
 
-def _method(study: Study) -> Iterator[str]:
+def _method(study: Study) -> Iterator[Block]:
     model = study.constant.model
     activation = model.activation
     low, high = brief(activation.low), brief(activation.high)
     scaling = f"x = {low} + {brief(activation.high - activation.low)} * (value - min) / (max - min)"
-    yield "## The method"
+    yield Title("The method")
     yield (
         f"One layer of {count(len(model.weights), 'neuron')} with"
         f" {count(model.inputs.width, 'input')} learns row by row with the Widrow-Hoff rule."
@@ -91,27 +85,27 @@ def _method(study: Study) -> Iterator[str]:
         "update": "wi = wi + speed * (T - Y) * xi, with x0 = 1 and T the target",
         "error": "E = sqrt(mean of (T - Y)^2 over rows and neurons), after each epoch",
     }
-    yield fenced("\n".join(f"{name:<11}{formula}" for name, formula in formulas.items()))
+    yield Listing([f"{name:<11}{formula}" for name, formula in formulas.items()])
     rows: list[list[Cell]] = [
         [setting.label, setting.write(getattr(study.sweep.settings, name))[:80]]
         for name, setting in SETTINGS.items()
         if name not in ("activation", "speed", "linear_speed", "exact")
         and setting.applies_to(activation.name)
     ]
-    yield markdown_table(grid_of(["Setting", "Value"], [["Activation", activation.name], *rows]))
+    yield grid_of(["Setting", "Value"], [["Activation", activation.name], *rows])
 
 
-def _speeds(study: Study) -> Iterator[str]:
+def _speeds(study: Study) -> Iterator[Block]:
     sweep = study.sweep
-    yield "## Experiment 1: epochs against speed"
+    yield Title("Experiment 1: epochs against speed")
     yield "Every run starts from the same weights and sees the rows in the same order."
-    yield from map(escaped, map(FOR_COMMANDS.words, sweep.findings))
-    yield markdown_table(sweep_grid(sweep.points))
-    yield _plot(speed_figure(sweep.points, sweep.best, sweep.safe_speed))
+    yield from map(FOR_COMMANDS.words, sweep.findings)
+    yield sweep_grid(sweep.points)
+    yield speed_figure(sweep.points, sweep.best, sweep.safe_speed)
     yield f"{sweep_line(sweep)}."
 
 
-def _linear_speed(study: Study) -> Iterator[str]:
+def _linear_speed(study: Study) -> Iterator[Block]:
     runs = {"constant": study.constant, "linear": study.falling}
     speeds = (brief(study.constant.speed), f"{brief(study.falling.speed)} falling to 0")
     rows: list[list[Cell]] = [
@@ -123,16 +117,17 @@ def _linear_speed(study: Study) -> Iterator[str]:
         ]
         for (name, run), speed in zip(runs.items(), speeds, strict=True)
     ]
-    yield "## Experiment 2: constant against linear speed"
-    yield "With linear speed, epoch q (from 0) uses `speed * (1 - q / epochs)`."
-    yield markdown_table(grid_of(["Run", "Speed", "Epochs", "E"], rows))
+    yield Title("Experiment 2: constant against linear speed")
+    yield "With linear speed, epoch q (from 0) uses:"
+    yield Listing(["speed * (1 - q / epochs)"])
+    yield grid_of(["Run", "Speed", "Epochs", "E"], rows)
     curves = {name: run.curve for name, run in runs.items()}
-    yield _plot(error_figure(curves, study.sweep.settings.epsilon, study.diagnosis.floor))
+    yield error_figure(curves, study.sweep.settings.epsilon, study.diagnosis.floor)
 
 
-def _test(study: Study) -> Iterator[str]:
+def _test(study: Study) -> Iterator[Block]:
     result = study.constant
-    yield "## Experiment 3: a test on independent rows"
+    yield Title("Experiment 3: a test on independent rows")
     if result.test is None:
         yield _test_conclusion(study)
         return
@@ -142,19 +137,22 @@ def _test(study: Study) -> Iterator[str]:
     tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MOST_SHOWN_ROWS].tolist()]
     epochs = count(result.model.epochs, "epoch")
     yield f"{test_line(result.test)}. The weights are those of the constant speed, after {epochs}."
-    yield from map(escaped, map(FOR_COMMANDS.words, result.test.notes))
-    yield from map(_table, score_grids(result.test))
-    yield _table(Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop]))
-    yield _plot(fit_figure(matched, {"train": split.train, "test": split.test}, 0))
+    yield from map(FOR_COMMANDS.words, result.test.notes)
+    for grid in score_grids(result.test):
+        yield from _corner(grid)
+    yield from _corner(
+        Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop])
+    )
+    yield fit_figure(matched, {"train": split.train, "test": split.test}, 0)
 
 
-def _weights(study: Study) -> Iterator[str]:
+def _weights(study: Study) -> Iterator[Block]:
     model = study.constant.model
-    yield "## The weights"
+    yield Title("The weights")
     yield f"{outcome_line(model)}. These weights apply to scaled values."
-    yield _table(weights_grid(model))
+    yield from _corner(weights_grid(model))
     yield "In the table's own units:"
-    yield fenced("\n".join(map(printable, equation_lines(model))))
+    yield Listing(equation_lines(model))
 
 
 def _speed_conclusion(study: Study) -> str:
@@ -198,16 +196,12 @@ def _test_conclusion(study: Study) -> str:
     return f"On {count(test.rows, 'independent row')} E was {brief(test.error)}{ratio}.{right}"
 
 
-def _table(grid: Grid) -> str:
+def _corner(grid: Grid) -> Iterator[Block]:
+    """As much of it as suits a page."""
     rows = [row[:MOST_SHOWN_COLUMNS] for row in grid.rows(0, min(grid.length, MOST_SHOWN_ROWS))]
-    shown = grid_of(grid.headers[:MOST_SHOWN_COLUMNS], rows)
-    whole = (shown.length, len(shown.headers)) == (grid.length, len(grid.headers))
-    remark = (
-        f"\n\nShown: {shown.length} of {count(grid.length, 'row')}, {len(shown.headers)} of"
-        f" {count(len(grid.headers), 'column')}."
-    )
-    return markdown_table(shown) + ("" if whole else remark)
-
-
-def _plot(figure: Figure) -> str:
-    return fenced("\n".join(line.plain.rstrip() for line in draw(figure, 76, 18, "plain")))
+    yield (shown := grid_of(grid.headers[:MOST_SHOWN_COLUMNS], rows))
+    if (shown.length, len(shown.headers)) != (grid.length, len(grid.headers)):
+        yield (
+            f"Shown: {shown.length} of {count(grid.length, 'row')}, {len(shown.headers)} of"
+            f" {count(len(grid.headers), 'column')}."
+        )

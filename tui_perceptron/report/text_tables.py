@@ -1,10 +1,7 @@
-"""Grids as aligned text and as Markdown."""
-
-import re
+"""Grids as aligned text."""
 
 from rich.cells import cell_len
 
-from ..base.text import printable
 from .grid import Grid, cell_text
 
 
@@ -27,28 +24,3 @@ def aligned(grid: Grid, width: int, digits: int = 6) -> list[str]:
         blocks[-1].append(column)
     lines = [["  ".join(row).rstrip() for row in zip(*block, strict=True)] for block in blocks]
     return [line for block in lines for line in ("", *block)][1:]
-
-
-def markdown_table(grid: Grid) -> str:
-    rows = [grid.headers, *grid]
-    lines = [
-        "| "
-        + " | ".join(escaped(cell) if isinstance(cell, str) else cell_text(cell) for cell in row)
-        + " |"
-        for row in rows
-    ]
-    return "\n".join([lines[0], "|" + "---|" * len(grid.headers), *lines[1:]])
-
-
-def escaped(text: str) -> str:
-    r"""Text that Markdown shows as it is.
-
-    >>> print(escaped("<b>a|b</b>"))
-    \<b\>a\|b\</b\>
-    """
-    return re.sub(r"([\\`*_\[\]<>|#~$&@]|(?<=www)\.|:(?=//))", r"\\\1", printable(text))
-
-
-def fenced(text: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}text\n{text}\n{fence}"
