@@ -61,7 +61,7 @@ def test_nothing_below_the_report_words_an_error():
 @pytest.mark.parametrize("voice", ["Python", "app"])
 @pytest.mark.parametrize("truth", [0, 1])
 def test_only_the_commands_name_flags(voice, truth):
-    samples = {"list": ["a"], "lines": [1], "join": ["a"], "named": "speed"}
+    samples = {"list": ["a"], "lines": [1], "join": ["a"], "sentences": ["a"], "named": "speed"}
     for kind, phrase in PHRASES.items():
         forms = {name: form.partition(" ")[0] for name, form in fields_of(phrase)}
         facts = {name: samples.get(form, truth) for name, form in forms.items()}

@@ -86,6 +86,7 @@ class Terminal:
         before, end = len(self.received), time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             self.read(left)
+        assert self.process.poll() is None, "the program has ended, and so is silent"
         return len(self.received) - before
 
     def wait_for(self, text, seconds=60):

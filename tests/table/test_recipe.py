@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tests.support.findings import holds, refused
 from tui_perceptron.table.recipe import Recipe
+from tui_perceptron.table.terms import Unit
 from tui_perceptron.table.variable import Variable
 
 
@@ -57,3 +58,21 @@ def test_one_hot_growth_is_refused():
     frame = pd.DataFrame({f"c{n}": [f"v{row % 1000}" for row in range(2000)] for n in range(21)})
     with refused("too_many_inputs", inputs=21_000):
         tp.train(frame, np.arange(2000))
+
+
+class Product:
+    def units(self):
+        return [Unit("a*b", 0.0, 1.0, False, None)]
+
+    def values(self, cells):
+        return cells["a"] * cells["b"]
+
+
+def test_nothing_takes_an_input_for_a_column(monkeypatch, cli):
+    plain_terms = Recipe.terms.func
+    monkeypatch.setattr(Recipe, "terms", property(lambda own: [Product(), *plain_terms(own)]))
+    trained = cli("train xor --save m.json --plot all --axes b a*b --export-steps s.csv")
+    assert trained.says("classified", accuracy=1)
+    assert "w1 a*b" in trained.out
+    assert cli("predict m.json xor").out.split() == ["y", "0", "1", "1", "0"]
+    assert cli("predict m.json --values 1 0").out == "y = 1\n"

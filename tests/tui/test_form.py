@@ -1,6 +1,12 @@
 """The form follows the state, and leaves alone what is being typed."""
 
-from tests.support.pilot import using
+import threading
+
+from tests.support.pilot import User, using
+from tui_perceptron.reader.formats import open_table
+from tui_perceptron.tui.app import PerceptronApp
+from tui_perceptron.tui.flows import opening
+from tui_perceptron.tui.launch import Launch
 
 
 def text_of(user, name):
@@ -45,3 +51,19 @@ async def test_one_way_to_set_rows_aside_clears_the_other():
         assert (text_of(user, "rows"), text_of(user, "holdout")) == ("all", "20%")
         await user.fill("rows", "9")
         assert text_of(user, "holdout") == "0"
+
+
+async def test_what_is_typed_while_the_table_opens_stays(monkeypatch):
+    def slowly(*arguments):
+        may_open.wait(60)
+        return open_table(*arguments)
+
+    may_open = threading.Event()
+    monkeypatch.setattr(opening, "open_table", slowly)
+    async with PerceptronApp(Launch("and")).run_test() as pilot:
+        user = User(pilot)
+        await user.until(lambda: user.status.startswith("Opening and"))
+        await pilot.press(*["down"] * 6, "0", "comma", "5")
+        may_open.set()
+        await user.settle()
+        assert (text_of(user, "epsilon"), user.state.settings.epsilon) == ("0,5", 0.5)

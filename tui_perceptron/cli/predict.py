@@ -19,11 +19,8 @@ def run(flags: Flags) -> int:
     console, export = Console(flags), requested_output(flags, "export")
     model = read_model(flags["model"])
     if not flags["values"]:
-        answer(
-            console,
-            match_file(model, flags.source, flags.request.reading, Stop(), console.reading),
-            export,
-        )
+        matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
+        answer(console, matched, export)
         return 0
     matched = match_typed(model, flags["words"])
     if console.json or export:

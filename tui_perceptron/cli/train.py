@@ -152,9 +152,9 @@ def _given_axes(flags: Flags, sample: Sample) -> tuple[int, int] | None:
         if ref in inputs.names:
             return inputs.names.index(ref)
         column = column_names(sample.table, sample.roles)[find_column(sample.table, ref)]
-        if (place := inputs.first_unit_of(column)) is None:
+        if column not in (columns := [each.column for each in inputs.units]):
             raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
-        return place
+        return columns.index(column)
 
     axes = flags["axes"]
     return (unit(axes[0]), unit(axes[1])) if axes else None

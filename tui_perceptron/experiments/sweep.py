@@ -33,7 +33,6 @@ class Sweep:
     """With the Epsilon that was used, and no speed."""
     points: tuple[Point, ...]
     safe_speed: float | None
-    ended: bool
     findings: tuple[Finding, ...]
     chosen_epsilon: Finding | None
     """That one of the findings, if Epsilon was left to the sweep."""
@@ -80,7 +79,7 @@ def sweeping(
     lanes = Lanes(sample, settings, speeds, stop)
     met = bool(chosen) and lanes.initial_error < lanes.plan.epsilon
 
-    def so_far(unfinished: Outcome, ended: bool) -> Sweep:
+    def so_far(unfinished: Outcome) -> Sweep:
         outcomes = [lanes.outcome(run, unfinished) for run in range(len(speeds))]
         points = tuple(
             Point(speed, outcome, int(epochs), None if outcome == "diverged" else float(error))
@@ -89,11 +88,11 @@ def sweeping(
             )
         )
         findings = (*notes, *sample.notes)
-        return Sweep(settings, points, sample.speed_bound, ended, findings, chosen, met)
+        return Sweep(settings, points, sample.speed_bound, findings, chosen, met)
 
     limit = settings.epoch_limit
     while len(lanes.active) and not stop.requested:
-        sweep = so_far("stopped", ended=False)
+        sweep = so_far("stopped")
         if settings.epochs is None:
             # Until a best is known it needs at least one epoch more, so no round overshoots.
             leader = best_point(sweep.points)
@@ -105,7 +104,7 @@ def sweeping(
         lanes.advance(limit)
     if len(lanes.active) and lanes.epoch == limit < settings.epoch_limit:
         notes.append(Finding("slow_speeds", epochs=limit, times=PATIENCE))
-    yield so_far("stopped" if stop.requested else "epoch-limit", ended=True)
+    yield so_far("stopped" if stop.requested else "epoch-limit")
 
 
 def automatic_speeds(sample: Sample) -> list[float]:

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
-from ..model.activation import Packed
 from .native.compiling import entry, inline
 from .native.vectors import dot, prefetch
-from .rule import learn_row, output, speed_in_epoch
+from .rule import Rule, learn_row, output, speed_in_epoch
 
 RUNNING, REACHED, DIVERGED = range(3)
 ROWS_AHEAD = 8
@@ -28,10 +27,9 @@ class Rows(NamedTuple):
 
 
 class Plan(NamedTuple):
-    activation: Packed
+    rule: Rule
     epsilon: float
     blown_up: float  # the E that counts as diverged
-    falls_over: int  # epochs in which the speed falls to 0; 0 for a constant speed
     shuffled: bool
     seed: int
 
@@ -56,7 +54,7 @@ def _present_rows(
     runs: LaneArrays,
     active: Indices,
     neurons: tuple[int, int],
-    activation: Packed,
+    rule: Rule,
     stop: Flag,
 ) -> None:
     """Show the rows in `order` to each active run."""
@@ -71,7 +69,7 @@ def _present_rows(
             run = np.uint64(active[lane])  # unsigned, or every use is checked for a minus
             for neuron in range(neurons[0], neurons[1]):
                 target = row[width + neuron]
-                learn_row(runs.weights[run, neuron], row, target, runs.rate[run], activation)
+                learn_row(runs.weights[run, neuron], row, target, runs.rate[run], rule)
 
 
 _present, present = inline(_present_rows), entry(_present_rows)
@@ -115,7 +113,7 @@ def _squares_from_gram(gram: Floats, layer: Floats) -> float:
 
 
 @inline
-def _measure(rows: Rows, runs: LaneArrays, active: Indices, activation: Packed, stop: Flag) -> None:
+def _measure(rows: Rows, runs: LaneArrays, active: Indices, rule: Rule, stop: Flag) -> None:
     """Put each active run's sum of (T - Y)^2 in `runs.squares`."""
     _, neurons, width = runs.weights.shape
     for run in active:
@@ -125,7 +123,7 @@ def _measure(rows: Rows, runs: LaneArrays, active: Indices, activation: Packed, 
             for index in range(len(rows.matrix)):
                 row = rows.matrix[index]
                 for neuron in range(neurons):
-                    answer = output(runs.weights[run, neuron], row, activation)
+                    answer = output(runs.weights[run, neuron], row, rule)
                     squares += (row[width + neuron] - answer) ** 2
         runs.squares[run] = squares
         if stop[0]:
@@ -172,11 +170,11 @@ def run_epochs(
         epoch = runs.epochs[active[0]]
         _shuffle(order, plan, epoch)
         for run in active:
-            runs.rate[run] = speed_in_epoch(runs.speed[run], epoch, plan.falls_over)
-        _present(train.matrix, order, runs, active, (0, neurons), plan.activation, stop)
+            runs.rate[run] = speed_in_epoch(runs.speed[run], epoch, plan.rule)
+        _present(train.matrix, order, runs, active, (0, neurons), plan.rule, stop)
         for side in range(2 if len(test.matrix) else 1):
             rows = test if side else train
-            _measure(rows, runs, active, plan.activation, stop)
+            _measure(rows, runs, active, plan.rule, stop)
             for run in active:
                 errors[run, step, side] = math.sqrt(
                     runs.squares[run] / (neurons * len(rows.matrix))
@@ -198,4 +196,4 @@ def run_epochs(
 def begin_epoch(order: Indices, plan: Plan, epoch: int, speed: float) -> float:
     """Fill in an epoch's order of rows, and return its speed."""
     _shuffle(order, plan, epoch)
-    return speed_in_epoch(speed, epoch, plan.falls_over)
+    return speed_in_epoch(speed, epoch, plan.rule)

@@ -25,6 +25,7 @@ from .epochs import (
     present,
     run_epochs,
 )
+from .rule import rule_for
 from .sample import Sample
 from .weights import initial_weights, layer_error
 
@@ -55,10 +56,9 @@ class Lanes:
         # With no mistake left the weights never change again, so an automatic run is over.
         ends_clean = settings.epsilon is None and not settings.linear_speed
         self.plan = Plan(
-            sample.activation.packed,
+            rule_for(sample.activation, settings),
             NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
             1e6 * self._ordinary_error,
-            settings.epoch_limit if settings.linear_speed else 0,
             settings.order == "shuffle",
             settings.seed,
         )
@@ -119,7 +119,7 @@ class Lanes:
     def _present(
         self, runs: LaneArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
     ) -> None:
-        present(self.sample.train, rows, runs, active, neurons, self.plan.activation, self._flag)
+        present(self.sample.train, rows, runs, active, neurons, self.plan.rule, self._flag)
 
     def _run(
         self, runs: LaneArrays, active: Indices, errors: Floats, rows: int | None = None

@@ -29,7 +29,6 @@ class Result:
     """The speed that it began with."""
     kept_epoch: int
     """The epoch whose weights the model holds."""
-    ended: bool = False
     by_rule: Perceptron | None = None
     """Where the rule had got to, if the exact solution then took its place."""
     test: Evaluation | None = None
@@ -127,7 +126,7 @@ def training(sample: Sample, settings: Settings, stop: Stop) -> Iterator[Result]
         test = evaluate(
             match_table(result.model, sample.table), sample.split.test, independent=True
         )
-    yield replace(result, ended=True, test=test)
+    yield replace(result, test=test)
 
 
 def train_to_end(sample: Sample, settings: Settings, stop: Stop) -> Result:

@@ -32,6 +32,7 @@ _FORMATS: dict[str, Callable[[Any, str], str]] = {
     "list": lambda items, most: listed(items, int(most or 5)),
     "lines": lambda numbers, _: line_list(numbers),
     "join": lambda items, between: between.join(items),
+    "sentences": lambda sentences, _: "".join(f" {each}" for each in sentences),
     "quoted": lambda text, _: repr(text),
 }
 

@@ -66,12 +66,6 @@ class Recipe:
     def scaling(self) -> Scaling:
         return Scaling(*np.array([self._scale_of(unit) for unit in self.units]).T.copy())
 
-    def first_unit_of(self, column: str) -> int | None:
-        """The place of a column's number, or of its first label."""
-        labelled = [each for each in self.variables if each.name == column and each.labels]
-        name = Categories(labelled[0], 0).units()[0].name if labelled else column
-        return self.names.index(name) if name in self.names else None
-
     def _scale_of(self, unit: Unit) -> tuple[float, float, float, float]:
         """Its entries in `Scaling`."""
         low, high = self.limits

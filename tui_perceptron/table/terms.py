@@ -21,6 +21,8 @@ class Unit(NamedTuple):
     maximum: float
     is_code: bool
     """Whether its values only stand for labels, and are not the user's own numbers."""
+    column: str | None
+    """The column that it stands for, if it is made from only one."""
 
 
 class Term(Protocol):
@@ -35,8 +37,8 @@ class Number:
     variable: Variable
 
     def units(self) -> list[Unit]:
-        variable = self.variable
-        return [Unit(variable.name, variable.minimum, variable.maximum, variable.is_text)]
+        seen = self.variable
+        return [Unit(seen.name, seen.minimum, seen.maximum, seen.is_text, seen.name)]
 
     def values(self, cells: Cells) -> Floats:
         return cells[self.variable.name]
@@ -61,7 +63,7 @@ class Categories:
     def units(self) -> list[Unit]:
         name, labels = self.variable.name, self.variable.labels or ()
         least = float(len(labels) == 1)
-        return [Unit(f"{name}={label_text(label)}", least, 1.0, True) for label in labels]
+        return [Unit(f"{name}={label_text(label)}", least, 1.0, True, name) for label in labels]
 
     def values(self, cells: Cells) -> Floats:
         places, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))

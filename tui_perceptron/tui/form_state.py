@@ -16,16 +16,20 @@ class FormState:
         self._sources: Mapping[str, object] = {}
         self._due: set[str] = set()
 
-    def follow(self, settings: Settings, roles: Roles, typed_in: str | None = None) -> None:
+    def follow(self, settings: Settings, roles: Roles, typed_in: str = "", error: str = "") -> None:
+        """Take in the state, after the user has `typed_in` a field or else after any change."""
         values = vars(settings) | {"inputs": len(roles.inputs), "neurons": len(roles.targets)}
         sources = {name: roles if name in COUNTS else settings for name in values}
         due = {name for name, value in values.items() if value != self._values.get(name, ...)}
         for name in self.errors:
             # A bad text gives way to a flow that sets it, and a hidden one must not hold up Start.
-            overruled = typed_in is None and sources[name] is not self._sources[name]
+            overruled = not typed_in and sources[name] is not self._sources[name]
             if overruled or not FIELDS[name].applies_to(settings.activation):
                 due.add(name)
-        self.errors = {name: error for name, error in self.errors.items() if name not in due}
+        errors = self.errors | {typed_in: error}
+        self.errors = {
+            name: text for name, text in errors.items() if text and name not in due - {typed_in}
+        }
         self._values, self._sources, self._due = values, sources, (self._due | due) - {typed_in}
 
     def take_texts(self) -> dict[str, str]:

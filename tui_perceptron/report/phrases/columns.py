@@ -6,14 +6,14 @@ COLUMN_PHRASES = {
     "typed_either_way": "{column}: {typed} may be {values:join  or }. Type one of those.",
     "at": "{in_file:?Line|Row} {line}, column {column}",
     "either_way": "{at}: {cell} may be {point:g} or {comma:g}. {Give} {--decimal:point|comma}.",
-    "stray_word": "{at}: {cell:quoted} is not a number. Correct or empty it{may_be_header:?, or"
-    " {give} {--header:yes} if it is a name}.",
+    "stray_word": "{at}: {cell:quoted} is not a number. Correct or empty"
+    " it{may_be_header:?, or {give} {--header:yes} if it is a name}.",
     "infinity": "{at}: an infinity cannot be learnt from. Correct or empty the cell.",
     "other_mark": "{at}: {cell} does not fit the decimal {comma:?comma|point} that {--decimal}"
     " asks for.",
     "mixed_currencies": "Column {column} mixes {signs:list}. Convert it to one currency.",
-    "faulty_column": "{fault} Or ignore the column ({--ignore}){may_be_labels:?, or {give}"
-    " {--text} if it holds labels}.",
+    "faulty_column": "{fault} Or ignore the column"
+    " ({--ignore}){may_be_labels:?, or {give} {--text} if it holds labels}.",
     "ignored_column": "Column {column} is ignored: it {why}.",
     "is_dates": "holds dates or times",
     "is_row_names": "only names the rows",

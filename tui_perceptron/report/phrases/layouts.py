@@ -21,8 +21,8 @@ LAYOUT_PHRASES = {
     "no_lines": "{file} has no rows{skip:? after line {skip}}.",
     "only_a_header": "{file} has a header but no rows. If that line is data, {give} {--header:no}.",
     "long_line": "Line {line} is too long for a row of a table.",
-    "skipped_lines": "Skipped {last:?lines {first} to {last}|line {first}}, {above:?above the"
-    " table|under the header}.",
+    "skipped_lines": "Skipped {last:?lines {first} to {last}|line {first}},"
+    " {above:?above the table|under the header}.",
     "mark_in_doubt": "The mark in {cell} was taken for a decimal mark; {--decimal} changes that.",
     "lone_column": "It has one column; if that is wrong, {give} {--separator}.",
     "blank_lines": "Blank, and so without an answer: {lines:lines}.",

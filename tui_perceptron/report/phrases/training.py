@@ -7,8 +7,8 @@ TRAINING_PHRASES = {
     "no_training_row": "Every training row lacks a value. Raise {--rows:named}.",
     "nothing_held_out": "{--holdout:named} {share:g} leaves none of the {rows:count row} for the"
     " test.",
-    "lacks_a_role": "Training on {table} needs an input and a target.{notes:? {notes:join "
-    " }}{lone:?| Set the roles ({--input, --target}).}",
+    "lacks_a_role": "Training on {table} needs an input and a"
+    " target.{notes:sentences}{lone:?| Set the roles ({--input, --target}).}",
     "lacking_rows": "{asked:?No answer for|Left out} {rows:count row} with a missing value:"
     " {lines:lines}{more:?, ...|.}",
     "no_exact_solution": "With {activation} there is no exact solution here. Choose the linear"
@@ -16,11 +16,11 @@ TRAINING_PHRASES = {
     "one_class": "The training rows hold only one class of {target}: {label}. Choose another"
     " target ({--target}) or, if the table is sorted by class, use {--holdout:named}, not"
     " {--rows:named}.",
-    "too_many_inputs": "With one input a category, there are {inputs:count input} over {rows:count"
-    " row}. The limit is {most_inputs:,} inputs and {most_cells:,} cells. Ignore some columns"
-    " ({--ignore}).",
-    "constant_inputs": "Constant in the training rows, and so {scaled:?without influence|only"
-    " another bias}: {columns:list}.",
+    "too_many_inputs": "With one input a category, there are {inputs:count input} over"
+    " {rows:count row}. The limit is {most_inputs:,} inputs and {most_cells:,} cells. Ignore some"
+    " columns ({--ignore}).",
+    "constant_inputs": "Constant in the training rows, and so"
+    " {scaled:?without influence|only another bias}: {columns:list}.",
     "constant_targets": "Constant in the training rows, so there is nothing to learn:"
     " {columns:list}.",
     "own_limits": "Limits are not used: {activation} has its own.",

@@ -3,8 +3,8 @@
 VERDICT_PHRASES = {
     "diverged": "Speed {speed:brief} is too high: the weights blew up. Up to {safe:brief 3} is"
     " safe here.{cure:? {cure}}",
-    "too_fast": "Speed {speed:brief} is too high to settle: E stays at {error:brief}.{cure:?"
-    " {cure}}",
+    "too_fast": "Speed {speed:brief} is too high to settle: E stays at"
+    " {error:brief}.{cure:? {cure}}",
     "slower_speed": "Try {speed:g}: it reached {reached:?Epsilon|E = {error:brief}} in"
     " {epochs:count epoch}.",
     "gaps": "Gaps cost {lost:,} of the {rows:count row}, and {column} has most: {gaps:,}. Fill"
@@ -23,8 +23,8 @@ VERDICT_PHRASES = {
     "outlier": "One outlier flattens {column}: {value:brief 6} on line {line} squeezes the other"
     " rows into {percent:brief 2}% of its range. Correct or remove it.",
     "collinear": "Inputs such as {inputs:join  and } are so collinear that the rule crawls"
-    " (condition number {condition:brief 2}). Ignore one of them{solved:?|, or train with"
-    " {--exact:named}}.",
+    " (condition number {condition:brief 2}). Ignore one of"
+    " them{solved:?|, or train with {--exact:named}}.",
     "still_improving": "E was still improving when the epochs ran out: it fell {percent:brief 2}%"
     " in the last quarter, and {floor}. Raise Count generation{slow:? or Speed}.",
     "floor": "the {exact:?|estimated }floor is {error:brief}",
@@ -35,8 +35,8 @@ VERDICT_PHRASES = {
     " {training:brief}. Train on more rows or fewer inputs, and check that the test rows are"
     " alike.",
     "sound": "{how}",
-    "above_floor": "E is {error:brief} and {floor}. {reached:?Lower Epsilon|Set Speed and Epsilon"
-    " to auto} for a closer fit.",
+    "above_floor": "E is {error:brief} and {floor}."
+    " {reached:?Lower Epsilon|Set Speed and Epsilon to auto} for a closer fit.",
     "classified": "{all:?Every training row is|{accuracy:percent} of the training rows are}"
     " classified correctly.{cure:? {cure}}",
     "underdetermined": "With {rows:count row} for {weights:,} weights, a close fit proves nothing."

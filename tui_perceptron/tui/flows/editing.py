@@ -23,9 +23,7 @@ def edit_field(context: FlowContext, name: str, text: str) -> None:
         (_edit_count if name in COUNTS else _edit_setting)(context, name, text.strip())
     except InputError as refused:
         error = FOR_APP.explain(refused)
-    state.form.follow(state.settings, state.roles, typed_in=name)
-    state.form.errors.pop(name, None)
-    state.form.errors |= {name: error} if error else {}
+    state.form.follow(state.settings, state.roles, typed_in=name, error=error)
 
 
 def _edit_setting(context: FlowContext, name: str, text: str) -> None:
@@ -65,6 +63,4 @@ def toggle_classes(context: FlowContext, index: int) -> None:
 
 def _set_roles(context: FlowContext, roles: Roles) -> None:
     context.state.roles = roles
-    context.say(
-        f"Now {shape_line(context.require_table().table, context.state.roles)}", "F5 trains."
-    )
+    context.say(f"Now {shape_line(context.require_table().table, roles)}", "F5 trains.")

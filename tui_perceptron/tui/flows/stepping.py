@@ -11,7 +11,7 @@ from ..jobs import Job
 from ..state import SteppedRun
 from .training import start
 
-FEW_CELLS = 200_000  # cells; on a smaller table a step is quicker than a thread
+FEW_CELLS = 200_000  # on a smaller table a step is quicker than a thread
 
 
 def step_rows(context: FlowContext, rows: int = 1) -> None:

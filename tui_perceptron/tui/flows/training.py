@@ -106,7 +106,6 @@ def diagnose_chosen(context: FlowContext) -> None:
         return
     if run.diagnosis or run.model.outcome == "stopped":
         return
-
     _diagnose(context, run.number, partial(diagnose_afresh, context.task_of(setup)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .data import DataPanel
 from .panel import Panel
-from .plots import BarsPanel, ErrorPanel, FitPanel, LinePanel, SpeedPanel
+from .plots import PLOT_PANELS
 from .predict import PredictPanel
 from .results import OutputsPanel, TestPanel
 from .runs import RunsPanel
@@ -21,9 +21,5 @@ PANELS: dict[str, Callable[[], Panel]] = {
     "runs": RunsPanel,
     "step": StepPanel,
     "why": WhyPanel,
-    "speed": SpeedPanel,
-    "error": ErrorPanel,
-    "fit": FitPanel,
-    "line": LinePanel,
-    "bars": BarsPanel,
+    **PLOT_PANELS,
 }

@@ -1,5 +1,7 @@
 """The five plots."""
 
+from collections.abc import Callable
+
 from textual.binding import Binding
 
 from ...base.arrays import Indices
@@ -110,6 +112,15 @@ class BarsPanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         model = state.stepped.model if state.stepped else state.model
         return bars_figure(model, self.place % len(model.weights)) if model else no_model(state)
+
+
+PLOT_PANELS: dict[str, Callable[[], Panel]] = {
+    "speed": SpeedPanel,
+    "error": ErrorPanel,
+    "fit": FitPanel,
+    "line": LinePanel,
+    "bars": BarsPanel,
+}
 
 
 def _shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
