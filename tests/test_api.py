@@ -166,9 +166,11 @@ def test_bad_input_is_an_input_error_in_pythons_own_words(case):
 
 def test_results_have_their_notes_as_text_and_a_model_that_answers():
     frame = FRAME.assign(same=1)
-    result, sweep = tp.train(frame, Y), tp.sweep(frame, Y, epsilon=0.1, epochs=9)
+    seen = []
+    result = tp.train(frame, Y, on_progress=seen.append)
+    sweep = tp.sweep(frame, Y, epsilon=0.1, epochs=9, on_progress=seen.append)
     note = FOR_PYTHON.words(Finding("constant_inputs", columns=["same"], scaled=True))
-    assert [*result.notes] == [*sweep.notes] == [note]
+    assert [*result.notes] == [*sweep.notes] == seen[0].notes == [*seen[-1].notes] == [note]
     tp.save(pickle.loads(pickle.dumps(result.model)), "m.json")
     assert type(result.model) is type(tp.load("m.json")) is tp.Model
 

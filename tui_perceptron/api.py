@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
 from .base.errors import InputError, InputWarning
-from .base.stop import Stop, ignore
+from .base.stop import Stop
 from .experiments.sweep import Sweep
 from .learning.training import Result
 from .model.perceptron import Perceptron
@@ -90,15 +91,17 @@ def train(
     data: Any,
     targets: Any = None,
     *,
-    on_progress: Callable[[Result], object] = ignore,
+    on_progress: Callable[[TrainingResult], object] | None = None,
     stop: Stop | None = None,
     **options: Any,
 ) -> TrainingResult:
     """Train on a file, a table, a DataFrame or an array. Keywords are the command's flags."""
     stop = stop or Stop()
     with _in_words():
-        result = run_training(_task(data, targets, options, stop), stop, on_progress)
-    return _as(TrainingResult, result, model=_as(Model, result.model))
+        task = _task(data, targets, options, stop)
+        return _trained(
+            run_training(task, stop, lambda it: on_progress and on_progress(_trained(it)))
+        )
 
 
 def sweep(
@@ -106,7 +109,7 @@ def sweep(
     targets: Any = None,
     *,
     speeds: Iterable[float] | str | None = None,
-    on_progress: Callable[[Sweep], object] = ignore,
+    on_progress: Callable[[SweepResult], object] | None = None,
     stop: Stop | None = None,
     **options: Any,
 ) -> SweepResult:
@@ -114,7 +117,10 @@ def sweep(
     stop = stop or Stop()
     with _in_words():
         listed, task = SPEEDS.read(speeds), _task(data, targets, options, stop)
-        return _as(SweepResult, run_sweep(task, listed, stop, on_progress))
+        shown = partial(_as, SweepResult)
+        return shown(
+            run_sweep(task, listed, stop, lambda it: on_progress and on_progress(shown(it)))
+        )
 
 
 @contextmanager
@@ -124,6 +130,10 @@ def _in_words() -> Iterator[None]:
     except InputError as error:
         error.args = (FOR_PYTHON.explain(error),)
         raise
+
+
+def _trained(result: Result) -> TrainingResult:
+    return _as(TrainingResult, result, model=_as(Model, result.model))
 
 
 def _as(kind: Callable[..., _Shown], made: Any, **changes: Any) -> _Shown:

@@ -38,3 +38,12 @@ def test_kept_work_and_the_models_in_it_each_take_their_own(add_migration):
     add_migration(MODEL_MIGRATIONS, lambda old: old | {"epochs": 99})
     work = recall_work("article")
     assert (work.chosen, [run.model.epochs for run in work.runs]) == (1, [99, 99])
+
+
+def test_a_bug_in_a_migration_is_not_blamed_on_the_file(add_migration):
+    write_state(work_file._file_name("article"), (FIXTURES / "article-v1.work").read_bytes())
+    add_migration(MODEL_MIGRATIONS, lambda old: int("seven"))
+    for read in (lambda: tp.load(FIXTURES / "model-v1.json"), lambda: recall_work("article")):
+        with pytest.raises(ValueError, match="seven") as caught:
+            read()
+        assert caught.type is ValueError

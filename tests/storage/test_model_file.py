@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tui_perceptron as tp
-from tests.support.data import FIXTURES, linear
+from tests.support.data import FIXTURES, leaves, linear
 from tests.support.findings import refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.model.evaluation import evaluate_table
@@ -39,7 +39,9 @@ def test_format_version_1_opens():
 
 def test_nothing_of_a_version_1_file_is_lost_or_renamed():
     tp.save(tp.load(FIXTURES / "codes-v1.json"), "again.json")
-    assert Path("again.json").read_text() == (FIXTURES / "codes-v1.json").read_text()
+    paths = FIXTURES / "codes-v1.json", Path("again.json")
+    old, new = (leaves(json.loads(path.read_text())) for path in paths)
+    assert old.items() <= new.items()
 
 
 def places(node, path=()):
@@ -69,6 +71,7 @@ def test_damage_anywhere_is_refused_or_harmless(write, junk):
     [
         (lambda text: text[:200], "damaged_model"),
         (lambda text: "[" * 100_000, "damaged_model"),
+        (lambda text: text.encode().replace(b"shop", b"\xff"), "damaged_model"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer_model"),
     ],
 )

@@ -1,17 +1,21 @@
+import hashlib
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 
 import msgspec
 import pytest
 
 import tui_perceptron as tp
-from tests.support.data import FIXTURES
+from tests.support.data import FIXTURES, leaves
+from tui_perceptron.base.findings import Recalled
 from tui_perceptron.experiments.history import Run, Setup, Work
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.report.wording import FOR_COMMANDS
 from tui_perceptron.storage import work_file
 from tui_perceptron.storage.state_folder import read_state, state_folder, write_state
 from tui_perceptron.storage.work_file import UnreadableWorkError, keep_work, recall_work
+from tui_perceptron.tui.voice import FOR_APP
 
 
 @pytest.fixture
@@ -35,17 +39,30 @@ def test_format_version_1_opens():
 
 
 def test_nothing_of_a_version_1_file_is_lost_or_renamed():
-    def leaves(node, path=()):
-        if not isinstance(node, dict | list):
-            return {path: node}
-        parts = node.items() if isinstance(node, dict) else enumerate(node)
-        return {at: leaf for key, part in parts for at, leaf in leaves(part, (*path, key)).items()}
-
     name, released = work_file._file_name("article"), (FIXTURES / "article-v1.work").read_bytes()
     write_state(name, released)
     keep_work("article", recall_work("article"), FOR_COMMANDS.words)
     old, new = (leaves(msgspec.msgpack.decode(data[32:])) for data in (released, read_state(name)))
     assert old.items() <= new.items()
+
+
+@pytest.mark.parametrize("version, opens", [(1, True), (2, False)])
+def test_a_later_release_may_add_options_without_a_new_version(version, opens):
+    record = msgspec.msgpack.decode((FIXTURES / "article-v1.work").read_bytes()[32:])
+    record["reading"]["new"] = record["setup"]["settings"]["new"] = 1
+    data = msgspec.msgpack.encode(record | {"version": version})
+    write_state(work_file._file_name("article"), hashlib.sha256(data).digest() + data)
+    with nullcontext() if opens else pytest.raises(UnreadableWorkError):
+        assert len(recall_work("article").runs) == 2
+
+
+def test_notes_that_were_kept_with_flags_come_back_without(work):
+    old = "The mark in 1,234 was taken for a decimal mark; --decimal changes that."
+    notes = Recalled("note", words=old), Recalled("note", words="Use Exact finish (--exact).")
+    run = replace(work.runs[0], notes=notes)
+    keep_work("linnerud", replace(work, runs=(run,)), FOR_COMMANDS.words)
+    shown = [FOR_APP.words(note) for note in recall_work("linnerud").runs[0].notes]
+    assert [("--" in words, words[:3]) for words in shown] == [(False, "The"), (False, "Use")]
 
 
 def test_it_is_private(work):

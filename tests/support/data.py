@@ -59,3 +59,11 @@ def cells(table):
 def as_csv(header, *parts):
     rows = (",".join(map(str, row)) for row in np.column_stack(parts).tolist())
     return "\n".join([header, *rows]) + "\n"
+
+
+def leaves(node, path=()):
+    """Each value of a stored record, by the keys that lead to it."""
+    if not isinstance(node, dict | list):
+        return {path: node}
+    parts = node.items() if isinstance(node, dict) else enumerate(node)
+    return {at: leaf for key, part in parts for at, leaf in leaves(part, (*path, key)).items()}

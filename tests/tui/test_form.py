@@ -35,6 +35,8 @@ async def test_bad_text_outlasts_other_edits_but_not_a_recalled_run():
         await user.press("alt+d space")
         assert (text_of(user, "speed"), [*user.state.form_errors]) == ("x", ["speed"])
         await user.press("alt+r enter")
+        await user.fill("inputs", "9")
+        await user.press("alt+r enter")
         assert (text_of(user, "speed"), user.state.form_errors) == ("0.9", {})
 
 
@@ -47,6 +49,7 @@ async def test_bad_text_in_a_field_that_is_hidden_does_not_hold_up_start():
 
 async def test_one_way_to_set_rows_aside_clears_the_other():
     async with using("article", size=(160, 45)) as user:
+        await user.fill("rows", "many")
         await user.fill("holdout", "20%")
         assert (text_of(user, "rows"), text_of(user, "holdout")) == ("all", "20%")
         await user.fill("rows", "9")
@@ -67,3 +70,9 @@ async def test_what_is_typed_while_the_table_opens_stays(monkeypatch):
         may_open.set()
         await user.settle()
         assert (text_of(user, "epsilon"), user.state.settings.epsilon) == ("0,5", 0.5)
+
+
+async def test_a_long_value_stays_in_view():
+    async with using("article") as user:
+        await user.fill("speed", "0.123456789012")
+        assert "6789012" in user.text

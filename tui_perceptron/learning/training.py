@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..base.arrays import Floats
 from ..base.findings import Finding
 from ..base.stop import Stop, StoppedError
-from ..model.evaluation import Evaluation, evaluate, match_table
+from ..model.evaluation import Evaluation, evaluate_held_out
 from ..model.matching import Origin
 from ..model.perceptron import Outcome, Perceptron
 from ..options.settings import Settings
@@ -123,9 +123,7 @@ def training(sample: Sample, settings: Settings, stop: Stop) -> Iterator[Result]
             result = trainer.result("stopped")
     test = None
     if len(sample.test) and result.model.outcome != "diverged":
-        test = evaluate(
-            match_table(result.model, sample.table), sample.split.test, independent=True
-        )
+        test = evaluate_held_out(result.model, sample.table, sample.split)
     yield replace(result, test=test)
 
 

@@ -33,7 +33,7 @@ def activate(activation: Packed, net: Any) -> Any:
 
 @dataclass(frozen=True)
 class Activation:
-    """A subclass states what sets its function apart. Nothing else goes by a function's name."""
+    """A subclass states what sets its function apart, so that no caller goes by its name."""
 
     b0: float
     b1: float

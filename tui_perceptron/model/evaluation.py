@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..table.split import complete_rows, emptiest, lacking_note
+from ..table.split import Split, complete_rows, emptiest, lacking_note
 from ..table.table import Column, Columns, Table
 from ..table.variable import UNSEEN, Variable, label_text
 from .matching import input_notes, label_notes, match_columns, require_compatible
@@ -125,11 +125,15 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     if trained_on:
         share = round(trained_on, 2) or 0.01
         notes.append(Finding("trained_on_rows", share=share, all=trained_on == 1))
-    return evaluate(matched, rows, independent, notes)
+    return _evaluate(matched, rows, independent, notes)
 
 
-def evaluate(
-    matched: MatchedTable, rows: Indices, independent: bool, notes: Sequence[Finding] = ()
+def evaluate_held_out(model: Perceptron, table: Table, split: Split) -> Evaluation:
+    return _evaluate(match_table(model, table), split.test, True, ())
+
+
+def _evaluate(
+    matched: MatchedTable, rows: Indices, independent: bool, notes: Sequence[Finding]
 ) -> Evaluation:
     model = matched.model
     nets = model.net_inputs(matched.inputs, rows)

@@ -1,1 +1,1 @@
-"""Results as plotext figures, for the app, the commands and the reports."""
+"""Results as figures, and their drawing as text."""

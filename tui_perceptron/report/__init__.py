@@ -1,1 +1,1 @@
-"""All wording: sentences, grids and documents, for every front end."""
+"""Results in words: phrases, sentences, grids and documents, for every front end."""

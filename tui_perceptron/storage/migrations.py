@@ -13,7 +13,7 @@ MODEL_MIGRATIONS: list[Migration] = []
 WORK_MIGRATIONS: list[Migration] = []
 
 
-class NewerFormatError(ValueError):
+class NewerFormatError(Exception):
     def __init__(self, version: int) -> None:
         self.version = version
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..base.errors import refusal
+from ..base.errors import InputError, refusal
 from ..base.findings import Finding
 from ..base.stamp import begins_as_model
 from ..base.stop import Stop
@@ -42,7 +42,7 @@ def read_model(path: str | Path) -> Perceptron:
         raise refusal(
             "newer_model", file=name, version=newer.version, latest=latest_version(MODEL_MIGRATIONS)
         ) from None
-    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+    except (msgspec.MsgspecError, UnicodeError, RecursionError, InputError) as error:
         why = getattr(error, "finding", None) or str(error)
         raise refusal("damaged_model", file=name, why=why) from None
     return model

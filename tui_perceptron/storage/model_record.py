@@ -1,6 +1,7 @@
 """A model as it is stored. These names are the format: to change one takes a migration."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Annotated, Literal
 
@@ -13,6 +14,7 @@ from ..base.stamp import MODEL_FORMAT
 from ..model.activation import FUNCTIONS
 from ..model.matching import Origin
 from ..model.perceptron import Perceptron
+from ..options.option import Option
 from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
 from ..table.recipe import Recipe, TargetRecipe
 from ..table.variable import LARGEST_VALUE, Variable
@@ -84,7 +86,7 @@ def record_of_model(model: Perceptron) -> Record:
 
 
 def model_from(stored: Record) -> Perceptron:
-    """Of any version. Raises ValueError, naming the part, if it does not hold together."""
+    """Of any version up to today's, and checked in full."""
     _require(stored.get("format") == MODEL_FORMAT, "format")
     record = msgspec.convert(migrated(stored, MODEL_MIGRATIONS), _ModelRecord)
     f, origin, minmax = record.activation, record.origin, record.scale == "minmax"
@@ -100,7 +102,7 @@ def model_from(stored: Record) -> Perceptron:
         inputs,
         targets,
         Origin(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
-        settings_from(record.settings),
+        Settings(**known_options(record.settings, SETTINGS)),
         record.outcome,
         record.epochs,
         record.error,
@@ -108,8 +110,9 @@ def model_from(stored: Record) -> Perceptron:
     )
 
 
-def settings_from(stored: Record) -> Settings:
-    return Settings(**{name: stored[name] for name in SETTINGS if name in stored})
+def known_options(stored: Record, options: Mapping[str, Option]) -> Record:
+    """Without any option that a later release has added."""
+    return {name: stored[name] for name in options if name in stored}
 
 
 def _record_of_variable(each: Variable) -> _VariableRecord:

@@ -6,11 +6,12 @@ from contextlib import suppress
 
 import msgspec
 
+from ..base.errors import InputError
 from ..base.findings import Wording
 from ..experiments.history import Work
 from ..options.examples import find_example
 from ..reader.source import source_path
-from .migrations import Record
+from .migrations import NewerFormatError, Record
 from .state_folder import read_state, state_folder, write_state
 from .work_record import RunRecord, record_of_run, record_of_work, work_from
 
@@ -41,15 +42,13 @@ def recall_work(source: str) -> Work | None:
     name = _file_name(source)
     if (data := read_state(name)) is None:
         return None
-    try:
-        checksum, whole = data[:32], data[32:]
-        if hashlib.sha256(whole).digest() != checksum:
-            raise ValueError
-        return work_from(msgspec.msgpack.decode(whole, type=Record))
-    except (msgspec.MsgspecError, ValueError):
-        with suppress(OSError):
-            (state_folder() / name).replace(state_folder() / f"{name}.unreadable")
-        raise UnreadableWorkError from None
+    checksum, whole = data[:32], data[32:]
+    if hashlib.sha256(whole).digest() == checksum:
+        with suppress(msgspec.MsgspecError, InputError, NewerFormatError):
+            return work_from(msgspec.msgpack.decode(whole, type=Record))
+    with suppress(OSError):
+        (state_folder() / name).replace(state_folder() / f"{name}.unreadable")
+    raise UnreadableWorkError
 
 
 def _file_name(source: str) -> str:

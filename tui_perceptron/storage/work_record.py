@@ -17,10 +17,22 @@ from ..experiments.history import Run, Setup, SpeedCurve, Work
 from ..experiments.sweep import Point
 from ..learning.curve import Curve
 from ..model.evaluation import ClassScore, Evaluation, NumberScore
-from ..options.reading import Reading
+from ..options.reading import READING, Reading
+from ..options.settings import SETTINGS, Settings
 from ..table.roles import Roles
 from .migrations import WORK_MIGRATIONS, Record, latest_version, migrated
-from .model_record import StoredOutcome, model_from, record_of_model, settings_from
+from .model_record import StoredOutcome, known_options, model_from, record_of_model
+
+# The app once showed, and so stored, the commands' words for these.
+_WITHOUT_FLAGS = {
+    " (--exact)": "",
+    "--sheet chooses": "Alt+G chooses",
+    "--decimal changes": "Alt+G changes",
+    "--text keeps": "Alt+G can keep",
+    "give --no-header": "press Alt+G",
+    "give --header": "press Alt+G",
+    "give --separator space": "press Alt+G",
+}
 
 
 class _RolesRecord(Struct):
@@ -111,9 +123,9 @@ def record_of_work(work: Work, runs: list[RunRecord]) -> WorkRecord:
 
 
 def work_from(stored: Record) -> Work:
-    """Of any version. Raises ValueError if it does not hold together."""
+    """Of any version up to today's."""
     work = msgspec.convert(migrated(stored, WORK_MIGRATIONS), WorkRecord)
-    reading, setup = Reading(**work.reading), _setup_from(work.setup)
+    reading, setup = Reading(**known_options(work.reading, READING)), _setup_from(work.setup)
     runs, curves = tuple(map(_run_from, work.runs)), tuple(map(_curve_from, work.curves))
     return Work(reading, work.names, setup, runs, work.chosen, curves)
 
@@ -153,7 +165,7 @@ def _record_of_setup(setup: Setup) -> _SetupRecord:
 
 def _setup_from(setup: _SetupRecord) -> Setup:
     roles = Roles(setup.roles.of_column, setup.roles.classes)
-    return Setup(setup.data, roles, settings_from(setup.settings))
+    return Setup(setup.data, roles, Settings(**known_options(setup.settings, SETTINGS)))
 
 
 def _record_of_test(test: Evaluation, words: Wording) -> _TestRecord:
@@ -188,7 +200,7 @@ def _record_of_diagnosis(found: Diagnosis, words: Wording) -> _DiagnosisRecord:
 
 
 def _diagnosis_from(found: _DiagnosisRecord) -> Diagnosis:
-    verdicts = tuple(Recalled(kind, words=words) for kind, words in found.verdicts.items())
+    verdicts = tuple(_recalled(kind, words) for kind, words in found.verdicts.items())
     return Diagnosis(Floor(found.floor.error, found.floor.exact), found.accuracy, verdicts)
 
 
@@ -204,4 +216,10 @@ def _curve_from(curve: _CurveRecord) -> SpeedCurve:
 
 
 def _notes_from(notes: tuple[str, ...]) -> tuple[Finding, ...]:
-    return tuple(Recalled("note", words=words) for words in notes)
+    return tuple(_recalled("note", words) for words in notes)
+
+
+def _recalled(kind: str, words: str) -> Finding:
+    for old, new in _WITHOUT_FLAGS.items():
+        words = words.replace(old, new)
+    return Recalled(kind, words=words)

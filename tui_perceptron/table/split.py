@@ -94,5 +94,6 @@ def _require_usable(table: Table, roles: Roles) -> None:
         raise refusal_of(fault)
     if not roles.inputs or not roles.targets:
         lone = len(table.columns) == 1
-        notes = table.notes[-1:] if lone else role_notes(table, roles)[:3]
-        raise refusal("lacks_a_role", table=table.name, notes=list(notes), lone=lone)
+        of_reading = [note for note in table.notes if note.kind == "lone_column"]
+        notes = of_reading if lone else role_notes(table, roles)[:3]
+        raise refusal("lacks_a_role", table=table.name, notes=notes, lone=lone)

@@ -1,4 +1,4 @@
-"""The kinds of input. A term makes one unit or several, from any of the columns that were read."""
+"""The kinds of input. A term makes one unit or several, and is given every column that is read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -22,9 +22,10 @@ class FormState:
         sources = {name: roles if name in COUNTS else settings for name in values}
         due = {name for name, value in values.items() if value != self._values.get(name, ...)}
         for name in self.errors:
-            # A bad text gives way to a flow that sets it, and a hidden one must not hold up Start.
+            # A bad text gives way to whatever sets it, and a hidden one must not hold up Start.
             overruled = not typed_in and sources[name] is not self._sources[name]
-            if overruled or not FIELDS[name].applies_to(settings.activation):
+            rival = {name, typed_in} == {"rows", "holdout"} and not error
+            if overruled or rival or not FIELDS[name].applies_to(settings.activation):
                 due.add(name)
         errors = self.errors | {typed_in: error}
         self.errors = {

@@ -21,8 +21,8 @@ COLUMN_PHRASES = {
     "is_empty": "is empty",
     "is_sparse_text": "is text that most rows lack",
     "is_free_text": "is text in which most values differ",
-    "merged_labels": "Taken for one label in {column}: {groups:join ; }. {--text} keeps them"
-    " apart.",
+    "merged_labels": "Taken for one label in {column}: {groups:join ; }. {Give} {--text} to keep"
+    " them apart.",
     "same_label": "{spellings:join  = }",
     "distinct_labels": "Taken for different labels in {column}: {groups:list}.",
     "alike_labels": "{spellings:join  and }",

@@ -23,7 +23,8 @@ LAYOUT_PHRASES = {
     "long_line": "Line {line} is too long for a row of a table.",
     "skipped_lines": "Skipped {last:?lines {first} to {last}|line {first}},"
     " {above:?above the table|under the header}.",
-    "mark_in_doubt": "The mark in {cell} was taken for a decimal mark; {--decimal} changes that.",
+    "mark_in_doubt": "The mark in {cell} was taken for a decimal mark; {give} {--decimal} to"
+    " change that.",
     "lone_column": "It has one column; if that is wrong, {give} {--separator}.",
     "blank_lines": "Blank, and so without an answer: {lines:lines}.",
     "all_missing": "Every cell of {file} is missing.",

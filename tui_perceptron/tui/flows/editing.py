@@ -3,11 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from ...base.errors import InputError
+from ...base.errors import InputError, refusal
 from ...options.column_choice import ColumnChoice
 from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
-from ...report.words import count
 from ...storage.weights_file import init_file, read_init
 from ...table.roles import Role, Roles, choose_roles, reassign, with_input_count
 from ..context import FlowContext
@@ -34,7 +33,7 @@ def _edit_setting(context: FlowContext, name: str, text: str) -> None:
     else:
         value = setting.read(text or (None if name == "epochs" else setting.default))
     if name == "rows" and state.opened and (value or 0) > (rows := len(state.opened.table)):
-        raise InputError(f"Input data is too high: there are {count(rows, 'row')}.")
+        raise refusal("too_few_rows", given=value, rows=rows)
     unused = name == "activation" and not SETTINGS["exact"].applies_to(value)
     state.settings = state.settings.changed({name: value} | ({"exact": None} if unused else {}))
 

@@ -7,7 +7,7 @@ from functools import partial
 from ...base.numbers import brief
 from ...base.stop import Stop
 from ...experiments.study import DEFAULT_HOLDOUT
-from ...model.evaluation import Evaluation, evaluate, match_table
+from ...model.evaluation import Evaluation, evaluate_held_out
 from ...operations.answering import Answered, match_file, run_test
 from ...options.reading import Reading
 from ...reader.source import source_name, source_path
@@ -45,8 +45,9 @@ def test_model(context: FlowContext) -> None:
     if run.test:
         done(run.test)
     else:
-        matched = match_table(model, opened.table)
-        context.begin(Job("Testing", lambda *_: evaluate(matched, split.test, True), done))
+        context.begin(
+            Job("Testing", lambda *_: evaluate_held_out(model, opened.table, split), done)
+        )
 
 
 def test_file(context: FlowContext) -> None:

@@ -13,6 +13,7 @@ from ...operations.running import diagnose_afresh, run_training
 from ...report.command_line import command_line
 from ...report.sentences import epoch_line, outcome_line
 from ..context import FlowContext
+from ..form_state import FormState
 from ..jobs import Job
 from ..state import Status, Tone
 
@@ -84,7 +85,7 @@ def recall(context: FlowContext, number: int) -> None:
     if (run := state.run_numbered(number)) is None:
         return
     state.choose(run)
-    state.settings = run.model.settings
+    state.settings, state.form = run.model.settings, FormState()
     if run.setup and state.is_current(run.setup):
         state.roles = run.setup.roles
         for curve in state.curves:

@@ -63,7 +63,7 @@ class TabBar(Widget):
     def _label(self, tab: Tab, active: bool, focused: bool) -> Text:
         look = "bold reverse" if active and focused else "bold cyan" if active else "dim"
         label = Text(tab.title, Style.parse(look) + Style.from_meta({"tab": tab.name}))
-        letter = tab.title.lower().index(tab.letter)
+        letter = tab.title.lower().find(tab.letter)
         label.stylize("underline", letter, letter + 1)
         return label
 
