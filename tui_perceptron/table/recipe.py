@@ -46,7 +46,7 @@ class Recipe:
 
     @cached_property
     def units(self) -> list[Unit]:
-        return [unit for term in self.terms for unit in term.units()]
+        return [unit for units in self._units_by_term for unit in units]
 
     @cached_property
     def names(self) -> list[str]:
@@ -59,12 +59,16 @@ class Recipe:
     @cached_property
     def spans(self) -> list[slice]:
         """The units of each term."""
-        ends = accumulate((len(term.units()) for term in self.terms), initial=0)
+        ends = accumulate(map(len, self._units_by_term), initial=0)
         return [slice(start, end) for start, end in pairwise(ends)]
 
     @cached_property
     def scaling(self) -> Scaling:
         return Scaling(*np.array([self._scale_of(unit) for unit in self.units]).T.copy())
+
+    @cached_property
+    def _units_by_term(self) -> list[list[Unit]]:
+        return [term.units() for term in self.terms]
 
     def _scale_of(self, unit: Unit) -> tuple[float, float, float, float]:
         """Its entries in `Scaling`."""
