@@ -34,10 +34,12 @@ class Sweep:
     points: tuple[Point, ...]
     safe_speed: float | None
     findings: tuple[Finding, ...]
-    chosen_epsilon: Finding | None
-    """That one of the findings, if Epsilon was left to the sweep."""
     met_untrained: bool
     """Whether the Epsilon that it chose is above the E of the initial weights, as on XOR."""
+
+    @property
+    def chosen_epsilon(self) -> Finding | None:
+        return next((each for each in self.findings if each.kind == "epsilon_chosen"), None)
 
     @property
     def best(self) -> Point | None:
@@ -70,14 +72,13 @@ def sweeping(
 
     speeds = automatic_speeds(sample) if speeds is None else speeds
     settings = replace(settings, speed=None, exact=None)
-    chosen = None
-    if settings.epsilon is None:
+    notes: list[Finding] = []
+    if chooses := settings.epsilon is None:
         epsilon, best_error = _reachable_epsilon(sample, settings, stop)
         settings = replace(settings, epsilon=epsilon)
-        chosen = Finding("epsilon_chosen", epsilon=epsilon, error=best_error)
-    notes = [chosen] if chosen else []
+        notes.append(Finding("epsilon_chosen", epsilon=epsilon, error=best_error))
     lanes = Lanes(sample, settings, speeds, stop)
-    met = bool(chosen) and lanes.initial_error < lanes.plan.epsilon
+    met = chooses and lanes.initial_error < lanes.plan.epsilon
 
     def so_far(unfinished: Outcome) -> Sweep:
         outcomes = [lanes.outcome(run, unfinished) for run in range(len(speeds))]
@@ -87,8 +88,7 @@ def sweeping(
                 speeds, outcomes, lanes.runs.epochs, lanes.errors, strict=True
             )
         )
-        findings = (*notes, *sample.notes)
-        return Sweep(settings, points, sample.speed_bound, findings, chosen, met)
+        return Sweep(settings, points, sample.speed_bound, (*notes, *sample.notes), met)
 
     limit = settings.epoch_limit
     while len(lanes.active) and not stop.requested:

@@ -23,7 +23,7 @@ def exact_weights(sample: Sample, model: Perceptron, stop: Stop) -> Floats | Non
         solution = least_squares(sample, stop)
         adopt = solution is not None and (asked or solution.beats(model.error, sample))
         return solution.weights if solution and adopt else None
-    if not sample.is_logistic:
+    if not sample.activation.is_logistic_on(sample.targets.variables):
         return None
     if asked:
         return logistic_weights(sample, stop)

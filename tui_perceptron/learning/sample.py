@@ -48,10 +48,6 @@ class Sample:
         return all(variable.labels is not None for variable in self.targets.variables)
 
     @property
-    def is_logistic(self) -> bool:
-        return self.has_classes and self.activation.gives_probabilities
-
-    @property
     def safe_speed(self) -> float:
         from .rule import safe_speed  # numba is slow to import
 
@@ -80,6 +76,8 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         for index, (name, column) in zip(roles.targets, target_columns.items(), strict=True)
     )
     activation = choose_activation(settings, target_variables)
+    if settings.exact and not (activation.is_linear or activation.is_logistic_on(target_variables)):
+        raise refusal("no_exact_solution", activation=activation.name)
     inputs = fit_recipe(
         input_columns, split.train, (activation.low, activation.high), settings, stop
     )
@@ -93,12 +91,7 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         *lacking_note(table, split.left_out),
         *_scaling_notes(settings, activation, inputs, targets),
     )
-    sample = Sample(
-        table, roles, split, activation, inputs, targets, train, test, longest_row, notes
-    )
-    if settings.exact and not (activation.is_linear or sample.is_logistic):
-        raise refusal("no_exact_solution", activation=activation.name)
-    return sample
+    return Sample(table, roles, split, activation, inputs, targets, train, test, longest_row, notes)
 
 
 def _require_trainable(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:

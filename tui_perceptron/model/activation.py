@@ -48,7 +48,6 @@ class Activation:
     is_linear: ClassVar[bool] = False
     """Then it has no bounds, and least squares gives its best weights."""
     gives_probabilities: ClassVar[bool] = False
-    """Then on classes the rule is gradient descent on the logistic loss."""
     jumps: ClassVar[bool] = False
     """Then it gives only `low` or `high`, and no speed can make it overshoot."""
     _formula: ClassVar[str]
@@ -79,6 +78,10 @@ class Activation:
         """The net input at which f passes an output."""
         gain, offset = self.inner
         return 0.0 if self.jumps else (output - offset) / gain
+
+    def is_logistic_on(self, targets: Sequence[Variable]) -> bool:
+        """Whether the rule is then gradient descent on the logistic loss."""
+        return self.gives_probabilities and all(target.labels for target in targets)
 
     def as_on_paper(self, values: Floats) -> Floats:
         """Weights or net inputs of a jump, with 0 where only rounding is left."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..options.column_choice import COLUMN_CHOICE, ColumnChoice
-from ..options.option import Option
+from ..options.option import only_for
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS, Settings
 from ..options.speeds import SPEEDS
@@ -24,18 +24,15 @@ class Request:
 
 
 def request_of(given: Mapping[str, Any]) -> Request:
-    def among(options: Mapping[str, Option]) -> dict[str, Any]:
-        return {name: given[name] for name in options if name in given}
-
-    changes, path = among(SETTINGS), None
+    changes, path = only_for(SETTINGS, given), None
     if isinstance(init := changes.get("init"), str | os.PathLike):
         from ..storage.weights_file import init_file, read_init  # the first paint needs no NumPy
 
         changes["init"], path = read_init(os.fspath(init)), init_file(os.fspath(init))
     checked = Settings().changed(changes)
     return Request(
-        Reading(**among(READING)),
-        ColumnChoice(**among(COLUMN_CHOICE)),
+        Reading(**only_for(READING, given)),
+        ColumnChoice(**only_for(COLUMN_CHOICE, given)),
         {name: getattr(checked, name) for name in changes},
         SPEEDS.read(given.get(SPEEDS.name)),
         path,

@@ -1,5 +1,6 @@
 """An option is declared once, as a field. Its flag, keyword, form field and help follow."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any
@@ -119,6 +120,10 @@ def options_of(group: Any) -> dict[str, Option]:
         each.name: replace(its, name=each.name, default=its.write(each.default))
         for each, its in declared
     }
+
+
+def only_for(options: Mapping[str, Option], values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: values[name] for name in options if name in values}
 
 
 def _either(choices: tuple[str, ...]) -> str:

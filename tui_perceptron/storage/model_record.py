@@ -1,7 +1,6 @@
 """A model as it is stored. These names are the format: to change one takes a migration."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Annotated, Literal
 
@@ -14,7 +13,7 @@ from ..base.stamp import MODEL_FORMAT
 from ..model.activation import FUNCTIONS
 from ..model.matching import Origin
 from ..model.perceptron import Perceptron
-from ..options.option import Option
+from ..options.option import only_for
 from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
 from ..table.recipe import Recipe, TargetRecipe
 from ..table.variable import LARGEST_VALUE, Variable
@@ -57,7 +56,7 @@ class _ModelRecord(Struct):
     inputs: Annotated[list[_VariableRecord], Meta(min_length=1)]
     targets: Annotated[list[_VariableRecord], Meta(min_length=1)]
     settings: Record
-    """By the names that the manual gives them."""
+    """By the names that the manual gives them. Those of a later release are passed over."""
     outcome: StoredOutcome
     epochs: Annotated[int, Meta(ge=0)]
     error: Annotated[float, Meta(ge=0)]
@@ -102,17 +101,12 @@ def model_from(stored: Record) -> Perceptron:
         inputs,
         targets,
         Origin(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
-        Settings(**known_options(record.settings, SETTINGS)),
+        Settings(**only_for(SETTINGS, record.settings)),
         record.outcome,
         record.epochs,
         record.error,
         record.exact,
     )
-
-
-def known_options(stored: Record, options: Mapping[str, Option]) -> Record:
-    """Without any option that a later release has added."""
-    return {name: stored[name] for name in options if name in stored}
 
 
 def _record_of_variable(each: Variable) -> _VariableRecord:

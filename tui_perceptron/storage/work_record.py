@@ -17,11 +17,12 @@ from ..experiments.history import Run, Setup, SpeedCurve, Work
 from ..experiments.sweep import Point
 from ..learning.curve import Curve
 from ..model.evaluation import ClassScore, Evaluation, NumberScore
+from ..options.option import only_for
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS, Settings
 from ..table.roles import Roles
 from .migrations import WORK_MIGRATIONS, Record, latest_version, migrated
-from .model_record import StoredOutcome, known_options, model_from, record_of_model
+from .model_record import StoredOutcome, model_from, record_of_model
 
 # The app once showed, and so stored, the commands' words for these.
 _WITHOUT_FLAGS = {
@@ -125,7 +126,7 @@ def record_of_work(work: Work, runs: list[RunRecord]) -> WorkRecord:
 def work_from(stored: Record) -> Work:
     """Of any version up to today's."""
     work = msgspec.convert(migrated(stored, WORK_MIGRATIONS), WorkRecord)
-    reading, setup = Reading(**known_options(work.reading, READING)), _setup_from(work.setup)
+    reading, setup = Reading(**only_for(READING, work.reading)), _setup_from(work.setup)
     runs, curves = tuple(map(_run_from, work.runs)), tuple(map(_curve_from, work.curves))
     return Work(reading, work.names, setup, runs, work.chosen, curves)
 
@@ -165,7 +166,7 @@ def _record_of_setup(setup: Setup) -> _SetupRecord:
 
 def _setup_from(setup: _SetupRecord) -> Setup:
     roles = Roles(setup.roles.of_column, setup.roles.classes)
-    return Setup(setup.data, roles, Settings(**known_options(setup.settings, SETTINGS)))
+    return Setup(setup.data, roles, Settings(**only_for(SETTINGS, setup.settings)))
 
 
 def _record_of_test(test: Evaluation, words: Wording) -> _TestRecord:
