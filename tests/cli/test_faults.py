@@ -82,6 +82,12 @@ def test_the_weights_are_printed_even_if_they_cannot_be_saved(cli):
     assert "w1 x" in ran.out
 
 
+def test_a_model_is_not_saved_over_a_table(cli, write):
+    ran = cli("train and --save", write("a,b\n1,2\n", "kept.csv"))
+    assert ran.refuses("other_kind", kind=Finding("a_model"))
+    assert Path("kept.csv").read_text() == "a,b\n1,2\n"
+
+
 @pytest.mark.parametrize(
     "flags, message",
     [

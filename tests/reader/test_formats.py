@@ -266,10 +266,15 @@ REFUSED_WITH = {
     HEAD + "2,x,3\n": Finding("arff_row", line=6, needed=2),
     HEAD + "{2 1}\n": Finding("arff_sparse_row", last=1),
     "@relation r\n@attribute bag relational\n": Finding("arff_type", type="relational"),
-    '{"a": 1}\n{"a": 2\n': Finding("damaged_json"),
+    '{"a": 1}\n{"a": 2\n': Finding(
+        "damaged_json", why="Expecting ',' delimiter: line 3 column 1 (char 17)"
+    ),
     '{"a": 1}\n\n{"a": "x"}\n{"a": 3}\n': Finding("stray_word", line=3, column="a", cell="x"),
     '{"a": 1}\nnull\n': Finding("json_record", row=2),
-    '{"a": [1, 2], "y": [1]}': Finding("json_lists"),
+    '{"a": [1, 2], "y": [1]}': Finding(
+        "json_lists",
+        sizes=[Finding("list_size", key="a", size=2), Finding("list_size", key="y", size=1)],
+    ),
     "[[1, 2], [3]]": Finding("json_row", row=2, needed=2),
     "1 1:1 2:1\n1 1:2 2:5\n-1 1:x\n": Finding("libsvm_row", line=3),
     "1 1:1 999999999:1\n": Finding("too_many_columns"),
