@@ -6,18 +6,26 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
+from .base.arrays import Floats
 from .base.errors import InputError, InputWarning
+from .base.findings import Finding
 from .base.stop import Stop
+from .experiments.diagnosis import diagnose
+from .experiments.facts import Facts
 from .experiments.sweep import Sweep
 from .learning.training import Result
+from .model.equation import Equation, equations
+from .model.evaluation import Evaluation
+from .model.matched import MatchedTable
 from .model.perceptron import Perceptron
-from .operations.answering import match_data
+from .operations.answering import match_data, run_test
 from .operations.request import Request, request_of
 from .operations.running import run_sweep, run_training
 from .operations.task import Task, task_for
@@ -29,8 +37,10 @@ from .options.speeds import SPEEDS
 from .reader.formats import open_table
 from .reader.frames import FrameReader
 from .report.wording import FOR_PYTHON
+from .report.words import listed
 from .storage.model_file import read_model, write_model
 from .table.table import Table
+from .table.variable import Label
 
 __all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
 
@@ -40,17 +50,42 @@ _TRAINING_KEYWORDS = READING | COLUMN_CHOICE | SETTINGS
 
 
 class Model(Perceptron):
-    def predict(self, data: Any) -> NDArray[Any]:
+    """What the commands would print as notes on its answers comes as `InputWarning`s."""
+
+    @property
+    def labels(self) -> dict[str, tuple[Label, ...]]:
+        """Each class target's, in the order of its probabilities."""
+        return {each.name: each.labels for each in self.targets.variables if each.labels}
+
+    def predict(self, data: Any, threshold: float | None = None) -> NDArray[Any]:
         """Answers in the user's units and labels: a row for each row, a column for each target.
 
-        Where an input is missing the answer is NaN, or None among text labels. What the command
-        would print as notes comes as `InputWarning`s.
+        A row that gets no answer has NaN, or None among text labels.
         """
+        return self._matched(data, threshold).predictions()
+
+    def predict_proba(self, data: Any) -> Floats | list[Floats]:
+        """A row for each row and a column for each label; a list of those for several targets."""
+        matched = self._matched(data)
         with _in_words():
-            matched = match_data(self, data)
-        for note in matched.prediction_notes():
-            warnings.warn(FOR_PYTHON.words(note), InputWarning, stacklevel=2)
-        return matched.predictions()
+            found = list(matched.probabilities(np.arange(len(matched.table))).values())
+        return found if len(found) > 1 else found[0]
+
+    def test(self, data: Any, targets: Any = None, threshold: float | None = None) -> Evaluation:
+        """Its scores on data that holds the targets, or on these."""
+        with _in_words():
+            matched = match_data(self.with_threshold(threshold), data, targets)
+            if (scored := run_test(matched).test) is None:
+                names = listed([each.name for each in self.targets.sources])
+                raise InputError(f"A test needs the true values of {names}.")
+        _warn(scored.notes, 3)
+        return scored
+
+    def _matched(self, data: Any, threshold: float | None = None) -> MatchedTable:
+        with _in_words():
+            matched = match_data(self.with_threshold(threshold), data)
+        _warn(matched.prediction_notes(), 4)
+        return matched
 
 
 class TrainingResult(Result):
@@ -59,6 +94,23 @@ class TrainingResult(Result):
     @property
     def notes(self) -> list[str]:
         return list(map(FOR_PYTHON.words, self.findings))
+
+    @cached_property
+    def verdicts(self) -> dict[str, str]:
+        """The words of each, by its name in the manual."""
+        found = () if self.model.outcome == "stopped" else diagnose(self, Stop()).verdicts
+        return {verdict.kind: FOR_PYTHON.words(verdict) for verdict in found}
+
+    @property
+    def importance(self) -> dict[str, float]:
+        return Facts(self, Stop()).importance
+
+    @property
+    def equation(self) -> dict[str, Equation]:
+        """By neuron."""
+        with _in_words():
+            self.model.require_sound()
+        return {each.name: each for each in equations(self.model)}
 
 
 class SweepResult(Sweep):
@@ -130,6 +182,11 @@ def _in_words() -> Iterator[None]:
     except InputError as error:
         error.args = (FOR_PYTHON.explain(error),)
         raise
+
+
+def _warn(notes: Iterable[Finding], stacklevel: int) -> None:
+    for note in notes:
+        warnings.warn(FOR_PYTHON.words(note), InputWarning, stacklevel=stacklevel)
 
 
 def _trained(result: Result) -> TrainingResult:

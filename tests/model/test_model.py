@@ -10,7 +10,8 @@ import tui_perceptron as tp
 from tests.support.data import linear
 from tests.support.findings import holds, refused
 from tui_perceptron.model.equation import equations
-from tui_perceptron.model.evaluation import evaluate_table, match_table
+from tui_perceptron.model.evaluation import evaluate_table
+from tui_perceptron.model.matched import match_table
 from tui_perceptron.reader.frames import FrameReader
 
 SHOP = pd.DataFrame(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tui_perceptron.experiments.sweep import Point, best_point
-from tui_perceptron.model.evaluation import match_table
+from tui_perceptron.model.matched import match_table
 from tui_perceptron.plots.axes import MOST_POINTS, span, thin
 from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import Axis, Figure, Guide, Series

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.sample import prepare
+from tui_perceptron.learning.preparing import prepare
 from tui_perceptron.learning.training import train_to_end
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.options.settings import ACTIVATIONS, Settings

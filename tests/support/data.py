@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_perceptron import read_table
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.sample import prepare
+from tui_perceptron.learning.preparing import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.table.roles import choose_roles
 from tui_perceptron.table.split import split_rows

@@ -7,7 +7,7 @@ import tui_perceptron as tp
 from tests.support.data import linear
 from tests.support.findings import holds
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.sample import prepare
+from tui_perceptron.learning.preparing import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.options.settings import Settings
 from tui_perceptron.reader.frames import FrameReader

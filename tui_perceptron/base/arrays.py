@@ -1,6 +1,7 @@
 """Types of arrays, and ways to take their rows."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,9 @@ def blocks(rows: int, width: int, fewest: int = 1024) -> Iterator[slice]:
 
 def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
     """At most so many of the rows: always the same ones, but no regular pattern of them."""
-    if len(rows) <= most:
-        return rows
-    return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
+    return rows if len(rows) <= most else rows[_some_of(len(rows), most)]
+
+
+@lru_cache(maxsize=4)  # each column of a table asks for the same ones
+def _some_of(rows: int, most: int) -> Indices:
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))

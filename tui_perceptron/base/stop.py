@@ -1,5 +1,9 @@
 """What long work is given: the user's Stop, and somewhere to report progress."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
 
 class StoppedError(Exception):
     """Work that has no partial result was stopped."""
@@ -25,3 +29,14 @@ class Stop:
 
 def ignore(_progress: object) -> None:
     """For progress that nobody watches."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Progress in the parts of a run that have no epochs."""
+
+    name: Literal["tuning", "solving", "validating"]
+    share: float
+
+
+OnStage = Callable[[Stage], object]

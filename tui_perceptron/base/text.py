@@ -19,3 +19,11 @@ def fold(text: str) -> str:
 def tidy(text: str) -> str:
     """A name or a label without its padding, or the half characters that JSON can spell."""
     return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
+
+
+def words_of(name: str) -> list[str]:
+    """
+    >>> words_of("PassengerId"), words_of("Serial No."), words_of("row_ID2")
+    (['passenger', 'id'], ['serial', 'no'], ['row', 'id'])
+    """
+    return re.findall(r"[^\W\d_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))

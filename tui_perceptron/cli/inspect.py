@@ -3,10 +3,11 @@
 from dataclasses import asdict, replace
 
 from ..base.errors import refusal_of
+from ..operations.task import task_for
 from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, shape_line
-from ..table.roles import choose_roles, column_names, role_notes, used_columns
-from ..table.split import complete_rows, first_fault, lacking_note
+from ..table.roles import column_names, columns_by_role, role_notes
+from ..table.split import first_fault, lacking_note, usable_rows
 from .console import Console
 from .flags import Flags
 from .opening import open_requested
@@ -16,10 +17,11 @@ def run(flags: Flags) -> int:
     console = Console(flags)
     opened = open_requested(flags, console)
     table = opened.table
-    roles = choose_roles(table, flags.request.choice)
+    task = task_for(table, flags.request)
+    roles = task.roles
     if fault := first_fault(table, roles):
         raise refusal_of(fault)
-    _, left_out = complete_rows(table, used_columns(table, roles))
+    _, left_out = usable_rows(table, *columns_by_role(table, roles), task.settings.fills)
     console.lines([f"{table.name} · {shape_line(table, roles)}", reading_line(opened)])
     console.grid(columns_grid(table, roles))
     if head := min(flags["head"], len(table)):

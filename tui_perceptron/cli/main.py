@@ -62,6 +62,7 @@ def app(**flags: Any) -> int:
 @commands.command()
 @click.argument("file")
 @options.columns
+@options.missing
 @options.reading
 @options.printing
 @click.option("--head", type=click.IntRange(0), default=5, metavar="N", help="Rows to show.")
@@ -87,6 +88,7 @@ def inspect(**flags: Any) -> int:
 @click.option("--axes", nargs=2, metavar="X Y", help="The two inputs for --plot line.")
 @options.output_file("--export-weights", "Write the weights, a row a neuron; --init reads them.")
 @options.output_file("--export-outputs", "Write each row's target and output, as CSV.")
+@options.worst_first
 @options.output_file("--export-steps", "Write the arithmetic of each step, as CSV.")
 @click.option(
     "--step-epochs",
@@ -120,7 +122,10 @@ def sweep(**flags: Any) -> int:
 @click.argument("file")
 @options.reading
 @options.printing
+@options.threshold
+@click.option("--plot", type=click.Choice(["roc"]), help="Print the ROC curve of two classes.")
 @options.output_file("--export", "Write each row's target and output, as CSV.")
+@options.worst_first
 @options.force
 def test(**flags: Any) -> int:
     """Measure a saved model on a table."""
@@ -132,6 +137,14 @@ def test(**flags: Any) -> int:
 @click.argument("model")
 @click.argument("words", nargs=-1, metavar="(FILE | - | --values X1 X2 ...)")
 @click.option("--values", is_flag=True, help="What follows is one row of inputs.")
+@click.option("--probabilities", is_flag=True, help="Add each class's probability.")
+@click.option(
+    "--keep",
+    multiple=True,
+    metavar="COL",
+    help="Copy a column, or all, before the answers. Repeatable.",
+)
+@options.threshold
 @options.reading
 @options.printing
 @options.output_file("--export", "Write the CSV to a file instead.")

@@ -16,7 +16,7 @@ from ..options.speeds import SPEEDS
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
 
-PLOTS = ("error", "fit", "line", "bars")
+PLOTS = ("error", "fit", "line", "bars", "roc")
 
 
 def _together(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
@@ -52,6 +52,9 @@ settings = _together(
 )
 columns = _together(*map(_flag, COLUMN_CHOICE.values()))
 reading = _together(*map(_flag, READING.values()))
+missing = _flag(SETTINGS["missing"])
+threshold = _flag(SETTINGS["threshold"], f"{SETTINGS['threshold'].help} [default: the model's]")
+worst_first = click.option("--worst-first", is_flag=True, help="Export the worst outputs first.")
 speeds = _flag(SPEEDS)
 force = click.option(FORCE.flag, is_flag=True, help=FORCE.help)
 ascii_only = click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")

@@ -1,15 +1,20 @@
 """tui-perceptron predict"""
 
 import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
 
 from ..base.stop import Stop
-from ..model.evaluation import MatchedTable
+from ..model.matched import MatchedTable
 from ..operations.answering import match_file, match_typed
 from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
 from ..report.result_grids import predictions_grid, predictions_kind
 from ..storage.model_file import read_model
-from ..table.variable import Variable
+from ..table.gathering import kept_columns
+from ..table.variable import Variable, label_text
 from .console import Console
 from .flags import Flags
 from .outputs import Output, requested_output
@@ -17,38 +22,62 @@ from .outputs import Output, requested_output
 
 def run(flags: Flags) -> int:
     console, export = Console(flags), requested_output(flags, "export")
-    model = read_model(flags["model"])
-    if not flags["values"]:
-        matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
-        answer(console, matched, export)
-        return 0
-    matched = match_typed(model, flags["words"])
-    if console.json or export:
-        answer(console, matched, export)
+    model = read_model(flags["model"]).with_threshold(flags["threshold"])
+    if flags["values"]:
+        matched = match_typed(model, flags["words"])
     else:
-        grid = predictions_grid(matched)
-        pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
-        console.lines(f"{name} = {cell_text(cell, 7)}" for name, cell in pairs)
-        console.finish({}, matched.prediction_notes())
+        reading = flags.request.reading
+        matched = match_file(model, flags.source, reading, Stop(), console.reading, flags["keep"])
+    if console.json or export or not flags["values"]:
+        answer(console, flags, matched, export)
+        return 0
+    grid = predictions_grid(
+        matched, kept_columns(matched.table, flags["keep"]), flags["probabilities"]
+    )
+    pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
+    console.lines(f"{name} = {cell_text(cell, 7)}" for name, cell in pairs)
+    console.finish({}, matched.prediction_notes())
     return 0
 
 
-def answer(console: Console, matched: MatchedTable, export: Output | None, *notes: str) -> None:
-    grid = predictions_grid(matched)
-    targets = matched.model.targets.variables
+def answer(
+    console: Console, flags: Flags, matched: MatchedTable, export: Output | None, *notes: str
+) -> None:
+    kept = kept_columns(matched.table, flags.get("keep", ()))
+    probabilities = flags.get("probabilities", False)
+    grid = predictions_grid(matched, kept, probabilities)
     console.clear_progress()
     if export:
-        export.require_kind(predictions_kind(grid))
+        export.require_kind(predictions_kind(grid, bool(kept)))
         export_csv(grid, export.path, Stop())
     elif not console.json:
         write_csv(grid, sys.stdout, Stop())
-    rows = [
+    result = _json(matched, kept, probabilities) if console.json else {}
+    console.finish(result, [*notes, *matched.prediction_notes()])
+
+
+def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[str, Any]:
+    def by_row(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    table, targets = matched.table, matched.model.targets.variables
+    rows = np.arange(len(table))
+    answers = [
         {target.name: _as_written(target, cell) for target, cell in zip(targets, row, strict=True)}
-        for row in (grid if console.json else ())
+        for row in predictions_grid(matched)
     ]
-    console.finish(
-        {"rows": grid.length, "predictions": rows}, [*notes, *matched.prediction_notes()]
-    )
+    result: dict[str, Any] = {"rows": len(table), "predictions": answers}
+    if kept:
+        result["kept"] = by_row({table.names[at]: table.columns[at].as_typed(rows) for at in kept})
+    if probabilities:
+        labels = {each.name: list(map(label_text, each.labels or ())) for each in targets}
+        result["probabilities"] = by_row(
+            {
+                name: by_row(dict(zip(labels[name], shares.T.tolist(), strict=True)))
+                for name, shares in matched.probabilities(rows).items()
+            }
+        )
+    return result
 
 
 def _as_written(target: Variable, cell: Cell) -> Cell:

@@ -3,8 +3,10 @@
 from typing import Any
 
 from ..model.evaluation import Evaluation
-from ..report.result_grids import score_grids
-from ..report.sentences import test_line
+from ..model.perceptron import Perceptron
+from ..plots.scores import roc_figure
+from ..report.score_grids import score_grids, worst_grid
+from ..report.sentences import odds_line
 from .console import Console
 
 
@@ -12,21 +14,40 @@ def exit_status(stopped: bool, missed: bool) -> int:
     return 130 if stopped else 3 if missed else 0
 
 
-def show_scores(console: Console, evaluation: Evaluation) -> None:
-    console.lines([test_line(evaluation)])
-    for grid in score_grids(evaluation):
+def show_scores(console: Console, title: str, scored: Evaluation, model: Perceptron) -> None:
+    console.lines(filter(None, [title, odds_line(scored, model)]))
+    for grid in score_grids(scored):
         console.grid(grid)
+    if scored.worst:
+        console.grid(worst_grid(scored, model))
+
+
+def show_roc(console: Console, scored: Evaluation | None) -> list[str]:
+    """Or give the note that says why it cannot."""
+    if figure := scored and roc_figure(scored):
+        console.figure(figure)
+        return []
+    return ["There is no ROC curve: it needs two classes, and rows of both to test on."]
 
 
 def score_json(evaluation: Evaluation) -> dict[str, Any]:
     numbers = evaluation.numbers.items()
+    parts = ("accuracy", "labels", "confusion", "precision", "recall", "log_loss")
     return {
         "rows": evaluation.rows,
         "error": evaluation.error,
         "independent": evaluation.independent,
-        "rmse": {name: score.rmse for name, score in numbers},
+        "rmse": evaluation.rmse,
         "mae": {name: score.mae for name, score in numbers},
         "r2": {name: score.r2 for name, score in numbers},
         "accuracy": evaluation.accuracy,
-        "classes": evaluation.classes,
-    }
+        "spread": evaluation.spread,
+        "baseline": evaluation.baseline,
+        "auc": evaluation.auc,
+        "log_loss": evaluation.log_loss,
+        "classes": {
+            name: {part: getattr(score, part) for part in parts}
+            for name, score in evaluation.classes.items()
+        },
+        "worst": evaluation.worst,
+    } | ({"folds": evaluation.folds} if evaluation.folds else {})

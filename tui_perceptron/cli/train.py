@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from typing import Any
 
 from ..base.errors import InputError
-from ..base.stop import Stop
+from ..base.stop import Stage, Stop
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..learning.sample import Sample
 from ..learning.stepping import Stepper
 from ..learning.training import Result
 from ..model.equation import Equation, equations
-from ..model.evaluation import match_table
+from ..model.matched import match_table
+from ..model.responses import rows_worst_first
 from ..operations.running import run_training
 from ..operations.task import task_for
 from ..options.settings import Settings
@@ -22,15 +24,18 @@ from ..plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ..plots.learning import error_figure
 from ..report.equation_text import equation_lines
 from ..report.exports import export_csv
-from ..report.result_grids import (
-    OUTPUTS,
-    STEPS,
-    outputs_grid,
-    require_few_steps,
-    steps_grid,
-    weights_grid,
+from ..report.result_grids import OUTPUTS, outputs_grid, weights_grid
+from ..report.score_grids import importance_grid
+from ..report.sentences import (
+    epoch_line,
+    outcome_line,
+    shape_line,
+    stage_line,
+    test_line,
+    validation_line,
+    validation_method,
 )
-from ..report.sentences import epoch_line, outcome_line, shape_line
+from ..report.step_grids import STEPS, require_few_steps, steps_grid
 from ..report.words import listed
 from ..storage.atomic import is_stream
 from ..storage.model_file import MODEL, write_model
@@ -41,9 +46,10 @@ from .flags import Flags
 from .opening import open_requested
 from .options import PLOTS
 from .outputs import Output, requested_output
-from .scores import exit_status, score_json, show_scores
+from .scores import exit_status, score_json, show_roc, show_scores
 
 MOST_PLOTTED_NEURONS = 4
+MOST_RANKED_INPUTS = 10
 _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps")
 
 
@@ -55,19 +61,21 @@ def run(flags: Flags) -> int:
         model = result.model
         console.progress(model.epochs / task.settings.epoch_limit, epoch_line(model))
 
+    def staged(stage: Stage) -> None:
+        console.progress(stage.share, stage_line(stage))
+
     with stop_on_interrupt() as stop:
         refuse = partial(_refuse_before_training, flags, task.settings, outputs)
-        result = run_training(task, stop, progressed, refuse)
+        result = run_training(task, stop, progressed, refuse, staged)
     model = result.model
     try:
         written = list(_write(flags, result, outputs))
     finally:  # a file that cannot be written must not cost the weights
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
-        if not console.json:
-            _show(console, flags, result, diagnosis)
+        remarks = [] if console.json else _show(console, flags, result, diagnosis)
     verdicts = diagnosis.verdicts if diagnosis else ()
-    console.finish(_json(result, diagnosis), [*verdicts, *result.findings, *written])
-    return exit_status(stopped=model.outcome == "stopped", missed=result.missed)
+    console.finish(_json(result, diagnosis), [*verdicts, *result.findings, *remarks, *written])
+    return exit_status(stopped=stop.requested, missed=result.missed)
 
 
 def _outputs(flags: Flags) -> dict[str, Output]:
@@ -108,21 +116,37 @@ def _write(flags: Flags, result: Result, outputs: dict[str, Output]) -> Iterator
         elif flag == "export_weights":
             write_weights(model, path)
         else:
-            export_csv(outputs_grid(match_table(model, sample.table), sample.split), path, Stop())
+            matched = match_table(model, sample.table)
+            order = rows_worst_first(matched) if flags["worst_first"] else None
+            export_csv(outputs_grid(matched, sample.split, order), path, Stop())
         yield note
 
 
-def _show(console: Console, flags: Flags, result: Result, diagnosis: Diagnosis | None) -> None:
-    model, sample = result.model, result.sample
-    shape = shape_line(sample.table, sample.roles)
-    console.lines([f"{sample.table.name} · {shape} · {model.activation.name}", outcome_line(model)])
+def _show(console: Console, flags: Flags, result: Result, diagnosis: Diagnosis | None) -> list[str]:
+    """Returns the notes on what could not be shown."""
+    model, sample, validation = result.model, result.sample, result.validation
+    title = (
+        f"{sample.table.name} · {shape_line(sample.table, sample.roles)} · {model.activation.name}"
+    )
+    console.lines(
+        [title, *([validation_line(validation)] if validation else []), outcome_line(model)]
+    )
     if model.outcome != "diverged":
         console.grid(weights_grid(model))
         console.lines(["In your own units:", *equation_lines(model)])
+    if diagnosis and len(diagnosis.importance) > 1:
+        grid = importance_grid(diagnosis.importance)
+        console.grid(replace(grid, length=min(grid.length, MOST_RANKED_INPUTS)))
     if result.test:
-        show_scores(console, result.test)
+        show_scores(console, test_line(result.test), result.test, model)
+    elif validation:
+        show_scores(console, validation_method(validation), validation, model)
     for figure in _figures(flags, result, diagnosis):
         console.figure(figure)
+    no_curve = (
+        show_roc(console, result.test or validation) if {"roc", "all"} & {*flags["plot"]} else []
+    )
+    return no_curve * ("roc" in flags["plot"])
 
 
 def _figures(flags: Flags, result: Result, diagnosis: Diagnosis | None) -> Iterator[Figure]:
@@ -172,6 +196,10 @@ def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
         "activation": model.activation.name,
         "weights": model.weights.tolist(),
         "exact": model.exact,
+        "decay": model.decay,
+        "validation": score_json(result.validation) if result.validation else None,
+        "baseline": result.baseline,
+        "importance": diagnosis.importance if diagnosis else None,
         "test": score_json(result.test) if result.test else None,
         "accuracy": diagnosis.accuracy if diagnosis else None,
         "floor": diagnosis.floor.error if diagnosis else None,

@@ -1,7 +1,7 @@
 """The verdict on a run: why it ended where it did, and what to try next."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,11 +9,13 @@ from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
 from ..learning.training import Result
-from ..learning.weights import accuracy
 from ..table.roles import columns_by_role, used_columns
 from ..table.split import emptiest
 from .facts import Facts, Floor
+from .importance import leaking_inputs
 from .separability import inseparable_neuron
+
+SUSPECTS = 10  # of the inputs that matter most, for a leak
 
 
 @dataclass(frozen=True)
@@ -23,17 +25,30 @@ class Diagnosis:
     """On the training rows."""
     verdicts: tuple[Finding, ...]
     """The most pressing first. Their kinds are the names in the manual."""
+    importance: dict[str, float] = field(default_factory=dict)
 
     @property
     def problems(self) -> list[Finding]:
-        return [verdict for verdict in self.verdicts if verdict.kind != "sound"]
+        return [verdict for verdict in self.verdicts if verdict.kind not in ("sound", "adopted")]
+
+    @property
+    def casts_doubt(self) -> bool:
+        """Whether the score is no success, however it looks."""
+        return any(verdict.kind in ("leak", "no_better") for verdict in self.verdicts)
+
+    def at_threshold(self, threshold: float) -> "Diagnosis":
+        """Without what counted the answers at the old one."""
+        kept = [each for each in self.verdicts if each.kind in ("leak", "gaps", "outlier")]
+        moved = Finding("sound", how=Finding("threshold_moved", threshold=threshold))
+        return replace(self, accuracy=None, verdicts=(*kept, moved))
 
 
 def diagnose(result: Result, stop: Stop) -> Diagnosis:
     facts = Facts(result, stop)
     problems = tuple(filter(None, (check(facts) for check in _CHECKS)))
     verdicts = problems or (Finding("sound", how=_soundness(facts)),)
-    return Diagnosis(facts.floor, facts.accuracy, verdicts)
+    verdicts += tuple(filter(None, [adopted(facts)]))
+    return Diagnosis(facts.floor, facts.accuracy, verdicts, facts.importance)
 
 
 def diverged(facts: Facts) -> Finding | None:
@@ -49,8 +64,57 @@ def gaps(facts: Facts) -> Finding | None:
         return None
     worst = emptiest(used_columns(table, facts.sample.roles))
     return Finding(
-        "gaps", lost=len(left_out), rows=len(table), column=worst.name, gaps=worst.missing
+        "gaps",
+        lost=len(left_out),
+        rows=len(table),
+        column=worst.name,
+        gaps=worst.missing,
+        fills=facts.sample.inputs.fills,
     )
+
+
+def leak(facts: Facts) -> Finding | None:
+    for place, target in enumerate(facts.sample.targets.variables):
+        if inputs := leaking_inputs(facts.sample, list(facts.importance)[:SUSPECTS], place):
+            return Finding("leak", inputs=inputs, several=len(inputs) > 1, target=target.name)
+    return None
+
+
+def no_better(facts: Facts) -> Finding | None:
+    result, model, sample = facts.result, facts.model, facts.sample
+    if model.outcome == "diverged":
+        return None
+    # Its own rows flatter a model, so only a plain failure shows on them.
+    names = scored.unlearnt if (scored := result.validation) else _unlearnt_in_training(facts)
+    if not names:
+        return None
+    sizes = np.bincount(sample.classes)
+    return Finding(
+        "no_better",
+        targets=names,
+        new_rows=bool(scored),
+        classes=all(each.labels for each in sample.targets.variables if each.name in names),
+        lopsided=bool(sizes.max() > 3 * sizes.min()) and not model.weighs_classes,
+    )
+
+
+def no_better_on_new_rows(facts: Facts) -> Finding | None:
+    return no_better(facts) if facts.result.validation else None
+
+
+def no_better_in_training(facts: Facts) -> Finding | None:
+    return None if facts.result.validation else no_better(facts)
+
+
+def _unlearnt_in_training(facts: Facts) -> list[str]:
+    sample, model = facts.sample, facts.model
+    if facts.accuracy is not None:
+        failed = not model.weighs_classes and facts.accuracy <= (
+            facts.result.baseline.accuracy or 0
+        )
+    else:
+        failed = sample.spread > 0 and model.error > 0.995 * sample.spread
+    return [target.name for target in sample.targets.variables] * failed
 
 
 def below_floor(facts: Facts) -> Finding | None:
@@ -118,15 +182,8 @@ def inseparable(facts: Facts) -> Finding | None:
 def adopted(facts: Facts) -> Finding | None:
     if not facts.model.exact:
         return None
-    rule = facts.by_rule
-    if facts.solution:
-        diverged = rule.outcome == "diverged"
-        how = Finding(
-            "least_squares", diverged=diverged, before=rule.error, after=facts.model.error
-        )
-    else:
-        how = Finding("logistic", before=accuracy(facts.sample, rule.weights), after=facts.accuracy)
-    return Finding("adopted", how=how)
+    rule, linear = facts.by_rule, facts.sample.activation.is_linear
+    return Finding("adopted", linear=linear, diverged=rule.outcome == "diverged", before=rule.error)
 
 
 def collinear(facts: Facts) -> Finding | None:
@@ -167,13 +224,13 @@ def outlier(facts: Facts) -> Finding | None:
     sample = facts.sample
     if not sample.inputs.minmax or len(sample.train) < 8:
         return None
-    inputs, targets = columns_by_role(sample.table, sample.roles)
-    columns = {**inputs, **targets}
+    columns = {**columns_by_role(sample.table, sample.roles)[0], **sample.target_columns}
     for variable in sample.inputs.variables + sample.targets.variables:
         if variable.labels:
             continue
         facts.stop.check()
         values = columns[variable.name].take(sample.split.train)
+        values = np.nan_to_num(values, nan=variable.median)
         reach = variable.maximum - variable.minimum
         for extreme in (variable.maximum, variable.minimum):
             near = np.abs(values - extreme) < 0.9 * reach
@@ -189,15 +246,18 @@ def outlier(facts: Facts) -> Finding | None:
 def _soundness(facts: Facts) -> Finding:
     """What there is to say when nothing is wrong."""
     model, sample, floor = facts.model, facts.sample, facts.floor
-    cure = None if facts.result.test else Finding("untested")
-    if facts.accuracy != 1 and facts.above_floor:
+    result = facts.result
+    cure = None if result.test or result.validation or result.unscored else Finding("untested")
+    if facts.accuracy != 1 and facts.above_floor and not model.exact:
         reached = model.outcome == "reached"
         return Finding("above_floor", error=model.error, floor=_floor(facts), reached=reached)
     if facts.accuracy is not None:
         return Finding("classified", accuracy=facts.accuracy, all=facts.accuracy == 1, cure=cure)
-    if len(sample.train) <= sample.width:
+    if len(sample.train) <= sample.width and not sample.decay:
         return Finding("underdetermined", rows=len(sample.train), weights=sample.width)
     explained = max(0.0, 1 - (model.error / sample.spread) ** 2) if sample.spread else 1.0
+    if not sample.is_plain:
+        return Finding("held_off_floor", explained=explained, floor=_floor(facts), cure=cure)
     return Finding(
         "at_floor",
         floor=floor.error,
@@ -234,14 +294,16 @@ def _recent_gain(facts: Facts) -> float:
 
 _CHECKS: tuple[Callable[[Facts], Finding | None], ...] = (
     diverged,
+    leak,
     gaps,
     out_of_reach,
     below_floor,
     too_fast,
-    adopted,
+    no_better_on_new_rows,
     outlier,
     collinear,
     still_improving,
     inseparable,
+    no_better_in_training,
     overfitted,
 )

@@ -10,6 +10,7 @@ from ..learning.training import Result, train_to_end
 from ..learning.weights import accuracy
 from ..model.perceptron import Perceptron
 from ..options.settings import DEFAULT_EPOCHS
+from .importance import importance
 from .sweep import Point, best_point, sweeping
 
 TRIAL_WORK = 300_000_000  # multiplications in a trial run: a fraction of a second
@@ -64,7 +65,7 @@ class Facts:
             init="random",
         )
         if automatic == settings:
-            return Floor(self.by_rule.error, exact=False)
+            return Floor(min(self.by_rule.error, self.model.error), exact=False)
         trial = replace(automatic, exact=False, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
         return Floor(train_to_end(self.sample, trial, self.stop).model.error, exact=False)
 
@@ -73,8 +74,17 @@ class Facts:
         usable = self.sample.has_classes and self.model.outcome != "diverged"
         return accuracy(self.sample, self.model.weights) if usable else None
 
+    @cached_property
+    def importance(self) -> dict[str, float]:
+        return (
+            {} if self.model.outcome == "diverged" else importance(self.sample, self.model.weights)
+        )
+
     @property
     def above_floor(self) -> bool:
+        """Whether the rule fell short of an E that it was aiming for."""
+        if not self.sample.is_plain:
+            return False
         if self.solution:
             return self.solution.beats(self.by_rule.error, self.sample)
         return not self.by_rule.error <= 1.02 * self.floor.error + 1e-9

@@ -38,6 +38,9 @@ class Run:
     diagnosis: Diagnosis | None = None
     notes: tuple[Finding, ...] = ()
     saved: bool = False
+    validation: Evaluation | None = None
+    too_few_rows: bool = False
+    """For a cross-validation."""
 
 
 @dataclass(frozen=True)

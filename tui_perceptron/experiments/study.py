@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..base.errors import refusal
 from ..base.stop import Stop
-from ..learning.sample import prepare
+from ..learning.preparing import prepare
 from ..learning.training import Result, train_to_end
 from ..options.settings import Settings
 from ..table.roles import Roles
@@ -44,7 +44,7 @@ def make_study(
     if not len(split.test) and len(split.train) >= FEWEST_ROWS_TO_HOLD_OUT:
         settings = replace(settings, rows=None, holdout=DEFAULT_HOLDOUT)
         split = split_rows(table, roles, settings)
-    sample = prepare(table, roles, split, settings, stop)
+    sample = prepare(table, roles, split, settings.for_a_sweep(), stop)
     for sweep in sweeping(sample, settings, speeds, stop):
         stop.check()
         on_progress(sweep)

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
+from ..model.activation import SOFTMAX
 from .native.compiling import entry, inline
 from .native.vectors import dot, prefetch
-from .rule import Rule, learn_row, output, speed_in_epoch
+from .rule import Rule, joint_outputs, learn_row, learn_row_jointly, output, speed_in_epoch
 
 RUNNING, REACHED, DIVERGED = range(3)
 ROWS_AHEAD = 8
@@ -24,6 +25,7 @@ Flag = NDArray[np.uint8]
 class Rows(NamedTuple):
     matrix: Floats  # a row holds 1, the inputs, then the targets
     gram: Floats  # matrix' * matrix, or empty where it is of no use
+    pulls: Floats  # what each row multiplies the speed by; empty if all count alike
 
 
 class Plan(NamedTuple):
@@ -46,10 +48,11 @@ class LaneArrays(NamedTuple):
     best_epoch: Indices
     rate: Floats  # the speed in the current epoch
     squares: Floats  # the sum of (T - Y)^2 being added up
+    outputs: Floats  # room for one row's softmax
 
 
 def _present_rows(
-    rows: Floats,
+    rows: Rows,
     order: Indices,
     runs: LaneArrays,
     active: Indices,
@@ -63,13 +66,17 @@ def _present_rows(
         if stop[0]:
             return
         if place + ROWS_AHEAD < len(order):
-            _fetch(rows, order[place + ROWS_AHEAD])
-        row = rows[np.uint64(order[place])]
+            _fetch(rows.matrix, order[place + ROWS_AHEAD])
+        row = rows.matrix[np.uint64(order[place])]
+        pull = rows.pulls[np.uint64(order[place])] if len(rows.pulls) else 1.0
         for lane in range(len(active)):
             run = np.uint64(active[lane])  # unsigned, or every use is checked for a minus
+            speed = runs.rate[run] * pull
+            if rule.f[0] == SOFTMAX:
+                learn_row_jointly(runs.weights[run], row, runs.outputs[run], speed, rule)
+                continue
             for neuron in range(neurons[0], neurons[1]):
-                target = row[width + neuron]
-                learn_row(runs.weights[run, neuron], row, target, runs.rate[run], rule)
+                learn_row(runs.weights[run, neuron], row, row[width + neuron], speed, rule)
 
 
 _present, present = inline(_present_rows), entry(_present_rows)
@@ -116,14 +123,18 @@ def _squares_from_gram(gram: Floats, layer: Floats) -> float:
 def _measure(rows: Rows, runs: LaneArrays, active: Indices, rule: Rule, stop: Flag) -> None:
     """Put each active run's sum of (T - Y)^2 in `runs.squares`."""
     _, neurons, width = runs.weights.shape
+    joint = rule.f[0] == SOFTMAX
     for run in active:
-        squares = _squares_from_gram(rows.gram, runs.weights[run]) if len(rows.gram) else -1.0
+        layer, outputs = runs.weights[run], runs.outputs[run]
+        squares = _squares_from_gram(rows.gram, layer) if len(rows.gram) else -1.0
         if squares < 0:
             squares = 0.0
             for index in range(len(rows.matrix)):
                 row = rows.matrix[index]
+                if joint:
+                    joint_outputs(layer, row, outputs)
                 for neuron in range(neurons):
-                    answer = output(runs.weights[run, neuron], row, rule)
+                    answer = outputs[neuron] if joint else output(layer[neuron], row, rule)
                     squares += (row[width + neuron] - answer) ** 2
         runs.squares[run] = squares
         if stop[0]:
@@ -171,7 +182,7 @@ def run_epochs(
         _shuffle(order, plan, epoch)
         for run in active:
             runs.rate[run] = speed_in_epoch(runs.speed[run], epoch, plan.rule)
-        _present(train.matrix, order, runs, active, (0, neurons), plan.rule, stop)
+        _present(train, order, runs, active, (0, neurons), plan.rule, stop)
         for side in range(2 if len(test.matrix) else 1):
             rows = test if side else train
             _measure(rows, runs, active, plan.rule, stop)

@@ -56,7 +56,7 @@ class Lanes:
         # With no mistake left the weights never change again, so an automatic run is over.
         ends_clean = settings.epsilon is None and not settings.linear_speed
         self.plan = Plan(
-            rule_for(sample.activation, settings),
+            rule_for(sample.activation, settings, sample.decays),
             NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
             1e6 * self._ordinary_error,
             settings.order == "shuffle",
@@ -85,7 +85,7 @@ class Lanes:
         threads = min(THREADS, len(active))
         if work * epochs <= ROUND_WORK // (1 if threads == 1 else 10):
             self._run(self.runs, active, errors)
-        elif len(active) == 1 and self.sample.width >= WIDE:
+        elif len(active) == 1 and self.sample.width >= WIDE and not self.sample.activation.is_joint:
             self._run_by_neurons(active, errors)
         else:
             self._in_threads(
@@ -119,7 +119,7 @@ class Lanes:
     def _present(
         self, runs: LaneArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
     ) -> None:
-        present(self.sample.train, rows, runs, active, neurons, self.plan.rule, self._flag)
+        present(self._train, rows, runs, active, neurons, self.plan.rule, self._flag)
 
     def _run(
         self, runs: LaneArrays, active: Indices, errors: Floats, rows: int | None = None
@@ -142,7 +142,7 @@ class Lanes:
         """A thread's own copy of its weights, so that no two threads share a cache line."""
         weights = np.empty_like(self.runs.weights)
         weights[active, neurons] = self.runs.weights[active, neurons]
-        yield self.runs._replace(weights=weights)
+        yield self.runs._replace(weights=weights, outputs=self.runs.outputs.copy())
         self.runs.weights[active, neurons] = weights[active, neurons]
 
     def _run_by_neurons(self, active: Indices, errors: Floats) -> None:
@@ -166,13 +166,13 @@ class Lanes:
         # The product costs about as much as this many passes over the rows.
         repaid = self.settings.epoch_limit * self.sample.targets.width > width / 16
         if not self.sample.activation.is_linear or rows < 4 * width or not repaid:
-            return Rows(matrix, np.empty((0, 0)))
+            return Rows(matrix, np.empty((0, 0)), self.sample.pulls)
         gram = np.zeros((width, width))
         for block in blocks(rows, width, fewest=4096):
             self._stop.check()
             with np.errstate(over="ignore", invalid="ignore"):
                 gram += matrix[block].T @ matrix[block]
-        return Rows(matrix, gram)
+        return Rows(matrix, gram, self.sample.pulls)
 
 
 def _new_runs(weights: Floats, speeds: Sequence[float]) -> LaneArrays:
@@ -188,4 +188,5 @@ def _new_runs(weights: Floats, speeds: Sequence[float]) -> LaneArrays:
         best_epoch=np.zeros(count, dtype=np.int64),
         rate=np.array(speeds, dtype=np.float64),
         squares=np.zeros(count),
+        outputs=np.zeros((count, len(weights))),
     )

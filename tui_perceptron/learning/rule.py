@@ -1,10 +1,11 @@
-"""The Widrow-Hoff rule. Training, sweeping and stepping all learn by `learn_row`.
+"""The Widrow-Hoff rule. Training, sweeping and stepping all learn by it.
 
 S = w0*x0 + w1*x1 + ... + wN*xN, with x0 = 1
 Y = f(S)
-wi = wi + speed * (T - Y) * xi
+wi = wi + speed * ((T - Y) * xi - decay * wi), with no decay of w0
 """
 
+import math
 from typing import NamedTuple
 
 from ..base.arrays import Floats
@@ -21,11 +22,29 @@ class Rule(NamedTuple):
 
     f: Packed
     falls_over: int  # the epochs in which the speed falls to 0; 0 for a constant speed
+    decays: Floats  # of w1..wN; empty for none
 
 
 @inline
 def learn_row(weights: Floats, row: Floats, target: float, speed: float, rule: Rule) -> None:
-    miss = target - output(weights, row, rule)
+    _correct(weights, row, target - output(weights, row, rule), speed, rule)
+
+
+@inline
+def learn_row_jointly(
+    layer: Floats, row: Floats, outputs: Floats, speed: float, rule: Rule
+) -> None:
+    """With softmax, every neuron must answer before any of them learns."""
+    neurons, width = layer.shape
+    joint_outputs(layer, row, outputs)
+    for neuron in range(neurons):
+        _correct(layer[neuron], row, row[width + neuron] - outputs[neuron], speed, rule)
+
+
+@inline
+def _correct(weights: Floats, row: Floats, miss: float, speed: float, rule: Rule) -> None:
+    for i in range(len(rule.decays)):
+        weights[i + 1] *= 1 - speed * rule.decays[i]
     add_scaled(weights, row, speed * miss)  # weights += speed * miss * row
 
 
@@ -35,14 +54,27 @@ def output(weights: Floats, row: Floats, rule: Rule) -> float:
 
 
 @inline
+def joint_outputs(layer: Floats, row: Floats, outputs: Floats) -> None:
+    largest, total = -math.inf, 0.0
+    for neuron in range(len(layer)):
+        outputs[neuron] = dot(layer[neuron], row)
+        largest = max(largest, outputs[neuron])
+    for neuron in range(len(layer)):
+        outputs[neuron] = math.exp(outputs[neuron] - largest)
+        total += outputs[neuron]
+    for neuron in range(len(layer)):
+        outputs[neuron] /= total
+
+
+@inline
 def speed_in_epoch(speed: float, epoch: int, rule: Rule) -> float:
     return speed * (1 - epoch / rule.falls_over) if rule.falls_over else speed
 
 
-def rule_for(activation: Activation, settings: Settings) -> Rule:
-    return Rule(activation.packed, settings.epoch_limit if settings.linear_speed else 0)
+def rule_for(activation: Activation, settings: Settings, decays: Floats) -> Rule:
+    return Rule(activation.packed, settings.epoch_limit if settings.linear_speed else 0, decays)
 
 
-def safe_speed(slope: float, longest_row: float) -> float:
-    """Below 2 / (slope of f * |x|^2) no update overshoots its row, so nothing can blow up."""
-    return 2 / (slope * longest_row)
+def safe_speed(slope: float, longest_row: float, decay: float) -> float:
+    """Below 2 / (slope of f * |x|^2 + decay) no update overshoots, so nothing can blow up."""
+    return 2 / (slope * longest_row + decay)

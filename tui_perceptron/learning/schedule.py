@@ -19,7 +19,7 @@ class Schedule:
     crawl still shows as improvement.
     """
 
-    def __init__(self, sample: Sample, settings: Settings) -> None:
+    def __init__(self, sample: Sample, settings: Settings, epochs: int) -> None:
         self._halves = settings.speed is None
         self._settles = settings.epsilon is None or (self._halves and settings.epsilon > 0)
         self._negligible = 1e-13 * max(sample.spread, 1e-3)
@@ -28,7 +28,7 @@ class Schedule:
         half_range = (sample.activation.high - sample.activation.low) / 2
         self._creep = CREEP * half_range if creeps and settings.epsilon is None else 0.0
         self._tolerance = 3e-4 if self._halves else 1e-5
-        self._longest = max(1, settings.epoch_limit // (2 * HALVINGS))
+        self._longest = max(1, epochs // (2 * HALVINGS))
         self._window = min(math.ceil(ROWS_IN_A_WINDOW / len(sample.train)), 50, self._longest)
         idle = settings.linear_speed or not (self._halves or self._settles)
         self.next_review = math.inf if idle else self._window

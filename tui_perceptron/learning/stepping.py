@@ -25,6 +25,7 @@ class Step:
     row: int
     """The row of the table."""
     speed: float
+    """With Balance, as multiplied for this row's class."""
     inputs: Floats
     """x0 = 1, then the scaled inputs."""
     targets: Floats
@@ -79,7 +80,7 @@ class Stepper:
             epoch=epoch + 1,
             place=place + 1,
             row=int(sample.split.train[order[place]]),
-            speed=speed,
+            speed=speed * float(sample.pulls[order[place]]) if len(sample.pulls) else speed,
             inputs=inputs,
             targets=targets,
             nets=shown(nets),

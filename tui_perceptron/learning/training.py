@@ -1,18 +1,23 @@
 """One training run, as a generator of progress that ends with the result."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..base.arrays import Floats
 from ..base.findings import Finding
-from ..base.stop import Stop, StoppedError
-from ..model.evaluation import Evaluation, evaluate_held_out
-from ..model.matching import Origin
+from ..base.stop import OnStage, Stage, Stop, StoppedError, ignore
+from ..model.evaluation import Evaluation, Score, baseline_of, evaluate_held_out
 from ..model.perceptron import Outcome, Perceptron
 from ..options.settings import Settings
-from ..table.roles import column_names
 from .curve import Curve
-from .exact import exact_weights, require_solvable
+from .exact import (
+    brief_epochs,
+    exact_weights,
+    is_finished_exactly,
+    is_last_resort,
+    require_solvable,
+)
 from .sample import Sample
 from .schedule import Schedule
 from .weights import layer_error
@@ -32,6 +37,16 @@ class Result:
     by_rule: Perceptron | None = None
     """Where the rule had got to, if the exact solution then took its place."""
     test: Evaluation | None = None
+    validation: Evaluation | None = None
+    unscored: Finding | None = None
+    """Why there is no cross-validation, if there was to be one."""
+    too_few_rows: bool = False
+    """Whether that is why."""
+
+    @property
+    def baseline(self) -> Score:
+        """On the training rows."""
+        return baseline_of(self.sample.targets, self.sample.truths)
 
     @property
     def findings(self) -> list[Finding]:
@@ -39,7 +54,12 @@ class Result:
         best = [Finding("best_epoch", epoch=self.kept_epoch)]
         # Only a given speed can be followed by hand, so only there does the epoch matter.
         by_hand = kept and self.model.settings.speed is not None
-        return [*self.sample.notes, *(self.test.notes if self.test else ()), *best * by_hand]
+        own = [*best * by_hand, *filter(None, [self.unscored])]
+        if self.sample.decay and self.model.settings.decay is None:
+            own.append(Finding("decay_chosen", decay=self.sample.decay))
+        if self.sample.rule_wins:
+            own.append(Finding("rule_wins"))
+        return [*self.sample.notes, *(self.test.notes if self.test else ()), *own]
 
     @property
     def missed(self) -> bool:
@@ -60,14 +80,13 @@ class Trainer:
         self.lanes = Lanes(sample, settings, [self.speed], stop)
         self.curve = Curve()
         self._stop = stop
-        self._schedule = Schedule(sample, settings)
-        names = tuple(column_names(sample.table, sample.roles))
-        table = sample.table
-        self._origin = Origin(table.name, names, table.named, len(sample.train), sample.sketch)
+        self._brief = brief_epochs(sample, settings)
+        self._limit = self._brief or settings.epoch_limit
+        self._schedule = Schedule(sample, settings, self._limit)
 
     @property
     def outcome(self) -> Outcome | None:
-        if self._schedule.settled:
+        if self._schedule.settled or self.lanes.epoch == self._brief:
             return self.lanes.outcome(0, "settled")
         if not len(self.lanes.active) or self.lanes.epoch == self.settings.epoch_limit:
             return self.lanes.outcome(0, "epoch-limit")
@@ -75,30 +94,21 @@ class Trainer:
 
     def advance(self, until: int) -> None:
         """Run one round of epochs, to epoch `until` at most."""
-        errors = self.lanes.advance(int(min(until, self._schedule.next_review)))[0]
+        errors = self.lanes.advance(int(min(until, self._limit, self._schedule.next_review)))[0]
         self.curve = self.curve.extended(errors)
         self._schedule.record(errors[:, 0], self.lanes.epoch)
         self.lanes.runs.speed[0] = self.speed * self._schedule.speed_factor
 
     def model(self, weights: Floats, error: float, outcome: Outcome = "stopped") -> Perceptron:
-        sample = self.sample
-        return Perceptron(
-            sample.activation.as_on_paper(weights),
-            sample.activation,
-            sample.inputs,
-            sample.targets,
-            self._origin,
-            self.settings,
-            outcome,
-            self.lanes.epoch,
-            float(error),
-        )
+        return layer_of(self.sample, self.settings, weights, error, outcome, self.lanes.epoch)
 
     def result(self, outcome: Outcome = "stopped") -> Result:
         lanes, runs = self.lanes, self.lanes.runs
         # A fixed speed that runs its course ends where a calculation by hand would.
         by_hand = outcome == "epoch-limit" and self.settings.speed is not None
-        if by_hand or outcome in ("reached", "diverged"):
+        # Where the least E is not the aim, the epoch that had it is no better than the last.
+        aims_elsewhere = outcome != "stopped" and not self.sample.is_plain
+        if by_hand or aims_elsewhere or outcome in ("reached", "diverged"):
             weights, error, epoch = runs.weights[0], lanes.errors[0], lanes.epoch
         else:
             weights, epoch = runs.best_weights[0], int(runs.best_epoch[0])
@@ -108,7 +118,27 @@ class Trainer:
         )
 
 
-def training(sample: Sample, settings: Settings, stop: Stop) -> Iterator[Result]:
+def layer_of(
+    sample: Sample, settings: Settings, weights: Floats, error: float, outcome: Outcome, epochs: int
+) -> Perceptron:
+    f, inputs, targets = sample.activation, sample.inputs, sample.targets
+    return Perceptron(
+        f.as_on_paper(weights),
+        f,
+        inputs,
+        targets,
+        sample.origin,
+        settings,
+        outcome,
+        epochs,
+        float(error),
+        decay=sample.decay,
+    )
+
+
+def training(
+    sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage = ignore
+) -> Iterator[Result]:
     if settings.exact:
         require_solvable(sample)
     trainer = Trainer(sample, settings, stop)
@@ -116,7 +146,12 @@ def training(sample: Sample, settings: Settings, stop: Stop) -> Iterator[Result]
         yield trainer.result()
         trainer.advance(settings.epoch_limit)
     result = trainer.result(outcome)
-    if outcome != "stopped" and (settings.exact or (settings.exact is None and settings.automatic)):
+    if outcome != "stopped" and (
+        is_finished_exactly(sample, settings)
+        or is_last_resort(sample, settings, result.model.weights)
+    ):
+        yield trainer.result()
+        on_stage(Stage("solving", 0.0))
         try:
             result = _finished_exactly(sample, result, stop)
         except StoppedError:
@@ -134,11 +169,17 @@ def train_to_end(sample: Sample, settings: Settings, stop: Stop) -> Result:
     return result
 
 
+def final_model(sample: Sample, settings: Settings, stop: Stop) -> Perceptron:
+    """The weights that a run ends with, without any epochs that would not change them."""
+    if not is_finished_exactly(sample, settings):
+        return train_to_end(sample, settings, stop).model
+    solved = layer_of(sample, settings, exact_weights(sample, stop), math.nan, "settled", 0)
+    return replace(solved, exact=True)
+
+
 def _finished_exactly(sample: Sample, result: Result, stop: Stop) -> Result:
     model, settings = result.model, result.model.settings
-    weights = exact_weights(sample, model, stop)
-    if weights is None:
-        return result
+    weights = exact_weights(sample, stop)
     error = layer_error(sample.train, weights, sample.activation)
     outcome: Outcome = "epoch-limit" if model.outcome == "epoch-limit" else "settled"
     if error < (settings.epsilon or 0):

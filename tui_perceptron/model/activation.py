@@ -1,4 +1,4 @@
-"""The five functions f in Y = f(S)."""
+"""The functions f in Y = f(S)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,12 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from ..base.arrays import Floats
+from ..base.errors import refusal
 from ..base.numbers import brief
 from ..options.settings import ACTIVATIONS, Settings
 from ..table.variable import Variable
 
-LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP = range(len(ACTIVATIONS))
+LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP, SOFTMAX = range(len(ACTIVATIONS))
 EquationForm = Literal["value", "clipped", "sigmoid", "step", "score"]
 TIE = 1e-10  # 0.2 - 0.1 - 0.1 is 0 on paper, and the step must not let rounding say otherwise
 
@@ -48,6 +49,8 @@ class Activation:
     is_linear: ClassVar[bool] = False
     """Then it has no bounds, and least squares gives its best weights."""
     gives_probabilities: ClassVar[bool] = False
+    is_joint: ClassVar[bool] = False
+    """Then each neuron's output depends on the net inputs of all."""
     jumps: ClassVar[bool] = False
     """Then it gives only `low` or `high`, and no speed can make it overshoot."""
     _formula: ClassVar[str]
@@ -59,6 +62,10 @@ class Activation:
     @property
     def packed(self) -> Packed:
         return ACTIVATIONS.index(self.name), self.b0, self.b1, self.alpha, self.low, self.high
+
+    @property
+    def input_limits(self) -> tuple[float, float]:
+        return self.low, self.high
 
     @property
     def formula(self) -> str:
@@ -131,20 +138,56 @@ class Tanh(Sigmoid):
     _formula = "tanh({alpha}*S / 2)"
 
 
+class Softmax(Activation):
+    """For one target of three or more classes, whose probabilities it gives."""
+
+    name, form, own_range, gives_probabilities, is_joint = (
+        "softmax",
+        "score",
+        (0.0, 1.0),
+        True,
+        True,
+    )
+    _formula = "exp(S) / (sum of each neuron's exp(S))"
+
+    def __call__(self, net: Floats) -> Floats:
+        return softmax(net, axis=-1)
+
+    @property
+    def input_limits(self) -> tuple[float, float]:
+        return -1.0, 1.0  # the rule learns faster from inputs around 0
+
+    @property
+    def slope(self) -> float:
+        return 0.5
+
+
+def softmax(nets: Floats, axis: int) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        powers = np.exp(nets - nets.max(axis=axis, keepdims=True))
+        return np.asarray(powers / powers.sum(axis=axis, keepdims=True))
+
+
 FUNCTIONS: dict[str, type[Activation]] = {
-    each.name: each for each in (LinearThreshold, Tanh, Sigmoid, Linear, Heaviside)
+    each.name: each for each in (LinearThreshold, Tanh, Sigmoid, Linear, Heaviside, Softmax)
 }
 
 
 def choose_activation(settings: Settings, targets: Sequence[Variable]) -> Activation:
     function = FUNCTIONS.get(settings.activation) or _suitable(settings, targets)
-    limits = function.own_range or settings.limits
-    return function(settings.b0, settings.b1, settings.alpha, *limits)
+    alpha = 1.0 if function.is_joint else settings.alpha
+    if function.is_joint and (len(targets) > 1 or targets[0].labels is None):
+        raise refusal("softmax_needs_classes")
+    if function.is_joint and len(targets[0].labels or ()) < 3:
+        function = Sigmoid  # the same probabilities, from one neuron
+    return function(settings.b0, settings.b1, alpha, *(function.own_range or settings.limits))
 
 
 def _suitable(settings: Settings, targets: Sequence[Variable]) -> type[Activation]:
     if any(target.labels is None for target in targets):
         return Linear
+    if settings.automatic and len(targets) == 1 and len(targets[0].labels or ()) > 2:
+        return Softmax
     # Unscaled, two numeric labels are the codes, and f has to be able to reach them.
     codes = {
         target.labels

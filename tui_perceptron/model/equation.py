@@ -42,6 +42,12 @@ def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Fl
 def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation]:
     """One for each neuron. A category is 1 where the row has it, else 0."""
     intercepts, slopes = net_input_line(model, origins)
+    # A row has just one of a column's categories, so what they share belongs in the intercept.
+    for variable in (each for each in model.inputs.variables if each.labels):
+        units = model.inputs.units_by_column[variable.name]
+        shared = slopes[:, units[: len(variable.labels or ())]].mean(axis=1)
+        slopes[:, units] -= shared[:, None]
+        intercepts += shared
     found = []
     for target, neurons in zip(model.targets.variables, model.targets.spans, strict=True):
         for neuron in range(neurons.start, neurons.stop):

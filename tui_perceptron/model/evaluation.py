@@ -1,37 +1,49 @@
-"""A model's answers on a table, and how right they are."""
+"""How right a model's answers to a table are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..table.split import Split, complete_rows, emptiest, lacking_note
-from ..table.table import Column, Columns, Table
-from ..table.variable import UNSEEN, Variable, label_text
-from .matching import input_notes, label_notes, match_columns, require_compatible
+from ..table.recipe import TargetRecipe
+from ..table.split import Split, emptiest, lacking_note
+from ..table.table import Table
+from ..table.variable import Label
+from .matched import MatchedTable, match_table
+from .matching import input_notes, label_notes, require_compatible
 from .overlap import overlap
 from .perceptron import Perceptron, answer_of
+from .responses import Responses, responses_to
+from .scores import (
+    ClassScore,
+    NumberScore,
+    class_score,
+    log_losses,
+    number_score,
+    ranking_of,
+    standard_error,
+)
+
+WORST_ROWS = 5
 
 
 @dataclass(frozen=True)
-class NumberScore:
-    rmse: float
-    mae: float
-    r2: float | None
-    """None where the target does not vary."""
+class Score:
+    """In the user's own terms."""
+
+    accuracy: float | None
+    """The share of rows with every class target right; None if there is no such target."""
+    rmse: dict[str, float]
 
 
 @dataclass(frozen=True)
-class ClassScore:
-    accuracy: float
-    labels: tuple[str, ...]
-    confusion: tuple[tuple[int, ...], ...]
-    """A row for each true label and a column for each answer; unseen labels share a last row."""
+class Miss:
+    line: int
+    targets: tuple[Label | None, ...]
+    answers: tuple[Label | None, ...]
 
 
 @dataclass(frozen=True)
@@ -44,7 +56,13 @@ class Evaluation:
     """False for rows that the model was trained on: that is no test."""
     notes: tuple[Finding, ...]
     rows_right: float | None = None
-    """The share of rows with every class target right. Kept work may lack it."""
+    """The share of rows with every class target right. Kept work may lack it and what follows."""
+    rows_right_blindly: float | None = None
+    worst: tuple[Miss, ...] = ()
+    folds: int = 0
+    """If it is a cross-validation, in which each row is answered by a model that lacked it."""
+    by_class: bool = False
+    """Whether classes are judged by their mean recall, and not by accuracy."""
 
     @property
     def accuracy(self) -> float | None:
@@ -52,60 +70,60 @@ class Evaluation:
             return next(iter(self.classes.values())).accuracy
         return self.rows_right
 
-
-@dataclass(frozen=True, eq=False)
-class MatchedTable:
-    """A model with its columns found in a table."""
-
-    model: Perceptron
-    table: Table
-    inputs: Columns
-    targets: Columns
-    """Empty unless the table has values for all the targets."""
-
-    def answers(self, rows: Indices) -> Floats:
-        return self.model.answers(self.model.net_inputs(self.inputs, rows))
-
-    def truths(self, rows: Indices) -> Floats:
-        """The table's own targets, in the form of `answers`."""
-        targets = self.model.targets.variables
-        return np.column_stack([each.read(self.targets[each.name], rows) for each in targets])
+    @property
+    def rmse(self) -> dict[str, float]:
+        return {name: score.rmse for name, score in self.numbers.items()}
 
     @property
-    def used_columns(self) -> list[Column]:
-        return [*self.inputs.values(), *self.targets.values()]
+    def sole_class(self) -> ClassScore | None:
+        return next(iter(self.classes.values())) if len(self.classes) == 1 else None
 
-    def prediction_notes(self) -> list[Finding]:
-        complete, lacking = complete_rows(self.table, self.inputs.values())
-        return [
-            *self.table.notes,
-            *lacking_note(self.table, lacking, asked=True),
-            *input_notes(self.model.inputs, self.inputs, complete),
-        ]
+    @property
+    def auc(self) -> float | None:
+        ranking = self.sole_class.ranking if self.sole_class else None
+        return ranking.auc if ranking else None
 
-    def predictions(self) -> NDArray[Any]:
-        """All its answers, in the user's units and labels."""
-        targets, answers = self.model.targets.variables, self.answers(np.arange(len(self.table)))
-        cells = [
-            [answer_of(target, value) for value in values] if target.labels else values
-            for target, values in zip(targets, answers.T, strict=True)
-        ]
-        has_text = any(target.is_text for target in targets)
-        return np.array(cells, dtype=object if has_text else np.float64).T
+    @property
+    def log_loss(self) -> float | None:
+        losses = [score.log_loss for score in self.classes.values() if score.log_loss is not None]
+        return sum(losses) if losses else None
 
+    @property
+    def spread(self) -> Score:
+        """The standard errors of `accuracy` and `rmse`."""
+        rmse = {name: it.spread for name, it in self.numbers.items() if it.spread is not None}
+        return Score(
+            None if self.accuracy is None else standard_error(self.accuracy, self.rows), rmse
+        )
 
-def match_table(model: Perceptron, table: Table) -> MatchedTable:
-    inputs, targets = match_columns(table, model.origin, model.inputs, model.targets)
-    filled = sum(not column.is_empty for column in targets.values())
-    return MatchedTable(model, table, inputs, targets if filled == len(model.targets.terms) else {})
+    @property
+    def baseline(self) -> Score:
+        """Of always answering these rows' commonest class, or their mean."""
+        rmse = {name: it.baseline for name, it in self.numbers.items() if it.baseline is not None}
+        return Score(self.sole_class.baseline if self.sole_class else self.rows_right_blindly, rmse)
+
+    @property
+    def unlearnt(self) -> list[str]:
+        """The targets on which it is not clearly better than the baseline."""
+        beats = {name: it.beats_baseline for name, it in self.numbers.items()}
+        beats |= {name: it.beats_baseline(self.by_class) for name, it in self.classes.items()}
+        return [name for name, better in beats.items() if not better]
+
+    def at_threshold(self, threshold: float, by_class: bool) -> "Evaluation | None":
+        """None where that takes the rows themselves."""
+        if not (self.sole_class and self.sole_class.ranking):
+            return None
+        classes = {name: score.at_threshold(threshold) for name, score in self.classes.items()}
+        notes = tuple(note for note in self.notes if note.kind != "test_no_better")
+        return replace(self, classes=classes, notes=notes, worst=(), by_class=by_class)
 
 
 def evaluate_table(matched: MatchedTable) -> Evaluation:
-    """Evaluate on every complete row of a table, which may or may not be new to the model."""
+    """Evaluate on every usable row of a table, which may or may not be new to the model."""
     model, table = matched.model, matched.table
     for target in model.targets.variables:
         require_compatible(table, target, matched.targets[target.name])
-    rows, lacking = complete_rows(table, matched.used_columns)
+    rows, lacking = matched.scorable_rows()
     if not len(rows):
         name = emptiest(matched.used_columns).name
         raise refusal("no_row_to_test", table=table.name, column=name)
@@ -132,41 +150,62 @@ def evaluate_held_out(model: Perceptron, table: Table, split: Split) -> Evaluati
     return _evaluate(match_table(model, table), split.test, True, ())
 
 
+def baseline_of(targets: TargetRecipe, truths: Floats) -> Score:
+    """Of always answering the commonest class or the mean. `truths` are as answers are."""
+    columns = zip(targets.variables, truths.T, strict=True)
+    rmse = {target.name: float(values.std()) for target, values in columns if not target.labels}
+    if len(rmse) == len(targets.variables):
+        return Score(None, rmse)
+    return Score(float(np.bincount(targets.classes_of(truths)).max() / len(truths)), rmse)
+
+
+def evaluation_of(model: Perceptron, table: Table, responses: Responses) -> Evaluation:
+    targets, numbers, classes = model.targets.variables, {}, {}
+    with np.errstate(over="ignore", invalid="ignore"):
+        for at, target in enumerate(targets):
+            truths, answers, nets, last_shares, true_shares = (it[:, at] for it in responses[2:])
+            if target.labels is None:
+                numbers[target.name] = number_score(truths, answers)
+                continue
+            score = class_score(target, truths, answers)
+            if model.gives_probabilities:
+                score = replace(score, log_loss=float(log_losses(true_shares).mean()))
+            if len(target.labels) == 2:
+                score = replace(score, ranking=ranking_of(truths, nets, last_shares))
+            classes[target.name] = score
+        labelled = [target.labels is not None for target in targets]
+        rights = responses.truths == responses.answers
+        worst = [
+            Miss(
+                table.line(responses.rows[place]),
+                tuple(map(answer_of, targets, responses.truths[place])),
+                tuple(map(answer_of, targets, responses.answers[place])),
+            )
+            for place in responses.worst_first(model.targets)[:WORST_ROWS]
+            if not rights[place].all()
+        ]
+        return Evaluation(
+            rows=len(responses.rows),
+            error=float(np.sqrt(responses.squares.mean())),
+            numbers=numbers,
+            classes=classes,
+            independent=True,
+            notes=(),
+            rows_right=float(rights[:, labelled].all(axis=1).mean()) if classes else None,
+            rows_right_blindly=baseline_of(model.targets, responses.truths).accuracy,
+            worst=tuple(worst),
+            by_class=model.weighs_classes,
+        )
+
+
 def _evaluate(
     matched: MatchedTable, rows: Indices, independent: bool, notes: Sequence[Finding]
 ) -> Evaluation:
     model = matched.model
-    nets = model.net_inputs(matched.inputs, rows)
-    answers, truths = model.answers(nets), matched.truths(rows)
-    numbers, classes = {}, {}
     remarks = [*notes, *input_notes(model.inputs, matched.inputs, rows)]
-    with np.errstate(over="ignore", invalid="ignore"):
-        misses = model.targets.encode(matched.targets, rows) - model.activation(nets)
-        error = float(np.sqrt(np.square(misses).mean()))
-        for index, target in enumerate(model.targets.variables):
-            if target.labels is None:
-                numbers[target.name] = _number_score(truths[:, index], answers[:, index])
-                continue
-            classes[target.name] = _class_score(target, truths[:, index], answers[:, index])
-            remarks += label_notes(target, matched.targets[target.name], rows, is_target=True)
-    labelled = [target.labels is not None for target in model.targets.variables]
-    right = float((truths == answers)[:, labelled].all(axis=1).mean()) if classes else None
-    return Evaluation(len(rows), error, numbers, classes, independent, tuple(remarks), right)
-
-
-def _number_score(truths: Floats, answers: Floats) -> NumberScore:
-    misses = truths - answers
-    square = float(np.square(misses).mean())
-    varies = truths.min() < truths.max()
-    r2 = 1 - float(square / truths.var()) if varies else None
-    return NumberScore(square**0.5, float(np.abs(misses).mean()), r2)
-
-
-def _class_score(target: Variable, truths: Floats, answers: Floats) -> ClassScore:
-    labels = tuple(map(label_text, target.labels or ()))
-    size = len(labels)
-    cells = np.where(truths == UNSEEN, size, truths) * size + answers
-    confusion = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=(size + 1) * size)
-    rows = confusion.reshape(size + 1, size).tolist()
-    kept = rows if any(rows[-1]) else rows[:-1]
-    return ClassScore(float(np.mean(truths == answers)), labels, tuple(map(tuple, kept)))
+    for target in (each for each in model.targets.variables if each.labels):
+        remarks += label_notes(target, matched.targets[target.name], rows, is_target=True)
+    scored = evaluation_of(model, matched.table, responses_to(matched, rows, model.targets))
+    if scored.unlearnt:
+        remarks.append(Finding("test_no_better", targets=scored.unlearnt, rows=scored.rows))
+    return replace(scored, independent=independent, notes=tuple(remarks))

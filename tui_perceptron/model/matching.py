@@ -37,7 +37,7 @@ def match_columns(
     The inputs are checked; a target is not, since prediction ignores it.
     """
     input_names = [variable.name for variable in inputs.variables]
-    target_names = [variable.name for variable in targets.variables]
+    target_names = [variable.name for variable in targets.sources]
     found = by_name(table, origin, input_names, target_names)
     if found is None:
         found = _by_position(table, origin, input_names, target_names)
@@ -99,6 +99,7 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
 
 def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
     """Where these rows go beyond what the training rows showed."""
+    yield from filling_notes(inputs, columns, rows)
     outside = []
     for variable in inputs.variables:
         column = columns[variable.name]
@@ -111,11 +112,24 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
         yield Finding("outside_range", ranges=outside)
 
 
+def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
+    fills = []
+    for each in inputs.variables:
+        column = columns[each.name]
+        if column.missing and (gaps := np.count_nonzero(np.isnan(column.values[rows]))):
+            how = Finding("by_median", median=each.median)
+            if each.labels:
+                how = Finding("by_category", own=each.marks_gaps)
+            fills.append(Finding("filled_column", column=each.name, gaps=int(gaps), how=how))
+    if fills:
+        yield Finding("filled", columns=fills)
+
+
 def label_notes(
     variable: Variable, column: Column, rows: Indices, is_target: bool
 ) -> Iterator[Finding]:
     labels = [label_text(label) for label in variable.labels or ()]
-    texts = [column.text_of(value) for value in np.unique(column.take(rows))]
+    texts = [column.text_of(value) for value in np.unique(column.take(rows)) if not np.isnan(value)]
     places = {text: variable.place_of(text) for text in texts}
     if unseen := [text for text, place in places.items() if place == UNSEEN]:
         yield Finding("unseen_labels", column=variable.name, labels=unseen, is_target=is_target)
@@ -129,7 +143,8 @@ def label_notes(
 
 def _goes_beyond(variable: Variable, column: Column, rows: Indices) -> bool:
     values = column.values if len(rows) == len(column.values) else column.values[rows]
-    pairs = (float(values.min()), variable.minimum), (variable.maximum, float(values.max()))
+    least, most = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    pairs = (least, variable.minimum), (variable.maximum, most)
     return any(low < high and not is_rounding_noise(low, high) for low, high in pairs)
 
 
@@ -160,4 +175,5 @@ def expectation_of(columns: tuple[str, ...], inputs: Recipe, targets: TargetReci
             if each.is_text
         },
         frozenset(each.unit for each in variables),
+        targets=frozenset(fold(each.name) for each in targets.sources),
     )

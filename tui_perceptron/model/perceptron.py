@@ -1,8 +1,8 @@
 """A trained layer with all that it needs to answer, once the table is gone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from ..options.settings import Settings
 from ..table.expectation import Expectation
 from ..table.recipe import Recipe, TargetRecipe
 from ..table.table import Columns, Table
-from ..table.variable import Label, Variable
-from .activation import Activation
+from ..table.variable import UNSEEN, Label, Variable
+from .activation import Activation, softmax
 from .matching import Origin, by_name, expectation_of
 from .positions import layouts, rival_layout
 
@@ -35,6 +35,8 @@ class Perceptron:
     error: float
     exact: bool = False
     """Whether the weights were solved for directly, not learnt by the rule."""
+    decay: float = 0.0
+    """As it was given, or chosen."""
 
     @cached_property
     def expectation(self) -> Expectation:
@@ -42,7 +44,7 @@ class Perceptron:
 
     def ready_to_answer(self, table: Table) -> Table:
         """A table from elsewhere with every row in its place, unless its columns seem shifted."""
-        inputs, targets = self.inputs.variables, self.targets.variables
+        inputs, targets = self.inputs.variables, self.targets.sources
         names = [each.name for each in inputs], [each.name for each in targets]
         known = layouts(self.origin.columns, *names)
         fits = any(len(layout) == len(table.columns) for layout in known)
@@ -80,6 +82,40 @@ class Perceptron:
         answers[np.isnan(nets).any(axis=1)] = np.nan
         return answers
 
+    def shares(self, nets: Floats, span: slice) -> Floats:
+        """Of one class target, a column a label. They are probabilities if f gives those."""
+        f, low_high = self.activation, self.targets.ends[:, span]
+        if span.stop - span.start > 1 and (f.is_joint or self.exact):
+            return softmax(f.alpha * nets[:, span], axis=1)
+        levels = np.clip((f(nets[:, span]) - low_high[0]) / np.ptp(low_high, axis=0), 0, 1)
+        if span.stop - span.start == 1:
+            return np.hstack([1 - levels, levels])
+        levels += 1e-300  # each neuron stands for its class alone, and all may say no
+        return np.asarray(levels / levels.sum(axis=1, keepdims=True))
+
+    @property
+    def gives_probabilities(self) -> bool:
+        has_classes = any(target.labels for target in self.targets.variables)
+        return has_classes and self.activation.gives_probabilities
+
+    @property
+    def weighs_classes(self) -> bool:
+        """Whether the user gave up some accuracy for the sake of a rare class."""
+        return self.settings.balance or self.targets.threshold != 0.5
+
+    @property
+    def to_common_scale(self) -> float:
+        """What its E is multiplied by, to be as if the targets ran from -1 to 1."""
+        return 2 / (float(np.ptp(self.targets.ends, axis=0).mean()) or 2)
+
+    def with_threshold(self, given: object) -> Self:
+        if given is None:
+            return self
+        settings = self.settings.changed({"threshold": given})
+        require_threshold_applies(settings.threshold, self.targets, self.activation)
+        targets = replace(self.targets, threshold=settings.threshold)
+        return replace(self, settings=settings, targets=targets)
+
     def require_sound(self) -> None:
         if self.outcome == "diverged":
             raise refusal("no_model")
@@ -88,14 +124,19 @@ class Perceptron:
         """Whether it misses these targets by little more than it missed those of training."""
         with np.errstate(over="ignore", invalid="ignore"):
             outputs = self.activation(self.net_inputs(inputs, rows))
-            squares = np.square(self.targets.encode(targets, rows) - outputs)
+            squares = np.square(self.targets.encode(self.targets.gathered(targets), rows) - outputs)
             squares = squares[~np.isnan(squares)]
             leeway = 0.01 * (self.activation.high - self.activation.low)
             return bool(len(squares) and np.sqrt(squares.mean()) <= 2 * self.error + leeway)
 
 
+def require_threshold_applies(threshold: float, targets: TargetRecipe, f: Activation) -> None:
+    if threshold != 0.5 and (f.jumps or not targets.has_two_classes):
+        raise refusal("no_threshold", jumps=targets.has_two_classes)
+
+
 def answer_of(target: Variable, value: float) -> Label | None:
     """One entry of `Perceptron.answers` as the user would write it."""
-    if not np.isfinite(value):
+    if not np.isfinite(value) or (target.labels and value == UNSEEN):
         return None
     return float(value) if target.labels is None else target.labels[int(value)]

@@ -1,11 +1,13 @@
 """A model's answers to a table from elsewhere, and its test on one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from ..base.errors import refusal
 from ..base.stop import Stop, ignore
-from ..model.evaluation import Evaluation, MatchedTable, evaluate_table, match_table
+from ..model.evaluation import Evaluation, evaluate_table
+from ..model.matched import MatchedTable, match_table
 from ..model.perceptron import Perceptron
 from ..options.reading import Reading
 from ..reader.formats import open_table
@@ -29,16 +31,27 @@ def match_file(
     reading: Reading,
     stop: Stop,
     on_progress: Callable[[float], None] = ignore,
+    kept: Sequence[str] | None = (),
 ) -> MatchedTable:
-    table = open_table(source, reading, stop, on_progress, model.expectation).table
+    """The cells of the `kept` columns stay as typed too. None keeps the one most like an id."""
+    expected = replace(model.expectation, kept=tuple(kept or ()), keeps_id=kept is None)
+    table = open_table(source, reading, stop, on_progress, expected).table
     return match_table(model, model.ready_to_answer(table))
 
 
-def match_data(model: Perceptron, data: Any) -> MatchedTable:
+def match_data(model: Perceptron, data: Any, targets: Any = None) -> MatchedTable:
     """For one of Python's containers."""
     model.require_sound()
-    table = FrameReader(expected=model.expectation).inputs(data)
-    return match_table(model, model.ready_to_answer(table))
+    reader = FrameReader(expected=model.expectation)
+    matched = match_table(model, model.ready_to_answer(reader.inputs(data)))
+    if targets is None:
+        return matched
+    table, given = reader.table(data, targets)
+    names = [each.name for each in model.targets.sources]
+    if given != len(names):
+        raise refusal("target_count", needed=len(names), targets=names, given=given)
+    columns = dict(zip(names, table.columns[-given:], strict=True))
+    return replace(matched, targets=model.targets.gathered(columns))
 
 
 def match_typed(model: Perceptron, texts: Sequence[str]) -> MatchedTable:

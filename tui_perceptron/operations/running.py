@@ -1,18 +1,21 @@
 """Training, sweeping, stepping and the study. Each reports its progress, and obeys Stop."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from ..base.stop import Stop, ignore
+from ..base.stop import OnStage, Stop, ignore
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.study import Study, make_study
 from ..experiments.sweep import Sweep, sweeping
+from ..experiments.validation import require_enough_rows, validated
 from ..learning.sample import Sample
 from ..learning.stepping import Stepper
-from ..learning.training import Result, train_to_end, training
+from ..learning.training import Result, training
+from ..learning.tuning import tuned
 from ..options.settings import Settings
 from ..options.speeds import SPEEDS
 from ..reader.formats import Opened
@@ -32,16 +35,23 @@ def run_training(
     stop: Stop,
     on_progress: Callable[[Result], object] = ignore,
     on_prepared: Callable[[Sample], object] = ignore,
+    on_stage: OnStage = ignore,
 ) -> Result:
     """`on_prepared` may still refuse, before any time is spent on epochs."""
     on_prepared(sample := task.sample(stop))
-    return _last(training(sample, task.settings, stop), on_progress)
+    require_enough_rows(sample, task.settings)
+    sample = tuned(sample, task.settings, stop, on_stage)
+    trained = _last(training(sample, task.settings, stop, on_stage), on_progress)
+    if (scored := validated(trained, stop, on_stage)) is not trained:
+        on_progress(scored)
+    return scored
 
 
 def run_sweep(
     task: Task, speeds: Sequence[float] | None, stop: Stop, on_progress: Callable[[Sweep], object]
 ) -> Sweep:
-    return _last(sweeping(task.sample(stop), task.settings, speeds, stop), on_progress)
+    sample = replace(task, settings=task.settings.for_a_sweep()).sample(stop)
+    return _last(sweeping(sample, task.settings, speeds, stop), on_progress)
 
 
 def run_study(
@@ -63,12 +73,12 @@ def run_study(
 
 
 def stepper_for(task: Task, stop: Stop) -> Stepper:
-    return Stepper(task.sample(stop), task.settings)
+    return Stepper(tuned(task.sample(stop), task.settings, stop), task.settings)
 
 
 def diagnose_afresh(task: Task, stop: Stop) -> Diagnosis:
     """The verdict on a run of which only the model was kept."""
-    return diagnose(train_to_end(task.sample(stop), task.settings, stop), stop)
+    return diagnose(run_training(task, stop, lambda _: stop.check()), stop)
 
 
 def warm_up() -> None:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ..base.stop import Stop
-from ..learning.sample import Sample, prepare
+from ..learning.preparing import prepare
+from ..learning.sample import Sample
 from ..options.settings import Settings
 from ..table.roles import Roles, choose_roles
 from ..table.split import split_rows
@@ -23,5 +24,5 @@ class Task:
 
 
 def task_for(table: Table, request: Request) -> Task:
-    roles = choose_roles(table, request.choice)
-    return Task(table, roles, table.default_settings.changed(request.changes))
+    settings = table.default_settings.changed(request.changes)
+    return Task(table, choose_roles(table, request.choice, settings.fills), settings)

@@ -19,9 +19,10 @@ from .conversions import (
 from .option import OptionGroup, one_of, option, options_of, switch
 
 DEFAULT_EPOCHS = 10_000
-ACTIVATIONS = ("linear-threshold", "tanh", "sigmoid", "linear", "step")
+ACTIVATIONS = ("linear-threshold", "tanh", "sigmoid", "linear", "step", "softmax")
 NAMED_INITS = ("random", "zeros", "ramp")
 LARGEST_LIMIT = 1e9
+MOST_FOLDS = 1_000
 
 WeightRows = tuple[tuple[float, ...], ...]
 
@@ -29,6 +30,12 @@ WeightRows = tuple[tuple[float, ...], ...]
 def _limits(given: Any) -> tuple[float, float]:
     low, high = map(read_number, given.split() if isinstance(given, str) else given)
     return within(low, -LARGEST_LIMIT, high), within(high, low, LARGEST_LIMIT)
+
+
+def _folds(given: Any) -> int:
+    if (folds := whole_number(0, MOST_FOLDS, given)) == 1:
+        raise ValueError
+    return folds
 
 
 def _init(given: Any) -> str | WeightRows:
@@ -51,7 +58,7 @@ class Settings(OptionGroup):
     activation: str = one_of(
         ("auto", *ACTIVATIONS),
         "Activation",
-        "The function f in Y = f(S). Auto is linear for numbers, tanh for classes.",
+        "The f in Y = f(S). Auto: linear for numbers, tanh or softmax for classes.",
     )
     b0: float = option(
         0.0,
@@ -146,15 +153,42 @@ class Settings(OptionGroup):
     seed: int = option(
         0,
         "Seed",
-        "Fixes the random weights, the row order and the held-out rows.",
+        "Fixes the random weights, the row order, the held-out rows and the folds.",
         "a whole number from 0 to 4294967295",
         partial(whole_number, 0, 2**32 - 1),
     )
     exact: bool | None = switch(
         ("auto", "on", "off"),
         "Exact finish",
-        "End on the directly solved weights. Auto: if an automatic run falls short.",
-        used_by=("auto", "linear", "tanh", "sigmoid"),
+        "End on the directly solved weights. Auto: in an automatic run.",
+        used_by=("auto", "linear", "tanh", "sigmoid", "softmax"),
+    )
+    missing: str = one_of(
+        ("fill", "drop"), "Missing", "Fill a missing input from the training rows, or drop its row."
+    )
+    decay: float | None = option(
+        None,
+        "Decay",
+        "Pulls each weight but w0 toward 0. Auto: by validation, in an automatic run.",
+        "auto or a number from 0",
+        optional(partial(from_zero, 1e30)),
+    )
+    folds: int | None = option(
+        None,
+        "Folds",
+        "Cross-validate in so many parts. Auto: in an automatic run. 0: never.",
+        f"auto, 0 or a whole number from 2 to {MOST_FOLDS}",
+        optional(_folds),
+    )
+    balance: bool = switch(
+        ("off", "on"), "Balance", "Let each class count equally, however few rows it has."
+    )
+    threshold: float = option(
+        0.5,
+        "Threshold",
+        "Answer the second of two classes from this probability up.",
+        "a share above 0 and below 1",
+        lambda given: within(fraction(given), 0, 1),
     )
 
     def __post_init__(self) -> None:
@@ -174,6 +208,14 @@ class Settings(OptionGroup):
     @property
     def epoch_limit(self) -> int:
         return self.epochs or DEFAULT_EPOCHS
+
+    @property
+    def fills(self) -> bool:
+        return self.missing == "fill"
+
+    def for_a_sweep(self) -> "Settings":
+        """Each run of a sweep sets Speed, so none of them is automatic."""
+        return replace(self, speed=1.0)
 
     @property
     def automatic(self) -> bool:

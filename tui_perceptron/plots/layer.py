@@ -8,7 +8,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices, thinned
 from ..base.numbers import brief
 from ..model.equation import net_input_line
-from ..model.evaluation import MatchedTable
+from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..table.variable import label_text
 from .figure import Axis, Figure, Guide, Series, style

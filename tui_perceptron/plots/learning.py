@@ -7,12 +7,15 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.numbers import brief
 from ..experiments.facts import Floor
+from ..experiments.history import Run
 from ..experiments.sweep import Point
 from ..learning.curve import Curve
 from .figure import Axis, Figure, Guide, Marker, Series, style
 
 
-def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floor | None) -> Figure:
+def error_figure(
+    curves: Mapping[str, Curve], epsilon: float | None, floor: Floor | None, name: str = "E"
+) -> Figure:
     """One run with its test rows, or several runs' training errors by their names."""
     series = [
         Series(
@@ -31,14 +34,29 @@ def error_figure(curves: Mapping[str, Curve], epsilon: float | None, floor: Floo
     guides = [Guide(f"Epsilon {epsilon:g}", epsilon, "dashed", "yellow")] if epsilon else []
     errors = np.concatenate([curve.train for curve in curves.values()])
     if floor and not floor.beaten_by(errors.min(initial=np.inf)):
-        name = "floor" if floor.exact else "est. floor"
-        guides.append(Guide(f"{name} {brief(floor.error, 3)}", floor.error, "solid", "green"))
+        kind = "floor" if floor.exact else "est. floor"
+        guides.append(Guide(f"{kind} {brief(floor.error, 3)}", floor.error, "solid", "green"))
     epochs = max(curve.epochs.max(initial=1) for curve in curves.values())
     return Figure(
         Axis("epoch", log=bool(epochs > 200), whole=True),
-        Axis("E", log=_is_wide(errors), guides=tuple(guides)),
+        Axis(name, log=_is_wide(errors), guides=tuple(guides)),
         tuple(series),
     )
+
+
+def runs_figure(runs: Sequence[Run], chosen: Run) -> Figure:
+    """Their errors by epoch. Where their outputs have different ranges, all are put on one."""
+    floor = chosen.diagnosis.floor if chosen.diagnosis else None
+    factors = [run.model.to_common_scale for run in runs]
+    names = [f"run {run.number}" if len(runs) > 1 else "train" for run in runs]
+    if np.allclose(factors, factors[0]):
+        curves = {name: run.curve for name, run in zip(names, runs, strict=True)}
+        return error_figure(curves, chosen.model.settings.epsilon, floor)
+    curves = {
+        name: Curve(run.curve.points * [1, factor, factor])
+        for name, run, factor in zip(names, runs, factors, strict=True)
+    }
+    return error_figure(curves, None, None, "E on -1..1")
 
 
 def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float | None) -> Figure:

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from ..base.text import printable
 from ..options.option import OptionGroup
 from ..options.reading import Reading
-from ..options.settings import Settings
+from ..options.settings import SETTINGS, Settings
 from ..options.speeds import SPEEDS
 from ..reader.formats import Opened
-from ..table.roles import Roles, is_class, why_unusable
+from ..table.classes import is_class
+from ..table.roles import Roles, usual_targets
 from ..table.table import Table
+from ..table.unusable import set_aside
 
 
 def command_line(
@@ -23,32 +25,33 @@ def command_line(
             command,
             f"./{opened.source}" if dashed else opened.source,
             *_changed_flags(opened.asked, Reading()),
-            *_role_flags(opened.table, roles),
+            *_role_flags(opened.table, roles, settings.fills),
             *_changed_flags(settings, opened.table.default_settings),
             *([SPEEDS.flag, speeds] if speeds else []),
         ]
     )
 
 
-def _role_flags(table: Table, roles: Roles) -> Iterator[str]:
+def _role_flags(table: Table, roles: Roles, fills: bool) -> Iterator[str]:
     def flags(flag: str, indices: Sequence[int]) -> Iterator[str]:
         for index in indices:
             name = table.names[index]
             yield from (flag, name if table.named and printable(name) == name else str(index + 1))
 
-    usable = [index for index, column in enumerate(table.columns) if not why_unusable(column)]
-    all_usable = set(roles.inputs + roles.targets) <= set(usable)
+    usable = set(range(len(table.columns))) - set_aside(table, fills).keys()
+    all_usable = set(roles.inputs + roles.targets) <= usable
+    ignored = sorted(usable & set(roles.having("ignored")))
     if not all_usable or min(roles.targets) < max(roles.inputs):
         yield from flags("--target", roles.targets)
-    elif len(roles.targets) != table.neurons:
+    elif roles.targets != usual_targets(table, sorted(usable - set(ignored))):
         yield from ("--neurons", str(len(roles.targets)))
     if all_usable:
-        yield from flags("--ignore", sorted(set(usable) & set(roles.having("ignored"))))
+        yield from flags("--ignore", ignored)
     else:
         yield from flags("--input", roles.inputs)
     numeric = [index for index in roles.targets if not table.columns[index].is_text]
     classes = [index for index in numeric if index in roles.classes]
-    if classes == [index for index in numeric if is_class(table.columns[index])]:
+    if classes == [index for index in numeric if is_class(table, index)]:
         return
     yield "--classes" if classes == numeric else "--no-classes"
     if classes and classes != numeric:
@@ -60,3 +63,10 @@ def _changed_flags(given: OptionGroup, defaults: OptionGroup) -> Iterator[str]:
     for name, each in given.options.items():
         if getattr(given, name) != getattr(defaults, name):
             yield from each.as_flags(getattr(given, name))
+
+
+def with_threshold_flag(command: str, threshold: float) -> str:
+    option, words = SETTINGS["threshold"], shlex.split(command)
+    if option.flag in words:
+        del words[words.index(option.flag) : words.index(option.flag) + 2]
+    return shlex.join(words + option.as_flags(threshold) * (threshold != Settings().threshold))

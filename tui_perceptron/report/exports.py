@@ -12,7 +12,7 @@ from ..base.numbers import in_full
 from ..base.stop import Stop
 from ..base.text import printable
 from ..storage.atomic import is_stream, writing
-from .grid import Cell, Grid, grid_of
+from .grid import Cell, Grid
 
 _HARMLESS = re.compile(r"[-+/ ]+|[=@]|[-+]\d+([.,]\d+)?%?")
 
@@ -36,11 +36,10 @@ def export_csv(grid: Grid, path: Path, stop: Stop) -> None:
         write("utf-8-sig")  # Excel takes a file without this mark for the local code page
 
 
-def header_line(grid: Grid) -> str:
-    """The first line of its export, without the line end."""
+def csv_text(grid: Grid) -> str:
     text = io.StringIO()
-    write_csv(grid_of(grid.headers, []), text, Stop())
-    return text.getvalue()[:-1]
+    write_csv(grid, text, Stop())
+    return text.getvalue()
 
 
 def _safe(row: Iterable[Cell]) -> list[str]:

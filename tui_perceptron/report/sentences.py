@@ -1,6 +1,7 @@
 """The one-line summaries, and the formulas with their numbers."""
 
 from ..base.numbers import brief
+from ..base.stop import Stage
 from ..experiments.sweep import Sweep
 from ..learning.stepping import Step
 from ..model.evaluation import Evaluation
@@ -64,9 +65,85 @@ def outcome_line(model: Perceptron) -> str:
 def test_line(evaluation: Evaluation) -> str:
     rows = count(evaluation.rows, "row")
     opening = f"Test on {rows}" if evaluation.independent else f"Not a test: {rows} it trained on"
-    accuracy = evaluation.accuracy
-    right = "" if accuracy is None else f", accuracy {percent(accuracy)}"
-    return f"{opening}: E = {brief(evaluation.error)}{right}"
+    return f"{opening}: {score_text(evaluation)} · E = {brief(evaluation.error)}"
+
+
+def headline(model: Perceptron, validation: Evaluation | None) -> str:
+    """What to expect on new rows, if that is known; else how the run ended."""
+    if validation is None:
+        return outcome_line(model)
+    ending = f"E = {brief(model.error)}" if model.settings.automatic else outcome_line(model)
+    return f"{validation_line(validation)} · {ending}"
+
+
+def validation_line(validation: Evaluation) -> str:
+    return f"New rows: {score_text(validation)}"
+
+
+def validation_method(validation: Evaluation) -> str:
+    blind = " or ".join(
+        ["the commonest class"] * bool(validation.classes) + ["the mean"] * bool(validation.numbers)
+    )
+    return (
+        f"By {validation.folds}-fold cross-validation on {count(validation.rows, 'row')}, ± one"
+        f" standard error. The baseline always answers {blind}."
+    )
+
+
+def score_text(scored: Evaluation) -> str:
+    """In the user's units, beside the baseline. Of several numbers it gives the first."""
+
+    def stated(value: str, spread: str | None, unit: str, baseline: str | None) -> str:
+        text = f"{value} ± {spread}{unit}" if spread else value + unit
+        return f"{text}, baseline {baseline}" if baseline else text
+
+    def of_share(share: float, spread: float, baseline: float | None, unit: str) -> str:
+        blind = None if baseline is None else percent(baseline)
+        return stated(percent(share), f"{brief(100 * spread, 2)}%", unit, blind)
+
+    parts = []
+    if scored.by_class and scored.sole_class:
+        parts.append(of_share(*scored.sole_class.balanced(), " right by class"))
+    elif scored.accuracy is not None:
+        spread = scored.spread.accuracy or 0.0
+        parts.append(of_share(scored.accuracy, spread, scored.baseline.accuracy, " right"))
+    for name, score in list(scored.numbers.items())[:1]:
+        several = len(scored.numbers) + len(scored.classes) > 1
+        error, blind = (
+            it and brief(it, digits) for it, digits in ((score.spread, 2), (score.baseline, 4))
+        )
+        value = f"RMSE {f'of {name} ' * several}{brief(score.rmse)}"
+        parts.append(stated(value, error or None, "", blind or None))
+    return "; ".join(parts)
+
+
+def odds_line(scored: Evaluation, model: Perceptron) -> str:
+    """How good its probabilities are; empty for numbers."""
+    figures = {"AUC": scored.auc, "log-loss": scored.log_loss}
+    if scored.auc is not None and not model.activation.jumps:
+        figures["threshold"] = model.targets.threshold
+    return " · ".join(f"{name} {brief(it, 3)}" for name, it in figures.items() if it is not None)
+
+
+def stage_line(stage: Stage) -> str:
+    doing = {
+        "tuning": "Choosing the decay",
+        "solving": "Solving exactly",
+        "validating": "Cross-validating",
+    }
+    return f"{doing[stage.name]}…{f' {stage.share:.0%}' if stage.share else ''}"
+
+
+def decay_text(model: Perceptron) -> str:
+    largest = model.decay * model.inputs.decay_factors.max()
+    of_categories = f", {largest:g} for categories" if largest > model.decay else ""
+    return f"{model.decay:g}, 0 for w0{of_categories}"
+
+
+def change_formula(model: Perceptron) -> str:
+    """What one row adds to a weight."""
+    change = "((T - Y) * x - decay * w)" if model.decay else "(T - Y) * x"
+    return f"speed * {change}"
 
 
 def sweep_line(sweep: Sweep) -> str:
@@ -97,6 +174,7 @@ def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> lis
     def term(value: float) -> str:
         return f"({brief(value)})" if value < 0 else brief(value)
 
+    decay = f"; decay {decay_text(model)}" if model.decay else ""
     pairs = list(zip(step.before[neuron], step.inputs, strict=True))
     products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:most])
     target, output = step.targets[neuron], step.outputs[neuron]
@@ -107,5 +185,5 @@ def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> lis
         f"S = {products}{' + ...' if len(pairs) > most else ''} = {brief(step.nets[neuron])}",
         f"Y = {formula}",
         f"T - Y = {brief(target)} - {term(output)} = {brief(target - output)};"
-        f" speed {brief(step.speed)}",
+        f" speed {brief(step.speed)}" + decay,
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..base.numbers import brief
 from ..experiments.study import Study
-from ..model.evaluation import match_table
+from ..model.matched import match_table
 from ..options.settings import SETTINGS
 from ..plots.layer import fit_figure
 from ..plots.learning import error_figure, speed_figure
@@ -13,15 +13,9 @@ from ..reader.source import source_name
 from .document import Block, Listing, Numbered, Title
 from .equation_text import equation_lines
 from .grid import Cell, Grid, grid_of
-from .result_grids import (
-    columns_grid,
-    outputs_grid,
-    rows_grid,
-    score_grids,
-    sweep_grid,
-    weights_grid,
-)
-from .sentences import outcome_line, reading_line, sweep_line, test_line
+from .result_grids import columns_grid, outputs_grid, rows_grid, sweep_grid, weights_grid
+from .score_grids import score_grids
+from .sentences import change_formula, decay_text, outcome_line, reading_line, sweep_line, test_line
 from .wording import FOR_COMMANDS
 from .words import count, percent
 
@@ -82,14 +76,18 @@ def _method(study: Study) -> Iterator[Block]:
         "scaling": scaling if model.inputs.minmax else "none",
         "net input": "S = w0 + w1*x1 + ... + wN*xN",
         "output": f"Y = {activation.formula}",
-        "update": "wi = wi + speed * (T - Y) * xi, with x0 = 1 and T the target",
+        "update": f"w = w + {change_formula(model)}, with x0 = 1 and T the target",
         "error": "E = sqrt(mean of (T - Y)^2 over rows and neurons), after each epoch",
     }
+    if model.decay:
+        formulas["decay"] = decay_text(model)
+    if model.settings.balance:
+        formulas["balance"] = "speed is multiplied by rows / (classes * rows of this row's class)"
     yield Listing([f"{name:<11}{formula}" for name, formula in formulas.items()])
     rows: list[list[Cell]] = [
         [setting.label, setting.write(getattr(study.sweep.settings, name))[:80]]
         for name, setting in SETTINGS.items()
-        if name not in ("activation", "speed", "linear_speed", "exact")
+        if name not in ("activation", "speed", "linear_speed", "exact", "folds", "decay")
         and setting.applies_to(activation.name)
     ]
     yield grid_of(["Setting", "Value"], [["Activation", activation.name], *rows])

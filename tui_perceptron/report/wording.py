@@ -114,7 +114,7 @@ class AppVoice(Voice):
 
     def how(self, option: Option, values: list[str], told: set[str]) -> str:
         if option.name in COLUMN_CHOICE:
-            return self.roles_key
+            return f"it in Data ({self.roles_key}, then C)" if values else self.roles_key
         way = option.label + (f" to {' or '.join(values)}" if values else "")
         if option.name in READING and self.reading_key not in told:
             told.add(self.reading_key)

@@ -37,6 +37,8 @@ class _VariableRecord(Struct):
     maximum: float
     labels: tuple[str | float, ...] | None
     unit: str = ""
+    median: float = 0.0
+    marks_gaps: bool = False
 
 
 class _OriginRecord(Struct):
@@ -62,6 +64,8 @@ class _ModelRecord(Struct):
     error: Annotated[float, Meta(ge=0)]
     exact: bool
     origin: _OriginRecord
+    decay: Annotated[float, Meta(ge=0)] = 0.0
+    one_hot: tuple[str, ...] = ()
 
 
 def record_of_model(model: Perceptron) -> Record:
@@ -80,6 +84,8 @@ def record_of_model(model: Perceptron) -> Record:
         math.inf if math.isnan(model.error) else model.error,
         model.exact,
         _OriginRecord(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
+        model.decay,
+        model.targets.one_hot,
     )
     return msgspec.structs.asdict(record)
 
@@ -90,34 +96,55 @@ def model_from(stored: Record) -> Perceptron:
     record = msgspec.convert(migrated(stored, MODEL_MIGRATIONS), _ModelRecord)
     f, origin, minmax = record.activation, record.origin, record.scale == "minmax"
     _require(f.name in FUNCTIONS and -LARGEST_LIMIT < f.low < f.high < LARGEST_LIMIT, "activation")
-    names = [each.name for each in record.inputs + record.targets]
+    activation = FUNCTIONS[f.name](f.b0, f.b1, f.alpha, f.low, f.high)
+    settings = Settings(**only_for(SETTINGS, record.settings))
+    inputs = Recipe(
+        tuple(map(_variable_from, record.inputs)), activation.input_limits, minmax, settings.fills
+    )
+    targets = TargetRecipe(
+        tuple(map(_variable_from, record.targets)),
+        (f.low, f.high),
+        minmax,
+        threshold=settings.threshold,
+        one_hot=record.one_hot,
+    )
+    names = [each.name for each in inputs.variables + targets.sources]
     _require(len(set(names)) == len(names) and set(names) <= set(origin.columns), "columns")
-    inputs = Recipe(tuple(map(_variable_from, record.inputs)), (f.low, f.high), minmax)
-    targets = TargetRecipe(tuple(map(_variable_from, record.targets)), (f.low, f.high), minmax)
+    if record.one_hot or activation.is_joint:
+        fewest = 3 if activation.is_joint else 2
+        _require(
+            len(record.targets) == 1 and len(record.targets[0].labels or ()) >= fewest, "targets"
+        )
     _require(list(map(len, record.weights)) == [1 + inputs.width] * targets.width, "weights")
     return Perceptron(
         np.array(record.weights),
-        FUNCTIONS[f.name](f.b0, f.b1, f.alpha, f.low, f.high),
+        activation,
         inputs,
         targets,
         Origin(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
-        Settings(**only_for(SETTINGS, record.settings)),
+        settings,
         record.outcome,
         record.epochs,
         record.error,
         record.exact,
+        record.decay,
     )
 
 
 def _record_of_variable(each: Variable) -> _VariableRecord:
-    return _VariableRecord(each.name, each.minimum, each.maximum, each.labels, each.unit)
+    return _VariableRecord(
+        each.name, each.minimum, each.maximum, each.labels, each.unit, each.median, each.marks_gaps
+    )
 
 
 def _variable_from(each: _VariableRecord) -> Variable:
     _require(-LARGEST_VALUE <= each.minimum <= each.maximum <= LARGEST_VALUE, "ranges")
+    _require(abs(each.median) <= LARGEST_VALUE, "ranges")
     if (labels := each.labels) is not None:
         _require(len(set(labels)) == len(labels) and len(set(map(type, labels))) == 1, "labels")
-    return Variable(each.name, each.minimum, each.maximum, each.labels, each.unit)
+    return Variable(
+        each.name, each.minimum, each.maximum, each.labels, each.unit, each.median, each.marks_gaps
+    )
 
 
 def _require(holds: bool, part: str) -> None:

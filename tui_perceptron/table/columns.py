@@ -1,6 +1,7 @@
 """Gathers one column, chunk by chunk, and decides at the end whether it is numbers or text."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -29,6 +30,7 @@ from .labels import text_column
 from .table import DATES, Column
 
 MOST_CODES = 12  # more different numbers than this before one letter are amounts
+COMMON_WORDS = 0.05  # of a column's cells
 _NEITHER = (math.nan, math.nan)
 
 
@@ -77,6 +79,15 @@ def spelled(codes: NDArray[Any], texts: Sequence[str]) -> Spelled:
     return Spelled(codes.astype(np.int32), texts, point, comma, np.array([*words, False]))
 
 
+def as_typed(chunks: list[Chunk]) -> NDArray[np.object_]:
+    def cells(chunk: Chunk) -> NDArray[np.object_]:
+        if isinstance(chunk, Spelled):
+            return np.array([*chunk.texts, ""], dtype=object)[chunk.codes]
+        return np.array(["" if np.isnan(value) else in_full(value) for value in chunk], object)
+
+    return np.concatenate(list(map(cells, chunks)))
+
+
 def missing_in(chunk: Chunk) -> NDArray[np.bool_]:
     if isinstance(chunk, Spelled):
         return np.asarray(
@@ -109,7 +120,8 @@ class ColumnMaker:
         if labels is not None:
             return self.text(name, chunks, labels)
         if not _mostly_words(chunks):
-            return self._numbers(name, chunks)
+            numbers = self._numbers(name, chunks)
+            return self._with_words(numbers, chunks) if numbers.fault else numbers
         if (found := _without_unit(chunks, self.expected.units)) is None:
             return self.text(name, chunks, None)
         bare, unit = found
@@ -137,6 +149,23 @@ class ColumnMaker:
         some = (column.labels or ())[:200]
         dates = 2 * sum(map(is_date_or_time, some)) > len(some)
         return replace(column, unusable=DATES) if dates else column
+
+    def _with_words(self, numbers: Column, chunks: list[Chunk]) -> Column:
+        """Words too common among whole numbers to be slips: codes as tickets have, or "3+"."""
+        words: Counter[str] = Counter()
+        for chunk in chunks:
+            if isinstance(chunk, Spelled):
+                found, counts = np.unique(chunk.codes[chunk.words[chunk.codes]], return_counts=True)
+                words.update(
+                    dict(zip((chunk.texts[at] for at in found), counts.tolist(), strict=True))
+                )
+        rare = words.total() < max(COMMON_WORDS * len(numbers.values), 3)
+        if rare or self.expected.names or np.any(numbers.values % 1 > 0):
+            return numbers
+        if len(words) > MOST_CODES and not any(map(is_measurement, words)):
+            return replace(numbers, unusable=Finding("is_codes"))
+        few = are_few_codes(numbers.values) and min(words.values()) >= 3
+        return self.text(numbers.name, chunks, None) if few else numbers
 
     def _numbers(self, name: str, chunks: list[Chunk]) -> Column:
         dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
@@ -184,6 +213,12 @@ class ColumnMaker:
         if self.decimal_given:
             return Finding("other_mark", at=at, cell=cell.strip(), comma=self.decimal == ",")
         return either_way(at, cell)
+
+
+def are_few_codes(values: NDArray[Any]) -> bool:
+    """Whether they are a few whole numbers, over and over."""
+    distinct = np.unique(values[~np.isnan(values)])
+    return 0 < len(distinct) <= min(MOST_CODES, len(values) / 5) and not np.any(distinct % 1)
 
 
 def _mostly_words(chunks: list[Chunk]) -> bool:

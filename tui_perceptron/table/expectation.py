@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+ALL_COLUMNS = "all"
+
 
 @dataclass(frozen=True)
 class Expectation:
@@ -12,3 +14,8 @@ class Expectation:
     labels: dict[str, frozenset[str]] = field(default_factory=dict)
     """Of each column of text."""
     units: frozenset[str] = frozenset()
+    kept: tuple[str, ...] = ()
+    """The columns whose cells are wanted as they were typed too, as the user named them."""
+    keeps_id: bool = False
+    """Whether the first named column that is no input or target is wanted so."""
+    targets: frozenset[str] = frozenset()

@@ -10,7 +10,7 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import fold
 from ..options.column_choice import ColumnRef
-from .expectation import Expectation
+from .expectation import ALL_COLUMNS, Expectation
 from .roles import find_column
 from .table import Column, Table, distinct_names
 
@@ -40,13 +40,29 @@ def label_places(
     """Those that the user asked for, and those that a model knows by these names."""
     if not (asked or expected.labels):
         return {}
-    distinct = distinct_names(names)
-    outline = Table(tuple(Column(name, np.empty(0)) for name in distinct), table)
+    outline = _outline(names, table)
     places: LabelPlaces = {find_column(outline, ref): frozenset() for ref in asked}
-    for place, name in enumerate(map(fold, distinct)):
+    for place, name in enumerate(map(fold, outline.names)):
         if names[place] and name in expected.labels:
             places[place] = expected.labels[name]
     return places
+
+
+def kept_places(names: Sequence[str], table: str, expected: Expectation) -> set[int]:
+    if expected.keeps_id:
+        used = expected.inputs | expected.targets | {""}
+        return set([place for place, name in enumerate(names) if fold(name) not in used][:1])
+    return set(kept_columns(_outline(names, table), expected.kept)) if expected.kept else set()
+
+
+def kept_columns(table: Table, refs: Sequence[str]) -> list[int]:
+    if ALL_COLUMNS in refs and ALL_COLUMNS not in table.names:
+        return list(range(len(table.columns)))
+    return list(dict.fromkeys(find_column(table, ref) for ref in refs))
+
+
+def _outline(names: Sequence[str], table: str) -> Table:
+    return Table(tuple(Column(name, np.empty(0)) for name in distinct_names(names)), table)
 
 
 def with_row_names_marked(column: Column, header: str, first: bool) -> Column:

@@ -14,10 +14,14 @@ import numpy as np
 from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
 from ..options.settings import Settings
+from .one_hot import joined
 from .scaling import Scaling
-from .table import Columns
-from .terms import Categories, Number, Term, TwoClasses, Unit
-from .variable import Variable, learn_variable
+from .table import Columns, distinct_names
+from .terms import Categories, Gap, Number, Term, TwoClasses, Unit
+from .variable import MOST_LABELS, Variable, learn_variable
+
+# A category's input lies at the limits, about four times as far out as a usual scaled number.
+CATEGORY_DECAY = 16.0
 
 
 @dataclass(frozen=True)
@@ -25,14 +29,17 @@ class Recipe:
     variables: tuple[Variable, ...]
     limits: tuple[float, float]
     minmax: bool
+    fills: bool = False
+    """Whether a row with some of its values gets the others filled in."""
 
     @cached_property
     def terms(self) -> list[Term]:
-        # An unseen category counts as the average of the known ones.
-        return [
-            Categories(each, 1 / len(each.labels)) if each.labels else Number(each)
-            for each in self.variables
-        ]
+        terms: list[Term] = []
+        for each in self.variables:
+            # An unseen category counts as the average of the known ones.
+            terms.append(Categories(each, 1 / len(each.labels)) if each.labels else Number(each))
+            terms += [Gap(each)] * each.marks_gaps
+        return terms
 
     def encode(self, columns: Columns, rows: Indices | slice) -> Floats:
         return self.scaling.apply(self.unscaled(columns, rows))
@@ -42,6 +49,9 @@ class Recipe:
         values = np.empty((self.width, len(cells[self.variables[0].name])))
         for term, span in zip(self.terms, self.spans, strict=True):
             values[span] = term.values(cells)
+        if self.fills and any(columns[name].missing for name in cells):
+            np.copyto(values, self._if_missing, where=np.isnan(values))
+            values[:, np.isnan(list(cells.values())).all(axis=0)] = np.nan
         return values.T
 
     @cached_property
@@ -50,7 +60,15 @@ class Recipe:
 
     @cached_property
     def names(self) -> list[str]:
-        return [unit.name for unit in self.units]
+        names = [unit.name for unit in self.units]
+        return names if len(set(names)) == len(names) else distinct_names(names)
+
+    @cached_property
+    def units_by_column(self) -> dict[str | None, list[int]]:
+        places: dict[str | None, list[int]] = {}
+        for place, unit in enumerate(self.units):
+            places.setdefault(unit.column, []).append(place)
+        return places
 
     @property
     def width(self) -> int:
@@ -63,8 +81,17 @@ class Recipe:
         return [slice(start, end) for start, end in pairwise(ends)]
 
     @cached_property
+    def decay_factors(self) -> Floats:
+        """What the decay is multiplied by for each unit's weight."""
+        return np.array([CATEGORY_DECAY if unit.is_code else 1.0 for unit in self.units])
+
+    @cached_property
     def scaling(self) -> Scaling:
         return Scaling(*np.array([self._scale_of(unit) for unit in self.units]).T.copy())
+
+    @cached_property
+    def _if_missing(self) -> Floats:
+        return np.array([[unit.if_missing] for unit in self.units])
 
     @cached_property
     def _units_by_term(self) -> list[list[Unit]]:
@@ -86,8 +113,28 @@ class Recipe:
         return 0.0  # so that such an input has no influence
 
 
+@dataclass(frozen=True)
 class TargetRecipe(Recipe):
     """Each target is one term, so that the neurons' outputs can be turned back into answers."""
+
+    threshold: float = 0.5
+    one_hot: tuple[str, ...] = ()
+    """The columns that its only target is joined from, one for each class, if it is."""
+
+    @property
+    def sources(self) -> tuple[Variable, ...]:
+        """The columns that a table holds its targets in."""
+        return tuple(Variable(name, -1.0, 1.0, None) for name in self.one_hot) or self.variables
+
+    def gathered(self, sources: Columns) -> Columns:
+        """A column for each target."""
+        name = self.variables[0].name
+        return {name: joined(name, sources)} if self.one_hot else sources
+
+    @property
+    def has_two_classes(self) -> bool:
+        """Whether any target has, so that the threshold counts."""
+        return any(len(each.labels or ()) == 2 for each in self.variables)
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -95,13 +142,31 @@ class TargetRecipe(Recipe):
 
     @cached_property
     def cuts(self) -> Floats:
-        """For each unit, the scaled value midway between its lowest and its highest."""
-        return self.scaling.apply(np.array([(u.minimum + u.maximum) / 2 for u in self.units]))
+        """For each unit, the scaled value that divides its answers: midway, or the threshold."""
+        shares = [self.threshold if len(t.labels or ()) == 2 else 0.5 for t in self.neuron_targets]
+        ends = np.array([(unit.minimum, unit.maximum) for unit in self.units])
+        return self.scaling.apply(ends[:, 0] * np.subtract(1, shares) + ends[:, 1] * shares)
+
+    @cached_property
+    def ends(self) -> Floats:
+        """Two rows: each unit's lowest and highest, scaled."""
+        return self.scaling.apply(np.array([(u.minimum, u.maximum) for u in self.units]).T)
 
     @cached_property
     def neuron_targets(self) -> list[Variable]:
         spans = zip(self.variables, self.spans, strict=True)
         return [target for target, span in spans for _ in range(span.start, span.stop)]
+
+    def truths(self, columns: Columns, rows: Indices) -> Floats:
+        """For each row and target, its number or its place in the labels."""
+        return np.column_stack([each.read(columns[each.name], rows) for each in self.variables])
+
+    def classes_of(self, truths: Floats) -> Indices:
+        """A number from 0 for each row's class, or combination of classes."""
+        joint = np.zeros(len(truths), dtype=np.int64)
+        for places in truths.T[[each.labels is not None for each in self.variables]]:
+            joint = np.unique(joint * (MOST_LABELS + 1) + places, return_inverse=True)[1]
+        return joint
 
     def choose(self, span: slice, nets: Floats, outputs: Floats) -> Indices:
         """The class that these units stand for: by the cut for one, else the largest net input."""
@@ -123,7 +188,7 @@ def fit_recipe(
     for name, column in columns.items():
         stop.check()
         variables.append(learn_variable(name, column, rows, column.is_text or column.is_category))
-    return Recipe(tuple(variables), limits, settings.scale == "minmax")
+    return Recipe(tuple(variables), limits, settings.scale == "minmax", settings.fills)
 
 
 def _target_term(target: Variable) -> Term:

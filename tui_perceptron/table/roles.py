@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import fold
 from ..options.column_choice import ColumnChoice, ColumnRef
+from .classes import has_few_whole_values, is_class
 from .labels import spelling_notes
+from .one_hot import trailing_one_hot
 from .table import Column, Columns, Table
+from .unusable import letter_column, set_aside
 
 Role = Literal["input", "target", "ignored"]
 
@@ -34,27 +35,19 @@ class Roles:
         return [index for index, its in enumerate(self.of_column) if its == role]
 
 
-def choose_roles(table: Table, choice: ColumnChoice) -> Roles:
+def choose_roles(table: Table, choice: ColumnChoice, fills: bool = True) -> Roles:
     class_targets = {find_column(table, ref) for ref in choice.class_target}
     targets = {find_column(table, ref) for ref in choice.target} | class_targets
     inputs = {find_column(table, ref) for ref in choice.input}
     ignored = {find_column(table, ref) for ref in choice.ignore}
     if twice := (targets & inputs) | (targets & ignored) | (inputs & ignored):
         raise refusal("two_roles", column=table.names[min(twice)])
-    spoken_for = targets | inputs | ignored
-    free = [
-        index
-        for index, column in enumerate(table.columns)
-        if index not in spoken_for and not why_unusable(column)
-    ]
+    spoken_for = targets | inputs | ignored | set_aside(table, fills).keys()
+    free = [index for index in range(len(table.columns)) if index not in spoken_for]
     if not targets:
-        targets = set(
-            _last(
-                free,
-                table.neurons if choice.neurons is None else choice.neurons,
-                spare=0 if inputs else 1,
-            )
-        )
+        usual = usual_targets(table, free)
+        last = _last(free, choice.neurons or len(usual) or 1, spare=0 if inputs else 1)
+        targets = set(last if choice.neurons else usual)
     elif choice.neurons not in (None, len(targets)):
         raise refusal("neurons_and_target")
     inputs = inputs or set(free) - targets
@@ -66,14 +59,9 @@ def choose_roles(table: Table, choice: ColumnChoice) -> Roles:
         index
         for index in targets
         if table.columns[index].is_text
-        or (is_class(table.columns[index]) if choice.classes is None else choice.classes)
+        or (is_class(table, index) if choice.classes is None else choice.classes)
     }
     return Roles(roles, frozenset(classes | class_targets))
-
-
-def is_class(column: Column) -> bool:
-    declared = column.is_text or column.is_category
-    return declared or (len(column.values) - column.missing > 2 and column.has_two_values)
 
 
 def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
@@ -83,7 +71,7 @@ def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
     classes = (
         index
         for index in targets
-        if (index in roles.classes if index in roles.targets else is_class(table.columns[index]))
+        if (index in roles.classes if index in roles.targets else is_class(table, index))
     )
     return Roles(of_column, frozenset(classes))
 
@@ -91,7 +79,7 @@ def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
 def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
     """As in the original program: the first so many usable columns are the inputs."""
     others = [index for index, role in enumerate(roles.of_column) if role != "target"]
-    usable = [index for index in others if not why_unusable(table.columns[index])]
+    usable = sorted(set(others) - set_aside(table).keys())
     if not 1 <= inputs <= len(usable):
         raise refusal("input_count", most=len(usable))
     changes: dict[int, Role] = dict.fromkeys(others, "ignored")
@@ -124,31 +112,20 @@ def column_names(table: Table, roles: Roles) -> list[str]:
 
 
 def role_notes(table: Table, roles: Roles) -> list[Finding]:
-    reasons = (
-        (table.columns[index], why_unusable(table.columns[index]))
-        for index in roles.having("ignored")
-    )
-    notes = [Finding("ignored_column", column=its.name, why=why) for its, why in reasons if why]
-    for name, column, role in zip(
-        column_names(table, roles), table.columns, roles.of_column, strict=True
-    ):
+    notes = [
+        Finding("ignored_column", column=table.columns[index].name, why=why)
+        for index, why in sorted(set_aside(table, fills=False).items())
+        if roles.of_column[index] == "ignored"
+    ]
+    names = column_names(table, roles)
+    notes += [
+        Finding("whole_numbers", column=names[index], as_classes=index in roles.classes)
+        for index in roles.targets
+        if has_few_whole_values(table.columns[index])
+    ]
+    for name, column, role in zip(names, table.columns, roles.of_column, strict=True):
         notes += spelling_notes(name, column) if role != "ignored" else []
     return notes
-
-
-def why_unusable(column: Column) -> Finding | None:
-    if column.unusable:
-        return column.unusable
-    if column.is_empty:
-        return Finding("is_empty")
-    present = len(column.values) - column.missing
-    if column.is_text and present < column.missing:
-        return Finding("is_sparse_text")
-    if column.labels is not None and len(column.labels) > 2:
-        codes = column.values[~np.isnan(column.values)].astype(np.int64)
-        if np.count_nonzero(np.bincount(codes) == 1) > present / 2:
-            return Finding("is_free_text")
-    return None
 
 
 def find_column(table: Table, ref: ColumnRef) -> int:
@@ -166,6 +143,15 @@ def find_column(table: Table, ref: ColumnRef) -> int:
     raise refusal(
         "no_column", column=ref, table=table.name, columns=table.names, last=len(table.columns)
     )
+
+
+def usual_targets(table: Table, free: list[int]) -> list[int]:
+    """Of the columns that are free to be one."""
+    if table.neurons > 1:
+        return free[-table.neurons :]
+    if (letters := letter_column(table)) is not None and letters in free:
+        return [letters]
+    return free[-(trailing_one_hot([table.columns[index] for index in free]) or 1) :]
 
 
 def _last(free: list[int], wanted: int, spare: int) -> list[int]:

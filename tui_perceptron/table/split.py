@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.arrays import Indices
 from ..base.errors import refusal, refusal_of
 from ..base.findings import Finding
 from ..options.settings import Settings
-from .roles import Roles, role_notes, used_columns
-from .table import Column, Table
+from .roles import Roles, columns_by_role, role_notes, used_columns
+from .table import Column, Columns, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +31,9 @@ class Split:
 def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     """The split that the settings ask for. It refuses roles that cannot be trained on."""
     _require_usable(table, roles)
-    usable, left_out = complete_rows(table, used_columns(table, roles))
+    usable, left_out = usable_rows(table, *columns_by_role(table, roles), settings.fills)
     if not len(usable):
-        name = emptiest(used_columns(table, roles)).name
-        raise refusal("no_complete_row", column=name)
+        raise refusal("no_complete_row", column=emptiest(used_columns(table, roles)).name)
     if settings.holdout:
         held = _hold_out(table, roles, usable, settings)
         return Split(np.delete(usable, held), usable[held], left_out)
@@ -57,13 +58,30 @@ def first_fault(table: Table, roles: Roles) -> Finding | None:
     return None
 
 
-def complete_rows(table: Table, columns: Iterable[Column]) -> tuple[Indices, Indices]:
-    """The rows that have a value in all these columns, and the others."""
+def usable_rows(
+    table: Table, inputs: Columns, targets: Columns, fills: bool
+) -> tuple[Indices, Indices]:
+    """The rows that have every target and every input, or one if gaps are filled; and the rest."""
     lacking = np.zeros(len(table), dtype=bool)
-    for column in columns:
+    for column in (*targets.values(), *(() if fills else inputs.values())):
         if column.missing:
             lacking |= np.isnan(column.values)
+    if fills and inputs and all(column.missing for column in inputs.values()):
+        lacking |= np.all([np.isnan(column.values) for column in inputs.values()], axis=0)
     return np.flatnonzero(~lacking), np.flatnonzero(lacking)
+
+
+def by_class(classes: NDArray[Any], seed: int) -> Indices:
+    """The places of the rows in a seeded order, with those of each class together."""
+    shuffled = np.random.default_rng(seed).permutation(len(classes))
+    return shuffled[np.argsort(classes[shuffled], kind="stable")]
+
+
+def dealt(classes: NDArray[Any], folds: int, seed: int) -> Indices:
+    """Each row's fold. Every fold gets its share of every class."""
+    fold_of = np.empty(len(classes), dtype=np.int64)
+    fold_of[by_class(classes, seed)] = np.arange(len(classes)) % folds
+    return fold_of
 
 
 def lacking_note(table: Table, rows: Indices, asked: bool = False) -> list[Finding]:
@@ -77,8 +95,7 @@ def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -
     """Places in `usable`: a seeded share of each class, which always keeps a row to train on."""
     strata = next((index for index in roles.targets if index in roles.classes), None)
     classes = np.zeros(len(usable)) if strata is None else table.columns[strata].take(usable)
-    shuffled = np.random.default_rng(settings.seed).permutation(len(usable))
-    grouped = shuffled[np.argsort(classes[shuffled], kind="stable")]
+    grouped = by_class(classes, settings.seed)
     sizes = np.unique(classes, return_counts=True)[1]
     ends = np.cumsum(sizes)
     # Rounding the running total keeps the overall share right however small the classes are.

@@ -53,6 +53,8 @@ class Column:
     """The spellings of each label that had several."""
     is_category: bool = False
     """Whether its source declares that its numbers are only codes."""
+    typed: NDArray[np.object_] | None = None
+    """Its cells just as they were written, where a reader was asked to keep them."""
 
     @property
     def is_text(self) -> bool:
@@ -92,11 +94,14 @@ class Column:
     def take(self, rows: Indices | slice) -> Floats:
         return self.values[rows].astype(np.float64, copy=False)
 
-    def cells(self, rows: slice) -> list[str | float | None]:
+    def cells(self, rows: Indices | slice) -> list[str | float | None]:
         return [
             None if math.isnan(value) else self.labels[int(value)] if self.labels else value
             for value in self.values[rows].tolist()
         ]
+
+    def as_typed(self, rows: Indices) -> list[str | float | None]:
+        return self.cells(rows) if self.typed is None else list(self.typed[rows])
 
     def text_of(self, value: float) -> str:
         """One of its values as it is written."""
@@ -146,7 +151,11 @@ class Table:
             return self
         places = np.searchsorted(self.lines, self.vacant_lines)
         columns = tuple(
-            replace(column, values=np.insert(column.values, places, np.nan))
+            replace(
+                column,
+                values=np.insert(column.values, places, np.nan),
+                typed=None if column.typed is None else np.insert(column.typed, places, ""),
+            )
             for column in self.columns
         )
         lines = np.insert(self.lines, places, self.vacant_lines)

@@ -23,6 +23,8 @@ class Unit(NamedTuple):
     """Whether its values only stand for labels, and are not the user's own numbers."""
     column: str | None
     """The column that it stands for, if it is made from only one."""
+    if_missing: float = 0.0
+    """Its value where a gap is filled."""
 
 
 class Term(Protocol):
@@ -38,7 +40,7 @@ class Number:
 
     def units(self) -> list[Unit]:
         seen = self.variable
-        return [Unit(seen.name, seen.minimum, seen.maximum, seen.is_text, seen.name)]
+        return [Unit(seen.name, seen.minimum, seen.maximum, seen.is_text, seen.name, seen.median)]
 
     def values(self, cells: Cells) -> Floats:
         return cells[self.variable.name]
@@ -62,10 +64,24 @@ class Categories:
 
     def units(self) -> list[Unit]:
         name, labels = self.variable.name, self.variable.labels or ()
-        least = float(len(labels) == 1)
-        return [Unit(f"{name}={label_text(label)}", least, 1.0, True, name) for label in labels]
+        marked = self.variable.marks_gaps
+        least, gap = float(len(labels) == 1 and not marked), 0.0 if marked else self.if_unseen
+        return [Unit(f"{name}={label_text(each)}", least, 1.0, True, name, gap) for each in labels]
 
     def values(self, cells: Cells) -> Floats:
         places, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))
         coded = np.where(places == UNSEEN, self.if_unseen, places == known[:, None])
         return np.where(np.isnan(places), np.nan, coded)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One unit: 1 where the row lacks the value, else 0."""
+
+    variable: Variable
+
+    def units(self) -> list[Unit]:
+        return [Unit(f"{self.variable.name}=(missing)", 0.0, 1.0, True, self.variable.name)]
+
+    def values(self, cells: Cells) -> Floats:
+        return np.isnan(cells[self.variable.name]).astype(np.float64)

@@ -11,10 +11,10 @@ from ..base.arrays import Indices
 from ..base.errors import refusal
 from ..base.numbers import in_full
 from ..base.stop import Stop
-from .cells import number_as_cell
-from .columns import Chunk, ColumnMaker, spelled
+from .cells import is_word, number_as_cell
+from .columns import MOST_CODES, Chunk, ColumnMaker, as_typed, spelled
 from .expectation import Expectation
-from .gathering import label_places, require_few_cells, with_row_names_marked
+from .gathering import kept_places, label_places, require_few_cells, with_row_names_marked
 from .table import DATES, Column, Table, distinct_names
 
 _NESTED = {dict, list}
@@ -46,13 +46,17 @@ def table_of(
     numbers = np.arange(1, rows + 1) if lines is None else lines
     maker = ColumnMaker(numbers, decimal or ".", bool(decimal), expected, lines is not None)
     labels = label_places(given, name, text, expected)
-    columns = []
+    if not expected.names and any(_kind(each) in "iuf" for each in sources):
+        labels |= {at: frozenset() for at, each in enumerate(sources[:-1]) if _are_labels(each)}
+    kept, columns = kept_places(given, name, expected), []
     for place, (source, title) in enumerate(zip(sources, distinct_names(given), strict=True)):
         stop.check()
         if isinstance(source, Column):
             columns.append(replace(source, name=title))
             continue
         column = _column(maker, replace(source, name=title), labels.get(place))
+        if place in kept:
+            column = replace(column, typed=as_typed([_as_spelled(source.cells, in_full)]))
         columns.append(with_row_names_marked(column, title, first=not place))
     return Table(tuple(columns), name, named, numbers)
 
@@ -84,9 +88,28 @@ def _flattened(record: Mapping[Any, Any] | list[Any], prefix: str) -> Iterator[t
             yield f"{prefix}{key}" if prefix else key, value
 
 
+def _kind(source: Values | Column) -> str:
+    cells = source.values if isinstance(source, Column) else source.cells
+    return cells.dtype.kind if isinstance(cells, np.ndarray) else "O"
+
+
+def _are_labels(source: Values | Column) -> bool:
+    """Whether it keeps a few codes as strings, in a frame whose other numbers are numbers."""
+    if isinstance(source, Column) or _kind(source) != "O" or not len(source.cells):
+        return False
+    distinct: set[str] = set()
+    for cell in source.cells:
+        if cell is not None:
+            if type(cell) is not str or len(distinct) > MOST_CODES:
+                return False
+            distinct.add(cell)
+    # A mark such as "?" is reason enough for numbers to be strings.
+    plain = all(cell.isdecimal() or is_word(cell) for cell in distinct)
+    return plain and 5 * len(distinct) <= len(source.cells) and any(map(str.isdecimal, distinct))
+
+
 def _column(maker: ColumnMaker, values: Values, labels: frozenset[str] | None) -> Column:
-    cells = values.cells
-    kind = cells.dtype.kind if isinstance(cells, np.ndarray) else "O"
+    cells, kind = values.cells, _kind(values)
     if kind == "c":
         raise refusal("complex_numbers", column=values.name)
     if kind in "Mm":

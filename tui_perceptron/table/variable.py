@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices
+from ..base.arrays import Floats, Indices, thinned
 from ..base.errors import refusal
 from ..base.numbers import in_full
 from .cells import split_unit
@@ -16,6 +18,8 @@ from .table import Column, is_rounding_noise
 Label = str | float
 UNSEEN = -1
 MOST_LABELS = 1_000
+FEWEST_MARKED_GAPS = 3  # among numbers; an input for fewer would only learn those rows
+MOST_MEDIAN_ROWS = 5_000  # of a column without gaps, whose median only later tables may need
 LARGEST_VALUE = 1e150  # its square still fits a float
 _TRUTH = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar", "истина"), "1")
 _TRUTH |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar", "ложь"), "0")
@@ -30,6 +34,10 @@ class Variable:
     maximum: float
     labels: tuple[Label, ...] | None
     unit: str = ""
+    median: float = 0.0
+    """What fills a gap among numbers."""
+    marks_gaps: bool = False
+    """Whether a gap is an input of its own."""
 
     @property
     def is_text(self) -> bool:
@@ -65,22 +73,38 @@ class Variable:
 
 
 def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) -> Variable:
-    whole = len(rows) == len(column.values)
-    values = column.values if whole else column.values[rows]
+    values = column.values if len(rows) == len(column.values) else column.values[rows]
+    values = values[~np.isnan(values)] if column.missing else values
+    gaps = len(rows) - len(values)
+    if not len(values):  # nothing can be learnt from it, as from a constant
+        values, gaps = np.zeros(1), 0
     low, high = float(values.min()), float(values.max())
     if max(-low, high) > LARGEST_VALUE:
         raise refusal("huge_numbers", column=name, limit=LARGEST_VALUE)
     if not as_labels:
-        return Variable(name, low, low if is_rounding_noise(low, high) else high, None, column.unit)
-    seen = np.unique(column.take(rows)).tolist()
+        high = low if is_rounding_noise(low, high) else high
+        median = min(_median(values, of_all=gaps > 0), high)
+        return Variable(name, low, high, None, column.unit, median, gaps >= FEWEST_MARKED_GAPS)
+    seen = np.unique(values).tolist()
     if len(seen) > MOST_LABELS:
         raise refusal(
             "too_many_labels", column=name, labels=len(seen), limit=MOST_LABELS, text=column.is_text
         )
     if column.labels is None:
-        return Variable(name, seen[0], seen[-1], tuple(seen))
+        return Variable(name, seen[0], seen[-1], tuple(seen), marks_gaps=gaps > 0)
     labels: tuple[Label, ...] = tuple(column.labels[int(code)] for code in seen)
-    return Variable(name, 0.0, len(labels) - 1.0, labels)
+    return Variable(name, 0.0, len(labels) - 1.0, labels, marks_gaps=gaps > 0)
+
+
+def is_true(label: str) -> bool | None:
+    """None for a label that is neither true nor false."""
+    return {"1": True, "0": False}.get(_meaning(label_key(label)))
+
+
+def _median(values: NDArray[Any], of_all: bool) -> float:
+    some = values if of_all else thinned(values, MOST_MEDIAN_ROWS)
+    ordered = np.sort(some)
+    return (float(ordered[len(some) // 2]) + float(ordered[(len(some) - 1) // 2])) / 2
 
 
 def _keys(text: str) -> tuple[str, str, str]:

@@ -49,9 +49,9 @@ class Tab:
 
 RESULT_TABS = (
     Tab("weights", "Weights", "w", "The weights and the equation"),
-    Tab("outputs", "Outputs", "o", "Target and output, row by row"),
+    Tab("outputs", "Outputs", "o", "Target and output, the worst rows first"),
     Tab("predict", "Predict", "p", "Type inputs, get the answer"),
-    Tab("test", "Test", "t", "The latest test's scores"),
+    Tab("test", "Test", "t", "Scores on rows it has not seen"),
     Tab("data", "Data", "d", "How the file was read; column roles"),
     Tab("runs", "Runs", "r", "Earlier runs on this data"),
     Tab("step", "Step", "s", "One row's arithmetic"),
@@ -63,6 +63,8 @@ PLOT_TABS = (
     Tab("fit", "Fit", "i", "Plot of output against target"),
     Tab("line", "Line", "l", "Plot of the decision line"),
     Tab("bars", "Bars", "a", "Plot of the weights"),
+    Tab("impact", "Impact", "m", "Which inputs matter most"),
+    Tab("roc", "AUC", "u", "The ROC curve; move the threshold"),
 )
 TABS = (*RESULT_TABS, *PLOT_TABS)
 
@@ -79,5 +81,8 @@ def key_name(key: str) -> str:
         "left_square_bracket": "[",
         "right_square_bracket": "]",
         "question_mark": "?",
+        "plus": "+",
+        "minus": "-",
+        "equals_sign": "=",
     }
     return names.get(key, key.title())

@@ -36,5 +36,10 @@ class StepTaken:
     by: Literal["row", "epoch", "run"]
 
 
-FlowIntent = Action | Launch | FieldEdited | ColumnChanged | RunPicked | StepTaken
+@dataclass(frozen=True)
+class ThresholdMoved:
+    by: float
+
+
+FlowIntent = Action | Launch | FieldEdited | ColumnChanged | RunPicked | StepTaken | ThresholdMoved
 Intent = FlowIntent | TabChosen

@@ -8,7 +8,8 @@ from typing import Literal
 from ..base.errors import InputError
 from ..experiments.history import Run, Setup, SpeedCurve, Work
 from ..learning.stepping import Step, Stepper
-from ..model.evaluation import Evaluation, match_table
+from ..model.evaluation import Evaluation
+from ..model.matched import match_table
 from ..model.perceptron import Perceptron
 from ..operations.answering import Answered
 from ..options.reading import Reading
@@ -57,6 +58,8 @@ class Workspace:
     """By what each was read for. No output may replace them."""
     other_table: Answered | None = None
     """A test or a prediction on another file, until the model changes."""
+    other_source: tuple[str, Reading] | None = None
+    """That file, and how it was read."""
     stepped: SteppedRun | None = None
     retry: tuple[str, Reading, Callable[[Reading], None]] | None = None
     """The file that last failed to be read, how it was tried, and how to try it again."""
@@ -91,9 +94,10 @@ class Workspace:
         if not (run and run.setup and setup):
             return False
         # Exact finish can be asked for one run, without the form.
-        return run.setup != replace(
-            setup, settings=replace(setup.settings, exact=run.setup.settings.exact)
-        )
+        same = replace(setup.settings, exact=run.setup.settings.exact)
+        if self.opened and not any(column.missing for column in self.opened.table.columns):
+            same = replace(same, missing=run.setup.settings.missing)
+        return run.setup != replace(setup, settings=same)
 
     @property
     def caveat(self) -> str:
@@ -132,6 +136,11 @@ class Workspace:
     def test(self) -> Evaluation | None:
         tested = self.other_table or self.run
         return tested.test if tested else None
+
+    @property
+    def scored(self) -> Evaluation | None:
+        """The latest test, or else the chosen run's cross-validation."""
+        return self.test or (self.run.validation if self.run else None)
 
     def is_current(self, setup: Setup | None) -> bool:
         """Whether it was made on the table as it is now."""

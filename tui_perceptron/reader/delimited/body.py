@@ -11,7 +11,7 @@ from ...base.arrays import Indices
 from ...base.errors import refusal
 from ...base.findings import Finding
 from ...options.reading import SPACES
-from ...table.cells import is_missing
+from ...table.cells import MISSING, is_missing
 from ...table.columns import Chunk, Spelled, missing_in, without
 from ...table.gathering import LabelPlaces
 from ..decoding import Text
@@ -35,9 +35,13 @@ class Body:
 
 
 def read_body(
-    text: Text, layout: Layout, labels: LabelPlaces, on_progress: Callable[[float], None]
+    text: Text,
+    layout: Layout,
+    labels: LabelPlaces,
+    kept: set[int],
+    on_progress: Callable[[float], None],
 ) -> Body:
-    blocks = Blocks(text, layout, labels)
+    blocks = Blocks(text, layout, dict.fromkeys(kept, frozenset(MISSING)) | labels)
     columns: list[list[Chunk]] = [[] for _ in range(layout.width)]
     lines, gaps, unfinished = [], [], []
     next_line = layout.first_line

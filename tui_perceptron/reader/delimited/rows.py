@@ -9,8 +9,8 @@ from ...base.errors import refusal
 from ...base.findings import Finding
 from ...options.reading import Reading
 from ...table.cells import cell_at
-from ...table.columns import ColumnMaker
-from ...table.gathering import LabelPlaces, label_places, with_row_names_marked
+from ...table.columns import ColumnMaker, as_typed
+from ...table.gathering import LabelPlaces, kept_places, label_places, with_row_names_marked
 from ...table.table import Column, Table, distinct_names
 from ..decoding import Text
 from ..job import Found, ReadJob
@@ -43,11 +43,12 @@ def read_rows(
 ) -> Table:
     given = [*(layout.names or []), *[""] * layout.width][: layout.width]
     labels = label_places(given, job.name, job.reading.text, job.expected) | (declared or {})
-    body = read_body(text, layout, labels, job.progress)
+    kept = kept_places(given, job.name, job.expected)
+    body = read_body(text, layout, labels, kept, job.progress)
     text.release()
     if not len(body.lines):
         raise refusal("no_rows", file=job.name)
-    if not (columns := _columns(body, layout, given, labels, uncomputed or {}, job)):
+    if not (columns := _columns(body, layout, given, labels, kept, uncomputed or {}, job)):
         raise refusal("all_missing", file=job.name)
     notes = [*layout.notes, *body.notes]
     if job.expected.names and body.blank_lines:
@@ -61,6 +62,7 @@ def _columns(
     layout: Layout,
     given: list[str],
     labels: LabelPlaces,
+    kept: set[int],
     uncomputed: Uncomputed,
     job: ReadJob,
 ) -> tuple[Column, ...]:
@@ -76,6 +78,8 @@ def _columns(
         job.stop.check()
         name = names[place] if given[place] else f"x{len(columns) + 1}"
         column = maker.column(name, chunks, labels.get(place))
+        if place in kept:
+            column = replace(column, typed=as_typed(chunks))
         chunks.clear()
         if place in uncomputed and len(lines := np.intersect1d(uncomputed[place], body.lines)):
             column = replace(column, fault=Finding("uncomputed", at=cell_at(int(lines[0]), name)))

@@ -2,6 +2,7 @@
 
 COLUMN_PHRASES = {
     "value_count": "The model needs {needed:count value} ({inputs:list 10}), not {given}.",
+    "target_count": "The model has {needed:count target} ({targets:list 10}), not {given}.",
     "typed_word": "{column} must be a number, not {typed:quoted}.",
     "typed_either_way": "{column}: {typed} may be {values:join  or }. Type one of those.",
     "at": "{in_file:?Line|Row} {line}, column {column}",
@@ -21,6 +22,17 @@ COLUMN_PHRASES = {
     "is_empty": "is empty",
     "is_sparse_text": "is text that most rows lack",
     "is_free_text": "is text in which most values differ",
+    "is_codes": "holds codes, some with letters",
+    "whole_numbers": "The whole numbers of {column} were taken for {as_classes:?classes|amounts}."
+    " For {as_classes:?amounts|classes}, {give} {as_classes:?{--classes:no}|{--classes:yes}}.",
+    "one_hot": "{columns:list} mark one class a row, so they are learnt as one target, {target}."
+    " To keep them apart, {give} {--activation:tanh}.",
+    "filled": "Gaps were filled from the training rows: {columns:list 6}.",
+    "filled_column": "{column} ({gaps:,} {how})",
+    "by_median": "with {median:brief 6}",
+    "by_category": "as {own:?a category of their own|an average category}",
+    "no_probabilities": "The model gives no probabilities: {classes:?with {activation} there are"
+    " none. Train it with {--activation:auto}|its targets are numbers}.",
     "merged_labels": "Taken for one label in {column}: {groups:join ; }. {Give} {--text} to keep"
     " them apart.",
     "same_label": "{spellings:join  = }",

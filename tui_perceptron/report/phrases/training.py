@@ -16,6 +16,24 @@ TRAINING_PHRASES = {
     "one_class": "The training rows hold only one class of {target}: {label}. Choose another"
     " target ({--target}) or, if the table is sorted by class, use {--holdout:named}, not"
     " {--rows:named}.",
+    "one_class_left": "The rows without a missing value hold only one class of {target}: {label}."
+    " Fill the gaps, or {give} {--missing:fill}.",
+    "lost_classes": "Every row of these classes of {target} was left out: {labels:list}.",
+    "softmax_needs_classes": "Softmax needs one target that is classes. {Give}"
+    " {--activation:auto}, or choose such a target ({--target}).",
+    "no_threshold": "{--threshold:named} needs {jumps:?an activation other than the step|a target"
+    " of two classes}.",
+    "nothing_to_balance": "{--balance:named} needs a target that is classes.",
+    "too_many_folds": "{--folds:named} is {folds:,}, but there are only {rows:count training row}.",
+    "decay_chosen": "Decay {decay:g} was chosen, as it did better on held-out rows. For none,"
+    " {give} {--decay:0}.",
+    "rule_wins": "The rule's weights were kept: on held-out rows they beat the exact ones.",
+    "unscored": "No score for new rows: {why}",
+    "few_rows": "{rows:,} are too few rows to hold any out. It takes {fewest}.",
+    "lone_classes": "the classes of {target} have too few rows to hold any out.",
+    "truth_table": "a whole truth table has none, and too few rows to hold any out.",
+    "scoring_stopped": "the cross-validation was stopped.",
+    "fold_failed": "with a fold held out, training failed. {why}",
     "too_many_inputs": "With one input a category, there are {inputs:count input} over"
     " {rows:count row}. The limit is {most_inputs:,} inputs and {most_cells:,} cells. Ignore some"
     " columns ({--ignore}).",

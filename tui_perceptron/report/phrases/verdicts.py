@@ -7,19 +7,28 @@ VERDICT_PHRASES = {
     " {error:brief}.{cure:? {cure}}",
     "slower_speed": "Try {speed:g}: it reached {reached:?Epsilon|E = {error:brief}} in"
     " {epochs:count epoch}.",
-    "gaps": "Gaps cost {lost:,} of the {rows:count row}, and {column} has most: {gaps:,}. Fill"
-    " them, or ignore that column.",
+    "gaps": "Gaps cost {lost:,} of the {rows:count row}, and {column} has most: {gaps:,}."
+    " {fills:?Fill them in, or choose another target|{Give} {--missing:fill}, or ignore that"
+    " column}.",
+    "leak": "{inputs:list} {several:?each give|alone gives} {target} away. Unless that is known"
+    " before the answer is, ignore it ({--ignore}): the score would be false.",
+    "no_better": "{new_rows:?On new rows it is not clearly|Even on its training rows it is no}"
+    " better than always answering the {classes:?commonest class|mean} of {targets:list 3}."
+    " {lopsided:?To find the rare class, {give} {--balance:on}|Other inputs may help}.",
+    "test_no_better": "On {rows:count row} it is not clearly better than the baseline for"
+    " {targets:list 3}.",
+    "threshold_moved": "The threshold was moved to {threshold:g} after training.",
+    "held_off_floor": "It explains {explained:percent} of the training rows' variance. E is kept"
+    " from the least on purpose: {floor}.{cure:? {cure}}",
     "out_of_reach": "The unscaled targets run from {least:brief} to {most:brief}, but {activation}"
     " gives {low:brief} {between:?or|to} {high:brief}. Set Scaling to minmax, or Limits to match.",
     "below_floor": "Epsilon {epsilon:g} is below {exact:?the floor, {least:brief}: no weights can"
     " reach it|{by_this_run:?the least E that training found, this run's {least:brief}|the"
     " estimated floor, {least:brief}, which an automatic run reaches}}. Try {reachable:g}, or"
     " auto.",
-    "adopted": "The rule {how} were adopted. Turn Exact finish off to keep the rule's.",
-    "least_squares": "{diverged:?diverged|stopped at E = {before:brief}}; the exact least-squares"
-    " weights, with E = {after:brief},",
-    "logistic": "got {before:percent} of training rows right; logistic regression's weights, with"
-    " {after:percent},",
+    "adopted": "The rule {diverged:?diverged|got to E = {before:brief}}, and the weights were then"
+    " solved for by {linear:?least squares|logistic regression}. Turn Exact finish off to keep the"
+    " rule's.",
     "outlier": "One outlier flattens {column}: {value:brief 6} on line {line} squeezes the other"
     " rows into {percent:brief 2}% of its range. Correct or remove it.",
     "collinear": "Inputs such as {inputs:join  and } are so collinear that the rule crawls"

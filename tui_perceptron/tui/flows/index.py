@@ -5,7 +5,7 @@ from typing import assert_never
 
 from ..actions import Action
 from ..context import FlowContext
-from ..intents import ColumnChanged, FieldEdited, FlowIntent, RunPicked, StepTaken
+from ..intents import ColumnChanged, FieldEdited, FlowIntent, RunPicked, StepTaken, ThresholdMoved
 from ..launch import Launch
 from . import editing, opening, saving, stepping, sweeping, testing, training
 
@@ -45,5 +45,7 @@ def carry_out(context: FlowContext, intent: FlowIntent) -> None:
             stepping.run_on(context)
         case StepTaken(direction, by):
             (stepping.step_rows if by == "row" else stepping.step_epoch)(context, direction)
+        case ThresholdMoved(by):
+            testing.move_threshold(context, by)
         case _:
             assert_never(intent)

@@ -10,16 +10,17 @@ from ...learning.curve import Curve
 from ...model.perceptron import Perceptron
 from ...operations.request import Request
 from ...operations.running import warm_up
+from ...operations.task import task_for
 from ...options.column_choice import ColumnChoice
 from ...options.examples import find_example
 from ...options.reading import Reading
 from ...reader.formats import Opened, open_table
 from ...reader.source import source_name
-from ...report.sentences import outcome_line, shape_line
+from ...report.sentences import headline, outcome_line, shape_line
 from ...report.words import count
 from ...storage.model_file import is_model_file, read_model
 from ...storage.work_file import UnreadableWorkError, recall_work
-from ...table.roles import Roles, carry_over, choose_roles, role_notes
+from ...table.roles import Roles, carry_over, role_notes
 from ...table.split import first_fault
 from ..context import FlowContext
 from ..jobs import Job, Report
@@ -141,7 +142,7 @@ def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
         opened = _read(launch.source, asked, stop, report)
     if work and choice == ColumnChoice():
         return _Found(opened, carry_over(work.setup.roles, work.names, opened.table), work)
-    return _Found(opened, choose_roles(opened.table, choice), work, remark, shelved)
+    return _Found(opened, task_for(opened.table, launch.request).roles, work, remark, shelved)
 
 
 def _show_progress(context: FlowContext, title: str, share: float) -> None:
@@ -187,13 +188,13 @@ def _point_out_fault(context: FlowContext) -> None:
 
 def _announce_restored(context: FlowContext, work: Work) -> None:
     state = context.state
-    headline = f"Restored your work: the settings and {count(len(state.runs), 'run')}"
+    restored = f"Restored your work: the settings and {count(len(state.runs), 'run')}"
     if not state.is_current(work.setup):
         detail = "The data has changed since, so those runs are on older data. F5 trains again."
-        context.say(headline, detail, "warning")
+        context.say(restored, detail, "warning")
         return
-    latest = f"{outcome_line(state.run.model)}. " if state.run else ""
-    context.say(headline, f"{latest}Alt+N starts afresh.", "good")
+    latest = f"{headline(state.run.model, state.run.validation)}. " if state.run else ""
+    context.say(restored, f"{latest}Alt+N starts afresh.")
     diagnose_chosen(context)
 
 

@@ -9,14 +9,17 @@ from pathlib import Path
 from ...base.errors import InputError
 from ...base.stop import Stop
 from ...base.text import printable
+from ...operations.answering import match_file
 from ...reader.source import source_path, source_stem
 from ...report.equation_text import equation_lines
 from ...report.exports import export_csv
 from ...report.grid import Grid
-from ...report.result_grids import outputs_grid, steps_grid, sweep_grid
+from ...report.result_grids import outputs_grid, predictions_grid, sweep_grid
+from ...report.step_grids import steps_grid
 from ...storage.atomic import require_writable
 from ...storage.model_file import write_model
 from ...storage.weights_file import write_weights
+from ...table.expectation import ALL_COLUMNS
 from ..context import FlowContext
 from ..jobs import Job
 from ..screens.dialogs import Choose, Prompt
@@ -55,6 +58,8 @@ def export(context: FlowContext) -> None:
         offers["Weights, a row a neuron"] = "-w.txt", lambda path, _: write_weights(model, path)
     if curve := state.curve:
         offers["Epochs against speed"] = "-sweep.csv", table(partial(sweep_grid, curve.points))
+    if outputs:
+        offers["The table's own columns with the answers"] = "-answers.csv", _with_answers(context)
     if not offers:
         raise InputError("There is nothing to export yet. Press F5 to train.")
 
@@ -104,6 +109,20 @@ def ask_path(context: FlowContext, title: str, ending: str, then: Callable[[Path
         context.view.ask(Prompt(title, offered, path_of), named)
 
     ask((source_stem(opened.source) if opened else "model") + ending)
+
+
+def _with_answers(context: FlowContext) -> Writer:
+    """The file is read again, as only then are its cells kept as they were typed."""
+    model, state = context.require_model(), context.state
+    other = state.other_source if state.other_table else None
+    source, reading = other or (context.require_table().source, context.require_table().asked)
+
+    def write(path: Path, stop: Stop) -> None:
+        matched = match_file(model, source, reading, stop, kept=[ALL_COLUMNS])
+        kept = range(len(matched.table.columns))
+        export_csv(predictions_grid(matched, kept, model.gives_probabilities), path, stop)
+
+    return write
 
 
 def _export(context: FlowContext, writer: Writer, path: Path) -> None:

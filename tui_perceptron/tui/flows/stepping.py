@@ -6,6 +6,7 @@ from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.stop import Stop
 from ...operations.running import stepper_for
+from ...report.sentences import change_formula
 from ..context import FlowContext
 from ..jobs import Job
 from ..state import SteppedRun
@@ -64,7 +65,7 @@ def _go_to(context: FlowContext, number: int) -> None:
         context.say(
             f"Step {found.number:,}: epoch {found.epoch:,}, row {found.place:,} of"
             f" {stepped.stepper.rows:,} (line {task.table.line(found.row):,} of the file)",
-            f"Each weight changes by speed * (T - Y) * x.{ending}",
+            f"Each weight changes by {change_formula(stepped.model)}.{ending}",
         )
         context.view.reveal("step", focus=True)
         if current is None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.stop import Stop
 from ...experiments.study import DEFAULT_HOLDOUT
@@ -11,8 +12,9 @@ from ...model.evaluation import Evaluation, evaluate_held_out
 from ...operations.answering import Answered, match_file, run_test
 from ...options.reading import Reading
 from ...reader.source import source_name, source_path
-from ...report.sentences import test_line
-from ...report.words import count
+from ...report.command_line import with_threshold_flag
+from ...report.sentences import score_text, test_line
+from ...report.words import count, percent
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose
@@ -55,6 +57,49 @@ def test_file(context: FlowContext) -> None:
     context.view.ask(FilePicker("Test on"), partial(_test_on, context, reading=Reading()))
 
 
+def move_threshold(context: FlowContext, by: float) -> None:
+    """The weights stay. The model, its scores and the form follow, as if it had been trained so."""
+    model, state = context.require_model(), context.state
+    if not (state.run and state.scored and state.scored.auc is not None):
+        raise InputError("A threshold can be moved on the scores of one target of two classes.")
+    run, threshold = state.run, min(0.99, max(0.01, round(model.targets.threshold + by, 2)))
+    model, setup, command = model.with_threshold(threshold), run.setup, run.command
+    test, validation, other = (
+        each and each.at_threshold(threshold, model.weighs_classes)
+        for each in (
+            run.test,
+            run.validation,
+            state.other_table.test if state.other_table else None,
+        )
+    )
+    if setup:
+        setup = replace(setup, settings=replace(setup.settings, threshold=threshold))
+        command = with_threshold_flag(command, threshold)
+    if state.other_table:
+        state.other_table = Answered(replace(state.other_table.matched, model=model), None, other)
+    state.settings = replace(state.settings, threshold=threshold)
+    state.put_run(
+        replace(
+            run,
+            model=model,
+            setup=setup,
+            command=command,
+            test=test,
+            validation=validation,
+            diagnosis=run.diagnosis and run.diagnosis.at_threshold(threshold),
+            saved=False,
+        )
+    )
+    if scored := state.scored:
+        name, score = next(iter(scored.classes.items()))
+        second = score.labels[1]
+        found, right = (percent(it[second] or 0) for it in (score.recall, score.precision))
+        context.say(
+            f"Threshold {threshold:g}: {score_text(scored)}",
+            f"It finds {found} of {name} = {second}, and {right} of those answers are right.",
+        )
+
+
 def _hold_out(context: FlowContext) -> None:
     context.state.settings = context.state.settings.changed({"holdout": DEFAULT_HOLDOUT})
     start(context, then=partial(test_model, context))
@@ -64,10 +109,10 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
     model = context.require_model()
 
     def work(stop: Stop, report: Report) -> Answered:
-        return run_test(match_file(model, source, reading, stop, report))
+        return run_test(match_file(model, source, reading, stop, report, kept=None))
 
     def done(outputs: Answered) -> None:
-        context.state.other_table = outputs
+        context.state.other_table, context.state.other_source = outputs, (source, reading)
         context.state.files_read["test"] = source_path(source)
         if outputs.test:
             _announce(context, outputs.test)
@@ -92,6 +137,10 @@ def _announce(context: FlowContext, evaluation: Evaluation) -> None:
     model = context.require_model()
     remark = context.state.caveat or "".join(map(FOR_APP.words, evaluation.notes[:1]))
     detail = f"On its training rows E = {brief(model.error)}. {remark}".strip()
-    tone: Tone = "good" if evaluation.independent else "warning"
+    run = context.state.run
+    doubted = run and run.diagnosis and run.diagnosis.casts_doubt
+    tone: Tone = (
+        "good" if evaluation.independent and not (evaluation.unlearnt or doubted) else "warning"
+    )
     context.say(test_line(evaluation), detail, tone)
     context.view.reveal("test")

@@ -3,21 +3,28 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
-from ...base.stop import Stop
+from ...base.stop import Stage, Stop
 from ...experiments.diagnosis import Diagnosis, diagnose
 from ...experiments.history import Run, Setup, SpeedCurve
 from ...experiments.sweep import Point
+from ...experiments.validation import without_score
 from ...learning.training import Result
 from ...operations.running import diagnose_afresh, run_training
 from ...report.command_line import command_line
-from ...report.sentences import epoch_line, outcome_line
+from ...report.sentences import epoch_line, headline, stage_line
 from ..context import FlowContext
 from ..form_state import FormState
-from ..jobs import Job
+from ..jobs import Job, Report
 from ..state import Status, Tone
 
 _TONES: dict[str, Tone] = {"reached": "good", "settled": "good", "diverged": "error"}
+
+
+class _SoFar(NamedTuple):
+    result: Result | None
+    stage: Stage | None
 
 
 def start_or_stop(context: FlowContext) -> None:
@@ -40,16 +47,34 @@ def start(
     def record(result: Result) -> Run:
         notes = tuple(result.findings)
         run = Run(number, result.model, result.curve, setup, command(), result.test, notes=notes)
+        run = replace(run, validation=result.validation, too_few_rows=result.too_few_rows)
         state.note_split(setup, result.sample.split)
         state.choose(run)
         return run
 
-    def progressed(result: Result) -> None:
-        if result.model.epochs:
+    def work(stop: Stop, report: Report) -> Result:
+        latest: Result | None = None
+
+        def trained(result: Result) -> None:
+            nonlocal latest
+            report(_SoFar(latest := result, None))
+
+        return run_training(task, stop, trained, on_stage=lambda it: report(_SoFar(latest, it)))
+
+    def progressed(so_far: _SoFar) -> None:
+        if (result := so_far.result) and result.model.epochs:
             if state.chosen != number:
                 context.view.reveal("error")
             record(result)
             context.say(epoch_line(result.model), "Esc stops it.")
+        if so_far.stage:
+            context.say(stage_line(so_far.stage), "Esc stops it.")
+
+    def stopped(so_far: _SoFar) -> None:
+        if so_far.result and so_far.stage and so_far.stage.name == "validating":
+            ended(without_score(so_far.result))
+        elif so_far.result:
+            ended(so_far.result)
 
     def ended(result: Result) -> None:
         if not result.model.epochs:
@@ -61,8 +86,8 @@ def start(
             if then and result.model.outcome != "diverged":
                 then()
 
-    work = partial(run_training, context.task_of(setup))
-    context.begin(Job("Training", work, ended, progressed, on_stop=ended))
+    task = context.task_of(setup)
+    context.begin(Job("Training", work, ended, progressed, on_stop=stopped))
     context.view.make_room("step", "test")
 
 
@@ -72,11 +97,23 @@ def finish_exactly(context: FlowContext) -> None:
 
 
 def announce(context: FlowContext, run: Run) -> None:
+    model, line = run.model, headline(run.model, run.validation)
+    if run.too_few_rows:
+        line = f"Too few rows to score · {line}"
+    detail = "The best weights so far are kept." if model.outcome == "stopped" else ""
+    context.state.status = Status(line, detail, _tone(run), run.number)
+
+
+def _tone(run: Run) -> Tone:
+    """Nothing is green until its verdict is known."""
     model = run.model
     missed = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
     tone = "warning" if missed else "good" if model.exact else _TONES.get(model.outcome, "warning")
-    detail = "The best weights so far are kept." if model.outcome == "stopped" else ""
-    context.state.status = Status(outcome_line(model), detail, tone, run.number)
+    if tone != "good":
+        return tone
+    if run.validation and run.validation.unlearnt:
+        return "warning"
+    return "plain" if run.diagnosis is None else "warning" if run.diagnosis.casts_doubt else "good"
 
 
 def recall(context: FlowContext, number: int) -> None:
@@ -113,7 +150,9 @@ def diagnose_chosen(context: FlowContext) -> None:
 def _diagnose(context: FlowContext, number: int, work: Callable[[Stop], Diagnosis]) -> None:
     def done(diagnosis: Diagnosis) -> None:
         if run := context.state.run_numbered(number):
-            context.state.put_run(replace(run, diagnosis=diagnosis))
+            context.state.put_run(run := replace(run, diagnosis=diagnosis))
+            if context.state.status.run == number:
+                announce(context, run)
 
     context.jobs.start(Job("Diagnosing", lambda stop, _: work(stop), done), quietly=True)
 

@@ -6,8 +6,8 @@ from textual.binding import Binding
 
 from ...report.result_grids import columns_grid, rows_grid
 from ...report.sentences import reading_line
-from ...table.roles import used_columns
-from ...table.split import complete_rows, first_fault, lacking_note
+from ...table.roles import columns_by_role
+from ...table.split import first_fault, lacking_note, usable_rows
 from ..actions import Action
 from ..intents import ColumnChanged
 from ..messages import ask_for
@@ -34,7 +34,7 @@ class DataPanel(Panel):
         super().__init__(self._reading, self._table, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
-        return state.opened, state.roles
+        return state.opened, state.roles, state.settings.fills
 
     def room(self, state: Workspace) -> Room:
         return "all"
@@ -43,7 +43,7 @@ class DataPanel(Panel):
         if state.opened is None:
             return no_model(state)
         table = state.opened.table
-        _, left_out = complete_rows(table, used_columns(table, state.roles))
+        _, left_out = usable_rows(table, *columns_by_role(table, state.roles), state.settings.fills)
         trouble = first_fault(table, state.roles) or next(iter(lacking_note(table, left_out)), None)
         remark = FOR_APP.words(trouble) if trouble else "No rows are left out."
         self._reading.show(reading_line(state.opened), remark)

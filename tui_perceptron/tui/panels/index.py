@@ -6,7 +6,7 @@ from .data import DataPanel
 from .panel import Panel
 from .plots import PLOT_PANELS
 from .predict import PredictPanel
-from .results import OutputsPanel, TestPanel
+from .results import ImpactPanel, OutputsPanel, TestPanel
 from .runs import RunsPanel
 from .step import StepPanel
 from .weights import WeightsPanel
@@ -21,5 +21,6 @@ PANELS: dict[str, Callable[[], Panel]] = {
     "runs": RunsPanel,
     "step": StepPanel,
     "why": WhyPanel,
+    "impact": ImpactPanel,
     **PLOT_PANELS,
 }

@@ -1,19 +1,22 @@
-"""The five plots."""
+"""The plots."""
 
 from collections.abc import Callable
 
 from textual.binding import Binding
 
 from ...base.arrays import Indices
-from ...model.evaluation import MatchedTable, match_table
+from ...model.matched import MatchedTable, match_table
 from ...plots.figure import Figure
 from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
-from ...plots.learning import error_figure, speed_figure
-from ...table.split import complete_rows
+from ...plots.learning import runs_figure, speed_figure
+from ...plots.scores import roc_figure
 from ..actions import Action
+from ..intents import ThresholdMoved
+from ..messages import ask_for
 from ..state import Workspace
 from ..widgets.plot import Plot
 from .panel import Panel, no_model, no_outputs
+from .results import THRESHOLD_KEYS
 
 
 class PlotPanel(Panel):
@@ -57,11 +60,7 @@ class ErrorPanel(PlotPanel):
         if run is None or not len(run.curve.points):
             return "Press F5 to train,\nand see E fall epoch by epoch."
         marked = [each for each in state.runs if each.number in state.marked or each is run]
-        curves = {
-            f"run {each.number}" if len(marked) > 1 else "train": each.curve for each in marked
-        }
-        floor = run.diagnosis.floor if run.diagnosis else None
-        return error_figure(curves, run.model.settings.epsilon, floor)
+        return runs_figure(marked, run)
 
 
 class FitPanel(PlotPanel):
@@ -114,12 +113,33 @@ class BarsPanel(PlotPanel):
         return bars_figure(model, self.place % len(model.weights)) if model else no_model(state)
 
 
+class RocPanel(PlotPanel):
+    BINDINGS = [
+        *THRESHOLD_KEYS,
+        Binding("right", "move_threshold(-0.01)", "a little lower", show=False),
+        Binding("left", "move_threshold(0.01)", "a little higher", show=False),
+        Binding("n", "next", "next target"),
+    ]
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if state.model is None:
+            return no_model(state)
+        if not state.model.targets.has_two_classes:
+            return "The ROC curve is for a target of two classes."
+        figure = state.scored and roc_figure(state.scored, self.place)
+        return figure or "Press F7 to test the model\non rows of both classes."
+
+    def action_move_threshold(self, by: float) -> None:
+        ask_for(ThresholdMoved(by), self)
+
+
 PLOT_PANELS: dict[str, Callable[[], Panel]] = {
     "speed": SpeedPanel,
     "error": ErrorPanel,
     "fit": FitPanel,
     "line": LinePanel,
     "bars": BarsPanel,
+    "roc": RocPanel,
 }
 
 
@@ -133,7 +153,7 @@ def _shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | s
     matched, split = outputs.matched, outputs.split
     if split:
         return matched, {"train": split.train, "test": split.test}
-    rows, _ = complete_rows(matched.table, matched.used_columns)
+    rows, _ = matched.scorable_rows()
     comparable = matched.targets and all(
         target.is_text or not matched.targets[target.name].is_text
         for target in matched.model.targets.variables

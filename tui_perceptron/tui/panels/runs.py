@@ -7,8 +7,10 @@ from textual.binding import Binding
 
 from ...base.numbers import brief
 from ...experiments.history import Run
+from ...model.perceptron import Perceptron
 from ...options.settings import SETTINGS
 from ...report.grid import Cell, grid_of
+from ...report.words import percent
 from ..intents import RunPicked
 from ..messages import ask_for
 from ..state import Workspace
@@ -16,7 +18,19 @@ from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
 from .panel import Panel, Room, no_model
 
-_HEADERS = ("Run", "Outcome", "Epochs", "E", "Test E", "Speed", "Epsilon", "Activation", "Data")
+_HEADERS = (
+    "Run",
+    "New rows",
+    "Training",
+    "Outcome",
+    "Epochs",
+    "E",
+    "Speed",
+    "Epsilon",
+    "Activation",
+    "Decay",
+    "Data",
+)
 
 
 class RunsPanel(Panel):
@@ -81,6 +95,31 @@ def _repeating(state: Workspace, run: Run) -> str:
     return opening + run.command[:2000]
 
 
+def _on_new_rows(run: Run) -> str | None:
+    if (scored := run.test or run.validation) is None:
+        return None
+    if len(run.model.weights) == len(scored.rmse) == 1:
+        return brief(next(iter(scored.rmse.values())))
+    return _in_users_terms(run.model, scored.accuracy, scored.error)
+
+
+def _on_training_rows(run: Run) -> str | None:
+    accuracy = run.diagnosis.accuracy if run.diagnosis else None
+    unknown = accuracy is None and all(target.labels for target in run.model.targets.variables)
+    if unknown or run.model.outcome == "diverged":
+        return None
+    return _in_users_terms(run.model, accuracy, run.model.error)
+
+
+def _in_users_terms(model: Perceptron, accuracy: float | None, error: float) -> str:
+    """The same figure whatever the activation and its limits, which E is not."""
+    if accuracy is not None and all(target.labels for target in model.targets.variables):
+        return percent(accuracy)
+    if len(model.weights) > 1:
+        return f"E {brief(error * model.to_common_scale, 3)}"
+    return brief(error * float(model.targets.scaling.gain[0]))
+
+
 def _row(state: Workspace, run: Run) -> list[Cell]:
     model = run.model
     marks = (">" if run.number == state.chosen else " ") + (
@@ -91,12 +130,14 @@ def _row(state: Workspace, run: Run) -> list[Cell]:
     )
     return [
         f"{marks}{run.number}",
+        _on_new_rows(run),
+        _on_training_rows(run),
         "exact" if model.exact else model.outcome,
         model.epochs,
         None if model.outcome == "diverged" else brief(model.error),
-        brief(run.test.error) if run.test else None,
         speed + (" ↓" if model.settings.linear_speed else ""),
         epsilon,
         model.activation.name,
+        model.decay,
         "this" if state.is_current(run.setup) else "older" if run.setup else model.origin.table,
     ]

@@ -4,8 +4,8 @@ from typing import Literal
 
 from textual.binding import Binding
 
-from ...report.result_grids import step_grid
 from ...report.sentences import step_lines
+from ...report.step_grids import step_grid
 from ..actions import Action
 from ..intents import StepTaken
 from ..messages import ask_for

@@ -9,7 +9,7 @@ from ...base.numbers import brief
 from ...experiments.facts import Floor
 from ...experiments.history import Run
 from ...report.equation_text import equation_lines
-from ...report.sentences import outcome_line, test_line
+from ...report.sentences import outcome_line, test_line, validation_line, validation_method
 from ...table.roles import role_notes
 from ..state import Workspace
 from ..voice import FOR_APP
@@ -52,6 +52,12 @@ def _floor_sentence(floor: Floor, error: float) -> str:
 
 
 def _account(state: Workspace, run: Run) -> Iterator[str | Text]:
+    if run.validation:
+        yield from (
+            plain(validation_line(run.validation), "bold"),
+            validation_method(run.validation),
+            "",
+        )
     yield plain(outcome_line(run.model), "bold")
     if run.diagnosis:
         for verdict in run.diagnosis.verdicts:

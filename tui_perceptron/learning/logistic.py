@@ -1,0 +1,154 @@
+"""Logistic and softmax regression: where the rule is heading on classes, solved for directly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats, blocks, thinned
+from ..base.stop import Stop
+from .sample import Sample
+from .whitening import Whitened, whitened
+
+LEAST_PENALTY = (
+    1e-4  # in all, on whitened inputs: separable classes have no best weights without it
+)
+MOST_NEWTON_WEIGHTS = 200  # a step costs the square of this for each row
+MOST_STEPS = 100
+ROUGH, FINE = 1e-4, 1e-10  # the share of the loss that may be left to gain
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    """Of one target. Several fits, which differ in how much each row counts, advance together."""
+
+    inputs: Floats
+    """A row of ones, then `Whitened.rows`."""
+    wanted: Floats
+    """1 or 0, by neuron and row."""
+    counts: Floats
+    """By fit and row. Each fit's add up to 1."""
+
+    @property
+    def zeros(self) -> Floats:
+        """Weights by fit, neuron and input."""
+        return np.zeros((len(self.counts), len(self.wanted), len(self.inputs)))
+
+    def losses(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The log-loss by fit and row, and the probabilities by fit, neuron and row."""
+        nets = (weights.reshape(-1, len(self.inputs)) @ self.inputs).reshape(*weights.shape[:2], -1)
+        # A lone neuron stands against a net input of 0.
+        lone = len(self.wanted) == 1
+        largest = np.maximum(nets, 0) if lone else nets.max(axis=1, keepdims=True)
+        powers = np.exp(nets - largest)
+        totals = powers.sum(axis=1, keepdims=True) + (np.exp(-largest) if lone else 0)
+        true_nets = np.einsum("fkn,kn->fn", nets, self.wanted)
+        return (np.log(totals) + largest)[:, 0] - true_nets, powers / totals
+
+    def solved(self, start: Floats, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
+        """The weights with the least mean loss + the sum of penalty * weight^2 / 2."""
+        penalties = np.maximum(np.append(0.0, penalties), LEAST_PENALTY / self.inputs.shape[1])
+        solve = self._by_newton if start[0].size <= MOST_NEWTON_WEIGHTS else self._by_lbfgs
+        return solve(start, penalties, tolerance, stop)
+
+    def _measured(self, weights: Floats, penalties: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each fit's objective, gradient and probabilities."""
+        losses, chances = self.losses(weights)
+        pulled = penalties * weights
+        objective = (losses * self.counts).sum(axis=1) + (pulled * weights).sum(axis=(1, 2)) / 2
+        misses = ((chances - self.wanted) * self.counts[:, None]).reshape(-1, losses.shape[1])
+        return objective, (misses @ self.inputs.T).reshape(weights.shape) + pulled, chances
+
+    def _by_newton(
+        self, weights: Floats, penalties: Floats, tolerance: float, stop: Stop
+    ) -> Floats:
+        objective, gradient, chances = self._measured(weights, penalties)
+        diagonal = np.diag(np.tile(penalties, len(self.wanted)))
+        for _ in range(MOST_STEPS):
+            flat = gradient.reshape(len(weights), -1, 1)
+            step = np.linalg.solve(self._hessians(chances, stop) + diagonal, flat)
+            near = (flat * step).sum(axis=(1, 2)) <= 2 * np.sqrt(tolerance) * objective
+            step = step.reshape(weights.shape)
+            for _ in range(30):
+                lower, gradient, chances = self._measured(weights - step, penalties)
+                if not (overshot := ~(lower <= objective + 1e-12)).any():
+                    break
+                step[overshot] /= 2
+            weights, objective = weights - step, lower
+            if near.all():  # each step squares what is left
+                break
+        return weights
+
+    def _hessians(self, chances: Floats, stop: Stop) -> Floats:
+        fits, neurons, rows = chances.shape
+        width = len(self.inputs)
+        hessians = np.zeros((fits, neurons * width, neurons * width))
+        for block in blocks(rows, fits * neurons * width):
+            stop.check()
+            part, roots = chances[:, :, block], np.sqrt(self.counts[:, None, block])
+            if neurons == 1:
+                scaled = np.sqrt(part * (1 - part)) * roots * self.inputs[:, block]
+                hessians += scaled @ scaled.transpose(0, 2, 1)
+                continue
+            scaled = ((part * roots)[:, :, None] * self.inputs[:, block]).reshape(
+                fits, -1, part.shape[2]
+            )
+            hessians -= scaled @ scaled.transpose(0, 2, 1)
+            own = scaled @ (roots * self.inputs[:, block]).transpose(0, 2, 1)
+            for first in range(0, neurons * width, width):
+                square = slice(first, first + width)
+                hessians[:, square, square] += own[:, square]
+        return hessians
+
+    def _by_lbfgs(self, start: Floats, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
+        from scipy.optimize import minimize  # slow to import
+
+        objective, _, chances = self._measured(start, penalties)
+        # In these units the loss is near 1, and curves about equally in every direction.
+        size = objective.mean()
+        units = np.sqrt(size / (np.mean(chances * (1 - chances)) + penalties))
+
+        def measured(flat: Floats) -> tuple[float, Floats]:
+            stop.check()
+            objective, gradient, _ = self._measured(flat.reshape(start.shape) * units, penalties)
+            return objective.sum() / size, (gradient * units).ravel() / size
+
+        options = {"maxiter": 3 * MOST_STEPS, "ftol": max(tolerance, 1e-7), "gtol": 0}
+        found = minimize(
+            measured, (start / units).ravel(), jac=True, method="L-BFGS-B", options=options
+        )
+        return np.asarray(found.x.reshape(start.shape) * units)
+
+
+def regressions(sample: Sample, inputs: Whitened, used: NDArray[np.bool_]) -> list[Regression]:
+    """One for each target. `used` says, by fit, which rows it learns from."""
+    counts = np.where(used, sample.pulls if len(sample.pulls) else 1.0, 0.0)
+    counts /= counts.sum(axis=1, keepdims=True)
+    with_ones = np.vstack([np.ones(len(sample.train)), inputs.rows])
+    wanted = (sample.train[:, sample.width :] > sample.targets.cuts).T.astype(np.float64, order="C")
+    return [Regression(with_ones, wanted[span], counts) for span in sample.targets.spans]
+
+
+def penalties_for(sample: Sample, inputs: Whitened, decay: float) -> Floats:
+    """Those at which the rule, with this decay, comes to rest."""
+    f = sample.activation
+    return decay / (f.high - f.low) / f.alpha / inputs.variances
+
+
+def logistic_weights(sample: Sample, stop: Stop) -> Floats:
+    inputs = whitened(sample)
+    penalties = penalties_for(sample, inputs, sample.decay)
+    each_target = regressions(sample, inputs, np.ones((1, len(sample.train)), dtype=bool))
+    solved = np.vstack([_from_scratch(each, penalties, FINE, stop)[0] for each in each_target])
+    return inputs.weights_for_inputs(solved[:, 0], solved[:, 1:]) / sample.activation.alpha
+
+
+def _from_scratch(whole: Regression, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
+    """On many rows, the long first steps are taken on a tenth of them."""
+    start, rows = whole.zeros, whole.inputs.shape[1]
+    if rows > max(20_000, 200 * start.size):
+        some = thinned(np.arange(rows), rows // 10)
+        counts = whole.counts[:, some] / whole.counts[:, some].sum()
+        part = Regression(whole.inputs[:, some], whole.wanted[:, some], counts)
+        start = _from_scratch(part, np.maximum(penalties, 1 / len(some)), ROUGH, stop)
+    return whole.solved(start, penalties, tolerance, stop)

@@ -1,0 +1,163 @@
+"""From a table and its split to a `Sample`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices, blocks
+from ..base.errors import refusal
+from ..base.findings import Finding
+from ..base.stop import Stop
+from ..model.activation import Activation, choose_activation
+from ..model.matching import filling_notes
+from ..model.perceptron import require_threshold_applies
+from ..options.settings import Settings
+from ..table.one_hot import is_one_hot, joined, joined_name
+from ..table.recipe import Recipe, TargetRecipe, fit_recipe
+from ..table.roles import Roles, column_names, columns_by_role, role_notes
+from ..table.split import Split, lacking_note
+from ..table.table import Columns, Table
+from ..table.variable import UNSEEN, Variable, label_text, learn_variable
+from .sample import Sample
+
+MOST_INPUTS = 20_000
+
+MOST_TRAINING_CELLS = 500_000_000
+
+
+def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Sample:
+    """All that is fitted here sees only the split's training rows."""
+    input_columns, target_columns = columns_by_role(table, roles)
+    are_classes = [index in roles.classes for index in roles.targets]
+    one_hot: tuple[str, ...] = ()
+    if all(are_classes) and _joins(settings, input_columns, target_columns):
+        one_hot = tuple(target_columns)
+        name = joined_name(one_hot, column_names(table, roles))
+        target_columns = {name: joined(name, target_columns)}
+    variables = tuple(
+        learn_variable(name, column, split.train, column.is_text or as_classes)
+        for (name, column), as_classes in zip(target_columns.items(), are_classes, strict=False)
+    )
+    lost = list(_lost_classes(variables, target_columns, split))
+    _require_two_classes(variables, lost)
+    f = choose_activation(settings, variables)
+    if settings.exact and not (f.is_linear or f.is_logistic_on(variables)):
+        raise refusal("no_exact_solution", activation=f.name)
+    inputs = fit_recipe(input_columns, split.train, f.input_limits, settings, stop)
+    targets = TargetRecipe(
+        variables, (f.low, f.high), inputs.minmax, threshold=settings.threshold, one_hot=one_hot
+    )
+    require_threshold_applies(settings.threshold, targets, f)
+    _require_small(inputs, targets, len(table))
+    encoded = partial(_matrix, inputs, input_columns, targets, target_columns, stop)
+    (train, longest_row), (test, _) = encoded(split.train), encoded(split.test)
+    notes = (
+        *table.notes,
+        *role_notes(table, roles),
+        *([Finding("one_hot", columns=list(one_hot), target=name)] if one_hot else ()),
+        *lacking_note(table, split.left_out),
+        *lost,
+        *filling_notes(inputs, input_columns, split.train),
+        *_scaling_notes(settings, f, inputs, targets),
+    )
+    pulls = _balanced(targets, target_columns, split.train) if settings.balance else np.empty(0)
+    decay = settings.decay or 0.0
+    return Sample(
+        table,
+        roles,
+        split,
+        f,
+        inputs,
+        targets,
+        train,
+        test,
+        longest_row,
+        notes,
+        target_columns,
+        decay,
+        pulls,
+    )
+
+
+def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
+    """Whether these are one-hot targets, in a run that is to learn them as one."""
+    wanted = settings.activation == "softmax" or (
+        settings.activation == "auto" and settings.automatic
+    )
+    return wanted and is_one_hot([*targets.values()], [*inputs.values()])
+
+
+def _balanced(targets: TargetRecipe, columns: Columns, rows: Indices) -> Floats:
+    if not any(each.labels for each in targets.variables):
+        raise refusal("nothing_to_balance")
+    classes = targets.classes_of(targets.truths(columns, rows))
+    sizes = np.bincount(classes)
+    return np.asarray(len(rows) / len(sizes) / sizes[classes])
+
+
+def _lost_classes(targets: Sequence[Variable], columns: Columns, split: Split) -> Iterator[Finding]:
+    for target in (each for each in targets if each.labels and len(split.left_out)):
+        column = columns[target.name]
+        values = np.unique(column.take(split.left_out))
+        texts = map(column.text_of, values[~np.isnan(values)])
+        if lost := [text for text in texts if target.place_of(text) == UNSEEN]:
+            yield Finding("lost_classes", target=target.name, labels=lost)
+
+
+def _require_two_classes(targets: Sequence[Variable], lost: list[Finding]) -> None:
+    for target in targets:
+        if target.labels is not None and len(target.labels) == 1:
+            label = label_text(target.labels[0])
+            if any(each.facts["target"] == target.name for each in lost):
+                raise refusal("one_class_left", target=target.name, label=label)
+            raise refusal("one_class", target=target.name, label=label)
+
+
+def _require_small(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:
+    if inputs.width > MOST_INPUTS or rows * (inputs.width + targets.width) > MOST_TRAINING_CELLS:
+        raise refusal(
+            "too_many_inputs",
+            inputs=inputs.width,
+            rows=rows,
+            most_inputs=MOST_INPUTS,
+            most_cells=MOST_TRAINING_CELLS,
+        )
+
+
+def _matrix(
+    inputs: Recipe,
+    input_columns: Columns,
+    targets: TargetRecipe,
+    target_columns: Columns,
+    stop: Stop,
+    rows: Indices,
+) -> tuple[Floats, float]:
+    width = 1 + inputs.width
+    matrix = np.empty((len(rows), width + targets.width))
+    whole = len(rows) == len(input_columns[inputs.variables[0].name].values)
+    longest = 0.0
+    for block in blocks(*matrix.shape):
+        stop.check()
+        chosen = block if whole else rows[block]
+        scaled = inputs.encode(input_columns, chosen)
+        longest = max(longest, np.einsum("ij,ij->i", scaled, scaled).max())
+        matrix[block, 0] = 1.0
+        matrix[block, 1:width] = scaled
+        matrix[block, width:] = targets.encode(target_columns, chosen)
+    return matrix, 1 + float(longest)
+
+
+def _scaling_notes(
+    settings: Settings, activation: Activation, inputs: Recipe, targets: TargetRecipe
+) -> Iterator[Finding]:
+    if constant := [
+        each.name
+        for each in inputs.variables
+        if each.minimum == each.maximum and not each.marks_gaps
+    ]:
+        yield Finding("constant_inputs", columns=constant, scaled=inputs.minmax)
+    if constant := [each.name for each in targets.variables if each.minimum == each.maximum]:
+        yield Finding("constant_targets", columns=constant)
+    if settings.limits not in (Settings().limits, inputs.limits):
+        yield Finding("own_limits", activation=activation.name)

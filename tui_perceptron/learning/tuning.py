@@ -1,0 +1,144 @@
+"""What an automatic run settles on held-out rows: its decay, and which weights to keep."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats
+from ..base.findings import Finding
+from ..base.stop import OnStage, Stage, Stop, ignore
+from ..model.scores import is_lower, log_losses
+from ..options.settings import Settings
+from ..table.split import dealt
+from .exact import is_solvable
+from .logistic import ROUGH, penalties_for, regressions
+from .ridge import left_out_losses
+from .sample import Sample
+from .training import train_to_end
+from .whitening import Whitened, whitened
+
+FEWEST_TUNING_ROWS = 15
+PLENTY = 200  # rows for each weight of a neuron, in the rarest class: no decay helps with more
+FEW_ROWS = 500  # are cut in 10 parts, which steadies the choice, and more in 5
+ENOUGH_HELD_ROWS = 1_000
+FOLD_WORK = 2_000_000  # rows times weights, in all the folds that are used
+WORTH_DECAYING = 0.01  # of the held-out loss
+FEW_INPUTS = 4  # these seldom gain from a decay, so it must win by a standard error too
+WORTH_THE_RULE = 0.05
+STEPS_PAST_THE_BEST = 2
+
+
+def tuned(sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage = ignore) -> Sample:
+    if not (settings.automatic and is_solvable(sample)) or why_no_holding_out(sample):
+        return sample
+    sample = replace(sample, is_tuned=True)
+    if np.bincount(sample.classes).min() >= PLENTY * sample.width:
+        return sample
+    on_stage(Stage("tuning", 0.0))
+    if not sample.activation.is_linear:
+        return _tuned_on_classes(sample, settings, stop, on_stage)
+    if settings.decay is not None:
+        return sample
+    inputs = whitened(sample)
+    stop.check()
+    decays = _decays(inputs, (7, 5, 3, 2, 1.5, 1), most=100)
+    losses = left_out_losses(sample, inputs, np.array(decays))
+    return replace(sample, decay=decays[_chosen(sample, losses)])
+
+
+def why_no_holding_out(sample: Sample, fewest: int = FEWEST_TUNING_ROWS) -> Finding | None:
+    """Why rows that are held out would tell nothing, if that is so."""
+    rows, inputs = len(sample.train), sample.train[:, 1 : sample.width]
+    if rows == 2 ** len(sample.inputs.variables) and rows <= 4096:
+        two_valued = np.all((inputs == inputs.min(axis=0)) | (inputs == inputs.max(axis=0)))
+        if two_valued and len(np.unique(inputs, axis=0)) == rows:
+            return Finding("truth_table")
+    if rows < fewest:
+        return Finding("few_rows", rows=rows, fewest=fewest)
+    for target, truths in zip(sample.targets.variables, sample.truths.T, strict=True):
+        sizes = np.bincount(truths.astype(np.int64)) if target.labels else None
+        if sizes is not None and (np.count_nonzero(sizes > 1) < 2 or 4 * sum(sizes == 1) > rows):
+            return Finding("lone_classes", target=target.name)
+    return None
+
+
+def _decays(inputs: Whitened, steps: Sequence[float], most: float) -> list[float]:
+    """Round numbers, falling from `most` times the inputs' mean variance; and then 0."""
+    if not len(inputs.variances):
+        return [0.0]
+    top = math.floor(math.log10(most * inputs.variances.sum() / len(inputs.means)))
+    return [*(float(f"{step}e{top - down}") for down in range(7) for step in steps), 0.0]
+
+
+def _chosen(sample: Sample, losses: Floats, ends_at_zero: bool = True) -> int:
+    """Of losses by decay and row: the best decay's place, or 0's unless that is clearly worse."""
+    best = int(losses.mean(axis=1).argmin())
+    helps = _beats(
+        losses[best], losses[-1], WORTH_DECAYING, errors=sample.inputs.width <= FEW_INPUTS
+    )
+    return best if helps or not ends_at_zero else len(losses) - 1
+
+
+def _beats(losses: Floats, others: Floats, share: float, errors: float) -> bool:
+    return bool(losses.mean() < (1 - share) * others.mean()) and is_lower(losses, others, errors)
+
+
+def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage) -> Sample:
+    rows, inputs = len(sample.train), whitened(sample)
+    parts = 10 if rows <= FEW_ROWS else 5
+    affordable = FOLD_WORK / (rows * sample.width * sample.targets.width)
+    folds = math.ceil(min(parts, affordable, ENOUGH_HELD_ROWS * parts / rows))
+    fold_of = dealt(sample.classes, parts, settings.seed)
+    held = fold_of == np.arange(folds)[:, None]
+    # A class of one row cannot be answered while that row is held out, whatever the decay.
+    scored = held & (
+        np.bincount(sample.classes)[sample.classes] > 1 if len(sample.targets.spans) == 1 else True
+    )
+    pulls = sample.pulls[scored.nonzero()[1]] if len(sample.pulls) else 1.0
+    each_target = regressions(sample, inputs, ~held)
+    weights, losses = [each.zeros for each in each_target], list[Floats]()
+    decays = _decays(inputs, (3, 1), most=10) if settings.decay is None else [settings.decay]
+    for decay in decays:
+        on_stage(Stage("tuning", len(losses) / len(decays)))
+        # A fold has fewer rows, and so needs more decay than the whole table will.
+        penalties = penalties_for(sample, inputs, decay * parts / (parts - 1))
+        pairs = zip(each_target, weights, strict=True)
+        weights = [each.solved(start, penalties, ROUGH, stop) for each, start in pairs]
+        by_target = [each.losses(it)[0] for each, it in zip(each_target, weights, strict=True)]
+        losses.append(np.sum(by_target, axis=0)[scored] * pulls)
+        means = np.mean(losses, axis=1)
+        past = len(means) - 1 - means.argmin() >= STEPS_PAST_THE_BEST
+        if past and means[-1] > (1 + 2 * WORTH_DECAYING) * means.min():
+            break
+    place = _chosen(sample, np.array(losses), ends_at_zero=len(losses) == len(decays))
+    sample = replace(sample, decay=decays[place])
+    # Stopping short shrinks weights as a decay does, and that has been tried already. But with no
+    # decay allowed, or with each neuron alone against the rest, the rule may well do better.
+    same_aim = sample.activation.is_joint or len(each_target) == sample.targets.width
+    if settings.exact is not None or (same_aim and settings.decay != 0):
+        return sample
+    by_rule = [
+        _rule_losses(sample, settings, *rows, stop) for rows in zip(held, scored, strict=True)
+    ]
+    wins = _beats(np.concatenate(by_rule) * pulls, losses[place], WORTH_THE_RULE, errors=1)
+    return replace(sample, rule_wins=wins)
+
+
+def _rule_losses(
+    sample: Sample,
+    settings: Settings,
+    held: NDArray[np.bool_],
+    scored: NDArray[np.bool_],
+    stop: Stop,
+) -> Floats:
+    others = replace(sample.only(np.flatnonzero(~held)), rule_wins=True)
+    model = train_to_end(others, settings, stop).model
+    nets, truths = sample.train[scored, : sample.width] @ model.weights.T, sample.truths[scored]
+    by_target = [
+        log_losses(model.shares(nets, span)[np.arange(len(nets)), places.astype(np.int64)])
+        for span, places in zip(sample.targets.spans, truths.T, strict=True)
+    ]
+    return np.asarray(np.sum(by_target, axis=0))

@@ -1,0 +1,60 @@
+"""The inputs along their principal axes, where a decay acts on each axis by itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices
+from .least_squares import is_too_large
+from .sample import Sample
+
+UNEVEN = 1e6  # a ratio of variances beyond which their products lose too many digits
+
+
+@dataclass(frozen=True, eq=False)
+class Whitened:
+    rows: Floats
+    """A row for each axis, with mean 0 and variance 1, and a column for each training row."""
+    variances: Floats
+    """Of the inputs along each axis. Axes along which they do not vary are left out."""
+    axes: Floats | Indices
+    """A row for each; or just the inputs' places, if there are too many to rotate."""
+    means: Floats
+    units: Floats
+    """What each input was divided by, so that one decay suits them all."""
+
+    def weights_for_inputs(self, biases: Floats, slopes: Floats) -> Floats:
+        """A row w0..wN for each neuron, from its weights on these axes."""
+        slopes, weights = slopes / np.sqrt(self.variances), np.zeros((len(slopes), len(self.means)))
+        if self.axes.ndim == 2:
+            weights = slopes @ self.axes
+        else:
+            weights[:, self.axes.astype(np.int64)] = slopes
+        weights /= self.units
+        return np.column_stack([biases - weights @ self.means, weights])
+
+
+def whitened(sample: Sample, pulls: Floats | None = None) -> Whitened:
+    """With `pulls`, the means and variances are weighted by them."""
+    inputs = sample.train[:, 1 : sample.width]
+    means = np.average(inputs, axis=0, weights=pulls)
+    centred, units = inputs - means, np.sqrt(sample.inputs.decay_factors)
+    centred /= units
+    constant = np.array([unit.minimum == unit.maximum for unit in sample.inputs.units])
+    centred[:, constant] = 0.0
+    weighted = centred if pulls is None else centred * np.sqrt(pulls)[:, None]
+    own = np.einsum("ij,ij->j", weighted, weighted) / len(inputs)
+    if is_too_large(sample) or not own.any():
+        places = np.flatnonzero(own)
+        return Whitened(
+            (centred[:, places] / np.sqrt(own[places])).T, own[places], places, means, units
+        )
+    if own.max() > UNEVEN * own[own > 0].min() or len(own) > len(inputs):
+        _, sizes, axes = np.linalg.svd(weighted, full_matrices=False)
+        variances, least = sizes**2 / len(inputs), 1e-24
+    else:
+        variances, columns = np.linalg.eigh(weighted.T @ weighted / len(inputs))
+        axes, least = columns.T, 1e-13
+    kept = variances > least * variances.max()
+    axes, variances = axes[kept] * (own > 0), variances[kept]
+    return Whitened((axes / np.sqrt(variances)[:, None]) @ centred.T, variances, axes, means, units)

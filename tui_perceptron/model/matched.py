@@ -1,0 +1,76 @@
+"""A model laid over a table: its answers to the rows there."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats, Indices
+from ..base.errors import refusal
+from ..base.findings import Finding
+from ..table.split import lacking_note, usable_rows
+from ..table.table import Column, Columns, Table
+from .matching import input_notes, match_columns
+from .perceptron import Perceptron, answer_of
+
+
+@dataclass(frozen=True, eq=False)
+class MatchedTable:
+    """A model with its columns found in a table."""
+
+    model: Perceptron
+    table: Table
+    inputs: Columns
+    targets: Columns
+    """Empty unless the table has values for all the targets."""
+
+    def answers(self, rows: Indices) -> Floats:
+        return self.model.answers(self.model.net_inputs(self.inputs, rows))
+
+    def truths(self, rows: Indices) -> Floats:
+        """The table's own targets, in the form of `answers`."""
+        return self.model.targets.truths(self.targets, rows)
+
+    @property
+    def used_columns(self) -> list[Column]:
+        return [*self.inputs.values(), *self.targets.values()]
+
+    def scorable_rows(self) -> tuple[Indices, Indices]:
+        """Those with their targets and an answer, and the others."""
+        return usable_rows(self.table, self.inputs, self.targets, self.model.inputs.fills)
+
+    def probabilities(self, rows: Indices) -> dict[str, Floats]:
+        """For each class target, a column for each of its labels."""
+        model = self.model
+        if not model.gives_probabilities:
+            classes = any(target.labels for target in model.targets.variables)
+            raise refusal("no_probabilities", classes=classes, activation=model.activation.name)
+        nets = model.net_inputs(self.inputs, rows)
+        spans = zip(model.targets.variables, model.targets.spans, strict=True)
+        return {target.name: model.shares(nets, span) for target, span in spans if target.labels}
+
+    def prediction_notes(self) -> list[Finding]:
+        complete, lacking = usable_rows(self.table, self.inputs, {}, self.model.inputs.fills)
+        return [
+            *self.table.notes,
+            *lacking_note(self.table, lacking, asked=True),
+            *input_notes(self.model.inputs, self.inputs, complete),
+        ]
+
+    def predictions(self) -> NDArray[Any]:
+        """All its answers, in the user's units and labels."""
+        targets, answers = self.model.targets.variables, self.answers(np.arange(len(self.table)))
+        cells = [
+            [answer_of(target, value) for value in values] if target.labels else values
+            for target, values in zip(targets, answers.T, strict=True)
+        ]
+        has_text = any(target.is_text for target in targets)
+        return np.array(cells, dtype=object if has_text else np.float64).T
+
+
+def match_table(model: Perceptron, table: Table) -> MatchedTable:
+    inputs, targets = match_columns(table, model.origin, model.inputs, model.targets)
+    filled = sum(not column.is_empty for column in targets.values())
+    whole = filled == len(model.targets.sources)
+    return MatchedTable(model, table, inputs, model.targets.gathered(targets) if whole else {})

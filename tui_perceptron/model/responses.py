@@ -1,0 +1,72 @@
+"""What a model made of some rows, in a form that several models' rows can be pooled in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices
+from ..table.recipe import TargetRecipe
+from ..table.variable import UNSEEN
+from .matched import MatchedTable
+
+
+class Responses(NamedTuple):
+    """A row for each row of the table, and in all but the first two a column for each target."""
+
+    rows: Indices
+    squares: Floats
+    """The mean of (T - Y)^2 over the neurons."""
+    truths: Floats
+    answers: Floats
+    """Both as in `Perceptron.answers`."""
+    nets: Floats
+    """Of the target's last neuron."""
+    last_shares: Floats
+    true_shares: Floats
+    """`Perceptron.shares` of its last class, and of the row's own."""
+
+    def worst_first(self, targets: TargetRecipe) -> Indices:
+        """Places in `rows`: wrong classes before right ones, and then by the size of the miss."""
+        labelled = np.array([target.labels is not None for target in targets.variables])
+        wrong = (self.truths != self.answers)[:, labelled].sum(axis=1)
+        doubt = -self.true_shares.prod(axis=1) if labelled.all() else np.zeros(len(wrong))
+        return np.lexsort((-self.squares, -doubt, -wrong))
+
+
+def responses_to(matched: MatchedTable, rows: Indices, labelled_as: TargetRecipe) -> Responses:
+    """Classes are given by their places in `labelled_as`, which may know more than the model."""
+    model, targets = matched.model, labelled_as.variables
+    nets = model.net_inputs(matched.inputs, rows)
+    answers, truths = model.answers(nets), matched.truths(rows)
+    last_shares, true_shares = np.zeros((2, *answers.shape))
+    with np.errstate(over="ignore", invalid="ignore"):
+        misses = model.targets.encode(matched.targets, rows) - model.activation(nets)
+        squares = np.square(misses).mean(axis=1)
+    for at, (own, span) in enumerate(
+        zip(model.targets.variables, model.targets.spans, strict=True)
+    ):
+        if own.labels is None:
+            continue
+        shares, places = model.shares(nets, span), truths[:, at].astype(np.int64)
+        last_shares[:, at] = shares[:, -1]
+        true_shares[:, at] = np.where(places == UNSEEN, 0, shares[np.arange(len(rows)), places])
+        if own.labels != (labels := targets[at].labels or ()):
+            renumbered = np.array([labels.index(label) for label in own.labels])
+            answers[:, at] = renumbered[np.nan_to_num(answers[:, at]).astype(np.int64)]
+            truths[:, at] = targets[at].read(matched.targets[own.name], rows)
+    last_nets = nets[:, [span.stop - 1 for span in model.targets.spans]]
+    return Responses(rows, squares, truths, answers, last_nets, last_shares, true_shares)
+
+
+def pooled(parts: Sequence[Responses]) -> Responses:
+    return Responses(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def rows_worst_first(matched: MatchedTable) -> Indices:
+    """All the table's rows, with those that cannot be scored at the end."""
+    rows, others = matched.scorable_rows()
+    if not len(rows):
+        return others
+    targets = matched.model.targets
+    return np.concatenate([rows[responses_to(matched, rows, targets).worst_first(targets)], others])

@@ -1,0 +1,158 @@
+"""How right the answers to one target are, and whether that beats answering blindly."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices
+from ..table.variable import UNSEEN, Variable, label_text
+
+CLEARLY_BETTER = 2  # standard errors
+PLAINLY = 0.25  # of the baseline's loss; a few huge gains widen the standard error too
+THRESHOLDS = 100  # the steps in which a threshold can be moved without the rows
+ROC_POINTS = 200
+
+Counts = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class NumberScore:
+    rmse: float
+    mae: float
+    r2: float | None
+    """None where the target does not vary."""
+    baseline: float | None = None
+    """The RMSE of always answering these rows' mean. Kept work may lack this and what follows."""
+    spread: float | None = None
+    """The standard error of `rmse`."""
+    beats_baseline: bool = True
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """How well the net input orders two classes, at any threshold."""
+
+    auc: float
+    false_positives: tuple[float, ...]
+    true_positives: tuple[float, ...]
+    """The ROC curve, as shares of the first class's rows and of the second's."""
+    seconds: Counts
+    """For each row of the confusion matrix, its answers of the second class at each threshold."""
+
+
+@dataclass(frozen=True)
+class ClassScore:
+    accuracy: float
+    labels: tuple[str, ...]
+    confusion: Counts
+    """A row for each true label and a column for each answer; unseen labels share a last row."""
+    log_loss: float | None = None
+    ranking: Ranking | None = None
+
+    @property
+    def sizes(self) -> Indices:
+        """The rows of each true label."""
+        return np.asarray(np.sum(self.confusion, axis=1))
+
+    @property
+    def recall(self) -> dict[str, float | None]:
+        return self._right_of(self.sizes)
+
+    @property
+    def precision(self) -> dict[str, float | None]:
+        return self._right_of(np.sum(self.confusion, axis=0))
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering these rows' commonest class."""
+        return float(self.sizes[self._commonest] / max(1, self.sizes.sum()))
+
+    def balanced(self) -> tuple[float, float, float]:
+        """The mean recall, its standard error and its baseline."""
+        found = zip(self.recall.values(), self.sizes.tolist(), strict=False)
+        pairs = [(recall, rows) for recall, rows in found if recall is not None] or [(0.0, 1)]
+        spread = np.linalg.norm([standard_error(*pair) for pair in pairs]) / len(pairs)
+        return sum(recall for recall, _ in pairs) / len(pairs), float(spread), 1 / len(pairs)
+
+    def beats_baseline(self, by_class: bool) -> bool:
+        if by_class:
+            mean, spread, baseline = self.balanced()
+            return mean == 1 or mean - baseline > CLEARLY_BETTER * spread
+        rights, commonest = np.diagonal(self.confusion), self._commonest
+        # McNemar's test: only the rows on which the two differ count.
+        won, lost = rights.sum() - rights[commonest], self.sizes[commonest] - rights[commonest]
+        plainly = 1 - self.accuracy < PLAINLY * (1 - self.baseline)
+        return bool(plainly or won - lost > CLEARLY_BETTER * np.sqrt(won + lost))
+
+    def at_threshold(self, threshold: float) -> "ClassScore":
+        if self.ranking is None:
+            return self
+        seconds = (counts[round(threshold * THRESHOLDS)] for counts in self.ranking.seconds)
+        rows = tuple(
+            (size - it, it) for size, it in zip(self.sizes.tolist(), seconds, strict=False)
+        )
+        return replace(self, confusion=rows, accuracy=float(np.trace(rows) / self.sizes.sum()))
+
+    @property
+    def _commonest(self) -> int:
+        return int(self.sizes[: len(self.labels)].argmax())
+
+    def _right_of(self, totals: Indices) -> dict[str, float | None]:
+        return {
+            label: self.confusion[at][at] / int(totals[at]) if totals[at] else None
+            for at, label in enumerate(self.labels)
+        }
+
+
+def standard_error(share: float, rows: int) -> float:
+    """With one right and one wrong row added, so that 100% of a few rows is no certainty."""
+    tempered = (share * rows + 1) / (rows + 2)
+    return float(np.sqrt(tempered * (1 - tempered) / (rows + 2)))
+
+
+def is_lower(losses: Floats, than: Floats, errors: float) -> bool:
+    """Whether the losses of the same rows are lower by so many standard errors."""
+    gains = than - losses
+    return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)))
+
+
+def number_score(truths: Floats, answers: Floats) -> NumberScore:
+    squares, blind = np.square(truths - answers), np.square(truths - truths.mean())
+    rmse, variance = float(squares.mean()) ** 0.5, float(blind.mean())
+    r2 = 1 - float(squares.mean() / variance) if truths.min() < truths.max() else None
+    spread = rmse * float((squares / rmse / rmse).std()) / 2 / len(truths) ** 0.5 if rmse else 0.0
+    beats = r2 is not None and (
+        r2 > 1 - PLAINLY or is_lower(squares / variance, blind / variance, CLEARLY_BETTER)
+    )
+    mae = float(np.abs(truths - answers).mean())
+    return NumberScore(rmse, mae, r2, variance**0.5, spread, beats)
+
+
+def class_score(target: Variable, truths: Floats, answers: Floats) -> ClassScore:
+    labels = tuple(map(label_text, target.labels or ()))
+    size = len(labels)
+    cells = np.where(truths == UNSEEN, size, truths) * size + answers
+    confusion = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=(size + 1) * size)
+    rows = confusion.reshape(size + 1, size).tolist()
+    kept = rows if any(rows[-1]) else rows[:-1]
+    return ClassScore(float(np.mean(truths == answers)), labels, tuple(map(tuple, kept)))
+
+
+def log_losses(probabilities: Floats) -> Floats:
+    """Of the probabilities given to the true classes. One wild row cannot make it infinite."""
+    return -np.log(np.maximum(probabilities, 1e-15))
+
+
+def ranking_of(truths: Floats, nets: Floats, shares: Floats) -> Ranking | None:
+    """`shares` are the second class's. None unless there are rows of both."""
+    first, second = np.sort(nets[truths == 0]), np.sort(nets[truths == 1])
+    if not (len(first) and len(second)):
+        return None
+    beaten = first.searchsorted(second, "left") + first.searchsorted(second, "right")
+    evenly = np.linspace(0, 1, ROC_POINTS // 2)
+    cuts = np.unique([np.quantile(each, evenly, method="lower") for each in (first, second)])[::-1]
+    false, true = ((0.0, *(1 - it.searchsorted(cuts) / len(it)).tolist()) for it in (first, second))
+    thresholds = np.arange(THRESHOLDS + 1) / THRESHOLDS
+    by_truth = (np.sort(shares[truths == place]) for place in (0, 1, UNSEEN))
+    seconds = tuple(tuple((len(it) - it.searchsorted(thresholds)).tolist()) for it in by_truth)
+    return Ranking(float(beaten.mean() / 2 / len(first)), false, true, seconds)

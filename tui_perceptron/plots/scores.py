@@ -1,0 +1,24 @@
+"""How well two classes are told apart, at every threshold."""
+
+from ..base.numbers import brief
+from ..model.evaluation import Evaluation
+from .figure import Axis, Figure, Series
+
+
+def roc_figure(scored: Evaluation, target: int = 0) -> Figure | None:
+    """Of one of its targets that have two classes, if any has."""
+    ranked = [(score, score.ranking) for score in scored.classes.values() if score.ranking]
+    if not ranked:
+        return None
+    score, ranking = ranked[target % len(ranked)]
+    (first, second), (of_first, of_second) = score.labels, score.recall.values()
+    false, true = ranking.false_positives, ranking.true_positives
+    return Figure(
+        Axis(f"{first} taken for {second}", limits=(0, 1)),
+        Axis(f"{second} found", limits=(0, 1)),
+        (
+            Series("", [0, 1], [0, 1], "speck", "default", "line"),
+            Series(f"AUC {brief(ranking.auc, 3)}", false, true, "fine", "cyan", "line"),
+            Series("threshold", [1 - (of_first or 0)], [of_second or 0], "diamond", "yellow"),
+        ),
+    )

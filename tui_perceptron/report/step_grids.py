@@ -1,0 +1,72 @@
+"""The arithmetic of the steps, as tables."""
+
+from ..base.errors import InputError
+from ..learning.stepping import Step, Stepper
+from ..model.perceptron import Perceptron
+from ..storage.replacing import headed
+from .grid import Cell, Grid, grid_of
+
+MOST_STEP_CELLS = 5_000_000
+
+STEPS = headed("an export of steps", "Epoch,Line,Neuron,Speed,x0,.* after")
+
+
+def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Grid:
+    """What one row did to each weight of one neuron."""
+
+    def named(place: int) -> str:
+        name = model.inputs.names[place - 1] if place else "bias"
+        room = max(2, name_width - len(f"w{place} "))
+        if len(name) > room and "=" in name:  # the category tells more than its column
+            name = name.rpartition("=")[2]
+        return f"w{place} {name if len(name) <= room else name[: room - 1] + '…'}"
+
+    before, after = step.before[neuron].tolist(), step.after[neuron].tolist()
+    values = step.inputs.tolist()
+    return Grid(
+        ["Weight", "x", "Before", "Change", "After"],
+        len(values),
+        lambda start, stop: [
+            [named(i), values[i], before[i], after[i] - before[i], after[i]]
+            for i in range(start, stop)
+        ],
+    )
+
+
+def require_few_steps(stepper: Stepper, last: int, cure: str) -> None:
+    """Refuse an export past the limit, unless the run ends before it gets there."""
+    most = max(1, MOST_STEP_CELLS // (3 * stepper.sample.targets.width * stepper.sample.width))
+    if last > most and (stepper.rows > most or stepper.step_numbered(most + 1)):
+        raise InputError(
+            f"That is too many steps to export: the limit here is {most:,}, and an epoch has"
+            f" {stepper.rows:,}. {cure}"
+        )
+
+
+def steps_grid(stepper: Stepper, last: int) -> Grid:
+    """A row for each step up to `last` and each neuron, to be checked by hand."""
+    require_few_steps(stepper, last, "Step back, and export again.")
+    sample, width = stepper.sample, stepper.sample.width
+    decay = [sample.decay] if sample.decay else []
+    headers = [
+        *("Epoch", "Line", "Neuron", "Speed"),
+        *(f"x{i}" for i in range(width)),
+        *(f"w{i} before" for i in range(width)),
+        *("S", "Y", "T", "T - Y"),
+        *["Decay"] * len(decay),
+        *(f"w{i} after" for i in range(width)),
+    ]
+    rows: list[list[Cell]] = [
+        [
+            *(step.epoch, sample.table.line(step.row), name, step.speed),
+            *step.inputs.tolist(),
+            *step.before[neuron].tolist(),
+            *map(float, (step.nets[neuron], step.outputs[neuron], step.targets[neuron])),
+            float(step.targets[neuron] - step.outputs[neuron]),
+            *decay,
+            *step.after[neuron].tolist(),
+        ]
+        for step in stepper.steps(last)
+        for neuron, name in enumerate(sample.targets.names)
+    ]
+    return grid_of(headers, rows, fixed=2)
