@@ -1,5 +1,6 @@
 """Logistic and softmax regression: where the rule is heading on classes, solved for directly."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +11,10 @@ from ..base.stop import Stop
 from .sample import Sample
 from .whitening import Whitened, whitened
 
-LEAST_PENALTY = (
-    1e-4  # in all, on whitened inputs: separable classes have no best weights without it
-)
+LEAST_PENALTY = 1e-4  # in all: without it, separable classes have no best weights
 MOST_NEWTON_WEIGHTS = 200  # a step costs the square of this for each row
-MOST_STEPS = 100
+MOST_STEPS = 300
+REMEMBERED_STEPS = 10
 ROUGH, FINE = 1e-4, 1e-10  # the share of the loss that may be left to gain
 
 
@@ -59,6 +59,18 @@ class Regression:
         misses = ((chances - self.wanted) * self.counts[:, None]).reshape(-1, losses.shape[1])
         return objective, (misses @ self.inputs.T).reshape(weights.shape) + pulled, chances
 
+    def _down(
+        self, weights: Floats, step: Floats, objective: Floats, penalties: Floats
+    ) -> tuple[Floats, Floats, Floats, Floats]:
+        """The weights after as much of the step as does not overshoot, and their measures."""
+        step = step.reshape(weights.shape).copy()
+        for _ in range(30):
+            lower, gradient, chances = self._measured(moved := weights - step, penalties)
+            if not (overshot := ~(lower <= objective + 1e-12)).any():
+                break
+            step[overshot] /= 2
+        return moved, lower, gradient, chances
+
     def _by_newton(
         self, weights: Floats, penalties: Floats, tolerance: float, stop: Stop
     ) -> Floats:
@@ -66,15 +78,9 @@ class Regression:
         diagonal = np.diag(np.tile(penalties, len(self.wanted)))
         for _ in range(MOST_STEPS):
             flat = gradient.reshape(len(weights), -1, 1)
-            step = np.linalg.solve(self._hessians(chances, stop) + diagonal, flat)
+            step = np.asarray(np.linalg.solve(self._hessians(chances, stop) + diagonal, flat))
             near = (flat * step).sum(axis=(1, 2)) <= 2 * np.sqrt(tolerance) * objective
-            step = step.reshape(weights.shape)
-            for _ in range(30):
-                lower, gradient, chances = self._measured(weights - step, penalties)
-                if not (overshot := ~(lower <= objective + 1e-12)).any():
-                    break
-                step[overshot] /= 2
-            weights, objective = weights - step, lower
+            weights, objective, gradient, chances = self._down(weights, step, objective, penalties)
             if near.all():  # each step squares what is left
                 break
         return weights
@@ -100,24 +106,44 @@ class Regression:
                 hessians[:, square, square] += own[:, square]
         return hessians
 
-    def _by_lbfgs(self, start: Floats, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
-        from scipy.optimize import minimize  # slow to import
-
-        objective, _, chances = self._measured(start, penalties)
-        # In these units the loss is near 1, and curves about equally in every direction.
-        size = objective.mean()
-        units = np.sqrt(size / (np.mean(chances * (1 - chances)) + penalties))
-
-        def measured(flat: Floats) -> tuple[float, Floats]:
+    def _by_lbfgs(self, weights: Floats, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
+        # SciPy's takes one fit at a time, and its BLAS threads fight NumPy's for the cores.
+        objective, gradient, chances = self._measured(weights, penalties)
+        # On whitened inputs, the loss curves about this much along each.
+        curvature = np.mean(chances * (1 - chances)) + penalties
+        history = deque[tuple[Floats, Floats]](maxlen=REMEMBERED_STEPS)
+        for _ in range(MOST_STEPS):
             stop.check()
-            objective, gradient, _ = self._measured(flat.reshape(start.shape) * units, penalties)
-            return objective.sum() / size, (gradient * units).ravel() / size
+            step = _remembering_step(gradient, curvature, history)
+            moved, lower, turned, _ = self._down(weights, step, objective, penalties)
+            history.append((moved - weights, turned - gradient))
+            near = objective - lower <= max(tolerance, 1e-7) * lower.mean()
+            weights, objective, gradient = moved, lower, turned
+            if near.all():
+                break
+        return weights
 
-        options = {"maxiter": 3 * MOST_STEPS, "ftol": max(tolerance, 1e-7), "gtol": 0}
-        found = minimize(
-            measured, (start / units).ravel(), jac=True, method="L-BFGS-B", options=options
-        )
-        return np.asarray(found.x.reshape(start.shape) * units)
+
+def _remembering_step(
+    gradient: Floats, curvature: Floats, history: deque[tuple[Floats, Floats]]
+) -> Floats:
+    """L-BFGS's two loops, from the last moves of the weights and the gradient's turns."""
+
+    def dot(one: Floats, other: Floats) -> Floats:
+        return np.asarray(np.einsum("fkn,fkn->f", one, other)[:, None, None])
+
+    bends = [np.maximum(dot(*pair), 1e-30) for pair in history]
+    step, shares = gradient.copy(), []
+    for (move, turn), bend in zip(reversed(history), reversed(bends), strict=True):
+        shares.append(dot(move, step) / bend)
+        step -= shares[-1] * turn
+    step /= curvature
+    if history:
+        turn = history[-1][1]
+        step *= bends[-1] / np.maximum(dot(turn, turn / curvature), 1e-30)
+    for (move, turn), bend in zip(history, bends, strict=True):
+        step += (shares.pop() - dot(turn, step) / bend) * move
+    return step
 
 
 def regressions(sample: Sample, inputs: Whitened, used: NDArray[np.bool_]) -> list[Regression]:
