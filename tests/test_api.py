@@ -167,8 +167,8 @@ def test_bad_input_is_an_input_error_in_pythons_own_words(case):
 def test_results_have_their_notes_as_text_and_a_model_that_answers():
     frame = FRAME.assign(same=1)
     seen = []
-    result = tp.train(frame, Y, on_progress=seen.append)
-    sweep = tp.sweep(frame, Y, epsilon=0.1, epochs=9, on_progress=seen.append)
+    result = tp.train(frame, np.add(Y, 0.5), folds=0, on_progress=seen.append)
+    sweep = tp.sweep(frame, np.add(Y, 0.5), epsilon=0.1, epochs=9, on_progress=seen.append)
     note = FOR_PYTHON.words(Finding("constant_inputs", columns=["same"], scaled=True))
     assert [*result.notes] == [*sweep.notes] == seen[0].notes == [*seen[-1].notes] == [note]
     tp.save(pickle.loads(pickle.dumps(result.model)), "m.json")
@@ -184,4 +184,4 @@ def test_predict_warns_of_what_the_command_notes():
         model.predict([[9, 1], [None, 1]])
     assert {(each.category, each.filename) for each in caught} == {(tp.InputWarning, __file__)}
     assert [str(each.message) for each in caught] == [words for _, words in WORDED]
-    assert kinds_of(finding for finding, _ in WORDED) == ["lacking_rows", "outside_range"]
+    assert kinds_of(finding for finding, _ in WORDED) == ["filled", "outside_range"]

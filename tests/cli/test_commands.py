@@ -29,7 +29,8 @@ def test_inspect(cli, write):
     ]
     shown = cli("inspect table.csv")
     assert "separator semicolon · decimal comma · header · 1 line skipped" in shown.out
-    assert shown.says("lacking_rows", lines=[4])
+    assert not shown.says("lacking_rows")
+    assert cli("inspect table.csv --missing drop").says("lacking_rows", lines=[4])
 
 
 def test_train_reports_the_floor_the_equation_and_the_test(cli, write):
@@ -92,7 +93,7 @@ def test_a_typed_mark_is_never_taken_for_decimals_where_it_may_be_thousands(cli,
 
 
 def test_predict_writes_a_line_for_each_row_in_order(cli, write):
-    cli("train and --save m.json")
+    cli("train and --missing drop --save m.json")
     assert cli("predict m.json", write("b,a\n1,1\n?,1\n0,1\n")).out == 'y\n1\n""\n0\n'
     assert cli("predict m.json", write("0 0\n1 1\n")).out == "y\n0\n1\n"
 

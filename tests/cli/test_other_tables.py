@@ -115,7 +115,7 @@ def test_codes_keep_their_case_and_respellings_are_reported(predict):
 
 def test_a_label_that_the_model_knows_is_no_summary(predict):
     training = "k,x,y\n" + "".join(
-        f"{k},{x},{x}\n" for x in (1, 3, 4) for k in ("average", "p", "q")
+        f"{k},{x},{x}\n" for x in (1, 3, 7) for k in ("average", "p", "q")
     )
     assert answers(predict(training, "k,x\np,1\nq,3\naverage,2\n")) == [1, 3, 2]
 

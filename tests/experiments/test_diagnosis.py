@@ -1,5 +1,7 @@
 """Each verdict has a run that provokes it, and a near neighbour on which it stays silent."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -29,9 +31,15 @@ CASES = {
     "diverged": ({"speed": 5}, (PLAIN, {"speed": 5}), (PLAIN, {"speed": 0.3})),
     "gaps": (
         {"lost": 40, "rows": 60, "column": "x1"},
+        (with_first_input(np.nan, slice(40)), {"missing": "drop"}),
         (with_first_input(np.nan, slice(40)), {}),
-        (with_first_input(np.nan), {}),
     ),
+    "leak": (
+        {"inputs": ["x4"], "target": "y1"},
+        ((np.hstack([PLAIN[0], 3 * PLAIN[1]]), PLAIN[1]), {}),
+        (linear(noise=0), {}),
+    ),
+    "no_better": ({"new_rows": True, "classes": False}, (linear(noise=99), {}), (PLAIN, {})),
     "out_of_reach": (
         {"low": 0, "high": 1},
         (PLAIN, {"activation": "sigmoid", "scale": "none"}),
@@ -46,11 +54,6 @@ CASES = {
         {"speed": 0.7},
         (PLAIN, {"speed": 0.7, "epochs": 200, "epsilon": 0}),
         (PLAIN, {"speed": 1e-4, "epochs": 200, "epsilon": 0}),
-    ),
-    "adopted": (
-        {"after": pytest.approx(least_error(*collinear()))},
-        (collinear(), {}),
-        (PLAIN, {}),
     ),
     "outlier": (
         {"line": 8, "value": 1e5},
@@ -81,7 +84,8 @@ CASES = {
 
 
 def test_every_verdict_has_a_case():
-    assert len(CASES) == len(diagnosis._CHECKS)
+    kinds = {re.sub("_(on|in)_.*", "", check.__name__) for check in diagnosis._CHECKS}
+    assert CASES.keys() == kinds
 
 
 @pytest.mark.parametrize("kind", CASES)
@@ -99,8 +103,17 @@ def test_a_verdict_is_withheld_when_it_is_not(kind):
 
 
 def test_a_good_run_hears_only_that():
-    assert kinds_of(diagnose(PLAIN).verdicts) == ["sound"]
+    assert kinds_of(diagnose(PLAIN).verdicts) == ["sound", "adopted"]
+    assert kinds_of(diagnose(PLAIN, exact=False).verdicts) == ["sound"]
     assert holds(diagnose(AND).verdicts, "classified", accuracy=1)
+
+
+def test_softmax_is_asked_only_for_a_line_between_each_two_classes():
+    in_a_row = np.arange(30.0), np.repeat([*"abc"], 10)
+    assert not holds(diagnose(in_a_row, decay=9).verdicts, "inseparable")
+    assert holds(diagnose(in_a_row, activation="step").verdicts, "inseparable", neuron="y1=b")
+    pair = {"neuron": "species=versicolor", "other": "species=virginica"}
+    assert holds(diagnose(["iris"]).verdicts, "inseparable", **pair)
 
 
 def test_an_exact_fit_to_too_few_rows_is_not_praised():

@@ -1,3 +1,4 @@
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,7 +19,8 @@ from tui_perceptron.options.speeds import SPEEDS
     st.lists(st.floats(0.001, 5), min_size=1, max_size=5),
 )
 def test_a_point_equals_its_single_run(activation, order, falling, seed, speeds):
-    data = linear(25, 3, 2, seed=seed)
+    x, y = linear(25, 3, 2, seed=seed)
+    data = x, np.array([*"abcde"] * 5) if activation == "softmax" else y
     options = {"activation": activation, "order": order, "linear_speed": falling, "seed": seed}
     options |= {"epochs": 40, "epsilon": 0.12}
     for point in tp.sweep(*data, speeds=speeds, **options).points:

@@ -15,19 +15,20 @@ def stepper_on(source, **options):
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-@pytest.mark.parametrize("more", [{"order": "file"}, {"linear_speed": True, "seed": 4}])
+@pytest.mark.parametrize("more", [{"order": "file"}, {"linear_speed": True, "seed": 4, "decay": 1}])
 def test_stepping_through_epochs_gives_the_weights_of_training_them(activation, more):
     options = {"activation": activation, "speed": 0.05, "epochs": 3, "epsilon": 0, **more}
-    steps = list(stepper_on("linnerud", **options).steps(1000))
-    model = tp.train(tp.read_table("linnerud"), **options).model
-    assert len(steps) == 60
+    source, rows = ("iris", 150) if activation == "softmax" else ("linnerud", 20)
+    steps = list(stepper_on(source, **options).steps(1000))
+    model = tp.train(tp.read_table(source), **options).model
+    assert len(steps) == 3 * rows
     assert (steps[-1].after == model.weights).all()
     assert steps[-1].error == pytest.approx(model.error)
 
 
 def test_stepping_follows_the_automatic_speed_as_it_halves():
-    result = tp.train(tp.read_table("linnerud"), exact=False)
-    step = stepper_on("linnerud", exact=False).step_numbered(20 * result.kept_epoch)
+    result = tp.train(tp.read_table("linnerud"), exact=False, decay=0)
+    step = stepper_on("linnerud", exact=False, decay=0).step_numbered(20 * result.kept_epoch)
     assert step.speed < result.speed
     assert (step.after == result.model.weights).all()
 

@@ -23,17 +23,17 @@ NUMBERS = {
 
 
 @pytest.mark.parametrize("name", NUMBERS)
-def test_defaults_come_within_a_percent_of_least_squares(name):
+def test_defaults_give_least_squares_unless_rows_are_few_and_noisy(name):
     x, y = NUMBERS[name]()
     model = tp.train(x, y).model
     assert model.outcome == "settled"
-    assert 1 - 1e-9 <= model.error / least_error(x, y) < 1.01
+    assert (model.error == pytest.approx(least_error(x, y))) == (name != "linnerud")
 
 
 @pytest.mark.parametrize("name", ["many rows", "three targets", "diabetes", "linnerud"])
 def test_the_rule_gets_there_without_the_exact_finish(name):
     x, y = NUMBERS[name]()
-    assert tp.train(x, y, exact=False).model.error < 1.01 * least_error(x, y)
+    assert tp.train(x, y, exact=False, decay=0).model.error < 1.01 * least_error(x, y)
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
@@ -41,7 +41,7 @@ def test_defaults_come_within_three_points_of_logistic_regression(name):
     x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
     gaps = []
     for seed in range(4):
-        result = tp.train(x, y, classes=True, holdout=0.25, seed=seed)
+        result = tp.train(x, y, holdout=0.25, seed=seed, folds=0)
         train, test = result.sample.split.train, result.sample.split.test
         peer = make_pipeline(StandardScaler(), LogisticRegression()).fit(x[train], y[train])
         gaps.append(peer.score(x[test], y[test]) - result.test.accuracy)

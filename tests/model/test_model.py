@@ -72,8 +72,10 @@ def test_columns_are_matched_by_name_in_any_order():
         model.predict(SHOP[["size", "price"]])
 
 
-def test_a_missing_input_gets_an_empty_answer_in_its_place():
-    answers = tp.train(SHOP).model.predict([[1, "a"], [None, "a"], [2, None], [2, "b"]])
+def test_without_filling_a_missing_input_gets_an_empty_answer_in_its_place():
+    answers = tp.train(SHOP, missing="drop").model.predict(
+        [[1, "a"], [None, "a"], [2, None], [2, "b"]]
+    )
     np.testing.assert_allclose(answers[:, 0], [2, np.nan, np.nan, 14], atol=1e-6)
 
 

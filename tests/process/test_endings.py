@@ -1,6 +1,7 @@
 """However the process ends, even in mid-run, the next start finds the work."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -49,7 +50,7 @@ def test_ctrl_c_stops_a_command_and_saves_beside_a_finished_model(cli, earlier, 
     if earlier:
         cli("train iris --save m.json")
     with Terminal([COMMAND, "train", "iris", *ENDLESS, "--save", "m.json"]) as terminal:
-        terminal.wait_for("] Epoch ")
+        terminal.wait_until(lambda: re.search(r"] Epoch [1-9]", terminal.text))
         terminal.send("ctrl+c")
         assert terminal.wait_for_exit() == 130
         assert b"Stopped after" in terminal.received

@@ -115,4 +115,4 @@ def test_the_originals_file_is_opened_with_plain_settings(write):
     with Terminal([COMMAND]) as terminal:
         terminal.wait_for("Opened test.txt: 3 rows")
         terminal.send("f5")
-        terminal.wait_for("Settled after")
+        terminal.wait_for("Solved exactly")

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.data import FOR_ANY_TARGET
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.preparing import prepare
 from tui_perceptron.learning.training import train_to_end
 from tui_perceptron.options.reading import Reading
-from tui_perceptron.options.settings import ACTIVATIONS, Settings
+from tui_perceptron.options.settings import Settings
 from tui_perceptron.reader.formats import open_table
 from tui_perceptron.report.command_line import command_line
 from tui_perceptron.table.roles import Roles
@@ -23,7 +24,7 @@ ROLES = st.lists(st.sampled_from(["input", "target", "ignored"]), min_size=5, ma
 SETTINGS = st.fixed_dictionaries(
     {"epochs": st.integers(1, 5)},
     optional={
-        "activation": st.sampled_from(ACTIVATIONS),
+        "activation": st.sampled_from(FOR_ANY_TARGET),
         "b0": st.floats(-1, 1),
         "limits": st.just((-2, -0.5)),
         "speed": st.floats(1e-6, 0.01),
@@ -31,6 +32,8 @@ SETTINGS = st.fixed_dictionaries(
         "rows": st.integers(12, 16),
         "exact": st.just(False),
         "init": st.just("ramp"),
+        "decay": st.floats(0, 1),
+        "missing": st.just("drop"),
         "seed": st.integers(0, 9),
     },
 )

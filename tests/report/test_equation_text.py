@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tui_perceptron as tp
-from tests.support.data import collinear, linear
+from tests.support.data import FOR_ANY_TARGET, collinear, linear
 from tui_perceptron.options.settings import ACTIVATIONS
 from tui_perceptron.report.equation_text import equation_lines
 
@@ -28,7 +28,7 @@ def worked_out(line, x):
 
 
 @pytest.mark.parametrize("digits", [4, 6, 12])
-@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("activation", FOR_ANY_TARGET)
 @pytest.mark.parametrize("table", TABLES)
 def test_numbers(table, activation, digits):
     x, y = TABLES[table]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import tui_perceptron as tp
@@ -22,7 +22,9 @@ VERSION_1 = FIXTURES / "model-v1.json"
 @given(st.sampled_from(ACTIVATIONS), st.sampled_from([0, 2, 3]), st.integers(0, 999))
 def test_a_loaded_model_answers_exactly_as_the_trained_one(activation, classes, seed):
     x, y = linear(20, 3, seed=seed)
+    assume(classes or activation != "softmax")
     y = np.array(["é", "=b", "c"])[np.arange(20) % classes] if classes else y
+    x[: seed % 5, 0] = np.nan
     model = tp.train(x, y, activation=activation, epochs=3, seed=seed).model
     tp.save(model, "model.json")
     loaded = tp.load("model.json")
@@ -41,7 +43,7 @@ def test_nothing_of_a_version_1_file_is_lost_or_renamed():
     tp.save(tp.load(FIXTURES / "codes-v1.json"), "again.json")
     paths = FIXTURES / "codes-v1.json", Path("again.json")
     old, new = (leaves(json.loads(path.read_text())) for path in paths)
-    assert old.items() <= new.items()
+    assert (old | {("version",): 2}).items() <= new.items()
 
 
 def places(node, path=()):
@@ -72,7 +74,7 @@ def test_damage_anywhere_is_refused_or_harmless(write, junk):
         (lambda text: text[:200], "damaged_model"),
         (lambda text: "[" * 100_000, "damaged_model"),
         (lambda text: text.encode().replace(b"shop", b"\xff"), "damaged_model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer_model"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer_model"),
     ],
 )
 def test_a_cut_or_newer_file_is_refused(write, change, kind):

@@ -43,10 +43,10 @@ def test_nothing_of_a_version_1_file_is_lost_or_renamed():
     write_state(name, released)
     keep_work("article", recall_work("article"), FOR_COMMANDS.words)
     old, new = (leaves(msgspec.msgpack.decode(data[32:])) for data in (released, read_state(name)))
-    assert old.items() <= new.items()
+    assert {at[-1] for at, _ in old.items() - new.items()} == {"version"}
 
 
-@pytest.mark.parametrize("version, opens", [(1, True), (2, False)])
+@pytest.mark.parametrize("version, opens", [(1, True), (2, True), (3, False)])
 def test_a_later_release_may_add_options_without_a_new_version(version, opens):
     record = msgspec.msgpack.decode((FIXTURES / "article-v1.work").read_bytes()[32:])
     record["reading"]["new"] = record["setup"]["settings"]["new"] = 1

@@ -8,11 +8,13 @@ from tui_perceptron import read_table
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.preparing import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
+from tui_perceptron.options.settings import ACTIVATIONS
 from tui_perceptron.table.roles import choose_roles
 from tui_perceptron.table.split import split_rows
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
+FOR_ANY_TARGET = [name for name in ACTIVATIONS if name != "softmax"]
 
 
 def linear(rows=60, inputs=3, outputs=1, noise=0.1, seed=0):

@@ -55,9 +55,9 @@ def test_too_many_labels_are_refused():
 
 
 def test_one_hot_growth_is_refused():
-    frame = pd.DataFrame({f"c{n}": [f"v{row % 1000}" for row in range(2000)] for n in range(21)})
+    frame = pd.DataFrame({f"c{n}": [f"v{row % 1000}" for row in range(5000)] for n in range(21)})
     with refused("too_many_inputs", inputs=21_000):
-        tp.train(frame, np.arange(2000))
+        tp.train(frame, np.arange(5000))
 
 
 class Product:

@@ -35,8 +35,13 @@ def test_roles(write, choice, expected):
 
 
 def test_each_column_ignored_by_default_gets_a_note(write):
-    notes = tp.train(tp.read_table(write(PEOPLE))).findings
-    ignored = {note.facts["column"]: note.facts["why"].kind for note in notes}
+    found = tp.train(tp.read_table(write(PEOPLE))).findings
+    notes = [note for note in found if note.kind == "ignored_column"]
+    ignored = {
+        note.facts["column"]: note.facts["why"].kind
+        for note in notes
+        if note.kind == "ignored_column"
+    }
     assert ignored == {"id": "is_row_names", "when": "is_dates", "name": "is_free_text"}
 
 

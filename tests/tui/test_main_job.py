@@ -29,14 +29,14 @@ async def test_the_whole_job(write, keys):
         assert user.state.settings == Settings()
         await user.fill("rows", "30")
         await user.press(start)
-        assert user.status.startswith("Settled")
+        assert user.status.startswith("New rows: RMSE")
         assert "unsaved" in user.text
         await user.press(f"{save} enter")
         assert "unsaved" not in user.text
         expected = tp.train(x, y, rows=30)
         assert (tp.load("lab.json").weights == expected.model.weights).all()
         await user.press(test)
-        assert user.status.startswith(f"Test on 10 rows: E = {expected.test.error:.4g}")
+        assert user.status.startswith(f"Test on 10 rows: RMSE {expected.test.rmse['y1']:.4g}")
         await user.press("alt+p - 3 comma 5 enter 7 0")
         assert f"y = {expected.model.predict([[-3.5, 70]])[0, 0]:.6g}" in user.text
         await user.press(sweep)
@@ -67,7 +67,7 @@ async def test_save_asks_before_overwriting_and_survives_a_bad_folder(write):
         assert user.sees("no_folder")
         assert Path("and.json").read_text() == "mine"
         await user.press("escape f2 enter down enter")
-    assert json.loads(Path("and.json").read_text())["version"] == 1
+    assert json.loads(Path("and.json").read_text())["version"] == 2
 
 
 async def test_no_yes_replaces_a_file_that_the_app_has_read(write):

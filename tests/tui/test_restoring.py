@@ -68,7 +68,7 @@ async def test_a_damaged_state_file_is_reported(write):
     async with using("table.csv") as user:
         assert "could not be read" in user.status
         await user.press("f5")
-        assert user.status.startswith("Settled")
+        assert "Solved exactly" in user.status
 
 
 async def test_a_state_folder_that_cannot_be_made_costs_only_the_memory(write, monkeypatch):

@@ -13,7 +13,7 @@ from ..table.roles import columns_by_role, used_columns
 from ..table.split import emptiest
 from .facts import Facts, Floor
 from .importance import leaking_inputs
-from .separability import inseparable_neuron
+from .separability import inseparable_neurons
 
 SUSPECTS = 10  # of the inputs that matter most, for a leak
 
@@ -171,12 +171,16 @@ def inseparable(facts: Facts) -> Finding | None:
     if facts.accuracy in (None, 1.0):
         return None
     sample = facts.sample
-    neuron = inseparable_neuron(sample, facts.model.weights, facts.stop)
-    if neuron is None:
+    if not (neurons := inseparable_neurons(sample, facts.model.weights, facts.stop)):
         return None
-    name = sample.targets.names[neuron]
-    binary = any(target.name == name for target in sample.targets.variables)
-    return Finding("inseparable", neuron=name, binary=binary, accuracy=facts.accuracy)
+    name, *others = (sample.targets.names[neuron] for neuron in neurons)
+    return Finding(
+        "inseparable",
+        neuron=name,
+        other=others[0] if others else None,
+        binary=any(target.name == name for target in sample.targets.variables),
+        accuracy=facts.accuracy,
+    )
 
 
 def adopted(facts: Facts) -> Finding | None:

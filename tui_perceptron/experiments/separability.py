@@ -1,4 +1,6 @@
-"""Proof that no hyperplane separates a class from the rest."""
+"""Proof that no hyperplane separates a class from the rest, or from another."""
+
+from itertools import combinations
 
 import numpy as np
 
@@ -8,26 +10,33 @@ from ..learning.sample import Sample
 
 MOST_PROOF_INPUTS = 200
 MOST_PROOF_ROWS = 3_000
+MOST_PROOFS = 20
 
 
-def inseparable_neuron(sample: Sample, weights: Floats, stop: Stop) -> int | None:
+def inseparable_neurons(sample: Sample, weights: Floats, stop: Stop) -> tuple[int, ...]:
     """The first neuron that is proved to have no line that sets its class apart, if any.
 
+    Softmax needs only a line between each two classes, so for it they are a pair.
     By Gordan's theorem there is no such line exactly when some average of the rows, each signed
     by its class, is zero. A proof for some of the rows is a proof for all.
     """
     if sample.width > MOST_PROOF_INPUTS:
-        return None
+        return ()
     rows = thinned(sample.train, MOST_PROOF_ROWS)
-    inputs = rows[:, : sample.width]
-    lengths = np.abs(inputs).max(axis=0)
-    for neuron, cut in enumerate(sample.targets.cuts[:20]):
+    inputs, belongs = rows[:, : sample.width], rows[:, sample.width :] > sample.targets.cuts
+    lengths, tried = np.abs(inputs).max(axis=0), 0
+    for neurons in combinations(range(len(weights)), 2 if sample.activation.is_joint else 1):
         stop.check()
-        signed = np.where(rows[:, [sample.width + neuron]] > cut, inputs, -inputs)
-        separated = np.all(signed @ weights[neuron] > 0)
-        if not separated and _averages_to_zero(signed / np.where(lengths, lengths, 1.0)):
-            return neuron
-    return None
+        signed, line = np.where(belongs[:, [neurons[0]]], inputs, -inputs), weights[neurons[0]]
+        if len(neurons) == 2:
+            signed, line = signed[belongs[:, neurons].any(axis=1)], line - weights[neurons[1]]
+        if np.all(signed @ line > 0):
+            continue
+        if _averages_to_zero(signed / np.where(lengths, lengths, 1.0)):
+            return neurons
+        if (tried := tried + 1) == MOST_PROOFS:
+            break
+    return ()
 
 
 def _averages_to_zero(rows: Floats) -> bool:

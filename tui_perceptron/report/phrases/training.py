@@ -29,9 +29,9 @@ TRAINING_PHRASES = {
     " {give} {--decay:0}.",
     "rule_wins": "The rule's weights were kept: on held-out rows they beat the exact ones.",
     "unscored": "No score for new rows: {why}",
-    "few_rows": "{rows:,} are too few rows to hold any out. It takes {fewest}.",
+    "few_rows": "too few rows to hold any out. It takes {fewest}, not {rows:,}.",
     "lone_classes": "the classes of {target} have too few rows to hold any out.",
-    "truth_table": "a whole truth table has none, and too few rows to hold any out.",
+    "truth_table": "a whole truth table has too few rows to hold any out, and no new ones.",
     "scoring_stopped": "the cross-validation was stopped.",
     "fold_failed": "with a fold held out, training failed. {why}",
     "too_many_inputs": "With one input a category, there are {inputs:count input} over"

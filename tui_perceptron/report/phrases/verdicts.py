@@ -38,8 +38,8 @@ VERDICT_PHRASES = {
     " in the last quarter, and {floor}. Raise Count generation{slow:? or Speed}.",
     "floor": "the {exact:?|estimated }floor is {error:brief}",
     "inseparable": "{binary:?The classes of {neuron} are not linearly separable|Class {neuron} is"
-    " not linearly separable from the rest}: no line sets them apart. {accuracy:percent} of"
-    " training rows are right. New inputs may help.",
+    " not linearly separable from {other:?{other}|the rest}}: no line sets them apart."
+    " {accuracy:percent} of training rows are right. New inputs may help.",
     "overfitted": "The test error, {test:brief}, is far above the training error,"
     " {training:brief}. Train on more rows or fewer inputs, and check that the test rows are"
     " alike.",
