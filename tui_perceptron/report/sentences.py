@@ -122,7 +122,10 @@ def odds_line(scored: Evaluation, model: Perceptron) -> str:
     figures = {"AUC": scored.auc, "log-loss": scored.log_loss}
     if scored.auc is not None and not model.activation.jumps:
         figures["threshold"] = model.targets.threshold
-    return " · ".join(f"{name} {brief(it, 3)}" for name, it in figures.items() if it is not None)
+    parts = [f"{name} {brief(it, 3)}" for name, it in figures.items() if it is not None]
+    if scored.by_class and scored.accuracy is not None:
+        parts.append(f"{percent(scored.accuracy)} of all rows right")
+    return " · ".join(parts)
 
 
 def stage_line(stage: Stage) -> str:

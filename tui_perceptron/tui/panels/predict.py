@@ -106,7 +106,7 @@ class PredictPanel(Panel):
         return variables[self._table.row] if self._table.row < len(variables) else None
 
     def _text(self, variable: Variable) -> str:
-        middle = brief((variable.minimum + variable.maximum) / 2)
+        middle = brief(min(max(variable.median, variable.minimum), variable.maximum))
         return self._typed.get(
             variable.name, label_text(variable.labels[0]) if variable.labels else middle
         )
