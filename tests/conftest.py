@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 from tests.support.findings import WORDED, is_said
 from tui_perceptron.cli.main import run
@@ -42,6 +43,13 @@ def note_what_is_worded(monkeypatch):
     original = Voice.words
     WORDED.clear()
     monkeypatch.setattr(Voice, "words", noting)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread_for_algebra():
+    """The tests run side by side, and fill the cores already."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture

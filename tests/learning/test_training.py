@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -37,15 +38,16 @@ def test_the_rule_gets_there_without_the_exact_finish(name):
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
-def test_defaults_come_within_three_points_of_logistic_regression(name):
+def test_defaults_come_within_two_points_of_tuned_logistic_regression(name):
     x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    tuned = GridSearchCV(LogisticRegression(), {"C": [0.01, 0.1, 1, 10]}, scoring="neg_log_loss")
     gaps = []
     for seed in range(4):
         result = tp.train(x, y, holdout=0.25, seed=seed, folds=0)
         train, test = result.sample.split.train, result.sample.split.test
-        peer = make_pipeline(StandardScaler(), LogisticRegression()).fit(x[train], y[train])
+        peer = make_pipeline(StandardScaler(), tuned).fit(x[train], y[train])
         gaps.append(peer.score(x[test], y[test]) - result.test.accuracy)
-    assert np.mean(gaps) < 0.03
+    assert np.mean(gaps) < 0.02
 
 
 def test_skewed_inputs_do_not_blunt_the_line():

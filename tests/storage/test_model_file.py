@@ -39,6 +39,20 @@ def test_format_version_1_opens():
     assert (price, big) == (pytest.approx(30), "yes")
 
 
+def test_a_model_of_version_1_fills_no_gap():
+    assert tp.load(VERSION_1).predict([[None, "b"]])[0, 1] is None
+
+
+def test_format_version_2_opens():
+    """Its one-hot classes grow with the size, whose gaps were all big ones."""
+    model = tp.load(FIXTURES / "model-v2.json")
+    assert (model.activation.name, model.decay) == ("softmax", 0.01)
+    answers = model.predict([[1, "a"], [15, None], [None, "b"]])[:, 0]
+    assert answers.tolist() == ["small", "middle", "big"]
+    tp.save(model, "again.json")
+    assert Path("again.json").read_text() == (FIXTURES / "model-v2.json").read_text()
+
+
 def test_nothing_of_a_version_1_file_is_lost_or_renamed():
     tp.save(tp.load(FIXTURES / "codes-v1.json"), "again.json")
     paths = FIXTURES / "codes-v1.json", Path("again.json")
@@ -54,15 +68,17 @@ def places(node, path=()):
 
 
 @pytest.mark.parametrize("junk", [None, "x", -1, 1e308, [], {}, [[1]]])
-def test_damage_anywhere_is_refused_or_harmless(write, junk):
-    refused = 0
-    for *path, last in list(places(json.loads(VERSION_1.read_text())))[1:]:
-        node = record = json.loads(VERSION_1.read_text())
+@pytest.mark.parametrize("version, targets", [(1, 2), (2, 1)])
+def test_damage_anywhere_is_refused_or_harmless(write, junk, version, targets):
+    refused, text = 0, (FIXTURES / f"model-v{version}.json").read_text()
+    for *path, last in list(places(json.loads(text)))[1:]:
+        node = record = json.loads(text)
         for key in path:
             node = node[key]
         node[last] = junk
         try:
-            assert tp.load(write(json.dumps(record), "m.json")).predict([[1, "a"]]).shape == (1, 2)
+            model = tp.load(write(json.dumps(record), "m.json"))
+            assert model.predict([[1, "a"]]).shape == (1, targets)
         except tp.InputError:
             refused += 1
     assert refused > 40

@@ -36,6 +36,16 @@ def test_format_version_1_opens():
     assert (work.runs[0].test.rows, work.runs[0].model.settings.speed) == (5, 0.9)
     assert work.runs[0].curve.train[-1] == work.runs[0].model.error
     assert len(work.curves[0].points) > 10
+    assert (work.setup.settings.missing, work.runs[0].setup.settings.missing) == ("fill", "drop")
+
+
+def test_format_version_2_opens():
+    """It holds an automatic run on the iris example."""
+    write_state(work_file._file_name("iris"), (FIXTURES / "iris-v2.work").read_bytes())
+    (run,) = recall_work("iris").runs
+    assert (run.validation.folds, run.validation.rows, len(run.validation.worst)) == (5, 150, 5)
+    assert run.validation.baseline.accuracy == pytest.approx(1 / 3)
+    assert next(iter(run.diagnosis.importance)).startswith("petal")
 
 
 def test_nothing_of_a_version_1_file_is_lost_or_renamed():

@@ -69,3 +69,10 @@ def leaves(node, path=()):
         return {path: node}
     parts = node.items() if isinstance(node, dict) else enumerate(node)
     return {at: leaf for key, part in parts for at, leaf in leaves(part, (*path, key)).items()}
+
+
+def two_classes(rows=300, inputs=3, shift=0.0, seed=0):
+    """Overlapping classes; the larger the shift, the rarer "yes" is."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows, inputs))
+    return x, np.where(2 * x[:, 0] - x[:, 1] + random.logistic(size=rows) > shift, "yes", "no")

@@ -1,8 +1,11 @@
 """Which columns are inputs, targets and classes."""
 
+import numpy as np
 import pytest
 
 import tui_perceptron as tp
+from tests.support.data import as_csv
+from tests.support.findings import holds
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.table.roles import carry_over, choose_roles
 
@@ -66,3 +69,76 @@ def test_roles_follow_their_columns_through_an_edit(write):
 def test_which_targets_are_classes(targets, options, neurons, activation):
     model = tp.train([[0], [1], [2], [3]], targets, epochs=1, **options).model
     assert (len(model.weights), model.activation.name) == (neurons, activation)
+
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.normal(size=(120, 2)).round(3)
+KINDS = np.repeat([1, 2, 3], 40)
+
+
+@pytest.mark.parametrize(
+    "name, values, are_classes",
+    [
+        ("y", KINDS, True),
+        ("y", np.arange(120) % 10, True),
+        ("y", np.arange(120) % 26, True),
+        ("class", 10 * KINDS, True),
+        ("rating", KINDS, False),
+        ("y", np.repeat([3, 4, 5, 6, 7, 8], [2, 8, 50, 40, 16, 4]), False),
+        ("y", np.repeat([0, 1, 2, 3, 4, 5], [50, 35, 20, 9, 4, 2]), False),
+        ("y", 2 * np.arange(120), False),
+    ],
+)
+def test_whole_numbers_are_codes_or_amounts(write, name, values, are_classes):
+    model = tp.train(write(as_csv(f"a,b,{name}", X, values)), epochs=1).model
+    assert bool(model.labels) == are_classes
+
+
+def test_the_choice_is_stated_with_its_switch(cli, write):
+    write(as_csv("a,b,y", X, KINDS))
+    assert "--no-classes" in cli("train table.csv").err
+    write(as_csv("a,b,y", X, KINDS + 4))
+    assert "--classes" in cli("train table.csv").err
+
+
+@pytest.mark.parametrize(
+    "name, values, role",
+    [
+        *(
+            (name, np.arange(120) + 1, "-")
+            for name in ("CustomerID", "user_id", "Row No", "orderid")
+        ),
+        ("account id", RANDOM.permutation(9_999)[:120], "-"),
+        ("Surname", [f"name{n % 70}" for n in range(120)], "-"),
+        ("Ticket", [f"PC {n}" if n % 4 == 0 else str(7_000 + n) for n in range(120)], "-"),
+        ("day", np.arange(120), "x"),
+        ("humid", RANDOM.integers(20, 90, 120), "x"),
+        ("shop_id", KINDS, "x"),
+    ],
+)
+def test_ids_and_names_are_no_inputs(write, name, values, role):
+    table = tp.read_table(write(as_csv(f"a,{name},y", X[:, 0], values, X[:, 1])))
+    assert letters(choose_roles(table, ColumnChoice())) == f"x{role}y"
+
+
+@pytest.mark.parametrize("target, expected", [(KINDS, "-xxy"), (X.sum(axis=1), "xxxy")])
+def test_an_unnamed_counter_stays_only_in_a_table_of_numbers(write, target, expected):
+    table = tp.read_table(write(as_csv("", np.arange(1, 121), X, target)))
+    assert letters(choose_roles(table, ColumnChoice())) == expected
+
+
+def test_one_hot_last_columns_are_one_class(write):
+    table = write(as_csv("a,b,is_cat,is_dog,is_owl", X + 9 * KINDS[:, None], np.eye(3)[KINDS - 1]))
+    result = tp.train(table)
+    assert holds(result.findings, "one_hot")
+    assert result.model.predict([[18, 18]]).tolist() == [["dog"]]
+    assert result.model.test(tp.read_table(table)).accuracy == 1
+    assert tp.train(table, speed=0.1).model.predict([[27, 27]]).tolist() == [[0, 0, 1]]
+
+
+def test_a_table_with_one_row_a_letter_learns_the_letters(write):
+    pixels, names = RANDOM.integers(0, 2, (8, 15)), [*"ABCDEFGH"]
+    header = ",".join([*(f"p{n}" for n in range(15)), "letter"])
+    assert (
+        tp.train(write(as_csv(header, pixels, names))).model.predict(pixels)[:, 0].tolist() == names
+    )

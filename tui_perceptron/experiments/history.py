@@ -1,5 +1,6 @@
 """What is remembered of runs, without the rows that they ran on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..base.findings import Finding
@@ -11,6 +12,8 @@ from ..options.settings import Settings
 from ..table.roles import Roles
 from .diagnosis import Diagnosis
 from .sweep import Point, best_point
+
+COMMON_E = "E on -1..1"
 
 
 @dataclass(frozen=True)
@@ -78,3 +81,8 @@ class Work:
     runs: tuple[Run, ...]
     chosen: int | None
     curves: tuple[SpeedCurve, ...]
+
+
+def scales_differ(runs: Sequence[Run]) -> bool:
+    """Then their errors can be compared only as `COMMON_E`."""
+    return len({round(run.model.to_common_scale, 9) for run in runs}) > 1

@@ -5,6 +5,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.stop import Stop
+from ..base.threads import threads_for
 from ..options.settings import Settings
 from .least_squares import MOST_SOLVED_COLUMNS, is_too_large, least_squares
 from .logistic import logistic_weights
@@ -49,10 +50,11 @@ def is_last_resort(sample: Sample, settings: Settings, by_rule: Floats) -> bool:
 
 
 def exact_weights(sample: Sample, stop: Stop) -> Floats:
-    if not sample.activation.is_linear:
-        return logistic_weights(sample, stop)
-    solution = least_squares(sample, stop) if sample.is_plain else None
-    return solution.weights if solution else ridge_weights(sample)
+    with threads_for(sample.train.size):
+        if not sample.activation.is_linear:
+            return logistic_weights(sample, stop)
+        solution = least_squares(sample, stop) if sample.is_plain else None
+        return solution.weights if solution else ridge_weights(sample)
 
 
 def _is_automatic(sample: Sample, settings: Settings) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, ignore
+from ..base.threads import threads_for
 from ..model.scores import is_lower, log_losses
 from ..options.settings import Settings
 from ..table.split import dealt
@@ -38,15 +39,10 @@ def tuned(sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage = ig
     if np.bincount(sample.classes).min() >= PLENTY * sample.width:
         return sample
     on_stage(Stage("tuning", 0.0))
-    if not sample.activation.is_linear:
-        return _tuned_on_classes(sample, settings, stop, on_stage)
-    if settings.decay is not None:
-        return sample
-    inputs = whitened(sample)
-    stop.check()
-    decays = _decays(inputs, (7, 5, 3, 2, 1.5, 1), most=100)
-    losses = left_out_losses(sample, inputs, np.array(decays))
-    return replace(sample, decay=decays[_chosen(sample, losses)])
+    with threads_for(sample.train.size):
+        if not sample.activation.is_linear:
+            return _tuned_on_classes(sample, settings, stop, on_stage)
+        return _tuned_on_numbers(sample, stop) if settings.decay is None else sample
 
 
 def why_no_holding_out(sample: Sample, fewest: int = FEWEST_TUNING_ROWS) -> Finding | None:
@@ -84,6 +80,14 @@ def _chosen(sample: Sample, losses: Floats, ends_at_zero: bool = True) -> int:
 
 def _beats(losses: Floats, others: Floats, share: float, errors: float) -> bool:
     return bool(losses.mean() < (1 - share) * others.mean()) and is_lower(losses, others, errors)
+
+
+def _tuned_on_numbers(sample: Sample, stop: Stop) -> Sample:
+    inputs = whitened(sample)
+    stop.check()
+    decays = _decays(inputs, (7, 5, 3, 2, 1.5, 1), most=100)
+    losses = left_out_losses(sample, inputs, np.array(decays))
+    return replace(sample, decay=decays[_chosen(sample, losses)])
 
 
 def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage) -> Sample:

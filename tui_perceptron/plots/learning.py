@@ -7,7 +7,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.numbers import brief
 from ..experiments.facts import Floor
-from ..experiments.history import Run
+from ..experiments.history import COMMON_E, Run, scales_differ
 from ..experiments.sweep import Point
 from ..learning.curve import Curve
 from .figure import Axis, Figure, Guide, Marker, Series, style
@@ -49,14 +49,14 @@ def runs_figure(runs: Sequence[Run], chosen: Run) -> Figure:
     floor = chosen.diagnosis.floor if chosen.diagnosis else None
     factors = [run.model.to_common_scale for run in runs]
     names = [f"run {run.number}" if len(runs) > 1 else "train" for run in runs]
-    if np.allclose(factors, factors[0]):
+    if not scales_differ(runs):
         curves = {name: run.curve for name, run in zip(names, runs, strict=True)}
         return error_figure(curves, chosen.model.settings.epsilon, floor)
     curves = {
         name: Curve(run.curve.points * [1, factor, factor])
         for name, run, factor in zip(names, runs, factors, strict=True)
     }
-    return error_figure(curves, None, None, "E on -1..1")
+    return error_figure(curves, None, None, COMMON_E)
 
 
 def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float | None) -> Figure:

@@ -106,7 +106,8 @@ class PredictPanel(Panel):
         return variables[self._table.row] if self._table.row < len(variables) else None
 
     def _text(self, variable: Variable) -> str:
-        middle = brief(min(max(variable.median, variable.minimum), variable.maximum))
+        fills = self.state.model and self.state.model.inputs.fills  # else it may have no median
+        middle = brief(variable.median if fills else (variable.minimum + variable.maximum) / 2)
         return self._typed.get(
             variable.name, label_text(variable.labels[0]) if variable.labels else middle
         )

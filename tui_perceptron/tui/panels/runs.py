@@ -6,7 +6,7 @@ from typing import Literal
 from textual.binding import Binding
 
 from ...base.numbers import brief
-from ...experiments.history import Run
+from ...experiments.history import COMMON_E, Run, scales_differ
 from ...model.perceptron import Perceptron
 from ...options.settings import SETTINGS
 from ...report.grid import Cell, grid_of
@@ -54,8 +54,10 @@ class RunsPanel(Panel):
     def draw(self, state: Workspace) -> str | None:
         if not state.runs:
             return no_model(state)
-        rows = [_row(state, run) for run in reversed(state.runs)]
-        self._table.show(grid_of(_HEADERS, rows), "> chosen  * marked")
+        rescaled = scales_differ(state.runs)
+        rows = [_row(state, run, rescaled) for run in reversed(state.runs)]
+        headers = [COMMON_E if rescaled and each == "E" else each for each in _HEADERS]
+        self._table.show(grid_of(headers, rows), "> chosen  * marked")
         if (state.chosen, state.opened) != self._followed:
             self._followed = state.chosen, state.opened
             self._table.go_to(sum(run.number > (state.chosen or 0) for run in state.runs))
@@ -120,8 +122,9 @@ def _in_users_terms(model: Perceptron, accuracy: float | None, error: float) -> 
     return brief(error * float(model.targets.scaling.gain[0]))
 
 
-def _row(state: Workspace, run: Run) -> list[Cell]:
+def _row(state: Workspace, run: Run, rescaled: bool) -> list[Cell]:
     model = run.model
+    error = model.error * (model.to_common_scale if rescaled else 1)
     marks = (">" if run.number == state.chosen else " ") + (
         "*" if run.number in state.marked else " "
     )
@@ -134,7 +137,7 @@ def _row(state: Workspace, run: Run) -> list[Cell]:
         _on_training_rows(run),
         "exact" if model.exact else model.outcome,
         model.epochs,
-        None if model.outcome == "diverged" else brief(model.error),
+        None if model.outcome == "diverged" else brief(error),
         speed + (" ↓" if model.settings.linear_speed else ""),
         epsilon,
         model.activation.name,

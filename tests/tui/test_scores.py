@@ -1,0 +1,66 @@
+"""What an analyst asks of the app."""
+
+import re
+
+import numpy as np
+import pytest
+
+import tui_perceptron as tp
+from tests.support.data import as_csv, two_classes
+from tests.support.pilot import using
+
+X, Y = two_classes(shift=1)
+TABLE = as_csv("a,b,c,y", X, Y)
+
+
+@pytest.mark.parametrize(
+    "table, verdict, tone",
+    [
+        (TABLE, "inseparable", "good"),
+        (as_csv("a,b,c,y", X, np.where(np.arange(300) % 20, "no", "yes")), "no_better", "warning"),
+        (as_csv("a,b,c,told,y", X, Y == "yes", Y), "leak", "warning"),
+    ],
+    ids=["learnt", "always no", "leaked"],
+)
+async def test_only_a_real_success_is_green(write, table, verdict, tone):
+    async with using(write(table)) as user:
+        await user.press("f5")
+        assert re.match(r"New rows: [\d.]+% ± [\d.]+% right, baseline [\d.]+% · E = ", user.status)
+        assert user.sees(verdict)
+        assert user.state.status.tone == tone
+
+
+async def test_the_confusion_matrix_and_the_saved_model_follow_the_threshold(write):
+    async with using(write(TABLE)) as user:
+        await user.press("f5 alt+t minus minus minus minus")
+        expected = tp.train(X, Y, threshold=0.3).validation.sole_class.confusion
+        for label, counts in zip(("no", "yes"), expected, strict=True):
+            assert re.search(rf"{label} +{counts[0]} +{counts[1]} ", user.text)
+        await user.press("alt+u")
+        assert "◆ threshold" in user.text
+        await user.press("f2 enter")
+    assert tp.load("table.json").settings.threshold == 0.3
+
+
+async def test_impact_probabilities_and_the_worst_rows(write):
+    result = tp.train(write(TABLE))
+    async with using("table.csv") as user:
+        await user.press("f5 alt+m")
+        assert re.search(rf"a +{result.importance['a']:.1%}", user.text)
+        await user.press("alt+p 1 enter 0 enter 0")
+        assert f"P(yes) {result.model.predict_proba([1, 0, 0])[0, 1]:.3g}" in user.text
+        await user.press("alt+o")
+        worst = result.model.predict_proba(X)[np.arange(300), (Y == "yes").astype(int)].argmin()
+        assert re.search(r"(\d+) +train", user.text)[1] == str(worst + 2)
+        await user.press("enter")
+        assert re.search(r"(\d+) +train", user.text)[1] == "2"
+
+
+async def test_runs_are_compared_on_one_scale(write):
+    async with using(write(TABLE), size=(160, 45), settings={"decay": 0}) as user:
+        await user.press("f5 escape space space space f5 alt+r")
+        tanh, sigmoid = (run.model for run in user.state.runs)
+        assert (tanh.activation.name, sigmoid.activation.name) == ("tanh", "sigmoid")
+        assert tanh.error == pytest.approx(2 * sigmoid.error, rel=1e-3)
+        first, second = re.findall(r"[12] +([\d.]+%) +([\d.]+%) +exact +\d+ +(\S+)", user.text)
+        assert first == second
