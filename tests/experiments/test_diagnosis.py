@@ -84,7 +84,7 @@ CASES = {
 
 
 def test_every_verdict_has_a_case():
-    kinds = {re.sub("_(on|in)_.*", "", check.__name__) for check in diagnosis._CHECKS}
+    kinds = {re.sub("_on_.*", "", check.__name__) for check in diagnosis._CHECKS}
     assert CASES.keys() == kinds
 
 

@@ -27,6 +27,7 @@ def test_impact_is_each_columns_spread_in_the_answer_whatever_its_units():
     "leaked",
     [
         lambda yes: np.where(yes, "closed", "open"),
+        lambda yes: yes ^ (np.arange(len(yes)) % 80 == 0),
         lambda yes: yes * RANDOM.uniform(5, 90, len(yes)),
         lambda yes: np.where(yes, RANDOM.uniform(5, 90, len(yes)), np.nan),
     ],

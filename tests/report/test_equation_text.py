@@ -57,3 +57,8 @@ def test_terms_that_nearly_cancel(x, y):
 def test_a_far_input_is_measured_from_nearby():
     model = tp.train(1_700_000_000 + 60 * np.arange(30), 20 + 3 * np.arange(30)).model
     assert equation_lines(model) == ["y1 = 20 + 0.05*(x1 - 1700000000)"]
+
+
+def test_an_exact_fit_shows_no_rounding_noise():
+    model = tp.train([[1, 7], [2, 3], [3, 4], [5, 9]], [2, 4, 6, 10]).model
+    assert equation_lines(model) == ["y1 = 0 + 2*x1 + 0*x2"]

@@ -40,6 +40,11 @@ def test_rows_without_a_target_or_without_any_input_are_left_out(write):
     assert np.isnan(result.model.predict([[None, None], [1, None]])[:, 0]).tolist() == [True, False]
 
 
+def test_a_class_called_na_is_not_lost_in_silence(write):
+    table = write("x,region\n" + "".join(f"{n},{('EU', 'NA', 'AS')[n % 3]}\n" for n in range(12)))
+    assert holds(tp.train(table).findings, "unnamed_class", target="region", rows=4)
+
+
 def test_a_class_whose_rows_all_have_a_gap_is_kept_unless_they_are_dropped(write):
     table = write("a,b,kind\n1,1,p\n2,2,p\n8,1,q\n9,2,q\n5,,r\n4,,r\n")
     assert tp.train(table).model.labels == {"kind": ("p", "q", "r")}

@@ -30,6 +30,32 @@ async def test_only_a_real_success_is_green(write, table, verdict, tone):
         assert user.state.status.tone == tone
 
 
+@pytest.mark.parametrize(
+    "rows, settings, tone",
+    [
+        (12, {}, "plain"),
+        (300, {"epochs": 50}, "plain"),
+        (300, {"epochs": 50, "rows": 200}, "warning"),
+    ],
+)
+async def test_noise_is_not_green_without_a_cross_validation_either(write, rows, settings, tone):
+    noise = np.random.default_rng(1).normal(size=(rows, 8))
+    table = write(as_csv("a,b,c,d,e,f,g,h,y", noise, ["no", "yes"] * (rows // 2)))
+    async with using(table, settings=settings) as user:
+        await user.press("f5")
+        assert user.state.status.tone == tone
+
+
+async def test_a_test_or_a_moved_threshold_hides_no_warning(write):
+    table = write(as_csv("a,b,c,y", X, np.where(np.arange(300) % 20, "no", "yes")))
+    async with using(table, settings={"holdout": 0.2}) as user:
+        await user.press("f5 f7")
+        assert "not clearly better" in user.status
+        await user.press("alt+t minus plus")
+        assert "never answers y = yes. That is not clearly better" in user.status
+        assert [verdict.kind for verdict in user.state.run.diagnosis.doubts] == ["no_better"]
+
+
 async def test_the_confusion_matrix_and_the_saved_model_follow_the_threshold(write):
     async with using(write(TABLE)) as user:
         await user.press("f5 alt+t minus minus minus minus")

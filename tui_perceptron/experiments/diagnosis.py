@@ -9,13 +9,16 @@ from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
 from ..learning.training import Result
+from ..model.evaluation import Evaluation
 from ..table.roles import columns_by_role, used_columns
 from ..table.split import emptiest
 from .facts import Facts, Floor
 from .importance import leaking_inputs
 from .separability import inseparable_neurons
+from .validation import FEWEST_SCORED_ROWS
 
 SUSPECTS = 10  # of the inputs that matter most, for a leak
+USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,15 @@ class Diagnosis:
         return [verdict for verdict in self.verdicts if verdict.kind not in ("sound", "adopted")]
 
     @property
-    def casts_doubt(self) -> bool:
-        """Whether the score is no success, however it looks."""
-        return any(verdict.kind in ("leak", "no_better") for verdict in self.verdicts)
+    def doubts(self) -> list[Finding]:
+        """Why the score is no success, however it looks."""
+        return [verdict for verdict in self.verdicts if verdict.kind in ("leak", "no_better")]
 
-    def at_threshold(self, threshold: float) -> "Diagnosis":
-        """Without what counted the answers at the old one."""
+    def at_threshold(self, threshold: float, scored: Evaluation | None) -> "Diagnosis":
+        """Without what counted the answers at the old one. `scored` counts them at the new."""
         kept = [each for each in self.verdicts if each.kind in ("leak", "gaps", "outlier")]
+        if scored and scored.unlearnt:
+            kept.append(_no_better(scored.unlearnt, new_rows=True, classes=True, lopsided=False))
         moved = Finding("sound", how=Finding("threshold_moved", threshold=threshold))
         return replace(self, accuracy=None, verdicts=(*kept, moved))
 
@@ -85,25 +90,37 @@ def no_better(facts: Facts) -> Finding | None:
     if model.outcome == "diverged":
         return None
     # Its own rows flatter a model, so only a plain failure shows on them.
-    names = scored.unlearnt if (scored := result.validation) else _unlearnt_in_training(facts)
-    if not names:
+    scored = _new_rows(result)
+    if not (names := scored.unlearnt if scored else _unlearnt_in_training(facts)):
         return None
     sizes = np.bincount(sample.classes)
-    return Finding(
-        "no_better",
-        targets=names,
+    ranks = not scored or scored.auc is None or scored.auc > USEFUL_AUC
+    return _no_better(
+        names,
         new_rows=bool(scored),
         classes=all(each.labels for each in sample.targets.variables if each.name in names),
-        lopsided=bool(sizes.max() > 3 * sizes.min()) and not model.weighs_classes,
+        lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
     )
 
 
-def no_better_on_new_rows(facts: Facts) -> Finding | None:
-    return no_better(facts) if facts.result.validation else None
+def no_better_on_many_rows(facts: Facts) -> Finding | None:
+    return no_better(facts) if len(facts.sample.train) >= FEWEST_SCORED_ROWS else None
 
 
-def no_better_in_training(facts: Facts) -> Finding | None:
-    return None if facts.result.validation else no_better(facts)
+def no_better_on_few_rows(facts: Facts) -> Finding | None:
+    """This comes after the reason why, which on a table such as XOR is the lesson."""
+    return no_better(facts) if len(facts.sample.train) < FEWEST_SCORED_ROWS else None
+
+
+def _no_better(targets: list[str], new_rows: bool, classes: bool, lopsided: bool) -> Finding:
+    return Finding(
+        "no_better", targets=targets, new_rows=new_rows, classes=classes, lopsided=lopsided
+    )
+
+
+def _new_rows(result: Result) -> Evaluation | None:
+    telling = result.test and result.test.rows >= FEWEST_SCORED_ROWS
+    return result.validation or (result.test if telling else None)
 
 
 def _unlearnt_in_training(facts: Facts) -> list[str]:
@@ -303,11 +320,11 @@ _CHECKS: tuple[Callable[[Facts], Finding | None], ...] = (
     out_of_reach,
     below_floor,
     too_fast,
-    no_better_on_new_rows,
+    no_better_on_many_rows,
     outlier,
     collinear,
     still_improving,
     inseparable,
-    no_better_in_training,
+    no_better_on_few_rows,
     overfitted,
 )

@@ -13,6 +13,7 @@ MOST_WEIGHED_CELLS = 20_000_000
 MOST_LEAK_ROWS = 5_000
 FEWEST_LEAK_ROWS = 20
 LEAK = 0.02  # of the baseline's mistakes
+LEAK_OF_LABELS = 0.05  # a measurement may come this close honestly, but a label seldom does
 LEAK_OF_NUMBERS = 1e-3  # of the variance
 
 
@@ -71,7 +72,8 @@ def _gives_classes(column: Column, values: Floats, truths: Floats) -> bool:
     else:  # each class is one stretch of its values, and a stray row breaks one twice
         changes = np.count_nonzero(np.diff(classes[np.argsort(groups, kind="stable")]))
         mistakes = (changes - np.count_nonzero(sizes) + 1) / 2
-    return bool(mistakes <= LEAK * blind_mistakes)
+    are_labels = column.is_text or len(distinct) <= len(sizes)
+    return bool(mistakes <= (LEAK_OF_LABELS if are_labels else LEAK) * blind_mistakes)
 
 
 def _gives_numbers(column: Column, values: Floats, truths: Floats) -> bool:

@@ -44,7 +44,7 @@ def brief_epochs(sample: Sample, settings: Settings) -> int | None:
 
 
 def is_last_resort(sample: Sample, settings: Settings, by_rule: Floats) -> bool:
-    """With no rows to hold out, classes keep the rule's weights unless those leave a mistake."""
+    """With no rows to hold out, classes are solved for only if the rule leaves a mistake."""
     undecided = _is_automatic(sample, settings) and not _is_decided(sample, settings)
     return undecided and accuracy(sample, by_rule) < 1
 

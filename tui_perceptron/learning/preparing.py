@@ -58,6 +58,7 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         *([Finding("one_hot", columns=list(one_hot), target=name)] if one_hot else ()),
         *lacking_note(table, split.left_out),
         *lost,
+        *_unnamed_classes(target_columns),
         *filling_notes(inputs, input_columns, split.train),
         *_scaling_notes(settings, f, inputs, targets),
     )
@@ -103,6 +104,12 @@ def _lost_classes(targets: Sequence[Variable], columns: Columns, split: Split) -
         texts = map(column.text_of, values[~np.isnan(values)])
         if lost := [text for text in texts if target.place_of(text) == UNSEEN]:
             yield Finding("lost_classes", target=target.name, labels=lost)
+
+
+def _unnamed_classes(targets: Columns) -> Iterator[Finding]:
+    for name, column in targets.items():
+        if column.is_text and column.missing >= max(3, 0.1 * len(column.values)):
+            yield Finding("unnamed_class", target=name, rows=column.missing)
 
 
 def _require_two_classes(targets: Sequence[Variable], lost: list[Finding]) -> None:

@@ -20,7 +20,7 @@ from .exact import (
 )
 from .sample import Sample
 from .schedule import Schedule
-from .weights import layer_error
+from .weights import accuracy, layer_error
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,14 +146,14 @@ def training(
         yield trainer.result()
         trainer.advance(settings.epoch_limit)
     result = trainer.result(outcome)
-    if outcome != "stopped" and (
-        is_finished_exactly(sample, settings)
-        or is_last_resort(sample, settings, result.model.weights)
-    ):
+    certain = is_finished_exactly(sample, settings)
+    if outcome != "stopped" and (certain or is_last_resort(sample, settings, result.model.weights)):
         yield trainer.result()
         on_stage(Stage("solving", 0.0))
         try:
-            result = _finished_exactly(sample, result, stop)
+            solved = _finished_exactly(sample, result, stop)
+            if certain or outcome == "diverged" or accuracy(sample, solved.model.weights) == 1:
+                result = solved
         except StoppedError:
             result = trainer.result("stopped")
     test = None

@@ -1,7 +1,7 @@
 """Equations as text, with as many digits as it takes to give the model's answers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -68,10 +68,24 @@ def written_equations(model: Perceptron, digits: int) -> list[Written]:
     origins = np.array(list(map(_origin, low.tolist(), high.tolist())))
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
     targets = model.targets.neuron_targets
+    cleaned = (_without_noise(each, sizes, high - low) for each in equations(model, origins))
     return [
         Written(equation, origins, _digits_needed(equation, target, sizes, high - low, digits))
-        for equation, target in zip(equations(model, origins), targets, strict=True)
+        for equation, target in zip(cleaned, targets, strict=True)
     ]
+
+
+def _without_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:
+    """What only rounding has left of a term is 0."""
+    slopes = np.array(list(equation.coefficients.values()))
+    with np.errstate(all="ignore"):
+        least = np.nan_to_num(1e-14 * np.abs(slopes) @ ranges, posinf=0)
+        slopes[np.abs(slopes) * sizes < least] = 0.0
+    return replace(
+        equation,
+        intercept=0.0 if abs(equation.intercept) < least else equation.intercept,
+        coefficients=dict(zip(equation.coefficients, slopes.tolist(), strict=True)),
+    )
 
 
 def _origin(low: float, high: float) -> float:

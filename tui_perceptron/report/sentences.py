@@ -1,5 +1,7 @@
 """The one-line summaries, and the formulas with their numbers."""
 
+import numpy as np
+
 from ..base.numbers import brief
 from ..base.stop import Stage
 from ..experiments.sweep import Sweep
@@ -10,7 +12,7 @@ from ..options.reading import READING
 from ..reader.formats import Opened
 from ..table.roles import Roles
 from ..table.table import Table
-from .words import count, percent
+from .words import count, listed, percent
 
 
 def shape_line(table: Table, roles: Roles) -> str:
@@ -106,7 +108,8 @@ def score_text(scored: Evaluation) -> str:
         parts.append(of_share(*scored.sole_class.balanced(), " right by class"))
     elif scored.accuracy is not None:
         spread = scored.spread.accuracy or 0.0
-        parts.append(of_share(scored.accuracy, spread, scored.baseline.accuracy, " right"))
+        unit = f" right on {listed(list(scored.classes), 2)}" if scored.numbers else " right"
+        parts.append(of_share(scored.accuracy, spread, scored.baseline.accuracy, unit))
     for name, score in list(scored.numbers.items())[:1]:
         several = len(scored.numbers) + len(scored.classes) > 1
         error, blind = (
@@ -125,6 +128,8 @@ def odds_line(scored: Evaluation, model: Perceptron) -> str:
     parts = [f"{name} {brief(it, 3)}" for name, it in figures.items() if it is not None]
     if scored.by_class and scored.accuracy is not None:
         parts.append(f"{percent(scored.accuracy)} of all rows right")
+    elif scored.sole_class and np.ptp(scored.sole_class.sizes) > 1:
+        parts.append(f"{percent(scored.sole_class.balanced()[0])} right by class")
     return " · ".join(parts)
 
 
@@ -182,11 +187,15 @@ def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> lis
     products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:most])
     target, output = step.targets[neuron], step.outputs[neuron]
     formula = f"{model.activation.formula} = {brief(output)}"
+    if model.activation.is_joint and np.abs(step.nets).max() < 700:  # else exp overflows
+        powers = np.exp(step.nets)
+        total = " + ".join(map(brief, powers)) if len(powers) <= most else brief(powers.sum())
+        formula = f"exp(S) / sum = {brief(powers[neuron])} / ({total}) = {brief(output)}"
     if model.activation.jumps:
         formula = f"{brief(output)}, because S {'>=' if output == model.activation.high else '<'} 0"
     return [
         f"S = {products}{' + ...' if len(pairs) > most else ''} = {brief(step.nets[neuron])}",
         f"Y = {formula}",
         f"T - Y = {brief(target)} - {term(output)} = {brief(target - output)};"
-        f" speed {brief(step.speed)}" + decay,
+        f" speed {brief(step.speed)}{' for its class' * model.settings.balance}" + decay,
     ]

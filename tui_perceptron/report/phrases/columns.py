@@ -32,7 +32,7 @@ COLUMN_PHRASES = {
     "by_median": "with {median:brief 6}",
     "by_category": "as {own:?a category of their own|an average category}",
     "no_probabilities": "The model gives no probabilities: {classes:?with {activation} there are"
-    " none. Train it with {--activation:auto}|its targets are numbers}.",
+    " none. Train on classes alone, with {--activation:auto}|its targets are numbers}.",
     "merged_labels": "Taken for one label in {column}: {groups:join ; }. {Give} {--text} to keep"
     " them apart.",
     "same_label": "{spellings:join  = }",

@@ -19,6 +19,8 @@ TRAINING_PHRASES = {
     "one_class_left": "The rows without a missing value hold only one class of {target}: {label}."
     " Fill the gaps, or {give} {--missing:fill}.",
     "lost_classes": "Every row of these classes of {target} was left out: {labels:list}.",
+    "unnamed_class": "In {rows:count row}, {target} is empty or has a mark such as NA. If that is a"
+    " class, give it another name.",
     "softmax_needs_classes": "Softmax needs one target that is classes. {Give}"
     " {--activation:auto}, or choose such a target ({--target}).",
     "no_threshold": "{--threshold:named} needs {jumps:?an activation other than the step|a target"

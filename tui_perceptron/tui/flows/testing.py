@@ -86,18 +86,24 @@ def move_threshold(context: FlowContext, by: float) -> None:
             command=command,
             test=test,
             validation=validation,
-            diagnosis=run.diagnosis and run.diagnosis.at_threshold(threshold),
+            diagnosis=run.diagnosis and run.diagnosis.at_threshold(threshold, validation or test),
             saved=False,
         )
     )
     if scored := state.scored:
         name, score = next(iter(scored.classes.items()))
         second = score.labels[1]
-        found, right = (percent(it[second] or 0) for it in (score.recall, score.precision))
-        context.say(
-            f"Threshold {threshold:g}: {score_text(scored)}",
-            f"It finds {found} of {name} = {second}, and {right} of those answers are right.",
-        )
+        recall, precision = score.recall[second], score.precision[second]
+        detail = f"It never answers {name} = {second}."
+        if precision is not None:
+            detail = (
+                f"It finds {percent(recall or 0)} of {name} = {second},"
+                f" and {percent(precision)} of those answers are right."
+            )
+        if scored.unlearnt:
+            detail += " That is not clearly better than the baseline."
+        tone: Tone = "warning" if scored.unlearnt else "plain"
+        context.say(f"Threshold {threshold:g}: {score_text(scored)}", detail, tone)
 
 
 def _hold_out(context: FlowContext) -> None:
@@ -135,12 +141,17 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
 
 def _announce(context: FlowContext, evaluation: Evaluation) -> None:
     model = context.require_model()
-    remark = context.state.caveat or "".join(map(FOR_APP.words, evaluation.notes[:1]))
-    detail = f"On its training rows E = {brief(model.error)}. {remark}".strip()
     run = context.state.run
-    doubted = run and run.diagnosis and run.diagnosis.casts_doubt
+    doubts = [
+        *(run.diagnosis.doubts if run and run.diagnosis else ()),
+        *(note for note in evaluation.notes if note.kind == "test_no_better"),
+    ]
+    remark = context.state.caveat or "".join(map(FOR_APP.words, [*doubts, *evaluation.notes][:1]))
+    detail = (
+        remark if doubts else f"On its training rows E = {brief(model.error)}. {remark}".strip()
+    )
     tone: Tone = (
-        "good" if evaluation.independent and not (evaluation.unlearnt or doubted) else "warning"
+        "good" if evaluation.independent and not (evaluation.unlearnt or doubts) else "warning"
     )
     context.say(test_line(evaluation), detail, tone)
     context.view.reveal("test")

@@ -100,20 +100,24 @@ def announce(context: FlowContext, run: Run) -> None:
     model, line = run.model, headline(run.model, run.validation)
     if run.too_few_rows:
         line = f"Too few rows to score · {line}"
+    elif any(note.kind == "unscored" for note in run.notes):
+        line = f"Not scored · {line}"
     detail = "The best weights so far are kept." if model.outcome == "stopped" else ""
     context.state.status = Status(line, detail, _tone(run), run.number)
 
 
 def _tone(run: Run) -> Tone:
-    """Nothing is green until its verdict is known."""
+    """Green takes a verdict, and either a score on new rows or the user's own Epsilon reached."""
     model = run.model
     missed = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
     tone = "warning" if missed else "good" if model.exact else _TONES.get(model.outcome, "warning")
     if tone != "good":
         return tone
-    if run.validation and run.validation.unlearnt:
+    scored = run.validation or run.test
+    if (run.validation and run.validation.unlearnt) or (run.diagnosis and run.diagnosis.doubts):
         return "warning"
-    return "plain" if run.diagnosis is None else "warning" if run.diagnosis.casts_doubt else "good"
+    proved = model.outcome == "reached" or (scored and not scored.unlearnt)
+    return "good" if proved and run.diagnosis else "plain"
 
 
 def recall(context: FlowContext, number: int) -> None:

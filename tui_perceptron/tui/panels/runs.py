@@ -57,6 +57,10 @@ class RunsPanel(Panel):
         rescaled = scales_differ(state.runs)
         rows = [_row(state, run, rescaled) for run in reversed(state.runs)]
         headers = [COMMON_E if rescaled and each == "E" else each for each in _HEADERS]
+        if any(run.model.weighs_classes for run in state.runs):
+            headers.insert(2, "By class")
+            for row, run in zip(rows, reversed(state.runs), strict=True):
+                row.insert(2, _by_class(run))
         self._table.show(grid_of(headers, rows), "> chosen  * marked")
         if (state.chosen, state.opened) != self._followed:
             self._followed = state.chosen, state.opened
@@ -103,6 +107,11 @@ def _on_new_rows(run: Run) -> str | None:
     if len(run.model.weights) == len(scored.rmse) == 1:
         return brief(next(iter(scored.rmse.values())))
     return _in_users_terms(run.model, scored.accuracy, scored.error)
+
+
+def _by_class(run: Run) -> str | None:
+    scored = run.test or run.validation
+    return percent(scored.sole_class.balanced()[0]) if scored and scored.sole_class else None
 
 
 def _on_training_rows(run: Run) -> str | None:

@@ -34,9 +34,11 @@ class StepPanel(Panel):
         return state.stepped
 
     def room(self, state: Workspace) -> Room:
-        if self.app.size.height < 24:
+        model = state.stepped.model if state.stepped else None
+        long_sums = model and (model.decay or model.activation.is_joint)
+        if self.app.size.height < (30 if long_sums else 24):
             return "all"
-        return "more" if state.stepped and state.stepped.model.inputs.width > 2 else "usual"
+        return "more" if model and model.inputs.width > 2 else "usual"
 
     def action_step(self, direction: int, by: Literal["row", "epoch", "run"]) -> None:
         ask_for(StepTaken(direction, by), self)
