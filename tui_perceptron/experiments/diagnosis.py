@@ -12,13 +12,9 @@ from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..table.roles import columns_by_role, used_columns
 from ..table.split import emptiest
+from .doubts import leak, no_better_on_few_rows, no_better_on_many_rows, no_better_verdict
 from .facts import Facts, Floor
-from .importance import leaking_inputs
 from .separability import inseparable_neurons
-from .validation import FEWEST_SCORED_ROWS
-
-SUSPECTS = 10  # of the inputs that matter most, for a leak
-USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,9 @@ class Diagnosis:
         """Without what counted the answers at the old one. `scored` counts them at the new."""
         kept = [each for each in self.verdicts if each.kind in ("leak", "gaps", "outlier")]
         if scored and scored.unlearnt:
-            kept.append(_no_better(scored.unlearnt, new_rows=True, classes=True, lopsided=False))
+            kept.append(
+                no_better_verdict(scored.unlearnt, new_rows=True, classes=True, lopsided=False)
+            )
         moved = Finding("sound", how=Finding("threshold_moved", threshold=threshold))
         return replace(self, accuracy=None, verdicts=(*kept, moved))
 
@@ -76,62 +74,6 @@ def gaps(facts: Facts) -> Finding | None:
         gaps=worst.missing,
         fills=facts.sample.inputs.fills,
     )
-
-
-def leak(facts: Facts) -> Finding | None:
-    for place, target in enumerate(facts.sample.targets.variables):
-        if inputs := leaking_inputs(facts.sample, list(facts.importance)[:SUSPECTS], place):
-            return Finding("leak", inputs=inputs, several=len(inputs) > 1, target=target.name)
-    return None
-
-
-def no_better(facts: Facts) -> Finding | None:
-    result, model, sample = facts.result, facts.model, facts.sample
-    if model.outcome == "diverged":
-        return None
-    # Its own rows flatter a model, so only a plain failure shows on them.
-    scored = _new_rows(result)
-    if not (names := scored.unlearnt if scored else _unlearnt_in_training(facts)):
-        return None
-    sizes = np.bincount(sample.classes)
-    ranks = not scored or scored.auc is None or scored.auc > USEFUL_AUC
-    return _no_better(
-        names,
-        new_rows=bool(scored),
-        classes=all(each.labels for each in sample.targets.variables if each.name in names),
-        lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
-    )
-
-
-def no_better_on_many_rows(facts: Facts) -> Finding | None:
-    return no_better(facts) if len(facts.sample.train) >= FEWEST_SCORED_ROWS else None
-
-
-def no_better_on_few_rows(facts: Facts) -> Finding | None:
-    """This comes after the reason why, which on a table such as XOR is the lesson."""
-    return no_better(facts) if len(facts.sample.train) < FEWEST_SCORED_ROWS else None
-
-
-def _no_better(targets: list[str], new_rows: bool, classes: bool, lopsided: bool) -> Finding:
-    return Finding(
-        "no_better", targets=targets, new_rows=new_rows, classes=classes, lopsided=lopsided
-    )
-
-
-def _new_rows(result: Result) -> Evaluation | None:
-    telling = result.test and result.test.rows >= FEWEST_SCORED_ROWS
-    return result.validation or (result.test if telling else None)
-
-
-def _unlearnt_in_training(facts: Facts) -> list[str]:
-    sample, model = facts.sample, facts.model
-    if facts.accuracy is not None:
-        failed = not model.weighs_classes and facts.accuracy <= (
-            facts.result.baseline.accuracy or 0
-        )
-    else:
-        failed = sample.spread > 0 and model.error > 0.995 * sample.spread
-    return [target.name for target in sample.targets.variables] * failed
 
 
 def below_floor(facts: Facts) -> Finding | None:

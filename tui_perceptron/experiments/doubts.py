@@ -1,0 +1,69 @@
+"""The verdicts that a score is no success, however good it looks."""
+
+import numpy as np
+
+from ..base.findings import Finding
+from ..learning.training import Result
+from ..model.evaluation import Evaluation
+from .facts import Facts
+from .importance import leaking_inputs
+from .validation import FEWEST_SCORED_ROWS
+
+SUSPECTS = 10  # of the inputs that matter most, for a leak
+USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
+
+
+def leak(facts: Facts) -> Finding | None:
+    for place, target in enumerate(facts.sample.targets.variables):
+        if inputs := leaking_inputs(facts.sample, list(facts.importance)[:SUSPECTS], place):
+            return Finding("leak", inputs=inputs, several=len(inputs) > 1, target=target.name)
+    return None
+
+
+def no_better(facts: Facts) -> Finding | None:
+    result, model, sample = facts.result, facts.model, facts.sample
+    if model.outcome == "diverged":
+        return None
+    # Its own rows flatter a model, so only a plain failure shows on them.
+    scored = _new_rows(result)
+    if not (names := scored.unlearnt if scored else _unlearnt_in_training(facts)):
+        return None
+    sizes = np.bincount(sample.classes)
+    ranks = not scored or scored.auc is None or scored.auc > USEFUL_AUC
+    return no_better_verdict(
+        names,
+        new_rows=bool(scored),
+        classes=all(each.labels for each in sample.targets.variables if each.name in names),
+        lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
+    )
+
+
+def no_better_on_many_rows(facts: Facts) -> Finding | None:
+    return no_better(facts) if len(facts.sample.train) >= FEWEST_SCORED_ROWS else None
+
+
+def no_better_on_few_rows(facts: Facts) -> Finding | None:
+    """This comes after the reason why, which on a table such as XOR is the lesson."""
+    return no_better(facts) if len(facts.sample.train) < FEWEST_SCORED_ROWS else None
+
+
+def no_better_verdict(targets: list[str], new_rows: bool, classes: bool, lopsided: bool) -> Finding:
+    return Finding(
+        "no_better", targets=targets, new_rows=new_rows, classes=classes, lopsided=lopsided
+    )
+
+
+def _new_rows(result: Result) -> Evaluation | None:
+    telling = result.test and result.test.rows >= FEWEST_SCORED_ROWS
+    return result.validation or (result.test if telling else None)
+
+
+def _unlearnt_in_training(facts: Facts) -> list[str]:
+    sample, model = facts.sample, facts.model
+    if facts.accuracy is not None:
+        failed = not model.weighs_classes and facts.accuracy <= (
+            facts.result.baseline.accuracy or 0
+        )
+    else:
+        failed = sample.spread > 0 and model.error > 0.995 * sample.spread
+    return [target.name for target in sample.targets.variables] * failed
