@@ -71,7 +71,7 @@ class Facts:
 
     @cached_property
     def accuracy(self) -> float | None:
-        usable = self.sample.has_classes and self.model.outcome != "diverged"
+        usable = self.sample.targets.only_classes and self.model.outcome != "diverged"
         return accuracy(self.sample, self.model.weights) if usable else None
 
     @cached_property

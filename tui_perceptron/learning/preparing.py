@@ -90,7 +90,7 @@ def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
 
 
 def _balanced(targets: TargetRecipe, columns: Columns, rows: Indices) -> Floats:
-    if not any(each.labels for each in targets.variables):
+    if not targets.has_classes:
         raise refusal("nothing_to_balance")
     classes = targets.classes_of(targets.truths(columns, rows))
     sizes = np.bincount(classes)

@@ -45,10 +45,6 @@ class Sample:
         return 1 + self.inputs.width
 
     @property
-    def has_classes(self) -> bool:
-        return all(variable.labels is not None for variable in self.targets.variables)
-
-    @property
     def safe_speed(self) -> float:
         from .rule import safe_speed  # numba is slow to import
 

@@ -24,7 +24,7 @@ class Schedule:
         self._settles = settings.epsilon is None or (self._halves and settings.epsilon > 0)
         self._negligible = 1e-13 * max(sample.spread, 1e-3)
         # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
-        creeps = sample.has_classes and not sample.activation.is_linear
+        creeps = sample.targets.only_classes and not sample.activation.is_linear
         half_range = (sample.activation.high - sample.activation.low) / 2
         self._creep = CREEP * half_range if creeps and settings.epsilon is None else 0.0
         self._tolerance = 3e-4 if self._halves else 1e-5

@@ -44,7 +44,7 @@ class MatchedTable:
         """For each class target, a column for each of its labels."""
         model = self.model
         if not model.gives_probabilities:
-            classes = any(target.labels for target in model.targets.variables)
+            classes = model.targets.has_classes
             raise refusal("no_probabilities", classes=classes, activation=model.activation.name)
         nets = model.net_inputs(self.inputs, rows)
         spans = zip(model.targets.variables, model.targets.spans, strict=True)

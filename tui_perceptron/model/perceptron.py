@@ -95,8 +95,7 @@ class Perceptron:
 
     @property
     def gives_probabilities(self) -> bool:
-        has_classes = any(target.labels for target in self.targets.variables)
-        return has_classes and self.activation.gives_probabilities
+        return self.targets.has_classes and self.activation.gives_probabilities
 
     @property
     def weighs_classes(self) -> bool:

@@ -47,11 +47,11 @@ def error_figure(
 def runs_figure(runs: Sequence[Run], chosen: Run) -> Figure:
     """Their errors by epoch. Where their outputs have different ranges, all are put on one."""
     floor = chosen.diagnosis.floor if chosen.diagnosis else None
-    factors = [run.model.to_common_scale for run in runs]
     names = [f"run {run.number}" if len(runs) > 1 else "train" for run in runs]
     if not scales_differ(runs):
         curves = {name: run.curve for name, run in zip(names, runs, strict=True)}
         return error_figure(curves, chosen.model.settings.epsilon, floor)
+    factors = [run.model.to_common_scale for run in runs]
     curves = {
         name: Curve(run.curve.points * [1, factor, factor])
         for name, run, factor in zip(names, runs, factors, strict=True)

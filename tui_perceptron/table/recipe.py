@@ -132,6 +132,14 @@ class TargetRecipe(Recipe):
         return {name: joined(name, sources)} if self.one_hot else sources
 
     @property
+    def has_classes(self) -> bool:
+        return any(each.labels for each in self.variables)
+
+    @property
+    def only_classes(self) -> bool:
+        return all(each.labels for each in self.variables)
+
+    @property
     def has_two_classes(self) -> bool:
         """Whether any target has, so that the threshold counts."""
         return any(len(each.labels or ()) == 2 for each in self.variables)
@@ -144,13 +152,17 @@ class TargetRecipe(Recipe):
     def cuts(self) -> Floats:
         """For each unit, the scaled value that divides its answers: midway, or the threshold."""
         shares = [self.threshold if len(t.labels or ()) == 2 else 0.5 for t in self.neuron_targets]
-        ends = np.array([(unit.minimum, unit.maximum) for unit in self.units])
-        return self.scaling.apply(ends[:, 0] * np.subtract(1, shares) + ends[:, 1] * shares)
+        low, high = self._unscaled_ends
+        return self.scaling.apply(low * np.subtract(1, shares) + high * shares)
 
     @cached_property
     def ends(self) -> Floats:
         """Two rows: each unit's lowest and highest, scaled."""
-        return self.scaling.apply(np.array([(u.minimum, u.maximum) for u in self.units]).T)
+        return self.scaling.apply(self._unscaled_ends)
+
+    @property
+    def _unscaled_ends(self) -> Floats:
+        return np.array([(unit.minimum, unit.maximum) for unit in self.units]).T
 
     @cached_property
     def neuron_targets(self) -> list[Variable]:

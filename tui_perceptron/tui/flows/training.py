@@ -45,9 +45,17 @@ def start(
     command = cache(partial(command_line, "train", opened, setup.roles, setup.settings))
 
     def record(result: Result) -> Run:
-        notes = tuple(result.findings)
-        run = Run(number, result.model, result.curve, setup, command(), result.test, notes=notes)
-        run = replace(run, validation=result.validation, too_few_rows=result.too_few_rows)
+        run = Run(
+            number,
+            result.model,
+            result.curve,
+            setup,
+            command(),
+            result.test,
+            notes=tuple(result.findings),
+            validation=result.validation,
+            too_few_rows=result.too_few_rows,
+        )
         state.note_split(setup, result.sample.split)
         state.choose(run)
         return run

@@ -120,22 +120,14 @@ class PredictPanel(Panel):
         matched = match_typed(model, texts)
         if not len(matched.scorable_rows()[0]):
             raise InputError(f"Give {'an' if model.inputs.fills else 'every'} input a value.")
-        grid = predictions_grid(matched)
-        pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
-        lines = [
-            plain(
-                "   ".join(f"{name} = {cell_text(cell, 6)}" for name, cell in pairs), "bold green"
-            )
-        ]
-        if model.gives_probabilities:
-            odds = predictions_grid(matched, probabilities=True)
-            shares = list(zip(odds.headers, odds.rows(0, 1)[0], strict=True))[len(grid.headers) :]
-            likeliest = sorted(shares, key=lambda pair: -float(pair[1] or 0))[:4]
+        grid = predictions_grid(matched, probabilities=model.gives_probabilities)
+        pairs = list(zip(grid.headers, grid.rows(0, 1)[0], strict=True))
+        targets = len(model.targets.variables)
+        answers = "   ".join(f"{name} = {cell_text(cell, 6)}" for name, cell in pairs[:targets])
+        lines = [plain(answers, "bold green")]
+        if likeliest := sorted(pairs[targets:], key=lambda pair: -float(pair[1] or 0))[:4]:
             lines.append(plain("  ".join(f"{name} {cell_text(it, 3)}" for name, it in likeliest)))
-        if (
-            any(target.labels for target in model.targets.variables)
-            and not model.activation.is_joint
-        ):
+        if model.targets.has_classes and not model.activation.is_joint:
             outputs = model.activation(model.net_inputs(matched.inputs, np.zeros(1, np.int64)))[0]
             shown = ", ".join(brief(value, 3) for value in outputs[:12])
             lines.append(plain(f"From the neurons: Y = {shown}"))

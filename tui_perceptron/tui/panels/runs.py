@@ -116,7 +116,7 @@ def _by_class(run: Run) -> str | None:
 
 def _on_training_rows(run: Run) -> str | None:
     accuracy = run.diagnosis.accuracy if run.diagnosis else None
-    unknown = accuracy is None and all(target.labels for target in run.model.targets.variables)
+    unknown = accuracy is None and run.model.targets.only_classes
     if unknown or run.model.outcome == "diverged":
         return None
     return _in_users_terms(run.model, accuracy, run.model.error)
@@ -124,7 +124,7 @@ def _on_training_rows(run: Run) -> str | None:
 
 def _in_users_terms(model: Perceptron, accuracy: float | None, error: float) -> str:
     """The same figure whatever the activation and its limits, which E is not."""
-    if accuracy is not None and all(target.labels for target in model.targets.variables):
+    if accuracy is not None and model.targets.only_classes:
         return percent(accuracy)
     if len(model.weights) > 1:
         return f"E {brief(error * model.to_common_scale, 3)}"
