@@ -102,6 +102,11 @@ class TrainingResult(Result):
         return {verdict.kind: FOR_PYTHON.words(verdict) for verdict in found}
 
     @property
+    def derived(self) -> list[str]:
+        """The expressions of its derived inputs."""
+        return list(self.model.settings.expressions)
+
+    @property
     def importance(self) -> dict[str, float]:
         return Facts(self, Stop()).importance
 
@@ -190,7 +195,12 @@ def _warn(notes: Iterable[Finding], stacklevel: int) -> None:
 
 
 def _trained(result: Result) -> TrainingResult:
-    return _as(TrainingResult, result, model=_as(Model, result.model))
+    return _as(
+        TrainingResult,
+        result,
+        model=_as(Model, result.model),
+        plain=result.plain and _trained(result.plain),
+    )
 
 
 def _as(kind: Callable[..., _Shown], made: Any, **changes: Any) -> _Shown:

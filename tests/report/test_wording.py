@@ -11,12 +11,7 @@ from tests.support.snapshots import assert_as_before
 from tui_perceptron.base.findings import Finding
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.experiments.diagnosis import diagnose
-from tui_perceptron.report.phrases import PHRASES
-from tui_perceptron.report.phrases.columns import COLUMN_PHRASES
-from tui_perceptron.report.phrases.files import FILE_PHRASES
-from tui_perceptron.report.phrases.layouts import LAYOUT_PHRASES
-from tui_perceptron.report.phrases.training import TRAINING_PHRASES
-from tui_perceptron.report.phrases.verdicts import VERDICT_PHRASES
+from tui_perceptron.report.phrases import GROUPS, PHRASES
 from tui_perceptron.report.wording import FOR_COMMANDS, FOR_PYTHON
 from tui_perceptron.tui.voice import FOR_APP
 
@@ -50,8 +45,7 @@ def test_each_finding_brings_just_the_facts_that_its_phrase_uses():
 
 
 def test_no_kind_is_worded_twice():
-    groups = COLUMN_PHRASES, FILE_PHRASES, LAYOUT_PHRASES, TRAINING_PHRASES, VERDICT_PHRASES
-    assert sum(map(len, groups)) == len(PHRASES)
+    assert sum(map(len, GROUPS)) == len(PHRASES)
 
 
 def test_nothing_below_the_report_words_an_error():

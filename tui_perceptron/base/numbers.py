@@ -24,3 +24,12 @@ def round_up(value: float, digits: int) -> float:
     """The least number of so many significant digits that is not below a positive value."""
     unit = 10.0 ** (math.floor(math.log10(value)) - digits + 1)
     return float(f"{math.ceil(value / unit) * unit:.{digits}g}")
+
+
+def round_near(value: float, leeway: float) -> float:
+    """The roundest number on a grid that is no coarser than the leeway.
+
+    >>> round_near(1234.5, 30), round_near(0.0271, 0.002)
+    (1230.0, 0.027)
+    """
+    return round(float(value), -math.floor(math.log10(leeway))) + 0.0 if leeway > 0 else value

@@ -1,6 +1,7 @@
 """What long work is given: the user's Stop, and somewhere to report progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -25,6 +26,15 @@ class Stop:
     def check(self) -> None:
         if self.requested:
             raise StoppedError
+
+    @contextmanager
+    def deferred(self) -> Iterator[None]:
+        """For work that makes a result of what was stopped. Only another request stops it."""
+        was, self.flag[0] = self.flag[0], 0
+        try:
+            yield
+        finally:
+            self.flag[0] |= was
 
 
 def ignore(_progress: object) -> None:

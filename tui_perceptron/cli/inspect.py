@@ -6,8 +6,8 @@ from ..base.errors import refusal_of
 from ..operations.task import task_for
 from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, shape_line
-from ..table.roles import column_names, columns_by_role, role_notes
-from ..table.split import first_fault, lacking_note, usable_rows
+from ..table.roles import column_names, role_notes
+from ..table.split import first_fault, lacking_note, rows_for_training
 from .console import Console
 from .flags import Flags
 from .opening import open_requested
@@ -21,9 +21,9 @@ def run(flags: Flags) -> int:
     roles = task.roles
     if fault := first_fault(table, roles):
         raise refusal_of(fault)
-    _, left_out = usable_rows(table, *columns_by_role(table, roles), task.settings.fills)
+    _, left_out = rows_for_training(table, roles, task.settings)
     console.lines([f"{table.name} · {shape_line(table, roles)}", reading_line(opened)])
-    console.grid(columns_grid(table, roles))
+    console.grid(columns_grid(table, roles, task.settings))
     if head := min(flags["head"], len(table)):
         console.grid(replace(rows_grid(table, roles), length=head))
     columns = [

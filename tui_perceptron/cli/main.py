@@ -160,6 +160,21 @@ def predict(**flags: Any) -> int:
 
 
 @commands.command()
+@click.argument("model")
+@click.option(
+    "--as",
+    "language",
+    type=click.Choice(["python", "sql", "c", "excel"], case_sensitive=False),
+    default="python",
+    help="The language. [default: python]",
+)
+@options.printing
+def export(**flags: Any) -> int:
+    """Print a saved model as code that needs nothing else."""
+    return _run("export", flags)
+
+
+@commands.command()
 @click.argument("file")
 @click.option(
     "--out", type=click.Path(path_type=Path), default=".", metavar="FOLDER", help="For the report."

@@ -16,7 +16,7 @@ from ..options.speeds import SPEEDS
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
 
-PLOTS = ("error", "fit", "line", "bars", "roc")
+PLOTS = ("error", "fit", "line", "effects", "bars", "roc")
 
 
 def _together(*decorators: Decorator[Any]) -> Callable[[Command], Command]:

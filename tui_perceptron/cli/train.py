@@ -10,6 +10,8 @@ from typing import Any
 from ..base.errors import InputError
 from ..base.stop import Stage, Stop
 from ..experiments.diagnosis import Diagnosis, diagnose
+from ..experiments.search.gains import gain_so_far
+from ..experiments.search.search import Search
 from ..learning.sample import Sample
 from ..learning.stepping import Stepper
 from ..learning.training import Result
@@ -19,6 +21,7 @@ from ..model.responses import rows_worst_first
 from ..operations.running import run_training
 from ..operations.task import task_for
 from ..options.settings import Settings
+from ..plots.effects import effects_figure, telling_columns
 from ..plots.figure import Figure
 from ..plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ..plots.learning import error_figure
@@ -29,6 +32,7 @@ from ..report.score_grids import importance_grid
 from ..report.sentences import (
     epoch_line,
     outcome_line,
+    search_line,
     shape_line,
     stage_line,
     test_line,
@@ -36,6 +40,7 @@ from ..report.sentences import (
     validation_method,
 )
 from ..report.step_grids import STEPS, require_few_steps, steps_grid
+from ..report.wording import FOR_COMMANDS
 from ..report.words import listed
 from ..storage.atomic import is_stream
 from ..storage.model_file import MODEL, write_model
@@ -48,7 +53,7 @@ from .options import PLOTS
 from .outputs import Output, requested_output
 from .scores import exit_status, score_json, show_roc, show_scores
 
-MOST_PLOTTED_NEURONS = 4
+MOST_PLOTTED_NEURONS = MOST_PLOTTED_COLUMNS = 4
 MOST_RANKED_INPUTS = 10
 _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps")
 
@@ -64,12 +69,19 @@ def run(flags: Flags) -> int:
     def staged(stage: Stage) -> None:
         console.progress(stage.share, stage_line(stage))
 
+    def searched(search: Search) -> None:
+        gain = gain_so_far(search)
+        console.progress(
+            search.share, search_line(search.share, FOR_COMMANDS.words(gain) if gain else "")
+        )
+
     with stop_on_interrupt() as stop:
         refuse = partial(_refuse_before_training, flags, task.settings, outputs)
-        result = run_training(task, stop, progressed, refuse, staged)
+        result = run_training(task, stop, progressed, refuse, staged, searched)
     model = result.model
+    stopped = model.outcome == "stopped" or (task.settings.improve and stop.requested)
     try:
-        written = list(_write(flags, result, outputs))
+        written = list(_write(flags, result, outputs, stopped))
     finally:  # a file that cannot be written must not cost the weights
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
         remarks = [] if console.json else _show(console, flags, result, diagnosis)
@@ -100,10 +112,12 @@ def _refuse_before_training(
     _given_axes(flags, sample)
 
 
-def _write(flags: Flags, result: Result, outputs: dict[str, Output]) -> Iterator[str]:
+def _write(
+    flags: Flags, result: Result, outputs: dict[str, Output], stopped: bool
+) -> Iterator[str]:
     model, sample = result.model, result.sample
     for flag, output in outputs.items():
-        path, note = output.destination(stopped=model.outcome == "stopped")
+        path, note = output.destination(stopped)
         if not model.epochs:
             note = f"{output.path} was not written, because no epoch was finished."
         elif flag == "export_steps":
@@ -128,11 +142,12 @@ def _show(console: Console, flags: Flags, result: Result, diagnosis: Diagnosis |
     title = (
         f"{sample.table.name} · {shape_line(sample.table, sample.roles)} · {model.activation.name}"
     )
+    gain = [FOR_COMMANDS.words(result.improvement)] if result.plain and result.improvement else []
     console.lines(
-        [title, *([validation_line(validation)] if validation else []), outcome_line(model)]
+        [title, *gain, *([validation_line(validation)] if validation else []), outcome_line(model)]
     )
     if model.outcome != "diverged":
-        console.grid(weights_grid(model))
+        console.grid(weights_grid(model, by_weight=len(model.inputs.derived) > 2))
         console.lines(["In your own units:", *equation_lines(model)])
     if diagnosis and len(diagnosis.importance) > 1:
         grid = importance_grid(diagnosis.importance)
@@ -165,6 +180,11 @@ def _figures(flags: Flags, result: Result, diagnosis: Diagnosis | None) -> Itera
     if "line" in wanted or flags["axes"]:
         axes = _given_axes(flags, result.sample) or telling_inputs(model)
         yield line_figure(matched, split.train, axes, 0)
+    if "effects" in wanted:
+        columns = telling_columns(model, diagnosis.importance if diagnosis else {})
+        yield from (
+            effects_figure(matched, split.train, at, 0) for at in columns[:MOST_PLOTTED_COLUMNS]
+        )
     if "bars" in wanted:
         yield from (bars_figure(model, neuron) for neuron in neurons)
 
@@ -197,6 +217,9 @@ def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
         "weights": model.weights.tolist(),
         "exact": model.exact,
         "decay": model.decay,
+        "derived": model.settings.expressions,
+        "log_target": model.settings.log_target,
+        "plain": score_json(plain) if (plain := result.plain and result.plain.validation) else None,
         "validation": score_json(result.validation) if result.validation else None,
         "baseline": result.baseline,
         "importance": diagnosis.importance if diagnosis else None,

@@ -10,11 +10,13 @@ from ..base.numbers import round_up
 from ..base.stop import Stop
 from ..learning.training import Result
 from ..model.evaluation import Evaluation
-from ..table.roles import columns_by_role, used_columns
+from ..table.roles import used_columns
 from ..table.split import emptiest
-from .doubts import leak, no_better_on_few_rows, no_better_on_many_rows, no_better_verdict
+from .doubts import leak, no_better_on_few_rows, no_better_on_many_rows, no_better_verdict, searched
 from .facts import Facts, Floor
 from .separability import inseparable_neurons
+
+_DOUBTS = ("leak", "searched", "no_better")
 
 
 @dataclass(frozen=True)
@@ -33,15 +35,15 @@ class Diagnosis:
     @property
     def doubts(self) -> list[Finding]:
         """Why the score is no success, however it looks."""
-        return [verdict for verdict in self.verdicts if verdict.kind in ("leak", "no_better")]
+        return [verdict for verdict in self.verdicts if verdict.kind in _DOUBTS]
 
     def at_threshold(self, threshold: float, scored: Evaluation | None) -> "Diagnosis":
         """Without what counted the answers at the old one. `scored` counts them at the new."""
-        kept = [each for each in self.verdicts if each.kind in ("leak", "gaps", "outlier")]
+        kept = [
+            each for each in self.verdicts if each.kind in ("leak", "searched", "gaps", "outlier")
+        ]
         if scored and scored.unlearnt:
-            kept.append(
-                no_better_verdict(scored.unlearnt, new_rows=True, classes=True, lopsided=False)
-            )
+            kept.append(no_better_verdict(scored.unlearnt, new_rows=True, classes=True))
         moved = Finding("sound", how=Finding("threshold_moved", threshold=threshold))
         return replace(self, accuracy=None, verdicts=(*kept, moved))
 
@@ -139,6 +141,7 @@ def inseparable(facts: Facts) -> Finding | None:
         other=others[0] if others else None,
         binary=any(target.name == name for target in sample.targets.variables),
         accuracy=facts.accuracy,
+        cure=_try_improve(facts),
     )
 
 
@@ -187,8 +190,9 @@ def outlier(facts: Facts) -> Finding | None:
     sample = facts.sample
     if not sample.inputs.minmax or len(sample.train) < 8:
         return None
-    columns = {**columns_by_role(sample.table, sample.roles)[0], **sample.target_columns}
-    for variable in sample.inputs.variables + sample.targets.variables:
+    columns = {**sample.input_columns, **sample.target_columns}
+    targets = () if sample.targets.logs else sample.targets.variables
+    for variable in (*sample.inputs.plain_variables, *targets):
         if variable.labels:
             continue
         facts.stop.check()
@@ -219,6 +223,7 @@ def _soundness(facts: Facts) -> Finding:
     if len(sample.train) <= sample.width and not sample.decay:
         return Finding("underdetermined", rows=len(sample.train), weights=sample.width)
     explained = max(0.0, 1 - (model.error / sample.spread) ** 2) if sample.spread else 1.0
+    cure = cure or (_try_improve(facts) if explained < 0.99 else None)
     if not sample.is_plain:
         return Finding("held_off_floor", explained=explained, floor=_floor(facts), cure=cure)
     return Finding(
@@ -229,6 +234,10 @@ def _soundness(facts: Facts) -> Finding:
         explained=round(explained, 12),
         cure=cure,
     )
+
+
+def _try_improve(facts: Facts) -> Finding | None:
+    return Finding("try_improve") if facts.is_improvable else None
 
 
 def _floor(facts: Facts) -> Finding:
@@ -258,6 +267,7 @@ def _recent_gain(facts: Facts) -> float:
 _CHECKS: tuple[Callable[[Facts], Finding | None], ...] = (
     diverged,
     leak,
+    searched,
     gaps,
     out_of_reach,
     below_floor,

@@ -20,6 +20,12 @@ def leak(facts: Facts) -> Finding | None:
     return None
 
 
+def searched(facts: Facts) -> Finding | None:
+    result = facts.result
+    flattered = result.model.settings.found and result.validation and not result.plain
+    return Finding("searched") if flattered else None
+
+
 def no_better(facts: Facts) -> Finding | None:
     result, model, sample = facts.result, facts.model, facts.sample
     if model.outcome == "diverged":
@@ -35,6 +41,7 @@ def no_better(facts: Facts) -> Finding | None:
         new_rows=bool(scored),
         classes=all(each.labels for each in sample.targets.variables if each.name in names),
         lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
+        improvable=facts.is_improvable,
     )
 
 
@@ -47,9 +54,20 @@ def no_better_on_few_rows(facts: Facts) -> Finding | None:
     return no_better(facts) if len(facts.sample.train) < FEWEST_SCORED_ROWS else None
 
 
-def no_better_verdict(targets: list[str], new_rows: bool, classes: bool, lopsided: bool) -> Finding:
+def no_better_verdict(
+    targets: list[str],
+    new_rows: bool,
+    classes: bool,
+    lopsided: bool = False,
+    improvable: bool = False,
+) -> Finding:
     return Finding(
-        "no_better", targets=targets, new_rows=new_rows, classes=classes, lopsided=lopsided
+        "no_better",
+        targets=targets,
+        new_rows=new_rows,
+        classes=classes,
+        lopsided=lopsided,
+        improvable=improvable,
     )
 
 

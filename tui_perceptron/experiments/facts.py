@@ -81,6 +81,13 @@ class Facts:
         )
 
     @property
+    def is_improvable(self) -> bool:
+        """Whether Improve is yet to be tried, and has something to try on a table of this size."""
+        if self.result.improvement or self.model.settings.is_improved:
+            return False
+        return self.sample.targets.only_classes or not self.result.too_few_rows
+
+    @property
     def above_floor(self) -> bool:
         """Whether the rule fell short of an E that it was aiming for."""
         if not self.sample.is_plain:

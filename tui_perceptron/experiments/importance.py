@@ -6,7 +6,6 @@ import numpy as np
 
 from ..base.arrays import Floats, thinned
 from ..learning.sample import Sample
-from ..table.roles import columns_by_role
 from ..table.table import Column
 
 MOST_WEIGHED_CELLS = 20_000_000
@@ -30,7 +29,7 @@ def importance(sample: Sample, weights: Floats) -> dict[str, float]:
     with np.errstate(over="ignore", invalid="ignore"):
         variances = inputs.var(axis=0) * np.square(slopes).sum(axis=0)
         for variable in sample.inputs.variables:
-            units = sample.inputs.units_by_column[variable.name]
+            units = sample.inputs.units_reading[variable.name]
             together = len(units) > 1
             parts = (
                 (inputs[:, units] @ slopes[:, units].T).var(axis=0)
@@ -50,7 +49,7 @@ def leaking_inputs(sample: Sample, suspects: Sequence[str], target: int) -> list
     places = np.random.default_rng(0).permutation(
         thinned(np.arange(len(sample.train)), MOST_LEAK_ROWS)
     )
-    truths, columns = sample.truths[places, target], columns_by_role(sample.table, sample.roles)[0]
+    truths, columns = sample.truths[places, target], sample.input_columns
     gives = _gives_classes if sample.targets.variables[target].labels else _gives_numbers
     rows = sample.split.train[places]
     return [name for name in suspects if gives(columns[name], columns[name].take(rows), truths)]

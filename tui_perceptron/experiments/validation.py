@@ -1,10 +1,11 @@
 """Cross-validation: each row is answered by a model that was made, from scratch, without it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import thinned
+from ..base.arrays import Indices, thinned
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
@@ -14,10 +15,8 @@ from ..learning.training import Result, final_model
 from ..learning.tuning import tuned, why_no_holding_out
 from ..model.evaluation import Evaluation, evaluation_of
 from ..model.matched import MatchedTable
-from ..model.perceptron import Perceptron
 from ..model.responses import pooled, responses_to
 from ..options.settings import Settings
-from ..table.roles import columns_by_role
 from ..table.split import Split, dealt
 
 FEWEST_SCORED_ROWS = 20
@@ -25,6 +24,14 @@ USUAL_FOLDS, FOLDS_IF_LARGE = 5, 3
 LARGE = 5_000_000  # rows times weights
 ENOUGH_ROWS = 50_000  # more would change neither the models nor the score
 ENOUGH_ROWS_A_WEIGHT = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    rows: Indices
+    classes: Indices
+    fold_of: Indices
+    count: int
 
 
 def validated(result: Result, stop: Stop, on_stage: OnStage) -> Result:
@@ -35,8 +42,10 @@ def validated(result: Result, stop: Stop, on_stage: OnStage) -> Result:
         return result
     if settings.folds is None and (why := why_no_holding_out(sample, FEWEST_SCORED_ROWS)):
         return replace(result, unscored=Finding("unscored", why=why), too_few_rows=True)
+    folds = folds_for(sample, settings)
+    by_fold = [settings] * folds.count
     try:
-        return replace(result, validation=_cross_validation(sample, result.model, stop, on_stage))
+        return replace(result, validation=cross_validation(result, folds, by_fold, stop, on_stage))
     except StoppedError:
         return without_score(result)
     except InputError as error:
@@ -56,25 +65,27 @@ def require_enough_rows(sample: Sample, settings: Settings) -> None:
         raise refusal("too_many_folds", folds=settings.folds, rows=len(sample.train))
 
 
-def _cross_validation(
-    sample: Sample, model: Perceptron, stop: Stop, on_stage: OnStage
+def folds_for(sample: Sample, settings: Settings) -> Folds:
+    places, weights = np.arange(len(sample.train)), sample.width * sample.targets.width
+    plenty = np.bincount(sample.classes).min() >= ENOUGH_ROWS_A_WEIGHT * sample.width
+    if plenty and not settings.folds:
+        places = thinned(places, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * weights))
+    count = settings.folds or (FOLDS_IF_LARGE if len(places) * weights > LARGE else USUAL_FOLDS)
+    classes = sample.classes[places]
+    return Folds(sample.split.train[places], classes, dealt(classes, count, settings.seed), count)
+
+
+def cross_validation(
+    result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop, on_stage: OnStage
 ) -> Evaluation:
-    table, settings = sample.table, model.settings
-    places = np.arange(len(sample.train))
-    if (
-        not settings.folds
-        and np.bincount(sample.classes).min() >= ENOUGH_ROWS_A_WEIGHT * sample.width
-    ):
-        places = thinned(places, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * model.weights.size))
-    large = len(places) * model.weights.size > LARGE
-    folds = settings.folds or (FOLDS_IF_LARGE if large else USUAL_FOLDS)
-    rows, fold_of = sample.split.train[places], dealt(sample.classes[places], folds, settings.seed)
-    inputs, parts = columns_by_role(table, sample.roles)[0], []
-    for fold in range(folds):
-        on_stage(Stage("validating", fold / folds))
+    """Each fold has settings of its own where a search chose them, from its own rows."""
+    sample, model, table = result.sample, result.model, result.sample.table
+    rows, fold_of, parts = folds.rows, folds.fold_of, []
+    for fold, settings in enumerate(by_fold):
+        on_stage(Stage("validating", fold / folds.count))
         split = Split(rows[fold_of != fold], rows[:0], rows[:0])
         others = tuned(prepare(table, sample.roles, split, settings, stop), settings, stop)
         (fitted := final_model(others, settings, stop)).require_sound()
-        matched = MatchedTable(fitted, table, inputs, sample.target_columns)
+        matched = MatchedTable(fitted, table, others.input_columns, sample.target_columns)
         parts.append(responses_to(matched, rows[fold_of == fold], model.targets))
-    return replace(evaluation_of(model, table, pooled(parts)), folds=folds)
+    return replace(evaluation_of(model, table, pooled(parts)), folds=folds.count)

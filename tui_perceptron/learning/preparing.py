@@ -14,8 +14,8 @@ from ..model.matching import filling_notes
 from ..model.perceptron import require_threshold_applies
 from ..options.settings import Settings
 from ..table.one_hot import is_one_hot, joined, joined_name
-from ..table.recipe import Recipe, TargetRecipe, fit_recipe
-from ..table.roles import Roles, column_names, columns_by_role, role_notes
+from ..table.recipe import Recipe, TargetRecipe, fit_recipe, target_recipe
+from ..table.roles import Roles, column_names, columns_by_role, columns_read, role_notes
 from ..table.split import Split, lacking_note
 from ..table.table import Columns, Table
 from ..table.variable import UNSEEN, Variable, label_text, learn_variable
@@ -28,7 +28,8 @@ MOST_TRAINING_CELLS = 500_000_000
 
 def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Sample:
     """All that is fitted here sees only the split's training rows."""
-    input_columns, target_columns = columns_by_role(table, roles)
+    input_columns, target_columns = columns_read(table, roles, settings)
+    only_sources = input_columns.keys() - columns_by_role(table, roles)[0].keys()
     are_classes = [index in roles.classes for index in roles.targets]
     one_hot: tuple[str, ...] = ()
     if all(are_classes) and _joins(settings, input_columns, target_columns):
@@ -44,10 +45,10 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
     f = choose_activation(settings, variables)
     if settings.exact and not (f.is_linear or f.is_logistic_on(variables)):
         raise refusal("no_exact_solution", activation=f.name)
-    inputs = fit_recipe(input_columns, split.train, f.input_limits, settings, stop)
-    targets = TargetRecipe(
-        variables, (f.low, f.high), inputs.minmax, threshold=settings.threshold, one_hot=one_hot
-    )
+    inputs = fit_recipe(input_columns, split.train, f.input_limits, settings, stop, only_sources)
+    if settings.log_target:
+        _require_positive(variables)
+    targets = target_recipe(variables, (f.low, f.high), settings, one_hot)
     require_threshold_applies(settings.threshold, targets, f)
     _require_small(inputs, targets, len(table))
     encoded = partial(_matrix, inputs, input_columns, targets, target_columns, stop)
@@ -75,6 +76,7 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         test,
         longest_row,
         notes,
+        input_columns,
         target_columns,
         decay,
         pulls,
@@ -121,6 +123,14 @@ def _require_two_classes(targets: Sequence[Variable], lost: list[Finding]) -> No
             raise refusal("one_class", target=target.name, label=label)
 
 
+def _require_positive(targets: Sequence[Variable]) -> None:
+    if not (numbers := [each for each in targets if each.labels is None]):
+        raise refusal("nothing_to_log")
+    for target in numbers:
+        if target.minimum <= 0:
+            raise refusal("no_logarithm", target=target.name, least=target.minimum)
+
+
 def _require_small(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:
     if inputs.width > MOST_INPUTS or rows * (inputs.width + targets.width) > MOST_TRAINING_CELLS:
         raise refusal(
@@ -160,7 +170,7 @@ def _scaling_notes(
 ) -> Iterator[Finding]:
     if constant := [
         each.name
-        for each in inputs.variables
+        for each in (*inputs.plain_variables, *(it.variable for it in inputs.derived))
         if each.minimum == each.maximum and not each.marks_gaps
     ]:
         yield Finding("constant_inputs", columns=constant, scaled=inputs.minmax)

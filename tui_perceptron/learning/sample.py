@@ -30,6 +30,7 @@ class Sample:
     longest_row: float
     """The largest |x|^2 of a training row."""
     notes: tuple[Finding, ...]
+    input_columns: Columns
     target_columns: Columns
     decay: float
     pulls: Floats

@@ -42,6 +42,10 @@ class Result:
     """Why there is no cross-validation, if there was to be one."""
     too_few_rows: bool = False
     """Whether that is why."""
+    plain: "Result | None" = None
+    """The run that Improve started from, if it found a better one: this."""
+    improvement: Finding | None = None
+    """What came of Improve."""
 
     @property
     def baseline(self) -> Score:
@@ -59,7 +63,12 @@ class Result:
             own.append(Finding("decay_chosen", decay=self.sample.decay))
         if self.sample.rule_wins:
             own.append(Finding("rule_wins"))
-        return [*self.sample.notes, *(self.test.notes if self.test else ()), *own]
+        return [
+            *filter(None, [self.improvement]),
+            *self.sample.notes,
+            *(self.test.notes if self.test else ()),
+            *own,
+        ]
 
     @property
     def missed(self) -> bool:

@@ -49,6 +49,7 @@ def why_no_holding_out(sample: Sample, fewest: int = FEWEST_TUNING_ROWS) -> Find
     """Why rows that are held out would tell nothing, if that is so."""
     rows, inputs = len(sample.train), sample.train[:, 1 : sample.width]
     if rows == 2 ** len(sample.inputs.variables) and rows <= 4096:
+        inputs = inputs[:, : sample.inputs.plain_width] if sample.inputs.plain_width else inputs
         two_valued = np.all((inputs == inputs.min(axis=0)) | (inputs == inputs.max(axis=0)))
         if two_valued and len(np.unique(inputs, axis=0)) == rows:
             return Finding("truth_table")
@@ -91,6 +92,12 @@ def _tuned_on_numbers(sample: Sample, stop: Stop) -> Sample:
 
 
 def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage) -> Sample:
+    # Stopping short shrinks weights as a decay does, and that is tried anyway. But with no decay
+    # allowed, or with each neuron alone against the rest, the rule may well do better.
+    same_aim = sample.activation.is_joint or len(sample.targets.spans) == sample.targets.width
+    rule_may_win = settings.exact is None and not (same_aim and settings.decay != 0)
+    if settings.decay is not None and not rule_may_win:
+        return sample
     rows, inputs = len(sample.train), whitened(sample)
     parts = 10 if rows <= FEW_ROWS else 5
     affordable = FOLD_WORK / (rows * sample.width * sample.targets.width)
@@ -119,10 +126,7 @@ def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: 
             break
     place = _chosen(sample, np.array(losses), ends_at_zero=len(losses) == len(decays))
     sample = replace(sample, decay=decays[place])
-    # Stopping short shrinks weights as a decay does, and that has been tried already. But with no
-    # decay allowed, or with each neuron alone against the rest, the rule may well do better.
-    same_aim = sample.activation.is_joint or len(each_target) == sample.targets.width
-    if settings.exact is not None or (same_aim and settings.decay != 0):
+    if not rule_may_win:
         return sample
     by_rule = [
         _rule_losses(sample, settings, *rows, stop) for rows in zip(held, scored, strict=True)

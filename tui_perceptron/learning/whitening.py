@@ -1,5 +1,6 @@
 """The inputs along their principal axes, where a decay acts on each axis by itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,18 +34,33 @@ class Whitened:
         weights /= self.units
         return np.column_stack([biases - weights @ self.means, weights])
 
+    def weights_on_axes(self, weights: Floats) -> Floats:
+        """The other way, for rotated axes: a bias and then the slopes, for each neuron."""
+        slopes = (weights[:, 1:] * self.units) @ self.axes.T * np.sqrt(self.variances)
+        return np.column_stack([weights[:, 0] + weights[:, 1:] @ self.means, slopes])
+
 
 def whitened(sample: Sample, pulls: Floats | None = None) -> Whitened:
     """With `pulls`, the means and variances are weighted by them."""
-    inputs = sample.train[:, 1 : sample.width]
+    inputs, factors = sample.train[:, 1 : sample.width], sample.inputs.decay_factors
+    constant = [unit.minimum == unit.maximum for unit in sample.inputs.units]
+    return along_axes(inputs, factors, pulls, constant, rotates=not is_too_large(sample))
+
+
+def along_axes(
+    inputs: Floats,
+    decay_factors: Floats,
+    pulls: Floats | None = None,
+    constant: Sequence[bool] = (),
+    rotates: bool = True,
+) -> Whitened:
     means = np.average(inputs, axis=0, weights=pulls)
-    centred, units = inputs - means, np.sqrt(sample.inputs.decay_factors)
+    centred, units = inputs - means, np.sqrt(decay_factors)
     centred /= units
-    constant = np.array([unit.minimum == unit.maximum for unit in sample.inputs.units])
-    centred[:, constant] = 0.0
+    centred[:, np.flatnonzero(constant)] = 0.0
     weighted = centred if pulls is None else centred * np.sqrt(pulls)[:, None]
     own = np.einsum("ij,ij->j", weighted, weighted) / len(inputs)
-    if is_too_large(sample) or not own.any():
+    if not (rotates and own.any()):
         places = np.flatnonzero(own)
         return Whitened(
             (centred[:, places] / np.sqrt(own[places])).T, own[places], places, means, units

@@ -1,13 +1,17 @@
 """The weights restated in the user's own names and units."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats
+from ..table.recipe import Recipe
 from ..table.variable import Variable, label_text
 from .activation import EquationForm
 from .perceptron import Perceptron
+
+FAR = 1_000  # times its own range from 0: such an input is measured from a round number near it
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,16 @@ class Equation:
     high: float | str | None = None
 
 
+def origins_of(inputs: Recipe) -> Floats:
+    """What to take from each unit before it is multiplied, so that no digits are lost."""
+
+    def origin(low: float, high: float) -> float:
+        far = low < high and abs(low) > FAR * (high - low)
+        return round(low, -math.floor(math.log10(high - low))) if far else 0.0
+
+    return np.array([origin(unit.minimum, unit.maximum) for unit in inputs.units])
+
+
 def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
     """S in unscaled inputs less their origins: an intercept and a row of slopes for each neuron."""
     scaling, weights = model.inputs.scaling, model.weights[:, 1:]
@@ -43,7 +57,7 @@ def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation
     """One for each neuron. A category is 1 where the row has it, else 0."""
     intercepts, slopes = net_input_line(model, origins)
     # A row has just one of a column's categories, so what they share belongs in the intercept.
-    for variable in (each for each in model.inputs.variables if each.labels):
+    for variable in (each for each in model.inputs.plain_variables if each.labels):
         units = model.inputs.units_by_column[variable.name]
         shared = slopes[:, units[: len(variable.labels or ())]].mean(axis=1)
         slopes[:, units] -= shared[:, None]
@@ -72,7 +86,8 @@ def _meaning(
     activation, scaling = model.activation, model.targets.scaling
     if target.labels and len(target.labels) > 2:
         return "score", 1.0, 0.0, (None, label_text(target.labels[place]))
-    if target.labels and (target.is_text or not activation.is_linear):
+    moved = model.targets.threshold != 0.5
+    if target.labels and (target.is_text or moved or not activation.is_linear):
         first, second = map(label_text, target.labels)
         cut = float(model.targets.cuts[neuron])
         if not activation.is_linear and not activation.low < cut <= activation.high:

@@ -38,7 +38,7 @@ class MatchedTable:
 
     def scorable_rows(self) -> tuple[Indices, Indices]:
         """Those with their targets and an answer, and the others."""
-        return usable_rows(self.table, self.inputs, self.targets, self.model.inputs.fills)
+        return self._answered_rows([*self.targets.values()])
 
     def probabilities(self, rows: Indices) -> dict[str, Floats]:
         """For each class target, a column for each of its labels."""
@@ -51,7 +51,7 @@ class MatchedTable:
         return {target.name: model.shares(nets, span) for target, span in spans if target.labels}
 
     def prediction_notes(self) -> list[Finding]:
-        complete, lacking = usable_rows(self.table, self.inputs, {}, self.model.inputs.fills)
+        complete, lacking = self._answered_rows([])
         return [
             *self.table.notes,
             *lacking_note(self.table, lacking, asked=True),
@@ -67,6 +67,11 @@ class MatchedTable:
         ]
         has_text = any(target.is_text for target in targets)
         return np.array(cells, dtype=object if has_text else np.float64).T
+
+    def _answered_rows(self, needed: list[Column]) -> tuple[Indices, Indices]:
+        recipe = self.model.inputs
+        derived = [] if recipe.fills else recipe.derived_columns(self.inputs, slice(None))
+        return usable_rows(self.table, self.inputs, needed + derived, recipe.fills)
 
 
 def match_table(model: Perceptron, table: Table) -> MatchedTable:

@@ -109,7 +109,7 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
             low, high = variable.minimum, variable.maximum
             outside.append(Finding("training_range", column=variable.name, low=low, high=high))
     if outside:
-        yield Finding("outside_range", ranges=outside)
+        yield Finding("outside_range", ranges=outside, tame=inputs.tame)
 
 
 def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
@@ -123,6 +123,14 @@ def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[F
             fills.append(Finding("filled_column", column=each.name, gaps=int(gaps), how=how))
     if fills:
         yield Finding("filled", columns=fills)
+    doubtful = [
+        each for each in inputs.derived if inputs.fills and not (each.is_found and inputs.tame)
+    ]
+    cells = inputs.cells(columns, rows) if doubtful else {}
+    for derived in doubtful:
+        if gaps := np.count_nonzero(np.isnan(derived.own_values(cells))):
+            own = derived.variable
+            yield Finding("undefined", expression=own.name, rows=int(gaps), median=own.median)
 
 
 def label_notes(

@@ -70,7 +70,7 @@ class Perceptron:
     def answers(self, nets: Floats) -> Floats:
         """For each row and target, a number in the user's units or a place in its labels."""
         outputs = self.activation(nets)
-        numbers = self.targets.scaling.undo(outputs)
+        numbers = self.targets.numbers(outputs)
         answers = np.column_stack(
             [
                 self.targets.choose(span, nets, outputs)

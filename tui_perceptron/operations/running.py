@@ -7,8 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..base.stop import OnStage, Stop, ignore
+from ..base.errors import refusal
+from ..base.findings import Finding
+from ..base.stop import OnStage, Stop, StoppedError, ignore
 from ..experiments.diagnosis import Diagnosis, diagnose
+from ..experiments.search.search import Search
 from ..experiments.study import Study, make_study
 from ..experiments.sweep import Sweep, sweeping
 from ..experiments.validation import require_enough_rows, validated
@@ -25,6 +28,7 @@ from ..report.study_report import study_report
 from ..storage.atomic import writing
 from ..table.roles import Roles
 from ..table.table import Column, Table
+from .improving import improved, search_from
 from .task import Task
 
 Progress = TypeVar("Progress")
@@ -36,8 +40,32 @@ def run_training(
     on_progress: Callable[[Result], object] = ignore,
     on_prepared: Callable[[Sample], object] = ignore,
     on_stage: OnStage = ignore,
+    on_search: Callable[[Search], object] = ignore,
 ) -> Result:
     """`on_prepared` may still refuse, before any time is spent on epochs."""
+    if not task.settings.improve:
+        return _run_plainly(task, stop, on_progress, on_prepared, on_stage)
+    unimproved = replace(task, settings=task.settings.unimproved())
+    plain = _run_plainly(unimproved, stop, on_progress, on_prepared, on_stage)
+    if stop.requested or plain.model.outcome == "diverged":
+        return plain
+    search = search_from(plain, stop, on_search)
+    with stop.deferred():
+        try:
+            result = improved(plain, search, stop, on_stage)
+        except StoppedError:
+            result = replace(plain, improvement=Finding("nothing_helps", stopped=True))
+    on_progress(result)
+    return result
+
+
+def _run_plainly(
+    task: Task,
+    stop: Stop,
+    on_progress: Callable[[Result], object],
+    on_prepared: Callable[[Sample], object],
+    on_stage: OnStage,
+) -> Result:
     on_prepared(sample := task.sample(stop))
     require_enough_rows(sample, task.settings)
     sample = tuned(sample, task.settings, stop, on_stage)
@@ -50,6 +78,7 @@ def run_training(
 def run_sweep(
     task: Task, speeds: Sequence[float] | None, stop: Stop, on_progress: Callable[[Sweep], object]
 ) -> Sweep:
+    _require_plain(task)
     sample = replace(task, settings=task.settings.for_a_sweep()).sample(stop)
     return _last(sweeping(sample, task.settings, speeds, stop), on_progress)
 
@@ -63,6 +92,7 @@ def run_study(
     on_progress: Callable[[Sweep], object],
 ) -> Study:
     """Write its report to `path`. That repeats the `speeds` as they were typed."""
+    _require_plain(task)
     study = make_study(
         task.table, task.roles, task.settings, SPEEDS.read(speeds), stop, on_progress
     )
@@ -73,6 +103,7 @@ def run_study(
 
 
 def stepper_for(task: Task, stop: Stop) -> Stepper:
+    _require_plain(task)
     return Stepper(tuned(task.sample(stop), task.settings, stop), task.settings)
 
 
@@ -86,6 +117,11 @@ def warm_up() -> None:
     table = Table(tuple(Column(name, np.arange(2.0)) for name in "xy"))
     task = Task(table, Roles(("input", "target")), Settings(epochs=2))
     stepper_for(task, Stop()).step_numbered(len(table) + 1)
+
+
+def _require_plain(task: Task) -> None:
+    if task.settings.improve:
+        raise refusal("only_in_training")
 
 
 def _last(records: Iterable[Progress], on_progress: Callable[[Progress], object]) -> Progress:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any
 
-from ..base.errors import refusal
+from ..base.errors import InputError, refusal
 from ..base.numbers import in_full
 from .conversions import REJECTIONS, Convert, column_refs, on_or_off, optional
 
@@ -46,6 +46,8 @@ class Option:
         """The value meant by typed text, or by a Python value, if it is allowed."""
         try:
             return self.convert(given)
+        except InputError:
+            raise
         except REJECTIONS:
             shown = " ".join(map(str, given)) if isinstance(given, tuple) else str(given)
             raise refusal(

@@ -16,6 +16,7 @@ from .conversions import (
     whole_number,
     within,
 )
+from .expression import expressions, parse
 from .option import OptionGroup, one_of, option, options_of, switch
 
 DEFAULT_EPOCHS = 10_000
@@ -49,6 +50,11 @@ def _init(given: Any) -> str | WeightRows:
     if len({len(row) for row in rows}) != 1:
         raise ValueError
     return rows
+
+
+def _expression_list(label: str, help: str) -> Any:
+    allowed = "arithmetic on columns"
+    return option((), label, help, allowed, expressions, placeholder="EXPR", repeatable=True)
 
 
 @dataclass(frozen=True)
@@ -190,6 +196,21 @@ class Settings(OptionGroup):
         "a share above 0 and below 1",
         lambda given: within(fraction(given), 0, 1),
     )
+    derive: tuple[str, ...] = _expression_list(
+        "Derive", "More inputs, worked out from the columns: a*b; x^2; log(price)."
+    )
+    log_target: bool = switch(
+        ("off", "on"), "Log target", "Learn the logarithm of each target that is a number."
+    )
+    tame: bool = switch(
+        ("off", "on"), "Tame", "Hold the inputs and the answers to their training range."
+    )
+    improve: bool = switch(
+        ("off", "on"), "Improve", "Search for derived inputs that do better on new rows."
+    )
+    found: tuple[str, ...] = _expression_list(
+        "Found", "Derived inputs that Improve found. Improve replaces them."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -212,6 +233,28 @@ class Settings(OptionGroup):
     @property
     def fills(self) -> bool:
         return self.missing == "fill"
+
+    @property
+    def expressions(self) -> tuple[str, ...]:
+        """Of all the derived inputs."""
+        own = set(map(parse, self.derive))
+        return (*self.derive, *(text for text in self.found if parse(text) not in own))
+
+    @property
+    def is_improved(self) -> bool:
+        """Whether they hold what Improve chose."""
+        return bool(self.found) or (self.tame and self.log_target)
+
+    def with_found(self, found: tuple[str, ...]) -> "Settings":
+        """A list of initial weights would be too short for them."""
+        return replace(
+            self, found=found, init=self.init if isinstance(self.init, str) else "random"
+        )
+
+    def unimproved(self) -> "Settings":
+        """Without Improve, and without all that an earlier one chose."""
+        chosen: dict[str, Any] = {"decay": None, "log_target": False, "tame": False}
+        return replace(self, improve=False, found=(), **(chosen if self.is_improved else {}))
 
     def for_a_sweep(self) -> "Settings":
         """Each run of a sweep sets Speed, so none of them is automatic."""

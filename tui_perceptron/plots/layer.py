@@ -1,7 +1,6 @@
 """What the layer has learnt: output against target, the decision line, and the weights."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 
@@ -11,10 +10,9 @@ from ..model.equation import net_input_line
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..table.variable import label_text
+from .boundary import MOST_CLASSES, borders
+from .effects import MOST_PLOTTED_ROWS, effects_figure
 from .figure import Axis, Figure, Guide, Series, style
-
-MOST_PLOTTED_ROWS = 300
-MOST_CLASSES = 12
 
 
 def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> Figure:
@@ -66,11 +64,13 @@ def line_figure(
     units = model.inputs.unscaled(matched.inputs, some)
     if model.inputs.width == 1:
         return _curve_figure(matched, some, units, target)
+    if model.inputs.derived and len(model.inputs.variables) == 1:
+        return effects_figure(matched, rows, 0, model.targets.spans[target].start)
     across, up = (_padded(units[:, axis]) for axis in axes)
-    label = "line" if model.inputs.width == 2 else "line, other inputs at their means"
+    label = "line" if max(model.inputs.plain_width, 2) == 2 else "line, other inputs at their means"
     lines = [
         Series("" if place else label, x, y, "fine", "yellow")
-        for place, (x, y) in enumerate(_borders(model, units, axes, target, across, up))
+        for place, (x, y) in enumerate(borders(model, units, axes, target, across, up))
     ] or [Series("line out of view", [np.nan], [np.nan], "fine", "yellow")]
     points = [
         Series(label, units[chosen, axes[0]], units[chosen, axes[1]], *style(place))
@@ -86,12 +86,19 @@ def line_figure(
 
 
 def telling_inputs(model: Perceptron) -> tuple[int, int]:
-    """The two inputs with the largest weights, in their own order. Numbers go before labels."""
-    if model.inputs.width <= 2:
-        return 0, model.inputs.width - 1
-    labelled = [unit.is_code for unit in model.inputs.units]
+    """The two inputs with the largest weights, in their own order. Numbers go before labels, and
+    columns before what is derived from them.
+    """
+    inputs = model.inputs
+    if inputs.width <= 2:
+        return 0, inputs.width - 1
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
-    first, second = sorted(np.lexsort((-sizes, labelled))[:2].tolist())
+    if inputs.derived:  # a column may count only through these
+        reading = (inputs.units_reading.get(unit.column or "", []) for unit in inputs.units)
+        sizes = np.array([sizes[units].sum() for units in reading]) + sizes / 100
+    labelled = np.array([unit.is_code for unit in inputs.units])
+    derived = np.arange(inputs.width) >= inputs.plain_width
+    first, second = sorted(np.lexsort((-sizes, labelled, derived))[:2].tolist())
     return first, second
 
 
@@ -110,35 +117,6 @@ def _groups(matched: MatchedTable, rows: Indices, target: int) -> Iterator[tuple
         middle = (variable.minimum + variable.maximum) / 2
         yield f"{variable.name} < {brief(middle, 3)}", np.flatnonzero(truths < middle)
         yield "above", np.flatnonzero(truths >= middle)
-
-
-def _borders(
-    model: Perceptron,
-    units: Floats,
-    axes: tuple[int, int],
-    target: int,
-    across: tuple[float, float],
-    up: tuple[float, float],
-) -> Iterator[tuple[Floats, Floats]]:
-    """Points along each border between two answers."""
-    neurons = model.targets.spans[target]
-    intercepts, slopes = (part[neurons] for part in net_input_line(model))
-    others = units.mean(axis=0)
-    others[list(axes)] = 0.0
-    with np.errstate(all="ignore"):
-        planes = np.column_stack([intercepts + slopes @ others, slopes[:, list(axes)]])
-        if len(planes) == 1:  # it competes with the level at which the answer changes
-            level = model.activation.net_for(model.targets.cuts[neurons.start])
-            planes = np.vstack([planes, [level, 0.0, 0.0]])
-        for first, second in combinations(range(min(len(planes), MOST_CLASSES)), 2):
-            constant, by_x, by_y = planes[first] - planes[second]
-            along_x, along_y = np.linspace(*across, 200), np.linspace(*up, 200)
-            x = np.concatenate([along_x, -(constant + by_y * along_y) / by_x])
-            y = np.concatenate([-(constant + by_x * along_x) / by_y, along_y])
-            winners = (planes @ np.vstack([np.ones_like(x), x, y])).argmax(axis=0)
-            inside = (across[0] <= x) & (x <= across[1]) & (up[0] <= y) & (y <= up[1])
-            if (shown := inside & np.isin(winners, (first, second))).any():
-                yield x[shown], y[shown]
 
 
 def _curve_figure(matched: MatchedTable, rows: Indices, units: Floats, target: int) -> Figure:

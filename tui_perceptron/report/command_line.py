@@ -41,7 +41,7 @@ def _role_flags(table: Table, roles: Roles, fills: bool) -> Iterator[str]:
     usable = set(range(len(table.columns))) - set_aside(table, fills).keys()
     all_usable = set(roles.inputs + roles.targets) <= usable
     ignored = sorted(usable & set(roles.having("ignored")))
-    if not all_usable or min(roles.targets) < max(roles.inputs):
+    if not all_usable or min(roles.targets) < max(roles.inputs, default=0):
         yield from flags("--target", roles.targets)
     elif roles.targets != usual_targets(table, sorted(usable - set(ignored))):
         yield from ("--neurons", str(len(roles.targets)))

@@ -1,18 +1,18 @@
 """Equations as text, with as many digits as it takes to give the model's answers."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.numbers import brief, in_full
-from ..model.equation import Equation, equations
+from ..model.equation import Equation, equations, origins_of
 from ..model.perceptron import Perceptron
+from ..table.recipe import tame_bounds
 from ..table.variable import Variable
+from .words import listed
 
 EVERY_DIGIT = 17
-FAR = 1_000  # times its own range from 0: such an input is measured from a round number near it
 BORDER_DIGITS = 6  # at least, where a slip near the border would change the whole answer
 
 
@@ -59,19 +59,35 @@ class Written:
 
 
 def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) -> list[str]:
-    return [each.line(most) for each in written_equations(model, digits)]
+    lines = [each.line(most) for each in written_equations(model, digits)]
+    if model.inputs.tame:
+        ranges = [(each, (each.minimum, each.maximum)) for each in model.inputs.variables]
+        ranges += [(each, tame_bounds(each)) for each in model.targets.variables]
+        held = [
+            f"{brief(low, digits)} <= {each.name} <= {brief(high, digits)}"
+            for each, (low, high) in ranges
+            if not each.labels
+        ]
+        lines += [f"with each held to its range: {listed(held, most or len(held))}"] * bool(held)
+    return lines
 
 
 def written_equations(model: Perceptron, digits: int) -> list[Written]:
     """Over the training range, each gives the model's answers to so many digits of their range."""
     low, high = np.array([(unit.minimum, unit.maximum) for unit in model.inputs.units]).T
-    origins = np.array(list(map(_origin, low.tolist(), high.tolist())))
+    origins = origins_of(model.inputs)
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
     targets = model.targets.neuron_targets
     cleaned = (_without_noise(each, sizes, high - low) for each in equations(model, origins))
     return [
-        Written(equation, origins, _digits_needed(equation, target, sizes, high - low, digits))
-        for equation, target in zip(cleaned, targets, strict=True)
+        Written(
+            equation,
+            origins,
+            _digits_needed(
+                equation, target, unit.maximum - unit.minimum, sizes, high - low, digits
+            ),
+        )
+        for equation, target, unit in zip(cleaned, targets, model.targets.units, strict=True)
     ]
 
 
@@ -88,17 +104,16 @@ def _without_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equatio
     )
 
 
-def _origin(low: float, high: float) -> float:
-    far = low < high and abs(low) > FAR * (high - low)
-    return round(low, -math.floor(math.log10(high - low))) if far else 0.0
-
-
 def _digits_needed(
-    equation: Equation, target: Variable, sizes: Floats, ranges: Floats, fewest: int
+    equation: Equation,
+    target: Variable,
+    target_range: float,
+    sizes: Floats,
+    ranges: Floats,
+    fewest: int,
 ) -> int:
     slopes = np.array(list(equation.coefficients.values()))
     bounds = [bound for bound in (equation.low, equation.high) if isinstance(bound, float)]
-    target_range = target.maximum - target.minimum
     fewest = max(fewest, BORDER_DIGITS) if target.labels or equation.form == "step" else fewest
     with np.errstate(all="ignore"):
         in_own_units = equation.form in ("value", "clipped")

@@ -12,6 +12,7 @@ from ..base.numbers import brief
 from ..experiments.sweep import Point
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, answer_of
+from ..options.settings import Settings
 from ..storage.replacing import Kind, headed
 from ..table.roles import Roles, column_names
 from ..table.split import Split
@@ -41,8 +42,12 @@ def predictions_kind(grid: Grid, keeps_columns: bool) -> Kind:
     )
 
 
-def weights_grid(model: Perceptron) -> Grid:
+def weights_grid(model: Perceptron, by_weight: bool = False) -> Grid:
+    """A row for each neuron, or for each weight."""
     headers = [f"w{number} {name}" for number, name in enumerate(model.inputs.names, 1)]
+    if by_weight:
+        pairs = zip(["w0", *headers], model.weights.T.tolist(), strict=True)
+        return grid_of(["Weight", *model.targets.names], [[name, *row] for name, row in pairs])
     return Grid(
         ["Neuron", "w0", *headers],
         len(model.weights),
@@ -53,10 +58,23 @@ def weights_grid(model: Perceptron) -> Grid:
     )
 
 
-def columns_grid(table: Table, roles: Roles) -> Grid:
-    names = column_names(table, roles)
+def derived_rows(settings: Settings) -> dict[str | None, list[Cell]]:
+    """For `columns_grid`, by expression. None stands for the logarithm of the target."""
+    rows: dict[str | None, list[Cell]] = {
+        text: [text, "input", "derived" if text in settings.derive else "found", "", None]
+        for text in settings.expressions
+    }
+    if settings.log_target:
+        rows[None] = ["log of the target", "target", "derived", "", None]
+    return rows
+
+
+def columns_grid(table: Table, roles: Roles, settings: Settings) -> Grid:
+    names, derived = column_names(table, roles), list(derived_rows(settings).values())
 
     def describe(index: int) -> list[Cell]:
+        if index >= len(names):
+            return derived[index - len(names)]
         column, role = table.columns[index], roles.of_column[index]
         kind = "classes" if index in roles.classes else column.kind
         low, high = column.extent
@@ -67,7 +85,7 @@ def columns_grid(table: Table, roles: Roles) -> Grid:
 
     return Grid(
         ["Column", "Role", "Kind", "Range", "Missing"],
-        len(names),
+        len(names) + len(derived),
         lambda start, stop: [describe(index) for index in range(start, stop)],
     )
 

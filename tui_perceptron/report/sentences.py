@@ -10,6 +10,7 @@ from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
 from ..options.reading import READING
 from ..reader.formats import Opened
+from ..table.recipe import CATEGORY_DECAY, FOUND_DECAY
 from ..table.roles import Roles
 from ..table.table import Table
 from .words import count, listed, percent
@@ -142,10 +143,17 @@ def stage_line(stage: Stage) -> str:
     return f"{doing[stage.name]}…{f' {stage.share:.0%}' if stage.share else ''}"
 
 
+def search_line(share: float, gain: str) -> str:
+    return f"Improving… {share:.0%}" + (f" · so far {gain.removesuffix('.')}" if gain else "")
+
+
 def decay_text(model: Perceptron) -> str:
-    largest = model.decay * model.inputs.decay_factors.max()
-    of_categories = f", {largest:g} for categories" if largest > model.decay else ""
-    return f"{model.decay:g}, 0 for w0{of_categories}"
+    inputs, text = model.inputs, f"{model.decay:g}, 0 for w0"
+    if any(unit.is_code for unit in inputs.units):
+        text += f", {model.decay * CATEGORY_DECAY:g} for categories"
+    if any(each.is_found for each in inputs.derived):
+        text += f", {model.decay * FOUND_DECAY:g} for found inputs"
+    return text
 
 
 def change_formula(model: Perceptron) -> str:

@@ -56,7 +56,7 @@ def _data(study: Study, opened: Opened) -> Iterator[Block]:
         f" {len(sample.test):,} to test on. Read as: {reading_line(opened)}."
     )
     yield from map(FOR_COMMANDS.words, sample.notes)
-    yield from _corner(columns_grid(sample.table, sample.roles))
+    yield from _corner(columns_grid(sample.table, sample.roles, study.settings))
     yield from _corner(rows_grid(sample.table, sample.roles))
 
 

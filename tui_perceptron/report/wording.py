@@ -6,6 +6,7 @@ A phrase is a format string over the finding's facts, with these additions:
     {tested:?yes|no}    one of two phrases, as the fact is true or not; the second may be left out
     {--rows:named}      an option by its label: Input data (--rows)
     {--skip:3}          how to give an option, with any values, between bars: --skip 3
+    {--improve:run}     how to set off what is a key in the app: --improve
     {give}, {Give}      the verb that goes with that
 """
 
@@ -61,6 +62,9 @@ class Voice:
     def named(self, name: str) -> str:
         return f"{OPTIONS[name].label} ({self.how(OPTIONS[name], [], set())})"
 
+    def running(self, option: Option) -> str:
+        return self.how(option, ["on"], set())
+
     def how(self, option: Option, values: list[str], told: set[str]) -> str:
         """`told` is for what one message need say only once."""
         ways = (" ".join(option.as_flags(option.read(value))) for value in values)
@@ -84,6 +88,8 @@ class Voice:
             return self.verb.title() if name.istitle() else self.verb
         if form == "named":
             return self.named(facts.get(name) or _name_of(name))
+        if form == "run":
+            return self.running(OPTIONS[_name_of(name)])
         if name.startswith("--"):
             values = [*filter(None, (self._filled(each, facts, told) for each in form.split("|")))]
             ways = (self.how(OPTIONS[_name_of(flag)], values, told) for flag in name.split(", "))
@@ -107,10 +113,14 @@ class AppVoice(Voice):
     """Those of the form, which the user has in view."""
     reading_key: str
     roles_key: str
+    improve_key: str
     verb = "set"
 
     def named(self, name: str) -> str:
         return (self.fields.get(name) or OPTIONS[name]).label
+
+    def running(self, option: Option) -> str:
+        return f"{option.label} ({self.improve_key})"
 
     def how(self, option: Option, values: list[str], told: set[str]) -> str:
         if option.name in COLUMN_CHOICE:

@@ -13,9 +13,11 @@ from ..base.stamp import MODEL_FORMAT
 from ..model.activation import FUNCTIONS
 from ..model.matching import Origin
 from ..model.perceptron import Perceptron
+from ..options.expression import MOST_EXPRESSIONS
 from ..options.option import only_for
 from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
-from ..table.recipe import Recipe, TargetRecipe
+from ..table.derived import derived_from
+from ..table.recipe import Recipe, target_recipe
 from ..table.variable import LARGEST_VALUE, Variable
 from .migrations import MODEL_MIGRATIONS, Record, latest_version, migrated
 
@@ -66,6 +68,9 @@ class _ModelRecord(Struct):
     origin: _OriginRecord
     decay: Annotated[float, Meta(ge=0)] = 0.0
     one_hot: tuple[str, ...] = ()
+    derived: Annotated[list[_VariableRecord], Meta(max_length=2 * MOST_EXPRESSIONS)] = []
+    """Each is named by its expression."""
+    only_sources: list[str] = []
 
 
 def record_of_model(model: Perceptron) -> Record:
@@ -86,6 +91,8 @@ def record_of_model(model: Perceptron) -> Record:
         _OriginRecord(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
         model.decay,
         model.targets.one_hot,
+        [_record_of_variable(each.variable) for each in model.inputs.derived],
+        sorted(model.inputs.only_sources),
     )
     return msgspec.structs.asdict(record)
 
@@ -98,16 +105,20 @@ def model_from(stored: Record) -> Perceptron:
     _require(f.name in FUNCTIONS and -LARGEST_LIMIT < f.low < f.high < LARGEST_LIMIT, "activation")
     activation = FUNCTIONS[f.name](f.b0, f.b1, f.alpha, f.low, f.high)
     settings = Settings(**only_for(SETTINGS, record.settings))
+    _require(settings.scale == record.scale, "scale")
+    variables = tuple(map(_variable_from, record.inputs))
     inputs = Recipe(
-        tuple(map(_variable_from, record.inputs)), activation.input_limits, minmax, settings.fills
-    )
-    targets = TargetRecipe(
-        tuple(map(_variable_from, record.targets)),
-        (f.low, f.high),
+        variables,
+        activation.input_limits,
         minmax,
-        threshold=settings.threshold,
-        one_hot=record.one_hot,
+        settings.fills,
+        tuple(derived_from(_variable_from(it), variables, settings) for it in record.derived),
+        frozenset(record.only_sources),
+        settings.tame,
     )
+    wanted = tuple(map(_variable_from, record.targets))
+    _require(not settings.log_target or all(it.labels or it.minimum > 0 for it in wanted), "ranges")
+    targets = target_recipe(wanted, (f.low, f.high), settings, record.one_hot)
     names = [each.name for each in inputs.variables + targets.sources]
     _require(len(set(names)) == len(names) and set(names) <= set(origin.columns), "columns")
     if record.one_hot or activation.is_joint:
@@ -115,7 +126,8 @@ def model_from(stored: Record) -> Perceptron:
         _require(
             len(record.targets) == 1 and len(record.targets[0].labels or ()) >= fewest, "targets"
         )
-    _require(list(map(len, record.weights)) == [1 + inputs.width] * targets.width, "weights")
+    shape = [1 + inputs.width] * targets.width
+    _require(inputs.width > 0 and list(map(len, record.weights)) == shape, "weights")
     return Perceptron(
         np.array(record.weights),
         activation,

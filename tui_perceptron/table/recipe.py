@@ -5,7 +5,8 @@ the columns, makes units of them by its `terms`, and scales those. So whatever c
 goes by `variables`, and whatever concerns weights by `units`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -14,14 +15,17 @@ import numpy as np
 from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
 from ..options.settings import Settings
+from .derived import Derived, learn_derived
 from .one_hot import joined
 from .scaling import Scaling
-from .table import Columns, distinct_names
-from .terms import Categories, Gap, Number, Term, TwoClasses, Unit
+from .table import Column, Columns, distinct_names
+from .terms import Categories, Cells, Gap, Logarithm, Number, Term, TwoClasses, Unit
 from .variable import MOST_LABELS, Variable, learn_variable
 
 # A category's input lies at the limits, about four times as far out as a usual scaled number.
 CATEGORY_DECAY = 16.0
+FOUND_DECAY = 32.0
+LEEWAY = 0.1  # of a target's range, by which a tame answer may go beyond it
 
 
 @dataclass(frozen=True)
@@ -31,27 +35,49 @@ class Recipe:
     minmax: bool
     fills: bool = False
     """Whether a row with some of its values gets the others filled in."""
+    derived: tuple[Derived, ...] = ()
+    only_sources: frozenset[str] = frozenset()
+    """The variables that are read for the derived inputs, and are no inputs themselves."""
+    tame: bool = False
+    """Whether a number beyond the training range is taken for the nearest one within it."""
+    fills_empty_rows: bool = False
 
     @cached_property
     def terms(self) -> list[Term]:
         terms: list[Term] = []
-        for each in self.variables:
+        for each in self.plain_variables:
             # An unseen category counts as the average of the known ones.
             terms.append(Categories(each, 1 / len(each.labels)) if each.labels else Number(each))
             terms += [Gap(each)] * each.marks_gaps
-        return terms
+        return [*terms, *self.derived]
+
+    @property
+    def plain_variables(self) -> list[Variable]:
+        return [each for each in self.variables if each.name not in self.only_sources]
 
     def encode(self, columns: Columns, rows: Indices | slice) -> Floats:
         return self.scaling.apply(self.unscaled(columns, rows))
 
-    def unscaled(self, columns: Columns, rows: Indices | slice) -> Floats:
+    def cells(self, columns: Columns, rows: Indices | slice) -> Cells:
         cells = {each.name: each.read(columns[each.name], rows) for each in self.variables}
+        for each in (each for each in self.variables if self.tame and not each.labels):
+            cells[each.name] = np.clip(cells[each.name], each.minimum, each.maximum)
+        return cells
+
+    def derived_columns(self, columns: Columns, rows: Indices | slice) -> list[Column]:
+        """With a gap wherever one has no value."""
+        cells = self.cells(columns, rows) if self.derived else {}
+        return [Column(each.variable.name, each.own_values(cells)) for each in self.derived]
+
+    def unscaled(self, columns: Columns, rows: Indices | slice) -> Floats:
+        cells = self.cells(columns, rows)
         values = np.empty((self.width, len(cells[self.variables[0].name])))
         for term, span in zip(self.terms, self.spans, strict=True):
             values[span] = term.values(cells)
-        if self.fills and any(columns[name].missing for name in cells):
+        if self.fills and (self.derived or any(columns[name].missing for name in cells)):
             np.copyto(values, self._if_missing, where=np.isnan(values))
-            values[:, np.isnan(list(cells.values())).all(axis=0)] = np.nan
+            if not self.fills_empty_rows:
+                values[:, np.isnan(list(cells.values())).all(axis=0)] = np.nan
         return values.T
 
     @cached_property
@@ -70,6 +96,26 @@ class Recipe:
             places.setdefault(unit.column, []).append(place)
         return places
 
+    @cached_property
+    def units_reading(self) -> dict[str, list[int]]:
+        """For each column, its own units and those of the derived inputs that use it."""
+        places = {each.name: [*self.units_by_column.get(each.name, ())] for each in self.variables}
+        for derived, span in self.derived_spans:
+            for name in {each.name for each in derived.sources.values()}:
+                places[name] += range(span.start, span.stop)
+        return places
+
+    @property
+    def derived_spans(self) -> list[tuple[Derived, slice]]:
+        return list(
+            zip(self.derived, self.spans[len(self.spans) - len(self.derived) :], strict=True)
+        )
+
+    @property
+    def plain_width(self) -> int:
+        """How many units come before the derived ones."""
+        return self.derived_spans[0][1].start if self.derived else self.width
+
     @property
     def width(self) -> int:
         return len(self.units)
@@ -83,7 +129,10 @@ class Recipe:
     @cached_property
     def decay_factors(self) -> Floats:
         """What the decay is multiplied by for each unit's weight."""
-        return np.array([CATEGORY_DECAY if unit.is_code else 1.0 for unit in self.units])
+        factors = np.array([CATEGORY_DECAY if unit.is_code else 1.0 for unit in self.units])
+        for derived, span in self.derived_spans:
+            factors[span.start] = FOUND_DECAY if derived.is_found else 1.0
+        return factors
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -120,6 +169,8 @@ class TargetRecipe(Recipe):
     threshold: float = 0.5
     one_hot: tuple[str, ...] = ()
     """The columns that its only target is joined from, one for each class, if it is."""
+    logs: bool = False
+    """Whether the neurons learn the logarithms of the numeric targets."""
 
     @property
     def sources(self) -> tuple[Variable, ...]:
@@ -146,7 +197,21 @@ class TargetRecipe(Recipe):
 
     @cached_property
     def terms(self) -> list[Term]:
-        return [_target_term(each) for each in self.variables]
+        return [_target_term(each, self.logs) for each in self.variables]
+
+    def numbers(self, outputs: Floats) -> Floats:
+        """What the neurons' outputs stand for, in the user's units."""
+        numbers = self.scaling.undo(outputs)
+        for target, span in zip(self.variables, self.spans, strict=True):
+            if self.logs and not target.labels:
+                with np.errstate(over="ignore"):
+                    numbers[:, span] = np.exp(numbers[:, span])
+            if bounds := self.bounds_of(target):
+                numbers[:, span] = np.clip(numbers[:, span], *bounds)
+        return numbers
+
+    def bounds_of(self, target: Variable) -> tuple[float, float] | None:
+        return tame_bounds(target) if self.tame and not target.labels else None
 
     @cached_property
     def cuts(self) -> Floats:
@@ -194,16 +259,57 @@ class TargetRecipe(Recipe):
 
 
 def fit_recipe(
-    columns: Columns, rows: Indices, limits: tuple[float, float], settings: Settings, stop: Stop
+    columns: Columns,
+    rows: Indices,
+    limits: tuple[float, float],
+    settings: Settings,
+    stop: Stop,
+    only_sources: Collection[str] = (),
 ) -> Recipe:
     variables = []
     for name, column in columns.items():
         stop.check()
         variables.append(learn_variable(name, column, rows, column.is_text or column.is_category))
-    return Recipe(tuple(variables), limits, settings.scale == "minmax", settings.fills)
+    recipe = Recipe(
+        tuple(variables),
+        limits,
+        settings.scale == "minmax",
+        settings.fills,
+        only_sources=frozenset(only_sources),
+        tame=settings.tame,
+    )
+    cells, derived = recipe.cells(columns, rows) if settings.expressions else {}, []
+    for text in settings.expressions:
+        stop.check()
+        derived.append(learn_derived(text, variables, cells, settings))
+    return replace(recipe, derived=tuple(derived))
 
 
-def _target_term(target: Variable) -> Term:
+def target_recipe(
+    variables: tuple[Variable, ...],
+    limits: tuple[float, float],
+    settings: Settings,
+    one_hot: tuple[str, ...],
+) -> TargetRecipe:
+    return TargetRecipe(
+        variables,
+        limits,
+        settings.scale == "minmax",
+        tame=settings.tame,
+        threshold=settings.threshold,
+        one_hot=one_hot,
+        logs=settings.log_target,
+    )
+
+
+def tame_bounds(target: Variable) -> tuple[float, float]:
+    """A target that never was below 0 stays so."""
+    room = LEEWAY * (target.maximum - target.minimum)
+    low = target.minimum - room
+    return max(low, 0.0) if target.minimum >= 0 else low, target.maximum + room
+
+
+def _target_term(target: Variable, logs: bool) -> Term:
     if target.labels is None:
-        return Number(target)
+        return Logarithm(target) if logs else Number(target)
     return TwoClasses(target) if len(target.labels) == 2 else Categories(target, 0.0)

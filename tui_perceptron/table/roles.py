@@ -8,11 +8,14 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import fold
 from ..options.column_choice import ColumnChoice, ColumnRef
+from ..options.settings import Settings
 from .classes import has_few_whole_values, is_class
+from .derived import columns_used, derived_from
 from .labels import spelling_notes
 from .one_hot import trailing_one_hot
 from .table import Column, Columns, Table
 from .unusable import letter_column, set_aside
+from .variable import Variable
 
 Role = Literal["input", "target", "ignored"]
 
@@ -170,3 +173,22 @@ def columns_by_role(table: Table, roles: Roles) -> tuple[Columns, Columns]:
     names, columns = column_names(table, roles), table.columns
     inputs = {names[index]: columns[index] for index in roles.inputs}
     return inputs, {names[index]: columns[index] for index in roles.targets}
+
+
+def columns_read(table: Table, roles: Roles, settings: Settings) -> tuple[Columns, Columns]:
+    """As `columns_by_role`, with any ignored columns that derived inputs use among the inputs."""
+    inputs, targets = columns_by_role(table, roles)
+    columns = dict(zip(column_names(table, roles), table.columns, strict=True))
+    read = {**inputs, **columns_used(settings.expressions, columns, targets)}
+    return {name: column for name, column in columns.items() if name in read}, targets
+
+
+def require_derivable(table: Table, roles: Roles, settings: Settings) -> None:
+    """Refuse, without reading a row, the expressions that do not suit the columns."""
+    columns = columns_read(table, roles, settings)[0]
+    kinds = [
+        Variable(name, 0.0, 0.0, each.labels or ((0.0,) if each.is_category else None))
+        for name, each in columns.items()
+    ]
+    for text in settings.expressions:
+        derived_from(Variable(text, 0.0, 0.0, None), kinds, settings)

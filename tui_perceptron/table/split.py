@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from ..base.arrays import Indices
 from ..base.errors import refusal, refusal_of
 from ..base.findings import Finding
+from ..base.stop import Stop
 from ..options.settings import Settings
-from .roles import Roles, columns_by_role, role_notes, used_columns
+from .recipe import fit_recipe
+from .roles import Roles, columns_read, role_notes, used_columns
 from .table import Column, Columns, Table
 
 
@@ -30,8 +32,8 @@ class Split:
 
 def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     """The split that the settings ask for. It refuses roles that cannot be trained on."""
-    _require_usable(table, roles)
-    usable, left_out = usable_rows(table, *columns_by_role(table, roles), settings.fills)
+    _require_usable(table, roles, settings)
+    usable, left_out = rows_for_training(table, roles, settings)
     if not len(usable):
         raise refusal("no_complete_row", column=emptiest(used_columns(table, roles)).name)
     if settings.holdout:
@@ -58,12 +60,22 @@ def first_fault(table: Table, roles: Roles) -> Finding | None:
     return None
 
 
+def rows_for_training(table: Table, roles: Roles, settings: Settings) -> tuple[Indices, Indices]:
+    """Those that a run with these settings can use, and the rest."""
+    inputs, targets = columns_read(table, roles, settings)
+    needed = [*targets.values()]
+    if settings.expressions and not settings.fills:
+        recipe = fit_recipe(inputs, np.arange(len(table)), (0, 1), settings, Stop())
+        needed += recipe.derived_columns(inputs, slice(None))
+    return usable_rows(table, inputs, needed, settings.fills)
+
+
 def usable_rows(
-    table: Table, inputs: Columns, targets: Columns, fills: bool
+    table: Table, inputs: Columns, needed: Iterable[Column], fills: bool
 ) -> tuple[Indices, Indices]:
-    """The rows that have every target and every input, or one if gaps are filled; and the rest."""
+    """The rows that have all `needed` and every input, or one if gaps are filled; and the rest."""
     lacking = np.zeros(len(table), dtype=bool)
-    for column in (*targets.values(), *(() if fills else inputs.values())):
+    for column in (*needed, *(() if fills else inputs.values())):
         if column.missing:
             lacking |= np.isnan(column.values)
     if fills and inputs and all(column.missing for column in inputs.values()):
@@ -106,10 +118,10 @@ def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -
     return np.sort(np.concatenate(held))
 
 
-def _require_usable(table: Table, roles: Roles) -> None:
+def _require_usable(table: Table, roles: Roles, settings: Settings) -> None:
     if fault := first_fault(table, roles):
         raise refusal_of(fault)
-    if not roles.inputs or not roles.targets:
+    if not (roles.inputs or settings.expressions) or not roles.targets:
         lone = len(table.columns) == 1
         of_reading = [note for note in table.notes if note.kind == "lone_column"]
         notes = of_reading if lone else role_notes(table, roles)[:3]

@@ -46,6 +46,19 @@ class Number:
         return cells[self.variable.name]
 
 
+class Logarithm(Number):
+    """Of a target that was above 0 in every training row."""
+
+    def units(self) -> list[Unit]:
+        seen = self.variable
+        low, high = np.log([seen.minimum, seen.maximum]).tolist()
+        return [Unit(f"log({seen.name})", low, high, False, seen.name)]
+
+    def values(self, cells: Cells) -> Floats:
+        numbers = super().values(cells)
+        return np.log(np.where(numbers <= 0, self.variable.minimum, numbers))
+
+
 class TwoClasses(Number):
     """One unit, at its minimum for the first label and at its maximum for the second."""
 

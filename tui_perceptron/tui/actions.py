@@ -14,9 +14,12 @@ class Action(Enum):
     STUDY = "Study", ("f9", "ctrl+y"), "Run the three experiments; write a report"
     ADOPT = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
     EXACT = "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"
+    IMPROVE = "Improve", ("ctrl+f",), "Find derived inputs that do better on new rows"
+    DERIVE = "Derive an input", ("alt+k",), "Add an input such as a*b or log(price)"
     TEST_FILE = "Test on a file", ("alt+x",), "Test or predict on another table"
-    EXPORT = "Export", ("ctrl+e",), "Write outputs, weights, the sweep or steps"
+    EXPORT = "Export", ("ctrl+e",), "Write outputs, weights, the sweep, steps or code"
     COPY_EQUATION = "Copy equation", ("alt+c",), "Copy the equation, over SSH too"
+    CODE = "Model as code", ("alt+j",), "Save or copy it as Python, SQL, C or a formula"
     RELOAD = "Reload", ("ctrl+l",), "Read the file again, keeping the roles"
     READING = "How to read", ("alt+g",), "Set the separator, encoding, header..."
     AFRESH = "Start afresh", ("alt+n",), "Forget this data's runs and settings"
@@ -64,6 +67,7 @@ PLOT_TABS = (
     Tab("line", "Line", "l", "Plot of the decision line"),
     Tab("bars", "Bars", "a", "Plot of the weights"),
     Tab("impact", "Impact", "m", "Which inputs matter most"),
+    Tab("effects", "Effects", "f", "Plot of the answer against one column"),
     Tab("roc", "AUC", "u", "The ROC curve; move the threshold"),
 )
 TABS = (*RESULT_TABS, *PLOT_TABS)

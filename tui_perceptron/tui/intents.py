@@ -25,6 +25,12 @@ class ColumnChanged:
 
 
 @dataclass(frozen=True)
+class DerivedDropped:
+    expression: str | None
+    """None for the logarithm of the target."""
+
+
+@dataclass(frozen=True)
 class RunPicked:
     number: int
     purpose: Literal["recall", "mark", "copy"]
@@ -41,5 +47,14 @@ class ThresholdMoved:
     by: float
 
 
-FlowIntent = Action | Launch | FieldEdited | ColumnChanged | RunPicked | StepTaken | ThresholdMoved
+FlowIntent = (
+    Action
+    | Launch
+    | FieldEdited
+    | ColumnChanged
+    | DerivedDropped
+    | RunPicked
+    | StepTaken
+    | ThresholdMoved
+)
 Intent = FlowIntent | TabChosen

@@ -3,4 +3,4 @@
 from ..report.wording import AppVoice
 from .form_fields import FIELDS
 
-FOR_APP = AppVoice(FIELDS, reading_key="Alt+G", roles_key="Alt+D")
+FOR_APP = AppVoice(FIELDS, reading_key="Alt+G", roles_key="Alt+D", improve_key="Ctrl+F")

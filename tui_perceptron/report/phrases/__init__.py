@@ -1,9 +1,18 @@
 """A phrase for each kind of finding. `report/wording.py` tells how they are written."""
 
 from .columns import COLUMN_PHRASES
+from .derived import DERIVED_PHRASES
 from .files import FILE_PHRASES
 from .layouts import LAYOUT_PHRASES
 from .training import TRAINING_PHRASES
 from .verdicts import VERDICT_PHRASES
 
-PHRASES = FILE_PHRASES | LAYOUT_PHRASES | COLUMN_PHRASES | TRAINING_PHRASES | VERDICT_PHRASES
+GROUPS = (
+    FILE_PHRASES,
+    LAYOUT_PHRASES,
+    COLUMN_PHRASES,
+    TRAINING_PHRASES,
+    DERIVED_PHRASES,
+    VERDICT_PHRASES,
+)
+PHRASES = {kind: phrase for group in GROUPS for kind, phrase in group.items()}

@@ -14,7 +14,8 @@ VERDICT_PHRASES = {
     " before the answer is, ignore it ({--ignore}): the score would be false.",
     "no_better": "{new_rows:?On new rows it is not clearly|Even on its training rows it is no}"
     " better than always answering the {classes:?commonest class|mean} of {targets:list 3}."
-    " {lopsided:?To find the rare class, {give} {--balance:on}|Other inputs may help}.",
+    " {lopsided:?To find the rare class, {give} {--balance:on}|"
+    "{improvable:?Try {--improve:run} or other inputs|Other inputs may help}}.",
     "test_no_better": "On {rows:count row} it is not clearly better than the baseline for"
     " {targets:list 3}.",
     "threshold_moved": "The threshold was moved to {threshold:g} after training.",
@@ -39,7 +40,8 @@ VERDICT_PHRASES = {
     "floor": "the {exact:?|estimated }floor is {error:brief}",
     "inseparable": "{binary:?The classes of {neuron} are not linearly separable|Class {neuron} is"
     " not linearly separable from {other:?{other}|the rest}}: no line sets them apart."
-    " {accuracy:percent} of training rows are right. New inputs may help.",
+    " {accuracy:percent} of training rows are right."
+    "{cure:? {cure}}",
     "overfitted": "The test error, {test:brief}, is far above the training error,"
     " {training:brief}. Train on more rows or fewer inputs, and check that the test rows are"
     " alike.",
@@ -53,5 +55,6 @@ VERDICT_PHRASES = {
     "at_floor": "E is {exact:?at the floor: no linear layer fits these rows better|{beaten:?below"
     " that of an automatic run, {floor:brief}|at the estimated floor}}. It explains"
     " {explained:percent} of the variance.{cure:? {cure}}",
+    "try_improve": "Derived inputs may help: try {--improve:run}.",
     "untested": "Hold out some rows to test it.",
 }

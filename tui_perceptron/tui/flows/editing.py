@@ -8,7 +8,7 @@ from ...options.column_choice import ColumnChoice
 from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
 from ...storage.weights_file import init_file, read_init
-from ...table.roles import Role, Roles, choose_roles, reassign, with_input_count
+from ...table.roles import Role, Roles, choose_roles, reassign, require_derivable, with_input_count
 from ..context import FlowContext
 from ..form_fields import COUNTS
 from ..voice import FOR_APP
@@ -34,6 +34,8 @@ def _edit_setting(context: FlowContext, name: str, text: str) -> None:
         value = setting.read(text or (None if name == "epochs" else setting.default))
     if name == "rows" and state.opened and (value or 0) > (rows := len(state.opened.table)):
         raise refusal("too_few_rows", given=value, rows=rows)
+    if name in ("derive", "found") and state.opened:
+        require_derivable(state.opened.table, state.roles, state.settings.changed({name: value}))
     unused = name == "activation" and not SETTINGS["exact"].applies_to(value)
     state.settings = state.settings.changed({name: value} | ({"exact": None} if unused else {}))
 
@@ -61,5 +63,8 @@ def toggle_classes(context: FlowContext, index: int) -> None:
 
 
 def _set_roles(context: FlowContext, roles: Roles) -> None:
-    context.state.roles = roles
+    state = context.state
+    if roles != state.roles and state.settings.is_improved:  # it was found for the old ones
+        state.settings = state.settings.unimproved()
+    state.roles = roles
     context.say(f"Now {shape_line(context.require_table().table, roles)}", "F5 trains.")

@@ -5,17 +5,27 @@ from typing import assert_never
 
 from ..actions import Action
 from ..context import FlowContext
-from ..intents import ColumnChanged, FieldEdited, FlowIntent, RunPicked, StepTaken, ThresholdMoved
+from ..intents import (
+    ColumnChanged,
+    DerivedDropped,
+    FieldEdited,
+    FlowIntent,
+    RunPicked,
+    StepTaken,
+    ThresholdMoved,
+)
 from ..launch import Launch
-from . import editing, opening, saving, stepping, sweeping, testing, training
+from . import deriving, editing, improving, opening, saving, stepping, sweeping, testing, training
 
 FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.OPEN: opening.choose_file,
     Action.RELOAD: opening.reload,
     Action.READING: opening.change_reading,
     Action.AFRESH: opening.start_afresh,
-    Action.START: training.start_or_stop,
+    Action.START: improving.start_or_stop,
     Action.EXACT: training.finish_exactly,
+    Action.IMPROVE: improving.improve,
+    Action.DERIVE: deriving.add_derived,
     Action.SWEEP: sweeping.start_sweep,
     Action.ADOPT: sweeping.adopt_best,
     Action.STUDY: sweeping.start_study,
@@ -24,6 +34,7 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.STEP: stepping.step_rows,
     Action.SAVE: saving.save_model,
     Action.EXPORT: saving.export,
+    Action.CODE: saving.export_code,
     Action.COPY_EQUATION: saving.copy_equation,
 }
 
@@ -38,6 +49,8 @@ def carry_out(context: FlowContext, intent: FlowIntent) -> None:
             editing.edit_field(context, name, text)
         case ColumnChanged(column, what):
             (editing.cycle_role if what == "role" else editing.toggle_classes)(context, column)
+        case DerivedDropped(expression):
+            deriving.drop_derived(context, expression)
         case RunPicked(number, purpose):
             flows = {"recall": training.recall, "mark": training.mark, "copy": saving.copy_command}
             flows[purpose](context, number)

@@ -11,12 +11,13 @@ from ...base.stop import Stop
 from ...base.text import printable
 from ...operations.answering import match_file
 from ...reader.source import source_path, source_stem
+from ...report.code.index import LANGUAGES, as_code
 from ...report.equation_text import equation_lines
 from ...report.exports import export_csv
 from ...report.grid import Grid
 from ...report.result_grids import outputs_grid, predictions_grid, sweep_grid
 from ...report.step_grids import steps_grid
-from ...storage.atomic import require_writable
+from ...storage.atomic import require_writable, writing
 from ...storage.model_file import write_model
 from ...storage.weights_file import write_weights
 from ...table.expectation import ALL_COLUMNS
@@ -63,11 +64,33 @@ def export(context: FlowContext) -> None:
     if not offers:
         raise InputError("There is nothing to export yet. Press F5 to train.")
 
-    def chosen(offer: tuple[str, Writer]) -> None:
-        ending, writer = offer
-        ask_path(context, "Export as", ending, partial(_export, context, writer))
+    flows = {title: partial(_ask_to_export, context, *offer) for title, offer in offers.items()}
+    if model:
+        flows["The model as Python, SQL, C or a formula"] = partial(export_code, context)
+    context.view.ask(Choose("Export", flows), lambda flow: flow())
 
-    context.view.ask(Choose("Export", offers), chosen)
+
+def export_code(context: FlowContext) -> None:
+    model = context.require_model()
+
+    def chosen(language: str) -> None:
+        code = as_code(model, language)
+        source, remark = code.source(), context.state.caveat + code.usage()
+
+        def write(path: Path, _: Stop) -> None:
+            with writing(path) as file:
+                file.write(source)
+
+        ways = {
+            "Save it to a file": partial(
+                _ask_to_export, context, f"_model{code.ending}", write, remark
+            ),
+            "Copy it": partial(_copy, context, "code", source, remark),
+        }
+        context.view.ask(Choose(code.title, ways), lambda way: way())
+
+    titles = {each.title: name for name, each in LANGUAGES.items()}
+    context.view.ask(Choose("The model as", titles), chosen)
 
 
 def copy_equation(context: FlowContext) -> None:
@@ -125,16 +148,20 @@ def _with_answers(context: FlowContext) -> Writer:
     return write
 
 
-def _export(context: FlowContext, writer: Writer, path: Path) -> None:
-    def done(_: None) -> None:
-        context.say(f"Exported {path}", tone="good")
+def _ask_to_export(context: FlowContext, ending: str, writer: Writer, remark: str = "") -> None:
+    def named(path: Path) -> None:
+        def done(_: None) -> None:
+            context.say(f"Exported {path}", remark, "good")
 
-    context.begin(Job("Exporting", lambda stop, _: writer(path, stop), done))
+        context.begin(Job("Exporting", lambda stop, _: writer(path, stop), done))
+
+    ask_path(context, "Export as", ending, named)
 
 
-def _copy(context: FlowContext, what: str, text: str) -> None:
+def _copy(context: FlowContext, what: str, text: str, remark: str = "") -> None:
     context.view.copy(text)
     context.say(
         f"Sent the {what} to your terminal's clipboard",
-        "If nothing arrives, allow OSC 52 in the terminal; in tmux, set -g set-clipboard on.",
+        remark
+        or "If nothing arrives, allow OSC 52 in the terminal; in tmux, set -g set-clipboard on.",
     )

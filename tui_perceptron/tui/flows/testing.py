@@ -108,7 +108,7 @@ def move_threshold(context: FlowContext, by: float) -> None:
 
 def _hold_out(context: FlowContext) -> None:
     context.state.settings = context.state.settings.changed({"holdout": DEFAULT_HOLDOUT})
-    start(context, then=partial(test_model, context))
+    start(context, then=lambda _: test_model(context))
 
 
 def _test_on(context: FlowContext, source: str, reading: Reading) -> None:

@@ -18,8 +18,10 @@ from ..context import FlowContext
 from ..form_state import FormState
 from ..jobs import Job, Report
 from ..state import Status, Tone
+from ..voice import FOR_APP
 
 _TONES: dict[str, Tone] = {"reached": "good", "settled": "good", "diverged": "error"}
+IMPROVEMENTS = ("improved", "separated", "nothing_helps", "no_products", "cannot_improve")
 
 
 class _SoFar(NamedTuple):
@@ -27,38 +29,23 @@ class _SoFar(NamedTuple):
     stage: Stage | None
 
 
-def start_or_stop(context: FlowContext) -> None:
-    if context.jobs.foreground:
-        context.stop()
-    else:
-        start(context)
-
-
 def start(
-    context: FlowContext, then: Callable[[], None] | None = None, exact: bool = False
+    context: FlowContext,
+    then: Callable[[Result], None] | None = None,
+    exact: bool = False,
+    again: bool = True,
 ) -> None:
+    """Unless `again`, it takes the place of an earlier run that it repeats."""
+    if context.state.settings.improve:  # that is a flow of its own, which comes back here
+        context.state.settings = context.state.settings.unimproved()
     setup, opened = context.require_setup(), context.require_table()
     if exact:
         setup = replace(setup, settings=replace(setup.settings, exact=True))
-    state, number = context.state, context.state.next_number
+    state = context.state
+    same = (run.number for run in reversed(state.runs) if run.setup == setup and not again)
+    number = next(same, state.next_number)
     # It looks through every column, so once a run, and only when the roles have proved sound.
     command = cache(partial(command_line, "train", opened, setup.roles, setup.settings))
-
-    def record(result: Result) -> Run:
-        run = Run(
-            number,
-            result.model,
-            result.curve,
-            setup,
-            command(),
-            result.test,
-            notes=tuple(result.findings),
-            validation=result.validation,
-            too_few_rows=result.too_few_rows,
-        )
-        state.note_split(setup, result.sample.split)
-        state.choose(run)
-        return run
 
     def work(stop: Stop, report: Report) -> Result:
         latest: Result | None = None
@@ -73,7 +60,7 @@ def start(
         if (result := so_far.result) and result.model.epochs:
             if state.chosen != number:
                 context.view.reveal("error")
-            record(result)
+            _record(context, result, setup, number, command())
             context.say(epoch_line(result.model), "Esc stops it.")
         if so_far.stage:
             context.say(stage_line(so_far.stage), "Esc stops it.")
@@ -87,16 +74,37 @@ def start(
     def ended(result: Result) -> None:
         if not result.model.epochs:
             return
-        announce(context, record(result))
+        conclude(context, result, setup, number, command())
         context.view.reveal("speed" if _add_point(context, setup, result) else "error")
-        if result.model.outcome != "stopped":
-            _diagnose(context, number, lambda stop: diagnose(result, stop))
-            if then and result.model.outcome != "diverged":
-                then()
+        if then and not stop.requested and result.model.outcome != "diverged":
+            then(result)
 
-    task = context.task_of(setup)
-    context.begin(Job("Training", work, ended, progressed, on_stop=stopped))
+    task, stop = context.task_of(setup), Stop()
+    context.begin(Job("Training", work, ended, progressed, on_stop=stopped, stop=stop))
     context.view.make_room("step", "test")
+
+
+def conclude(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> None:
+    announce(context, _record(context, result, setup, number, command))
+    if result.model.outcome != "stopped":
+        _diagnose(context, number, lambda stop: diagnose(result, stop))
+
+
+def _record(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> Run:
+    run = Run(
+        number,
+        result.model,
+        result.curve,
+        setup,
+        command,
+        result.test,
+        notes=tuple(result.findings),
+        validation=result.validation,
+        too_few_rows=result.too_few_rows,
+    )
+    context.state.note_split(setup, result.sample.split)
+    context.state.choose(run)
+    return run
 
 
 def finish_exactly(context: FlowContext) -> None:
@@ -111,6 +119,12 @@ def announce(context: FlowContext, run: Run) -> None:
     elif any(note.kind == "unscored" for note in run.notes):
         line = f"Not scored · {line}"
     detail = "The best weights so far are kept." if model.outcome == "stopped" else ""
+    if improvement := next((note for note in run.notes if note.kind in IMPROVEMENTS), None):
+        line, detail = FOR_APP.words(improvement).removesuffix("."), line
+        if not model.settings.is_improved:
+            line, detail = detail, f"{line}."
+        elif run.diagnosis and run.diagnosis.doubts:
+            detail = ""  # so that the verdict shows
     context.state.status = Status(line, detail, _tone(run), run.number)
 
 

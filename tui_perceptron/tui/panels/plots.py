@@ -6,6 +6,7 @@ from textual.binding import Binding
 
 from ...base.arrays import Indices
 from ...model.matched import MatchedTable, match_table
+from ...plots.effects import effects_figure, telling_columns
 from ...plots.figure import Figure
 from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
 from ...plots.learning import runs_figure, speed_figure
@@ -105,6 +106,29 @@ class LinePanel(PlotPanel):
             self.redraw()
 
 
+class EffectsPanel(PlotPanel):
+    BINDINGS = [
+        Binding("right", "turn(1)", "next column"),
+        Binding("left", "turn(-1)", "previous column", show=False),
+        Binding("n", "next", "next neuron"),
+    ]
+    _turns = 0
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if isinstance(shown := _shown_rows(state), str):
+            return shown
+        matched, rows = shown
+        model, diagnosis = matched.model, state.run.diagnosis if state.run else None
+        columns = telling_columns(model, diagnosis.importance if diagnosis else {})
+        column = columns[self._turns % len(columns)]
+        some = next(iter(rows.values()))
+        return effects_figure(matched, some, column, self.place % len(model.weights))
+
+    def action_turn(self, by: int) -> None:
+        self._turns += by
+        self.redraw()
+
+
 class BarsPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "next neuron")]
 
@@ -138,6 +162,7 @@ PLOT_PANELS: dict[str, Callable[[], Panel]] = {
     "error": ErrorPanel,
     "fit": FitPanel,
     "line": LinePanel,
+    "effects": EffectsPanel,
     "bars": BarsPanel,
     "roc": RocPanel,
 }

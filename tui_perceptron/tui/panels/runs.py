@@ -61,6 +61,10 @@ class RunsPanel(Panel):
             headers.insert(2, "By class")
             for row, run in zip(rows, reversed(state.runs), strict=True):
                 row.insert(2, _by_class(run))
+        if any(run.model.inputs.derived for run in state.runs):
+            headers.insert(place := headers.index("Outcome"), "Derived")
+            for row, run in zip(rows, reversed(state.runs), strict=True):
+                row.insert(place, len(run.model.inputs.derived))
         self._table.show(grid_of(headers, rows), "> chosen  * marked")
         if (state.chosen, state.opened) != self._followed:
             self._followed = state.chosen, state.opened

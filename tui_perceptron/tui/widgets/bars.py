@@ -73,7 +73,7 @@ class KeyBar(Widget):
 
     _BY_NEED = (
         *(Action.HELP, Action.START, Action.QUIT, Action.SAVE, Action.OPEN),
-        *(Action.TEST, Action.SWEEP, Action.STEP, Action.PALETTE, Action.STUDY),
+        *(Action.TEST, Action.SWEEP, Action.STEP, Action.IMPROVE, Action.PALETTE, Action.STUDY),
     )
     _busy = False
 

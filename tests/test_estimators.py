@@ -1,0 +1,47 @@
+"""The estimators, by scikit-learn's own checks and in its tools."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+from tests.support.data import linear
+from tui_perceptron.estimators import PerceptronClassifier, PerceptronRegressor
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.parametrize("estimator", [PerceptronClassifier, PerceptronRegressor])
+def test_they_pass_check_estimator(estimator):
+    results = check_estimator(estimator(), on_fail=None)
+    assert len(results) > 40
+    assert [(it["check_name"], it["exception"]) for it in results if it["status"] == "failed"] == []
+
+
+def test_a_grid_search_over_a_pipeline():
+    steps = make_pipeline(StandardScaler(), PerceptronClassifier())
+    search = GridSearchCV(steps, {"perceptronclassifier__decay": [0.001, 100]}, cv=3)
+    search.fit(*load_wine(return_X_y=True))
+    assert search.best_params_ == {"perceptronclassifier__decay": 0.001}
+    assert search.best_score_ > 0.95
+
+
+def test_every_column_counts_even_one_that_looks_like_an_id():
+    x, y = linear(outputs=2)
+    frame = pd.DataFrame(x, columns=[*"abc"]).assign(id=np.arange(len(x)))
+    theirs = LinearRegression().fit(frame, y).predict(frame)
+    assert PerceptronRegressor(decay=0).fit(frame, y).predict(frame) == pytest.approx(theirs)
+
+
+def test_a_frame_may_hold_labels_and_gaps_and_be_derived_from():
+    x = np.linspace(-3, 3, 40)
+    frame = pd.DataFrame({"x": x, "side": ["l", "r"] * 20})
+    wanted = np.where(abs(x) > 1.5, "far", "near")
+    fitted = PerceptronClassifier(derive="x^2").fit(frame, wanted)
+    assert fitted.predict(frame).tolist() == wanted.tolist()
+    empty = pd.DataFrame({"x": [np.nan, 3], "side": [None, "l"]})
+    assert fitted.predict(empty).tolist() == ["near", "far"]

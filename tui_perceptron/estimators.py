@@ -1,0 +1,126 @@
+"""The perceptron as scikit-learn estimators. They need the extra `sklearn`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .api import train
+from .base.arrays import Floats
+from .model.matched import MatchedTable
+from .operations.answering import match_data
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils.metaestimators import available_if
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError("The estimators need: pip install 'tui-perceptron[sklearn]'") from error
+
+__all__ = ["PerceptronClassifier", "PerceptronRegressor"]
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class _Estimator(BaseEstimator):
+    """The parameters are the keywords of `train`, with `random_state` for its `seed`."""
+
+    activation: str = "auto"
+    speed: float | None = None
+    epochs: int | None = None
+    epsilon: float | None = None
+    decay: float | None = None
+    scale: str = "minmax"
+    derive: str | Sequence[str] = ()
+    improve: bool = False
+    random_state: int | None = 0
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _train(self, inputs: Any, targets: NDArray[Any], classes: bool) -> Self:
+        options = self.get_params()
+        seed = options.pop("random_state") or 0
+        every_column = range(1, self.n_features_in_ + 1)
+        # Improve needs its own folds. Any others are the caller's business.
+        folds = None if self.improve else 0
+        self.model_ = train(
+            inputs, targets, input=every_column, classes=classes, seed=seed, folds=folds, **options
+        ).model
+        return self
+
+    def _checked(self, given: Any, y: Any = "no_validation", **rules: Any) -> Any:
+        """As `validate_data`, but a frame stays one, for its names and its columns of labels."""
+        is_frame = hasattr(given, "iloc")
+        kind = None if is_frame else np.float64
+        checked = validate_data(
+            self, given, y, dtype=kind, ensure_all_finite=not is_frame and "allow-nan", **rules
+        )
+        if not is_frame:
+            return checked
+        return (given, checked[1]) if isinstance(checked, tuple) else given
+
+    def _matched(self, given: Any) -> MatchedTable:
+        check_is_fitted(self)
+        matched = match_data(self.model_, self._checked(given, reset=False))
+        # Every row must be answered, so one with no value at all is filled like any other.
+        recipe = replace(self.model_.inputs, fills_empty_rows=True)
+        return replace(matched, model=replace(self.model_, inputs=recipe))
+
+    def _answers(self, given: Any) -> Floats:
+        return (matched := self._matched(given)).answers(np.arange(len(matched.table)))
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class PerceptronRegressor(RegressorMixin, _Estimator):
+    """A layer for one target or several. After `fit`, `model_` is its `Model`."""
+
+    log_target: bool = False
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+    def fit(self, X: Any, y: Any) -> Self:
+        inputs, targets = self._checked(X, y, multi_output=True, y_numeric=True)
+        self._is_flat = targets.ndim == 1
+        return self._train(inputs, targets, classes=False)
+
+    def predict(self, X: Any) -> Floats:
+        answers = self._answers(X)
+        return answers[:, 0] if self._is_flat else answers
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class PerceptronClassifier(ClassifierMixin, _Estimator):
+    """A layer for two classes or more. After `fit`, `model_` answers places in `classes_`."""
+
+    balance: bool = False
+    threshold: float = 0.5
+
+    def fit(self, X: Any, y: Any) -> Self:
+        inputs, labels = self._checked(X, y)
+        check_classification_targets(labels)
+        self.classes_, places = np.unique(labels, return_inverse=True)
+        return self._train(inputs, places, classes=True)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        answers = self._answers(X)[:, 0]
+        return np.asarray(self.classes_[self._learnt[answers.astype(np.int64)]])
+
+    @available_if(lambda self: self.activation in ("auto", "tanh", "sigmoid", "softmax"))
+    def predict_proba(self, X: Any) -> Floats:
+        matched = self._matched(X)
+        shares = np.zeros((len(matched.table), len(self.classes_)))
+        (shares[:, self._learnt],) = matched.probabilities(np.arange(len(shares))).values()
+        return shares
+
+    @property
+    def _learnt(self) -> NDArray[np.int64]:
+        """The places in `classes_` of the model's labels."""
+        return np.array(self.model_.targets.variables[0].labels, dtype=np.int64)

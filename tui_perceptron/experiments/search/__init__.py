@@ -1,0 +1,1 @@
+"""Improve: the search for derived inputs."""

@@ -1,0 +1,146 @@
+"""The shapes of one column that derived inputs are made of, alone or multiplied."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.arrays import Floats
+from ...base.numbers import round_near
+from ...options.expression import Call, Expression, Is, Named, call, written
+from ...table.derived import evaluate
+from ...table.terms import Cells
+from ...table.variable import Variable
+
+BENDS = {0: 3, 80: 7, 600: 15}  # of a column, from so many rows for each column
+PEAK = 1.5  # half the width of one, in standard deviations
+FEWEST_ROWS = 5  # in which a derived input is not 0
+MOST_LABELS = 12  # of a column, the commonest
+LONGEST_TEXT = 400
+SKEWED = 0.5
+
+Rough = NDArray[np.float32]
+Product = tuple[int, ...]
+"""Places in `Factors.trees`, in order."""
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    trees: list[Expression]
+    values: Floats
+    """A row for each, within -1 to 1: for the rows that train, and then the held-out ones."""
+    columns: NDArray[np.int64]
+    """Each one's place among the variables."""
+
+    @cached_property
+    def bends(self) -> NDArray[np.bool_]:
+        return np.array([isinstance(it, Call) and it.name == "max" for it in self.trees], bool)
+
+    @cached_property
+    def alone(self) -> list[Product]:
+        """What can be made of one column, other than the column itself."""
+        curved = [at for at, tree in enumerate(self.trees) if self.bends[at] or _log_in(tree)]
+        plain = np.flatnonzero(~self.bends & ~self._has_two_values).tolist()
+        return [*((at,) for at in curved), *((at, at) for at in plain)]
+
+    @cached_property
+    def rough(self) -> Rough:
+        return self.values.astype(np.float32)
+
+    @cached_property
+    def alone_values(self) -> Rough:
+        values = self.of(self.alone)
+        return np.asarray(values / np.maximum(np.ptp(values, axis=1), 1e-9)[:, None], np.float32)
+
+    def of(self, products: Sequence[Product]) -> Floats:
+        found = np.empty((len(products), self.values.shape[1]))
+        for row, (first, *others) in zip(found, products, strict=True):
+            row[:] = self.values[first]
+            for other in others:
+                row *= self.values[other]
+        return found
+
+    def text(self, product: Product) -> str:
+        if len(product) == 1:  # the bias does what centring would
+            return written(_log_in(tree := self.trees[product[0]]) or tree)
+        powers = [
+            self.trees[at] if power == 1 else call("^", self.trees[at], float(power))
+            for at, power in Counter(product).items()
+        ]
+        return written(reduce(partial(call, "*"), powers))
+
+    @cached_property
+    def _has_two_values(self) -> NDArray[np.bool_]:
+        low, high = (end(axis=1, keepdims=True) for end in (self.values.min, self.values.max))
+        return np.asarray(((self.values == low) | (self.values == high)).all(axis=1))
+
+
+def factors_of(variables: Sequence[Variable], cells: Cells, training: int) -> Factors:
+    """Their numbers come from the first so many rows."""
+    trees, rows, columns = [], [], []
+    bends = max(most for least, most in BENDS.items() if training >= least * len(variables))
+    for place, variable in enumerate(variables):
+        values = cells[variable.name]
+        values = values if variable.labels else np.nan_to_num(values, nan=variable.median)
+        for tree in _shapes(variable, values[:training], bends):
+            if isinstance(tree, Is):
+                row = 1.0 * (values == (variable.labels or ()).index(tree.label))
+            else:
+                row = evaluate(tree, lambda _, values=values: values)  # type: ignore[misc]
+            used = np.count_nonzero(row[:training])
+            if used >= FEWEST_ROWS and 1e-40 < (size := np.abs(row).max()) < 1e40 and _fits(tree):
+                trees.append(tree)
+                rows.append(row / size)
+                columns.append(place)
+    length = len(next(iter(cells.values())))
+    return Factors(trees, np.reshape(rows, (-1, length)), np.array(columns, dtype=np.int64))
+
+
+def less(tree: Expression, number: float) -> Expression:
+    return call("-" if number > 0 else "+", tree, abs(number)) if number else tree
+
+
+def _shapes(variable: Variable, values: Floats, bends: int) -> Iterator[Expression]:
+    column, low, high = Named(variable.name), variable.minimum, variable.maximum
+    if variable.labels:
+        sizes = np.bincount(values[values >= 0].astype(np.int64))
+        commonest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_LABELS])
+        yield from (
+            Is(variable.name, variable.labels[at])
+            for at in commonest
+            if low < high or variable.marks_gaps
+        )
+        return
+    if not ((values > low) & (values < high)).any():
+        yield from (less(column, low), call("-", high, column)) if low < high else ()
+        return
+    mean, spread = values.mean(), values.std()
+    yield less(column, round_near(mean, spread / 4))
+    if low >= 0 and np.mean(((values - mean) / spread) ** 3) > SKEWED:
+        least = values[values > 0].min()
+        shift = 0.0 if low else round_near(least, least / 2)
+        logs = np.log(values + shift)
+        yield less(call("log", less(column, -shift)), round_near(logs.mean(), logs.std() / 4))
+    cuts = np.quantile(values, np.arange(1, bends + 1) / (bends + 1), method="lower")
+    step = min(spread, (cuts[-1] - cuts[0]) or spread) / 10
+    knots = [round_near(cut, step) if low < cut < high else low for cut in cuts]
+    for knot in sorted({knot for knot in knots if low < knot < high}):
+        yield call("max", 0.0, less(column, knot))
+        yield call("max", 0.0, call("-", knot, column) if knot else call("neg", column))
+        if knot in knots[bends // 4 :: bends // 4 + 1]:  # the quartiles
+            width = round_near(PEAK * spread, spread / 4)
+            yield call("max", 0.0, call("-", width, call("abs", less(column, knot))))
+
+
+def _log_in(tree: Expression) -> Expression | None:
+    if not isinstance(tree, Call) or tree.name == "log":
+        return tree if isinstance(tree, Call) else None
+    return _log_in(tree.arguments[0])
+
+
+def _fits(tree: Expression) -> bool:
+    """Whether a product of such stays within the limit on an expression."""
+    return len(written(tree)) <= LONGEST_TEXT

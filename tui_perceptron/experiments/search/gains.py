@@ -1,0 +1,55 @@
+"""What Improve has gained, in the figure that the headline gives."""
+
+from ...base.findings import Finding
+from ...model.evaluation import Evaluation
+from ...options.settings import Settings
+from .search import Search
+
+
+def is_better(after: Evaluation, before: Evaluation) -> bool:
+    """It has to beat the baseline too, or luck could pass for a gain on a table of noise."""
+    if len(after.unlearnt) == len(after.numbers) + len(after.classes):
+        return False
+    if after.numbers:
+        return sum(after.rmse[name] / (rmse or 1e-300) for name, rmse in before.rmse.items()) < len(
+            after.numbers
+        )
+    return (_right(after), -(after.log_loss or 0)) > (_right(before), -(before.log_loss or 0))
+
+
+def gain_between(before: Evaluation, after: Evaluation, found: Settings, stopped: bool) -> Finding:
+    if after.numbers:
+        name = next(iter(after.numbers))
+        change = _in_rmse(before.rmse[name], after.rmse[name], name * (len(after.numbers) > 1))
+    else:
+        change = _in_share(_right(before), _right(after), after.by_class)
+    return _gain(change, len(found.found), found.log_target, stopped)
+
+
+def gain_so_far(search: Search) -> Finding | None:
+    """By the search's own rows, which flatter it a little."""
+    if (plan := search.best()) is None:
+        return None
+    before, after = (float(search.trials[it].faults.mean()) for it in (search.plain(), plan))
+    if search.sample.targets.only_classes:
+        change = _in_share(1 - before, 1 - after, by_class=False)
+    else:
+        change = _in_rmse(before**0.5, after**0.5, "")
+    return _gain(change, plan.size, plan.logs, stopped=False)
+
+
+def _right(scored: Evaluation) -> float:
+    by_class = scored.sole_class if scored.by_class else None
+    return by_class.balanced()[0] if by_class else scored.accuracy or 0.0
+
+
+def _in_rmse(before: float, after: float, target: str) -> Finding:
+    return Finding("rmse_change", before=before, after=after, target=target)
+
+
+def _in_share(before: float, after: float, by_class: bool) -> Finding:
+    return Finding("share_change", before=before, after=after, by_class=by_class)
+
+
+def _gain(change: Finding, inputs: int, logs: bool, stopped: bool) -> Finding:
+    return Finding("improved", change=change, inputs=inputs, logs=logs, stopped=stopped)

@@ -1,0 +1,229 @@
+"""All that a model does with a row, as steps of arithmetic that any language can spell."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..base.text import fold
+from ..options.expression import Call, Expression, Is, Named
+from ..table.derived import Derived
+from ..table.terms import Categories, Gap, Number, Term
+from ..table.variable import LARGEST_VALUE, UNSEEN, Label, Variable, label_text
+from .activation import TIE
+from .equation import Equation, equations, origins_of
+from .perceptron import Perceptron
+
+GAP_MARKS = ("", "?", "NA", "N/A")
+TERMS_A_STEP = 40  # compilers, databases and spreadsheets all limit an expression
+
+Kind = Literal["number", "text", "truth"]
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One of an expression's, or:
+
+    number, text      a column's cell, by its name
+    number_lacking, text_lacking      no answer
+    no_number         whether the number in a cell is missing
+    like, exactly     whether two texts agree, with case set aside or not
+    sum, all, any     of any number of arguments, as max is here
+    cases             a condition and its value, any number of times, and then the value otherwise
+    clip, floor, and the comparisons > >= <= == !=
+    """
+
+    name: str
+    arguments: tuple["Node", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    name: str
+    value: "Node"
+    kind: Kind
+
+
+Node = float | str | Operation | Assignment
+
+
+@dataclass(frozen=True)
+class Program:
+    variables: tuple[Variable, ...]
+    answers: dict[str, Assignment]
+    """By target."""
+    columns: tuple[str, ...]
+    """Of the table that the model was trained on."""
+
+
+def program_of(model: Perceptron) -> Program:
+    inputs = _Inputs(model)
+    lines = equations(model, inputs.origins)
+    answers: dict[str, Assignment] = {}
+    for target, span in zip(model.targets.variables, model.targets.spans, strict=True):
+        sums = [inputs.total(f"s{at + 1}", lines[at]) for at in range(span.start, span.stop)]
+        kind: Kind = "text" if target.is_text else "number"
+        answer = _answer(model, target, lines[span.start], sums)
+        value = _op("cases", inputs.unanswerable, _op(f"{kind}_lacking"), answer)
+        answers[target.name] = Assignment(f"y{len(answers) + 1}", value, kind)
+    return Program(model.inputs.variables, answers, model.origin.columns)
+
+
+def in_order(answers: Sequence[Assignment]) -> list[list[Assignment]]:
+    """All that these need, in groups. Each uses only those of the groups before its own."""
+    depths: dict[Assignment, int] = {}
+
+    def depth(node: Node) -> int:
+        if isinstance(node, Operation):
+            return max(map(depth, node.arguments), default=0)
+        if isinstance(node, Assignment) and node not in depths:
+            depths[node] = 1 + depth(node.value)
+        return depths[node] if isinstance(node, Assignment) else 0
+
+    deepest = max(map(depth, answers))
+    depths |= dict.fromkeys(answers, deepest)
+    return [[each for each in depths if depths[each] == at + 1] for at in range(deepest)]
+
+
+class _Inputs:
+    """The units, before their scaling, from a row's cells."""
+
+    def __init__(self, model: Perceptron) -> None:
+        recipe = model.inputs
+        self.origins = origins_of(recipe)
+        self._cells: dict[str, Node] = {}
+        self._gaps: dict[str, Node] = {}
+        self._undefined: list[Node] = []
+        for number, variable in enumerate(recipe.variables, 1):
+            self._read(f"x{number}", variable, recipe.tame)
+        self._units = [unit for term in recipe.terms for unit in self._units_of(term)]
+        gaps = [*self._gaps.values(), *([] if recipe.fills else self._undefined)]
+        self.unanswerable = _in_parts("no_answer", "all" if recipe.fills else "any", gaps, "truth")
+
+    def total(self, name: str, line: Equation) -> Assignment:
+        terms: list[Node] = [line.intercept]
+        slopes = line.coefficients.values()
+        for unit, slope, origin in zip(self._units, slopes, self.origins.tolist(), strict=True):
+            terms += [_op("*", slope, _op("-", unit, origin) if origin else unit)] * (slope != 0)
+        return _in_parts(name, "sum", terms, "number")
+
+    def _read(self, name: str, variable: Variable, tame: bool) -> None:
+        column = variable.name
+        if variable.is_text:
+            cell = self._cells[column] = Assignment(name, _op("text", column), "text")
+            marks = (mark for mark in GAP_MARKS if variable.place_of(mark) == UNSEEN)
+            self._gaps[column] = _op("any", *(_op("like", cell, mark) for mark in marks))
+            return
+        gap = self._gaps[column] = _op("no_number", column)
+        number = _op("number", column)
+        if tame and not variable.labels:
+            number = _op("clip", number, variable.minimum, variable.maximum)
+        # Among numbers that are labels, a gap is none of them.
+        filling = 1 + 2 * abs(variable.maximum) if variable.labels else variable.median
+        self._cells[column] = Assignment(name, _op("cases", gap, filling, number), "number")
+
+    def _units_of(self, term: Term) -> Iterator[Node]:
+        match term:
+            case Number(variable):
+                yield self._cells[variable.name]
+            case Categories(variable):
+                yield from (self._holds(variable, label) for label in variable.labels or ())
+            case Gap(variable):
+                yield _op("cases", self._gaps[variable.name], 1.0, 0.0)
+            case Derived(variable):
+                faults: list[Node] = []
+                value = self._expression(term, term.tree, faults)
+                # One fault at a time, as the next may not be worked out where this one holds.
+                filled = _first_of(faults, variable.median, value)
+                name = f"d{len(self._undefined) + 1}"
+                self._undefined.append(_op("==", _first_of(faults, 1.0, 0.0), 1.0))
+                yield Assignment(name, filled, "number")
+                yield from [_first_of(faults, 1.0, 0.0)] * variable.marks_gaps
+
+    def _holds(self, variable: Variable, label: Label) -> Node:
+        test = "=="
+        if variable.labels and (place := variable.place_of(label_text(label))) != UNSEEN:
+            label = variable.labels[place]
+        if variable.is_text:
+            folded = {fold(label_text(each)) for each in variable.labels or ()}
+            test = "like" if len(folded) == len(variable.labels or ()) else "exactly"
+        if isinstance(label, str) != variable.is_text:
+            return 0.0
+        return _op("cases", _op(test, self._cells[variable.name], label), 1.0, 0.0)
+
+    def _expression(self, derived: Derived, tree: Expression, faults: list[Node]) -> Node:
+        """It adds to `faults` the conditions under which there is no value, innermost first."""
+        match tree:
+            case Named(column):
+                return self._cells[derived.sources[column].name]
+            case Is(column, label):
+                return self._holds(derived.sources[column], label)
+            case Call(name, arguments):
+                parts = [self._expression(derived, each, faults) for each in arguments]
+                faults += _faults(name, *parts)
+                return _op(name, *parts)
+        return tree
+
+
+def _faults(name: str, first: Node, second: Node = 0.0) -> list[Node]:
+    largest_power = math.log(LARGEST_VALUE)
+    if name == "^" and not (isinstance(second, float) and second.is_integer() and 0 < second < 10):
+        size = _op("log", _op("abs", first))
+        power = _op("cases", _op("==", first, 0.0), 0.0, _op("*", second, size))
+        return [
+            _op("all", _op("==", first, 0.0), _op(">", 0.0, second)),
+            _op("all", _op(">", 0.0, first), _op("!=", second, _op("floor", second))),
+            _op(">", power, largest_power),
+        ]
+    fault = {
+        "log": _op("<=", first, 0.0),
+        "sqrt": _op(">", 0.0, first),
+        "exp": _op(">", first, largest_power),
+        "/": _op("==", second, 0.0),
+    }.get(name)
+    return [fault] if fault else []
+
+
+def _answer(model: Perceptron, target: Variable, line: Equation, sums: list[Assignment]) -> Node:
+    total, labels = sums[0], target.labels
+    zero = -TIE if model.activation.jumps else 0.0
+    if labels and len(labels) > 2:
+        top = Assignment(f"top_{total.name}", _op("max", *sums), "number")
+        pairs = zip(sums[:-1], labels, strict=False)
+        tests = (part for each, label in pairs for part in (_op(">=", each, top), label))
+        return _op("cases", *tests, labels[-1])
+    low, high = (each if isinstance(each, float) else 0.0 for each in (line.low, line.high))
+    if labels:
+        cut = zero if line.form == "score" else (low + high) / 2
+        return _op("cases", _op(">=", total, cut), labels[1], labels[0])
+    fading = _op("exp", _op("min", _op("neg", total), 700.0))
+    forms: dict[str, Node] = {
+        "value": total,
+        "clipped": _op("clip", total, low, high),
+        "step": _op("cases", _op(">=", total, zero), high, low),
+        "sigmoid": _op("+", low, _op("/", high - low, _op("+", 1.0, fading))),
+    }
+    number = forms[line.form]
+    if model.targets.logs:
+        number = _op("exp", _op("min", number, 700.0))
+    bounds = model.targets.bounds_of(target)
+    return _op("clip", number, *bounds) if bounds else number
+
+
+def _in_parts(name: str, operation: str, terms: Sequence[Node], kind: Kind) -> Assignment:
+    if len(terms) > TERMS_A_STEP:
+        terms = [
+            Assignment(f"{name}_{part}", _op(operation, *terms[at : at + TERMS_A_STEP]), kind)
+            for part, at in enumerate(range(0, len(terms), TERMS_A_STEP), 1)
+        ]
+    return Assignment(name, _op(operation, *terms), kind)
+
+
+def _first_of(conditions: list[Node], value: Node, otherwise: Node) -> Node:
+    for condition in reversed(conditions):
+        otherwise = _op("cases", condition, value, otherwise)
+    return otherwise
+
+
+def _op(name: str, *arguments: Node) -> Operation:
+    return Operation(name, arguments)

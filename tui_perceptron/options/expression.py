@@ -1,0 +1,170 @@
+"""Arithmetic on columns, as a tree. Its text is parsed and never run.
+
+>>> parse("-a^2")
+Call(name='neg', arguments=(Call(name='^', arguments=(Named(column='a'), 2.0)),))
+>>> written(parse("( 'unit price' / (a*b) ) * (sex == male)"))
+'"unit price"/(a*b)*(sex == "male")'
+"""
+
+import ast
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+
+from ..base.errors import refusal
+from ..base.numbers import in_full
+
+MOST_CHARACTERS, MOST_TOKENS, MOST_EXPRESSIONS = 2_000, 100, 500
+OF_ONE, OF_SEVERAL = ("log", "exp", "sqrt", "abs", "sin", "cos"), ("min", "max")
+
+_QUOTED = r""" "(?:[^"]|"")*" | '(?:[^']|'')*' """
+_WORD = r"[^\W\d][\w.]*"
+_TOKEN = re.compile(
+    rf"""(?P<quoted>{_QUOTED}) | (?P<function>{_WORD})(?=\s*\() | (?P<word>{_WORD})
+    | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?) | (?P<sign>\*\*|==|[-+*/^(),]) | \S""",
+    re.VERBOSE,
+)
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 3, "^": 4}
+
+
+@dataclass(frozen=True)
+class Named:
+    column: str
+
+
+@dataclass(frozen=True)
+class Is:
+    """1 where the column holds the label, else 0."""
+
+    column: str
+    label: str | float
+
+
+@dataclass(frozen=True)
+class Call:
+    """An operator or a function."""
+
+    name: str
+    arguments: tuple["Expression", ...]
+
+
+Expression = float | Named | Is | Call
+
+
+def call(name: str, *arguments: Expression) -> Call:
+    return Call(name, arguments)
+
+
+@lru_cache(maxsize=4 * MOST_EXPRESSIONS)
+def parse(text: str) -> Expression:
+    tokens = list(_TOKEN.finditer(text[: MOST_CHARACTERS + 1]))
+    if len(text) > MOST_CHARACTERS or len(tokens) > MOST_TOKENS:
+        raise refusal(
+            "long_expression", start=text[:30], characters=MOST_CHARACTERS, tokens=MOST_TOKENS
+        )
+    for name in (token["function"] for token in tokens if token["function"]):
+        if name.lower() not in (functions := [*OF_ONE, *OF_SEVERAL]):
+            raise refusal("no_function", expression=text, name=name, functions=functions)
+    try:
+        tree = _tree(ast.parse(" ".join(map(_as_python, tokens)), mode="eval").body)
+    except (SyntaxError, ValueError):
+        raise refusal("not_arithmetic", expression=text) from None
+    if not list(columns_in(tree)):
+        raise refusal("constant_expression", expression=text)
+    return tree
+
+
+def expressions(given: object) -> tuple[str, ...]:
+    """One text or several, each of which may list more between semicolons."""
+    texts = given if isinstance(given, list | tuple) else () if given is None else (given,)
+    return _distinct(tuple(texts))
+
+
+@lru_cache(maxsize=16)  # settings are checked again at each change
+def _distinct(texts: tuple[str, ...]) -> tuple[str, ...]:
+    parts = (re.findall(rf"(?:{_QUOTED}|[^;])+", text, re.VERBOSE) for text in texts)
+    found = [part.strip() for several in parts for part in several if part.strip()]
+    if len(found) > MOST_EXPRESSIONS:
+        raise refusal("many_expressions", given=len(found), most=MOST_EXPRESSIONS)
+    return tuple({parse(text): text for text in found}.values())
+
+
+def columns_in(tree: Expression) -> Iterator[Named | Is]:
+    if isinstance(tree, Call):
+        for argument in tree.arguments:
+            yield from columns_in(argument)
+    elif not isinstance(tree, float):
+        yield tree
+
+
+def written(tree: Expression, beside: int = 0) -> str:
+    """Text that parses to this tree. `beside` is how tightly its neighbour binds."""
+    match tree:
+        case Named(column):
+            return column if re.fullmatch(_WORD, column) else _quoted(column)
+        case Is(column, label):
+            shown = _quoted(label) if isinstance(label, str) else in_full(label)
+            own, text = 0, f"{written(Named(column))} == {shown}"
+        case Call("neg", (argument,)):
+            own, text = 3, f"-{written(argument, 4)}"
+        case Call(name, (left, right)) if name in _BINDING:
+            own, sign = _BINDING[name], f" {name} " if name in "+-" else name
+            text = written(left, own + (name == "^")) + sign + written(right, own + 1)
+        case Call(name, arguments):
+            return f"{name}({', '.join(map(written, arguments))})"
+        case _:
+            own, text = 3 if tree < 0 else 5, in_full(tree)
+    return f"({text})" if own < beside else text
+
+
+def as_factor(text: str) -> str:
+    """In brackets, if it needs them after a coefficient."""
+    tree = parse(text)
+    loose = isinstance(tree, Is) or (isinstance(tree, Call) and tree.name in ("+", "-", "neg"))
+    return f"({text})" if loose else text
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _as_python(token: re.Match[str]) -> str:
+    """Every name becomes a string, so that a column may be called `class` or `Sepal.Length`."""
+    text = token[0]
+    match token.lastgroup:
+        case "quoted":
+            return f"({text[1:-1].replace(2 * text[0], text[0])!a})"
+        case "word":
+            return f"({text!a})"  # the brackets keep two from being joined
+        case "function":
+            return text.lower()
+        case "number" if math.isfinite(float(text)):
+            return repr(float(text))
+        case "sign":
+            return text.replace("^", "**")
+    raise ValueError
+
+
+def _tree(node: ast.expr) -> Expression:
+    match node:
+        case ast.Constant(float(number)):
+            return number
+        case ast.Constant(str(column)):
+            return Named(column)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return _tree(operand)
+        case ast.UnaryOp(ast.USub(), operand):
+            return -inner if isinstance(inner := _tree(operand), float) else call("neg", inner)
+        case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
+            return call(_OPERATORS[type(operator)], _tree(left), _tree(right))
+        case ast.Compare(ast.Constant(str(column)), [ast.Eq()], [label]):
+            if isinstance(value := _tree(label), Named | float):
+                return Is(column, value.column if isinstance(value, Named) else value)
+        case ast.Call(ast.Name(name), [argument], []) if name in OF_ONE:
+            return call(name, _tree(argument))
+        case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in OF_SEVERAL:
+            return reduce(lambda left, right: call(name, left, right), map(_tree, arguments))
+    raise ValueError

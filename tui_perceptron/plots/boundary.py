@@ -1,0 +1,83 @@
+"""Where the answer changes, over two inputs."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats
+from ..model.equation import net_input_line
+from ..model.perceptron import Perceptron
+from ..options.expression import Is, Named
+from ..table.derived import Derived, evaluate
+from ..table.recipe import Recipe
+from ..table.variable import UNSEEN, label_text
+
+MOST_CLASSES = 12
+GRID = 160  # points along each axis
+
+Range = tuple[float, float]
+
+
+def borders(
+    model: Perceptron, units: Floats, axes: tuple[int, int], target: int, across: Range, up: Range
+) -> Iterator[tuple[Floats, Floats]]:
+    """Points along each border, with the other plain inputs at their means in `units`."""
+    x, y = np.meshgrid(np.linspace(*across, GRID), np.linspace(*up, GRID))
+    neurons = model.targets.spans[target]
+    intercepts, slopes = (part[neurons] for part in net_input_line(model))
+    means = units.mean(axis=0)
+    moving = _moving_units(model.inputs, means, dict(zip(axes, (x, y), strict=True)))
+    means[list(moving)] = 0.0
+    with np.errstate(all="ignore"):
+        nets = np.tensordot(slopes[:, list(moving)], np.array(list(moving.values())), 1)
+        nets += (intercepts + slopes @ means)[:, None, None]
+        if len(nets) == 1:  # it competes with the level at which the answer changes
+            level = model.activation.net_for(model.targets.cuts[neurons.start])
+            nets = np.array([nets[0], np.full_like(x, level)])
+        winners, points = nets.argmax(axis=0), np.array([x, y])
+        for first, second in combinations(range(min(len(nets), MOST_CLASSES)), 2):
+            lead, theirs = nets[first] - nets[second], np.isin(winners, (first, second))
+            turned = lead.T, theirs.T, points.transpose(0, 2, 1)
+            found = np.hstack([_crossings(lead, theirs, points), _crossings(*turned)])
+            if found.size:
+                yield found[0], found[1]
+
+
+def _crossings(lead: Floats, counted: NDArray[np.bool_], points: Floats) -> Floats:
+    """Where `lead` passes 0 between two neighbouring rows of the grid."""
+    before, after = lead[:-1], lead[1:]
+    crossed = ((before > 0) != (after > 0)) & counted[:-1] & counted[1:]
+    share = before[crossed] / (before - after)[crossed]
+    return np.asarray(points[:, :-1][:, crossed] * (1 - share) + points[:, 1:][:, crossed] * share)
+
+
+def _moving_units(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dict[int, Floats]:
+    """The values over the grid of the axes' units, and of the derived ones, which follow them."""
+    grid = next(iter(axes.values()))
+    moving = {
+        place: np.clip(values, *recipe.units[place][1:3]) if recipe.tame else values
+        for place, values in axes.items()
+    }
+
+    def value_of(derived: Derived, part: Named | Is) -> Floats:
+        source = derived.sources[part.column]
+        places, own = recipe.units_by_column.get(source.name), 0
+        if isinstance(part, Is) and source.labels:
+            own = source.place_of(label_text(part.label))
+        if not places or own == UNSEEN:
+            values = np.full_like(grid, source.median)
+        else:
+            values = moving.get(places[own], np.full_like(grid, means[places[own]]))
+        return (
+            1.0 * (values == part.label) if isinstance(part, Is) and not source.labels else values
+        )
+
+    for derived, span in recipe.derived_spans:
+        values = evaluate(derived.tree, partial(value_of, derived))
+        moving.setdefault(span.start, np.nan_to_num(values, nan=derived.variable.median))
+        if derived.variable.marks_gaps:
+            moving.setdefault(span.start + 1, 1.0 * np.isnan(values))
+    return moving

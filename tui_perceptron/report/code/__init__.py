@@ -1,0 +1,1 @@
+"""A model as code that needs nothing of this package."""

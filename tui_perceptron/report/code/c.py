@@ -1,0 +1,102 @@
+"""A model as a C99 function."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property, reduce
+
+from ...model.program import Operation, in_order
+from .language import Language, functions
+
+_TYPES = {"number": "double ", "text": "const char *", "truth": "int "}
+_OPENING = """// A single-layer perceptron, exported by tui-perceptron. It is C99; link it with -lm.
+// A gap, and an answer that cannot be given, is NAN among numbers and NULL among labels (UTF-8).
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+"""
+_LIKE = """
+static int like(const char *cell, const char *label) {
+    while (*cell == ' ') cell++;
+    for (; *label; cell++, label++)
+        if (tolower((unsigned char) *cell) != tolower((unsigned char) *label)) return 0;
+    return cell[strspn(cell, " ")] == 0;
+}
+"""
+
+
+class C(Language):
+    title, ending = "A C function", ".c"
+    SIGNS = {"all": "&&", "any": "||"}
+    SPELLINGS = functions(abs="fabs", min="fmin") | {
+        "^": "pow({all})",
+        "clip": "fmin(fmax({0}, {1}), {2})",
+        "like": "like({all})",
+        "exactly": "!strcmp({all})",
+        "number": "{0}",
+        "no_number": "isnan({0})",
+        "text": '({0} ? {0} : "")',
+        "number_lacking": "NAN",
+        "text_lacking": "NULL",
+    }
+
+    def source(self) -> str:
+        answers = self.program.answers
+        steps = (step for group in in_order([*answers.values()]) for step in group)
+        body = [f"{_TYPES[it.kind]}{it.name} = {self.spelled(it.value)};" for it in steps]
+        body.append(f"struct answers found = {{{', '.join(it.name for it in answers.values())}}};")
+        texts = {each.name for each in self.program.variables if each.is_text}
+        texts |= {name for name, step in answers.items() if step.kind == "text"}
+
+        def struct(fields: dict[str, str]) -> list[str]:
+            return [
+                f"{_TYPES['text' if name in texts else 'number']}{field};  // {self.quoted(name)}"
+                for name, field in fields.items()
+            ]
+
+        return "".join(
+            [
+                _OPENING,
+                _block("struct inputs", struct(self._fields), ";"),
+                _block("struct answers", struct(_identifiers("out", [*answers])), ";"),
+                _LIKE * any(each.is_text for each in self.program.variables),
+                _block("struct answers predict(struct inputs row)", [*body, "return found;"]),
+            ]
+        )
+
+    def quoted(self, text: str) -> str:
+        # Two question marks may begin a trigraph.
+        spelled = (
+            chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\{byte:03o}"
+            for byte in text.encode(errors="replace")
+        )
+        return '"' + re.sub(r"(?<=\?)\?", r"\\?", "".join(spelled)) + '"'
+
+    def column(self, name: str) -> str:
+        return f"row.{self._fields[name]}"
+
+    def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
+        return f"({''.join(f'{test} ? {value} : ' for test, value in pairs)}{otherwise})"
+
+    def applied(self, node: Operation) -> str:
+        if node.name == "max":
+            return reduce("fmax({}, {})".format, map(self.spelled, node.arguments))
+        return super().applied(node)
+
+    @cached_property
+    def _fields(self) -> dict[str, str]:
+        return _identifiers("in", [each.name for each in self.program.variables])
+
+
+def _identifiers(prefix: str, names: list[str]) -> dict[str, str]:
+    """The prefix keeps them clear of C's own words. They are numbered only if some would clash."""
+    stems = ["_".join(re.findall(r"[A-Za-z0-9]+", name))[:40] for name in names]
+    numbered = len({*stems, ""}) <= len(stems)
+    return {
+        name: f"{prefix}{number if numbered else ''}_{stem}"
+        for number, (name, stem) in enumerate(zip(names, stems, strict=True), 1)
+    }
+
+
+def _block(opening: str, lines: list[str], closing: str = "") -> str:
+    return f"\n{opening} {{\n" + "".join(f"    {line}\n" for line in lines) + f"}}{closing}\n"

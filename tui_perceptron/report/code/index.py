@@ -1,0 +1,16 @@
+"""The languages, by the names that users give them."""
+
+from ...model.perceptron import Perceptron
+from ...model.program import program_of
+from .c import C
+from .language import Language
+from .python import Python
+from .spreadsheet import Spreadsheet
+from .sql import Sql
+
+LANGUAGES: dict[str, type[Language]] = {"python": Python, "sql": Sql, "c": C, "excel": Spreadsheet}
+
+
+def as_code(model: Perceptron, language: str) -> Language:
+    model.require_sound()
+    return LANGUAGES[language](program_of(model))

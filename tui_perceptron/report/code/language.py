@@ -1,0 +1,80 @@
+"""What all the languages share: the walk over a program, and where brackets are needed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+from ...model.program import Assignment, Node, Operation, Program
+
+_BINDING = {"sum": 1, "+": 1, "-": 1, "*": 2, "/": 2}
+
+
+class Language(ABC):
+    SPELLINGS: ClassVar[dict[str, str]]
+    """A format for the arguments of each operation that is not written between them."""
+    SIGNS: ClassVar[dict[str, str]] = {}
+    """For one that is, if it is not spelled as it is named."""
+    title: ClassVar[str]
+    ending: ClassVar[str]
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    @abstractmethod
+    def source(self) -> str: ...
+
+    @abstractmethod
+    def quoted(self, text: str) -> str: ...
+
+    @abstractmethod
+    def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str: ...
+
+    def column(self, name: str) -> str:
+        return self.quoted(name)
+
+    def reference(self, step: Assignment) -> str:
+        return step.name
+
+    def usage(self) -> str:
+        """What the code itself has no room to say."""
+        return ""
+
+    def spelled(self, node: Node, beside: int = 0) -> str:
+        """`beside` is how tightly its neighbour binds."""
+        if isinstance(node, Assignment):
+            return self.reference(node)
+        if isinstance(node, str):
+            return self.quoted(node)
+        if not isinstance(node, Operation):
+            return f"({float(node)!r})" if node < 0 and beside > 2 else repr(float(node))
+        if (own := _BINDING.get(node.name)) is None:
+            return self.applied(node)
+        first, *others = node.arguments
+        text = self.spelled(first, own)
+        for term in (self.spelled(each, own + 1) for each in others):
+            negative = node.name == "sum" and term.startswith("-")
+            sign = "-" if negative else node.name.replace("sum", "+")
+            text += f" {sign} {term[negative:]}"
+        return f"({text})" if own < beside else text
+
+    def applied(self, node: Operation) -> str:
+        """Text that needs no brackets around it."""
+        name, arguments = node.name, node.arguments
+        if name in ("number", "text", "no_number"):
+            return self.SPELLINGS[name].format(self.column(str(arguments[0])))
+        parts = [self.spelled(each, 3 * (name == "neg")) for each in arguments]
+        if name == "cases":
+            return self.cases(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
+        if name in self.SPELLINGS:
+            return self.SPELLINGS[name].format(*parts, all=", ".join(parts))
+        return self.chained(self.SIGNS.get(name, name), parts)
+
+    def chained(self, sign: str, parts: list[str]) -> str:
+        return parts[0] if len(parts) == 1 else "(" + f" {sign} ".join(parts) + ")"
+
+
+def functions(prefix: str = "", **renamed: str) -> dict[str, str]:
+    """The spellings of those that are called with their arguments."""
+    plain = {name: prefix + name for name in ("log", "exp", "sqrt", "sin", "cos", "floor")}
+    named = plain | {name: name for name in ("abs", "min", "max")} | renamed
+    return {name: f"{function}({{all}})" for name, function in named.items()} | {"neg": "(-{0})"}

@@ -1,0 +1,40 @@
+"""Of derived inputs, and the search for them."""
+
+DERIVED_PHRASES = {
+    "long_expression": "The expression that begins {start} is too long. The limit is {tokens}"
+    " names, numbers and signs, in {characters:,} characters.",
+    "many_expressions": "There are {given:,} derived inputs, and the limit is {most}.",
+    "no_function": "{expression} cannot be used: there is no function {name}. There are"
+    " {functions:list 8}.",
+    "not_arithmetic": "{expression} is not arithmetic. Join columns and numbers with + - * / ^ and"
+    ' brackets, and quote a name that has spaces or signs: "unit price"*count.',
+    "constant_expression": "{expression} names no column, so it would be the same in every row.",
+    "no_column_to_derive": "{expression} cannot be used: there is no column {column}. There are"
+    " {columns:list 8}.",
+    "derived_from_target": "{expression} uses the target, {target}, which would give the answer"
+    " away. To learn its logarithm, {give} {--log-target:on}.",
+    "arithmetic_on_labels": "{expression} cannot be used: {column} holds labels. For 1 or 0,"
+    " compare it with one: ({example}).",
+    "no_such_label": "{expression} cannot be used: {column} has no label {label}.",
+    "never_defined": "{expression} has no value in any training row, as with the log of 0 or a"
+    " division by 0.",
+    "undefined": "{expression} has no value in {rows:count row}, and counts there as its median,"
+    " {median:brief}.",
+    "improved": "{change} with{inputs:? {inputs:count derived input}{logs:? and}}{logs:? a log"
+    " target}{stopped:?, when stopped}.",
+    "rmse_change": "RMSE {target:?of {target} }{before:brief} → {after:brief}",
+    "share_change": "{before:percent} → {after:percent} right{by_class:? by class}",
+    "separated": "{before:percent} → {after:percent} of training rows right with"
+    " {products:list 3}.",
+    "nothing_helps": "Improve added nothing: {stopped:?it was stopped before it found a gain|no"
+    " derived input did clearly better on held-out rows}.",
+    "no_products": "Improve added nothing: {needless:?the classes are linearly separable"
+    " already|it found no products that separate the classes}.",
+    "cannot_improve": "Improve added nothing, as it could not check a gain: {why}",
+    "searched": "Improve chose its inputs on these same rows, so this score flatters. For a fair"
+    " one, use {--improve:run} or test on another file.",
+    "only_in_training": "{--improve:named} applies only to training. Turn it off.",
+    "nothing_to_log": "{--log-target:named} needs a target that is numbers.",
+    "no_logarithm": "{--log-target:named} needs values above 0, but {target} goes down to"
+    " {least:brief}.",
+}
