@@ -109,7 +109,7 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
             low, high = variable.minimum, variable.maximum
             outside.append(Finding("training_range", column=variable.name, low=low, high=high))
     if outside:
-        yield Finding("outside_range", ranges=outside, tame=inputs.tame)
+        yield Finding("outside_range", ranges=outside)
 
 
 def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
@@ -124,7 +124,7 @@ def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[F
     if fills:
         yield Finding("filled", columns=fills)
     doubtful = [
-        each for each in inputs.derived if inputs.fills and not (each.is_found and inputs.tame)
+        each for each in inputs.derived if inputs.fills and not (each.is_found and each.tame)
     ]
     cells = inputs.cells(columns, rows) if doubtful else {}
     for derived in doubtful:

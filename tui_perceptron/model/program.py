@@ -92,10 +92,11 @@ class _Inputs:
         recipe = model.inputs
         self.origins = origins_of(recipe)
         self._cells: dict[str, Node] = {}
+        self._held: dict[str, Node] = {}
         self._gaps: dict[str, Node] = {}
         self._undefined: list[Node] = []
         for number, variable in enumerate(recipe.variables, 1):
-            self._read(f"x{number}", variable, recipe.tame)
+            self._read(f"x{number}", variable)
         self._units = [unit for term in recipe.terms for unit in self._units_of(term)]
         gaps = [*self._gaps.values(), *([] if recipe.fills else self._undefined)]
         self.unanswerable = _in_parts("no_answer", "all" if recipe.fills else "any", gaps, "truth")
@@ -107,7 +108,7 @@ class _Inputs:
             terms += [_op("*", slope, _op("-", unit, origin) if origin else unit)] * (slope != 0)
         return _in_parts(name, "sum", terms, "number")
 
-    def _read(self, name: str, variable: Variable, tame: bool) -> None:
+    def _read(self, name: str, variable: Variable) -> None:
         column = variable.name
         if variable.is_text:
             cell = self._cells[column] = Assignment(name, _op("text", column), "text")
@@ -116,11 +117,11 @@ class _Inputs:
             return
         gap = self._gaps[column] = _op("no_number", column)
         number = _op("number", column)
-        if tame and not variable.labels:
-            number = _op("clip", number, variable.minimum, variable.maximum)
         # Among numbers that are labels, a gap is none of them.
         filling = 1 + 2 * abs(variable.maximum) if variable.labels else variable.median
-        self._cells[column] = Assignment(name, _op("cases", gap, filling, number), "number")
+        cell = self._cells[column] = Assignment(name, _op("cases", gap, filling, number), "number")
+        held = _op("clip", cell, variable.minimum, variable.maximum)
+        self._held[column] = Assignment(f"{name}_held", held, "number")
 
     def _units_of(self, term: Term) -> Iterator[Node]:
         match term:
@@ -155,7 +156,7 @@ class _Inputs:
         """It adds to `faults` the conditions under which there is no value, innermost first."""
         match tree:
             case Named(column):
-                return self._cells[derived.sources[column].name]
+                return (self._held if derived.tame else self._cells)[derived.sources[column].name]
             case Is(column, label):
                 return self._holds(derived.sources[column], label)
             case Call(name, arguments):

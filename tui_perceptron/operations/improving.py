@@ -37,12 +37,15 @@ def improved(plain: Result, search: Search | None, stop: Stop, on_stage: OnStage
     unchanged = Finding("nothing_helps", stopped=search is None or search.share < 1)
     if search is None or (plan := search.best()) is None:
         return replace(plain, improvement=unchanged)
+    by_fold = search.for_each_fold()
+    if 2 * by_fold.count(settings) >= len(by_fold):  # the gain hangs on a few of the rows
+        return replace(plain, improvement=unchanged)
     on_stage(Stage("solving", 0.0))
     with threads_for(0):
         found = search.for_the_whole(plan, stop)
     better = _trained(plain, found, stop, on_stage)
     # Both are scored, whatever Folds says, and on the same rows.
-    scored = cross_validation(better, search.folds, search.for_each_fold(), stop, on_stage)
+    scored = cross_validation(better, search.folds, by_fold, stop, on_stage)
     before = plain.validation or cross_validation(
         plain, search.folds, [settings] * search.folds.count, stop, on_stage
     )

@@ -203,7 +203,9 @@ class Settings(OptionGroup):
         ("off", "on"), "Log target", "Learn the logarithm of each target that is a number."
     )
     tame: bool = switch(
-        ("off", "on"), "Tame", "Hold the inputs and the answers to their training range."
+        ("off", "on"),
+        "Tame",
+        "Keep derived inputs and answers in check beyond the training range.",
     )
     improve: bool = switch(
         ("off", "on"), "Improve", "Search for derived inputs that do better on new rows."

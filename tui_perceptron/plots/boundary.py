@@ -57,10 +57,7 @@ def _crossings(lead: Floats, counted: NDArray[np.bool_], points: Floats) -> Floa
 def _moving_units(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dict[int, Floats]:
     """The values over the grid of the axes' units, and of the derived ones, which follow them."""
     grid = next(iter(axes.values()))
-    moving = {
-        place: np.clip(values, *recipe.units[place][1:3]) if recipe.tame else values
-        for place, values in axes.items()
-    }
+    moving = dict(axes)
 
     def value_of(derived: Derived, part: Named | Is) -> Floats:
         source = derived.sources[part.column]
@@ -71,9 +68,9 @@ def _moving_units(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dic
             values = np.full_like(grid, source.median)
         else:
             values = moving.get(places[own], np.full_like(grid, means[places[own]]))
-        return (
-            1.0 * (values == part.label) if isinstance(part, Is) and not source.labels else values
-        )
+        if isinstance(part, Is):
+            return values if source.labels else 1.0 * (values == part.label)
+        return np.clip(values, source.minimum, source.maximum) if derived.tame else values
 
     for derived, span in recipe.derived_spans:
         values = evaluate(derived.tree, partial(value_of, derived))

@@ -8,7 +8,6 @@ from ..base.arrays import Floats
 from ..base.numbers import brief, in_full
 from ..model.equation import Equation, equations, origins_of
 from ..model.perceptron import Perceptron
-from ..table.recipe import tame_bounds
 from ..table.variable import Variable
 from .words import listed
 
@@ -60,15 +59,13 @@ class Written:
 
 def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) -> list[str]:
     lines = [each.line(most) for each in written_equations(model, digits)]
-    if model.inputs.tame:
-        ranges = [(each, (each.minimum, each.maximum)) for each in model.inputs.variables]
-        ranges += [(each, tame_bounds(each)) for each in model.targets.variables]
-        held = [
-            f"{brief(low, digits)} <= {each.name} <= {brief(high, digits)}"
-            for each, (low, high) in ranges
-            if not each.labels
-        ]
-        lines += [f"with each held to its range: {listed(held, most or len(held))}"] * bool(held)
+    if model.targets.tame:
+        used = {it.name: it for each in model.inputs.derived for it in each.sources.values()}
+        inside = [_between(it, it.minimum, it.maximum) for it in used.values() if not it.labels]
+        bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
+        answers = [_between(target, *its) for target, its in bounds if its]
+        for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):
+            lines += [f"{opening} held to: {listed(held, most or len(held))}"] * bool(held)
     return lines
 
 
@@ -89,6 +86,10 @@ def written_equations(model: Perceptron, digits: int) -> list[Written]:
         )
         for equation, target, unit in zip(cleaned, targets, model.targets.units, strict=True)
     ]
+
+
+def _between(variable: Variable, low: float, high: float) -> str:
+    return f"{brief(low, 12)} <= {variable.name} <= {brief(high, 12)}"
 
 
 def _without_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:

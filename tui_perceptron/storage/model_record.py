@@ -114,7 +114,6 @@ def model_from(stored: Record) -> Perceptron:
         settings.fills,
         tuple(derived_from(_variable_from(it), variables, settings) for it in record.derived),
         frozenset(record.only_sources),
-        settings.tame,
     )
     wanted = tuple(map(_variable_from, record.targets))
     _require(not settings.log_target or all(it.labels or it.minimum > 0 for it in wanted), "ranges")

@@ -58,6 +58,8 @@ class Derived:
     sources: Mapping[str, Variable]
     """By the names that the expression uses."""
     fills: bool
+    tame: bool
+    """Whether it takes a number beyond the training range for the nearest one within it."""
     is_found: bool
     """Whether Improve chose it."""
 
@@ -83,6 +85,8 @@ class Derived:
         gaps = np.isnan(values)
         if source.labels is None and self.fills:
             values = np.where(gaps, source.median, values) if gaps.any() else values
+        if isinstance(part, Named) and self.tame:
+            values = np.clip(values, source.minimum, source.maximum)
         if isinstance(part, Is):
             wanted = source.place_of(label_text(part.label)) if source.labels else part.label
             values = (values == wanted) * float(not source.labels or wanted != UNSEEN)
@@ -106,7 +110,7 @@ def derived_from(own: Variable, variables: Iterable[Variable], settings: Setting
             raise refusal(
                 "no_such_label", expression=own.name, column=source.name, label=part.label
             )
-    return Derived(own, sources, settings.fills, own.name in settings.found)
+    return Derived(own, sources, settings.fills, settings.tame, own.name in settings.found)
 
 
 def learn_derived(

@@ -25,7 +25,8 @@ from .variable import MOST_LABELS, Variable, learn_variable
 # A category's input lies at the limits, about four times as far out as a usual scaled number.
 CATEGORY_DECAY = 16.0
 FOUND_DECAY = 32.0
-LEEWAY = 0.1  # of a target's range, by which a tame answer may go beyond it
+# How far a tame answer may go beyond its range, in such ranges. An exponential runs off sooner.
+LEEWAY, LEEWAY_OF_LOGS = 1.0, 0.05
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,6 @@ class Recipe:
     derived: tuple[Derived, ...] = ()
     only_sources: frozenset[str] = frozenset()
     """The variables that are read for the derived inputs, and are no inputs themselves."""
-    tame: bool = False
-    """Whether a number beyond the training range is taken for the nearest one within it."""
     fills_empty_rows: bool = False
 
     @cached_property
@@ -59,10 +58,7 @@ class Recipe:
         return self.scaling.apply(self.unscaled(columns, rows))
 
     def cells(self, columns: Columns, rows: Indices | slice) -> Cells:
-        cells = {each.name: each.read(columns[each.name], rows) for each in self.variables}
-        for each in (each for each in self.variables if self.tame and not each.labels):
-            cells[each.name] = np.clip(cells[each.name], each.minimum, each.maximum)
-        return cells
+        return {each.name: each.read(columns[each.name], rows) for each in self.variables}
 
     def derived_columns(self, columns: Columns, rows: Indices | slice) -> list[Column]:
         """With a gap wherever one has no value."""
@@ -171,6 +167,8 @@ class TargetRecipe(Recipe):
     """The columns that its only target is joined from, one for each class, if it is."""
     logs: bool = False
     """Whether the neurons learn the logarithms of the numeric targets."""
+    tame: bool = False
+    """Whether its answers are held to `bounds_of`."""
 
     @property
     def sources(self) -> tuple[Variable, ...]:
@@ -211,7 +209,12 @@ class TargetRecipe(Recipe):
         return numbers
 
     def bounds_of(self, target: Variable) -> tuple[float, float] | None:
-        return tame_bounds(target) if self.tame and not target.labels else None
+        """Of a tame answer. A target that never was below 0 stays so."""
+        if target.labels or not self.tame:
+            return None
+        room = (LEEWAY_OF_LOGS if self.logs else LEEWAY) * (target.maximum - target.minimum)
+        low = target.minimum - room
+        return max(low, 0.0) if target.minimum >= 0 else low, target.maximum + room
 
     @cached_property
     def cuts(self) -> Floats:
@@ -276,7 +279,6 @@ def fit_recipe(
         settings.scale == "minmax",
         settings.fills,
         only_sources=frozenset(only_sources),
-        tame=settings.tame,
     )
     cells, derived = recipe.cells(columns, rows) if settings.expressions else {}, []
     for text in settings.expressions:
@@ -300,13 +302,6 @@ def target_recipe(
         one_hot=one_hot,
         logs=settings.log_target,
     )
-
-
-def tame_bounds(target: Variable) -> tuple[float, float]:
-    """A target that never was below 0 stays so."""
-    room = LEEWAY * (target.maximum - target.minimum)
-    low = target.minimum - room
-    return max(low, 0.0) if target.minimum >= 0 else low, target.maximum + room
 
 
 def _target_term(target: Variable, logs: bool) -> Term:

@@ -15,7 +15,7 @@ from ...table.derived import evaluate
 from ...table.terms import Cells
 from ...table.variable import Variable
 
-BENDS = {0: 3, 80: 7, 600: 15}  # of a column, from so many rows for each column
+BENDS = {0: 3, 20: 7, 200: 15}  # of a column, from so many rows for each two columns
 PEAK = 1.5  # half the width of one, in standard deviations
 FEWEST_ROWS = 5  # in which a derived input is not 0
 MOST_LABELS = 12  # of a column, the commonest
@@ -78,13 +78,18 @@ class Factors:
         return np.asarray(((self.values == low) | (self.values == high)).all(axis=1))
 
 
-def factors_of(variables: Sequence[Variable], cells: Cells, training: int) -> Factors:
+def factors_of(
+    variables: Sequence[Variable], cells: Cells, training: int, rows_in_all: int
+) -> Factors:
     """Their numbers come from the first so many rows."""
     trees, rows, columns = [], [], []
-    bends = max(most for least, most in BENDS.items() if training >= least * len(variables))
+    bends = max(most for least, most in BENDS.items() if rows_in_all >= least * len(variables) ** 2)
     for place, variable in enumerate(variables):
         values = cells[variable.name]
-        values = values if variable.labels else np.nan_to_num(values, nan=variable.median)
+        if not variable.labels:
+            values = np.nan_to_num(values, nan=variable.median).clip(
+                variable.minimum, variable.maximum
+            )
         for tree in _shapes(variable, values[:training], bends):
             if isinstance(tree, Is):
                 row = 1.0 * (values == (variable.labels or ()).index(tree.label))

@@ -8,7 +8,7 @@ from .search import Search
 
 def is_better(after: Evaluation, before: Evaluation) -> bool:
     """It has to beat the baseline too, or luck could pass for a gain on a table of noise."""
-    if len(after.unlearnt) == len(after.numbers) + len(after.classes):
+    if not _beats_baseline(after):
         return False
     if after.numbers:
         return sum(after.rmse[name] / (rmse or 1e-300) for name, rmse in before.rmse.items()) < len(
@@ -36,6 +36,17 @@ def gain_so_far(search: Search) -> Finding | None:
     else:
         change = _in_rmse(before**0.5, after**0.5, "")
     return _gain(change, plan.size, plan.logs, stopped=False)
+
+
+def _beats_baseline(scored: Evaluation) -> bool:
+    """By a standard error, on any target."""
+    if scored.numbers:
+        spreads, blind = scored.spread.rmse, scored.baseline.rmse
+        return any(rmse + spreads[name] / 2 < blind[name] for name, rmse in scored.rmse.items())
+    if scored.by_class and scored.sole_class:
+        right, spread, baseline = scored.sole_class.balanced()
+        return right - spread > baseline
+    return _right(scored) - (scored.spread.accuracy or 0) > (scored.baseline.accuracy or 0)
 
 
 def _right(scored: Evaluation) -> float:

@@ -29,6 +29,13 @@ class Growth:
     def held_nets(self) -> Floats:
         return self._fit.weights @ self._inputs[:, self.problem.training :]
 
+    def held_nets_with(self, size: int, relief: float, stop: Stop) -> Floats:
+        """From only so many of its products, and with the penalty multiplied."""
+        inputs = self._inputs[: len(self.problem.inputs) + size]
+        penalties, start = self._penalties[: len(inputs) - 1], self._fit.weights[:, : len(inputs)]
+        fit = self.problem.fitted(inputs, relief * penalties, start, stop)
+        return fit.weights @ inputs[:, self.problem.training :]
+
     def texts(self, most: int) -> tuple[str, ...]:
         return tuple(map(self.problem.factors.text, self.products[:most]))
 

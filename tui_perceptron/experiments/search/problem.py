@@ -155,7 +155,9 @@ def problem_of(
         np.hstack([each[:, np.append(0, kept + 1)].T for each in (sample.train, sample.test)]),
         recipe.decay_factors[kept],
         np.array([places.get(recipe.units[at].column, -1) for at in kept]),
-        factors_of(variables, recipe.cells(sample.input_columns, rows), len(train)),
+        factors_of(
+            variables, recipe.cells(sample.input_columns, rows), len(train), len(whole.train)
+        ),
     )
 
 

@@ -19,12 +19,13 @@ from .problem import Problem, problem_of
 
 SIZES = (0, 1, 2, 4, 8, 14, 24, 40, 70, 130, 240)
 PENALTIES = (0.5, 0.02, 0.0005)  # the decay times the rows
+RELIEFS = (0.3, 3.0)
 MOST_ROWS, MOST_OUTPUTS = 6_000, 20_000  # that a fold learns from: rows, and rows times neurons
 MOST_FOUND_CELLS = 40_000_000  # rows of the table times derived inputs
 LOPSIDED = 2  # a target's largest value over its least, below which a log changes little
 FOR_A_LIGHT_DECAY = 2.0  # over the root of the rows: what it must gain on the heaviest
-FOR_MORE_INPUTS = 0.008  # the gain that it takes to have e times as many
-LEAST_GAIN = 0.01
+FOR_MORE_INPUTS = 0.01  # the gain that it takes to have e times as many
+LEAST_GAIN, LUCK = 0.01, 3
 LEAST_ERRORS = 1
 PATIENCE = 3
 HOPELESS = 1.8
@@ -36,6 +37,8 @@ class Plan(NamedTuple):
     logs: bool
     penalty: float
     size: int
+    relief: float = 1.0
+    """What the penalty is multiplied by, once the inputs are chosen."""
 
 
 class Trial(NamedTuple):
@@ -77,7 +80,7 @@ class Search:
 
         best = min(losses, key=cost)
         gain = plain.mean() - losses[best].mean()
-        clear = gain > LEAST_GAIN * plain.mean() + ROUNDING
+        clear = gain > (LEAST_GAIN + LUCK / len(plain)) * plain.mean() + ROUNDING
         return best if clear and is_lower(losses[best], plain, LEAST_ERRORS) else None
 
     def for_the_whole(self, plan: Plan, stop: Stop) -> Settings:
@@ -111,7 +114,7 @@ class Search:
             settings.automatic and self.sample.inputs.minmax and self.sample.activation == f
         )
         if found.found and settings.decay is None and as_searched:
-            decay = plan.penalty / rows * (1 if f.is_linear else f.high - f.low)
+            decay = plan.penalty * plan.relief / rows * (1 if f.is_linear else f.high - f.low)
             return replace(found, decay=float(f"{decay:.2g}"))
         return found
 
@@ -132,14 +135,19 @@ def searching(sample: Sample, settings: Settings, folds: Folds, stop: Stop) -> I
                 continue
             for growth in growths:
                 growth.grow(size, stop)
-            trials[Plan(*way, size)] = _tried(growths)
+            trials[Plan(*way, size)] = _tried(growths, [each.held_nets for each in growths])
             if size:
                 yield replace(search, trials=dict(trials), share=step / len(sizes))
+    if (best := replace(search, trials=trials).best()) and best.size:
+        for plan in (best._replace(relief=each) for each in RELIEFS):
+            growths = search.growths[plan[:2]]
+            nets = [each.held_nets_with(plan.size, plan.relief, stop) for each in growths]
+            trials[plan] = _tried(growths, nets)
     yield replace(search, trials=trials, share=1.0)
 
 
-def _tried(growths: list[Growth]) -> Trial:
-    pairs = [(each.problem, each.held_nets) for each in growths]
+def _tried(growths: list[Growth], nets: list[Floats]) -> Trial:
+    pairs = [(each.problem, its) for each, its in zip(growths, nets, strict=True)]
     return Trial(
         np.concatenate([problem.held_losses(nets) for problem, nets in pairs]),
         np.concatenate(

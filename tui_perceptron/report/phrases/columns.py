@@ -63,8 +63,7 @@ COLUMN_PHRASES = {
     " {targets:count target}, but {table} has {columns:count column} and no names to match them"
     " by.",
     "training_range": "{column} ({low:brief 6} to {high:brief 6})",
-    "outside_range": "Outside the training range, so {tame:?taken at its nearest end|less certain}:"
-    " {ranges:list 3}.",
+    "outside_range": "Outside the training range, so less certain: {ranges:list 3}.",
     "unseen_labels": "{is_target:?Classes not seen in training count as wrong|Not seen in"
     " training, so taken as an average {column}}: {labels:list}.",
     "respelled_labels": "Taken for the model's labels of {column}: {groups:join ; }.",
