@@ -8,7 +8,7 @@ from ..base.stop import Stop
 from ..base.threads import threads_for
 from ..options.settings import Settings
 from .least_squares import MOST_SOLVED_COLUMNS, is_too_large, least_squares
-from .logistic import logistic_weights
+from .logistic import FINE, logistic_weights
 from .ridge import ridge_weights
 from .sample import Sample
 from .weights import accuracy
@@ -49,10 +49,10 @@ def is_last_resort(sample: Sample, settings: Settings, by_rule: Floats) -> bool:
     return undecided and accuracy(sample, by_rule) < 1
 
 
-def exact_weights(sample: Sample, stop: Stop) -> Floats:
+def exact_weights(sample: Sample, stop: Stop, tolerance: float = FINE) -> Floats:
     with threads_for(sample.train.size):
         if not sample.activation.is_linear:
-            return logistic_weights(sample, stop)
+            return logistic_weights(sample, tolerance, stop)
         solution = least_squares(sample, stop) if sample.is_plain else None
         return solution.weights if solution else ridge_weights(sample)
 

@@ -15,7 +15,7 @@ LEAST_PENALTY = 1e-4  # in all: without it, separable classes have no best weigh
 MOST_NEWTON_WEIGHTS = 200  # a step costs the square of this for each row
 MOST_STEPS = 300
 REMEMBERED_STEPS = 10
-ROUGH, FINE = 1e-4, 1e-10  # the share of the loss that may be left to gain
+ROUGH, FOR_A_SCORE, FINE = 1e-4, 1e-5, 1e-10  # the share of the loss that may be left to gain
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +111,13 @@ class Regression:
         objective, gradient, chances = self._measured(weights, penalties)
         # On whitened inputs, the loss curves about this much along each.
         curvature = np.mean(chances * (1 - chances)) + penalties
-        history = deque[tuple[Floats, Floats]](maxlen=REMEMBERED_STEPS)
+        history = deque[tuple[Floats, Floats, Floats]](maxlen=REMEMBERED_STEPS)
         for _ in range(MOST_STEPS):
             stop.check()
             step = _remembering_step(gradient, curvature, history)
             moved, lower, turned, _ = self._down(weights, step, objective, penalties)
-            history.append((moved - weights, turned - gradient))
+            move, turn = (it.reshape(len(it), -1) for it in (moved - weights, turned - gradient))
+            history.append((move, turn, np.maximum(_dots(move, turn), 1e-30)))
             near = objective - lower <= max(tolerance, 1e-7) * lower.mean()
             weights, objective, gradient = moved, lower, turned
             if near.all():
@@ -125,25 +126,26 @@ class Regression:
 
 
 def _remembering_step(
-    gradient: Floats, curvature: Floats, history: deque[tuple[Floats, Floats]]
+    gradient: Floats, curvature: Floats, history: deque[tuple[Floats, Floats, Floats]]
 ) -> Floats:
     """L-BFGS's two loops, from the last moves of the weights and the gradient's turns."""
-
-    def dot(one: Floats, other: Floats) -> Floats:
-        return np.asarray(np.einsum("fkn,fkn->f", one, other)[:, None, None])
-
-    bends = [np.maximum(dot(*pair), 1e-30) for pair in history]
-    step, shares = gradient.copy(), []
-    for (move, turn), bend in zip(reversed(history), reversed(bends), strict=True):
-        shares.append(dot(move, step) / bend)
+    step, shares = gradient.reshape(len(gradient), -1).copy(), []
+    curvature = np.tile(curvature, gradient.shape[1])
+    for move, turn, bend in reversed(history):
+        shares.append(_dots(move, step) / bend)
         step -= shares[-1] * turn
     step /= curvature
     if history:
-        turn = history[-1][1]
-        step *= bends[-1] / np.maximum(dot(turn, turn / curvature), 1e-30)
-    for (move, turn), bend in zip(history, bends, strict=True):
-        step += (shares.pop() - dot(turn, step) / bend) * move
+        _, turn, bend = history[-1]
+        step *= bend / np.maximum(_dots(turn, turn / curvature), 1e-30)
+    for move, turn, bend in history:
+        step += (shares.pop() - _dots(turn, step) / bend) * move
     return step
+
+
+def _dots(one: Floats, other: Floats) -> Floats:
+    """For each fit."""
+    return np.asarray(np.vecdot(one, other))[:, None]
 
 
 def regressions(sample: Sample, inputs: Whitened, used: NDArray[np.bool_]) -> list[Regression]:
@@ -161,11 +163,11 @@ def penalties_for(sample: Sample, inputs: Whitened, decay: float) -> Floats:
     return decay / (f.high - f.low) / f.alpha / inputs.variances
 
 
-def logistic_weights(sample: Sample, stop: Stop) -> Floats:
+def logistic_weights(sample: Sample, tolerance: float, stop: Stop) -> Floats:
     inputs = whitened(sample)
     penalties = penalties_for(sample, inputs, sample.decay)
     each_target = regressions(sample, inputs, np.ones((1, len(sample.train)), dtype=bool))
-    solved = np.vstack([_from_scratch(each, penalties, FINE, stop)[0] for each in each_target])
+    solved = np.vstack([_from_scratch(each, penalties, tolerance, stop)[0] for each in each_target])
     return inputs.weights_for_inputs(solved[:, 0], solved[:, 1:]) / sample.activation.alpha
 
 

@@ -27,9 +27,8 @@ FOR_A_LIGHT_DECAY = 2.0  # over the root of the rows: what it must gain on the h
 FOR_MORE_INPUTS = 0.01  # the gain that it takes to have e times as many
 LEAST_GAIN, LUCK = 0.01, 3
 LEAST_ERRORS = 1
-PATIENCE = 3
-HOPELESS = 1.8
-FEW, NO_WORSE = 24, 1.1
+FEWEST_TRIED, FEW = 4, 24  # of the sizes
+OVERFITTED, HOPELESS = 1.1, 1.8  # times a loss
 ROUNDING = 1e-9  # a loss below it is no loss
 
 
@@ -157,17 +156,30 @@ def _tried(growths: list[Growth], nets: list[Floats]) -> Trial:
 
 
 def _is_promising(trials: dict[Plan, Trial], way: tuple[bool, float], sizes: list[int]) -> bool:
-    """Whether it has been followed so far, and has gained something of late."""
-    if Plan(*way, sizes[-1]) not in trials:
+    """Whether it has been followed so far, and more inputs may yet make it the best."""
+    if Plan(*way, size := sizes[-1]) not in trials:
         return False
-    losses = [trials[Plan(*way, size)].losses.mean() for size in sizes]
-    rivals = [trial.losses.mean() for plan, trial in trials.items() if plan.size <= sizes[-1]]
-    if len(sizes) > 2 * PATIENCE and losses[-1] > HOPELESS * min(rivals):
-        return False
-    earlier = min(losses[:-PATIENCE], default=math.inf)
-    if sizes[-1] < FEW and ROUNDING < losses[-1] < NO_WORSE * earlier:
-        return True  # some products pay only once several are in
-    return bool(min(losses[-PATIENCE:]) < (1 - FOR_MORE_INPUTS) * earlier - ROUNDING)
+    *earlier, last = (float(trials[Plan(*way, each)].losses.mean()) for each in sizes)
+    if last < ROUNDING or size < FEWEST_TRIED:
+        return last >= ROUNDING
+    for rival in (plan for plan in trials if plan.size == size and plan[:2] != way):
+        if last > _leeway(Plan(*way, size), rival) * trials[rival].losses.mean():
+            return False
+    if size < FEW:  # some products pay only once several are in
+        return last < OVERFITTED * min(earlier)
+    lately = last if size > 2 * FEW else min(last, earlier.pop())
+    return lately < (1 - FOR_MORE_INPUTS) * min(earlier)
+
+
+def _leeway(plan: Plan, rival: Plan) -> float:
+    """How far behind a rival of the same size it may be, and still catch up."""
+    if plan.size < FEW // 2:
+        return math.inf
+    if plan.logs != rival.logs:
+        return OVERFITTED if plan.penalty == rival.penalty and plan.size >= FEW else math.inf
+    if plan.penalty < rival.penalty:  # a lighter one only overfits more as it grows
+        return 1.0
+    return HOPELESS if plan.size < 2 * FEW else math.sqrt(HOPELESS)
 
 
 def _forms(sample: Sample, settings: Settings) -> list[bool]:
