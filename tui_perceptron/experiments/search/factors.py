@@ -16,6 +16,7 @@ from ...table.terms import Cells
 from ...table.variable import Variable
 
 BENDS = {0: 3, 20: 7, 200: 15}  # of a column, from so many rows for each two columns
+ALIKE = 0.6  # a correlation
 PEAK = 1.5  # half the width of one, in standard deviations
 FEWEST_ROWS = 5  # in which a derived input is not 0
 MOST_LABELS = 12  # of a column, the commonest
@@ -84,28 +85,64 @@ def factors_of(
     """Their numbers come from the first so many rows."""
     trees, rows, columns = [], [], []
     bends = max(most for least, most in BENDS.items() if rows_in_all >= least * len(variables) ** 2)
-    for place, variable in enumerate(variables):
-        values = cells[variable.name]
-        if not variable.labels:
-            values = np.nan_to_num(values, nan=variable.median).clip(
-                variable.minimum, variable.maximum
-            )
-        for tree in _shapes(variable, values[:training], bends):
-            if isinstance(tree, Is):
-                row = 1.0 * (values == (variable.labels or ()).index(tree.label))
-            else:
-                row = evaluate(tree, lambda _, values=values: values)  # type: ignore[misc]
-            used = np.count_nonzero(row[:training])
-            if used >= FEWEST_ROWS and 1e-40 < (size := np.abs(row).max()) < 1e40 and _fits(tree):
-                trees.append(tree)
-                rows.append(row / size)
-                columns.append(place)
+    held = {each.name: _as_derived_inputs_see(each, cells[each.name]) for each in variables}
+    labels = {each.name: each.labels or () for each in variables}
+
+    def value_of(part: Named | Is) -> Floats:
+        values = held[part.column]
+        return (
+            1.0 * (values == labels[part.column].index(part.label))
+            if isinstance(part, Is)
+            else values
+        )
+
+    seen = {name: values[:training] for name, values in held.items()}
+    shapes = [
+        (at, tree)
+        for at, each in enumerate(variables)
+        for tree in _shapes(each, seen[each.name], bends)
+    ]
+    for place, tree in (*shapes, *_contrasts(variables, seen)):
+        row = evaluate(tree, value_of)
+        used = np.count_nonzero(row[:training])
+        if used >= FEWEST_ROWS and 1e-40 < (size := np.abs(row).max()) < 1e40 and _fits(tree):
+            trees.append(tree)
+            rows.append(row / size)
+            columns.append(place)
     length = len(next(iter(cells.values())))
     return Factors(trees, np.reshape(rows, (-1, length)), np.array(columns, dtype=np.int64))
 
 
 def less(tree: Expression, number: float) -> Expression:
     return call("-" if number > 0 else "+", tree, abs(number)) if number else tree
+
+
+def _as_derived_inputs_see(variable: Variable, values: Floats) -> Floats:
+    if variable.labels:
+        return values
+    return np.nan_to_num(values, nan=variable.median).clip(variable.minimum, variable.maximum)
+
+
+def _contrasts(variables: Sequence[Variable], seen: Cells) -> Iterator[tuple[int, Expression]]:
+    """Of two columns that go together, what one has that the other does not explain."""
+    places = [
+        at for at, it in enumerate(variables) if not it.labels and len(np.unique(seen[it.name])) > 2
+    ]
+    if len(places) < 2:
+        return
+    names = [variables[at].name for at in places]
+    likeness = np.corrcoef([seen[name] for name in names]) - np.eye(len(names))
+    pairs = {tuple(sorted(pair)) for pair in enumerate(np.abs(likeness).argmax(axis=1).tolist())}
+    for first, second in sorted(pairs):
+        if not ALIKE < abs(r := likeness[first, second]) < 1 - 1e-9:
+            continue
+        one, other = seen[names[first]], seen[names[second]]
+        ratio = one.std() / other.std()
+        slope = round_near(abs(r) * ratio, ratio * (1 - r * r) ** 0.5 / 4)
+        part = Named(names[second]) if slope == 1 else call("*", slope, Named(names[second]))
+        rest = one - np.sign(r) * slope * other
+        tree = call("-" if r > 0 else "+", Named(names[first]), part)
+        yield places[first], less(tree, round_near(rest.mean(), rest.std() / 4))
 
 
 def _shapes(variable: Variable, values: Floats, bends: int) -> Iterator[Expression]:

@@ -101,7 +101,7 @@ class Growth:
             | {product for product in self.products if len(product) < MOST_FACTORS}
         )
         every = np.arange(len(factors.trees))
-        found = self._best_products(parents, every, SHORTLIST + more)
+        found = self._best_products(parents, every, SHORTLIST + 4 * more)
         if len(weak := strongest[PARENTS:]):  # two may matter only together, as in XOR
             found |= self._best_products([(at,) for at in weak.tolist()], weak, 5)
         alone = factors.alone
