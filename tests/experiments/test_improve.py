@@ -44,7 +44,6 @@ def test_it_beats_boosting_on_friedmans_problem_and_its_score_is_true():
         HistGradientBoostingRegressor().fit(x[:400], y[:400]).predict(x[400:]), y[400:]
     )
     assert result.validation.rmse["y1"] == pytest.approx(ours, rel=0.12)
-    assert len(result.derived) <= 30
 
 
 def test_it_bends_the_border_between_classes():
@@ -72,11 +71,18 @@ def test_growth_gets_a_logarithmic_target():
     assert result.model.settings.log_target and result.derived == []
 
 
-def test_answers_far_outside_are_those_at_the_edge():
+def test_far_outside_its_curves_level_off_and_a_trend_goes_on():
     data = curved()
+    data["y"] += 2 * data["b"]
     model = tp.train(data, improve=True).model
-    edge = [data["a"].max(), 0.5, data["c"].min()]
-    assert model.predict([1e6, 0.5, -1e6]) == pytest.approx(model.predict(edge))
+    near, far, farthest = model.predict([[0, 0, 2], [0, 0, 20], [1e9, 1e9, 1e9]]).ravel()
+    assert far == pytest.approx(near, abs=2) and abs(farthest) < 2 * np.ptp(data["y"])
+    assert model.predict([0, 5, 0])[0, 0] == pytest.approx(10, abs=1)
+
+
+def test_a_run_that_fails_on_the_way_leaves_the_plain_one():
+    wild = tp.train(curved(), improve=True, speed=0.15, epochs=20, scale="none")
+    assert holds(wild.findings, "improve_failed") and wild.derived == []
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -72,7 +72,12 @@ def test_a_logarithmic_target_grows_and_a_tame_one_does_not():
     assert result.model.predict([[12]])[0, 0] == pytest.approx(3 * math.exp(6))
     assert math.isfinite(result.model.test({"t": [1, 2], "y": [0, -1]}).error)
     tp.save(tp.train(growth, log_target=True, tame=True).model, "m.json")
-    assert tp.load("m.json").predict([[12], [-99]]).ravel() == pytest.approx(3 * np.exp([4, 0.5]))
+    assert growth["y"].max() < tp.load("m.json").predict([[99]])[0, 0] < 1.1 * growth["y"].max()
+
+
+def test_tame_derived_inputs_stay_at_the_edge_of_the_training_range():
+    tp.save(tp.train(FORMULA, derive="log(u); v^2", tame=True).model, "m.json")
+    assert tp.load("m.json").predict([-5, 40])[0, 0] == pytest.approx(2 - 9)
 
 
 @pytest.mark.parametrize(

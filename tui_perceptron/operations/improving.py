@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from ..base.errors import InputError
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
 from ..base.threads import threads_for
@@ -18,24 +19,40 @@ from ..learning.weights import accuracy
 from ..options.settings import Settings
 
 
-def search_from(plain: Result, stop: Stop, on_search: Callable[[Search], object]) -> Search | None:
-    """As far as it got before any Stop. None on a table that is too small for it."""
-    sample, settings, latest = plain.sample, plain.model.settings, None
-    if why_no_holding_out(sample, FEWEST_SCORED_ROWS):
-        return None
-    with threads_for(0), suppress(StoppedError):
-        for latest in searching(sample, settings, folds_for(sample, settings), stop):
-            on_search(latest)
+def search_from(
+    plain: Result, stop: Stop, on_search: Callable[[Search], object]
+) -> Search | Finding:
+    """As far as it got before any Stop, or why there is none."""
+    sample, settings = plain.sample, plain.model.settings
+    if why := why_no_holding_out(sample, FEWEST_SCORED_ROWS):
+        return Finding("cannot_improve", why=why)
+    latest: Search | Finding = Finding("nothing_helps", stopped=True)
+    try:
+        with threads_for(0), suppress(StoppedError):
+            for latest in searching(sample, settings, folds_for(sample, settings), stop):
+                on_search(latest)
+    except InputError as error:
+        return _failure(error)
     return latest
 
 
-def improved(plain: Result, search: Search | None, stop: Stop, on_stage: OnStage) -> Result:
+def improved(plain: Result, search: Search | Finding, stop: Stop, on_stage: OnStage) -> Result:
     """The better run, or the plain one with the reason why there is none."""
-    sample, settings = plain.sample, plain.model.settings
-    if why := why_no_holding_out(sample, FEWEST_SCORED_ROWS):
-        return _separated(plain, why, stop, on_stage)
-    unchanged = Finding("nothing_helps", stopped=search is None or search.share < 1)
-    if search is None or (plan := search.best()) is None:
+    try:
+        if isinstance(search, Search):
+            return _carried_out(plain, search, stop, on_stage)
+        if search.kind == "cannot_improve" and plain.sample.targets.only_classes:
+            return _separated(plain, stop, on_stage)
+    except InputError as error:
+        return replace(plain, improvement=_failure(error))
+    except StoppedError:
+        return replace(plain, improvement=Finding("nothing_helps", stopped=True))
+    return replace(plain, improvement=search)
+
+
+def _carried_out(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -> Result:
+    settings, unchanged = plain.model.settings, Finding("nothing_helps", stopped=search.share < 1)
+    if (plan := search.best()) is None:
         return replace(plain, improvement=unchanged)
     by_fold = search.for_each_fold()
     if 2 * by_fold.count(settings) >= len(by_fold):  # the gain hangs on a few of the rows
@@ -52,18 +69,20 @@ def improved(plain: Result, search: Search | None, stop: Stop, on_stage: OnStage
     if not is_better(scored, before):
         return replace(plain, improvement=unchanged)
     gain = gain_between(before, scored, found, stopped=search.share < 1)
-    return replace(better, validation=scored, plain=plain, improvement=gain)
+    return replace(
+        better, validation=scored, plain=replace(plain, validation=before), improvement=gain
+    )
 
 
-def _separated(plain: Result, why: Finding, stop: Stop, on_stage: OnStage) -> Result:
+def _separated(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
     sample, settings = plain.sample, plain.model.settings
-    if not sample.targets.only_classes:
-        return replace(plain, improvement=Finding("cannot_improve", why=why))
     products = separating_products(sample, settings, stop)
     if not products:
         return replace(plain, improvement=Finding("no_products", needless=products is not None))
     better = _trained(plain, settings.with_found(products), stop, on_stage)
     before, after = (accuracy(each.sample, each.model.weights) for each in (plain, better))
+    if after <= before:  # the run's own settings may not get there
+        return replace(plain, improvement=Finding("no_products", needless=False))
     gain = Finding("separated", before=before, after=after, products=list(products))
     return replace(
         better,
@@ -81,3 +100,9 @@ def _trained(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -
         result := train_to_end(tuned(sample, settings, stop, on_stage), settings, stop)
     ).model.require_sound()
     return result
+
+
+def _failure(error: InputError) -> Finding:
+    if error.finding is None:
+        raise error
+    return Finding("improve_failed", why=error.finding)

@@ -8,8 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..base.errors import refusal
-from ..base.findings import Finding
-from ..base.stop import OnStage, Stop, StoppedError, ignore
+from ..base.stop import OnStage, Stop, ignore
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.search.search import Search
 from ..experiments.study import Study, make_study
@@ -51,10 +50,7 @@ def run_training(
         return plain
     search = search_from(plain, stop, on_search)
     with stop.deferred():
-        try:
-            result = improved(plain, search, stop, on_stage)
-        except StoppedError:
-            result = replace(plain, improvement=Finding("nothing_helps", stopped=True))
+        result = improved(plain, search, stop, on_stage)
     on_progress(result)
     return result
 

@@ -31,6 +31,7 @@ DERIVED_PHRASES = {
     "no_products": "Improve added nothing: {needless:?the classes are linearly separable"
     " already|it found no products that separate the classes}.",
     "cannot_improve": "Improve added nothing, as it could not check a gain: {why}",
+    "improve_failed": "Improve added nothing, as one of its runs failed. {why}",
     "searched": "Improve chose its inputs on these same rows, so this score flatters. For a fair"
     " one, use {--improve:run} or test on another file.",
     "only_in_training": "{--improve:named} applies only to training. Turn it off.",

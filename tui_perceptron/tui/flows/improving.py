@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from ...base.findings import Finding
 from ...base.stop import Stage, Stop
 from ...experiments.history import Setup
 from ...experiments.search.gains import gain_so_far
@@ -40,7 +41,7 @@ def _search(context: FlowContext, plain: Result) -> None:
     context.begin(Job("Improving", partial(search_from, plain), finish, progressed, on_stop=finish))
 
 
-def _finish(context: FlowContext, plain: Result, search: Search | None) -> None:
+def _finish(context: FlowContext, plain: Result, search: Search | Finding) -> None:
     state, opened = context.state, context.require_table()
     roles = plain.sample.roles
 
@@ -56,7 +57,7 @@ def _finish(context: FlowContext, plain: Result, search: Search | None) -> None:
                 training.conclude(context, result, run.setup, run.number, run.command)
             return
         # A search that was stopped cannot be repeated, but what it found can.
-        whole = search is None or search.share == 1
+        whole = isinstance(search, Finding) or search.share == 1
         state.settings = settings = result.model.settings
         asked = replace(plain.model.settings, improve=True) if whole else settings
         command = command_line("train", opened, roles, asked)

@@ -21,7 +21,14 @@ from ..state import Status, Tone
 from ..voice import FOR_APP
 
 _TONES: dict[str, Tone] = {"reached": "good", "settled": "good", "diverged": "error"}
-IMPROVEMENTS = ("improved", "separated", "nothing_helps", "no_products", "cannot_improve")
+_IMPROVEMENTS = (
+    "improved",
+    "separated",
+    "nothing_helps",
+    "no_products",
+    "cannot_improve",
+    "improve_failed",
+)
 
 
 class _SoFar(NamedTuple):
@@ -119,9 +126,9 @@ def announce(context: FlowContext, run: Run) -> None:
     elif any(note.kind == "unscored" for note in run.notes):
         line = f"Not scored · {line}"
     detail = "The best weights so far are kept." if model.outcome == "stopped" else ""
-    if improvement := next((note for note in run.notes if note.kind in IMPROVEMENTS), None):
+    if improvement := next((note for note in run.notes if note.kind in _IMPROVEMENTS), None):
         line, detail = FOR_APP.words(improvement).removesuffix("."), line
-        if not model.settings.is_improved:
+        if improvement.kind not in ("improved", "separated"):
             line, detail = detail, f"{line}."
         elif run.diagnosis and run.diagnosis.doubts:
             detail = ""  # so that the verdict shows

@@ -1,0 +1,99 @@
+"""Improve, beside scikit-learn's gradient boosting: held-out error, and time."""
+
+import multiprocessing
+import resource
+import statistics
+import warnings
+from functools import partial
+
+import numpy as np
+from sklearn import datasets
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.model_selection import KFold, cross_val_score
+
+import tui_perceptron as tp
+
+from .common import header, medians, row, seconds
+
+# name, inputs and target, whether it is classes
+TABLES = [
+    ("Friedman 1", datasets.make_friedman1(500, noise=1, random_state=1), False),
+    ("Friedman 2", datasets.make_friedman2(500, noise=100, random_state=1), False),
+    ("Friedman 3", datasets.make_friedman3(500, noise=0.1, random_state=1), False),
+    ("Diabetes", datasets.load_diabetes(return_X_y=True), False),
+    ("Moons", datasets.make_moons(500, noise=0.25, random_state=1), True),
+    ("Shells", datasets.make_gaussian_quantiles(n_samples=900, n_features=6, random_state=1), True),
+    (
+        "Clusters",
+        datasets.make_classification(1_000, 12, n_informative=6, n_classes=4, random_state=1),
+        True,
+    ),
+    ("Breast cancer", datasets.load_breast_cancer(return_X_y=True), True),
+]
+LARGE = [(1_000_000, 20, False), (1_000_000, 20, True), (10_000, 785, False), (10_000, 785, True)]
+
+
+def boosting(classes):
+    return (HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor)(
+        random_state=0
+    )
+
+
+def held_out(x, y, classes):
+    """The errors of the plain layer, Improve and boosting, and the median inputs kept."""
+    answers, kept = np.empty((3, len(y))), []
+    for train, test in KFold(5, shuffle=True, random_state=0).split(x):
+        result = tp.train(x[train], y[train], classes=classes, improve=True)
+        kept.append(len(result.derived))
+        models = (
+            (result.plain or result).model,
+            result.model,
+            boosting(classes).fit(x[train], y[train]),
+        )
+        answers[:, test] = [np.ravel(each.predict(x[test])) for each in models]
+    errors = (
+        (answers != y).mean(axis=1) if classes else np.sqrt(np.square(answers - y).mean(axis=1))
+    )
+    return [f"{it:.1%}" if classes else f"{it:.3g}" for it in errors], statistics.median(kept)
+
+
+def compare():
+    header(
+        "Table",
+        "Rows x inputs",
+        "Plain",
+        "Improve",
+        "Boosting",
+        "Inputs kept",
+        "Our time",
+        "Theirs",
+    )
+    for name, (x, y), classes in TABLES:
+        errors, kept = held_out(x, y, classes)
+        times = medians(
+            partial(tp.train, x, y, classes=classes, improve=True),
+            partial(cross_val_score, boosting(classes), x, y),
+        )
+        row(name, f"{len(x):,} x {x.shape[1]}", *errors, kept, *(f"{it:.1f} s" for it in times))
+
+
+def time_and_memory(rows, inputs, classes, improve):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, inputs))
+    y = x[:, 0] * x[:, 1] + np.sin(2 * x[:, 2]) + x[:, 3] + random.normal(0, 0.5, rows)
+    took = seconds(partial(tp.train, x, y > 0 if classes else y, improve=improve))
+    return f"{took:.0f} s, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB"
+
+
+def large():
+    header("Rows x inputs", "Target", "Plain", "With Improve")
+    with multiprocessing.get_context("forkserver").Pool(1, maxtasksperchild=1) as apart:
+        for rows, inputs, classes in LARGE:
+            costs = (apart.apply(time_and_memory, (rows, inputs, classes, it)) for it in (0, 1))
+            row(f"{rows:,} x {inputs}", "two classes" if classes else "a number", *costs)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", tp.InputWarning)
+    compare()
+    large()
