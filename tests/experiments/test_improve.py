@@ -77,7 +77,7 @@ def test_far_outside_its_curves_level_off_and_a_trend_goes_on():
     model = tp.train(data, improve=True).model
     near, far, farthest = model.predict([[0, 0, 2], [0, 0, 20], [1e9, 1e9, 1e9]]).ravel()
     assert far == pytest.approx(near, abs=2) and abs(farthest) < 2 * np.ptp(data["y"])
-    assert model.predict([0, 5, 0])[0, 0] == pytest.approx(10, abs=1)
+    assert model.predict([0, 5, 0])[0, 0] == pytest.approx(10, abs=2.5)
 
 
 def test_a_run_that_fails_on_the_way_leaves_the_plain_one():

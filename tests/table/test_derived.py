@@ -75,9 +75,11 @@ def test_a_logarithmic_target_grows_and_a_tame_one_does_not():
     assert growth["y"].max() < tp.load("m.json").predict([[99]])[0, 0] < 1.1 * growth["y"].max()
 
 
-def test_tame_derived_inputs_stay_at_the_edge_of_the_training_range():
+def test_tame_derived_inputs_stop_just_beyond_the_training_range():
     tp.save(tp.train(FORMULA, derive="log(u); v^2", tame=True).model, "m.json")
-    assert tp.load("m.json").predict([-5, 40])[0, 0] == pytest.approx(2 - 9)
+    assert tp.load("m.json").predict([-5, 40])[0, 0] == pytest.approx(
+        2 + 3 * math.log(0.65) - 3.3**2
+    )
 
 
 @pytest.mark.parametrize(

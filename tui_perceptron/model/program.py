@@ -17,7 +17,7 @@ from .perceptron import Perceptron
 GAP_MARKS = ("", "?", "NA", "N/A")
 TERMS_A_STEP = 40  # compilers, databases and spreadsheets all limit an expression
 
-Kind = Literal["number", "text", "truth"]
+ValueKind = Literal["number", "text", "truth"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Operation:
 class Assignment:
     name: str
     value: "Node"
-    kind: Kind
+    kind: ValueKind
 
 
 Node = float | str | Operation | Assignment
@@ -62,7 +62,7 @@ def program_of(model: Perceptron) -> Program:
     answers: dict[str, Assignment] = {}
     for target, span in zip(model.targets.variables, model.targets.spans, strict=True):
         sums = [inputs.total(f"s{at + 1}", lines[at]) for at in range(span.start, span.stop)]
-        kind: Kind = "text" if target.is_text else "number"
+        kind: ValueKind = "text" if target.is_text else "number"
         answer = _answer(model, target, lines[span.start], sums)
         value = _op("cases", inputs.unanswerable, _op(f"{kind}_lacking"), answer)
         answers[target.name] = Assignment(f"y{len(answers) + 1}", value, kind)
@@ -120,7 +120,7 @@ class _Inputs:
         # Among numbers that are labels, a gap is none of them.
         filling = 1 + 2 * abs(variable.maximum) if variable.labels else variable.median
         cell = self._cells[column] = Assignment(name, _op("cases", gap, filling, number), "number")
-        held = _op("clip", cell, variable.minimum, variable.maximum)
+        held = _op("clip", cell, *variable.tame_range)
         self._held[column] = Assignment(f"{name}_held", held, "number")
 
     def _units_of(self, term: Term) -> Iterator[Node]:
@@ -211,7 +211,7 @@ def _answer(model: Perceptron, target: Variable, line: Equation, sums: list[Assi
     return _op("clip", number, *bounds) if bounds else number
 
 
-def _in_parts(name: str, operation: str, terms: Sequence[Node], kind: Kind) -> Assignment:
+def _in_parts(name: str, operation: str, terms: Sequence[Node], kind: ValueKind) -> Assignment:
     if len(terms) > TERMS_A_STEP:
         terms = [
             Assignment(f"{name}_{part}", _op(operation, *terms[at : at + TERMS_A_STEP]), kind)

@@ -52,14 +52,14 @@ def improved(plain: Result, search: Search | Finding, stop: Stop, on_stage: OnSt
 
 def _carried_out(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -> Result:
     settings, unchanged = plain.model.settings, Finding("nothing_helps", stopped=search.share < 1)
-    if (plan := search.best()) is None:
+    if (scheme := search.best()) is None:
         return replace(plain, improvement=unchanged)
     by_fold = search.for_each_fold()
     if 2 * by_fold.count(settings) >= len(by_fold):  # the gain hangs on a few of the rows
         return replace(plain, improvement=unchanged)
     on_stage(Stage("solving", 0.0))
     with threads_for(0):
-        found = search.for_the_whole(plan, stop)
+        found = search.for_the_whole(scheme, stop)
     better = _trained(plain, found, stop, on_stage)
     # Both are scored, whatever Folds says, and on the same rows.
     scored = cross_validation(better, search.folds, by_fold, stop, on_stage)

@@ -14,7 +14,7 @@ from .figure import Axis, Figure, Series, style
 MOST_PLOTTED_ROWS = 300
 MOST_BINNED_ROWS = 20_000
 AVERAGED_CELLS = 20_000  # rows times inputs, for each point of the curve
-POINTS, BINS, MOST_LABELS = 60, 12, 30
+POINTS, BINS, MOST_SHOWN_LABELS = 60, 12, 30
 
 
 def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: int) -> Figure:
@@ -23,7 +23,7 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
     variable, target = model.inputs.variables[column], model.targets.neuron_targets[neuron]
     along = np.linspace(variable.minimum, variable.maximum, POINTS)
     if variable.labels:
-        along = np.arange(float(min(len(variable.labels), MOST_LABELS)))
+        along = np.arange(float(min(len(variable.labels), MOST_SHOWN_LABELS)))
     at = model.targets.variables.index(target)
     span = model.targets.spans[at]
     nets = _nets_along(matched, rows, variable, along)
@@ -70,7 +70,7 @@ def _nets_along(matched: MatchedTable, rows: Indices, variable: Variable, along:
 def _binned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """The means over each distinct x, or over stretches of about as many rows each."""
     edges = np.unique(x)
-    if len(edges) > MOST_LABELS:
+    if len(edges) > MOST_SHOWN_LABELS:
         edges = np.quantile(x, np.arange(BINS) / BINS)
     bins = np.unique(np.searchsorted(edges, x, "right"), return_inverse=True)[1]
     return np.bincount(bins, x) / np.bincount(bins), np.bincount(bins, y) / np.bincount(bins)

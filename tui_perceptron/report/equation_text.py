@@ -59,9 +59,9 @@ class Written:
 
 def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) -> list[str]:
     lines = [each.line(most) for each in written_equations(model, digits)]
-    if model.targets.tame:
+    if model.settings.tame:
         used = {it.name: it for each in model.inputs.derived for it in each.sources.values()}
-        inside = [_between(it, it.minimum, it.maximum) for it in used.values() if not it.labels]
+        inside = [_between(it, *it.tame_range) for it in used.values() if not it.labels]
         bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
         answers = [_between(target, *its) for target, its in bounds if its]
         for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):

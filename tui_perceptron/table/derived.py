@@ -59,7 +59,7 @@ class Derived:
     """By the names that the expression uses."""
     fills: bool
     tame: bool
-    """Whether it takes a number beyond the training range for the nearest one within it."""
+    """Whether it takes a number beyond `Variable.tame_range` for the nearest one within it."""
     is_found: bool
     """Whether Improve chose it."""
 
@@ -86,7 +86,7 @@ class Derived:
         if source.labels is None and self.fills:
             values = np.where(gaps, source.median, values) if gaps.any() else values
         if isinstance(part, Named) and self.tame:
-            values = np.clip(values, source.minimum, source.maximum)
+            values = np.clip(values, *source.tame_range)
         if isinstance(part, Is):
             wanted = source.place_of(label_text(part.label)) if source.labels else part.label
             values = (values == wanted) * float(not source.labels or wanted != UNSEEN)

@@ -25,7 +25,8 @@ from .variable import MOST_LABELS, Variable, learn_variable
 # A category's input lies at the limits, about four times as far out as a usual scaled number.
 CATEGORY_DECAY = 16.0
 FOUND_DECAY = 32.0
-# How far a tame answer may go beyond its range, in such ranges. An exponential runs off sooner.
+# How far a tame answer may go beyond its range, in such ranges. An exponential of derived inputs
+# runs off sooner.
 LEEWAY, LEEWAY_OF_LOGS = 1.0, 0.05
 
 
@@ -167,8 +168,8 @@ class TargetRecipe(Recipe):
     """The columns that its only target is joined from, one for each class, if it is."""
     logs: bool = False
     """Whether the neurons learn the logarithms of the numeric targets."""
-    tame: bool = False
-    """Whether its answers are held to `bounds_of`."""
+    leeway: float | None = None
+    """How far its answers may go beyond their range, if they are tame."""
 
     @property
     def sources(self) -> tuple[Variable, ...]:
@@ -210,9 +211,9 @@ class TargetRecipe(Recipe):
 
     def bounds_of(self, target: Variable) -> tuple[float, float] | None:
         """Of a tame answer. A target that never was below 0 stays so."""
-        if target.labels or not self.tame:
+        if target.labels or self.leeway is None:
             return None
-        room = (LEEWAY_OF_LOGS if self.logs else LEEWAY) * (target.maximum - target.minimum)
+        room = self.leeway * (target.maximum - target.minimum)
         low = target.minimum - room
         return max(low, 0.0) if target.minimum >= 0 else low, target.maximum + room
 
@@ -297,11 +298,17 @@ def target_recipe(
         variables,
         limits,
         settings.scale == "minmax",
-        tame=settings.tame,
+        leeway=leeway_for(settings.log_target, bool(settings.expressions))
+        if settings.tame
+        else None,
         threshold=settings.threshold,
         one_hot=one_hot,
         logs=settings.log_target,
     )
+
+
+def leeway_for(logs: bool, derives: bool) -> float:
+    return LEEWAY_OF_LOGS if logs and derives else LEEWAY
 
 
 def _target_term(target: Variable, logs: bool) -> Term:

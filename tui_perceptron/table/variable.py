@@ -20,6 +20,7 @@ UNSEEN = -1
 MOST_LABELS = 1_000
 FEWEST_MARKED_GAPS = 3  # among numbers; an input for fewer would only learn those rows
 MOST_MEDIAN_ROWS = 5_000  # of a column without gaps, whose median only later tables may need
+MARGIN = 0.05  # of the range
 LARGEST_VALUE = 1e150  # its square still fits a float
 _TRUTH = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar", "истина"), "1")
 _TRUTH |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar", "ложь"), "0")
@@ -42,6 +43,13 @@ class Variable:
     @property
     def is_text(self) -> bool:
         return self.labels is not None and isinstance(self.labels[0], str)
+
+    @property
+    def tame_range(self) -> tuple[float, float]:
+        """A little beyond what was seen, but not so far as to lose a logarithm."""
+        room = MARGIN * (self.maximum - self.minimum)
+        low = self.minimum - room
+        return max(low, self.minimum / 2) if self.minimum >= 0 else low, self.maximum + room
 
     def read(self, column: Column, rows: Indices | slice) -> Floats:
         """The column's numbers, or each cell's place in `labels`: NaN if missing, or UNSEEN."""

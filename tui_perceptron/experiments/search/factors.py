@@ -19,7 +19,7 @@ BENDS = {0: 3, 20: 7, 200: 15}  # of a column, from so many rows for each two co
 ALIKE = 0.6  # a correlation
 PEAK = 1.5  # half the width of one, in standard deviations
 FEWEST_ROWS = 5  # in which a derived input is not 0
-MOST_LABELS = 12  # of a column, the commonest
+COMMONEST_LABELS = 12  # of a column, the commonest
 LONGEST_TEXT = 400
 SKEWED = 0.5
 
@@ -120,7 +120,7 @@ def less(tree: Expression, number: float) -> Expression:
 def _as_derived_inputs_see(variable: Variable, values: Floats) -> Floats:
     if variable.labels:
         return values
-    return np.nan_to_num(values, nan=variable.median).clip(variable.minimum, variable.maximum)
+    return np.nan_to_num(values, nan=variable.median).clip(*variable.tame_range)
 
 
 def _contrasts(variables: Sequence[Variable], seen: Cells) -> Iterator[tuple[int, Expression]]:
@@ -149,7 +149,7 @@ def _shapes(variable: Variable, values: Floats, bends: int) -> Iterator[Expressi
     column, low, high = Named(variable.name), variable.minimum, variable.maximum
     if variable.labels:
         sizes = np.bincount(values[values >= 0].astype(np.int64))
-        commonest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_LABELS])
+        commonest = np.sort(np.argsort(-sizes, kind="stable")[:COMMONEST_LABELS])
         yield from (
             Is(variable.name, variable.labels[at])
             for at in commonest

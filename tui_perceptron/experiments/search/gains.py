@@ -1,20 +1,24 @@
 """What Improve has gained, in the figure that the headline gives."""
 
+import math
+
 from ...base.findings import Finding
 from ...model.evaluation import Evaluation
 from ...options.settings import Settings
-from .search import Search
+from .search import LEAST_GAIN, Search
 
 
 def is_better(after: Evaluation, before: Evaluation) -> bool:
     """It has to beat the baseline too, or luck could pass for a gain on a table of noise."""
-    if not _beats_baseline(after):
+    if len(after.unlearnt) == len(after.numbers) + len(after.classes):
         return False
+    most = 1 - LEAST_GAIN / 2 - 1 / after.rows
     if after.numbers:
-        return sum(after.rmse[name] / (rmse or 1e-300) for name, rmse in before.rmse.items()) < len(
-            after.numbers
-        )
-    return (_right(after), -(after.log_loss or 0)) > (_right(before), -(before.log_loss or 0))
+        ratios = [after.rmse[name] / (rmse or math.nan) for name, rmse in before.rmse.items()]
+        return sum(it if math.isfinite(it) else 1.0 for it in ratios) < most * len(ratios)
+    if after.log_loss is None or before.log_loss is None:
+        return _right(after) > _right(before)
+    return _right(after) >= _right(before) and after.log_loss < most**2 * before.log_loss
 
 
 def gain_between(before: Evaluation, after: Evaluation, found: Settings, stopped: bool) -> Finding:
@@ -28,25 +32,14 @@ def gain_between(before: Evaluation, after: Evaluation, found: Settings, stopped
 
 def gain_so_far(search: Search) -> Finding | None:
     """By the search's own rows, which flatter it a little."""
-    if (plan := search.best()) is None:
+    if (scheme := search.best()) is None:
         return None
-    before, after = (float(search.trials[it].faults.mean()) for it in (search.plain(), plan))
+    before, after = (float(search.trials[it].faults.mean()) for it in (search.plain(), scheme))
     if search.sample.targets.only_classes:
         change = _in_share(1 - before, 1 - after, by_class=False)
     else:
         change = _in_rmse(before**0.5, after**0.5, "")
-    return _gain(change, plan.size, plan.logs, stopped=False)
-
-
-def _beats_baseline(scored: Evaluation) -> bool:
-    """By a standard error, on any target."""
-    if scored.numbers:
-        spreads, blind = scored.spread.rmse, scored.baseline.rmse
-        return any(rmse + spreads[name] / 2 < blind[name] for name, rmse in scored.rmse.items())
-    if scored.by_class and scored.sole_class:
-        right, spread, baseline = scored.sole_class.balanced()
-        return right - spread > baseline
-    return _right(scored) - (scored.spread.accuracy or 0) > (scored.baseline.accuracy or 0)
+    return _gain(change, scheme.size, scheme.logs, stopped=False)
 
 
 def _right(scored: Evaluation) -> float:

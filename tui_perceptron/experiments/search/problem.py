@@ -12,7 +12,7 @@ from ...learning.preparing import prepare
 from ...learning.sample import Sample
 from ...learning.whitening import along_axes
 from ...options.settings import Settings
-from ...table.recipe import TargetRecipe
+from ...table.recipe import TargetRecipe, leeway_for
 from ...table.split import Split
 from .factors import Factors, factors_of
 
@@ -81,11 +81,11 @@ class Problem:
         weights = axes.weights_for_inputs(on_axes[:, 0], on_axes[:, 1:])
         return Fit(weights, (wanted - chances) * pulls, curvature)
 
-    def held_losses(self, nets: Floats) -> Floats:
+    def held_losses(self, nets: Floats, grown: bool) -> Floats:
         """The log-loss of each held-out row, or its squared misses as shares of the variances."""
         wanted, pulls = self.wanted[:, self.training :], self._pulls[self.training :]
         if not self.on_classes:
-            misses = self.targets.numbers(nets.T) - self._held_numbers
+            misses = self._held_misses(nets, grown)
             return np.asarray(np.square(misses / self._spreads).sum(axis=1) * pulls)
         losses = np.zeros(nets.shape[1])
         for span in self.targets.spans:
@@ -95,12 +95,15 @@ class Problem:
             losses += own * (wanted[span].any(axis=0) | (len(itself[0]) == 1))
         return losses * pulls
 
-    def faults(self, nets: Floats, rows: slice) -> Floats:
-        """1 for each of these rows with a wrong class, or the first number's squared miss."""
+    def held_faults(self, nets: Floats, grown: bool) -> Floats:
+        """1 for each held-out row with a wrong class, or the first number's squared miss."""
+        if self.on_classes:
+            return self.mistakes(nets, slice(self.training, None))
+        at = [each.labels is None for each in self.targets.neuron_targets].index(True)
+        return np.square(self._held_misses(nets, grown)[:, at])
+
+    def mistakes(self, nets: Floats, rows: slice) -> Floats:
         wanted = self.wanted[:, rows]
-        if not self.on_classes:
-            at = [each.labels is None for each in self.targets.neuron_targets].index(True)
-            return np.square(self.targets.numbers(nets.T) - self._held_numbers)[:, at]
         wrong = [
             (nets[span.start] >= 0) != wanted[span.start]
             if span.stop - span.start == 1
@@ -108,6 +111,10 @@ class Problem:
             for span in self.targets.spans
         ]
         return np.asarray(np.any(wrong, axis=0), dtype=np.float64)
+
+    def _held_misses(self, nets: Floats, grown: bool) -> Floats:
+        leeway = leeway_for(self.targets.logs, grown or bool(self.sample.inputs.derived))
+        return replace(self.targets, leeway=leeway).numbers(nets.T) - self._held_numbers
 
     @cached_property
     def _rows(self) -> Indices:

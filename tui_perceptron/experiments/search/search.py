@@ -29,10 +29,11 @@ LEAST_GAIN, LUCK = 0.01, 3
 LEAST_ERRORS = 1
 FEWEST_TRIED, FEW = 4, 24  # of the sizes
 OVERFITTED, HOPELESS = 1.1, 1.8  # times a loss
-ROUNDING = 1e-9  # a loss below it is no loss
+NO_LOSS = 1e-9  # a loss below it is no loss
+NEGLIGIBLE = 1e-4  # of the plain loss
 
 
-class Plan(NamedTuple):
+class Scheme(NamedTuple):
     logs: bool
     penalty: float
     size: int
@@ -41,7 +42,7 @@ class Plan(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """A plan, tried on each held-out row."""
+    """A scheme, tried on each held-out row."""
 
     losses: Floats
     faults: Floats
@@ -55,65 +56,73 @@ class Search:
     settings: Settings
     folds: Folds
     growths: dict[tuple[bool, float], list[Growth]]
-    """By a plan's logs and penalty, one for each fold."""
+    """By a scheme's logs and penalty, one for each fold."""
     fold_of: Indices
     """Of the rows in a trial."""
-    trials: dict[Plan, Trial]
+    trials: dict[Scheme, Trial]
     share: float = 0.0
 
-    def plain(self, rows: Indices | slice = slice(None)) -> Plan:
+    def plain(self, rows: Indices | slice = slice(None)) -> Scheme:
         logs = self.settings.log_target
-        unchanged = (plan for plan in self.trials if plan.logs == logs and not plan.size)
-        return min(unchanged, key=lambda plan: self.trials[plan].losses[rows].mean())
+        unchanged = (scheme for scheme in self.trials if scheme.logs == logs and not scheme.size)
+        return min(unchanged, key=lambda scheme: self.trials[scheme].losses[rows].mean())
 
-    def best(self, rows: Indices | slice = slice(None)) -> Plan | None:
+    def best(self, rows: Indices | slice = slice(None)) -> Scheme | None:
         """As these held-out rows tell. None unless one is clearly better than the plain layer."""
-        losses = {plan: trial.losses[rows] for plan, trial in self.trials.items()}
+        losses = {scheme: trial.losses[rows] for scheme, trial in self.trials.items()}
         plain = losses[self.plain(rows)]
 
-        def cost(plan: Plan) -> float:
-            light = plan.size > 0 and plan.penalty < max(PENALTIES)
-            margin = light * math.log1p(FOR_A_LIGHT_DECAY / math.sqrt(len(plain)))
-            loss = math.log(losses[plan].mean() + ROUNDING)
-            return loss + margin + FOR_MORE_INPUTS * math.log1p(plan.size)
+        floor = NEGLIGIBLE * float(plain.mean()) + NO_LOSS
+        means = {scheme: float(its.mean()) + floor for scheme, its in losses.items()}
+        # Few inputs at a light decay are often a fluke, but not where they remove most of the loss.
+        left = min(means.values()) / means[self.plain(rows)]
+        doubt = left * math.log1p(FOR_A_LIGHT_DECAY / math.sqrt(len(plain)))
+
+        def cost(scheme: Scheme) -> float:
+            light = scheme.size > 0 and scheme.penalty < max(PENALTIES)
+            return (
+                math.log(means[scheme]) + light * doubt + FOR_MORE_INPUTS * math.log1p(scheme.size)
+            )
 
         best = min(losses, key=cost)
         gain = plain.mean() - losses[best].mean()
-        clear = gain > (LEAST_GAIN + LUCK / len(plain)) * plain.mean() + ROUNDING
+        clear = gain > (LEAST_GAIN + LUCK / len(plain)) * plain.mean() + NO_LOSS
         return best if clear and is_lower(losses[best], plain, LEAST_ERRORS) else None
 
-    def for_the_whole(self, plan: Plan, stop: Stop) -> Settings:
-        """The plan, carried out on all the training rows."""
+    def for_the_whole(self, scheme: Scheme, stop: Stop) -> Settings:
+        """The scheme, carried out on all the training rows."""
         rows = self.sample.split.train
         some = rows[_some_of(self.sample.classes, self.sample)]
-        problem = problem_of(self.sample, self.settings, some, some[:0], stop).with_logs(plan.logs)
-        growth = Growth(problem, plan.penalty, stop)
-        for size in SIZES[: SIZES.index(plan.size) + 1]:
+        problem = problem_of(self.sample, self.settings, some, some[:0], stop).with_logs(
+            scheme.logs
+        )
+        growth = Growth(problem, scheme.penalty, stop)
+        for size in SIZES[: SIZES.index(scheme.size) + 1]:
             growth.grow(size, stop)
-        return self._settings_for(plan, growth, len(rows))
+        return self._settings_for(scheme, growth, len(rows))
 
     def for_each_fold(self) -> list[Settings]:
-        """A fold's own rows have no say in its inputs, nor in its plan."""
+        """A fold's own rows have no say in its inputs, nor in its scheme."""
         found = []
         for fold in range(self.folds.count):
-            if plan := self.best(np.flatnonzero(self.fold_of != fold)):
+            if scheme := self.best(np.flatnonzero(self.fold_of != fold)):
                 rows = np.count_nonzero(self.folds.fold_of != fold)
-                found.append(self._settings_for(plan, self.growths[plan[:2]][fold], int(rows)))
+                found.append(self._settings_for(scheme, self.growths[scheme[:2]][fold], int(rows)))
             else:
                 found.append(self.settings)
         return found
 
-    def _settings_for(self, plan: Plan, growth: Growth, rows: int) -> Settings:
+    def _settings_for(self, scheme: Scheme, growth: Growth, rows: int) -> Settings:
         settings, f = self.settings, growth.problem.sample.activation
         found = replace(
-            settings.with_found(growth.texts(plan.size)), log_target=plan.logs, tame=True
+            settings.with_found(growth.texts(scheme.size)), log_target=scheme.logs, tame=True
         )
         # Cross-validation would choose too light a decay for inputs that were chosen on its rows.
         as_searched = (
             settings.automatic and self.sample.inputs.minmax and self.sample.activation == f
         )
         if found.found and settings.decay is None and as_searched:
-            decay = plan.penalty * plan.relief / rows * (1 if f.is_linear else f.high - f.low)
+            decay = scheme.penalty * scheme.relief / rows * (1 if f.is_linear else f.high - f.low)
             return replace(found, decay=float(f"{decay:.2g}"))
         return found
 
@@ -127,43 +136,43 @@ def searching(sample: Sample, settings: Settings, folds: Folds, stop: Stop) -> I
         for penalty in PENALTIES:
             search.growths[logs, penalty] = [Growth(each, penalty, stop) for each in in_form]
     most = min(MOST_FOUND_CELLS // len(sample.table), 2 * problems[0].training)
-    sizes, trials = [size for size in SIZES if size <= max(most, 16)], dict[Plan, Trial]()
+    sizes, trials = [size for size in SIZES if size <= max(most, 16)], dict[Scheme, Trial]()
     for step, size in enumerate(sizes):
         for way, growths in search.growths.items():
             if size and not _is_promising(trials, way, sizes[:step]):
                 continue
             for growth in growths:
                 growth.grow(size, stop)
-            trials[Plan(*way, size)] = _tried(growths, [each.held_nets for each in growths])
+            trials[Scheme(*way, size)] = _tried(growths, [each.held_nets for each in growths])
             if size:
                 yield replace(search, trials=dict(trials), share=step / len(sizes))
     if (best := replace(search, trials=trials).best()) and best.size:
-        for plan in (best._replace(relief=each) for each in RELIEFS):
-            growths = search.growths[plan[:2]]
-            nets = [each.held_nets_with(plan.size, plan.relief, stop) for each in growths]
-            trials[plan] = _tried(growths, nets)
+        for scheme in (best._replace(relief=each) for each in RELIEFS):
+            growths = search.growths[scheme[:2]]
+            nets = [each.held_nets_with(scheme.size, scheme.relief, stop) for each in growths]
+            trials[scheme] = _tried(growths, nets)
     yield replace(search, trials=trials, share=1.0)
 
 
 def _tried(growths: list[Growth], nets: list[Floats]) -> Trial:
-    pairs = [(each.problem, its) for each, its in zip(growths, nets, strict=True)]
+    held = [
+        (each.problem, its, bool(each.products)) for each, its in zip(growths, nets, strict=True)
+    ]
     return Trial(
-        np.concatenate([problem.held_losses(nets) for problem, nets in pairs]),
-        np.concatenate(
-            [problem.faults(nets, slice(problem.training, None)) for problem, nets in pairs]
-        ),
+        np.concatenate([problem.held_losses(its, grown) for problem, its, grown in held]),
+        np.concatenate([problem.held_faults(its, grown) for problem, its, grown in held]),
     )
 
 
-def _is_promising(trials: dict[Plan, Trial], way: tuple[bool, float], sizes: list[int]) -> bool:
+def _is_promising(trials: dict[Scheme, Trial], way: tuple[bool, float], sizes: list[int]) -> bool:
     """Whether it has been followed so far, and more inputs may yet make it the best."""
-    if Plan(*way, size := sizes[-1]) not in trials:
+    if Scheme(*way, size := sizes[-1]) not in trials:
         return False
-    *earlier, last = (float(trials[Plan(*way, each)].losses.mean()) for each in sizes)
-    if last < ROUNDING or size < FEWEST_TRIED:
-        return last >= ROUNDING
-    for rival in (plan for plan in trials if plan.size == size and plan[:2] != way):
-        if last > _leeway(Plan(*way, size), rival) * trials[rival].losses.mean():
+    *earlier, last = (float(trials[Scheme(*way, each)].losses.mean()) for each in sizes)
+    if last < NO_LOSS or size < FEWEST_TRIED:
+        return last >= NO_LOSS
+    for rival in (scheme for scheme in trials if scheme.size == size and scheme[:2] != way):
+        if last > _leeway(Scheme(*way, size), rival) * trials[rival].losses.mean():
             return False
     if size < FEW:  # some products pay only once several are in
         return last < OVERFITTED * min(earlier)
@@ -171,15 +180,15 @@ def _is_promising(trials: dict[Plan, Trial], way: tuple[bool, float], sizes: lis
     return lately < (1 - FOR_MORE_INPUTS) * min(earlier)
 
 
-def _leeway(plan: Plan, rival: Plan) -> float:
+def _leeway(scheme: Scheme, rival: Scheme) -> float:
     """How far behind a rival of the same size it may be, and still catch up."""
-    if plan.size < FEW // 2:
+    if scheme.size < FEW // 2:
         return math.inf
-    if plan.logs != rival.logs:
-        return OVERFITTED if plan.penalty == rival.penalty and plan.size >= FEW else math.inf
-    if plan.penalty < rival.penalty:  # a lighter one only overfits more as it grows
+    if scheme.logs != rival.logs:
+        return OVERFITTED if scheme.penalty == rival.penalty and scheme.size >= FEW else math.inf
+    if scheme.penalty < rival.penalty:  # a lighter one only overfits more as it grows
         return 1.0
-    return HOPELESS if plan.size < 2 * FEW else math.sqrt(HOPELESS)
+    return HOPELESS if scheme.size < 2 * FEW else math.sqrt(HOPELESS)
 
 
 def _forms(sample: Sample, settings: Settings) -> list[bool]:

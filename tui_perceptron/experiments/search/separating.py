@@ -33,7 +33,7 @@ def separating_products(sample: Sample, settings: Settings, stop: Stop) -> tuple
         inputs = np.vstack([problem.inputs, values[chosen]])
         zeros = np.zeros((len(problem.wanted), len(inputs)))
         fit = problem.fitted(inputs, np.full(len(inputs) - 1, PENALTY), zeros, stop)
-        return fit if problem.faults(fit.weights @ inputs, slice(None)).any() else None
+        return fit if problem.mistakes(fit.weights @ inputs, slice(None)).any() else None
 
     chosen: list[int] = []
     while fit := fitted(chosen):

@@ -33,7 +33,7 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.TEST_FILE: testing.test_file,
     Action.STEP: stepping.step_rows,
     Action.SAVE: saving.save_model,
-    Action.EXPORT: saving.export,
+    Action.EXPORT: saving.choose_export,
     Action.CODE: saving.export_code,
     Action.COPY_EQUATION: saving.copy_equation,
 }

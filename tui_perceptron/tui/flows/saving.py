@@ -40,7 +40,7 @@ def save_model(context: FlowContext) -> None:
     ask_path(context, "Save the model as", ".json", write)
 
 
-def export(context: FlowContext) -> None:
+def choose_export(context: FlowContext) -> None:
     context.require_idle()
     state = context.state
     offers: dict[str, tuple[str, Writer]] = {}
