@@ -86,7 +86,9 @@ def run(flags: Flags) -> int:
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
         remarks = [] if console.json else _show(console, flags, result, diagnosis)
     verdicts = diagnosis.verdicts if diagnosis else ()
-    console.finish(_json(result, diagnosis), [*verdicts, *result.findings, *remarks, *written])
+    headed = result.improvement if result.plain and not console.json else None
+    notes = (note for note in result.findings if note is not headed)
+    console.finish(_json(result, diagnosis), [*verdicts, *notes, *remarks, *written])
     return exit_status(stopped=stop.requested, missed=result.missed)
 
 

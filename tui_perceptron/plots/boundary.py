@@ -16,7 +16,8 @@ from ..table.recipe import Recipe
 from ..table.variable import UNSEEN, label_text
 
 MOST_CLASSES = 12
-GRID = 160  # points along each axis
+FINE_GRID, COARSE_GRID = 320, 120  # points along each axis
+MANY_DERIVED = 14  # or neurons
 
 Range = tuple[float, float]
 
@@ -25,7 +26,10 @@ def borders(
     model: Perceptron, units: Floats, axes: tuple[int, int], target: int, across: Range, up: Range
 ) -> Iterator[tuple[Floats, Floats]]:
     """Points along each border, with the other plain inputs at their means in `units`."""
-    x, y = np.meshgrid(np.linspace(*across, GRID), np.linspace(*up, GRID))
+    size = (
+        COARSE_GRID if len(model.inputs.derived) + len(model.weights) > MANY_DERIVED else FINE_GRID
+    )
+    x, y = np.meshgrid(np.linspace(*across, size), np.linspace(*up, size))
     neurons = model.targets.spans[target]
     intercepts, slopes = (part[neurons] for part in net_input_line(model))
     means = units.mean(axis=0)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, thinned
 from ..base.errors import refusal
-from ..base.numbers import in_full
+from ..base.numbers import in_full, round_near
 from .cells import split_unit
 from .labels import label_key
 from .table import Column, is_rounding_noise
@@ -48,8 +48,8 @@ class Variable:
     def tame_range(self) -> tuple[float, float]:
         """A little beyond what was seen, but not so far as to lose a logarithm."""
         room = MARGIN * (self.maximum - self.minimum)
-        low = self.minimum - room
-        return max(low, self.minimum / 2) if self.minimum >= 0 else low, self.maximum + room
+        low, high = (round_near(it, room / 10) for it in (self.minimum - room, self.maximum + room))
+        return max(low, self.minimum / 2) if self.minimum >= 0 else low, high
 
     def read(self, column: Column, rows: Indices | slice) -> Floats:
         """The column's numbers, or each cell's place in `labels`: NaN if missing, or UNSEEN."""

@@ -67,8 +67,8 @@ PLOT_TABS = (
     Tab("line", "Line", "l", "Plot of the decision line"),
     Tab("bars", "Bars", "a", "Plot of the weights"),
     Tab("impact", "Impact", "m", "Which inputs matter most"),
-    Tab("effects", "Effects", "f", "Plot of the answer against one column"),
     Tab("roc", "AUC", "u", "The ROC curve; move the threshold"),
+    Tab("effects", "Effects", "f", "Plot of the answer against one column"),
 )
 TABS = (*RESULT_TABS, *PLOT_TABS)
 

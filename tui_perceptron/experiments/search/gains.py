@@ -5,7 +5,8 @@ import math
 from ...base.findings import Finding
 from ...model.evaluation import Evaluation
 from ...options.settings import Settings
-from .search import LEAST_GAIN, Search
+from .schemes import LEAST_GAIN, plain_scheme
+from .search import Search
 
 
 def is_better(after: Evaluation, before: Evaluation) -> bool:
@@ -34,7 +35,10 @@ def gain_so_far(search: Search) -> Finding | None:
     """By the search's own rows, which flatter it a little."""
     if (scheme := search.best()) is None:
         return None
-    before, after = (float(search.trials[it].faults.mean()) for it in (search.plain(), scheme))
+    before, after = (
+        float(search.trials[it].faults.mean())
+        for it in (plain_scheme(search.trials, slice(None)), scheme)
+    )
     if search.sample.targets.only_classes:
         change = _in_share(1 - before, 1 - after, by_class=False)
     else:

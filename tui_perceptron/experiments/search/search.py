@@ -1,51 +1,23 @@
-"""Grows derived inputs in every fold at once, and chooses how far to go by the held-out rows."""
+"""Grows derived inputs in every fold at once, and turns the best scheme into settings."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from ...base.arrays import Floats, Indices
 from ...base.stop import Stop
 from ...learning.sample import Sample
-from ...model.scores import is_lower
 from ...options.settings import Settings
 from ...table.split import by_class
 from ..validation import Folds
 from .growth import Growth
 from .problem import Problem, problem_of
+from .schemes import PENALTIES, RELIEFS, SIZES, Scheme, Trial, best_scheme, is_promising
 
-SIZES = (0, 1, 2, 4, 8, 14, 24, 40, 70, 130, 240)
-PENALTIES = (0.5, 0.02, 0.0005)  # the decay times the rows
-RELIEFS = (0.3, 3.0)
 MOST_ROWS, MOST_OUTPUTS = 6_000, 20_000  # that a fold learns from: rows, and rows times neurons
 MOST_FOUND_CELLS = 40_000_000  # rows of the table times derived inputs
 LOPSIDED = 2  # a target's largest value over its least, below which a log changes little
-FOR_A_LIGHT_DECAY = 2.0  # over the root of the rows: what it must gain on the heaviest
-FOR_MORE_INPUTS = 0.01  # the gain that it takes to have e times as many
-LEAST_GAIN, LUCK = 0.01, 3
-LEAST_ERRORS = 1
-FEWEST_TRIED, FEW = 4, 24  # of the sizes
-OVERFITTED, HOPELESS = 1.1, 1.8  # times a loss
-NO_LOSS = 1e-9  # a loss below it is no loss
-NEGLIGIBLE = 1e-4  # of the plain loss
-
-
-class Scheme(NamedTuple):
-    logs: bool
-    penalty: float
-    size: int
-    relief: float = 1.0
-    """What the penalty is multiplied by, once the inputs are chosen."""
-
-
-class Trial(NamedTuple):
-    """A scheme, tried on each held-out row."""
-
-    losses: Floats
-    faults: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,32 +34,8 @@ class Search:
     trials: dict[Scheme, Trial]
     share: float = 0.0
 
-    def plain(self, rows: Indices | slice = slice(None)) -> Scheme:
-        logs = self.settings.log_target
-        unchanged = (scheme for scheme in self.trials if scheme.logs == logs and not scheme.size)
-        return min(unchanged, key=lambda scheme: self.trials[scheme].losses[rows].mean())
-
-    def best(self, rows: Indices | slice = slice(None)) -> Scheme | None:
-        """As these held-out rows tell. None unless one is clearly better than the plain layer."""
-        losses = {scheme: trial.losses[rows] for scheme, trial in self.trials.items()}
-        plain = losses[self.plain(rows)]
-
-        floor = NEGLIGIBLE * float(plain.mean()) + NO_LOSS
-        means = {scheme: float(its.mean()) + floor for scheme, its in losses.items()}
-        # Few inputs at a light decay are often a fluke, but not where they remove most of the loss.
-        left = min(means.values()) / means[self.plain(rows)]
-        doubt = left * math.log1p(FOR_A_LIGHT_DECAY / math.sqrt(len(plain)))
-
-        def cost(scheme: Scheme) -> float:
-            light = scheme.size > 0 and scheme.penalty < max(PENALTIES)
-            return (
-                math.log(means[scheme]) + light * doubt + FOR_MORE_INPUTS * math.log1p(scheme.size)
-            )
-
-        best = min(losses, key=cost)
-        gain = plain.mean() - losses[best].mean()
-        clear = gain > (LEAST_GAIN + LUCK / len(plain)) * plain.mean() + NO_LOSS
-        return best if clear and is_lower(losses[best], plain, LEAST_ERRORS) else None
+    def best(self) -> Scheme | None:
+        return best_scheme(self.trials, slice(None))
 
     def for_the_whole(self, scheme: Scheme, stop: Stop) -> Settings:
         """The scheme, carried out on all the training rows."""
@@ -105,7 +53,7 @@ class Search:
         """A fold's own rows have no say in its inputs, nor in its scheme."""
         found = []
         for fold in range(self.folds.count):
-            if scheme := self.best(np.flatnonzero(self.fold_of != fold)):
+            if scheme := best_scheme(self.trials, np.flatnonzero(self.fold_of != fold)):
                 rows = np.count_nonzero(self.folds.fold_of != fold)
                 found.append(self._settings_for(scheme, self.growths[scheme[:2]][fold], int(rows)))
             else:
@@ -139,14 +87,14 @@ def searching(sample: Sample, settings: Settings, folds: Folds, stop: Stop) -> I
     sizes, trials = [size for size in SIZES if size <= max(most, 16)], dict[Scheme, Trial]()
     for step, size in enumerate(sizes):
         for way, growths in search.growths.items():
-            if size and not _is_promising(trials, way, sizes[:step]):
+            if size and not is_promising(trials, way, sizes[:step]):
                 continue
             for growth in growths:
                 growth.grow(size, stop)
             trials[Scheme(*way, size)] = _tried(growths, [each.held_nets for each in growths])
             if size:
                 yield replace(search, trials=dict(trials), share=step / len(sizes))
-    if (best := replace(search, trials=trials).best()) and best.size:
+    if (best := best_scheme(trials, slice(None))) and best.size:
         for scheme in (best._replace(relief=each) for each in RELIEFS):
             growths = search.growths[scheme[:2]]
             nets = [each.held_nets_with(scheme.size, scheme.relief, stop) for each in growths]
@@ -162,33 +110,6 @@ def _tried(growths: list[Growth], nets: list[Floats]) -> Trial:
         np.concatenate([problem.held_losses(its, grown) for problem, its, grown in held]),
         np.concatenate([problem.held_faults(its, grown) for problem, its, grown in held]),
     )
-
-
-def _is_promising(trials: dict[Scheme, Trial], way: tuple[bool, float], sizes: list[int]) -> bool:
-    """Whether it has been followed so far, and more inputs may yet make it the best."""
-    if Scheme(*way, size := sizes[-1]) not in trials:
-        return False
-    *earlier, last = (float(trials[Scheme(*way, each)].losses.mean()) for each in sizes)
-    if last < NO_LOSS or size < FEWEST_TRIED:
-        return last >= NO_LOSS
-    for rival in (scheme for scheme in trials if scheme.size == size and scheme[:2] != way):
-        if last > _leeway(Scheme(*way, size), rival) * trials[rival].losses.mean():
-            return False
-    if size < FEW:  # some products pay only once several are in
-        return last < OVERFITTED * min(earlier)
-    lately = last if size > 2 * FEW else min(last, earlier.pop())
-    return lately < (1 - FOR_MORE_INPUTS) * min(earlier)
-
-
-def _leeway(scheme: Scheme, rival: Scheme) -> float:
-    """How far behind a rival of the same size it may be, and still catch up."""
-    if scheme.size < FEW // 2:
-        return math.inf
-    if scheme.logs != rival.logs:
-        return OVERFITTED if scheme.penalty == rival.penalty and scheme.size >= FEW else math.inf
-    if scheme.penalty < rival.penalty:  # a lighter one only overfits more as it grows
-        return 1.0
-    return HOPELESS if scheme.size < 2 * FEW else math.sqrt(HOPELESS)
 
 
 def _forms(sample: Sample, settings: Settings) -> list[bool]:

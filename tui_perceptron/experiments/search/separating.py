@@ -11,8 +11,8 @@ from ...base.stop import Stop
 from ...learning.sample import Sample
 from ...options.expression import MOST_TOKENS, Expression, Is, Named, call, written
 from ...options.settings import Settings
-from .factors import less
 from .problem import Fit, Problem, problem_of
+from .shapes import less
 
 MOST_CANDIDATES, MOST_PRODUCTS = 4_096, 64
 MOST_FITS, FIT_ROWS = 1_500, 100_000  # in the hunt for fewer: the fits, and their rows in all

@@ -16,6 +16,10 @@ def _text(cell):
     return "" if cell is None else " ".join(str(cell).split())
 
 
+def _like(text, label):
+    return text.casefold() == label.casefold()
+
+
 def _is_gap(cell):
     return _text(cell).upper() in {(*GAP_MARKS, "NAN")}
 
@@ -31,7 +35,7 @@ class Python(Language):
     SPELLINGS = functions("math.") | {
         "^": "math.pow({all})",
         "clip": "min(max({0}, {1}), {2})",
-        "like": "({0}.casefold() == {1}.casefold())",
+        "like": "_like({all})",
         "number": "float(row[{0}])",
         "no_number": "_is_gap(row[{0}])",
         "text": "_text(row[{0}])",
