@@ -45,3 +45,9 @@ def test_a_frame_may_hold_labels_and_gaps_and_be_derived_from():
     assert fitted.predict(frame).tolist() == wanted.tolist()
     empty = pd.DataFrame({"x": [np.nan, 3], "side": [None, "l"]})
     assert fitted.predict(empty).tolist() == ["near", "far"]
+
+
+def test_a_run_that_diverges_fails_in_fit_and_in_words():
+    x, y = linear()
+    with pytest.raises(ValueError, match="diverged"):
+        PerceptronRegressor(speed=50).fit(x, y.ravel())

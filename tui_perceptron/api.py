@@ -67,13 +67,13 @@ class Model(Perceptron):
     def predict_proba(self, data: Any) -> Floats | list[Floats]:
         """A row for each row and a column for each label; a list of those for several targets."""
         matched = self._matched(data)
-        with _in_words():
+        with in_words():
             found = list(matched.probabilities(np.arange(len(matched.table))).values())
         return found if len(found) > 1 else found[0]
 
     def test(self, data: Any, targets: Any = None, threshold: float | None = None) -> Evaluation:
         """Its scores on data that holds the targets, or on these."""
-        with _in_words():
+        with in_words():
             matched = match_data(self.with_threshold(threshold), data, targets)
             if (scored := run_test(matched).test) is None:
                 names = listed([each.name for each in self.targets.sources])
@@ -82,7 +82,7 @@ class Model(Perceptron):
         return scored
 
     def _matched(self, data: Any, threshold: float | None = None) -> MatchedTable:
-        with _in_words():
+        with in_words():
             matched = match_data(self.with_threshold(threshold), data)
         _warn(matched.prediction_notes(), 4)
         return matched
@@ -113,7 +113,7 @@ class TrainingResult(Result):
     @property
     def equation(self) -> dict[str, Equation]:
         """By neuron."""
-        with _in_words():
+        with in_words():
             self.model.require_sound()
         return {each.name: each for each in equations(self.model)}
 
@@ -126,7 +126,7 @@ class SweepResult(Sweep):
 
 def read_table(source: str | Path, **reading: Any) -> Table:
     """Read a file or a bundled example. Keywords are the reading flags, such as `decimal=","`."""
-    with _in_words():
+    with in_words():
         return open_table(_path_text(source), _request(reading, READING).reading, Stop()).table
 
 
@@ -134,13 +134,13 @@ def save(model: Model, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
     if not isinstance(model, Perceptron):
         raise InputError(f"A model is needed, such as result.model, not {type(model).__name__}.")
-    with _in_words():
+    with in_words():
         write_model(model, os.path.expanduser(_path_text(path)), force)
 
 
 def load(path: str | Path) -> Model:
     """Read a model that `save` or the command wrote."""
-    with _in_words():
+    with in_words():
         return _as(Model, read_model(_path_text(path)))
 
 
@@ -154,7 +154,7 @@ def train(
 ) -> TrainingResult:
     """Train on a file, a table, a DataFrame or an array. Keywords are the command's flags."""
     stop = stop or Stop()
-    with _in_words():
+    with in_words():
         task = _task(data, targets, options, stop)
         return _trained(
             run_training(task, stop, lambda it: on_progress and on_progress(_trained(it)))
@@ -172,7 +172,7 @@ def sweep(
 ) -> SweepResult:
     """Train once for each speed, with everything else as in `train`."""
     stop = stop or Stop()
-    with _in_words():
+    with in_words():
         listed, task = SPEEDS.read(speeds), _task(data, targets, options, stop)
         shown = partial(_as, SweepResult)
         return shown(
@@ -181,7 +181,7 @@ def sweep(
 
 
 @contextmanager
-def _in_words() -> Iterator[None]:
+def in_words() -> Iterator[None]:
     try:
         yield
     except InputError as error:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .api import train
+from .api import in_words, train
 from .base.arrays import Floats
 from .model.matched import MatchedTable
 from .operations.answering import match_data
@@ -42,15 +42,19 @@ class _Estimator(BaseEstimator):
         tags.input_tags.allow_nan = True
         return tags
 
-    def _train(self, inputs: Any, targets: NDArray[Any], classes: bool) -> Self:
+    def _train(self, inputs: Any, targets: Any, classes: bool) -> Self:
         options = self.get_params()
         seed = options.pop("random_state") or 0
         every_column = range(1, self.n_features_in_ + 1)
         # Improve needs its own folds. Any others are the caller's business.
         folds = None if self.improve else 0
+        if hasattr(inputs, "iloc"):  # beside named columns, messages need a name for it too
+            targets = {f"y{at}": it for at, it in enumerate(targets.reshape(len(targets), -1).T, 1)}
         self.model_ = train(
             inputs, targets, input=every_column, classes=classes, seed=seed, folds=folds, **options
         ).model
+        with in_words():
+            self.model_.require_sound()
         return self
 
     def _checked(self, given: Any, y: Any = "no_validation", **rules: Any) -> Any:
@@ -66,7 +70,8 @@ class _Estimator(BaseEstimator):
 
     def _matched(self, given: Any) -> MatchedTable:
         check_is_fitted(self)
-        matched = match_data(self.model_, self._checked(given, reset=False))
+        with in_words():
+            matched = match_data(self.model_, self._checked(given, reset=False))
         # Every row must be answered, so one with no value at all is filled like any other.
         recipe = replace(self.model_.inputs, fills_empty_rows=True)
         return replace(matched, model=replace(self.model_, inputs=recipe))
@@ -98,7 +103,7 @@ class PerceptronRegressor(RegressorMixin, _Estimator):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class PerceptronClassifier(ClassifierMixin, _Estimator):
-    """A layer for two classes or more. After `fit`, `model_` answers places in `classes_`."""
+    """A layer for two classes or more. After `fit`, `model_` answers with indexes into `classes_`."""
 
     balance: bool = False
     threshold: float = 0.5

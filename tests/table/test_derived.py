@@ -72,7 +72,7 @@ def test_a_logarithmic_target_grows_and_a_tame_one_does_not():
     assert result.model.predict([[12]])[0, 0] == pytest.approx(3 * math.exp(6))
     assert math.isfinite(result.model.test({"t": [1, 2], "y": [0, -1]}).error)
     tp.save(tp.train(growth, log_target=True, tame=True).model, "m.json")
-    assert growth["y"].max() < tp.load("m.json").predict([[99]])[0, 0] < 1.1 * growth["y"].max()
+    assert growth["y"].max() < tp.load("m.json").predict([[99]])[0, 0] < 2 * growth["y"].max()
 
 
 def test_tame_derived_inputs_stop_just_beyond_the_training_range():

@@ -14,7 +14,7 @@ from tui_perceptron.experiments.search.growth import Growth
 def curved(write):
     a, b = np.random.default_rng(0).uniform(-2, 2, (2, 150)).round(2)
     noise = np.random.default_rng(1).normal(0, 0.2, 150)
-    return write(as_csv("a,b,y", a, b, (3 * a * b + a * a + noise).round(2)))
+    return write(as_csv("a,b,y", a, b, (3 * a * b + 2 * a * a + noise).round(2)))
 
 
 async def test_xor_fails_names_the_key_and_is_solved_by_it():
@@ -44,7 +44,7 @@ async def test_the_better_run_is_shown_kept_and_can_be_pruned(write):
         await user.press("ctrl+f")
         assert user.sees("improved", inputs=2) and user.state.status.tone == "good"
         assert user.state.run.command.endswith("--improve") and "→ a" in user.text
-        await user.press("alt+f right")
+        await user.press("alt+k right")
         assert "→ b" in user.text
     async with using(table) as user:
         assert len(user.state.model.inputs.derived) == 2 and not user.state.outdated
@@ -70,6 +70,15 @@ async def test_escape_keeps_the_best_so_far(write, monkeypatch):
         await user.press("escape")
         assert user.sees("improved", inputs=1, stopped=True)
         assert "--found" in user.state.run.command
+
+
+async def test_rows_held_out_afterwards_are_not_those_that_the_search_saw(write):
+    async with using(curved(write)) as user:
+        await user.press("ctrl+f f7 enter")
+        assert user.state.run.command.endswith("--holdout 0.2 --improve")
+        assert "Test on 30 rows" in user.status
+        await user.press("alt+d space")
+        assert not user.state.settings.found and "Ctrl+F" in user.status
 
 
 async def test_where_nothing_helps_no_run_is_added():

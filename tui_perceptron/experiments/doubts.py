@@ -22,7 +22,9 @@ def leak(facts: Facts) -> Finding | None:
 
 def searched(facts: Facts) -> Finding | None:
     result = facts.result
-    flattered = result.model.settings.found and result.validation and not result.plain
+    flattered = (
+        result.model.settings.found and (result.validation or result.test) and not result.plain
+    )
     return Finding("searched") if flattered else None
 
 

@@ -23,7 +23,7 @@ _QUOTED = r""" "(?:[^"]|"")*" | '(?:[^']|'')*' """
 _WORD = r"[^\W\d][\w.]*"
 _TOKEN = re.compile(
     rf"""(?P<quoted>{_QUOTED}) | (?P<function>{_WORD})(?=\s*\() | (?P<word>{_WORD})
-    | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?) | (?P<sign>\*\*|==|[-+*/^(),]) | \S""",
+    | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?) | (?P<sign>\*\*|==?|[-+*/^(),]) | \S""",
     re.VERBOSE,
 )
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
@@ -144,7 +144,7 @@ def _as_python(token: re.Match[str]) -> str:
         case "number" if math.isfinite(float(text)):
             return repr(float(text))
         case "sign":
-            return text.replace("^", "**")
+            return {"^": "**", "=": "=="}.get(text, text)
     raise ValueError
 
 

@@ -15,7 +15,7 @@ class Action(Enum):
     ADOPT = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
     EXACT = "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"
     IMPROVE = "Improve", ("ctrl+f",), "Find derived inputs that do better on new rows"
-    DERIVE = "Derive an input", ("alt+k",), "Add an input such as a*b or log(price)"
+    DERIVE = "Derive an input", ("ctrl+d",), "Add an input such as a*b or log(price)"
     TEST_FILE = "Test on a file", ("alt+x",), "Test or predict on another table"
     EXPORT = "Export", ("ctrl+e",), "Write outputs, weights, the sweep, steps or code"
     COPY_EQUATION = "Copy equation", ("alt+c",), "Copy the equation, over SSH too"
@@ -68,7 +68,8 @@ PLOT_TABS = (
     Tab("bars", "Bars", "a", "Plot of the weights"),
     Tab("impact", "Impact", "m", "Which inputs matter most"),
     Tab("roc", "AUC", "u", "The ROC curve; move the threshold"),
-    Tab("effects", "Effects", "f", "Plot of the answer against one column"),
+    # Terminals send Alt+F and Alt+B for a move by a word.
+    Tab("effects", "Effects (k)", "k", "Plot of the answer against one column"),
 )
 TABS = (*RESULT_TABS, *PLOT_TABS)
 

@@ -15,6 +15,8 @@ def is_better(after: Evaluation, before: Evaluation) -> bool:
         return False
     most = 1 - LEAST_GAIN / 2 - 1 / after.rows
     if after.numbers:
+        if after.classes and _right(after) < _right(before) - (before.spread.accuracy or 0):
+            return False
         ratios = [after.rmse[name] / (rmse or math.nan) for name, rmse in before.rmse.items()]
         return sum(it if math.isfinite(it) else 1.0 for it in ratios) < most * len(ratios)
     if after.log_loss is None or before.log_loss is None:
@@ -24,8 +26,11 @@ def is_better(after: Evaluation, before: Evaluation) -> bool:
 
 def gain_between(before: Evaluation, after: Evaluation, found: Settings, stopped: bool) -> Finding:
     if after.numbers:
-        name = next(iter(after.numbers))
-        change = _in_rmse(before.rmse[name], after.rmse[name], name * (len(after.numbers) > 1))
+        name = min(
+            after.numbers, key=lambda it: (after.rmse[it] + 1e-300) / (before.rmse[it] + 1e-300)
+        )
+        several = len(after.numbers) + len(after.classes) > 1
+        change = _in_rmse(before.rmse[name], after.rmse[name], name * several)
     else:
         change = _in_share(_right(before), _right(after), after.by_class)
     return _gain(change, len(found.found), found.log_target, stopped)

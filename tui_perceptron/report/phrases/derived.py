@@ -6,9 +6,10 @@ DERIVED_PHRASES = {
     "many_expressions": "There are {given:,} derived inputs, and the limit is {most}.",
     "no_function": "{expression} cannot be used: there is no function {name}. There are"
     " {functions:list 8}.",
-    "not_arithmetic": "{expression} is not arithmetic. Join columns and numbers with + - * / ^ and"
-    ' brackets, and quote a name that has spaces or signs: "unit price"*count.',
-    "constant_expression": "{expression} names no column, so it would be the same in every row.",
+    "not_arithmetic": "{expression} cannot be read. Join columns and numbers with + - * / ^ and"
+    " matching brackets, give min and max two values, compare only with ==, and quote a name with"
+    ' spaces or signs: "unit price"*(size == "big").',
+    "constant_expression": '{expression} names no column. Quote a name that is a number: "2019"^2.',
     "no_column_to_derive": "{expression} cannot be used: there is no column {column}. There are"
     " {columns:list 8}.",
     "derived_from_target": "{expression} uses the target, {target}, which would give the answer"
@@ -32,8 +33,8 @@ DERIVED_PHRASES = {
     " already|it found no products that separate the classes}.",
     "cannot_improve": "Improve added nothing, as it could not check a gain: {why}",
     "improve_failed": "Improve added nothing, as one of its runs failed. {why}",
-    "searched": "Improve chose its inputs on these same rows, so this score flatters. For a fair"
-    " one, use {--improve:run} or test on another file.",
+    "searched": "Improve chose the found inputs, so any score on rows that it saw flatters. For a"
+    " fair one, use {--improve:run} or test on another file.",
     "only_in_training": "{--improve:named} applies only to training. Turn it off.",
     "nothing_to_log": "{--log-target:named} needs a target that is numbers.",
     "no_logarithm": "{--log-target:named} needs values above 0, but {target} goes down to"

@@ -19,8 +19,8 @@ VERDICT_PHRASES = {
     "test_no_better": "On {rows:count row} it is not clearly better than the baseline for"
     " {targets:list 3}.",
     "threshold_moved": "The threshold was moved to {threshold:g} after training.",
-    "held_off_floor": "It explains {explained:percent} of the training rows' variance. E is kept"
-    " from the least on purpose: {floor}.{cure:? {cure}}",
+    "held_off_floor": "It explains {explained:percent} of the training rows' variance. Decay or"
+    " Balance holds E up on purpose; {floor}.{cure:? {cure}}",
     "out_of_reach": "The unscaled targets run from {least:brief} to {most:brief}, but {activation}"
     " gives {low:brief} {between:?or|to} {high:brief}. Set Scaling to minmax, or Limits to match.",
     "below_floor": "Epsilon {epsilon:g} is below {exact:?the floor, {least:brief}: no weights can"

@@ -67,4 +67,7 @@ def _set_roles(context: FlowContext, roles: Roles) -> None:
     if roles != state.roles and state.settings.is_improved:  # it was found for the old ones
         state.settings = state.settings.unimproved()
     state.roles = roles
-    context.say(f"Now {shape_line(context.require_table().table, roles)}", "F5 trains.")
+    detail = "F5 trains."
+    if state.model and state.model.settings.is_improved and not state.settings.is_improved:
+        detail = "F5 trains without what Improve found. Ctrl+F searches anew; Alt+R has its run."
+    context.say(f"Now {shape_line(context.require_table().table, roles)}", detail)

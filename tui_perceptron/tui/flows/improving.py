@@ -1,5 +1,6 @@
 """Improve: the plain run, the search, and the better run beside it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -18,10 +19,10 @@ from ..voice import FOR_APP
 from . import training
 
 
-def improve(context: FlowContext) -> None:
+def improve(context: FlowContext, then: Callable[[], None] | None = None) -> None:
     setup = context.require_setup()
     context.state.settings = setup.settings.unimproved()
-    training.start(context, then=partial(_search, context), again=False)
+    training.start(context, then=partial(_search, context, then), again=False)
 
 
 def start_or_stop(context: FlowContext) -> None:
@@ -31,17 +32,19 @@ def start_or_stop(context: FlowContext) -> None:
         (improve if context.state.settings.improve else training.start)(context)
 
 
-def _search(context: FlowContext, plain: Result) -> None:
+def _search(context: FlowContext, then: Callable[[], None] | None, plain: Result) -> None:
     def progressed(search: Search) -> None:
         gain = gain_so_far(search)
         detail = "Esc stops it, and keeps the best so far." if gain else "Esc stops it."
         context.say(search_line(search.share, FOR_APP.words(gain) if gain else ""), detail)
 
-    finish = partial(_finish, context, plain)
+    finish = partial(_finish, context, then, plain)
     context.begin(Job("Improving", partial(search_from, plain), finish, progressed, on_stop=finish))
 
 
-def _finish(context: FlowContext, plain: Result, search: Search | Finding) -> None:
+def _finish(
+    context: FlowContext, then: Callable[[], None] | None, plain: Result, search: Search | Finding
+) -> None:
     state, opened = context.state, context.require_table()
     roles = plain.sample.roles
 
@@ -52,17 +55,18 @@ def _finish(context: FlowContext, plain: Result, search: Search | Finding) -> No
         context.say(f"Improving: {stage_line(stage)}", "Esc stops it.")
 
     def done(result: Result) -> None:
-        if result.plain is None:
-            if (run := state.run) and run.setup:
-                training.conclude(context, result, run.setup, run.number, run.command)
-            return
-        # A search that was stopped cannot be repeated, but what it found can.
-        whole = isinstance(search, Finding) or search.share == 1
-        state.settings = settings = result.model.settings
-        asked = replace(plain.model.settings, improve=True) if whole else settings
-        command = command_line("train", opened, roles, asked)
-        setup = Setup(opened.table.fingerprint, roles, settings)
-        training.conclude(context, result, setup, state.next_number, command)
-        context.view.reveal("line" if result.too_few_rows else "effects")
+        if result.plain:
+            # A search that was stopped cannot be repeated, but what it found can.
+            whole = isinstance(search, Finding) or search.share == 1
+            state.settings = settings = result.model.settings
+            asked = replace(plain.model.settings, improve=True) if whole else settings
+            command = command_line("train", opened, roles, asked)
+            setup = Setup(opened.table.fingerprint, roles, settings)
+            training.conclude(context, result, setup, state.next_number, command)
+            context.view.reveal("line" if result.too_few_rows else "effects")
+        elif (run := state.run) and run.setup:
+            training.conclude(context, result, run.setup, run.number, run.command)
+        if then:
+            then()
 
     context.begin(Job("Improving", work, done, progressed))

@@ -21,6 +21,7 @@ from ..screens.dialogs import Choose
 from ..screens.file_picker import FilePicker
 from ..state import Tone
 from ..voice import FOR_APP
+from .improving import improve
 from .training import start
 
 
@@ -108,7 +109,12 @@ def move_threshold(context: FlowContext, by: float) -> None:
 
 def _hold_out(context: FlowContext) -> None:
     context.state.settings = context.state.settings.changed({"holdout": DEFAULT_HOLDOUT})
-    start(context, then=lambda _: test_model(context))
+    if (
+        context.state.settings.is_improved
+    ):  # what it found has seen the rows that are now to test it
+        improve(context, then=partial(test_model, context))
+    else:
+        start(context, then=lambda _: test_model(context))
 
 
 def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
