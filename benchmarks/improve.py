@@ -77,6 +77,18 @@ def compare():
         row(name, f"{len(x):,} x {x.shape[1]}", *errors, kept, *(f"{it:.1f} s" for it in times))
 
 
+def luck():
+    header("Where there is nothing to find", "Tables of 60 on which it adds something")
+    for name, slope in (("Noise", 0), ("A straight line and noise", 1)):
+        added = 0
+        for seed in range(60):
+            random = np.random.default_rng(seed)
+            x = random.normal(size=((40, 120, 400)[seed % 3], 8))
+            y = slope * (x[:, 0] + x[:, 1]) + random.normal(size=len(x))
+            added += tp.train(x, y > 0 if seed % 2 else y, improve=True).plain is not None
+        row(name, added)
+
+
 def time_and_memory(rows, inputs, classes, improve):
     random = np.random.default_rng(0)
     x = random.normal(size=(rows, inputs))
@@ -96,4 +108,5 @@ def large():
 if __name__ == "__main__":
     warnings.simplefilter("ignore", tp.InputWarning)
     compare()
+    luck()
     large()

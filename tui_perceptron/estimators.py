@@ -103,7 +103,7 @@ class PerceptronRegressor(RegressorMixin, _Estimator):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class PerceptronClassifier(ClassifierMixin, _Estimator):
-    """A layer for two classes or more. After `fit`, `model_` answers with indexes into `classes_`."""
+    """A layer for two classes or more. Its `model_` answers with indexes into `classes_`."""
 
     balance: bool = False
     threshold: float = 0.5

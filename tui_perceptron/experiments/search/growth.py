@@ -12,6 +12,7 @@ PARENTS = 24  # of the plain factors, those that are multiplied by every other
 SHORTLIST = 100
 MOST_FACTORS = 3
 FOR_EACH_FACTOR = 0.7  # there are more long products to choose from, so each gain counts for less
+FOR_EACH_BEND = 0.97  # so that one that is all but straight gives way to the column itself
 
 
 class Growth:
@@ -73,6 +74,8 @@ class Growth:
         )
         pulls = values @ fit.misses.T
         worth = FOR_EACH_FACTOR ** np.array([len({columns[at] for at in it}) for it in candidates])
+        bends = self.problem.factors.bends
+        worth *= FOR_EACH_BEND ** np.array([sum(bends[at] for at in it) for it in candidates])
         picked: list[int] = []
         overlaps = np.zeros((count, len(values)))
         for step in range(count):
