@@ -9,13 +9,14 @@ from ..base.arrays import Indices, thinned
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
+from ..base.threads import FEWEST_SHARED_CELLS, side_by_side
 from ..learning.preparing import prepare
 from ..learning.sample import Sample
 from ..learning.training import Result, final_model
 from ..learning.tuning import tuned, why_no_holding_out
 from ..model.evaluation import Evaluation, evaluation_of
 from ..model.matched import MatchedTable
-from ..model.responses import pooled, responses_to
+from ..model.responses import Responses, pooled, responses_to
 from ..options.settings import Settings
 from ..table.split import Split, dealt
 
@@ -80,12 +81,18 @@ def cross_validation(
 ) -> Evaluation:
     """Each fold has settings of its own where a search chose them, from its own rows."""
     sample, model, table = result.sample, result.model, result.sample.table
-    rows, fold_of, parts = folds.rows, folds.fold_of, []
-    for fold, settings in enumerate(by_fold):
+    rows, fold_of = folds.rows, folds.fold_of
+
+    def responses(fold: int) -> Responses:
+        settings = by_fold[fold]
         on_stage(Stage("validating", fold / folds.count))
         split = Split(rows[fold_of != fold], rows[:0], rows[:0])
         others = tuned(prepare(table, sample.roles, split, settings, stop), settings, stop)
         (fitted := final_model(others, settings, stop)).require_sound()
         matched = MatchedTable(fitted, table, others.input_columns, sample.target_columns)
-        parts.append(responses_to(matched, rows[fold_of == fold], model.targets))
+        return responses_to(matched, rows[fold_of == fold], model.targets)
+
+    # A large table has threads in its algebra already, and no memory to spare for several folds.
+    cells = sample.train.size * (sample.train.size < FEWEST_SHARED_CELLS)
+    parts = side_by_side(responses, range(folds.count), cells)
     return replace(evaluation_of(model, table, pooled(parts)), folds=folds.count)

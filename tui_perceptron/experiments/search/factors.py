@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,20 @@ Product = tuple[int, ...]
 """Places in `Factors.trees`, in order."""
 
 
+class Roughly(NamedTuple):
+    """Values in the training rows, with digits enough for a shortlist."""
+
+    values: Rough
+    squares: Rough
+    used: Rough
+    """1 where a value is not 0."""
+
+
+def roughly(values: Floats) -> Roughly:
+    rough = values.astype(np.float32)
+    return Roughly(rough, np.square(rough), (rough != 0).astype(np.float32))
+
+
 @dataclass(frozen=True, eq=False)
 class Factors:
     trees: list[Expression]
@@ -30,6 +45,7 @@ class Factors:
     """A row for each, within -1 to 1: for the rows that train, and then the held-out ones."""
     columns: NDArray[np.int64]
     """Each one's place among the variables."""
+    training: int
 
     @cached_property
     def bends(self) -> NDArray[np.bool_]:
@@ -43,19 +59,21 @@ class Factors:
         return [*((at,) for at in curved), *((at, at) for at in plain)]
 
     @cached_property
-    def rough(self) -> Rough:
-        return self.values.astype(np.float32)
+    def rough(self) -> Roughly:
+        return roughly(self.values[:, : self.training])
 
     @cached_property
-    def alone_values(self) -> Rough:
+    def alone_values(self) -> Roughly:
         values = self.of(self.alone)
-        return np.asarray(values / np.maximum(np.ptp(values, axis=1), 1e-9)[:, None], np.float32)
+        return roughly(
+            (values / np.maximum(np.ptp(values, axis=1), 1e-9)[:, None])[:, : self.training]
+        )
 
     def of(self, products: Sequence[Product]) -> Floats:
         found = np.empty((len(products), self.values.shape[1]))
         for row, (first, *others) in zip(found, products, strict=True):
-            row[:] = self.values[first]
-            for other in others:
+            np.multiply(self.values[first], self.values[others[0]] if others else 1.0, out=row)
+            for other in others[1:]:
                 row *= self.values[other]
         return found
 
@@ -101,7 +119,9 @@ def factors_of(
             rows.append(row / size)
             columns.append(place)
     length = len(next(iter(cells.values())))
-    return Factors(trees, np.reshape(rows, (-1, length)), np.array(columns, dtype=np.int64))
+    return Factors(
+        trees, np.reshape(rows, (-1, length)), np.array(columns, dtype=np.int64), training
+    )
 
 
 def _as_derived_inputs_see(variable: Variable, values: Floats) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from ...base.arrays import Floats, Indices
 from ...base.stop import Stop
 from ...table.recipe import FOUND_DECAY
-from .factors import FEWEST_ROWS, Product, Rough
+from .factors import FEWEST_ROWS, Product, Rough, Roughly, roughly
 from .problem import Problem
 
 PARENTS = 24  # of the plain factors, those that are multiplied by every other
@@ -48,7 +48,8 @@ class Growth:
         values = problem.factors.of(candidates)
         seen = values[:, : problem.training]
         halves = np.ptp(seen, axis=1, keepdims=True) / 2
-        values = (values - seen.mean(axis=1, keepdims=True)) / np.where(halves, halves, np.inf)
+        values -= seen.mean(axis=1, keepdims=True)
+        values /= np.where(halves, halves, np.inf)
         picked = self._best(candidates, values[:, : problem.training], more)
         self.products += [candidates[at] for at in picked]
         self._inputs = np.vstack([self._inputs, values[picked]])
@@ -62,19 +63,17 @@ class Growth:
 
     def _best(self, candidates: list[Product], values: Floats, count: int) -> list[int]:
         """One by one, each for what it adds to the inputs and to those picked before it."""
-        fit, columns = self._fit, self.problem.factors.columns
+        fit, columns = self._fit, self.problem.factors.columns.tolist()
         roots = np.sqrt(fit.curvature)
         inputs, weighted = self._inputs[:, : values.shape[1]] * roots, values * roots
         gram = inputs @ inputs.T + np.diag(np.append(1e-9, self._penalties))
         shared = inputs @ weighted.T
         explained = np.linalg.solve(gram, shared)
         own = self._penalty * FOUND_DECAY
-        left = (
-            np.maximum(np.square(weighted).sum(axis=1) - (shared * explained).sum(axis=0), 0) + own
-        )
+        left = np.maximum(np.vecdot(weighted, weighted) - (shared * explained).sum(axis=0), 0) + own
         pulls = values @ fit.misses.T
         worth = FOR_EACH_FACTOR ** np.array([len({columns[at] for at in it}) for it in candidates])
-        bends = self.problem.factors.bends
+        bends = self.problem.factors.bends.tolist()
         worth *= FOR_EACH_BEND ** np.array([sum(bends[at] for at in it) for it in candidates])
         picked: list[int] = []
         overlaps = np.zeros((count, len(values)))
@@ -109,38 +108,38 @@ class Growth:
             found |= self._best_products([(at,) for at in weak.tolist()], weak, 5)
         alone = factors.alone
         if len(alone) > (count := (SHORTLIST + more) // 2):
-            values = factors.alone_values[:, : self.problem.training]
-            gains = self._gains(np.ones((1, values.shape[1]), np.float32), values)[0]
+            ones = roughly(np.ones((1, self.problem.training)))
+            gains = self._gains(ones, factors.alone_values)[0]
             alone = [alone[at] for at in np.argsort(-gains)[:count]]
         return sorted((found | set(alone)) - set(self.products))
 
     def _best_products(self, parents: list[Product], others: Indices, count: int) -> set[Product]:
         factors, rows = self.problem.factors, self.problem.training
-        first, second = (
-            factors.of(parents)[:, :rows].astype(np.float32),
-            factors.rough[others, :rows],
-        )
-        gains = self._gains(first, second)
-        gains *= np.sign(np.abs(first)) @ np.sign(np.abs(second)).T >= FEWEST_ROWS
+        first, second = roughly(factors.of(parents)[:, :rows]), factors.rough
+        if len(others) < len(factors.trees):
+            second = Roughly(*(each[others] for each in second))
+        gains = self._gains(first, second) * (first.used @ second.used.T >= FEWEST_ROWS)
+        columns = factors.columns[others]
         for own, parent in zip(gains, parents, strict=True):
             own *= FOR_EACH_FACTOR ** len(parent)
             for at in parent:
-                own[factors.columns[others] == factors.columns[at]] = 0.0
+                own[columns == factors.columns[at]] = 0.0
         best = np.argpartition(-gains.ravel(), min(count, gains.size - 1))[:count]
-        pairs = zip(*np.unravel_index(best[gains.ravel()[best] > 0], gains.shape), strict=True)
-        return {tuple(sorted((*parents[parent], int(others[other])))) for parent, other in pairs}
+        firsts, seconds = np.unravel_index(best[gains.ravel()[best] > 0], gains.shape)
+        pairs = zip(firsts.tolist(), others[seconds].tolist(), strict=True)
+        return {tuple(sorted((*parents[parent], other))) for parent, other in pairs}
 
-    def _gains(self, first: Rough, second: Rough) -> Rough:
+    def _gains(self, first: Roughly, second: Roughly) -> Rough:
         """Of the product of each two, without making any of them."""
         misses, curvature = (
             it.astype(np.float32) for it in (self._fit.misses, self._fit.curvature)
         )
-        pulls = (first[:, None] * misses).reshape(-1, first.shape[1]) @ second.T
-        weighted = first * curvature
-        spreads = (weighted * first) @ np.square(second).T
-        spreads -= np.square(weighted @ second.T) / (curvature.sum() + 1e-20)
+        pulls = (first.values[:, None] * misses).reshape(-1, len(curvature)) @ second.values.T
+        weighted = first.values * curvature
+        spreads = (weighted * first.values) @ second.squares.T
+        spreads -= np.square(weighted @ second.values.T) / (curvature.sum() + 1e-20)
         least = 0.02 * self._penalty * FOUND_DECAY + 1e-6  # a product spans a part of -1 to 1
-        squares = np.square(pulls).reshape(len(first), len(misses), -1).sum(axis=1)
+        squares = np.square(pulls).reshape(len(weighted), len(misses), -1).sum(axis=1)
         return np.asarray(squares / (np.maximum(spreads, 0) + least))
 
     def _importance(self) -> Floats:

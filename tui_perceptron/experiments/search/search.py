@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ...base.arrays import Floats, Indices
 from ...base.stop import Stop
+from ...base.threads import side_by_side
 from ...learning.sample import Sample
 from ...options.settings import Settings
 from ...table.split import by_class
 from ..validation import Folds
-from .growth import Growth
+from .growth import SHORTLIST, Growth
 from .problem import Problem, problem_of
 from .schemes import PENALTIES, RELIEFS, SIZES, Scheme, Trial, best_scheme, is_promising
 
@@ -89,8 +91,8 @@ def searching(sample: Sample, settings: Settings, folds: Folds, stop: Stop) -> I
         for way, growths in search.growths.items():
             if size and not is_promising(trials, way, sizes[:step]):
                 continue
-            for growth in growths:
-                growth.grow(size, stop)
+            cells = (len(problems[0].inputs) + size + SHORTLIST) * problems[0].training
+            side_by_side(partial(Growth.grow, size=size, stop=stop), growths, cells)
             trials[Scheme(*way, size)] = _tried(growths, [each.held_nets for each in growths])
             if size:
                 yield replace(search, trials=dict(trials), share=step / len(sizes))
