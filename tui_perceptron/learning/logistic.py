@@ -15,7 +15,7 @@ LEAST_PENALTY = 1e-4  # in all: without it, separable classes have no best weigh
 MOST_NEWTON_WEIGHTS = 200  # a step costs the square of this for each row
 MOST_STEPS = 300
 REMEMBERED_STEPS = 10
-ROUGH, FOR_A_SCORE, FINE = 1e-4, 1e-5, 1e-10  # the share of the loss that may be left to gain
+ROUGH, FINE = 1e-4, 1e-10  # the share of the loss that may be left to gain
 
 
 @dataclass(frozen=True, eq=False)

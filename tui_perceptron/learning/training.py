@@ -18,7 +18,7 @@ from .exact import (
     is_last_resort,
     require_solvable,
 )
-from .logistic import FOR_A_SCORE
+from .logistic import ROUGH
 from .sample import Sample
 from .schedule import Schedule
 from .weights import accuracy, layer_error
@@ -183,9 +183,7 @@ def final_model(sample: Sample, settings: Settings, stop: Stop) -> Perceptron:
     """The weights that a run ends with, near enough for a score and with no needless epochs."""
     if not is_finished_exactly(sample, settings):
         return train_to_end(sample, settings, stop).model
-    solved = layer_of(
-        sample, settings, exact_weights(sample, stop, FOR_A_SCORE), math.nan, "settled", 0
-    )
+    solved = layer_of(sample, settings, exact_weights(sample, stop, ROUGH), math.nan, "settled", 0)
     return replace(solved, exact=True)
 
 

@@ -82,15 +82,14 @@ class Derived:
     def _source_values(self, cells: Cells, part: Named | Is) -> Floats:
         source = self.sources[part.column]
         values = cells[source.name]
-        gaps = np.isnan(values)
         if source.labels is None and self.fills:
-            values = np.where(gaps, source.median, values) if gaps.any() else values
-        if isinstance(part, Named) and self.tame:
-            values = np.clip(values, *source.tame_range)
-        if isinstance(part, Is):
-            wanted = source.place_of(label_text(part.label)) if source.labels else part.label
-            values = (values == wanted) * float(not source.labels or wanted != UNSEEN)
-        return values if self.fills else np.where(gaps, np.nan, values)
+            values = np.where(np.isnan(values), source.median, values)
+        if isinstance(part, Named):
+            low, high = source.tame_range if self.tame else (-np.inf, np.inf)
+            return np.minimum(np.maximum(values, low), high)
+        wanted = source.place_of(label_text(part.label)) if source.labels else part.label
+        holds = np.where(values == wanted, float(not source.labels or wanted != UNSEEN), 0.0)
+        return holds if self.fills else np.where(np.isnan(values), np.nan, holds)
 
 
 def derived_from(own: Variable, variables: Iterable[Variable], settings: Settings) -> Derived:

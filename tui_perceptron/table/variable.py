@@ -44,7 +44,7 @@ class Variable:
     def is_text(self) -> bool:
         return self.labels is not None and isinstance(self.labels[0], str)
 
-    @property
+    @cached_property
     def tame_range(self) -> tuple[float, float]:
         """A little beyond what was seen, but not so far as to lose a logarithm."""
         room = MARGIN * (self.maximum - self.minimum)
