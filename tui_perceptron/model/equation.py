@@ -1,11 +1,11 @@
 """The weights restated in the user's own names and units."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats
+from ..base.numbers import round_near
 from ..table.recipe import Recipe
 from ..table.variable import Variable, label_text
 from .activation import EquationForm
@@ -38,7 +38,7 @@ def origins_of(inputs: Recipe) -> Floats:
 
     def origin(low: float, high: float) -> float:
         far = low < high and abs(low) > FAR * (high - low)
-        return round(low, -math.floor(math.log10(high - low))) if far else 0.0
+        return round_near(low, high - low) if far else 0.0
 
     return np.array([origin(unit.minimum, unit.maximum) for unit in inputs.units])
 

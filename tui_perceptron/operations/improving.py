@@ -96,9 +96,8 @@ def _separated(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
 def _trained(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
     sample = plain.sample
     sample = prepare(sample.table, sample.roles, sample.split, settings, stop)
-    (
-        result := train_to_end(tuned(sample, settings, stop, on_stage), settings, stop)
-    ).model.require_sound()
+    result = train_to_end(tuned(sample, settings, stop, on_stage), settings, stop)
+    result.model.require_sound()
     return result
 
 
