@@ -18,4 +18,9 @@ def public_names(path):
 def test_no_name_means_two_things():
     uses = Counter(name for path in PACKAGE.rglob("*.py") for name in {*public_names(path)})
     # Each command's module has a run, and Python's functions are called as the commands are.
-    assert {name for name, times in uses.items() if times > 1} == {"run", "train", "sweep"}
+    assert {name for name, times in uses.items() if times > 1} == {
+        "run",
+        "train",
+        "sweep",
+        "compare",
+    }

@@ -10,9 +10,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import InputError, InputWarning, Model, load, read_table, save, sweep, train
+    from .api import InputError, InputWarning, Model, compare, load, read_table, save, sweep, train
 
-__all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
+__all__ = [
+    "InputError",
+    "InputWarning",
+    "Model",
+    "compare",
+    "load",
+    "read_table",
+    "save",
+    "sweep",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

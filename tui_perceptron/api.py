@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import cached_property, partial
 from pathlib import Path
@@ -23,26 +23,41 @@ from .experiments.sweep import Sweep
 from .learning.training import Result
 from .model.equation import Equation, equations
 from .model.evaluation import Evaluation
+from .model.forecast import forecast_of, require_window
 from .model.matched import MatchedTable
-from .model.perceptron import Perceptron
-from .operations.answering import match_data, run_test
+from .model.perceptron import Outcome, Perceptron
+from .operations.answering import match_data, match_file, run_test
+from .operations.comparing import run_comparison, with_answers
 from .operations.request import Request, request_of
 from .operations.running import run_sweep, run_training
 from .operations.task import Task, task_for
 from .options.column_choice import COLUMN_CHOICE
+from .options.counts import STEPS_AHEAD
 from .options.option import Option
 from .options.reading import READING, Reading
 from .options.settings import SETTINGS
 from .options.speeds import SPEEDS
+from .options.variation import VARY
 from .reader.formats import open_table
 from .reader.frames import FrameReader
+from .report.comparison_report import comparison_conclusions
 from .report.wording import FOR_PYTHON
 from .report.words import listed
 from .storage.model_file import read_model, write_model
 from .table.table import Table
 from .table.variable import Label
 
-__all__ = ["InputError", "InputWarning", "Model", "load", "read_table", "save", "sweep", "train"]
+__all__ = [
+    "InputError",
+    "InputWarning",
+    "Model",
+    "compare",
+    "load",
+    "read_table",
+    "save",
+    "sweep",
+    "train",
+]
 
 _Shown = TypeVar("_Shown")
 
@@ -80,6 +95,15 @@ class Model(Perceptron):
                 raise InputError(f"A test needs the true values of {names}.")
         _warn(scored.notes, 3)
         return scored
+
+    def forecast(self, data: Any, steps: int | None = None) -> NDArray[Any]:
+        """The values that follow a series: a row for each step, a column for each target."""
+        with in_words():
+            require_window(self)
+            matched = match_data(self, data, is_series=True)
+            forecast = forecast_of(matched, STEPS_AHEAD.read(steps), Stop())
+        _warn(forecast.notes, 3)
+        return self.in_own_terms(forecast.answers)
 
     def _matched(self, data: Any, threshold: float | None = None) -> MatchedTable:
         with in_words():
@@ -122,6 +146,30 @@ class SweepResult(Sweep):
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(map(FOR_PYTHON.words, self.findings))
+
+
+@dataclass(frozen=True, eq=False)
+class ComparedRun:
+    """As in the JSON of `compare`."""
+
+    value: Any
+    outcome: Outcome
+    epochs: int
+    error: float
+    accuracy: float | None
+    initial_weights: Floats | None
+    weights: Floats
+    validation: Evaluation | None
+    test: Evaluation | None
+    predictions: NDArray[Any] | None
+    model: Model
+
+
+@dataclass(frozen=True, eq=False)
+class ComparisonResult:
+    runs: list[ComparedRun]
+    conclusions: list[str]
+    notes: list[str]
 
 
 def read_table(source: str | Path, **reading: Any) -> Table:
@@ -178,6 +226,48 @@ def sweep(
         return shown(
             run_sweep(task, listed, stop, lambda it: on_progress and on_progress(shown(it)))
         )
+
+
+def compare(
+    data: Any,
+    targets: Any = None,
+    *,
+    vary: Mapping[str, Any] | str,
+    test: Any = None,
+    stop: Stop | None = None,
+    **options: Any,
+) -> ComparisonResult:
+    """Train once for each value of a setting, as in `vary={"seed": range(5)}` or "seed=1:5".
+
+    Each run answers `test`, which is data as `Model.predict` takes it, or a path.
+    """
+    stop = stop or Stop()
+    with in_words():
+        variation = VARY.read(vary)
+        found = run_comparison(_task(data, targets, options, stop), variation, stop)
+        if isinstance(test, str | os.PathLike):
+            source = _path_text(test)
+            found = with_answers(found, lambda it: match_file(it, source, Reading(), Stop()))
+        elif test is not None:
+            found = with_answers(found, partial(match_data, data=test))
+    runs = [
+        ComparedRun(
+            getattr(run.settings, variation.name),
+            run.model.outcome,
+            run.model.epochs,
+            run.model.error,
+            run.accuracy,
+            run.initial_weights,
+            run.model.weights,
+            run.validation,
+            found.tests.get(run.number, run.test),
+            found.answers[run.number].predictions() if run.number in found.answers else None,
+            _as(Model, run.model),
+        )
+        for run in found.runs
+    ]
+    notes = list(map(FOR_PYTHON.words, found.shared_notes))
+    return ComparisonResult(runs, comparison_conclusions(found), notes)
 
 
 @contextmanager

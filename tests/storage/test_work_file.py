@@ -14,7 +14,7 @@ from tui_perceptron.options.reading import Reading
 from tui_perceptron.report.wording import FOR_COMMANDS
 from tui_perceptron.storage import work_file
 from tui_perceptron.storage.state_folder import read_state, state_folder, write_state
-from tui_perceptron.storage.work_file import UnreadableWorkError, keep_work, recall_work
+from tui_perceptron.storage.work_file import UnreadableStateError, keep_work, recall_work
 from tui_perceptron.tui.voice import FOR_APP
 
 
@@ -62,7 +62,7 @@ def test_a_later_release_may_add_options_without_a_new_version(version, opens):
     record["reading"]["new"] = record["setup"]["settings"]["new"] = 1
     data = msgspec.msgpack.encode(record | {"version": version})
     write_state(work_file._file_name("article"), hashlib.sha256(data).digest() + data)
-    with nullcontext() if opens else pytest.raises(UnreadableWorkError):
+    with nullcontext() if opens else pytest.raises(UnreadableStateError):
         assert len(recall_work("article").runs) == 2
 
 
@@ -101,7 +101,7 @@ def test_one_changed_byte_is_noticed_and_the_file_is_put_aside(work):
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 1
     path.write_bytes(data)
-    with pytest.raises(UnreadableWorkError):
+    with pytest.raises(UnreadableStateError):
         recall_work("linnerud")
     assert recall_work("linnerud") is None
     assert [each.read_bytes() for each in state_folder().iterdir()] == [data]

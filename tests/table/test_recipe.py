@@ -23,7 +23,7 @@ from tui_perceptron.table.variable import Variable
 def test_scaling_fills_the_limits_and_comes_back(values, low, reach):
     column = np.array(values)[:, None]
     variable = Variable("v", min(values), max(values), None)
-    scaling = Recipe((variable,), (low, low + reach), minmax=True).scaling
+    scaling = Recipe((variable,), (low, low + reach), "minmax").scaling
     scaled = scaling.apply(column)
     assert (scaled.min(), scaled.max()) == pytest.approx((low, low + reach), abs=1e-12)
     np.testing.assert_allclose(scaling.undo(scaled), column, atol=1e-12 * np.abs(column).max())

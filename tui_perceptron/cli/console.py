@@ -14,7 +14,7 @@ import msgspec
 from ..base.findings import Finding
 from ..base.stop import Stop
 from ..base.text import printable
-from ..plots.figure import Figure
+from ..plots.figure import Drawing
 from ..plots.glyphs import detect_glyphs, to_ascii
 from ..report.grid import Grid
 from ..report.text_tables import aligned
@@ -29,6 +29,7 @@ class Console:
 
     def __init__(self, flags: Flags) -> None:
         self.json: bool = flags["json"]
+        self.prints_plots = True
         self.width = min(shutil.get_terminal_size().columns, 120)
         self._glyphs = detect_glyphs(flags["ascii"])
         self._printed = False
@@ -45,16 +46,16 @@ class Console:
         if not self.json:
             self.lines(aligned(grid, self.width))
 
-    def figure(self, figure: Figure) -> None:
-        if self.json:
+    def figure(self, figure: Drawing) -> None:
+        if self.json or not self.prints_plots:
             return
         from rich.console import Console as RichConsole
 
-        from ..plots.drawing import draw
+        from ..plots.drawing import draw_whole
 
         self._begin_block()
         terminal = RichConsole(width=self.width, soft_wrap=True)
-        for line in draw(figure, self.width - 1, 16, self._glyphs):
+        for line in draw_whole(figure, self.width - 1, 16, self._glyphs):
             line.rstrip()
             terminal.print(line)
 

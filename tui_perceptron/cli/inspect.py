@@ -19,10 +19,12 @@ def run(flags: Flags) -> int:
     table = opened.table
     task = task_for(table, flags.request)
     roles = task.roles
-    if fault := first_fault(table, roles):
+    if fault := first_fault(table, roles, task.settings):
         raise refusal_of(fault)
     _, left_out = rows_for_training(table, roles, task.settings)
-    console.lines([f"{table.name} · {shape_line(table, roles)}", reading_line(opened)])
+    console.lines(
+        [f"{table.name} · {shape_line(table, roles, task.settings)}", reading_line(opened)]
+    )
     console.grid(columns_grid(table, roles, task.settings))
     if head := min(flags["head"], len(table)):
         console.grid(replace(rows_grid(table, roles), length=head))

@@ -4,17 +4,21 @@ import os
 import sys
 
 from ..base.errors import InputError
+from ..options.examples import UNTITLED
 from ..plots.glyphs import detect_glyphs
 from ..reader.source import STANDARD_INPUT, require_file
+from ..storage.state_folder import has_edits
 from ..tui.launch import Launch
 from .flags import Flags
 
 
 def run(flags: Flags) -> int:
-    source = flags["file"] or ("test.txt" if os.path.isfile("test.txt") else "article")
+    usual = "test.txt" if os.path.isfile("test.txt") else "article"
+    source = flags["file"] or (UNTITLED if has_edits(UNTITLED) else usual)
     if source == STANDARD_INPUT:
         raise InputError("The app needs the keyboard, so it cannot read -. Name a file.")
-    require_file(source)
+    if not has_edits(source):
+        require_file(source)
     launch = Launch(source, flags.request, flags["fresh"])
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError(

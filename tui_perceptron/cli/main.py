@@ -38,7 +38,8 @@ def commands() -> None:
 
     Without a command it opens the app: tui-perceptron [FILE] [settings]
 
-    FILE is a table, or an example: article, and, or, xor, iris, linnerud.
+    FILE is a table, or an example: article, and, or, xor, iris, linnerud,
+    sine, letters, digits.
     """
 
 
@@ -78,17 +79,12 @@ def inspect(**flags: Any) -> int:
 @options.columns
 @options.reading
 @options.printing
-@click.option(
-    "--plot",
-    type=click.Choice([*options.PLOTS, "all", "none"]),
-    multiple=True,
-    default=["error"],
-    help="Which plot to print. Repeatable. [default: error]",
-)
-@click.option("--axes", nargs=2, metavar="X Y", help="The two inputs for --plot line.")
+@options.plots(options.PLOTS, "error, or series")
+@click.option("--axes", nargs=2, metavar="X Y", help="The two inputs for --plot line or surface.")
 @options.output_file("--export-weights", "Write the weights, a row a neuron; --init reads them.")
 @options.output_file("--export-outputs", "Write each row's target and output, as CSV.")
 @options.worst_first
+@options.export_errors
 @options.output_file("--export-steps", "Write the arithmetic of each step, as CSV.")
 @click.option(
     "--step-epochs",
@@ -110,6 +106,7 @@ def train(**flags: Any) -> int:
 @options.columns
 @options.reading
 @options.printing
+@options.plot_file
 @options.output_file("--export", "Write the sweep, as CSV.")
 @options.force
 def sweep(**flags: Any) -> int:
@@ -123,7 +120,7 @@ def sweep(**flags: Any) -> int:
 @options.reading
 @options.printing
 @options.threshold
-@click.option("--plot", type=click.Choice(["roc"]), help="Print the ROC curve of two classes.")
+@options.plots(options.ANSWER_PLOTS, "none")
 @options.output_file("--export", "Write each row's target and output, as CSV.")
 @options.worst_first
 @options.force
@@ -176,9 +173,8 @@ def export(**flags: Any) -> int:
 
 @commands.command()
 @click.argument("file")
-@click.option(
-    "--out", type=click.Path(path_type=Path), default=".", metavar="FOLDER", help="For the report."
-)
+@options.report
+@options.plot_file
 @options.speeds
 @options.settings
 @options.columns
@@ -186,8 +182,54 @@ def export(**flags: Any) -> int:
 @options.printing
 @click.option("--force", is_flag=True, help="Replace the earlier report.")
 def study(**flags: Any) -> int:
-    """Run the three experiments and write a Markdown report."""
+    """Run the three experiments and write a report."""
     return _run("study", flags)
+
+
+@commands.command()
+@click.argument("file")
+@options.vary
+@click.option("--test", metavar="FILE", help="A table that each run answers, and is tested on.")
+@options.plots(("epochs", "score", *options.CURVE_PLOTS), "epochs or score, and error")
+@options.report
+@options.output_file("--export", "Write the table, as CSV.")
+@options.export_errors
+@options.settings
+@options.columns
+@options.reading
+@options.printing
+@options.force
+def compare(**flags: Any) -> int:
+    """Train once for each value of a setting."""
+    if flags["vary"] is None:
+        raise click.UsageError("Say what to compare, as in --vary seed=1:5.")
+    return _run("compare", flags)
+
+
+@commands.command()
+@click.argument("model")
+@click.argument("file")
+@options.steps_ahead
+@options.reading
+@options.printing
+@options.plot_file
+@options.output_file("--export", "Write the forecast, as CSV.")
+@options.force
+def forecast(**flags: Any) -> int:
+    """Continue a series, with a model that was trained with --window."""
+    return _run("forecast", flags)
+
+
+@commands.command()
+@click.argument("out", type=click.Path(path_type=Path, readable=False))
+@options.new_inputs
+@click.option("--bipolar", is_flag=True, help="Write -1 in place of 0.")
+@click.option("--answers", default="", metavar="0110", help="The target, a digit for each row.")
+@options.printing
+@options.force
+def truth(**flags: Any) -> int:
+    """Write the truth table of some inputs, as CSV."""
+    return _run("truth", flags)
 
 
 def run(arguments: list[str]) -> int:

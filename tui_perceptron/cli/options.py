@@ -7,16 +7,20 @@ from typing import Any, TypeVar
 import click
 
 from ..options.column_choice import COLUMN_CHOICE
+from ..options.counts import NEW_INPUTS, STEPS_AHEAD
 from ..options.index import FORCE
 from ..options.option import Option
 from ..options.reading import READING
 from ..options.settings import SETTINGS
 from ..options.speeds import SPEEDS
+from ..options.variation import VARY
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
 
-PLOTS = ("error", "fit", "line", "effects", "bars", "roc")
+CURVE_PLOTS = ("error", "mse", "mistakes")
+ANSWER_PLOTS = ("fit", "series", "pictures", "noise", "roc")
+PLOTS = (*CURVE_PLOTS, "surface", "line", "effects", "bars", *ANSWER_PLOTS)
 
 
 def _together(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
@@ -31,6 +35,12 @@ def _together(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
 def output_file(flag: str, help: str) -> Callable[[Command], Command]:
     path = click.Path(path_type=Path, readable=False)
     return click.option(flag, type=path, metavar="FILE", help=help)
+
+
+def plots(names: tuple[str, ...], default: str) -> Callable[[Command], Command]:
+    choices = click.Choice([*names, "all", "none"])
+    help = f"Which plot to print. Repeatable. [default: {default}]"
+    return _together(click.option("--plot", type=choices, multiple=True, help=help), plot_file)
 
 
 def _flag(option: Option, help: str = "") -> Decorator[Any]:
@@ -56,6 +66,20 @@ missing = _flag(SETTINGS["missing"])
 threshold = _flag(SETTINGS["threshold"], f"{SETTINGS['threshold'].help} [default: the model's]")
 worst_first = click.option("--worst-first", is_flag=True, help="Export the worst outputs first.")
 speeds = _flag(SPEEDS)
+vary = _flag(VARY)
+new_inputs = _flag(NEW_INPUTS)
+steps_ahead = _flag(STEPS_AHEAD)
+plot_file = output_file("--plot-file", "Save the plots as SVG, PNG or PDF, by the name's ending.")
+export_errors = output_file("--export-errors", "Write E for every epoch, as CSV.")
+report = _together(
+    click.option(
+        "--out",
+        type=click.Path(path_type=Path),
+        metavar="PATH",
+        help="A folder for the report, or its name, which ends in .md or .html.",
+    ),
+    click.option("--format", type=click.Choice(["markdown", "html"]), help="Of the report."),
+)
 force = click.option(FORCE.flag, is_flag=True, help=FORCE.help)
 ascii_only = click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
 printing = _together(

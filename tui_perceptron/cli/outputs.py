@@ -1,10 +1,14 @@
 """The files that a command is asked to write. None of them may cost the user another file."""
 
+import os
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
-from ..reader.source import STANDARD_INPUT, source_path
-from ..storage.atomic import require_writable, unused_path
+from ..base.errors import InputError, refusal
+from ..reader.source import STANDARD_INPUT, source_path, source_stem
+from ..report.handing_in import PLOT, REPORT_FORMATS, plot_format, report_format
+from ..storage.atomic import is_stream, require_writable, unused_path
 from ..storage.replacing import Kind, holds_something, require_replaceable
 from .flags import Flags
 
@@ -35,8 +39,43 @@ def requested_output(flags: Flags, flag: str) -> Output | None:
     return Output(path, flags["force"])
 
 
+def requested_outputs(flags: Flags, *names: str) -> dict[str, Output]:
+    """Those that were asked for, with any file of plots."""
+    found = {
+        name: output for name in (*names, "plot_file") if (output := requested_output(flags, name))
+    }
+    for first, second in combinations((output.path for output in found.values()), 2):
+        if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
+            raise InputError(f"Two flags would write {second}; give each its own name.")
+    if plots := found.get("plot_file"):
+        plot_format(plots.path)
+        plots.require_kind(PLOT)
+    return found
+
+
+def report_path(flags: Flags, kind: str) -> Path:
+    """An earlier report may have been edited, so only --force replaces it."""
+    out: Path = flags["out"] or Path()
+    if out.suffix.lower() in REPORT_FORMATS and not out.is_dir():
+        if flags["format"] not in (None, report_format(out)):
+            raise InputError(f"The ending of {out.name} and --format {flags['format']} clash.")
+        path = out
+    else:
+        path = (
+            out
+            / f"{source_stem(flags.source)}-{kind}.{'html' if flags['format'] == 'html' else 'md'}"
+        )
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise refusal("cannot_make", path=path.parent, why=error.strerror) from None
+    path = path if flags["force"] else unused_path(path)
+    require_unread(flags, path)
+    return path
+
+
 def require_unread(flags: Flags, path: Path) -> None:
     """Refuse, now rather than after the work, a path that is read or cannot be written."""
-    sources = filter(None, map(flags.get, ("file", "model")))
+    sources = filter(None, map(flags.get, ("file", "model", "test")))
     read = [source_path("/dev/stdin" if each == STANDARD_INPUT else each) for each in sources]
     require_writable(path, *read, *filter(None, [flags.request.init_file]))

@@ -1,13 +1,14 @@
 """tui-perceptron predict"""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..base.stop import Stop
 from ..model.matched import MatchedTable
+from ..model.perceptron import Perceptron
 from ..operations.answering import match_file, match_typed
 from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
@@ -62,10 +63,7 @@ def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[s
 
     table, targets = matched.table, matched.model.targets.variables
     rows = np.arange(len(table))
-    answers = [
-        {target.name: _as_written(target, cell) for target, cell in zip(targets, row, strict=True)}
-        for row in predictions_grid(matched)
-    ]
+    answers = predictions_json(matched.model, predictions_grid(matched))
     result: dict[str, Any] = {"rows": len(table), "predictions": answers}
     if kept:
         result["kept"] = by_row({table.names[at]: table.columns[at].as_typed(rows) for at in kept})
@@ -78,6 +76,14 @@ def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[s
             }
         )
     return result
+
+
+def predictions_json(model: Perceptron, rows: Iterable[Sequence[Cell]]) -> list[dict[str, Cell]]:
+    targets = model.targets.variables
+    return [
+        {target.name: _as_written(target, cell) for target, cell in zip(targets, row, strict=True)}
+        for row in rows
+    ]
 
 
 def _as_written(target: Variable, cell: Cell) -> Cell:

@@ -4,7 +4,6 @@ from typing import Any
 
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
-from ..plots.scores import roc_figure
 from ..report.score_grids import score_grids, worst_grid
 from ..report.sentences import odds_line
 from .console import Console
@@ -20,14 +19,6 @@ def show_scores(console: Console, title: str, scored: Evaluation, model: Percept
         console.grid(grid)
     if scored.worst:
         console.grid(worst_grid(scored, model))
-
-
-def show_roc(console: Console, scored: Evaluation | None) -> list[str]:
-    """Or give the note that says why it cannot."""
-    if figure := scored and roc_figure(scored):
-        console.figure(figure)
-        return []
-    return ["There is no ROC curve: it needs two classes, and rows of both to test on."]
 
 
 def score_json(evaluation: Evaluation) -> dict[str, Any]:

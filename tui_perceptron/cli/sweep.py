@@ -14,21 +14,24 @@ from ..report.sentences import sweep_line, sweep_progress
 from .console import Console, stop_on_interrupt
 from .flags import Flags
 from .opening import open_requested
-from .outputs import requested_output
+from .outputs import requested_outputs
+from .plotting import show_plots
 from .scores import exit_status
 
 
 def run(flags: Flags) -> int:
     console = Console(flags)
-    if export := requested_output(flags, "export"):
+    outputs = requested_outputs(flags, "export")
+    if export := outputs.get("export"):
         export.require_kind(SWEEP)
     task = task_for(open_requested(flags, console).table, flags.request)
     with stop_on_interrupt() as stop:
         sweep = run_sweep(task, flags.request.speeds, stop, partial(show_progress, console))
     console.grid(sweep_grid(sweep.points))
-    console.figure(speed_figure(sweep.points, sweep.best, sweep.safe_speed))
+    plotters = {"speed": lambda: [speed_figure(sweep.points, sweep.best, sweep.safe_speed)]}
+    remarks = show_plots(console, flags, plotters, ["speed"], outputs, sweep.stopped)
     console.lines([sweep_line(sweep)])
-    notes: list[Finding | str] = [*sweep.findings]
+    notes: list[Finding | str] = [*sweep.findings, *remarks]
     if export:
         path, note = export.destination(sweep.stopped)
         export_csv(sweep_grid(sweep.points), path, Stop())

@@ -10,13 +10,15 @@ from ..report.words import listed
 from ..storage.model_file import read_model
 from .console import Console
 from .flags import Flags
-from .outputs import requested_output
+from .outputs import requested_outputs
+from .plotting import AnswerPlots, show_plots
 from .predict import answer
-from .scores import score_json, show_roc, show_scores
+from .scores import score_json, show_scores
 
 
 def run(flags: Flags) -> int:
-    console, export = Console(flags), requested_output(flags, "export")
+    console, outputs = Console(flags), requested_outputs(flags, "export")
+    export = outputs.get("export")
     model = read_model(flags["model"]).with_threshold(flags["threshold"])
     matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
     if (evaluation := run_test(matched).test) is None:
@@ -27,9 +29,13 @@ def run(flags: Flags) -> int:
     if export:
         export.require_kind(OUTPUTS)
     show_scores(console, test_line(evaluation), evaluation, model)
-    no_curve = show_roc(console, evaluation) if flags["plot"] else []
+    plots = AnswerPlots(matched, None, evaluation)
+    usual = "series" if model.settings.window else "roc" if evaluation.auc else "fit"
+    remarks = show_plots(
+        console, flags, plots.plotters, [usual] * ("plot_file" in outputs), outputs
+    )
     if export:
         order = rows_worst_first(matched) if flags["worst_first"] else None
         export_csv(outputs_grid(matched, None, order), export.path, Stop())
-    console.finish(score_json(evaluation), [*evaluation.notes, *no_curve])
+    console.finish(score_json(evaluation) | plots.as_json(flags), [*evaluation.notes, *remarks])
     return 0

@@ -1,17 +1,15 @@
 """tui-perceptron train"""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
 from typing import Any
 
-from ..base.errors import InputError
 from ..base.stop import Stage, Stop
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.search.gains import gain_so_far
 from ..experiments.search.search import Search
+from ..learning.replay import Replay
 from ..learning.sample import Sample
 from ..learning.stepping import Stepper
 from ..learning.training import Result
@@ -21,13 +19,11 @@ from ..model.responses import rows_worst_first
 from ..operations.running import run_training
 from ..operations.task import task_for
 from ..options.settings import Settings
-from ..plots.effects import effects_figure, telling_columns
-from ..plots.figure import Figure
-from ..plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
-from ..plots.learning import error_figure
+from ..plots.pictures import weights_gallery
 from ..report.equation_text import equation_lines
 from ..report.exports import export_csv
 from ..report.result_grids import OUTPUTS, outputs_grid, weights_grid
+from ..report.run_grids import ERRORS, errors_grid
 from ..report.score_grids import importance_grid
 from ..report.sentences import (
     epoch_line,
@@ -41,25 +37,23 @@ from ..report.sentences import (
 )
 from ..report.step_grids import STEPS, require_few_steps, steps_grid
 from ..report.wording import FOR_COMMANDS
-from ..report.words import listed
-from ..storage.atomic import is_stream
 from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
-from ..table.roles import column_names, find_column
 from .console import Console, stop_on_interrupt
 from .flags import Flags
 from .opening import open_requested
-from .options import PLOTS
-from .outputs import Output, requested_output
-from .scores import exit_status, score_json, show_roc, show_scores
+from .outputs import Output, requested_outputs
+from .plotting import show_plots
+from .scores import exit_status, score_json, show_scores
+from .train_plots import answer_plots, given_axes, training_plotters
 
-MOST_PLOTTED_NEURONS = MOST_PLOTTED_COLUMNS = 4
 MOST_RANKED_INPUTS = 10
-_OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps")
+MOST_LISTED_PIXELS = 100  # more weights than this read better as pictures
+_OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps", "export_errors")
 
 
 def run(flags: Flags) -> int:
-    console, outputs = Console(flags), _outputs(flags)
+    console, outputs = Console(flags), requested_outputs(flags, *_OUTPUTS)
     task = task_for(open_requested(flags, console).table, flags.request)
 
     def progressed(result: Result) -> None:
@@ -84,26 +78,25 @@ def run(flags: Flags) -> int:
         written = list(_write(flags, result, outputs, stopped))
     finally:  # a file that cannot be written must not cost the weights
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
-        remarks = [] if console.json else _show(console, flags, result, diagnosis)
+        if not console.json:
+            _show(console, flags["plot"], result, diagnosis)
+    usual = ["error", *["series"] * result.sample.is_series]
+    if flags["axes"] and "surface" not in flags["plot"]:
+        flags["plot"] = (*(flags["plot"] or usual), "line")
+    plotters = training_plotters(flags, result, diagnosis)
+    remarks = show_plots(console, flags, plotters, usual, outputs, stopped)
+    noise = {} if model.outcome == "diverged" else answer_plots(result).as_json(flags)
     verdicts = diagnosis.verdicts if diagnosis else ()
     headed = result.improvement if result.plain and not console.json else None
     notes = (note for note in result.findings if note is not headed)
-    console.finish(_json(result, diagnosis), [*verdicts, *notes, *remarks, *written])
+    console.finish(_json(result, diagnosis) | noise, [*verdicts, *notes, *remarks, *written])
     return exit_status(stopped=stop.requested, missed=result.missed)
-
-
-def _outputs(flags: Flags) -> dict[str, Output]:
-    outputs = {flag: output for flag in _OUTPUTS if (output := requested_output(flags, flag))}
-    for first, second in combinations((output.path for output in outputs.values()), 2):
-        if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
-            raise InputError(f"Two flags would write {second}; give each its own name.")
-    return outputs
 
 
 def _refuse_before_training(
     flags: Flags, settings: Settings, outputs: dict[str, Output], sample: Sample
 ) -> None:
-    kinds = MODEL, weights_kind(sample.targets.width, sample.width), OUTPUTS, STEPS
+    kinds = MODEL, weights_kind(sample.targets.width, sample.width), OUTPUTS, STEPS, ERRORS
     for flag, kind in zip(_OUTPUTS, kinds, strict=True):
         if flag in outputs:
             outputs[flag].require_kind(kind)
@@ -111,20 +104,23 @@ def _refuse_before_training(
         last = flags["step_epochs"] * len(sample.train)
         cure = "Lower --step-epochs, or train on fewer rows (--rows)."
         require_few_steps(Stepper(sample, settings), last, cure)
-    _given_axes(flags, sample)
+    given_axes(flags, sample)
 
 
 def _write(
     flags: Flags, result: Result, outputs: dict[str, Output], stopped: bool
 ) -> Iterator[str]:
     model, sample = result.model, result.sample
-    for flag, output in outputs.items():
+    for flag, output in ((flag, outputs[flag]) for flag in _OUTPUTS if flag in outputs):
         path, note = output.destination(stopped)
         if not model.epochs:
             note = f"{output.path} was not written, because no epoch was finished."
         elif flag == "export_steps":
             last = min(flags["step_epochs"], model.epochs) * len(sample.train)
             export_csv(steps_grid(Stepper(sample, model.settings), last), path, Stop())
+        elif flag == "export_errors":
+            errors = Replay(sample, model.settings, model.epochs).every_epoch(Stop())
+            export_csv(errors_grid({1: errors}), path, Stop())
         elif model.outcome == "diverged":
             note = f"{path} was not written, because the run diverged."
         elif flag == "save":
@@ -133,22 +129,25 @@ def _write(
             write_weights(model, path)
         else:
             matched = match_table(model, sample.table)
-            order = rows_worst_first(matched) if flags["worst_first"] else None
+            order = rows_worst_first(matched, sample.split) if flags["worst_first"] else None
             export_csv(outputs_grid(matched, sample.split, order), path, Stop())
         yield note
 
 
-def _show(console: Console, flags: Flags, result: Result, diagnosis: Diagnosis | None) -> list[str]:
-    """Returns the notes on what could not be shown."""
+def _show(
+    console: Console, plots: tuple[str, ...], result: Result, diagnosis: Diagnosis | None
+) -> None:
     model, sample, validation = result.model, result.sample, result.validation
-    title = (
-        f"{sample.table.name} · {shape_line(sample.table, sample.roles)} · {model.activation.name}"
-    )
+    shape = shape_line(sample.table, sample.roles, model.settings)
+    title = f"{sample.table.name} · {shape} · {model.activation.name}"
     gain = [FOR_COMMANDS.words(result.improvement)] if result.plain and result.improvement else []
     console.lines(
         [title, *gain, *([validation_line(validation)] if validation else []), outcome_line(model)]
     )
-    if model.outcome != "diverged":
+    if model.canvas and model.outcome != "diverged" and model.weights.size > MOST_LISTED_PIXELS:
+        if not {"pictures", "all"} & {*plots}:
+            console.figure(weights_gallery(model, model.canvas))
+    elif model.outcome != "diverged":
         console.grid(weights_grid(model, by_weight=len(model.inputs.derived) > 2))
         console.lines(["In your own units:", *equation_lines(model)])
     if diagnosis and len(diagnosis.importance) > 1:
@@ -158,52 +157,6 @@ def _show(console: Console, flags: Flags, result: Result, diagnosis: Diagnosis |
         show_scores(console, test_line(result.test), result.test, model)
     elif validation:
         show_scores(console, validation_method(validation), validation, model)
-    for figure in _figures(flags, result, diagnosis):
-        console.figure(figure)
-    no_curve = (
-        show_roc(console, result.test or validation) if {"roc", "all"} & {*flags["plot"]} else []
-    )
-    return no_curve * ("roc" in flags["plot"])
-
-
-def _figures(flags: Flags, result: Result, diagnosis: Diagnosis | None) -> Iterator[Figure]:
-    model, split = result.model, result.sample.split
-    wanted = PLOTS if "all" in flags["plot"] else flags["plot"]
-    if "error" in wanted:
-        floor = diagnosis.floor if diagnosis else None
-        yield error_figure({"train": result.curve}, model.settings.epsilon, floor)
-    if model.outcome == "diverged":
-        return
-    matched = match_table(model, result.sample.table)
-    neurons = range(min(len(model.weights), MOST_PLOTTED_NEURONS))
-    if "fit" in wanted:
-        rows = {"train": split.train, "test": split.test}
-        yield from (fit_figure(matched, rows, neuron) for neuron in neurons)
-    if "line" in wanted or flags["axes"]:
-        axes = _given_axes(flags, result.sample) or telling_inputs(model)
-        yield line_figure(matched, split.train, axes, 0)
-    if "effects" in wanted:
-        columns = telling_columns(model, diagnosis.importance if diagnosis else {})
-        yield from (
-            effects_figure(matched, split.train, at, 0) for at in columns[:MOST_PLOTTED_COLUMNS]
-        )
-    if "bars" in wanted:
-        yield from (bars_figure(model, neuron) for neuron in neurons)
-
-
-def _given_axes(flags: Flags, sample: Sample) -> tuple[int, int] | None:
-    inputs = sample.inputs
-
-    def unit(ref: str) -> int:
-        if ref in inputs.names:
-            return inputs.names.index(ref)
-        column = column_names(sample.table, sample.roles)[find_column(sample.table, ref)]
-        if column not in (columns := [each.column for each in inputs.units]):
-            raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
-        return columns.index(column)
-
-    axes = flags["axes"]
-    return (unit(axes[0]), unit(axes[1])) if axes else None
 
 
 def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
@@ -217,6 +170,7 @@ def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
         "rows": model.origin.rows,
         "activation": model.activation.name,
         "weights": model.weights.tolist(),
+        "initial_weights": result.initial_weights.tolist(),
         "exact": model.exact,
         "decay": model.decay,
         "derived": model.settings.expressions,

@@ -115,7 +115,7 @@ def out_of_reach(facts: Facts) -> Finding | None:
     low, high = targets.min(), targets.max()
     beyond = low < activation.low or high > activation.high
     between = activation.jumps and not np.isin(targets, sample.targets.limits).all()
-    if sample.targets.minmax or activation.is_linear or not (beyond or between):
+    if sample.targets.scale == "minmax" or activation.is_linear or not (beyond or between):
         return None
     return Finding(
         "out_of_reach",
@@ -125,6 +125,7 @@ def out_of_reach(facts: Facts) -> Finding | None:
         low=activation.low,
         high=activation.high,
         between=between,
+        scaled=sample.targets.scale != "none",
     )
 
 
@@ -141,6 +142,7 @@ def inseparable(facts: Facts) -> Finding | None:
         other=others[0] if others else None,
         binary=any(target.name == name for target in sample.targets.variables),
         accuracy=facts.accuracy,
+        bias=sample.bias,
         cure=_try_improve(facts),
     )
 
@@ -157,6 +159,8 @@ def collinear(facts: Facts) -> Finding | None:
     if not solution or solution.condition < 1e4 or not facts.above_floor:
         return None
     if model.outcome not in ("settled", "epoch-limit") or facts.sample.inputs.width < 2:
+        return None
+    if facts.sample.is_series and facts.model.exact:  # neighbours in time are always alike
         return None
     if model.settings.speed is not None and too_fast(facts):
         return None
@@ -188,7 +192,7 @@ def overfitted(facts: Facts) -> Finding | None:
 
 def outlier(facts: Facts) -> Finding | None:
     sample = facts.sample
-    if not sample.inputs.minmax or len(sample.train) < 8:
+    if sample.inputs.scale != "minmax" or len(sample.train) < 8:
         return None
     columns = {**sample.input_columns, **sample.target_columns}
     targets = () if sample.targets.logs else sample.targets.variables

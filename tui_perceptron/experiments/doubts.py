@@ -14,6 +14,8 @@ USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 
 
 def leak(facts: Facts) -> Finding | None:
+    if facts.sample.is_series:  # its past is known in time, however much it tells
+        return None
     for place, target in enumerate(facts.sample.targets.variables):
         if inputs := leaking_inputs(facts.sample, list(facts.importance)[:SUSPECTS], place):
             return Finding("leak", inputs=inputs, several=len(inputs) > 1, target=target.name)
@@ -44,6 +46,7 @@ def no_better(facts: Facts) -> Finding | None:
         classes=all(each.labels for each in sample.targets.variables if each.name in names),
         lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
         improvable=facts.is_improvable,
+        in_time=sample.is_series,
     )
 
 
@@ -62,6 +65,7 @@ def no_better_verdict(
     classes: bool,
     lopsided: bool = False,
     improvable: bool = False,
+    in_time: bool = False,
 ) -> Finding:
     return Finding(
         "no_better",
@@ -70,6 +74,7 @@ def no_better_verdict(
         classes=classes,
         lopsided=lopsided,
         improvable=improvable,
+        in_time=in_time,
     )
 
 

@@ -60,14 +60,17 @@ class Facts:
             speed=None,
             epsilon=None,
             epochs=None,
+            stop_change=None,
             linear_speed=False,
+            update="row",
             order="shuffle",
             init="random",
         )
         if automatic == settings:
             return Floor(min(self.by_rule.error, self.model.error), exact=False)
         trial = replace(automatic, exact=False, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
-        return Floor(train_to_end(self.sample, trial, self.stop).model.error, exact=False)
+        by_row = replace(self.sample, batch=False)
+        return Floor(train_to_end(by_row, trial, self.stop).model.error, exact=False)
 
     @cached_property
     def accuracy(self) -> float | None:
@@ -83,7 +86,7 @@ class Facts:
     @property
     def is_improvable(self) -> bool:
         """Whether Improve is yet to be tried, and has something to try on a table of this size."""
-        if self.result.improvement or self.model.settings.is_improved:
+        if self.result.improvement or self.model.settings.is_improved or self.sample.is_series:
             return False
         return self.sample.targets.only_classes or not self.result.too_few_rows
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..base.arrays import Floats
 from ..base.findings import Finding
 from ..learning.curve import Curve
+from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
 from ..options.reading import Reading
@@ -44,6 +46,33 @@ class Run:
     validation: Evaluation | None = None
     too_few_rows: bool = False
     """For a cross-validation."""
+    initial_weights: Floats | None = None
+    accuracy: float | None = None
+    """On the training rows, where it is known before the diagnosis."""
+
+    @property
+    def settings(self) -> Settings:
+        """As they were asked for."""
+        return self.setup.settings if self.setup else self.model.settings
+
+    @property
+    def training_accuracy(self) -> float | None:
+        return self.diagnosis.accuracy if self.diagnosis else self.accuracy
+
+
+def run_of(result: Result, number: int, setup: Setup, command: str) -> Run:
+    return Run(
+        number,
+        result.model,
+        result.curve,
+        setup,
+        command,
+        result.test,
+        notes=tuple(result.findings),
+        validation=result.validation,
+        too_few_rows=result.too_few_rows,
+        initial_weights=result.initial_weights,
+    )
 
 
 @dataclass(frozen=True)
@@ -58,7 +87,7 @@ class SpeedCurve:
 
     @property
     def best(self) -> Point | None:
-        return None if self.met_untrained else best_point(self.points)
+        return None if self.met_untrained else best_point(self.points, self.setup.settings)
 
     def merged(self, newer: "SpeedCurve") -> "SpeedCurve":
         finished = {point.speed: point for point in self.points if point.outcome != "stopped"}
@@ -81,6 +110,7 @@ class Work:
     runs: tuple[Run, ...]
     chosen: int | None
     curves: tuple[SpeedCurve, ...]
+    marked: frozenset[int] = frozenset()
 
 
 def scales_differ(runs: Sequence[Run]) -> bool:

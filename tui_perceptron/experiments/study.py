@@ -51,11 +51,13 @@ def make_study(
     sound = [point for point in sweep.points if point.error is not None]
     if not sound:
         raise refusal("all_diverged")
-    best = best_point(sound) or min(sound, key=lambda point: point.error or 0.0)
+    best = best_point(sound, sweep.settings) or min(sound, key=lambda point: point.error or 0.0)
     constant = train_to_end(sample, replace(sweep.settings, speed=best.speed), stop)
     # As in the article, the fall begins at the top of the range that works.
     top = max((point.speed for point in sound if point.outcome == "reached"), default=best.speed)
-    same_epochs = replace(sweep.settings, epochs=constant.model.epochs, epsilon=0.0)
+    same_epochs = replace(
+        sweep.settings, epochs=constant.model.epochs, epsilon=0.0, stop_change=None
+    )
     if prolonged := constant.model.epochs == 1:  # the speed falls only from one epoch to the next
         same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
         constant = train_to_end(sample, replace(same_epochs, speed=best.speed), stop)

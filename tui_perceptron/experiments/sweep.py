@@ -10,12 +10,14 @@ from ..base.arrays import thinned
 from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
+from ..learning.curve import Curve
 from ..learning.sample import Sample
-from ..learning.training import train_to_end
+from ..learning.training import Result, lane_result, train_to_end
 from ..model.perceptron import Outcome
 from ..options.settings import Settings
 
 PATIENCE = 50  # times the best speed's epochs
+MARGIN = 0.05  # over the least E, that still counts as having got there
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Sweep:
 
     @property
     def best(self) -> Point | None:
-        return None if self.met_untrained else best_point(self.points)
+        return None if self.met_untrained else best_point(self.points, self.settings)
 
     @property
     def finished(self) -> int:
@@ -59,10 +61,17 @@ class Sweep:
         return diverged or (bool(self.settings.epsilon) and best_point(self.points) is None)
 
 
-def best_point(points: Sequence[Point]) -> Point | None:
-    """The fewest epochs to reach Epsilon; of equals, the slowest speed, which is the safest."""
-    reached = [point for point in points if point.outcome == "reached"]
-    return min(reached, key=lambda point: (point.epochs, point.speed), default=None)
+def best_point(points: Sequence[Point], settings: Settings | None = None) -> Point | None:
+    """The fewest epochs to reach Epsilon; of equals, the slowest speed, which is the safest.
+
+    Where the settings give only a Stop change, it is the fewest to settle near the least E.
+    """
+    arrived = [point for point in points if point.outcome == "reached"]
+    if settings and settings.stop_change is not None and not settings.epsilon:
+        errors = {point: point.error or 0.0 for point in points if point.outcome == "settled"}
+        near = (1 + MARGIN) * min(errors.values(), default=0.0)
+        arrived = [point for point, error in errors.items() if error <= near]
+    return min(arrived, key=lambda point: (point.epochs, point.speed), default=None)
 
 
 def sweeping(
@@ -73,7 +82,7 @@ def sweeping(
     speeds = automatic_speeds(sample) if speeds is None else speeds
     settings = replace(settings, speed=None, exact=None)
     notes: list[Finding] = []
-    if chooses := settings.epsilon is None:
+    if chooses := settings.ends_by_itself:
         epsilon, best_error = _reachable_epsilon(sample, settings, stop)
         settings = replace(settings, epsilon=epsilon)
         notes.append(Finding("epsilon_chosen", epsilon=epsilon, error=best_error))
@@ -85,7 +94,7 @@ def sweeping(
         points = tuple(
             Point(speed, outcome, int(epochs), None if outcome == "diverged" else float(error))
             for speed, outcome, epochs, error in zip(
-                speeds, outcomes, lanes.runs.epochs, lanes.errors, strict=True
+                speeds, outcomes, lanes.runs.epochs, lanes.runs.error, strict=True
             )
         )
         return Sweep(settings, points, sample.speed_bound, (*notes, *sample.notes), met)
@@ -107,13 +116,39 @@ def sweeping(
     yield so_far("stopped" if stop.requested else "epoch-limit")
 
 
+def share_lanes(each: Sequence[Settings]) -> bool:
+    """Whether these differ in speed alone, and no run has anything to judge along the way."""
+    alike = len({replace(settings, speed=None) for settings in each}) == 1
+    given = all(settings.speed for settings in each) and not each[0].ends_by_itself
+    return alike and given and not (each[0].exact or each[0].improve)
+
+
+def racing(sample: Sample, each: Sequence[Settings], stop: Stop) -> Iterator[list[Result]]:
+    """The runs of settings that `share_lanes`, in one pass as a sweep's are, and in full."""
+    from ..learning.lanes import Lanes
+
+    lanes = Lanes(sample, each[0], [settings.speed or 0.0 for settings in each], stop)
+    curves, limit = [Curve()] * len(each), each[0].epoch_limit
+    while len(lanes.active) and lanes.epoch < limit and not stop.requested:
+        first = lanes.epoch
+        errors, epochs = lanes.advance(limit), np.maximum(lanes.runs.epochs - first, 0)
+        curves = [curve.extended(errors[run, : epochs[run]]) for run, curve in enumerate(curves)]
+        unfinished: Outcome = "epoch-limit" if lanes.epoch == limit else "stopped"
+        yield [
+            lane_result(lanes, run, settings, curves[run], lanes.outcome(run, unfinished))
+            for run, settings in enumerate(each)
+        ]
+
+
 def automatic_speeds(sample: Sample) -> list[float]:
     """Round speeds, from too slow to learn in one epoch to too fast to settle."""
     inputs = thinned(sample.train, 10_000)[:, : sample.width]
-    typical = 2 / (sample.activation.slope * np.square(inputs).sum(axis=1).mean())
+    typical = 2 / (sample.activation.slope * np.square(inputs).sum(axis=1).mean() or 1.0)
+    lowest = min(sample.safe_speed / 100, typical / (4 * len(sample.train)))
+    if sample.batch:
+        typical, lowest = sample.safe_speed, sample.safe_speed / 100
     # Bounded activations cannot blow up, and go on gaining from speeds well past the bound.
     highest = typical * (3 if sample.activation.is_linear else 30)
-    lowest = min(sample.safe_speed / 100, typical / (4 * len(sample.train)))
     steps = (1, 1.5, 2, 3, 5, 7) if highest / lowest < 3e4 else (1, 2, 5)
     decades = range(math.floor(math.log10(lowest)), math.ceil(math.log10(highest)))
     speeds = (float(f"{step}e{decade}") for decade in decades for step in steps)
@@ -124,5 +159,5 @@ def _reachable_epsilon(sample: Sample, settings: Settings, stop: Stop) -> tuple[
     best = train_to_end(
         sample, replace(settings, linear_speed=False, exact=False), stop
     ).model.error
-    margin = max(0.05 * best, 0.01 * sample.spread, 1e-9)
+    margin = max(MARGIN * best, 0.01 * sample.spread, 1e-9)
     return round_up(best + margin, 3), best

@@ -33,6 +33,11 @@ class Folds:
     classes: Indices
     fold_of: Indices
     count: int
+    in_time: bool
+
+    def teaching(self, fold: int) -> Indices:
+        """The rows that a fold's model learns from."""
+        return self.rows[self.fold_of < fold if self.in_time else self.fold_of != fold]
 
 
 def validated(result: Result, stop: Stop, on_stage: OnStage) -> Result:
@@ -62,8 +67,9 @@ def without_score(result: Result) -> Result:
 
 
 def require_enough_rows(sample: Sample, settings: Settings) -> None:
-    if (settings.folds or 0) > len(sample.train):
-        raise refusal("too_many_folds", folds=settings.folds, rows=len(sample.train))
+    rows = len(sample.train) // (2 if sample.is_series else 1)
+    if (settings.folds or 0) > rows:
+        raise refusal("too_many_folds", folds=settings.folds, rows=rows, late=sample.is_series)
 
 
 def folds_for(sample: Sample, settings: Settings) -> Folds:
@@ -73,7 +79,11 @@ def folds_for(sample: Sample, settings: Settings) -> Folds:
         places = thinned(places, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * weights))
     count = settings.folds or (FOLDS_IF_LARGE if len(places) * weights > LARGE else USUAL_FOLDS)
     classes = sample.classes[places]
-    return Folds(sample.split.train[places], classes, dealt(classes, count, settings.seed), count)
+    fold_of = dealt(classes, count, settings.seed)
+    if sample.is_series:  # the first half only teaches, and the rest is cut into stretches
+        late = len(places) // 2
+        fold_of = np.maximum((np.arange(len(places)) - len(places) + late) * count // late, -1)
+    return Folds(sample.split.train[places], classes, fold_of, count, sample.is_series)
 
 
 def cross_validation(
@@ -86,7 +96,7 @@ def cross_validation(
     def responses(fold: int) -> Responses:
         settings = by_fold[fold]
         on_stage(Stage("validating", fold / folds.count))
-        split = Split(rows[fold_of != fold], rows[:0], rows[:0])
+        split = Split(folds.teaching(fold), rows[:0], rows[:0])
         others = tuned(prepare(table, sample.roles, split, settings, stop), settings, stop)
         (fitted := final_model(others, settings, stop)).require_sound()
         matched = MatchedTable(fitted, table, others.input_columns, sample.target_columns)

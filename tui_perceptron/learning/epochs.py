@@ -16,7 +16,7 @@ from .native.compiling import entry, inline
 from .native.vectors import dot, prefetch
 from .rule import Rule, joint_outputs, learn_row, learn_row_jointly, output, speed_in_epoch
 
-RUNNING, REACHED, DIVERGED = range(3)
+RUNNING, REACHED, DIVERGED, LEVELLED = range(4)
 ROWS_AHEAD = 8
 
 Flag = NDArray[np.uint8]
@@ -31,6 +31,7 @@ class Rows(NamedTuple):
 class Plan(NamedTuple):
     rule: Rule
     epsilon: float
+    least_change: float  # of E^2 in an epoch, for a run to go on; below 0 for any
     blown_up: float  # the E that counts as diverged
     shuffled: bool
     seed: int
@@ -40,9 +41,11 @@ class LaneArrays(NamedTuple):
     """Each array has one entry a run."""
 
     weights: Floats  # run, neuron, weight
+    seen: Floats  # the same array, unless the rule is a batch
     speed: Floats
     status: Indices
     epochs: Indices
+    error: Floats  # after its latest whole epoch
     best_weights: Floats
     best_error: Floats
     best_epoch: Indices
@@ -73,10 +76,12 @@ def _present_rows(
             run = np.uint64(active[lane])  # unsigned, or every use is checked for a minus
             speed = runs.rate[run] * pull
             if rule.f[0] == SOFTMAX:
-                learn_row_jointly(runs.weights[run], row, runs.outputs[run], speed, rule)
+                layer, outputs = runs.weights[run], runs.outputs[run]
+                learn_row_jointly(layer, runs.seen[run], row, outputs, speed, rule)
                 continue
             for neuron in range(neurons[0], neurons[1]):
-                learn_row(runs.weights[run, neuron], row, row[width + neuron], speed, rule)
+                weights, seen = runs.weights[run, neuron], runs.seen[run, neuron]
+                learn_row(weights, seen, row, row[width + neuron], speed, rule)
 
 
 _present, present = inline(_present_rows), entry(_present_rows)
@@ -145,6 +150,7 @@ def _measure(rows: Rows, runs: LaneArrays, active: Indices, rule: Rule, stop: Fl
 def _judge(runs: LaneArrays, run: int, error: float, plan: Plan) -> None:
     layer = runs.weights[run]
     runs.epochs[run] += 1
+    change, runs.error[run] = abs(error**2 - runs.error[run] ** 2), error
     size = 0.0
     for weight in layer.flat:
         size += abs(weight)
@@ -153,11 +159,18 @@ def _judge(runs: LaneArrays, run: int, error: float, plan: Plan) -> None:
         return
     if error < plan.epsilon:
         runs.status[run] = REACHED
+    elif change <= plan.least_change:
+        runs.status[run] = LEVELLED
     if error < runs.best_error[run]:
         runs.best_error[run], runs.best_epoch[run] = error, runs.epochs[run]
-        for neuron in range(layer.shape[0]):
-            for i in range(layer.shape[1]):
-                runs.best_weights[run, neuron, i] = layer[neuron, i]
+        _copy(layer, runs.best_weights[run])
+
+
+@inline
+def _copy(layer: Floats, into: Floats) -> None:
+    for neuron in range(layer.shape[0]):
+        for i in range(layer.shape[1]):
+            into[neuron, i] = layer[neuron, i]
 
 
 @entry
@@ -182,6 +195,8 @@ def run_epochs(
         _shuffle(order, plan, epoch)
         for run in active:
             runs.rate[run] = speed_in_epoch(runs.speed[run], epoch, plan.rule)
+            if plan.rule.batch:
+                _copy(runs.weights[run], runs.seen[run])
         _present(train, order, runs, active, (0, neurons), plan.rule, stop)
         for side in range(2 if len(test.matrix) else 1):
             rows = test if side else train

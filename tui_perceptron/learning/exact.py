@@ -7,10 +7,10 @@ from ..base.errors import refusal
 from ..base.stop import Stop
 from ..base.threads import threads_for
 from ..options.settings import Settings
-from .least_squares import MOST_SOLVED_COLUMNS, is_too_large, least_squares
+from .least_squares import is_too_large, least_squares
 from .logistic import FINE, logistic_weights
 from .ridge import ridge_weights
-from .sample import Sample
+from .sample import MOST_SOLVED_COLUMNS, Sample
 from .weights import accuracy
 
 BRIEF_EPOCHS = range(3, 200)  # of a rule that only shows the way

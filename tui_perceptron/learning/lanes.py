@@ -16,6 +16,7 @@ from ..model.perceptron import Outcome
 from ..options.settings import Settings
 from .epochs import (
     DIVERGED,
+    LEVELLED,
     REACHED,
     RUNNING,
     LaneArrays,
@@ -48,23 +49,22 @@ class Lanes:
         self._stop = stop
         self._pool = ThreadPoolExecutor(THREADS)  # its threads start on demand and end with it
         self._flag = np.frombuffer(stop.flag, dtype=np.uint8)
-        weights = initial_weights(sample, settings)
+        weights = self.initial_weights = initial_weights(sample, settings)
         self.initial_error = layer_error(sample.train, weights, sample.activation)
         targets = sample.train[:, sample.width :]
         largest = float(np.abs(targets).max())
         self._ordinary_error = max(self.initial_error, largest, 1e-9)
         # With no mistake left the weights never change again, so an automatic run is over.
-        ends_clean = settings.epsilon is None and not settings.linear_speed
+        ends_clean = settings.ends_by_itself and not settings.linear_speed
         self.plan = Plan(
-            rule_for(sample.activation, settings, sample.decays),
+            rule_for(sample.activation, settings, sample.decays, sample.batch),
             NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
+            -1.0 if settings.stop_change is None else settings.stop_change,
             1e6 * self._ordinary_error,
-            settings.order == "shuffle",
+            settings.order == "shuffle" and not sample.batch,  # a sum has no order
             settings.seed,
         )
-        self.runs = _new_runs(weights, speeds)
-        self.errors = np.full(len(speeds), self.initial_error)
-        """Each run's E after its latest whole epoch."""
+        self.runs = self._new_runs(weights, speeds)
         self._train, self._test = self._rows(sample.train), self._rows(sample.test)
 
     @property
@@ -81,18 +81,16 @@ class Lanes:
         work = len(active) * len(self.sample.train) * self.sample.targets.width
         work *= self.sample.width + 20  # a row has a cost of its own
         epochs = min(max(1, ROUND_WORK // work), MOST_EPOCHS_A_ROUND, until - first)
-        errors = np.full((len(self.errors), epochs, 2), np.nan)
+        errors = np.full((len(self.runs.speed), epochs, 2), np.nan)
         threads = min(THREADS, len(active))
         if work * epochs <= ROUND_WORK // (1 if threads == 1 else 10):
             self._run(self.runs, active, errors)
-        elif len(active) == 1 and self.sample.width >= WIDE and not self.sample.activation.is_joint:
+        elif len(active) == 1 and self.sample.width >= WIDE and self._neurons_learn_apart:
             self._run_by_neurons(active, errors)
         else:
             self._in_threads(
                 partial(self._run_apart, errors=errors), np.array_split(active, threads)
             )
-        done = self.runs.epochs[active] - first
-        self.errors[active[done > 0]] = errors[active[done > 0], done[done > 0] - 1, 0]
         return errors[:, : self.epoch - first]
 
     def outcome(self, run: int, otherwise: Outcome) -> Outcome:
@@ -100,21 +98,30 @@ class Lanes:
         if self.runs.status[run] == REACHED:
             return "reached" if self.settings.epsilon else "settled"
         unsafe = self.runs.speed[run] > self.sample.safe_speed
-        swollen = unsafe and self.errors[run] > 10 * self._ordinary_error
+        swollen = unsafe and self.runs.error[run] > 10 * self._ordinary_error
         if self.runs.status[run] == DIVERGED or (swollen and otherwise != "stopped"):
             return "diverged"
-        return otherwise
+        return "settled" if self.runs.status[run] == LEVELLED else otherwise
+
+    def has_levelled(self, run: int) -> bool:
+        """Whether Stop change ended it."""
+        return bool(self.runs.status[run] == LEVELLED)
 
     def begin_epoch(self, epoch: int, speed: float) -> tuple[Indices, float]:
         """The order of the rows in an epoch, from 0, and what the speed has fallen to by then."""
         order = np.empty(len(self.sample.train), dtype=np.int64)
         return order, begin_epoch(order, self.plan, epoch, speed)
 
-    def presented(self, weights: Floats, rows: Indices, speed: float) -> Floats:
-        """What some weights become after these training rows. The runs stay as they are."""
-        runs = _new_runs(weights, [speed])
+    def presented(self, weights: Floats, start: Floats, rows: Indices, speed: float) -> Floats:
+        """What some weights become after these rows of an epoch that began with `start`."""
+        runs = self._new_runs(start, [speed])
+        runs.weights[0] = weights
         self._present(runs, np.zeros(1, dtype=np.int64), rows, (0, len(weights)))
         return np.asarray(runs.weights[0])
+
+    @property
+    def _neurons_learn_apart(self) -> bool:
+        return not (self.sample.activation.is_joint or self.sample.batch)
 
     def _present(
         self, runs: LaneArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
@@ -142,7 +149,8 @@ class Lanes:
         """A thread's own copy of its weights, so that no two threads share a cache line."""
         weights = np.empty_like(self.runs.weights)
         weights[active, neurons] = self.runs.weights[active, neurons]
-        yield self.runs._replace(weights=weights, outputs=self.runs.outputs.copy())
+        seen = self.runs.seen if self.sample.batch else weights
+        yield self.runs._replace(weights=weights, seen=seen, outputs=self.runs.outputs.copy())
         self.runs.weights[active, neurons] = weights[active, neurons]
 
     def _run_by_neurons(self, active: Indices, errors: Floats) -> None:
@@ -174,19 +182,20 @@ class Lanes:
                 gram += matrix[block].T @ matrix[block]
         return Rows(matrix, gram, self.sample.pulls)
 
-
-def _new_runs(weights: Floats, speeds: Sequence[float]) -> LaneArrays:
-    count = len(speeds)
-    layers = np.repeat(weights[None], count, axis=0)
-    return LaneArrays(
-        weights=layers,
-        speed=np.array(speeds, dtype=np.float64),
-        status=np.full(count, RUNNING, dtype=np.int64),
-        epochs=np.zeros(count, dtype=np.int64),
-        best_weights=layers.copy(),
-        best_error=np.full(count, np.inf),
-        best_epoch=np.zeros(count, dtype=np.int64),
-        rate=np.array(speeds, dtype=np.float64),
-        squares=np.zeros(count),
-        outputs=np.zeros((count, len(weights))),
-    )
+    def _new_runs(self, weights: Floats, speeds: Sequence[float]) -> LaneArrays:
+        count = len(speeds)
+        layers = np.repeat(weights[None], count, axis=0)
+        return LaneArrays(
+            weights=layers,
+            seen=layers.copy() if self.sample.batch else layers,
+            speed=np.array(speeds, dtype=np.float64),
+            status=np.full(count, RUNNING, dtype=np.int64),
+            epochs=np.zeros(count, dtype=np.int64),
+            error=np.full(count, self.initial_error),
+            best_weights=layers.copy(),
+            best_error=np.full(count, np.inf),
+            best_epoch=np.zeros(count, dtype=np.int64),
+            rate=np.array(speeds, dtype=np.float64),
+            squares=np.zeros(count),
+            outputs=np.zeros((count, len(weights))),
+        )

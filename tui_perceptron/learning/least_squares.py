@@ -7,10 +7,9 @@ import numpy as np
 
 from ..base.arrays import Floats, blocks
 from ..base.stop import Stop
-from .sample import Sample
+from .sample import MOST_SOLVED_COLUMNS, Sample
 from .weights import layer_error
 
-MOST_SOLVED_COLUMNS = 2_500  # the solution's cost grows as the cube of this
 NEAR_FLOOR = 1.002
 
 
@@ -56,7 +55,10 @@ def _solve(sample: Sample, stop: Stop) -> LeastSquares:
     unused = lengths == 0
     lengths[unused] = 1.0
     left, sizes, right = np.linalg.svd(inputs / lengths, full_matrices=False)
-    kept = sizes > sizes[0] * 1e-12
+    if not (kept := sizes > sizes[0] * 1e-12).any():  # no bias, and every input is 0
+        zeros = np.zeros((targets.shape[1], sample.width))
+        error = layer_error(sample.train, zeros, sample.activation)
+        return LeastSquares(zeros, error, 1.0, zeros[0])
     weights = (targets.T @ left[:, kept] / sizes[kept]) @ right[kept] / lengths
     weights[:, unused] = 0.0
     return LeastSquares(

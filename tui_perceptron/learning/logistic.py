@@ -152,7 +152,7 @@ def regressions(sample: Sample, inputs: Whitened, used: NDArray[np.bool_]) -> li
     """One for each target. `used` says, by fit, which rows it learns from."""
     counts = np.where(used, sample.pulls if len(sample.pulls) else 1.0, 0.0)
     counts /= counts.sum(axis=1, keepdims=True)
-    with_ones = np.vstack([np.ones(len(sample.train)), inputs.rows])
+    with_ones = np.vstack([sample.train[:, 0], inputs.rows])
     wanted = (sample.train[:, sample.width :] > sample.targets.cuts).T.astype(np.float64, order="C")
     return [Regression(with_ones, wanted[span], counts) for span in sample.targets.spans]
 

@@ -13,7 +13,9 @@ from ..model.activation import Activation, choose_activation
 from ..model.matching import filling_notes
 from ..model.perceptron import require_threshold_applies
 from ..options.settings import Settings
+from ..table.omitting import omitted_rows
 from ..table.one_hot import is_one_hot, joined, joined_name
+from ..table.pixels import require_fitting_grid
 from ..table.recipe import Recipe, TargetRecipe, fit_recipe, target_recipe
 from ..table.roles import Roles, column_names, columns_by_role, columns_read, role_notes
 from ..table.split import Split, lacking_note
@@ -29,7 +31,7 @@ MOST_TRAINING_CELLS = 500_000_000
 def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Sample:
     """All that is fitted here sees only the split's training rows."""
     input_columns, target_columns = columns_read(table, roles, settings)
-    only_sources = input_columns.keys() - columns_by_role(table, roles)[0].keys()
+    only_sources = input_columns.keys() - columns_by_role(table, roles, settings.window)[0].keys()
     are_classes = [index in roles.classes for index in roles.targets]
     one_hot: tuple[str, ...] = ()
     if all(are_classes) and _joins(settings, input_columns, target_columns):
@@ -51,10 +53,15 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
     targets = target_recipe(variables, (f.low, f.high), settings, one_hot)
     require_threshold_applies(settings.threshold, targets, f)
     _require_small(inputs, targets, len(table))
-    encoded = partial(_matrix, inputs, input_columns, targets, target_columns, stop)
+    require_fitting_grid(settings.grid, inputs.plain_variables)
+    inputs = inputs.with_moments(input_columns, split.train)
+    targets = targets.with_moments(target_columns, split.train)
+    x0 = float(settings.bias)
+    encoded = partial(_matrix, x0, inputs, input_columns, targets, target_columns, stop)
     (train, longest_row), (test, _) = encoded(split.train), encoded(split.test)
     notes = (
-        *table.notes,
+        *(note for note in table.notes if not (settings.window and note.kind == "lone_column")),
+        *_choice_notes(table, roles, settings),
         *role_notes(table, roles),
         *([Finding("one_hot", columns=list(one_hot), target=name)] if one_hot else ()),
         *lacking_note(table, split.left_out),
@@ -80,7 +87,19 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         target_columns,
         decay,
         pulls,
+        bias=settings.bias,
+        batch=settings.update == "batch",
+        is_series=bool(settings.window),
     )
+
+
+def _choice_notes(table: Table, roles: Roles, settings: Settings) -> Iterator[Finding]:
+    if settings.window and roles.inputs:
+        yield Finding("only_the_past", columns=[table.names[index] for index in roles.inputs])
+    if settings.without_class or settings.without_lines:
+        yield Finding("omitted", rows=int(omitted_rows(table, roles, settings).sum()))
+    if not settings.bias and settings.scale != "none":
+        yield Finding("scaled_without_bias")
 
 
 def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
@@ -88,7 +107,7 @@ def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
     wanted = settings.activation == "softmax" or (
         settings.activation == "auto" and settings.automatic
     )
-    return wanted and is_one_hot([*targets.values()], [*inputs.values()])
+    return wanted and not settings.window and is_one_hot([*targets.values()], [*inputs.values()])
 
 
 def _balanced(targets: TargetRecipe, columns: Columns, rows: Indices) -> Floats:
@@ -143,6 +162,7 @@ def _require_small(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:
 
 
 def _matrix(
+    x0: float,
     inputs: Recipe,
     input_columns: Columns,
     targets: TargetRecipe,
@@ -159,10 +179,10 @@ def _matrix(
         chosen = block if whole else rows[block]
         scaled = inputs.encode(input_columns, chosen)
         longest = max(longest, np.einsum("ij,ij->i", scaled, scaled).max())
-        matrix[block, 0] = 1.0
+        matrix[block, 0] = x0
         matrix[block, 1:width] = scaled
         matrix[block, width:] = targets.encode(target_columns, chosen)
-    return matrix, 1 + float(longest)
+    return matrix, x0 + float(longest)
 
 
 def _scaling_notes(
@@ -173,7 +193,7 @@ def _scaling_notes(
         for each in (*inputs.plain_variables, *(it.variable for it in inputs.derived))
         if each.minimum == each.maximum and not each.marks_gaps
     ]:
-        yield Finding("constant_inputs", columns=constant, scaled=inputs.minmax)
+        yield Finding("constant_inputs", columns=constant, scaled=inputs.scale != "none")
     if constant := [each.name for each in targets.variables if each.minimum == each.maximum]:
         yield Finding("constant_targets", columns=constant)
     if settings.limits not in (Settings().limits, inputs.limits):

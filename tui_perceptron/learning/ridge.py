@@ -12,7 +12,7 @@ def ridge_weights(sample: Sample) -> Floats:
     inputs, targets = whitened(sample, pulls), sample.train[:, sample.width :]
     weighted = targets if pulls is None else targets * pulls[:, None]
     slopes = (inputs.rows @ weighted).T / len(targets) * _shrinking(inputs, sample.decay)
-    return inputs.weights_for_inputs(weighted.mean(axis=0), slopes)
+    return inputs.weights_for_inputs(weighted.mean(axis=0) * sample.bias, slopes)
 
 
 def left_out_losses(sample: Sample, inputs: Whitened, decays: Floats) -> Floats:
@@ -20,14 +20,26 @@ def left_out_losses(sample: Sample, inputs: Whitened, decays: Floats) -> Floats:
     targets, rows = sample.train[:, sample.width :], len(sample.train)
     shrinking = _shrinking(inputs, decays[:, None])
     squares = np.zeros((len(decays), rows))
-    for centred in (targets - targets.mean(axis=0)).T:
+    for centred in (targets - targets.mean(axis=0) * sample.bias).T:
         squares += np.square(centred - (shrinking * (inputs.rows @ centred / rows)) @ inputs.rows)
-    freedom = 1 - (1 + shrinking @ np.square(inputs.rows)) / rows
+    freedom = 1 - (sample.bias + shrinking @ np.square(inputs.rows)) / rows
     losses = squares / np.square(np.maximum(freedom, 1e-9))
     # A row that alone decides a weight leaves 0 / 0, whose limit the next decay up comes near.
     for place in range(1, len(decays)):
         np.copyto(losses[place], losses[place - 1], where=freedom[place] < 1e-9)
     return losses
+
+
+def later_losses(sample: Sample, earlier: int, decays: Floats) -> Floats:
+    """For each decay, each later row's squared miss by the weights that the earlier rows give."""
+    inputs = whitened(sample.only(np.arange(earlier)))
+    taught, (later, wanted) = (
+        sample.train[:earlier, sample.width :],
+        np.hsplit(sample.train[earlier:], [sample.width]),
+    )
+    biases, slopes = taught.mean(axis=0) * sample.bias, (inputs.rows @ taught).T / earlier
+    layers = (inputs.weights_for_inputs(biases, slopes * _shrinking(inputs, it)) for it in decays)
+    return np.array([np.square(wanted - later @ weights.T).sum(axis=1) for weights in layers])
 
 
 def _shrinking(inputs: Whitened, decay: Floats | float) -> Floats:

@@ -3,6 +3,10 @@
 S = w0*x0 + w1*x1 + ... + wN*xN, with x0 = 1
 Y = f(S)
 wi = wi + speed * ((T - Y) * xi - decay * wi), with no decay of w0
+
+A correction is worked out from the weights that the row has `seen`. Row by row those are the
+weights themselves. In a batch they are those of the epoch's start, so the corrections add up.
+Without a bias, x0 = 0.
 """
 
 import math
@@ -23,28 +27,38 @@ class Rule(NamedTuple):
     f: Packed
     falls_over: int  # the epochs in which the speed falls to 0; 0 for a constant speed
     decays: Floats  # of w1..wN; empty for none
+    batch: bool
 
 
 @inline
-def learn_row(weights: Floats, row: Floats, target: float, speed: float, rule: Rule) -> None:
-    _correct(weights, row, target - output(weights, row, rule), speed, rule)
+def learn_row(
+    weights: Floats, seen: Floats, row: Floats, target: float, speed: float, rule: Rule
+) -> None:
+    _correct(weights, seen, row, target - output(seen, row, rule), speed, rule)
 
 
 @inline
 def learn_row_jointly(
-    layer: Floats, row: Floats, outputs: Floats, speed: float, rule: Rule
+    layer: Floats, seen: Floats, row: Floats, outputs: Floats, speed: float, rule: Rule
 ) -> None:
     """With softmax, every neuron must answer before any of them learns."""
     neurons, width = layer.shape
-    joint_outputs(layer, row, outputs)
+    joint_outputs(seen, row, outputs)
     for neuron in range(neurons):
-        _correct(layer[neuron], row, row[width + neuron] - outputs[neuron], speed, rule)
+        miss = row[width + neuron] - outputs[neuron]
+        _correct(layer[neuron], seen[neuron], row, miss, speed, rule)
 
 
 @inline
-def _correct(weights: Floats, row: Floats, miss: float, speed: float, rule: Rule) -> None:
-    for i in range(len(rule.decays)):
-        weights[i + 1] *= 1 - speed * rule.decays[i]
+def _correct(
+    weights: Floats, seen: Floats, row: Floats, miss: float, speed: float, rule: Rule
+) -> None:
+    if rule.batch:
+        for i in range(len(rule.decays)):
+            weights[i + 1] -= speed * rule.decays[i] * seen[i + 1]
+    else:  # the same, in a form that the compiler can see is safe to do many at a time
+        for i in range(len(rule.decays)):
+            weights[i + 1] *= 1 - speed * rule.decays[i]
     add_scaled(weights, row, speed * miss)  # weights += speed * miss * row
 
 
@@ -71,10 +85,15 @@ def speed_in_epoch(speed: float, epoch: int, rule: Rule) -> float:
     return speed * (1 - epoch / rule.falls_over) if rule.falls_over else speed
 
 
-def rule_for(activation: Activation, settings: Settings, decays: Floats) -> Rule:
-    return Rule(activation.packed, settings.epoch_limit if settings.linear_speed else 0, decays)
+def rule_for(activation: Activation, settings: Settings, decays: Floats, batch: bool) -> Rule:
+    falls_over = settings.epoch_limit if settings.linear_speed else 0
+    return Rule(activation.packed, falls_over, decays, batch)
 
 
-def safe_speed(slope: float, longest_row: float, decay: float) -> float:
-    """Below 2 / (slope of f * |x|^2 + decay) no update overshoots, so nothing can blow up."""
-    return 2 / (slope * longest_row + decay)
+def safe_speed(slope: float, stretch: float, decay: float) -> float:
+    """Below this no update overshoots, so nothing can blow up.
+
+    For one row, `stretch` is its |x|^2. For a batch it is the largest eigenvalue of X'X, and
+    `decay` is that of all its rows.
+    """
+    return 2 / (slope * stretch + decay or 1.0)

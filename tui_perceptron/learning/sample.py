@@ -15,6 +15,8 @@ from ..table.roles import Roles, column_names
 from ..table.split import Split
 from ..table.table import Columns, Table
 
+MOST_SOLVED_COLUMNS = 2_500  # the cost of a solution grows as the cube of this
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -25,7 +27,7 @@ class Sample:
     inputs: Recipe
     targets: TargetRecipe
     train: Floats
-    """A row holds 1 for the bias, the scaled inputs, then the scaled targets."""
+    """A row holds 1 for the bias (or 0 for none), the scaled inputs, then the scaled targets."""
     test: Floats
     longest_row: float
     """The largest |x|^2 of a training row."""
@@ -35,6 +37,10 @@ class Sample:
     decay: float
     pulls: Floats
     """How much each training row counts, 1 on average; empty if all count alike."""
+    bias: bool
+    batch: bool
+    is_series: bool
+    """Then only later rows may check what earlier ones have taught."""
     is_tuned: bool = False
     """Whether it had the rows to settle the decay and `rule_wins` by."""
     rule_wins: bool = False
@@ -45,12 +51,14 @@ class Sample:
         """How many weights a neuron has."""
         return 1 + self.inputs.width
 
-    @property
+    @cached_property
     def safe_speed(self) -> float:
         from .rule import safe_speed  # numba is slow to import
 
-        safe = safe_speed(self.activation.slope, self.longest_row, self.decays.max(initial=0))
-        return float(safe / self.pulls.max(initial=1.0))
+        slope, decay = self.activation.slope, float(self.decays.max(initial=0))
+        if self.batch:
+            return safe_speed(slope, self._largest_eigenvalue(), len(self.train) * decay)
+        return safe_speed(slope, self.longest_row, decay) / float(self.pulls.max(initial=1.0))
 
     @property
     def speed_bound(self) -> float | None:
@@ -92,6 +100,16 @@ class Sample:
             test=self.test[:0],
             pulls=self.pulls[places] if len(self.pulls) else self.pulls,
         )
+
+    def _largest_eigenvalue(self) -> float:
+        """Of X'X. Where that is too large to make, the sum of them all stands in."""
+        rows = self.train[:, : self.width]
+        rows = rows * np.sqrt(self.pulls)[:, None] if len(self.pulls) else rows
+        if min(rows.shape) > MOST_SOLVED_COLUMNS:
+            return float(np.einsum("ij,ij->", rows, rows))
+        with np.errstate(over="ignore", invalid="ignore"):
+            gram = rows.T @ rows if len(rows) >= self.width else rows @ rows.T
+        return float(np.linalg.eigvalsh(np.nan_to_num(gram))[-1])
 
     @cached_property
     def origin(self) -> Origin:

@@ -21,12 +21,12 @@ class Schedule:
 
     def __init__(self, sample: Sample, settings: Settings, epochs: int) -> None:
         self._halves = settings.speed is None
-        self._settles = settings.epsilon is None or (self._halves and settings.epsilon > 0)
+        self._settles = settings.ends_by_itself or (self._halves and bool(settings.epsilon))
         self._negligible = 1e-13 * max(sample.spread, 1e-3)
         # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
         creeps = sample.targets.only_classes and not sample.activation.is_linear
         half_range = (sample.activation.high - sample.activation.low) / 2
-        self._creep = CREEP * half_range if creeps and settings.epsilon is None else 0.0
+        self._creep = CREEP * half_range if creeps and settings.ends_by_itself else 0.0
         self._tolerance = 3e-4 if self._halves else 1e-5
         self._longest = max(1, epochs // (2 * HALVINGS))
         self._window = min(math.ceil(ROWS_IN_A_WINDOW / len(sample.train)), 50, self._longest)

@@ -14,6 +14,8 @@ from .sample import Sample
 from .training import Trainer
 from .weights import layer_error
 
+ROWS_IN_A_PATH = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -33,6 +35,11 @@ class Step:
     outputs: Floats
     before: Floats
     after: Floats
+    """In a batch they are `before` until the epoch's last row."""
+    change: Floats
+    """This row's correction."""
+    total: Floats | None
+    """In a batch, the sum of the epoch's corrections so far."""
     error: float | None
     """E, on the last row of an epoch."""
 
@@ -64,16 +71,19 @@ class Stepper:
             self._note_start()
         lanes, sample = self._trainer.lanes, self.sample
         order, speed = self._epoch(epoch)
-        if place and self._latest and self._latest[0] == number - 1:
-            before = self._latest[1]
+        start = self._starts[epoch][0]
+        if place and (latest := self._latest) and latest[0] == number - 1:
+            earlier = latest[1]
         else:
-            before = lanes.presented(self._starts[epoch][0], order[:place], speed)
-        after = lanes.presented(before, order[place : place + 1], speed)
+            earlier = lanes.presented(start, start, order[:place], speed)
+        later = lanes.presented(earlier, start, order[place : place + 1], speed)
+        last = place == self.rows - 1
+        before, after = (start, later if last else start) if sample.batch else (earlier, later)
         inputs, targets = np.split(sample.train[order[place]], [sample.width])
         with np.errstate(over="ignore", invalid="ignore"):
             nets = np.cumsum(before * inputs, axis=1)[:, -1]  # left to right, as by hand
-        last = place == self.rows - 1
-        self._latest = number, after
+            change, total = later - earlier, later - start
+        self._latest = number, later
         shown = sample.activation.as_on_paper
         return Step(
             number=number,
@@ -87,6 +97,8 @@ class Stepper:
             outputs=sample.activation(nets),
             before=shown(before),
             after=shown(after),
+            change=shown(change),
+            total=shown(total) if sample.batch else None,
             error=layer_error(sample.train, after, sample.activation) if last else None,
         )
 
@@ -95,6 +107,13 @@ class Stepper:
             if (step := self.step_numbered(number)) is None:
                 return
             yield step
+
+    def path_to(self, step: Step) -> Floats:
+        """The weights from the start to after this step: by row at the end, and else by epoch."""
+        first = max(0, step.number - ROWS_IN_A_PATH)
+        starts = [weights for weights, _ in self._starts[: first // self.rows + 1]]
+        steps = map(self.step_numbered, range(first + 1, step.number + 1))
+        return np.array([*starts, *(each.after for each in steps if each)])
 
     def model(self, step: Step) -> Perceptron:
         """The layer as it stands after a step, for drawing."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from ..base.arrays import Floats
 from ..base.findings import Finding
@@ -23,6 +24,9 @@ from .sample import Sample
 from .schedule import Schedule
 from .weights import accuracy, layer_error
 
+if TYPE_CHECKING:
+    from .lanes import Lanes
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -35,6 +39,7 @@ class Result:
     """The speed that it began with."""
     kept_epoch: int
     """The epoch whose weights the model holds."""
+    initial_weights: Floats
     by_rule: Perceptron | None = None
     """Where the rule had got to, if the exact solution then took its place."""
     test: Evaluation | None = None
@@ -86,7 +91,7 @@ class Trainer:
 
         self.sample = sample
         self.settings = settings
-        self.speed = settings.speed or sample.safe_speed / 2
+        self.speed = first_speed(sample, settings)
         self.lanes = Lanes(sample, settings, [self.speed], stop)
         self.curve = Curve()
         self._stop = stop
@@ -102,30 +107,42 @@ class Trainer:
             return self.lanes.outcome(0, "epoch-limit")
         return "stopped" if self._stop.requested else None
 
-    def advance(self, until: int) -> None:
-        """Run one round of epochs, to epoch `until` at most."""
-        errors = self.lanes.advance(int(min(until, self._limit, self._schedule.next_review)))[0]
+    def advance(self, until: int) -> Floats:
+        """Run one round of epochs, to epoch `until` at most. Returns their (train, test) errors."""
+        errors: Floats = self.lanes.advance(
+            int(min(until, self._limit, self._schedule.next_review))
+        )[0]
         self.curve = self.curve.extended(errors)
         self._schedule.record(errors[:, 0], self.lanes.epoch)
         self.lanes.runs.speed[0] = self.speed * self._schedule.speed_factor
+        return errors
 
     def model(self, weights: Floats, error: float, outcome: Outcome = "stopped") -> Perceptron:
         return layer_of(self.sample, self.settings, weights, error, outcome, self.lanes.epoch)
 
     def result(self, outcome: Outcome = "stopped") -> Result:
-        lanes, runs = self.lanes, self.lanes.runs
-        # A fixed speed that runs its course ends where a calculation by hand would.
-        by_hand = outcome == "epoch-limit" and self.settings.speed is not None
-        # Where the least E is not the aim, the epoch that had it is no better than the last.
-        aims_elsewhere = outcome != "stopped" and not self.sample.is_plain
-        if by_hand or aims_elsewhere or outcome in ("reached", "diverged"):
-            weights, error, epoch = runs.weights[0], lanes.errors[0], lanes.epoch
-        else:
-            weights, epoch = runs.best_weights[0], int(runs.best_epoch[0])
-            error = runs.best_error[0] if epoch else lanes.initial_error
-        return Result(
-            self.sample, self.model(weights, error, outcome), self.curve, self.speed, epoch
-        )
+        return lane_result(self.lanes, 0, self.settings, self.curve, outcome)
+
+
+def lane_result(
+    lanes: "Lanes", run: int, settings: Settings, curve: Curve, outcome: Outcome
+) -> Result:
+    sample, runs, epochs = lanes.sample, lanes.runs, int(lanes.runs.epochs[run])
+    # A fixed speed that runs its course ends where a calculation by hand would.
+    by_hand = lanes.has_levelled(run) or (outcome == "epoch-limit" and settings.speed is not None)
+    # Where the least E is not the aim, the epoch that had it is no better than the last.
+    aims_elsewhere = outcome != "stopped" and not sample.is_plain
+    if by_hand or aims_elsewhere or outcome in ("reached", "diverged"):
+        weights, error, kept = runs.weights[run], runs.error[run], epochs
+    else:
+        weights, kept = runs.best_weights[run], int(runs.best_epoch[run])
+        error = runs.best_error[run] if kept else lanes.initial_error
+    model = layer_of(sample, settings, weights, error, outcome, epochs)
+    return Result(sample, model, curve, first_speed(sample, settings), kept, lanes.initial_weights)
+
+
+def first_speed(sample: Sample, settings: Settings) -> float:
+    return settings.speed or sample.safe_speed / 2
 
 
 def layer_of(
@@ -166,10 +183,15 @@ def training(
                 result = solved
         except StoppedError:
             result = trainer.result("stopped")
-    test = None
-    if len(sample.test) and result.model.outcome != "diverged":
-        test = evaluate_held_out(result.model, sample.table, sample.split)
-    yield replace(result, test=test)
+    yield tested(result)
+
+
+def tested(result: Result) -> Result:
+    """On its held-out rows, if it has any."""
+    sample, model = result.sample, result.model
+    if not len(sample.test) or model.outcome == "diverged":
+        return result
+    return replace(result, test=evaluate_held_out(model, sample.table, sample.split))
 
 
 def train_to_end(sample: Sample, settings: Settings, stop: Stop) -> Result:

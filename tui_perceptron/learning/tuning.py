@@ -16,7 +16,7 @@ from ..options.settings import Settings
 from ..table.split import dealt
 from .exact import is_solvable
 from .logistic import ROUGH, penalties_for, regressions
-from .ridge import left_out_losses
+from .ridge import later_losses, left_out_losses
 from .sample import Sample
 from .training import train_to_end
 from .whitening import Whitened, whitened
@@ -30,6 +30,7 @@ WORTH_DECAYING = 0.01  # of the held-out loss
 FEW_INPUTS = 4  # these seldom gain from a decay, so it must win by a standard error too
 WORTH_THE_RULE = 0.05
 STEPS_PAST_THE_BEST = 2
+SERIES_PARTS = 4
 
 
 def tuned(sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage = ignore) -> Sample:
@@ -83,11 +84,19 @@ def _beats(losses: Floats, others: Floats, share: float, errors: float) -> bool:
     return bool(losses.mean() < (1 - share) * others.mean()) and is_lower(losses, others, errors)
 
 
+def _is_late(sample: Sample) -> NDArray[np.bool_]:
+    """The rows of a series that are held out."""
+    return np.arange(len(sample.train)) >= len(sample.train) * (1 - 1 / SERIES_PARTS)
+
+
 def _tuned_on_numbers(sample: Sample, stop: Stop) -> Sample:
     inputs = whitened(sample)
     stop.check()
     decays = _decays(inputs, (7, 5, 3, 2, 1.5, 1), most=100)
-    losses = left_out_losses(sample, inputs, np.array(decays))
+    if sample.is_series:
+        losses = later_losses(sample, int(np.argmax(_is_late(sample))), np.array(decays))
+    else:
+        losses = left_out_losses(sample, inputs, np.array(decays))
     return replace(sample, decay=decays[_chosen(sample, losses)])
 
 
@@ -104,6 +113,8 @@ def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: 
     folds = math.ceil(min(parts, affordable, ENOUGH_HELD_ROWS * parts / rows))
     fold_of = dealt(sample.classes, parts, settings.seed)
     held = fold_of == np.arange(folds)[:, None]
+    if sample.is_series:
+        held, parts = _is_late(sample)[None], SERIES_PARTS
     # A class of one row cannot be answered while that row is held out, whatever the decay.
     scored = held & (
         np.bincount(sample.classes)[sample.classes] > 1 if len(sample.targets.spans) == 1 else True

@@ -5,11 +5,18 @@ import numpy as np
 from ..base.arrays import Floats, blocks
 from ..base.errors import refusal
 from ..model.activation import Activation
-from ..options.settings import Settings
+from ..options.settings import Settings, uniform_range
 from .sample import Sample
 
 
 def initial_weights(sample: Sample, settings: Settings) -> Floats:
+    weights = _as_set(sample, settings)
+    if not sample.bias:
+        weights[:, 0] = 0.0
+    return weights
+
+
+def _as_set(sample: Sample, settings: Settings) -> Floats:
     neurons, width = shape = sample.targets.width, sample.width
     if settings.init == "zeros":
         return np.zeros(shape)
@@ -17,10 +24,12 @@ def initial_weights(sample: Sample, settings: Settings) -> Floats:
         return np.tile(np.arange(1, width + 1) / 6, (neurons, 1))
     if settings.init == "random":
         # Small enough that S starts near 0, whatever the size of unscaled inputs.
-        size = min(0.05, 0.5 / np.sqrt(sample.longest_row))
+        size = min(0.05, 0.5 / np.sqrt(sample.longest_row or 1.0))
         weights = np.random.default_rng(settings.seed).uniform(-size, size, shape)
         weights[:, 1:][:, sample.inputs.scaling.reach == 0] = 0.0
         return weights
+    if isinstance(settings.init, str):
+        return np.random.default_rng(settings.seed).uniform(*uniform_range(settings.init), shape)
     given = np.array(settings.init, dtype=np.float64)
     if given.shape not in (shape, (1, width)):
         raise refusal(

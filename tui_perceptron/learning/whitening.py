@@ -41,10 +41,10 @@ class Whitened:
 
 
 def whitened(sample: Sample, pulls: Floats | None = None) -> Whitened:
-    """With `pulls`, the means and variances are weighted by them."""
+    """With `pulls`, the means and variances are weighted by them. With no bias, the means stay."""
     inputs, factors = sample.train[:, 1 : sample.width], sample.inputs.decay_factors
-    constant = [unit.minimum == unit.maximum for unit in sample.inputs.units]
-    return along_axes(inputs, factors, pulls, constant, rotates=not is_too_large(sample))
+    constant = [sample.bias and unit.minimum == unit.maximum for unit in sample.inputs.units]
+    return along_axes(inputs, factors, pulls, constant, not is_too_large(sample), sample.bias)
 
 
 def along_axes(
@@ -53,8 +53,9 @@ def along_axes(
     pulls: Floats | None = None,
     constant: Sequence[bool] = (),
     rotates: bool = True,
+    centres: bool = True,
 ) -> Whitened:
-    means = np.average(inputs, axis=0, weights=pulls)
+    means = np.average(inputs, axis=0, weights=pulls) if centres else np.zeros(inputs.shape[1])
     centred, units = inputs - means, np.sqrt(decay_factors)
     centred /= units
     centred[:, np.flatnonzero(constant)] = 0.0

@@ -63,6 +63,8 @@ class Evaluation:
     """If it is a cross-validation, in which each row is answered by a model that lacked it."""
     by_class: bool = False
     """Whether classes are judged by their mean recall, and not by accuracy."""
+    in_time: bool = False
+    """Whether its rows are those of a series."""
 
     @property
     def accuracy(self) -> float | None:
@@ -163,9 +165,11 @@ def evaluation_of(model: Perceptron, table: Table, responses: Responses) -> Eval
     targets, numbers, classes = model.targets.variables, {}, {}
     with np.errstate(over="ignore", invalid="ignore"):
         for at, target in enumerate(targets):
-            truths, answers, nets, last_shares, true_shares = (it[:, at] for it in responses[2:])
+            truths, answers, nets, last_shares, true_shares, previous = (
+                it[:, at] for it in responses[2:]
+            )
             if target.labels is None:
-                numbers[target.name] = number_score(truths, answers)
+                numbers[target.name] = number_score(truths, answers, previous)
                 continue
             score = class_score(target, truths, answers)
             if model.gives_probabilities:
@@ -195,6 +199,7 @@ def evaluation_of(model: Perceptron, table: Table, responses: Responses) -> Eval
             rows_right_blindly=baseline_of(model.targets, responses.truths).accuracy,
             worst=tuple(worst),
             by_class=model.weighs_classes,
+            in_time=bool(model.settings.window),
         )
 
 

@@ -11,8 +11,8 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.split import lacking_note, usable_rows
 from ..table.table import Column, Columns, Table
-from .matching import input_notes, match_columns
-from .perceptron import Perceptron, answer_of
+from .matching import input_notes, match_columns, match_series
+from .perceptron import Perceptron
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,22 +60,21 @@ class MatchedTable:
 
     def predictions(self) -> NDArray[Any]:
         """All its answers, in the user's units and labels."""
-        targets, answers = self.model.targets.variables, self.answers(np.arange(len(self.table)))
-        cells = [
-            [answer_of(target, value) for value in values] if target.labels else values
-            for target, values in zip(targets, answers.T, strict=True)
-        ]
-        has_text = any(target.is_text for target in targets)
-        return np.array(cells, dtype=object if has_text else np.float64).T
+        return self.model.in_own_terms(self.answers(np.arange(len(self.table))))
 
     def _answered_rows(self, needed: list[Column]) -> tuple[Indices, Indices]:
         recipe = self.model.inputs
         derived = [] if recipe.fills else recipe.derived_columns(self.inputs, slice(None))
-        return usable_rows(self.table, self.inputs, needed + derived, recipe.fills)
+        answered, lacking = usable_rows(self.table, self.inputs, needed + derived, recipe.fills)
+        # The first rows of a series lack nothing but a past.
+        first = (self.model.settings.window or 0) if self.targets else 0
+        return answered, lacking[lacking >= first]
 
 
 def match_table(model: Perceptron, table: Table) -> MatchedTable:
-    inputs, targets = match_columns(table, model.origin, model.inputs, model.targets)
+    known = table, model.origin, model.inputs, model.targets
+    window = model.settings.window
+    inputs, targets = match_series(*known, window) if window else match_columns(*known)
     filled = sum(not column.is_empty for column in targets.values())
     whole = filled == len(model.targets.sources)
     return MatchedTable(model, table, inputs, model.targets.gathered(targets) if whole else {})

@@ -1,7 +1,7 @@
 """Finds a model's columns in another table."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..base.text import fold
 from ..table.cells import is_number, split_unit
 from ..table.expectation import Expectation
 from ..table.recipe import Recipe, TargetRecipe
+from ..table.series import lagged
 from ..table.table import Column, Columns, Table, is_rounding_noise
 from ..table.variable import UNSEEN, Variable, label_text
 from .positions import layouts
@@ -56,6 +57,28 @@ def match_columns(
     for variable in inputs.variables:
         require_compatible(table, variable, columns[variable.name])
     return columns, answers
+
+
+def match_series(
+    table: Table, origin: Origin, inputs: Recipe, targets: TargetRecipe, window: int
+) -> tuple[Columns, Columns]:
+    """As `match_columns`. The table holds the series, or else a window in each row."""
+    lags, names = ([each.name for each in it] for it in (inputs.variables, targets.variables))
+    orders = [each for each in (origin.columns, names) if len(each) == len(table.columns)]
+    found = by_name(table, origin, names, [])
+    if found is None and orders:
+        found = dict(zip(orders[0], table.columns, strict=True))
+    series = {name: column for name in names if found and (column := found.get(name))}
+    windows = by_name(table, replace(origin, named=True), lags, names)
+    if windows and all(map(windows.get, lags)):
+        return match_columns(table, replace(origin, named=True), inputs, targets)
+    if len(series) == len(names):
+        for target in targets.variables:
+            require_compatible(table, target, series[target.name])
+        return lagged(table, series, window), series
+    if not table.named and len(table.columns) == len(lags):
+        return match_columns(table, replace(origin, columns=tuple(lags)), inputs, targets)
+    raise refusal("no_series", table=table.name, series=names, columns=table.names)
 
 
 def by_name(

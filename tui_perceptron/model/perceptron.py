@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, blocks, thinned
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..options.settings import Settings
 from ..table.expectation import Expectation
+from ..table.pixels import Canvas, canvas_of
 from ..table.recipe import Recipe, TargetRecipe
 from ..table.table import Columns, Table
 from ..table.variable import UNSEEN, Label, Variable
@@ -42,13 +44,20 @@ class Perceptron:
     def expectation(self) -> Expectation:
         return expectation_of(self.origin.columns, self.inputs, self.targets)
 
+    @cached_property
+    def canvas(self) -> Canvas | None:
+        """If its inputs are pixels."""
+        if self.settings.window or self.inputs.only_sources:
+            return None
+        return canvas_of(self.settings.grid, self.inputs.variables, self.targets.has_classes)
+
     def ready_to_answer(self, table: Table) -> Table:
         """A table from elsewhere with every row in its place, unless its columns seem shifted."""
         inputs, targets = self.inputs.variables, self.targets.sources
         names = [each.name for each in inputs], [each.name for each in targets]
         known = layouts(self.origin.columns, *names)
         fits = any(len(layout) == len(table.columns) for layout in known)
-        if fits and by_name(table, self.origin, *names) is None:
+        if fits and not self.settings.window and by_name(table, self.origin, *names) is None:
             rows = thinned(np.arange(len(table)), 200)
             confirms = partial(self._is_confirmed, rows)
             if rival := rival_layout(table, known, inputs, targets, rows, confirms):
@@ -81,6 +90,16 @@ class Perceptron:
         ).astype(np.float64)
         answers[np.isnan(nets).any(axis=1)] = np.nan
         return answers
+
+    def in_own_terms(self, answers: Floats) -> NDArray[Any]:
+        """With the labels themselves in place of their places."""
+        targets = self.targets.variables
+        cells = [
+            [answer_of(target, value) for value in values] if target.labels else values
+            for target, values in zip(targets, answers.T, strict=True)
+        ]
+        has_text = any(target.is_text for target in targets)
+        return np.array(cells, dtype=object if has_text else np.float64).T
 
     def shares(self, nets: Floats, span: slice) -> Floats:
         """Of one class target, a column a label. They are probabilities if f gives those."""

@@ -53,7 +53,7 @@ class Program:
     answers: dict[str, Assignment]
     """By target."""
     columns: tuple[str, ...]
-    """Of the table that the model was trained on."""
+    """Of the table that the model was trained on, or of a series' windows."""
 
 
 def program_of(model: Perceptron) -> Program:
@@ -66,7 +66,9 @@ def program_of(model: Perceptron) -> Program:
         answer = _answer(model, target, lines[span.start], sums)
         value = _op("cases", inputs.unanswerable, _op(f"{kind}_lacking"), answer)
         answers[target.name] = Assignment(f"y{len(answers) + 1}", value, kind)
-    return Program(model.inputs.variables, answers, model.origin.columns)
+    variables = model.inputs.variables
+    windows = tuple(each.name for each in variables) if model.settings.window else None
+    return Program(variables, answers, windows or model.origin.columns)
 
 
 def in_order(answers: Sequence[Assignment]) -> list[list[Assignment]]:

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..base.arrays import Floats, Indices
 from ..table.recipe import TargetRecipe
+from ..table.series import lag_name
+from ..table.split import Split
 from ..table.variable import UNSEEN
 from .matched import MatchedTable
 
@@ -25,6 +27,8 @@ class Responses(NamedTuple):
     last_shares: Floats
     true_shares: Floats
     """`Perceptron.shares` of its last class, and of the row's own."""
+    previous: Floats
+    """In a series, the value before; else NaN."""
 
     def worst_first(self, targets: TargetRecipe) -> Indices:
         """Places in `rows`: wrong classes before right ones, and then by the size of the miss."""
@@ -56,17 +60,21 @@ def responses_to(matched: MatchedTable, rows: Indices, labelled_as: TargetRecipe
             answers[:, at] = renumbered[np.nan_to_num(answers[:, at]).astype(np.int64)]
             truths[:, at] = targets[at].read(matched.targets[own.name], rows)
     last_nets = nets[:, [span.stop - 1 for span in model.targets.spans]]
-    return Responses(rows, squares, truths, answers, last_nets, last_shares, true_shares)
+    previous = np.full_like(answers, np.nan)
+    for at, target in enumerate(targets if model.settings.window else ()):
+        previous[:, at] = matched.inputs[lag_name(target.name, 1)].take(rows)
+    return Responses(rows, squares, truths, answers, last_nets, last_shares, true_shares, previous)
 
 
 def pooled(parts: Sequence[Responses]) -> Responses:
     return Responses(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def rows_worst_first(matched: MatchedTable) -> Indices:
-    """All the table's rows, with those that cannot be scored at the end."""
-    rows, others = matched.scorable_rows()
+def rows_worst_first(matched: MatchedTable, split: Split | None = None) -> Indices:
+    """All the table's rows, with those that are left out or cannot be scored at the end."""
+    rows = np.concatenate([split.train, split.test]) if split else matched.scorable_rows()[0]
+    others = np.delete(np.arange(len(matched.table)), rows)
     if not len(rows):
         return others
-    targets = matched.model.targets
+    rows, targets = np.sort(rows), matched.model.targets
     return np.concatenate([rows[responses_to(matched, rows, targets).worst_first(targets)], others])

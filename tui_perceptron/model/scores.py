@@ -116,16 +116,20 @@ def is_lower(losses: Floats, than: Floats, errors: float) -> bool:
     return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)))
 
 
-def number_score(truths: Floats, answers: Floats) -> NumberScore:
+def number_score(truths: Floats, answers: Floats, previous: Floats) -> NumberScore:
+    """In a series, the baseline repeats the `previous` value if that does better than the mean."""
     squares, blind = np.square(truths - answers), np.square(truths - truths.mean())
     rmse, variance = float(squares.mean()) ** 0.5, float(blind.mean())
+    if (repeating := np.square(truths - previous)).mean() < variance:
+        blind = repeating
+    to_beat = float(blind.mean())
     r2 = 1 - float(squares.mean() / variance) if truths.min() < truths.max() else None
     spread = rmse * float((squares / rmse / rmse).std()) / 2 / len(truths) ** 0.5 if rmse else 0.0
-    beats = r2 is not None and (
-        r2 > 1 - PLAINLY or is_lower(squares / variance, blind / variance, CLEARLY_BETTER)
+    beats = (r2 is not None and to_beat > 0) and (
+        rmse**2 < PLAINLY * to_beat or is_lower(squares / to_beat, blind / to_beat, CLEARLY_BETTER)
     )
     mae = float(np.abs(truths - answers).mean())
-    return NumberScore(rmse, mae, r2, variance**0.5, spread, beats)
+    return NumberScore(rmse, mae, r2, to_beat**0.5, spread, beats)
 
 
 def class_score(target: Variable, truths: Floats, answers: Floats) -> ClassScore:

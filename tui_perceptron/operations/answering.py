@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from operator import length_hint
 from typing import Any
 
 from ..base.errors import refusal
@@ -39,11 +40,16 @@ def match_file(
     return match_table(model, model.ready_to_answer(table))
 
 
-def match_data(model: Perceptron, data: Any, targets: Any = None) -> MatchedTable:
+def match_data(
+    model: Perceptron, data: Any, targets: Any = None, is_series: bool = False
+) -> MatchedTable:
     """For one of Python's containers."""
     model.require_sound()
     reader = FrameReader(expected=model.expectation)
-    matched = match_table(model, model.ready_to_answer(reader.inputs(data)))
+    # Any more values than one window's are the series itself.
+    is_series |= bool(model.settings.window) and length_hint(data) != len(model.inputs.variables)
+    inputs = reader.table(data)[0] if is_series else reader.inputs(data)
+    matched = match_table(model, model.ready_to_answer(inputs))
     if targets is None:
         return matched
     table, given = reader.table(data, targets)

@@ -24,6 +24,8 @@ def search_from(
 ) -> Search | Finding:
     """As far as it got before any Stop, or why there is none."""
     sample, settings = plain.sample, plain.model.settings
+    if sample.is_series:
+        return Finding("not_for_series")
     if why := why_no_holding_out(sample, FEWEST_SCORED_ROWS):
         return Finding("cannot_improve", why=why)
     latest: Search | Finding = Finding("nothing_helps", stopped=True)

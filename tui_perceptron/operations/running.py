@@ -10,10 +10,12 @@ import numpy as np
 from ..base.errors import refusal
 from ..base.stop import OnStage, Stop, ignore
 from ..experiments.diagnosis import Diagnosis, diagnose
+from ..experiments.history import Run
 from ..experiments.search.search import Search
 from ..experiments.study import Study, make_study
 from ..experiments.sweep import Sweep, sweeping
 from ..experiments.validation import require_enough_rows, validated
+from ..learning.replay import Replay
 from ..learning.sample import Sample
 from ..learning.stepping import Stepper
 from ..learning.training import Result, training
@@ -22,9 +24,8 @@ from ..options.settings import Settings
 from ..options.speeds import SPEEDS
 from ..reader.formats import Opened
 from ..report.command_line import command_line
-from ..report.markdown import as_markdown
+from ..report.handing_in import report_format, write_report
 from ..report.study_report import study_report
-from ..storage.atomic import writing
 from ..table.roles import Roles
 from ..table.table import Column, Table
 from .improving import improved, search_from
@@ -92,15 +93,29 @@ def run_study(
     study = make_study(
         task.table, task.roles, task.settings, SPEEDS.read(speeds), stop, on_progress
     )
-    command = command_line("study", opened, task.roles, study.settings, speeds)
-    with writing(path) as file:
-        file.write(as_markdown(study_report(study, opened, command)))
+    more = [SPEEDS.flag, speeds] if speeds else []
+    more += ["--format", "html"] * (report_format(path) == "html")
+    command = command_line("study", opened, task.roles, study.settings, *more)
+    write_report(study_report(study, opened, command), path)
     return study
 
 
 def stepper_for(task: Task, stop: Stop) -> Stepper:
     _require_plain(task)
     return Stepper(tuned(task.sample(stop), task.settings, stop), task.settings)
+
+
+def roles_on(run: Run, table: Table) -> Roles:
+    """It refuses a run that was not made on this table."""
+    if run.setup is None or run.setup.data != table.fingerprint:
+        raise refusal("on_other_data", run=run.number)
+    return run.setup.roles
+
+
+def replay_of(run: Run, table: Table, stop: Stop) -> Replay:
+    settings = run.model.settings
+    sample = Task(table, roles_on(run, table), settings).sample(stop)
+    return Replay(tuned(sample, settings, stop), settings, run.model.epochs)
 
 
 def diagnose_afresh(task: Task, stop: Stop) -> Diagnosis:

@@ -54,6 +54,19 @@ def split_list(text: str) -> list[str]:
     return re.split(r",?\s+" if " " in text.strip() else ",", text.strip())
 
 
+def stepped(start: float, stop: float, step: float, most: int) -> list[float]:
+    """Both ends count. Of a longer range it gives one more than `most`, to be refused."""
+    steps = math.floor(min((stop - start) / step + 1e-9, most))
+    return [float(f"{start + index * step:.12g}") for index in range(steps + 1)]
+
+
+def split_items(given: Any) -> tuple[str, ...]:
+    """One text or several. Semicolons separate them too, as in a field of the form."""
+    several = hasattr(given, "__iter__") and not isinstance(given, str)
+    parts = (part for each in (given if several else [given]) for part in str(each).split(";"))
+    return () if given is None else tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
+
+
 def optional(convert: Convert, word: str = "auto") -> Convert:
     def converted(given: Any) -> Any:
         unset = given is None or (isinstance(given, str) and given.strip().lower() in ("", word))

@@ -9,6 +9,9 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it at the top.
 FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
+UNTITLED = "(untitled)"
+"""The source of a new table, which has no file yet."""
+
 ARTICLE_SETTINGS = Settings(
     activation="linear-threshold",
     b0=-1,
@@ -30,6 +33,7 @@ class Example:
     training_rows: int | None = None
     app_settings: Settings | None = None
     """What the app's form opens with, in place of the defaults."""
+    window: int | None = None
 
     @property
     def path(self) -> Path:
@@ -43,6 +47,9 @@ _ALL = (
     Example("xor", "exclusive OR: no line separates it"),
     Example("iris", "150 flowers of 3 species"),
     Example("linnerud", "20 men: 3 exercises, 3 body measurements", 3),
+    Example("sine", "a wave to forecast, 120 values", window=8),
+    Example("letters", "26 capitals, 5x7 pixels each"),
+    Example("digits", "1,797 handwritten digits, 8x8 pixels each"),
 )
 EXAMPLES = {example.name: example for example in _ALL}
 

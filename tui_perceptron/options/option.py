@@ -61,6 +61,8 @@ class Option:
                 return self.default or "auto"
             case float():
                 return in_full(value)
+            case "":
+                return ""
             case tuple() if self.repeatable:
                 return "; ".join(map(str, value))
             case (tuple(), *_):

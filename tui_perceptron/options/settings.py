@@ -1,22 +1,26 @@
 """The settings of a run."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from ..base.errors import refusal
+from ..base.numbers import in_full
 from .conversions import (
     fraction,
     from_zero,
     optional,
     positive,
     read_number,
+    split_items,
     split_list,
     whole_number,
     within,
 )
 from .expression import expressions, parse
+from .line_ranges import read_ranges
 from .option import OptionGroup, one_of, option, options_of, switch
 
 DEFAULT_EPOCHS = 10_000
@@ -24,6 +28,7 @@ ACTIVATIONS = ("linear-threshold", "tanh", "sigmoid", "linear", "step", "softmax
 NAMED_INITS = ("random", "zeros", "ramp")
 LARGEST_LIMIT = 1e9
 MOST_FOLDS = 1_000
+LONGEST_WINDOW = 1_000
 
 WeightRows = tuple[tuple[float, ...], ...]
 
@@ -39,8 +44,26 @@ def _folds(given: Any) -> int:
     return folds
 
 
+def uniform_range(init: str) -> tuple[float, float]:
+    """
+    >>> uniform_range("uniform:-0.5:0.5")
+    (-0.5, 0.5)
+    """
+    return _limits(init.split(":")[1:])
+
+
+def _grid(given: Any) -> str:
+    text = ("x".join(map(str, given)) if isinstance(given, tuple | list) else str(given)).lower()
+    if text.strip() in ("auto", "off"):
+        return text.strip()
+    width, height = (whole_number(1, 10_000, side) for side in re.split("[x×*]", text))
+    return f"{width}x{height}"
+
+
 def _init(given: Any) -> str | WeightRows:
     if isinstance(given, str):
+        if given.strip().lower().startswith("uniform:"):
+            return ":".join(["uniform", *map(in_full, uniform_range(given))])
         if given.strip().lower() in NAMED_INITS:
             return given.strip().lower()
         given = [split_list(row) for row in given.split(";")]
@@ -142,9 +165,9 @@ class Settings(OptionGroup):
         fraction,
     )
     scale: str = one_of(
-        ("minmax", "none"),
+        ("minmax", "zscore", "none"),
         "Scaling",
-        "Minmax maps each column to the limits. None leaves numbers as they are.",
+        "Minmax maps each column to the limits, zscore to mean 0 and deviation 1.",
     )
     order: str = one_of(
         ("shuffle", "file"), "Order", "Reshuffle the rows each epoch, or keep their order."
@@ -152,8 +175,8 @@ class Settings(OptionGroup):
     init: str | WeightRows = option(
         "random",
         "Initial weights",
-        "random, zeros, ramp, a list w0,w1,... or a file with a row a neuron.",
-        "random, zeros, ramp, a list w0,w1,... or a file of weights",
+        "random, uniform:0:1, zeros, ramp, a list w0,w1,... or a file of weights.",
+        "random, uniform:LOW:HIGH, zeros, ramp, a list w0,w1,... or a file of weights",
         _init,
     )
     seed: int = option(
@@ -162,6 +185,50 @@ class Settings(OptionGroup):
         "Fixes the random weights, the row order, the held-out rows and the folds.",
         "a whole number from 0 to 4294967295",
         partial(whole_number, 0, 2**32 - 1),
+    )
+    update: str = one_of(
+        ("row", "batch"), "Update", "Correct after every row, or once an epoch by the sum."
+    )
+    bias: bool = switch(("on", "off"), "Bias", "Learn w0. Without a bias it is 0, and stays 0.")
+    stop_change: float | None = option(
+        None,
+        "Stop change",
+        "Stop once an epoch changes E squared by no more than this.",
+        "off or a number from 0",
+        optional(partial(from_zero, math.inf), "off"),
+        default="off",
+    )
+    window: int | None = option(
+        None,
+        "Window",
+        "Learn the target's next value from its last so many, and from nothing else.",
+        f"off or a whole number from 1 to {LONGEST_WINDOW}",
+        optional(partial(whole_number, 1, LONGEST_WINDOW), "off"),
+        default="off",
+    )
+    grid: str = option(
+        "auto",
+        "Grid",
+        "The inputs are a picture's pixels, row by row: width x height, as 5x7.",
+        "auto, off or a size such as 5x7",
+        _grid,
+    )
+    without_class: tuple[str, ...] = option(
+        (),
+        "Without class",
+        "Leave out the rows of a class.",
+        "classes of a target",
+        split_items,
+        placeholder="LABEL",
+        repeatable=True,
+    )
+    without_lines: str = option(
+        "",
+        "Without lines",
+        "Leave out the rows on these lines of the file, such as 4,7-9.",
+        "lines such as 4,7-9",
+        read_ranges,
+        placeholder="LINES",
     )
     exact: bool | None = switch(
         ("auto", "on", "off"),
@@ -234,7 +301,12 @@ class Settings(OptionGroup):
 
     @property
     def fills(self) -> bool:
-        return self.missing == "fill"
+        return self.missing == "fill" and not self.window  # a median is no value for a series
+
+    @property
+    def ends_by_itself(self) -> bool:
+        """Whether the program judges when E has settled."""
+        return self.epsilon is None and self.stop_change is None
 
     @property
     def expressions(self) -> tuple[str, ...]:
@@ -265,8 +337,8 @@ class Settings(OptionGroup):
     @property
     def automatic(self) -> bool:
         """Whether the user left it to the program to find the best weights."""
-        chosen = (self.speed, self.epsilon, self.epochs)
-        return chosen == (None, None, None) and not self.linear_speed
+        unset = self.speed is None and self.epochs is None and not self.linear_speed
+        return unset and self.ends_by_itself
 
 
 SETTINGS = options_of(Settings)

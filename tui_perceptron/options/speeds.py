@@ -1,9 +1,8 @@
 """The speeds of a sweep."""
 
-import math
 from typing import Any
 
-from .conversions import positive, split_list, within
+from .conversions import positive, split_list, stepped, within
 from .option import Option
 
 MOST_SPEEDS = 1_000
@@ -20,8 +19,7 @@ def _speeds(given: Any) -> list[float]:
         speeds = list(map(positive, split_list(str(given))))
     else:
         start, stop, step = map(positive, str(given).split(":"))
-        steps = min(math.floor((stop - start) / step + 1e-9), MOST_SPEEDS)
-        speeds = [float(f"{start + index * step:.12g}") for index in range(steps + 1)]
+        speeds = stepped(start, stop, step, MOST_SPEEDS)
     within(len(speeds), 0, MOST_SPEEDS + 1)
     return speeds
 

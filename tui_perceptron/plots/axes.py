@@ -43,6 +43,9 @@ class Span:
 
 
 def span(axis: Axis, data: list[Floats], most_ticks: int) -> Span:
+    if axis.names:
+        places = range(len(axis.names))
+        return Span(-0.5, len(places) - 0.5, list(map(float, places)), list(axis.names))
     guided = positions(axis, [guide.value for guide in axis.guides])
     values = positions(axis, axis.limits) if axis.limits else np.concatenate([*data, guided])
     values = values[np.isfinite(values)]

@@ -10,8 +10,9 @@ from rich.text import Text
 from ..base.arrays import Floats
 from ..base.text import printable
 from .axes import Span, positions, span, thin
-from .figure import Figure, Guide, Marker, Series
+from .figure import Drawing, Figure, Gallery, Guide, Marker, Series
 from .glyphs import Glyphs, to_ascii
+from .shading import gallery_lines
 
 _FINE = {"braille": "braille", "plain": "•", "ascii": "*"}
 _CHARACTERS: dict[Marker, str] = {
@@ -24,15 +25,28 @@ _PLOTEXT_COLOURS = {"yellow": "orange"}  # its name for ANSI yellow
 _plotext_is_busy = threading.Lock()  # it has one figure for the whole process
 
 
-def draw(figure: Figure, width: int, height: int, glyphs: Glyphs) -> list[Text]:
+def draw(drawing: Drawing, width: int, height: int, glyphs: Glyphs) -> list[Text]:
+    if isinstance(drawing, Gallery):
+        lines = gallery_lines(drawing, width, height)
+    else:
+        lines = _figure_lines(drawing, width, height, glyphs)
+    if glyphs == "ascii":
+        for line in lines:
+            line.plain = to_ascii(line.plain)
+    return lines
+
+
+def draw_whole(drawing: Drawing, width: int, height: int, glyphs: Glyphs) -> list[Text]:
+    """For a page, on which a gallery takes all the lines that it needs."""
+    return draw(drawing, width, 1_000 if isinstance(drawing, Gallery) else height, glyphs)
+
+
+def _figure_lines(figure: Figure, width: int, height: int, glyphs: Glyphs) -> list[Text]:
     lines = _legend(figure, width, glyphs)[: max(1, height - 5)]
     if width >= 12 and height - len(lines) >= 4:
         with _plotext_is_busy:
             canvas = _canvas(figure, width, height - len(lines), glyphs)
         lines += Text.from_ansi(canvas.rstrip("\n")).split("\n")
-    if glyphs == "ascii":
-        for line in lines:
-            line.plain = to_ascii(line.plain)
     return lines
 
 
@@ -73,7 +87,8 @@ def _canvas(figure: Figure, width: int, height: int, glyphs: Glyphs) -> str:
     plotext.yaxes(True, False)
     plotext.xlim(across.low, across.high)
     plotext.ylim(up.low, up.high)
-    plotext.xticks(across.ticks, across.labels)
+    room = max(1, (width - 8) // len(across.ticks) - 1) if figure.x.names else width
+    plotext.xticks(across.ticks, [to_ascii(printable(it))[:room] for it in across.labels])
     plotext.yticks(up.ticks, up.labels)
     plotext.scatter([across.low], [up.low], marker=" ")  # without data it leaves out the axes
     for guide in figure.y.guides:

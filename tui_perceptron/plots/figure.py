@@ -43,6 +43,8 @@ class Axis:
     """Ticks only at whole numbers."""
     limits: tuple[float, float] | None = None
     guides: tuple[Guide, ...] = ()
+    names: tuple[str, ...] = ()
+    """For the places 0, 1, 2..., instead of numbers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,23 @@ class Figure:
     x: Axis
     y: Axis
     series: tuple[Series, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    label: str
+    pixels: ArrayLike
+    """Rows of values from 0 to 1, or from -1 to 1 for weights."""
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    title: str
+    pictures: tuple[Picture, ...]
+    signed: bool = False
+
+
+Drawing = Figure | Gallery
 
 
 def style(place: int) -> tuple[Marker, str]:

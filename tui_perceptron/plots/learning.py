@@ -1,11 +1,13 @@
 """How learning went: error by epoch, and epochs against speed."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.numbers import brief
+from ..experiments.comparison import BASES, Comparison, setting_text
 from ..experiments.facts import Floor
 from ..experiments.history import COMMON_E, Run, scales_differ
 from ..experiments.sweep import Point
@@ -44,19 +46,61 @@ def error_figure(
     )
 
 
-def runs_figure(runs: Sequence[Run], chosen: Run) -> Figure:
+def runs_figure(runs: Sequence[Run], chosen: Run, squared: bool = False) -> Figure:
     """Their errors by epoch. Where their outputs have different ranges, all are put on one."""
     floor = chosen.diagnosis.floor if chosen.diagnosis else None
-    names = [f"run {run.number}" if len(runs) > 1 else "train" for run in runs]
-    if not scales_differ(runs):
-        curves = {name: run.curve for name, run in zip(names, runs, strict=True)}
-        return error_figure(curves, chosen.model.settings.epsilon, floor)
-    factors = [run.model.to_common_scale for run in runs]
-    curves = {
-        name: Curve(run.curve.points * [1, factor, factor])
-        for name, run, factor in zip(names, runs, factors, strict=True)
-    }
-    return error_figure(curves, None, None, COMMON_E)
+    epsilon, name, curves = chosen.model.settings.epsilon, "E", [run.curve for run in runs]
+    if scales_differ(runs):
+        factors = (run.model.to_common_scale for run in runs)
+        curves = [Curve(it.points * [1, by, by]) for it, by in zip(curves, factors, strict=True)]
+        epsilon, floor, name = None, None, COMMON_E
+    if squared:
+        with np.errstate(over="ignore"):
+            curves = [Curve(curve.points ** [1, 2, 2]) for curve in curves]
+        floor = floor and replace(floor, error=floor.error**2)
+        epsilon, name = None, name.replace("E", "MSE", 1)
+    return error_figure(_named(runs, curves), epsilon, floor, name)
+
+
+def mistakes_figure(runs: Sequence[Run], curves: Sequence[Curve]) -> Figure:
+    figure = error_figure(_named(runs, curves), None, None)
+    most = max(curve.train.max(initial=1) for curve in curves)
+    return replace(figure, y=Axis("mistakes", whole=True, limits=(0, most)))
+
+
+def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
+    """Each run's epochs or score, against what differs."""
+    runs, varied = comparison.runs, comparison.varied
+    values = [getattr(run.settings, varied[0]) if len(varied) == 1 else None for run in runs]
+    if ordered := all(type(it) in (int, float) for it in values) and len({*values}) == len(runs):
+        x = np.array(values, dtype=np.float64)
+        across = Axis(varied[0], log=_is_wide(x), whole=all(type(it) is int for it in values))
+    else:
+        x, only = np.arange(float(len(runs))), varied[0] if len(varied) == 1 else None
+        names = (setting_text(run, only) if only else str(run.number) for run in runs)
+        across = Axis(only or "run", names=tuple(names))
+    scores = (comparison.score(run, comparison.basis) for run in runs)
+    y = np.array([run.model.epochs for run in runs] if by_epochs else list(scores), dtype=float)
+    outcomes = np.array([run.model.outcome for run in runs])
+    diverged, missed = outcomes == "diverged", (outcomes == "epoch-limit") & by_epochs
+    y[diverged] = np.fmax.reduce(y[~diverged], initial=0.0)
+    line = np.argsort(x)[~diverged[np.argsort(x)]] if ordered and varied != ["seed"] else []
+    name = "epochs" if by_epochs else f"{comparison.measure}, {BASES[comparison.basis]}"
+    return Figure(
+        across,
+        Axis(name, log=_is_wide(y), whole=by_epochs),
+        (
+            Series("", x[line], y[line], "fine", "cyan", "line"),
+            Series("", x[~diverged & ~missed], y[~diverged & ~missed], "dot", "cyan"),
+            Series("epoch limit", x[missed], y[missed], "triangle", "yellow"),
+            Series("diverged", x[diverged], y[diverged], "cross", "red"),
+        ),
+    )
+
+
+def _named(runs: Sequence[Run], curves: Sequence[Curve]) -> dict[str, Curve]:
+    names = Comparison(tuple(runs)).labels if len(runs) > 1 else ["train"]
+    return dict(zip(names, curves, strict=True))
 
 
 def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float | None) -> Figure:

@@ -58,7 +58,13 @@ def open_table(
         found = _read_decoded(text, job)
     table = found.table
     if example := find_example(source):
-        table = replace(table, neurons=example.neurons, training_rows=example.training_rows)
+        table = replace(
+            table,
+            notes=(),
+            neurons=example.neurons,
+            training_rows=example.training_rows,
+            window=example.window,
+        )
     sheet = "/".join(filter(None, [member, found.decided.sheet])) or None
     decided = replace(found.decided, text=reading.text, sheet=sheet)
     return Opened(source, table, reading, decided, found.format)

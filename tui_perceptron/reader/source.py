@@ -8,7 +8,7 @@ from typing import IO
 
 from ..base.errors import refusal
 from ..base.stop import Stop
-from ..options.examples import EXAMPLES, find_example
+from ..options.examples import EXAMPLES, UNTITLED, find_example
 
 MOST_BYTES = 2 * 1024**3
 STANDARD_INPUT = "-"
@@ -28,7 +28,7 @@ def source_name(source: str) -> str:
 
 def source_stem(source: str) -> str:
     """The start of the names offered for files made from this one."""
-    return source_name(source).split(".")[0] or "table"
+    return source_name(source).split(".")[0].replace(UNTITLED, "") or "table"
 
 
 def read_bytes(source: str, stop: Stop) -> bytes:

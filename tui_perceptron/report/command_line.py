@@ -7,7 +7,6 @@ from ..base.text import printable
 from ..options.option import OptionGroup
 from ..options.reading import Reading
 from ..options.settings import SETTINGS, Settings
-from ..options.speeds import SPEEDS
 from ..reader.formats import Opened
 from ..table.classes import is_class
 from ..table.roles import Roles, usual_targets
@@ -15,9 +14,7 @@ from ..table.table import Table
 from ..table.unusable import set_aside
 
 
-def command_line(
-    command: str, opened: Opened, roles: Roles, settings: Settings, speeds: str | None = None
-) -> str:
+def command_line(command: str, opened: Opened, roles: Roles, settings: Settings, *more: str) -> str:
     dashed = opened.source.startswith("-") and opened.source != "-"
     return shlex.join(
         [
@@ -27,7 +24,7 @@ def command_line(
             *_changed_flags(opened.asked, Reading()),
             *_role_flags(opened.table, roles, settings.fills),
             *_changed_flags(settings, opened.table.default_settings),
-            *([SPEEDS.flag, speeds] if speeds else []),
+            *more,
         ]
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..plots.figure import Figure
+from ..plots.figure import Drawing
 from .grid import Grid
 
 
@@ -25,5 +25,5 @@ class Numbered:
     items: Sequence[str]
 
 
-Block = Title | Listing | Numbered | Grid | Figure | str
+Block = Title | Listing | Numbered | Grid | Drawing | str
 """A string is a paragraph."""

@@ -43,10 +43,10 @@ def csv_text(grid: Grid) -> str:
 
 
 def _safe(row: Iterable[Cell]) -> list[str]:
-    return [_safe_cell(cell) for cell in row]
+    return [safe_cell(cell) for cell in row]
 
 
-def _safe_cell(cell: Cell) -> str:
+def safe_cell(cell: Cell) -> str:
     if isinstance(cell, str):
         text = printable(cell)
         runs = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from ..base.text import printable
-from ..plots.drawing import draw
-from ..plots.figure import Figure
+from ..plots.drawing import draw_whole
+from ..plots.figure import Figure, Gallery
 from .document import Block, Listing, Numbered, Title
 from .grid import Grid, cell_text
 
@@ -24,8 +24,9 @@ def _rendered(block: Block) -> str:
             return "\n".join(f"{number}. {_escaped(text)}" for number, text in enumerate(items, 1))
         case Grid():
             return _table(block)
-        case Figure():
-            return _fenced("\n".join(line.plain.rstrip() for line in draw(block, 76, 18, "plain")))
+        case Figure() | Gallery():
+            drawn = draw_whole(block, 76, 18, "plain")
+            return _fenced("\n".join(line.plain.rstrip() for line in drawn))
     return _escaped(block)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.arrays import Indices
 from ..base.numbers import brief
 from ..experiments.sweep import Point
+from ..model.forecast import Forecast
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, answer_of
 from ..options.settings import Settings
@@ -25,6 +26,7 @@ from .words import count
 OUTPUTS = headed(
     "an export of outputs", r'Line,(.*,output,(diff|right)|.* out"?,.* (diff|right)"?)'
 )
+FORECAST = headed("an export of a forecast", "Step ahead,.*")
 SWEEP = headed("an export of a sweep", "Speed,Outcome,Epochs,E")
 
 
@@ -76,6 +78,7 @@ def columns_grid(table: Table, roles: Roles, settings: Settings) -> Grid:
         if index >= len(names):
             return derived[index - len(names)]
         column, role = table.columns[index], roles.of_column[index]
+        role = "ignored" if settings.window and role == "input" else role
         kind = "classes" if index in roles.classes else column.kind
         low, high = column.extent
         extent = "" if math.isnan(low) else f"{brief(low)} to {brief(high)}"
@@ -170,3 +173,12 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
 def sweep_grid(points: Sequence[Point]) -> Grid:
     rows = [[point.speed, point.outcome, point.epochs, point.error] for point in points]
     return grid_of(["Speed", "Outcome", "Epochs", "E"], rows)
+
+
+def forecast_grid(forecast: Forecast) -> Grid:
+    targets = forecast.matched.model.targets.variables
+    rows: list[list[Cell]] = [
+        [step, *map(answer_of, targets, row)]
+        for step, row in enumerate(forecast.answers.tolist(), 1)
+    ]
+    return grid_of(["Step ahead", *(target.name for target in targets)], rows)

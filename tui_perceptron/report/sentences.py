@@ -9,6 +9,7 @@ from ..learning.stepping import Step
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
 from ..options.reading import READING
+from ..options.settings import Settings
 from ..reader.formats import Opened
 from ..table.recipe import CATEGORY_DECAY, FOUND_DECAY
 from ..table.roles import Roles
@@ -16,11 +17,11 @@ from ..table.table import Table
 from .words import count, listed, percent
 
 
-def shape_line(table: Table, roles: Roles) -> str:
-    return (
-        f"{count(len(table), 'row')} · {count(len(roles.inputs), 'input')} →"
-        f" {count(len(roles.targets), 'target')}"
+def shape_line(table: Table, roles: Roles, settings: Settings) -> str:
+    inputs = (
+        f"window of {settings.window}" if settings.window else count(len(roles.inputs), "input")
     )
+    return f"{count(len(table), 'row')} · {inputs} → {count(len(roles.targets), 'target')}"
 
 
 def reading_line(opened: Opened) -> str:
@@ -80,17 +81,18 @@ def headline(model: Perceptron, validation: Evaluation | None) -> str:
 
 
 def validation_line(validation: Evaluation) -> str:
-    return f"New rows: {score_text(validation)}"
+    return f"{'Later' if validation.in_time else 'New'} rows: {score_text(validation)}"
 
 
 def validation_method(validation: Evaluation) -> str:
-    blind = " or ".join(
-        ["the commonest class"] * bool(validation.classes) + ["the mean"] * bool(validation.numbers)
-    )
-    return (
-        f"By {validation.folds}-fold cross-validation on {count(validation.rows, 'row')}, ± one"
-        f" standard error. The baseline always answers {blind}."
-    )
+    mean = "the last value or the mean, whichever is better" if validation.in_time else "the mean"
+    blind = ["the commonest class"] * bool(validation.classes) + [mean] * bool(validation.numbers)
+    rows = count(validation.rows, "row")
+    method = f"By {validation.folds}-fold cross-validation on {rows}"
+    if validation.in_time:
+        method = f"One step ahead on the last {rows}, in {validation.folds} stretches, each by a"
+        method += " model of the rows before it"
+    return f"{method}, ± one standard error. The baseline always answers {' or '.join(blind)}."
 
 
 def score_text(scored: Evaluation) -> str:
@@ -162,6 +164,12 @@ def change_formula(model: Perceptron) -> str:
     return f"speed * {change}"
 
 
+def update_formula(model: Perceptron) -> str:
+    if model.settings.update == "batch":
+        return f"the sum of the epoch's {change_formula(model)}"
+    return change_formula(model)
+
+
 def sweep_line(sweep: Sweep) -> str:
     best, epsilon = sweep.best, sweep.settings.epsilon
     if sweep.met_untrained:
@@ -169,14 +177,20 @@ def sweep_line(sweep: Sweep) -> str:
     if best:
         so_far = " so far (stopped)" if sweep.stopped else ""
         epochs = count(best.epochs, "epoch")
-        return f"Best speed {best.speed:g}{so_far}: Epsilon {epsilon:g} in {epochs}"
+        goal = f"Epsilon {epsilon:g}" if epsilon else f"settled at E = {brief(best.error or 0.0)}"
+        return f"Best speed {best.speed:g}{so_far}: {goal} in {epochs}"
     if sweep.stopped:
         return "Stopped before any speed reached Epsilon"
     errors = [(point.error, point.speed) for point in sweep.points if point.error is not None]
     if not errors:
         return "Best speed: none, all diverged. Try lower speeds"
     error, speed = min(errors)
-    return f"Best speed: none reached Epsilon {epsilon:g}. Least E = {brief(error)}, at {speed:g}"
+    goal = "settled" if epsilon is None else f"reached Epsilon {epsilon:g}"
+    return f"Best speed: none {goal}. Least E = {brief(error)}, at {speed:g}"
+
+
+def comparing_line(done: int, wanted: int, epoch: int) -> str:
+    return f"Comparing: epoch {epoch:,}, {done} of {wanted} runs done"
 
 
 def sweep_progress(sweep: Sweep) -> str:

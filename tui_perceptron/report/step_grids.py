@@ -1,5 +1,7 @@
 """The arithmetic of the steps, as tables."""
 
+import numpy as np
+
 from ..base.errors import InputError
 from ..learning.stepping import Step, Stepper
 from ..model.perceptron import Perceptron
@@ -15,21 +17,26 @@ def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Gr
     """What one row did to each weight of one neuron."""
 
     def named(place: int) -> str:
-        name = model.inputs.names[place - 1] if place else "bias"
+        name = (
+            model.inputs.names[place - 1] if place else "bias" if model.settings.bias else "(off)"
+        )
         room = max(2, name_width - len(f"w{place} "))
         if len(name) > room and "=" in name:  # the category tells more than its column
             name = name.rpartition("=")[2]
         return f"w{place} {name if len(name) <= room else name[: room - 1] + '…'}"
 
-    before, after = step.before[neuron].tolist(), step.after[neuron].tolist()
-    values = step.inputs.tolist()
+    columns = {"x": step.inputs, "Before": step.before[neuron], "Change": step.change[neuron]}
+    if step.total is not None:
+        columns["Sum"] = step.total[neuron]
+    if step.total is None or step.error is not None:
+        columns["After"] = step.after[neuron]
+    if len(columns) > 4 and name_width < 20:  # the end of a batch, where the sum matters more
+        del columns["x"]
+    values = np.column_stack(list(columns.values()))
     return Grid(
-        ["Weight", "x", "Before", "Change", "After"],
+        ["Weight", *columns],
         len(values),
-        lambda start, stop: [
-            [named(i), values[i], before[i], after[i] - before[i], after[i]]
-            for i in range(start, stop)
-        ],
+        lambda start, stop: [[named(i), *values[i].tolist()] for i in range(start, stop)],
     )
 
 
@@ -54,6 +61,7 @@ def steps_grid(stepper: Stepper, last: int) -> Grid:
         *(f"w{i} before" for i in range(width)),
         *("S", "Y", "T", "T - Y"),
         *["Decay"] * len(decay),
+        *(f"w{i} sum" for i in range(width) if sample.batch),
         *(f"w{i} after" for i in range(width)),
     ]
     rows: list[list[Cell]] = [
@@ -64,6 +72,7 @@ def steps_grid(stepper: Stepper, last: int) -> Grid:
             *map(float, (step.nets[neuron], step.outputs[neuron], step.targets[neuron])),
             float(step.targets[neuron] - step.outputs[neuron]),
             *decay,
+            *([] if step.total is None else step.total[neuron].tolist()),
             *step.after[neuron].tolist(),
         ]
         for step in stepper.steps(last)

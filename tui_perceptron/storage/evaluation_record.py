@@ -52,6 +52,7 @@ class EvaluationRecord(Struct):
     worst: tuple[_MissRecord, ...] = ()
     folds: int = 0
     by_class: bool = False
+    in_time: bool = False
 
 
 def record_of_evaluation(scored: Evaluation | None, words: Wording) -> EvaluationRecord | None:
@@ -78,6 +79,7 @@ def evaluation_from(record: EvaluationRecord | None) -> Evaluation | None:
         tuple(Miss(*astuple(each)) for each in record.worst),
         record.folds,
         record.by_class,
+        record.in_time,
     )
 
 

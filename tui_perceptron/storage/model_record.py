@@ -1,7 +1,7 @@
 """A model as it is stored. These names are the format: to change one takes a migration."""
 
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
 import msgspec
@@ -18,10 +18,13 @@ from ..options.option import only_for
 from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
 from ..table.derived import derived_from
 from ..table.recipe import Recipe, target_recipe
+from ..table.series import lag_names
 from ..table.variable import LARGEST_VALUE, Variable
 from .migrations import MODEL_MIGRATIONS, Record, latest_version, migrated
 
 StoredOutcome = Literal["reached", "settled", "epoch-limit", "diverged", "stopped"]
+
+_Moments = tuple[tuple[float, Annotated[float, Meta(ge=0)]], ...]
 
 
 class _ActivationRecord(Struct):
@@ -56,7 +59,7 @@ class _ModelRecord(Struct):
     version: int
     weights: list[list[float]]
     activation: _ActivationRecord
-    scale: Literal["minmax", "none"]
+    scale: str
     inputs: Annotated[list[_VariableRecord], Meta(min_length=1)]
     targets: Annotated[list[_VariableRecord], Meta(min_length=1)]
     settings: Record
@@ -71,6 +74,8 @@ class _ModelRecord(Struct):
     derived: Annotated[list[_VariableRecord], Meta(max_length=2 * MOST_EXPRESSIONS)] = []
     """Each is named by its expression."""
     only_sources: list[str] = []
+    input_moments: _Moments = ()
+    target_moments: _Moments = ()
 
 
 def record_of_model(model: Perceptron) -> Record:
@@ -80,7 +85,7 @@ def record_of_model(model: Perceptron) -> Record:
         latest_version(MODEL_MIGRATIONS),
         model.weights.tolist(),
         _ActivationRecord(f.name, f.b0, f.b1, f.alpha, f.low, f.high),
-        "minmax" if model.inputs.minmax else "none",
+        model.inputs.scale,
         list(map(_record_of_variable, model.inputs.variables)),
         list(map(_record_of_variable, model.targets.variables)),
         asdict(model.settings),
@@ -93,6 +98,8 @@ def record_of_model(model: Perceptron) -> Record:
         model.targets.one_hot,
         [_record_of_variable(each.variable) for each in model.inputs.derived],
         sorted(model.inputs.only_sources),
+        model.inputs.moments,
+        model.targets.moments,
     )
     return msgspec.structs.asdict(record)
 
@@ -101,7 +108,7 @@ def model_from(stored: Record) -> Perceptron:
     """Of any version up to today's, and checked in full."""
     _require(stored.get("format") == MODEL_FORMAT, "format")
     record = msgspec.convert(migrated(stored, MODEL_MIGRATIONS), _ModelRecord)
-    f, origin, minmax = record.activation, record.origin, record.scale == "minmax"
+    f, origin = record.activation, record.origin
     _require(f.name in FUNCTIONS and -LARGEST_LIMIT < f.low < f.high < LARGEST_LIMIT, "activation")
     activation = FUNCTIONS[f.name](f.b0, f.b1, f.alpha, f.low, f.high)
     settings = Settings(**only_for(SETTINGS, record.settings))
@@ -110,16 +117,22 @@ def model_from(stored: Record) -> Perceptron:
     inputs = Recipe(
         variables,
         activation.input_limits,
-        minmax,
+        record.scale,
         settings.fills,
         tuple(derived_from(_variable_from(it), variables, settings) for it in record.derived),
         frozenset(record.only_sources),
+        moments=record.input_moments,
     )
     wanted = tuple(map(_variable_from, record.targets))
     _require(not settings.log_target or all(it.labels or it.minimum > 0 for it in wanted), "ranges")
     targets = target_recipe(wanted, (f.low, f.high), settings, record.one_hot)
+    targets = replace(targets, moments=record.target_moments)
+    for recipe in (inputs, targets):
+        _require(len(recipe.moments) == recipe.width * (record.scale == "zscore"), "scale")
     names = [each.name for each in inputs.variables + targets.sources]
-    _require(len(set(names)) == len(names) and set(names) <= set(origin.columns), "columns")
+    lags = lag_names((each.name for each in targets.sources), settings.window or 0)
+    _require(len(set(names)) == len(names) and set(names) <= {*origin.columns, *lags}, "columns")
+    _require(not lags or lags == names[: len(variables)], "columns")
     if record.one_hot or activation.is_joint:
         fewest = 3 if activation.is_joint else 2
         _require(

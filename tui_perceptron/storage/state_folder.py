@@ -1,16 +1,42 @@
 """The user's private state folder. Nothing that goes wrong in it may stop the app."""
 
+import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_state_path
 
 from ..base.errors import InputError, refusal
+from ..options.examples import UNTITLED, find_example
+from ..reader.source import source_path
 from .atomic import writing_bytes
+
+EDITS_ENDING = ".edits"
+
+
+class UnreadableStateError(Exception):
+    """The file is damaged or from a newer release. It has been put aside, not deleted."""
 
 
 def state_folder() -> Path:
     return user_state_path("tui-perceptron", appauthor=False)
+
+
+def state_name(source: str, ending: str) -> str:
+    example = find_example(source)
+    identity = example.name if example else os.path.realpath(source_path(source))
+    identity = UNTITLED if source == UNTITLED else identity
+    return hashlib.sha256(os.fsencode(identity)).hexdigest()[:24] + ending
+
+
+def has_edits(source: str) -> bool:
+    return os.path.isfile(state_folder() / state_name(source, EDITS_ENDING))
+
+
+def put_aside(name: str) -> None:
+    with suppress(OSError):
+        (state_folder() / name).replace(state_folder() / f"{name}.unreadable")
 
 
 def read_state(name: str) -> bytes | None:

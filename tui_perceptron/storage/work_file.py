@@ -9,18 +9,20 @@ import msgspec
 from ..base.errors import InputError
 from ..base.findings import Wording
 from ..experiments.history import Work
-from ..options.examples import find_example
-from ..reader.source import source_path
 from .migrations import NewerFormatError, Record
-from .state_folder import read_state, state_folder, write_state
+from .state_folder import (
+    EDITS_ENDING,
+    UnreadableStateError,
+    put_aside,
+    read_state,
+    state_folder,
+    state_name,
+    write_state,
+)
 from .work_record import RunRecord, record_of_run, record_of_work, work_from
 
 MOST_KEPT_BYTES = 8_000_000
 MOST_FILES = 30
-
-
-class UnreadableWorkError(Exception):
-    """The file is damaged or from a newer release. It has been put aside, not deleted."""
 
 
 def keep_work(source: str, work: Work, words: Wording) -> None:
@@ -46,19 +48,20 @@ def recall_work(source: str) -> Work | None:
     if hashlib.sha256(whole).digest() == checksum:
         with suppress(msgspec.MsgspecError, InputError, NewerFormatError):
             return work_from(msgspec.msgpack.decode(whole, type=Record))
-    with suppress(OSError):
-        (state_folder() / name).replace(state_folder() / f"{name}.unreadable")
-    raise UnreadableWorkError
+    put_aside(name)
+    raise UnreadableStateError
 
 
 def _file_name(source: str) -> str:
-    example = find_example(source)
-    identity = example.name if example else os.path.realpath(source_path(source))
-    return f"{hashlib.sha256(os.fsencode(identity)).hexdigest()[:24]}.work"
+    return state_name(source, ".work")
 
 
 def _prune() -> None:
     with suppress(OSError):  # another copy of the app may be pruning too
-        files = [path for path in state_folder().iterdir() if path.name != "theme"]
+        files = [
+            path
+            for path in state_folder().iterdir()
+            if path.name != "theme" and EDITS_ENDING not in path.suffixes  # they are nowhere else
+        ]
         for path in sorted(files, key=os.path.getmtime)[:-MOST_FILES]:
             path.unlink()

@@ -59,6 +59,8 @@ class RunRecord(Struct):
     saved: bool
     validation: EvaluationRecord | None = None
     too_few_rows: bool = False
+    initial_weights: list[list[float]] | None = None
+    accuracy: float | None = None
 
 
 class _PointRecord(Struct):
@@ -83,12 +85,15 @@ class WorkRecord(Struct):
     runs: list[RunRecord]
     chosen: int | None
     curves: list[_CurveRecord]
+    marked: frozenset[int] = frozenset()
 
 
 def record_of_work(work: Work, runs: list[RunRecord]) -> WorkRecord:
     version, setup = latest_version(WORK_MIGRATIONS), _record_of_setup(work.setup)
     curves = list(map(_record_of_curve, work.curves))
-    return WorkRecord(version, asdict(work.reading), work.names, setup, runs, work.chosen, curves)
+    return WorkRecord(
+        version, asdict(work.reading), work.names, setup, runs, work.chosen, curves, work.marked
+    )
 
 
 def work_from(stored: Record) -> Work:
@@ -96,7 +101,7 @@ def work_from(stored: Record) -> Work:
     work = msgspec.convert(migrated(stored, WORK_MIGRATIONS), WorkRecord)
     reading, setup = Reading(**only_for(READING, work.reading)), _setup_from(work.setup)
     runs, curves = tuple(map(_run_from, work.runs)), tuple(map(_curve_from, work.curves))
-    return Work(reading, work.names, setup, runs, work.chosen, curves)
+    return Work(reading, work.names, setup, runs, work.chosen, curves, work.marked)
 
 
 def record_of_run(run: Run, words: Wording) -> RunRecord:
@@ -112,6 +117,8 @@ def record_of_run(run: Run, words: Wording) -> RunRecord:
         run.saved,
         record_of_evaluation(run.validation, words),
         run.too_few_rows,
+        None if run.initial_weights is None else run.initial_weights.tolist(),
+        run.accuracy,
     )
 
 
@@ -128,6 +135,8 @@ def _run_from(run: RunRecord) -> Run:
         run.saved,
         evaluation_from(run.validation),
         run.too_few_rows,
+        None if run.initial_weights is None else np.array(run.initial_weights),
+        run.accuracy,
     )
 
 

@@ -18,4 +18,5 @@ class Expectation:
     """The columns whose cells are wanted as they were typed too, as the user named them."""
     keeps_id: bool = False
     """Whether the first named column that is no input or target is wanted so."""
+    keeps_all: bool = False
     targets: frozenset[str] = frozenset()

@@ -49,6 +49,8 @@ def label_places(
 
 
 def kept_places(names: Sequence[str], table: str, expected: Expectation) -> set[int]:
+    if expected.keeps_all:
+        return set(range(len(names)))
     if expected.keeps_id:
         used = expected.inputs | expected.targets | {""}
         return set([place for place, name in enumerate(names) if fold(name) not in used][:1])

@@ -9,10 +9,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import Self
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices
+from ..base.arrays import Floats, Indices, blocks
 from ..base.stop import Stop
 from ..options.settings import Settings
 from .derived import Derived, learn_derived
@@ -34,13 +35,16 @@ LEEWAY, LEEWAY_OF_LOGS = 1.0, 0.05
 class Recipe:
     variables: tuple[Variable, ...]
     limits: tuple[float, float]
-    minmax: bool
+    scale: str
+    """As the setting names it."""
     fills: bool = False
     """Whether a row with some of its values gets the others filled in."""
     derived: tuple[Derived, ...] = ()
     only_sources: frozenset[str] = frozenset()
     """The variables that are read for the derived inputs, and are no inputs themselves."""
     fills_empty_rows: bool = False
+    moments: tuple[tuple[float, float], ...] = ()
+    """For z-scores, each unit's mean and standard deviation."""
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -133,7 +137,17 @@ class Recipe:
 
     @cached_property
     def scaling(self) -> Scaling:
-        return Scaling(*np.array([self._scale_of(unit) for unit in self.units]).T.copy())
+        return Scaling(*np.array(list(map(self._scale_of, range(self.width)))).T.copy())
+
+    def with_moments(self, columns: Columns, rows: Indices) -> Self:
+        """Those of these rows, if it makes z-scores."""
+        if self.scale != "zscore":
+            return self
+        parts = [rows[block] for block in blocks(len(rows), self.width)]
+        means = sum(self.unscaled(columns, part).sum(axis=0) for part in parts) / len(rows)
+        squares = (np.square(self.unscaled(columns, part) - means) for part in parts)
+        deviations = np.sqrt(sum((each / len(rows)).sum(axis=0) for each in squares))
+        return replace(self, moments=tuple(map(tuple, np.c_[means, deviations].tolist())))
 
     @cached_property
     def _if_missing(self) -> Floats:
@@ -143,17 +157,23 @@ class Recipe:
     def _units_by_term(self) -> list[list[Unit]]:
         return [term.units() for term in self.terms]
 
-    def _scale_of(self, unit: Unit) -> tuple[float, float, float, float]:
-        """Its entries in `Scaling`."""
-        low, high = self.limits
+    def _scale_of(self, place: int) -> tuple[float, float, float, float]:
+        """A unit's entries in `Scaling`."""
+        (low, high), unit = self.limits, self.units[place]
         if not self._is_scaled(unit):
             return 0.0, 1.0, 0.0, 1.0
         if unit.minimum == unit.maximum:
             return unit.minimum, 1.0, self._constant(), 0.0
+        if self.moments and not self._is_class(place) and self.moments[place][1]:
+            return *self.moments[place], 0.0, 1.0
         return unit.minimum, unit.maximum - unit.minimum, low, high - low
 
+    def _is_class(self, place: int) -> bool:
+        """Such a unit stays at the limits among z-scores."""
+        return self.units[place].is_code
+
     def _is_scaled(self, unit: Unit) -> bool:
-        return self.minmax
+        return self.scale != "none"
 
     def _constant(self) -> float:
         return 0.0  # so that such an input has no influence
@@ -256,7 +276,10 @@ class TargetRecipe(Recipe):
         return np.asarray(nets[:, span].argmax(axis=1))
 
     def _is_scaled(self, unit: Unit) -> bool:
-        return self.minmax or unit.is_code  # f has to be able to reach a code
+        return self.scale != "none" or unit.is_code  # f has to be able to reach a code
+
+    def _is_class(self, place: int) -> bool:
+        return self.neuron_targets[place].labels is not None
 
     def _constant(self) -> float:
         return sum(self.limits) / 2
@@ -277,7 +300,7 @@ def fit_recipe(
     recipe = Recipe(
         tuple(variables),
         limits,
-        settings.scale == "minmax",
+        settings.scale,
         settings.fills,
         only_sources=frozenset(only_sources),
     )
@@ -297,7 +320,7 @@ def target_recipe(
     return TargetRecipe(
         variables,
         limits,
-        settings.scale == "minmax",
+        settings.scale,
         leeway=leeway_for(settings.log_target, bool(settings.expressions))
         if settings.tame
         else None,

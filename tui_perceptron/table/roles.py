@@ -13,6 +13,7 @@ from .classes import has_few_whole_values, is_class
 from .derived import columns_used, derived_from
 from .labels import spelling_notes
 from .one_hot import trailing_one_hot
+from .series import lagged
 from .table import Column, Columns, Table
 from .unusable import letter_column, set_aside
 from .variable import Variable
@@ -168,17 +169,21 @@ def used_columns(table: Table, roles: Roles) -> list[Column]:
     return [table.columns[index] for index in roles.inputs + roles.targets]
 
 
-def columns_by_role(table: Table, roles: Roles) -> tuple[Columns, Columns]:
+def columns_by_role(table: Table, roles: Roles, window: int | None) -> tuple[Columns, Columns]:
     """The inputs' columns and the targets', under the names that a model gives them."""
     names, columns = column_names(table, roles), table.columns
-    inputs = {names[index]: columns[index] for index in roles.inputs}
-    return inputs, {names[index]: columns[index] for index in roles.targets}
+    targets = {names[index]: columns[index] for index in roles.targets}
+    if window:
+        return lagged(table, targets, window), targets
+    return {names[index]: columns[index] for index in roles.inputs}, targets
 
 
 def columns_read(table: Table, roles: Roles, settings: Settings) -> tuple[Columns, Columns]:
     """As `columns_by_role`, with any ignored columns that derived inputs use among the inputs."""
-    inputs, targets = columns_by_role(table, roles)
+    inputs, targets = columns_by_role(table, roles, settings.window)
     columns = dict(zip(column_names(table, roles), table.columns, strict=True))
+    if settings.window:  # a forecast would lack any other column
+        columns = {**inputs, **targets}
     read = {**inputs, **columns_used(settings.expressions, columns, targets)}
     return {name: column for name, column in columns.items() if name in read}, targets
 

@@ -12,6 +12,7 @@ from ..base.errors import refusal, refusal_of
 from ..base.findings import Finding
 from ..base.stop import Stop
 from ..options.settings import Settings
+from .omitting import omitted_rows
 from .recipe import fit_recipe
 from .roles import Roles, columns_read, role_notes, used_columns
 from .table import Column, Columns, Table
@@ -22,18 +23,21 @@ class Split:
     train: Indices
     test: Indices
     left_out: Indices
+    """For a missing value. The user's own omissions, and a series' first rows, are in no set."""
 
     def set_of(self, row: int) -> str:
-        for name, rows in (("test", self.test), ("left out", self.left_out)):
+        for name, rows in (("test", self.test), ("train", self.train)):
             if (place := rows.searchsorted(row)) < len(rows) and rows[place] == row:
                 return name
-        return "train"
+        return "left out"
 
 
 def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     """The split that the settings ask for. It refuses roles that cannot be trained on."""
     _require_usable(table, roles, settings)
     usable, left_out = rows_for_training(table, roles, settings)
+    if not len(usable) and not len(left_out):
+        raise refusal("no_rows_left")
     if not len(usable):
         raise refusal("no_complete_row", column=emptiest(used_columns(table, roles)).name)
     if settings.holdout:
@@ -51,10 +55,10 @@ def emptiest(columns: Iterable[Column]) -> Column:
     return max(columns, key=lambda column: column.missing)
 
 
-def first_fault(table: Table, roles: Roles) -> Finding | None:
+def first_fault(table: Table, roles: Roles, settings: Settings) -> Finding | None:
     """Why the used columns cannot be trained on, if one has a faulty cell."""
-    for column in used_columns(table, roles):
-        if column.fault:
+    for index in roles.targets if settings.window else roles.inputs + roles.targets:
+        if (column := table.columns[index]).fault:
             may_be_labels = column.fault.kind == "stray_word"
             return Finding("faulty_column", fault=column.fault, may_be_labels=may_be_labels)
     return None
@@ -67,7 +71,14 @@ def rows_for_training(table: Table, roles: Roles, settings: Settings) -> tuple[I
     if settings.expressions and not settings.fills:
         recipe = fit_recipe(inputs, np.arange(len(table)), (0, 1), settings, Stop())
         needed += recipe.derived_columns(inputs, slice(None))
-    return usable_rows(table, inputs, needed, settings.fills)
+    usable, lacking = usable_rows(table, inputs, needed, settings.fills)
+    if not (settings.window or settings.without_class or settings.without_lines):
+        return usable, lacking
+    omitted, window = omitted_rows(table, roles, settings), settings.window or 0
+    if window:  # no window reaches back before the series, or over what is left out of it
+        omitted = np.convolve(omitted, np.ones(window + 1))[: len(table)] > 0
+        omitted[:window] = True
+    return usable[~omitted[usable]], lacking[~omitted[lacking]]
 
 
 def usable_rows(
@@ -104,10 +115,13 @@ def lacking_note(table: Table, rows: Indices, asked: bool = False) -> list[Findi
 
 
 def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -> Indices:
-    """Places in `usable`: a seeded share of each class, which always keeps a row to train on."""
-    strata = next((index for index in roles.targets if index in roles.classes), None)
+    """Places in `usable`: a seeded share of each class, which always keeps a row to train on.
+
+    Of a series it is the end.
+    """
+    strata = next((at for at in roles.targets if at in roles.classes and not settings.window), None)
     classes = np.zeros(len(usable)) if strata is None else table.columns[strata].take(usable)
-    grouped = by_class(classes, settings.seed)
+    grouped = np.arange(len(usable)) if settings.window else by_class(classes, settings.seed)
     sizes = np.unique(classes, return_counts=True)[1]
     ends = np.cumsum(sizes)
     # Rounding the running total keeps the overall share right however small the classes are.
@@ -119,9 +133,11 @@ def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -
 
 
 def _require_usable(table: Table, roles: Roles, settings: Settings) -> None:
-    if fault := first_fault(table, roles):
+    if fault := first_fault(table, roles, settings):
         raise refusal_of(fault)
-    if not (roles.inputs or settings.expressions) or not roles.targets:
+    if (settings.window or 0) >= len(table):
+        raise refusal("long_window", window=settings.window, rows=len(table))
+    if not (roles.inputs or settings.expressions or settings.window) or not roles.targets:
         lone = len(table.columns) == 1
         of_reading = [note for note in table.notes if note.kind == "lone_column"]
         notes = of_reading if lone else role_notes(table, roles)[:3]

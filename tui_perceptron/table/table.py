@@ -131,6 +131,8 @@ class Table:
     """How many of the last columns its source gives as the targets."""
     training_rows: int | None = None
     """How many of the first rows its source gives for training."""
+    window: int | None = None
+    """That which its source gives, for a series."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -141,10 +143,14 @@ class Table:
 
     @property
     def default_settings(self) -> Settings:
-        return Settings(rows=self.training_rows)
+        return Settings(rows=self.training_rows, window=self.window)
 
     def line(self, row: int) -> int:
         return int(row + 1 if self.lines is None else self.lines[row])
+
+    @property
+    def all_lines(self) -> Indices:
+        return np.arange(1, len(self) + 1) if self.lines is None else self.lines
 
     def with_vacant_rows(self) -> "Table":
         if self.lines is None or not self.vacant_lines:

@@ -17,12 +17,21 @@ class Action(Enum):
     IMPROVE = "Improve", ("ctrl+f",), "Find derived inputs that do better on new rows"
     DERIVE = "Derive an input", ("ctrl+d",), "Add an input such as a*b or log(price)"
     TEST_FILE = "Test on a file", ("alt+x",), "Test or predict on another table"
-    EXPORT = "Export", ("ctrl+e",), "Write outputs, weights, the sweep, steps or code"
+    EXPORT = "Export", ("ctrl+e",), "Write outputs, weights, runs, a plot or code"
     COPY_EQUATION = "Copy equation", ("alt+c",), "Copy the equation, over SSH too"
     CODE = "Model as code", ("alt+j",), "Save or copy it as Python, SQL, C or a formula"
     RELOAD = "Reload", ("ctrl+l",), "Read the file again, keeping the roles"
     READING = "How to read", ("alt+g",), "Set the separator, encoding, header..."
     AFRESH = "Start afresh", ("alt+n",), "Forget this data's runs and settings"
+    LABS = "Labs", ("f12", "alt+q"), "Type a table, compare, forecast, hand it in..."
+    NEW_TABLE = "New table", (), "Type a blank table or a truth table"
+    EDIT_TABLE = "Edit the table", (), "Change its cells, names, rows and columns"
+    SAVE_TABLE = "Save the table", (), "Write the edits to a file"
+    COMPARE = "Compare a setting", (), "Train once for each of its values"
+    COMPARE_ON_FILE = "Compare on a file", (), "Add each marked run's answers to another table"
+    FORECAST = "Forecast", (), "Learn a column from its past, and continue it"
+    SAVE_PLOT = "Save the plot", (), "Write the plot in view as SVG, PNG or PDF"
+    REPORT = "Report on the runs", (), "Write the marked runs, or the chosen one, as a page"
     ZOOM = "Maximise", ("alt+z",), "Give the focused panel the whole window"
     BACK = "Stop, or back", ("escape",), "Stop; else restore the layout, go to the form"
     HELP = "Help", ("f1", "alt+h"), "List the keys"
@@ -40,6 +49,8 @@ class Action(Enum):
 
 ACTIONS = tuple(action for action in Action if action not in (Action.QUIT, Action.PALETTE))
 """Those of the main screen. The other two work in dialogs too."""
+KEYED_ACTIONS = tuple(action for action in ACTIONS if action.keys)
+"""The rest are in Labs and in the palette."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,7 @@ class Tab:
     name: str
     title: str
     letter: str
+    """Empty for that of a lab, which is offered only where it applies."""
     help: str
 
 
@@ -72,6 +84,19 @@ PLOT_TABS = (
     Tab("effects", "Effects (k)", "k", "Plot of the answer against one column"),
 )
 TABS = (*RESULT_TABS, *PLOT_TABS)
+LAB_RESULT_TABS = (
+    Tab("table", "Table", "", "The table's cells, to type in"),
+    Tab("compare", "Compare", "", "The marked runs, side by side"),
+    Tab("forecast", "Forecast", "", "The values that are to come"),
+)
+LAB_PLOT_TABS = (
+    Tab("compared", "Compared", "", "Plot of the marked runs' epochs or scores"),
+    Tab("series", "Series", "", "Plot of target and output against time"),
+    Tab("pictures", "Pictures", "", "The rows and the weights as pictures"),
+    Tab("noise", "Noise", "", "Plot of accuracy against flipped pixels"),
+    Tab("surface", "Surface", "", "E over two weights, with the path of training"),
+)
+LAB_TABS = {tab.name: tab for tab in (*LAB_RESULT_TABS, *LAB_PLOT_TABS)}
 
 
 def key_name(key: str) -> str:
@@ -86,6 +111,7 @@ def key_name(key: str) -> str:
         "left_square_bracket": "[",
         "right_square_bracket": "]",
         "question_mark": "?",
+        "slash": "/",
         "plus": "+",
         "minus": "-",
         "equals_sign": "=",

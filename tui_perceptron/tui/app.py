@@ -14,7 +14,7 @@ from textual.widgets import Input, OptionList
 
 from ..plots.glyphs import Glyphs
 from ..storage.state_folder import recall_theme, remember_theme
-from .actions import ACTIONS, TABS, Action, key_name
+from .actions import ACTIONS, LAB_TABS, TABS, Action, key_name
 from .intents import TabChosen
 from .key_queue import KeyQueue
 from .launch import Launch
@@ -57,12 +57,16 @@ class PerceptronApp(App[None]):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         if screen is self.main:
             for action in ACTIONS:
-                help = f"{action.help} ({key_name(action.keys[0])})"
+                help = action.help + "".join(f" ({key_name(key)})" for key in action.keys[:1])
                 yield SystemCommand(action.title, help, partial(self.action_do, action.name))
             for tab in TABS:
                 show = partial(self.action_tab, tab.name)
                 yield SystemCommand(
                     f"Show {tab.title}", f"{tab.help} (Alt+{tab.letter.upper()})", show
+                )
+            for tab in map(LAB_TABS.__getitem__, self.presenter.context.state.lab_tabs):
+                yield SystemCommand(
+                    f"Show {tab.title}", tab.help, partial(self.action_tab, tab.name)
                 )
         yield SystemCommand("Theme", "Choose the colours", self.action_change_theme)
         yield SystemCommand(Action.QUIT.title, Action.QUIT.help, self.action_quit)

@@ -2,25 +2,35 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from textual.app import App
 from textual.screen import Screen
 
 from ..base.errors import InputError
+from ..base.stop import Stop
 from ..experiments.history import Setup
 from ..model.perceptron import Perceptron
 from ..operations.task import Task
+from ..plots.figure import Drawing
 from ..reader.formats import Opened
+from .intents import WorkWanted
 from .jobs import Job, Jobs
 from .keeper import Keeper
-from .state import Status, Tone, Workspace
+from .state import Status, Tone, Worked, Workspace
 
 _Answer = TypeVar("_Answer")
 
 
 class View(Protocol):
     def reveal(self, tab: str, focus: bool = False) -> None: ...
+    def suggest(self, plot: str) -> None: ...
+
+    def is_in(self, tab: str) -> bool: ...
+
+    def drawing(self) -> Drawing | None: ...
+
     def make_room(self, *stale: str) -> None: ...
     def copy(self, text: str) -> None: ...
     def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], None]) -> None: ...
@@ -78,6 +88,22 @@ class FlowContext:
             raise InputError("There is no model yet. Press F5 to train one.")
         run.model.require_sound()
         return run.model
+
+    def work_out(self, wanted: WorkWanted) -> None:
+        worked = self.state.worked
+        if earlier := worked.get(wanted.panel):
+            if earlier.key == wanted.key:
+                return
+            self.jobs.drop(earlier.stop)
+        waiting = worked[wanted.panel] = Worked(wanted.key, Stop())
+
+        def done(value: object) -> None:
+            worked[wanted.panel] = replace(waiting, value=value)
+
+        job = Job(
+            "Drawing", lambda stop, _: wanted.work(stop), done, on_failure=done, stop=waiting.stop
+        )
+        self.jobs.start(job, quietly=True)
 
     def keep_soon(self) -> None:
         if self._keeping or not self.keeper.note(self.state):

@@ -16,3 +16,5 @@ COUNTS = {
 
 
 FIELDS = SETTINGS | COUNTS
+FOR_CLASSES = frozenset({"balance", "threshold", "without_class", "grid"})
+NOT_FOR_A_SERIES = frozenset({"inputs", "grid", "missing", "improve", "found"})

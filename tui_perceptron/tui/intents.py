@@ -1,8 +1,10 @@
 """What the user can ask of the app: an `Action`, or one of these, which say to what."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from ..base.stop import Stop
 from .actions import Action
 from .launch import Launch
 
@@ -33,7 +35,7 @@ class DerivedDropped:
 @dataclass(frozen=True)
 class RunPicked:
     number: int
-    purpose: Literal["recall", "mark", "copy"]
+    purpose: Literal["recall", "mark", "unmark", "copy"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,39 @@ class ThresholdMoved:
     by: float
 
 
+Cursor = tuple[int, int]
+"""A row and a column of the sheet. Row -1 holds the names."""
+
+
+@dataclass(frozen=True)
+class CellTyped:
+    at: Cursor
+    text: str
+    goes_on: bool
+    """Whether it only adds to the typing just before it, so that one undo takes back both."""
+
+
+@dataclass(frozen=True)
+class CellsPasted:
+    at: Cursor
+    text: str
+
+
+@dataclass(frozen=True)
+class SheetChanged:
+    at: Cursor
+    how: Literal["menu", "add row", "undo"]
+
+
+@dataclass(frozen=True)
+class WorkWanted:
+    """Something that a panel cannot draw at once. It arrives in `Workspace.worked`."""
+
+    panel: str
+    key: object
+    work: Callable[[Stop], object]
+
+
 FlowIntent = (
     Action
     | Launch
@@ -56,5 +91,9 @@ FlowIntent = (
     | RunPicked
     | StepTaken
     | ThresholdMoved
+    | CellTyped
+    | CellsPasted
+    | SheetChanged
+    | WorkWanted
 )
 Intent = FlowIntent | TabChosen

@@ -58,9 +58,13 @@ class Jobs:
         """Ends at once for the user: whatever the thread still posts is stale."""
         job, self.foreground = self.foreground, None
         if job:
-            job.stop.request()
-            self._running = {key: each for key, each in self._running.items() if each is not job}
+            self.drop(job.stop)
         return job
+
+    def drop(self, stop: Stop) -> None:
+        """The job that has this Stop."""
+        stop.request()
+        self._running = {key: each for key, each in self._running.items() if each.stop is not stop}
 
     def stop_all(self) -> None:
         for job in self._running.values():

@@ -3,6 +3,7 @@
 import threading
 
 from ..experiments.history import Work
+from ..storage.edits_file import Edits, keep_edits
 from ..storage.work_file import keep_work
 from .state import Workspace
 from .voice import FOR_APP
@@ -12,9 +13,19 @@ KEEP_SECONDS = 1.5
 
 class Keeper:
     def __init__(self) -> None:
-        self._kept: tuple[str, Work] | None = None
-        self._latest: tuple[str, Work] | None = None
+        self._kept: tuple[str, Work, Edits | None] | None = None
+        self._latest: tuple[str, Work, Edits | None] | None = None
+        self._kept_edits: dict[str, Edits | None] = {}
         self._writing = threading.RLock()  # a signal may arrive in the middle of a write
+
+    def found(self, source: str, edits: Edits | None) -> None:
+        """What was kept of a table that is being opened."""
+        self._kept_edits[source] = edits
+
+    def forget_edits(self, source: str) -> None:
+        with self._writing:
+            keep_edits(source, None)
+            self._kept_edits[source], self._latest = None, self._kept
 
     def note(self, state: Workspace, unchanged: bool = False) -> bool:
         """Take a snapshot, and say whether it needs writing.
@@ -22,7 +33,7 @@ class Keeper:
         Untouched work is never written, so an idle copy of the app cannot undo a busy one's.
         """
         if state.opened and (work := state.as_work()):
-            self._latest = state.opened.source, work
+            self._latest = state.opened.source, work, state.edits
             if unchanged:
                 self._kept = self._latest
         return self._latest != self._kept
@@ -32,5 +43,9 @@ class Keeper:
         with self._writing:
             latest = self._latest
             if latest and latest != self._kept:
-                keep_work(*latest, FOR_APP.words)
+                source, work, edits = latest
+                if edits != self._kept_edits.get(source):
+                    keep_edits(source, edits)
+                    self._kept_edits[source] = edits
+                keep_work(source, work, FOR_APP.words)
                 self._kept = latest

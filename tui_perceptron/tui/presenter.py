@@ -8,8 +8,9 @@ from typing import TypeVar
 from rich.text import Text
 from textual.screen import Screen
 
+from ..plots.figure import Drawing
 from ..report.sentences import shape_line
-from .actions import Action
+from .actions import LAB_TABS, Action
 from .context import FlowContext
 from .flows.index import carry_out
 from .intents import FieldEdited, Intent, TabChosen
@@ -32,6 +33,7 @@ class Presenter:
         self.context = FlowContext(screen.app, self)
         self._screen = screen
         self._zoomed: str | None = None
+        self._plot_leads = False
         self._panels_due = 0.0
         self._typed_ahead: list[Intent] = []
         self.window_actions: dict[Action, Callable[[], object]] = {
@@ -44,6 +46,8 @@ class Presenter:
         screen.set_interval(KEEP_SECONDS, self.context.keep_soon)
 
     def perform(self, intent: Intent) -> None:
+        if intent is Action.SAVE and self.is_in("table"):
+            intent = Action.SAVE_TABLE
         if isinstance(intent, TabChosen):
             self._guarded(partial(self.reveal, intent.tab, focus=True))
         elif isinstance(intent, Action) and intent in self.window_actions:
@@ -82,7 +86,24 @@ class Presenter:
             self.make_room()
         if self._zoomed and (focus or area is screen.results):
             self._zoomed, focus = area.id, True
+        if area is screen.results:
+            self._plot_leads = False
+        elif focus:
+            self._plot_leads = True
         area.activate(tab, focus)
+
+    def suggest(self, plot: str) -> None:
+        """Show it, unless the user is watching that of a lab."""
+        if self._screen.plots.active not in LAB_TABS or self._screen.plots.active == "compared":
+            self.reveal(plot)
+
+    def is_in(self, tab: str) -> bool:
+        areas = self._screen.results, self._screen.plots
+        return any(area.active == tab and area.has_focus_within for area in areas)
+
+    def drawing(self) -> Drawing | None:
+        (panel := self._screen.plots.panel).give(self.context.state)
+        return panel.drawing
 
     def make_room(self, *stale: str) -> None:
         """Go back to the weights from a panel that covers the plots, or from one of these."""
@@ -104,7 +125,7 @@ class Presenter:
         table = state.opened.table if state.opened else None
         screen.title_bar.show(
             table.name if table else "",
-            shape_line(table, state.roles) if table else "",
+            shape_line(table, state.roles, state.settings) if table else "",
             state.flag,
         )
         self._show_form(busy)
@@ -112,6 +133,8 @@ class Presenter:
         screen.status.show(*_status_lines(state, busy), layout=False)
         if panels:
             self._panels_due = time.monotonic() + PANEL_SECONDS
+            for area in (screen.results, screen.plots):
+                area.offer(state.lab_tabs)
             self._lay_out()
             screen.results.show(state)
             screen.plots.show(state)
@@ -122,6 +145,8 @@ class Presenter:
         if (state.opened or state.runs) and (texts := state.form.take_texts()):
             typed = {each.name for each in self._typed_ahead if isinstance(each, FieldEdited)}
             form.fill({name: text for name, text in texts.items() if name not in typed})
+        lone = state.opened is not None and len(state.opened.table.columns) == 1
+        form.suit(state.unsuited, is_series=lone or bool(state.settings.window))
 
     def _lay_out(self) -> None:
         screen = self._screen
@@ -130,7 +155,9 @@ class Presenter:
         swept = (screen.results.active, screen.plots.active) == ("weights", "speed")
         screen.results.set_class(room == "more" and not swept, "more")
         screen.form.display = self._zoomed is None
-        screen.results.display = self._zoomed != "plots"
+        wants_all = self._plot_leads and screen.plots.panel.room(self.context.state) == "all"
+        covered = wants_all and not self._zoomed and room != "all"
+        screen.results.display = self._zoomed != "plots" and not covered
         screen.plots.display = self._zoomed == "plots" or not (self._zoomed or room == "all")
 
     def _zoom(self) -> None:

@@ -6,21 +6,29 @@ from pathlib import Path
 from typing import Literal
 
 from ..base.errors import InputError
+from ..base.stop import Stop
+from ..experiments.comparison import Comparison
 from ..experiments.history import Run, Setup, SpeedCurve, Work
 from ..learning.stepping import Step, Stepper
 from ..model.evaluation import Evaluation
+from ..model.forecast import Forecast
 from ..model.matched import match_table
 from ..model.perceptron import Perceptron
 from ..operations.answering import Answered
 from ..options.reading import Reading
 from ..options.settings import Settings
 from ..reader.formats import Opened
+from ..storage.edits_file import Edits
+from ..table.pixels import FEWEST_PIXELS, Canvas, canvas_in
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
+from .editor import Editor
+from .form_fields import FOR_CLASSES, NOT_FOR_A_SERIES
 from .form_state import FormState
 
 MOST_RUNS = 100
 MOST_CURVES = 20
+WORKING = "Working it out…"
 
 Tone = Literal["plain", "good", "warning", "error"]
 
@@ -40,6 +48,14 @@ class SteppedRun:
     stepper: Stepper
     step: Step
     model: Perceptron
+
+
+@dataclass(frozen=True, eq=False)
+class Worked:
+    key: object
+    stop: Stop
+    value: object = WORKING
+    """Or the reason why there is none."""
 
 
 @dataclass(eq=False)
@@ -63,7 +79,14 @@ class Workspace:
     stepped: SteppedRun | None = None
     retry: tuple[str, Reading, Callable[[Reading], None]] | None = None
     """The file that last failed to be read, how it was tried, and how to try it again."""
+    editor: Editor | None = None
+    answered: Comparison | None = None
+    """Some runs with their answers to another file."""
+    latest_forecast: Forecast | None = None
+    worked: dict[str, Worked] = field(default_factory=dict)
+    """By the panel that wanted it."""
     status: Status = Status("")
+    _canvas: tuple[object, Canvas | None] = (None, None)
     _split: tuple[Setup, Split] | None = None
 
     @property
@@ -106,6 +129,8 @@ class Workspace:
 
     @property
     def flag(self) -> str:
+        if self.edits:
+            return "table unsaved"
         if not (self.model and self.run):
             return ""
         return "outdated" if self.outdated else "" if self.run.saved else "unsaved"
@@ -141,6 +166,67 @@ class Workspace:
     def scored(self) -> Evaluation | None:
         """The latest test, or else the chosen run's cross-validation."""
         return self.test or (self.run.validation if self.run else None)
+
+    @property
+    def edits(self) -> Edits | None:
+        return self.editor.edits if self.editor else None
+
+    @property
+    def comparison(self) -> Comparison | None:
+        """Of the marked runs, or else of the chosen one."""
+        marked = [run for run in self.runs if run.number in self.marked]
+        if not (runs := tuple(marked or filter(None, [self.run]))):
+            return None
+        plain, answered = Comparison(runs), self.answered
+        models = [it.model for it in answered.answers.values()] if answered else []
+        if answered and all(run.model in models for run in plain.sound):
+            return replace(answered, runs=runs)
+        return plain
+
+    @property
+    def forecast(self) -> Forecast | None:
+        """Until the model or its table changes."""
+        found, outputs = self.latest_forecast, self.other_table or self.opened
+        table = (
+            outputs.matched.table if isinstance(outputs, Answered) else outputs and outputs.table
+        )
+        current = found and found.matched.model is self.model and found.matched.table is table
+        return found if current else None
+
+    @property
+    def canvas(self) -> Canvas | None:
+        """If the table's inputs are pixels."""
+        key = self.opened, self.roles, self.settings.grid
+        if self._canvas[0] != key:
+            table = self.opened.table if self.opened else None
+            self._canvas = key, canvas_in(table, self.roles, self.settings.grid) if table else None
+        return self._canvas[1]
+
+    @property
+    def lab_tabs(self) -> list[str]:
+        """Those that apply."""
+        model, several = self.model, sum(run.number in self.marked for run in self.runs) > 1
+        applies = {
+            "table": self.editor,
+            "compare": several,
+            "compared": several,
+            "forecast": self.forecast,
+            "series": model and model.settings.window,
+            "pictures": self.canvas or (model and model.canvas),
+            "noise": model and model.canvas and model.targets.only_classes,
+            "surface": self.opened,
+        }
+        return [name for name, does in applies.items() if does]
+
+    @property
+    def unsuited(self) -> frozenset[str]:
+        """The fields that do not apply to the table."""
+        roles, names = self.roles, set[str]()
+        names |= FOR_CLASSES if not roles.classes else set()
+        names |= {"log_target"} if len(roles.classes) == len(roles.targets) else set()
+        names |= {"grid"} if len(roles.inputs) < FEWEST_PIXELS else set()
+        names |= NOT_FOR_A_SERIES if self.settings.window else set()
+        return frozenset(names if self.opened else ())
 
     def is_current(self, setup: Setup | None) -> bool:
         """Whether it was made on the table as it is now."""
@@ -185,7 +271,7 @@ class Workspace:
             swept = [curve.setup for curve in curves]
             older = tuple(curve for curve in shelved.curves if curve.setup not in swept)
             curves = (older + curves)[-MOST_CURVES:]
-        return Work(self.opened.asked, names, setup, runs, chosen, curves)
+        return Work(self.opened.asked, names, setup, runs, chosen, curves, self.marked)
 
     def mark_saved(self, number: int | None) -> None:
         if run := self.run_numbered(number):

@@ -68,9 +68,8 @@ class Search:
             settings.with_found(growth.texts(scheme.size)), log_target=scheme.logs, tame=True
         )
         # Cross-validation would choose too light a decay for inputs that were chosen on its rows.
-        as_searched = (
-            settings.automatic and self.sample.inputs.minmax and self.sample.activation == f
-        )
+        usual = settings.automatic and settings.scale == "minmax" and settings.bias
+        as_searched = usual and self.sample.activation == f
         if found.found and settings.decay is None and as_searched:
             decay = scheme.penalty * scheme.relief / rows * (1 if f.is_linear else f.high - f.low)
             return replace(found, decay=float(f"{decay:.2g}"))

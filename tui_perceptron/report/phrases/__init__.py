@@ -3,6 +3,7 @@
 from .columns import COLUMN_PHRASES
 from .derived import DERIVED_PHRASES
 from .files import FILE_PHRASES
+from .labs import LAB_PHRASES
 from .layouts import LAYOUT_PHRASES
 from .training import TRAINING_PHRASES
 from .verdicts import VERDICT_PHRASES
@@ -14,5 +15,6 @@ GROUPS = (
     TRAINING_PHRASES,
     DERIVED_PHRASES,
     VERDICT_PHRASES,
+    LAB_PHRASES,
 )
 PHRASES = {kind: phrase for group in GROUPS for kind, phrase in group.items()}

@@ -8,7 +8,8 @@ TRAINING_PHRASES = {
     "nothing_held_out": "{--holdout:named} {share:g} leaves none of the {rows:count row} for the"
     " test.",
     "lacks_a_role": "Training on {table} needs an input and a"
-    " target.{notes:sentences}{lone:?| Set the roles ({--input, --target}).}",
+    " target.{notes:sentences}{lone:? For a series, {give} {--window}.| Set the roles ({--input,"
+    " --target}).}",
     "lacking_rows": "{asked:?No answer for|Left out} {rows:count row} with a missing value:"
     " {lines:lines}{more:?, ...|.}",
     "no_exact_solution": "With {activation} there is no exact solution here. Choose the linear"
@@ -26,7 +27,8 @@ TRAINING_PHRASES = {
     "no_threshold": "{--threshold:named} needs {jumps:?an activation other than the step|a target"
     " of two classes}.",
     "nothing_to_balance": "{--balance:named} needs a target that is classes.",
-    "too_many_folds": "{--folds:named} is {folds:,}, but there are only {rows:count training row}.",
+    "too_many_folds": "{--folds:named} is {folds:,}, but there are only {rows:count training"
+    " row}{late:? in the later half}.",
     "decay_chosen": "Decay {decay:g} was chosen, as it did better on held-out rows. For none,"
     " {give} {--decay:0}.",
     "rule_wins": "The rule's weights were kept: on held-out rows they beat the exact ones.",
@@ -54,6 +56,17 @@ TRAINING_PHRASES = {
     "too_wide_to_solve": "{--exact:named} handles at most {limit:,} inputs. Turn it off.",
     "init_shape": "{--init:named} has {rows:count row} of {columns}, but the layer needs"
     " {neurons:count row} of {weights}: w0, then one for each input.",
+    "no_such_line": "{--without-lines:named} has line {line:,}, but no row is there. The rows are"
+    " on lines {first:,} to {last:,}.",
+    "no_such_class": "{--without-class:named} has {label:quoted}, but {labels:?the classes are"
+    " {labels:list 10}|no target is classes}.",
+    "no_rows_left": "Every row is left out. Clear {--without-class:named} or"
+    " {--without-lines:named}.",
+    "omitted": "Left out as asked: {rows:count row}.",
+    "scaled_without_bias": "w0 is 0 for the scaled values, so the equation in your units still has"
+    " a constant. For none, {give} {--scale:none}.",
+    "mistakes_need_classes": "Mistakes are counted only where every target is classes.",
+    "too_many_epochs": "That is too many epochs to list: {epochs:,}. The limit is {limit:,}.",
     "all_diverged": "Every speed diverged, so there is nothing to study. Give lower"
     " {--speeds:named}.",
 }

@@ -13,16 +13,18 @@ VERDICT_PHRASES = {
     "leak": "{inputs:list} {several:?each give|alone gives} {target} away. Unless that is known"
     " before the answer is, ignore it ({--ignore}): the score would be false.",
     "no_better": "{new_rows:?On new rows it is not clearly|Even on its training rows it is no}"
-    " better than always answering the {classes:?commonest class|mean} of {targets:list 3}."
-    " {lopsided:?To find the rare class, {give} {--balance:on}|"
-    "{improvable:?Try {--improve:run} or other inputs|Other inputs may help}}.",
+    " better than always answering the {classes:?commonest class|{in_time:?last value or the"
+    " }mean} of {targets:list 3}. {lopsided:?To find the rare class, {give} {--balance:on}|"
+    "{improvable:?Try {--improve:run} or other inputs|{in_time:?Another window|Other inputs} may"
+    " help}}.",
     "test_no_better": "On {rows:count row} it is not clearly better than the baseline for"
     " {targets:list 3}.",
     "threshold_moved": "The threshold was moved to {threshold:g} after training.",
     "held_off_floor": "It explains {explained:percent} of the training rows' variance. Decay or"
     " Balance holds E up on purpose; {floor}.{cure:? {cure}}",
-    "out_of_reach": "The unscaled targets run from {least:brief} to {most:brief}, but {activation}"
-    " gives {low:brief} {between:?or|to} {high:brief}. Set Scaling to minmax, or Limits to match.",
+    "out_of_reach": "The {scaled:?targets' z-scores|unscaled targets} run from {least:brief} to"
+    " {most:brief}, but {activation} gives {low:brief} {between:?or|to} {high:brief}. Set Scaling"
+    " to minmax, or Limits to match.",
     "below_floor": "Epsilon {epsilon:g} is below {exact:?the floor, {least:brief}: no weights can"
     " reach it|{by_this_run:?the least E that training found, this run's {least:brief}|the"
     " estimated floor, {least:brief}, which an automatic run reaches}}. Try {reachable:g}, or"
@@ -39,9 +41,9 @@ VERDICT_PHRASES = {
     " in the last quarter, and {floor}. Raise Count generation{slow:? or Speed}.",
     "floor": "the {exact:?|estimated }floor is {error:brief}",
     "inseparable": "{binary:?The classes of {neuron} are not linearly separable|Class {neuron} is"
-    " not linearly separable from {other:?{other}|the rest}}: no line sets them apart."
-    " {accuracy:percent} of training rows are right."
-    "{cure:? {cure}}",
+    " not linearly separable from {other:?{other}|the rest}}{bias:?| without a bias}: no"
+    " line{bias:?| through the origin} sets them apart. {accuracy:percent} of training rows are"
+    " right.{cure:? {cure}}",
     "overfitted": "The test error, {test:brief}, is far above the training error,"
     " {training:brief}. Train on more rows or fewer inputs, and check that the test rows are"
     " alike.",

@@ -8,6 +8,7 @@ from ...options.column_choice import ColumnChoice
 from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
 from ...storage.weights_file import init_file, read_init
+from ...table.omitting import omitted_rows
 from ...table.roles import Role, Roles, choose_roles, reassign, require_derivable, with_input_count
 from ..context import FlowContext
 from ..form_fields import COUNTS
@@ -36,6 +37,8 @@ def _edit_setting(context: FlowContext, name: str, text: str) -> None:
         raise refusal("too_few_rows", given=value, rows=rows)
     if name in ("derive", "found") and state.opened:
         require_derivable(state.opened.table, state.roles, state.settings.changed({name: value}))
+    if name.startswith("without_") and state.opened:
+        omitted_rows(state.opened.table, state.roles, state.settings.changed({name: value}))
     unused = name == "activation" and not SETTINGS["exact"].applies_to(value)
     state.settings = state.settings.changed({name: value} | ({"exact": None} if unused else {}))
 
@@ -70,4 +73,4 @@ def _set_roles(context: FlowContext, roles: Roles) -> None:
     detail = "F5 trains."
     if state.model and state.model.settings.is_improved and not state.settings.is_improved:
         detail = "F5 trains without what Improve found. Ctrl+F searches anew; Alt+R has its run."
-    context.say(f"Now {shape_line(context.require_table().table, roles)}", detail)
+    context.say(f"Now {shape_line(context.require_table().table, roles, state.settings)}", detail)

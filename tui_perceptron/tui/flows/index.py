@@ -1,21 +1,42 @@
 """The flow that carries out each intent."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import assert_never
 
 from ..actions import Action
 from ..context import FlowContext
 from ..intents import (
+    CellsPasted,
+    CellTyped,
     ColumnChanged,
     DerivedDropped,
     FieldEdited,
     FlowIntent,
     RunPicked,
+    SheetChanged,
     StepTaken,
     ThresholdMoved,
+    WorkWanted,
 )
 from ..launch import Launch
-from . import deriving, editing, improving, opening, saving, stepping, sweeping, testing, training
+from . import (
+    comparing,
+    deriving,
+    editing,
+    exporting,
+    forecasting,
+    improving,
+    labs,
+    opening,
+    saving,
+    sheet_changes,
+    sheet_files,
+    stepping,
+    sweeping,
+    testing,
+    training,
+)
 
 FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.OPEN: opening.choose_file,
@@ -33,9 +54,18 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.TEST_FILE: testing.test_file,
     Action.STEP: stepping.step_rows,
     Action.SAVE: saving.save_model,
-    Action.EXPORT: saving.choose_export,
-    Action.CODE: saving.export_code,
+    Action.EXPORT: exporting.choose_export,
+    Action.CODE: exporting.export_code,
     Action.COPY_EQUATION: saving.copy_equation,
+    Action.LABS: lambda context: labs.choose_lab(context, partial(carry_out, context)),
+    Action.NEW_TABLE: sheet_files.new_table,
+    Action.EDIT_TABLE: sheet_files.edit_table,
+    Action.SAVE_TABLE: sheet_files.save_table,
+    Action.COMPARE: comparing.choose_setting,
+    Action.COMPARE_ON_FILE: comparing.answer_file,
+    Action.REPORT: comparing.report_on_runs,
+    Action.FORECAST: forecasting.forecast,
+    Action.SAVE_PLOT: exporting.save_plot,
 }
 
 
@@ -51,6 +81,8 @@ def carry_out(context: FlowContext, intent: FlowIntent) -> None:
             (editing.cycle_role if what == "role" else editing.toggle_classes)(context, column)
         case DerivedDropped(expression):
             deriving.drop_derived(context, expression)
+        case RunPicked(_, "unmark"):
+            context.state.marked = frozenset()
         case RunPicked(number, purpose):
             flows = {"recall": training.recall, "mark": training.mark, "copy": saving.copy_command}
             flows[purpose](context, number)
@@ -60,5 +92,13 @@ def carry_out(context: FlowContext, intent: FlowIntent) -> None:
             (stepping.step_rows if by == "row" else stepping.step_epoch)(context, direction)
         case ThresholdMoved(by):
             testing.move_threshold(context, by)
+        case CellTyped(at, text, goes_on):
+            sheet_changes.type_cell(context, at, text, goes_on)
+        case CellsPasted(at, text):
+            sheet_changes.paste(context, at, text)
+        case SheetChanged(at, how):
+            sheet_changes.change_sheet(context, at, how)
+        case WorkWanted():
+            context.work_out(intent)
         case _:
             assert_never(intent)

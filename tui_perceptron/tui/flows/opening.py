@@ -12,17 +12,20 @@ from ...operations.request import Request
 from ...operations.running import warm_up
 from ...operations.task import task_for
 from ...options.column_choice import ColumnChoice
-from ...options.examples import find_example
+from ...options.examples import UNTITLED, find_example
 from ...options.reading import Reading
 from ...reader.formats import Opened, open_table
 from ...reader.source import source_name
 from ...report.sentences import headline, outcome_line, shape_line
 from ...report.words import count
+from ...storage.edits_file import recall_edits
 from ...storage.model_file import is_model_file, read_model
-from ...storage.work_file import UnreadableWorkError, recall_work
+from ...storage.state_folder import UnreadableStateError, has_edits
+from ...storage.work_file import recall_work
 from ...table.roles import Roles, carry_over, role_notes
 from ...table.split import first_fault
 from ..context import FlowContext
+from ..editor import Editor
 from ..jobs import Job, Report
 from ..launch import Launch
 from ..screens.dialogs import Choose
@@ -39,16 +42,20 @@ class _Found:
     work: Work | None = None
     remark: str = ""
     shelved: Work | None = None
+    editor: Editor | None = None
 
 
 def choose_file(context: FlowContext) -> None:
     context.require_idle()
-    context.view.ask(FilePicker("Open"), lambda source: open_source(context, Launch(source)))
+    context.view.ask(
+        FilePicker("Open", offers_untitled=True),
+        lambda source: open_source(context, Launch(source)),
+    )
 
 
 def open_source(context: FlowContext, launch: Launch) -> None:
     title = f"Opening {source_name(launch.source)}"
-    if is_model_file(launch.source):
+    if not has_edits(launch.source) and is_model_file(launch.source):
         context.begin(
             Job(title, lambda *_: read_model(launch.source), partial(_show_model, context, launch))
         )
@@ -79,6 +86,8 @@ def open_source(context: FlowContext, launch: Launch) -> None:
 def reload(context: FlowContext, reading: Reading | None = None) -> None:
     before, roles = context.require_table(), context.state.roles
     title = f"Reading {before.table.name} again"
+    if before.source == UNTITLED:
+        raise InputError("This table has no file yet. F12, then T, saves it.")
 
     def work(stop: Stop, report: Report) -> _Found:
         opened = _read(before.source, reading or before.asked, stop, report)
@@ -88,11 +97,16 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
         state = context.state
         changed = found.opened.table.fingerprint != before.table.fingerprint
         state.opened, state.roles, state.stepped = found.opened, found.roles, None
-        state.retry = None
+        state.retry, state.editor = None, None
         older = "The results shown are from before the change. F5 trains again." * bool(state.runs)
         _announce(context, "Reloaded", older if changed else "Nothing in it has changed.")
 
-    context.begin(Job(title, work, done, partial(_show_progress, context, title)))
+    job = Job(title, work, done, partial(_show_progress, context, title))
+    if context.state.edits:
+        answers = {"Keep my edits": None, "Drop them, and read the file": job}
+        context.view.ask(Choose(f"{before.table.name} has unsaved edits", answers), context.begin)
+    else:
+        context.begin(job)
 
 
 def change_reading(context: FlowContext) -> None:
@@ -126,7 +140,7 @@ def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
     work, remark = None, ""
     try:
         work = None if launch.forget else recall_work(launch.source)
-    except UnreadableWorkError:
+    except UnreadableStateError:
         remark = "The earlier work on it could not be read, and was put aside."
     shelved, work = (work, None) if launch.fresh else (None, work)
     if shelved and shelved.runs:
@@ -135,14 +149,41 @@ def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
     asked, choice = launch.request.reading, launch.request.choice
     remembered = work.reading if work and asked == Reading() else asked
     try:
-        opened = _read(launch.source, remembered, stop, report)
-    except InputError:
-        if remembered == asked:
-            raise
-        opened = _read(launch.source, asked, stop, report)
+        edits = recall_edits(launch.source)
+    except UnreadableStateError:
+        edits, remark = None, "The unsaved edits of it could not be read, and were put aside."
+    if editor := Editor(edits.sheet, edits.base) if edits else None:
+        opened = editor.opened(launch.source, remembered)
+        remark = _on_restored_edits(opened, editor.base, stop)
+    else:
+        try:
+            opened = _read(launch.source, remembered, stop, report)
+        except InputError:
+            if remembered == asked:
+                raise
+            opened = _read(launch.source, asked, stop, report)
     if work and choice == ColumnChoice():
-        return _Found(opened, carry_over(work.setup.roles, work.names, opened.table), work)
-    return _Found(opened, task_for(opened.table, launch.request).roles, work, remark, shelved)
+        roles = carry_over(work.setup.roles, work.names, opened.table)
+    else:
+        roles = task_for(opened.table, launch.request).roles
+    if launch.source != UNTITLED and has_edits(UNTITLED):
+        remark = remark or "A new table that you typed is not saved yet. F3 opens it."
+    return _Found(opened, roles, work, remark, shelved, editor)
+
+
+def _on_restored_edits(opened: Opened, base: str, stop: Stop) -> str:
+    if not base:
+        return "It is as you typed it, and not saved yet. F2 saves it."
+    changed = " The file has changed since." * differs_from(base, opened, stop)
+    return f"Your unsaved edits are back.{changed} F2 saves them; Ctrl+L goes back to the file."
+
+
+def differs_from(base: str, opened: Opened, stop: Stop) -> bool:
+    """Whether the file no longer holds the table that was edited."""
+    try:
+        return open_table(opened.source, opened.asked, stop).table.fingerprint != base
+    except InputError:
+        return True
 
 
 def _show_progress(context: FlowContext, title: str, share: float) -> None:
@@ -153,7 +194,8 @@ def _show_table(context: FlowContext, launch: Launch, found: _Found) -> None:
     context.clear()
     state, work = context.state, found.work
     state.opened, state.roles, state.shelved = found.opened, found.roles, found.shelved
-    state.files_read["init"] = launch.request.init_file
+    state.files_read["init"], state.editor = launch.request.init_file, found.editor
+    context.keeper.found(launch.source, state.edits)
     example = find_example(launch.source)
     settings = work.setup.settings if work else example.app_settings if example else None
     state.settings = (settings or found.opened.table.default_settings).changed(
@@ -161,40 +203,53 @@ def _show_table(context: FlowContext, launch: Launch, found: _Found) -> None:
     )
     if work:
         state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
+        state.marked = work.marked
     if not launch.forget and launch.request == Request():
         context.keeper.note(state, unchanged=True)
     context.view.reveal("weights")
     if work is None:
         _announce(context, "Opened", found.remark)
     else:
-        _announce_restored(context, work)
+        _announce_restored(context, work, found.remark)
         _point_out_fault(context)
+    if state.editor:
+        context.view.reveal("table", focus=True)
+    warm_up_quietly(context)
+
+
+def warm_up_quietly(context: FlowContext) -> None:
     context.jobs.start(Job("Compiling", lambda *_: warm_up()), quietly=True)
 
 
 def _announce(context: FlowContext, verb: str, remark: str) -> None:
     table, roles = context.require_table().table, context.state.roles
     notes = [remark, *map(FOR_APP.words, [*table.notes, *role_notes(table, roles)][:1])]
+    if len(table.columns) == 1 and not context.state.settings.window:
+        notes[1:] = [
+            "If it is a series, set Window, and F5 trains. If not, Alt+G sets the separator."
+        ]
     detail = next(filter(None, notes), "F5 trains. Alt+D shows the columns and their roles.")
-    context.say(f"{verb} {table.name}: {shape_line(table, roles)}", detail)
+    context.say(f"{verb} {table.name}: {shape_line(table, roles, context.state.settings)}", detail)
     _point_out_fault(context)
 
 
 def _point_out_fault(context: FlowContext) -> None:
-    if fault := first_fault(context.require_table().table, context.state.roles):
+    if fault := first_fault(
+        context.require_table().table, context.state.roles, context.state.settings
+    ):
         context.view.reveal("data")
         context.complain(FOR_APP.words(fault))
 
 
-def _announce_restored(context: FlowContext, work: Work) -> None:
+def _announce_restored(context: FlowContext, work: Work, remark: str) -> None:
     state = context.state
     restored = f"Restored your work: the settings and {count(len(state.runs), 'run')}"
     if not state.is_current(work.setup):
         detail = "The data has changed since, so those runs are on older data. F5 trains again."
-        context.say(restored, detail, "warning")
+        context.say(restored, remark or detail, "warning")
         return
     latest = f"{headline(state.run.model, state.run.validation)}. " if state.run else ""
-    context.say(restored, f"{latest}Alt+N starts afresh.")
+    context.say(restored, remark or f"{latest}Alt+N starts afresh.")
     diagnose_chosen(context)
 
 

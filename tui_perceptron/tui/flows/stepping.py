@@ -6,7 +6,7 @@ from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.stop import Stop
 from ...operations.running import stepper_for
-from ...report.sentences import change_formula
+from ...report.sentences import update_formula
 from ..context import FlowContext
 from ..jobs import Job
 from ..state import SteppedRun
@@ -65,11 +65,12 @@ def _go_to(context: FlowContext, number: int) -> None:
         context.say(
             f"Step {found.number:,}: epoch {found.epoch:,}, row {found.place:,} of"
             f" {stepped.stepper.rows:,} (line {task.table.line(found.row):,} of the file)",
-            f"Each weight changes by {change_formula(stepped.model)}.{ending}",
+            f"Each weight changes by {update_formula(stepped.model)}.{ending}",
         )
-        context.view.reveal("step", focus=True)
+        if not context.view.is_in("surface"):
+            context.view.reveal("step", focus=True)
         if current is None:
-            context.view.reveal("line")
+            context.view.suggest("line")
 
     if current and current.stepper.sample.train.size < FEW_CELLS:
         done(work(Stop()))

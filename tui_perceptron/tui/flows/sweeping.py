@@ -9,6 +9,7 @@ from ...experiments.history import Setup, SpeedCurve
 from ...experiments.study import Study
 from ...experiments.sweep import Sweep
 from ...operations.running import run_study, run_sweep
+from ...report.handing_in import report_format
 from ...report.sentences import sweep_line, sweep_progress
 from ..context import FlowContext
 from ..jobs import Job
@@ -46,7 +47,8 @@ def adopt_best(context: FlowContext) -> None:
         raise InputError("There is no best speed yet. Press F6 to sweep.")
     epsilon = curve.setup.settings.epsilon
     state.settings = replace(state.settings, speed=best.speed, epsilon=epsilon)
-    context.say(f"Speed is now {best.speed:g}, and Epsilon {epsilon:g}", "F5 trains with them.")
+    also = f", and Epsilon {epsilon:g}" if epsilon else ""
+    context.say(f"Speed is now {best.speed:g}{also}", f"F5 trains with {'them' if also else 'it'}.")
 
 
 def start_study(context: FlowContext) -> None:
@@ -65,7 +67,7 @@ def start_study(context: FlowContext) -> None:
         context.view.make_room()
         context.view.reveal("speed")
 
-    ask_path(context, "Write the study as", "-study.md", begin)
+    ask_path(context, "Write the study as (.html or .md)", "-study.html", begin, report_format)
 
 
 def _progressed(context: FlowContext, setup: Setup, so_far: Sweep) -> None:

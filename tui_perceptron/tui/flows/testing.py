@@ -89,6 +89,7 @@ def move_threshold(context: FlowContext, by: float) -> None:
             validation=validation,
             diagnosis=run.diagnosis and run.diagnosis.at_threshold(threshold, validation or test),
             saved=False,
+            accuracy=None,
         )
     )
     if scored := state.scored:

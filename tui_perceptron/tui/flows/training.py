@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...base.stop import Stage, Stop
 from ...experiments.diagnosis import Diagnosis, diagnose
-from ...experiments.history import Run, Setup, SpeedCurve
+from ...experiments.history import Run, Setup, SpeedCurve, run_of
 from ...experiments.sweep import Point
 from ...experiments.validation import without_score
 from ...learning.training import Result
@@ -28,6 +28,7 @@ _IMPROVEMENTS = (
     "no_products",
     "cannot_improve",
     "improve_failed",
+    "not_for_series",
 )
 
 
@@ -66,7 +67,7 @@ def start(
     def progressed(so_far: _SoFar) -> None:
         if (result := so_far.result) and result.model.epochs:
             if state.chosen != number:
-                context.view.reveal("error")
+                context.view.suggest("error")
             _record(context, result, setup, number, command())
             context.say(epoch_line(result.model), "Esc stops it.")
         if so_far.stage:
@@ -82,7 +83,8 @@ def start(
         if not result.model.epochs:
             return
         conclude(context, result, setup, number, command())
-        context.view.reveal("speed" if _add_point(context, setup, result) else "error")
+        usual = "series" if setup.settings.window else "error"
+        context.view.suggest("speed" if _add_point(context, setup, result) else usual)
         if then and not stop.requested and result.model.outcome != "diverged":
             then(result)
 
@@ -98,17 +100,7 @@ def conclude(context: FlowContext, result: Result, setup: Setup, number: int, co
 
 
 def _record(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> Run:
-    run = Run(
-        number,
-        result.model,
-        result.curve,
-        setup,
-        command,
-        result.test,
-        notes=tuple(result.findings),
-        validation=result.validation,
-        too_few_rows=result.too_few_rows,
-    )
+    run = run_of(result, number, setup, command)
     context.state.note_split(setup, result.sample.split)
     context.state.choose(run)
     return run

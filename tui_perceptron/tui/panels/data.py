@@ -26,6 +26,7 @@ class DataPanel(Panel):
         Binding("plus,equals_sign", Action.DERIVE.call, "derive an input"),
         Binding("minus,delete", "drop", "drop it"),
         Binding("enter", "flip", "rows or columns"),
+        Binding("f", Action.EDIT_TABLE.call, "edit the cells"),
         Binding("g", Action.READING.call, "how to read"),
         Binding("ctrl+l", Action.RELOAD.call, "reload"),
     ]
@@ -93,5 +94,7 @@ def _remark(table: Table, state: Workspace) -> str:
         left_out = rows_for_training(table, state.roles, state.settings)[1]
     except InputError as error:
         return FOR_APP.explain(error)
-    trouble = first_fault(table, state.roles) or next(iter(lacking_note(table, left_out)), None)
+    trouble = first_fault(table, state.roles, state.settings) or next(
+        iter(lacking_note(table, left_out)), None
+    )
     return FOR_APP.words(trouble) if trouble else "No rows are left out."

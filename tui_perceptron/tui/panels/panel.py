@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
+from ...plots.figure import Drawing
 from ..state import Workspace
 from ..widgets.text import Note
 
@@ -24,6 +25,8 @@ class Panel(Vertical):
         self.state = Workspace()
         self.place = 0
         """Which neuron, target or table is shown, where there are several."""
+        self.drawing: Drawing | None = None
+        """The plot that it shows, if any."""
         self._parts = parts
         self._main = focus
         self._empty = Empty()
@@ -61,7 +64,9 @@ class Panel(Vertical):
         self._drawn = self.sources(self.state)
         reason = self.draw(self.state)
         self._empty.show(*(reason or "").split("\n"), layout=False)
-        if self._empty.display != (reason is not None) or self._main.display != (reason is None):
+        if self._empty.display != (reason is not None) or self._parts[0].display != (
+            reason is None
+        ):
             focused = self.has_focus_within
             if focused:
                 self.screen.set_focus(None)

@@ -1,39 +1,55 @@
 """The plots."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar, cast
 
 from textual.binding import Binding
 
 from ...base.arrays import Indices
+from ...base.stop import Stop
 from ...model.matched import MatchedTable, match_table
+from ...operations.running import replay_of
 from ...plots.effects import effects_figure, telling_columns
-from ...plots.figure import Figure
+from ...plots.figure import Drawing, Figure
 from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
-from ...plots.learning import runs_figure, speed_figure
+from ...plots.learning import mistakes_figure, runs_figure, speed_figure
 from ...plots.scores import roc_figure
 from ..actions import Action
-from ..intents import ThresholdMoved
+from ..intents import ThresholdMoved, WorkWanted
 from ..messages import ask_for
-from ..state import Workspace
+from ..state import WORKING, Workspace
 from ..widgets.plot import Plot
 from .panel import Panel, no_model, no_outputs
 from .results import THRESHOLD_KEYS
 
+_Value = TypeVar("_Value")
+
 
 class PlotPanel(Panel):
+    BINDINGS = [Binding("x", Action.SAVE_PLOT.call, "save the plot")]
+
     def __init__(self) -> None:
         self._plot = Plot()
         super().__init__(self._plot, focus=self._plot)
 
     def sources(self, state: Workspace) -> object:
-        return super().sources(state), state.stepped
+        return super().sources(state), state.stepped, state.worked.get(type(self).__name__)
 
-    def figure(self, state: Workspace) -> Figure | str:
+    def worked_out(self, key: object, work: Callable[[Stop], _Value]) -> _Value | str:
+        """What a worker makes of this key, or meanwhile the reason why there is nothing yet."""
+        found = self.state.worked.get(name := type(self).__name__)
+        if found and found.key == key:
+            return cast("_Value | str", found.value)
+        ask_for(WorkWanted(name, key, work), self)
+        return WORKING
+
+    def figure(self, state: Workspace) -> Drawing | str:
         """The figure, or the reason why there is none."""
         raise NotImplementedError
 
     def draw(self, state: Workspace) -> str | None:
         figure = self.figure(state)
+        self.drawing = None if isinstance(figure, str) else figure
         if isinstance(figure, str):
             return figure
         self._plot.show(figure)
@@ -53,22 +69,33 @@ class SpeedPanel(PlotPanel):
 
 
 class ErrorPanel(PlotPanel):
+    BINDINGS = [Binding("n", "next", "E, MSE or mistakes")]
+
     def sources(self, state: Workspace) -> object:
-        return state.run, state.marked
+        return state.run, state.marked, state.worked.get(type(self).__name__)
 
     def figure(self, state: Workspace) -> Figure | str:
         run = state.run
         if run is None or not len(run.curve.points):
             return "Press F5 to train,\nand see E fall epoch by epoch."
-        marked = [each for each in state.runs if each.number in state.marked or each is run]
-        return runs_figure(marked, run)
+        runs = [each for each in state.runs if each.number in state.marked or each is run]
+        countable = all(it.model.targets.only_classes and state.is_current(it.setup) for it in runs)
+        measure = self.place % (2 + countable)
+        if measure < 2 or not state.opened or run.model.outcome == "stopped":
+            return runs_figure(runs, run, squared=measure == 1)
+        table = state.opened.table
+
+        def work(stop: Stop) -> Figure:
+            return mistakes_figure(runs, [replay_of(it, table, stop).mistakes(stop) for it in runs])
+
+        return self.worked_out([each.model for each in runs], work)
 
 
 class FitPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "next neuron")]
 
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(shown := _shown_rows(state), str):
+        if isinstance(shown := shown_rows(state), str):
             return shown
         matched, rows = shown
         return fit_figure(matched, rows, self.place % len(matched.model.weights))
@@ -86,7 +113,7 @@ class LinePanel(PlotPanel):
     _axes_for: list[str] | None = None
 
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(shown := _shown_rows(state), str):
+        if isinstance(shown := shown_rows(state), str):
             return shown
         matched, rows = shown
         model = matched.model
@@ -97,13 +124,8 @@ class LinePanel(PlotPanel):
         return line_figure(matched, next(iter(rows.values())), self._axes, target, marked)
 
     def action_turn(self, axis: int, by: int) -> None:
-        inputs, axes = len(self._axes_for or ()), list(self._axes)
-        if inputs > 1:
-            axes[axis] = (axes[axis] + by) % inputs
-            if axes[0] == axes[1]:
-                axes[1 - axis] = self._axes[axis]
-            self._axes = axes[0], axes[1]
-            self.redraw()
+        self._axes = turned(self._axes, axis, by, range(len(self._axes_for or ())))
+        self.redraw()
 
 
 class EffectsPanel(PlotPanel):
@@ -115,7 +137,7 @@ class EffectsPanel(PlotPanel):
     _turns = 0
 
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(shown := _shown_rows(state), str):
+        if isinstance(shown := shown_rows(state), str):
             return shown
         matched, rows = shown
         model, diagnosis = matched.model, state.run.diagnosis if state.run else None
@@ -168,7 +190,16 @@ PLOT_PANELS: dict[str, Callable[[], Panel]] = {
 }
 
 
-def _shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
+def turned(axes: tuple[int, int], axis: int, by: int, among: Sequence[int]) -> tuple[int, int]:
+    """With one axis moved on to another of these. If the other has that one, they change places."""
+    if len(among) < 2 or axes[axis] not in among:
+        return axes
+    moved = among[(among.index(axes[axis]) + by) % len(among)]
+    other = axes[axis] if moved == axes[1 - axis] else axes[1 - axis]
+    return (other, moved) if axis else (moved, other)
+
+
+def shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
     """The model in view with rows that have targets, by set; or why there are none."""
     if stepped := state.stepped:
         sample = stepped.stepper.sample

@@ -1,39 +1,74 @@
 """Typed inputs, and the model's answer to them at once."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
-from textual import events
+from textual import events, on
 from textual.binding import Binding
+from textual.containers import Vertical
+from textual.message import Message
 
 from ...base.errors import InputError
 from ...base.numbers import brief
 from ...model.perceptron import Perceptron
 from ...operations.answering import match_typed
+from ...plots.pictures import rows_gallery
 from ...report.grid import Cell, cell_text, grid_of
 from ...report.result_grids import predictions_grid
 from ...report.words import count
+from ...table.cells import number_as_cell
 from ...table.variable import Variable, label_text
 from ..state import Workspace
 from ..voice import FOR_APP
+from ..widgets.pad import Pad
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
 from .panel import Panel, Room, no_model
 
 
-class PredictPanel(Panel):
-    """The values are typed straight into a paged table, so that 785 inputs cost no more than 3."""
-
+class _ValueList(PagedTable):
     BINDINGS = [
         Binding("enter", "next_input", "next input"),
         Binding("backspace", "erase", "erase"),
     ]
 
+    class Erased(Message):
+        pass
+
+    def action_next_input(self) -> None:
+        self.action_move(1 if self.row + 1 < self.grid.length else -self.row)
+
+    def action_erase(self) -> None:
+        self.post_message(self.Erased())
+
+
+class _ExamplePad(Pad):
+    BINDINGS = [
+        Binding("n", "example(1)", "next example"),
+        Binding("b", "example(-1)", "previous example", show=False),
+        Binding("g", "other_form", "numbers or picture"),
+    ]
+
+    def __init__(self, example: Callable[[int], list[float] | None]) -> None:
+        super().__init__()
+        self._example, self._turn = example, -1
+
+    def action_example(self, by: int) -> None:
+        self._turn += by
+        self.put(self._example(self._turn) or self.levels)
+
+
+class PredictPanel(Panel):
+    """The values are typed straight into a paged table, so that 785 inputs cost no more than 3."""
+
     def __init__(self) -> None:
-        self._answer, self._table = Note(id="answer", classes="fitted"), PagedTable()
+        self._answer, self._table = Note(id="answer", classes="fitted"), _ValueList()
         self._typed: dict[str, str] = {}
         self._editing = False
-        super().__init__(self._table, self._answer, focus=self._table)
+        self._pad, self._wants_list = _ExamplePad(self._example), False
+        both = Vertical(self._table, self._pad, self._answer)
+        super().__init__(both, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
         return state.model
@@ -44,6 +79,12 @@ class PredictPanel(Panel):
     def draw(self, state: Workspace) -> str | None:
         if (model := state.model) is None:
             return no_model(state)
+        canvas = None if self._wants_list else model.canvas
+        self._use(self._pad if canvas else self._table)
+        if canvas:
+            self._pad.fit(canvas.width, canvas.height)
+            self.on_pad_changed()
+            return None
         texts = [self._text(variable) for variable in model.inputs.variables]
         rows: list[list[Cell]] = [
             [variable.name, text.ljust(10), _extent(variable)]
@@ -51,14 +92,28 @@ class PredictPanel(Panel):
         ]
         self._table.styles.max_height = len(rows) + 2
         self._table.show(grid_of(["Input", "Value", "Trained on"], rows), "type a value")
-        try:
-            self._show_answer(model, texts)
-        except InputError as error:
-            self._answer.show(plain(FOR_APP.explain(error), "red"))
+        self._answer_to(model, texts)
         return None
+
+    def on_pad_changed(self) -> None:
+        model = self.state.model
+        if (
+            model
+            and (canvas := model.canvas)
+            and len(self._pad.levels) == len(model.inputs.variables)
+        ):
+            values = (canvas.paper + it * (canvas.ink - canvas.paper) for it in self._pad.levels)
+            texts = list(map(number_as_cell, values))
+            self._typed |= dict(zip((it.name for it in model.inputs.variables), texts, strict=True))
+            self._answer_to(model, texts)
 
     def on_key(self, event: events.Key) -> None:
         variable, character = self._variable(), event.character or ""
+        if character == "g" and self.state.model and self.state.model.canvas:
+            self._wants_list = not self._wants_list
+            self.redraw()
+        if self._main is self._pad:
+            return
         if variable is None or not event.is_printable or event.key.startswith("alt+"):
             return
         if character == " " and variable.labels and not self._editing:
@@ -88,18 +143,40 @@ class PredictPanel(Panel):
             self._typed |= {
                 each.name: cell.strip() for each, cell in zip(variables, cells, strict=False)
             }
+            self._wants_list = True
             self.redraw()
 
     def on_paged_table_moved(self) -> None:
         self._editing = False
 
-    def action_next_input(self) -> None:
-        self._editing = False
-        self._table.go_to((self._table.row + 1) % max(1, self._table.grid.length))
-
-    def action_erase(self) -> None:
+    @on(_ValueList.Erased)
+    def _erase(self) -> None:
         if variable := self._variable():
             self._set(variable, self._text(variable)[:-1])
+
+    def _use(self, part: Pad | PagedTable) -> None:
+        focused = self.has_focus_within and part is not self._main
+        if focused:
+            self.screen.set_focus(None)
+        self._main = part
+        self._pad.display, self._table.display = part is self._pad, part is self._table
+        if focused:
+            self.screen.set_focus(part)
+
+    def _example(self, turn: int) -> list[float] | None:
+        """The pixels of one of the table's rows."""
+        outputs = self.state.outputs
+        if not (outputs and (canvas := outputs.matched.model.canvas)):
+            return None
+        row = np.array([turn % len(outputs.matched.table)])
+        (picture,) = rows_gallery(canvas, outputs.matched.inputs, None, row, "").pictures
+        return list(np.nan_to_num(np.ravel(picture.pixels)).tolist())
+
+    def _answer_to(self, model: Perceptron, texts: list[str]) -> None:
+        try:
+            self._show_answer(model, texts)
+        except InputError as error:
+            self._answer.show(plain(FOR_APP.explain(error), "red"))
 
     def _variable(self) -> Variable | None:
         variables = self.state.model.inputs.variables if self.state.model else ()
@@ -131,7 +208,8 @@ class PredictPanel(Panel):
             outputs = model.activation(model.net_inputs(matched.inputs, np.zeros(1, np.int64)))[0]
             shown = ", ".join(brief(value, 3) for value in outputs[:12])
             lines.append(plain(f"From the neurons: Y = {shown}"))
-        notes = map(FOR_APP.words, matched.prediction_notes())
+        # A stroke where no training row had one is the point of drawing, and no cause for a note.
+        notes = map(FOR_APP.words, matched.prediction_notes() * (self._main is self._table))
         self._answer.show(*lines, *(plain(note, "yellow") for note in notes))
 
 

@@ -10,6 +10,7 @@ from ...model.responses import rows_worst_first
 from ...report.result_grids import outputs_grid
 from ...report.score_grids import importance_grid, score_grids
 from ...report.sentences import odds_line, test_line, validation_line
+from ...table.split import Split
 from ..actions import Action
 from ..intents import ThresholdMoved
 from ..messages import ask_for
@@ -43,7 +44,9 @@ class OutputsPanel(Panel):
         if (outputs := state.outputs) is None:
             return no_outputs(state)
         matched = outputs.matched
-        order = self._order(matched) if self._worst_first and matched.targets else None
+        order = (
+            self._order(matched, outputs.split) if self._worst_first and matched.targets else None
+        )
         caption = [matched.table.name] * (not outputs.split) + ["worst first"] * (order is not None)
         self._table.show(outputs_grid(matched, outputs.split, order), ", ".join(caption))
         return None
@@ -52,18 +55,20 @@ class OutputsPanel(Panel):
         self._worst_first, self._table.row = not self._worst_first, 0
         self.redraw()
 
-    def _order(self, matched: MatchedTable) -> Indices | None:
+    def _order(self, matched: MatchedTable, split: Split | None) -> Indices | None:
         """None until a worker has found it."""
         key = matched.model, matched.table
         if self._sorted[0] != key:
             quick = len(matched.table) * matched.model.inputs.width <= SORTED_AT_ONCE
-            self._sorted = key, rows_worst_first(matched) if quick else None
+            self._sorted = key, rows_worst_first(matched, split) if quick else None
             if not quick and matched.model.outcome != "stopped":  # else it may still be training
-                self.run_worker(self._sort(key, matched), exclusive=True, exit_on_error=False)
+                self.run_worker(
+                    self._sort(key, matched, split), exclusive=True, exit_on_error=False
+                )
         return self._sorted[1]
 
-    async def _sort(self, key: object, matched: MatchedTable) -> None:
-        self._sorted = key, await asyncio.to_thread(rows_worst_first, matched)
+    async def _sort(self, key: object, matched: MatchedTable, split: Split | None) -> None:
+        self._sorted = key, await asyncio.to_thread(rows_worst_first, matched, split)
         self.redraw()
 
 
@@ -95,6 +100,7 @@ class TestPanel(Panel):
         line = validation_line(scored) if scored.folds else test_line(scored)
         self._summary.show(plain(line, "bold"), *filter(None, [odds_line(scored, state.model)]))
         table = f"{scored.folds}-fold cross-validation" if scored.folds else "held-out rows"
+        table = f"{scored.folds} later stretches" if scored.folds and scored.in_time else table
         if state.other_table and state.other_table.test:
             table = state.other_table.matched.table.name
         more = f", table {self.place + 1} of {len(grids)}" if len(grids) > 1 else ""

@@ -1,16 +1,20 @@
 """This data's runs."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import Literal
 
 from textual.binding import Binding
 
 from ...base.numbers import brief
-from ...experiments.history import COMMON_E, Run, scales_differ
+from ...experiments.comparison import differing, setting_text
+from ...experiments.history import Run
 from ...model.perceptron import Perceptron
 from ...options.settings import SETTINGS
 from ...report.grid import Cell, grid_of
+from ...report.run_grids import common_errors, outcome_of
 from ...report.words import percent
+from ..actions import Action
 from ..intents import RunPicked
 from ..messages import ask_for
 from ..state import Workspace
@@ -18,19 +22,8 @@ from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
 from .panel import Panel, Room, no_model
 
-_HEADERS = (
-    "Run",
-    "New rows",
-    "Training",
-    "Outcome",
-    "Epochs",
-    "E",
-    "Speed",
-    "Epsilon",
-    "Activation",
-    "Decay",
-    "Data",
-)
+LEADING_SETTINGS = 2  # of those that differ; more would push the scores out of view
+_CHOSEN_BY_IMPROVE = ("derive", "found", "tame")
 
 
 class RunsPanel(Panel):
@@ -38,6 +31,8 @@ class RunsPanel(Panel):
         Binding("enter", "on_run('recall')", "bring it back"),
         Binding("space", "on_run('mark')", "mark to compare"),
         Binding("c", "on_run('copy')", "copy the command"),
+        Binding("minus", "on_run('unmark')", "unmark all"),
+        Binding("h", Action.REPORT.call, "report"),
     ]
 
     def __init__(self) -> None:
@@ -54,18 +49,9 @@ class RunsPanel(Panel):
     def draw(self, state: Workspace) -> str | None:
         if not state.runs:
             return no_model(state)
-        rescaled = scales_differ(state.runs)
-        rows = [_row(state, run, rescaled) for run in reversed(state.runs)]
-        headers = [COMMON_E if rescaled and each == "E" else each for each in _HEADERS]
-        if any(run.model.weighs_classes for run in state.runs):
-            headers.insert(2, "By class")
-            for row, run in zip(rows, reversed(state.runs), strict=True):
-                row.insert(2, _by_class(run))
-        if any(run.model.inputs.derived for run in state.runs):
-            headers.insert(place := headers.index("Outcome"), "Derived")
-            for row, run in zip(rows, reversed(state.runs), strict=True):
-                row.insert(place, len(run.model.inputs.derived))
-        self._table.show(grid_of(headers, rows), "> chosen  * marked")
+        columns = _columns(state, state.runs[::-1])
+        rows = list(zip(*columns.values(), strict=True))
+        self._table.show(grid_of(list(columns), rows), "> chosen  * marked")
         if (state.chosen, state.opened) != self._followed:
             self._followed = state.chosen, state.opened
             self._table.go_to(sum(run.number > (state.chosen or 0) for run in state.runs))
@@ -86,7 +72,7 @@ class RunsPanel(Panel):
                 )
             )
 
-    def action_on_run(self, purpose: Literal["recall", "mark", "copy"]) -> None:
+    def action_on_run(self, purpose: Literal["recall", "mark", "unmark", "copy"]) -> None:
         if run := self._highlighted():
             ask_for(RunPicked(run.number, purpose), self)
 
@@ -99,6 +85,8 @@ def _repeating(state: Workspace, run: Run) -> str:
     if not run.command:
         return "This model was opened from a file."
     caveats = [] if state.is_current(run.setup) else ["On the data as it was"]
+    if state.edits and not caveats:
+        caveats.append("Once the table is saved")
     if run.model.outcome == "stopped":
         caveats.append("Without the Stop")
     opening = f"{', '.join(caveats).capitalize()}: " if caveats else ""
@@ -119,7 +107,7 @@ def _by_class(run: Run) -> str | None:
 
 
 def _on_training_rows(run: Run) -> str | None:
-    accuracy = run.diagnosis.accuracy if run.diagnosis else None
+    accuracy = run.training_accuracy
     unknown = accuracy is None and run.model.targets.only_classes
     if unknown or run.model.outcome == "diverged":
         return None
@@ -135,25 +123,38 @@ def _in_users_terms(model: Perceptron, accuracy: float | None, error: float) -> 
     return brief(error * float(model.targets.scaling.gain[0]))
 
 
-def _row(state: Workspace, run: Run, rescaled: bool) -> list[Cell]:
-    model = run.model
-    error = model.error * (model.to_common_scale if rescaled else 1)
-    marks = (">" if run.number == state.chosen else " ") + (
-        "*" if run.number in state.marked else " "
-    )
-    speed, epsilon = (
-        SETTINGS[name].write(getattr(model.settings, name)) for name in ("speed", "epsilon")
-    )
-    return [
-        f"{marks}{run.number}",
-        _on_new_rows(run),
-        _on_training_rows(run),
-        "exact" if model.exact else model.outcome,
-        model.epochs,
-        None if model.outcome == "diverged" else brief(error),
-        speed + (" ↓" if model.settings.linear_speed else ""),
-        epsilon,
-        model.activation.name,
-        model.decay,
-        "this" if state.is_current(run.setup) else "older" if run.setup else model.origin.table,
+def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]:
+    """The settings that differ come first, beside the scores."""
+
+    def marked(run: Run) -> str:
+        chosen, mark = run.number == state.chosen, run.number in state.marked
+        return f"{'>' if chosen else ' '}{'*' if mark else ' '}{run.number}"
+
+    def data_of(run: Run) -> str:
+        older = "older" if run.setup else run.model.origin.table
+        return "this" if state.is_current(run.setup) else older
+
+    models, (error_name, errors) = [run.model for run in runs], common_errors(runs)
+    settings = [
+        (SETTINGS[name].label, [setting_text(run, name)[:16] for run in runs])
+        for name in differing(runs)
+        if name not in _CHOSEN_BY_IMPROVE
     ]
+    columns: dict[str, Sequence[Cell]] = {
+        "Run": list(map(marked, runs)),
+        **dict(settings[:LEADING_SETTINGS]),
+        "New rows": list(map(_on_new_rows, runs)),
+        "By class": list(map(_by_class, runs)) * any(it.weighs_classes for it in models),
+        "Training": list(map(_on_training_rows, runs)),
+        "Derived": [len(it.inputs.derived) for it in models]
+        * any(it.inputs.derived for it in models),
+        "Outcome": list(map(outcome_of, models)),
+        "Epochs": [model.epochs for model in models],
+        error_name: [None if error is None else brief(error) for error in errors],
+        **dict(settings[LEADING_SETTINGS:]),
+    }
+    # What auto chose tells more than that it was auto.
+    columns["Activation"] = [model.activation.name for model in models]
+    columns["Decay"] = [model.decay for model in models]
+    columns["Data"] = list(map(data_of, runs))
+    return {name: cells for name, cells in columns.items() if any(it is not None for it in cells)}

@@ -53,7 +53,7 @@ class WeightsPanel(Panel):
 
     def _caption(self, model: Perceptron, has_equation: bool) -> str:
         equation = "↓ in your units" if has_equation else "Alt+Y: in your units"
-        return f"↑ scaled   {equation}" if model.inputs.minmax else ""
+        return f"↑ scaled   {equation}" if model.inputs.scale != "none" else ""
 
     def _fitting(self, all_equations: list[Written], height: int) -> list[str]:
         """All the equations if there is room; else one, with the terms that fit."""

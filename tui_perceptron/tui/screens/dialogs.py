@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
+from rich.cells import cell_len
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -61,6 +63,33 @@ class Prompt(Dialog[Answer]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if text := event.value.strip():
             self.answer_with(lambda: self._read(text))
+
+
+class Menu(Dialog[Answer]):
+    """Each answer has a letter, which chooses it at once."""
+
+    KEYS = "A letter or Enter chooses · Esc leaves"
+
+    def __init__(self, title: str, entries: Mapping[str, tuple[str, str, Answer]]) -> None:
+        """By letter: the name, any help, and the answer."""
+        super().__init__(title)
+        self._entries = entries
+
+    def parts(self) -> Iterable[Widget]:
+        width = max(cell_len(name) for name, _, _ in self._entries.values()) + 2
+        lines = (
+            plain(f"{letter.upper()}  ", "bold") + plain(name.ljust(width)) + plain(help, "dim")
+            for letter, (name, help, _) in self._entries.items()
+        )
+        yield OptionList(*lines, compact=True)
+
+    def on_key(self, event: events.Key) -> None:
+        if entry := self._entries.get(event.key.lower()):
+            event.stop()
+            self.action_answer(entry[2])
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_answer(list(self._entries.values())[event.option_index][2])
 
 
 class Choose(Dialog[Answer]):

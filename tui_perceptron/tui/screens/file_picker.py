@@ -8,7 +8,8 @@ from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
-from ...options.examples import EXAMPLES, find_example
+from ...options.examples import EXAMPLES, UNTITLED, find_example
+from ...storage.state_folder import has_edits
 from ..widgets.fields import Entry
 from ..widgets.text import plain
 from .dialogs import Dialog
@@ -26,8 +27,9 @@ class FilePicker(Dialog[str]):
     ]
     KEYS = "↑↓ choose · Tab completes · Enter opens · Esc leaves"
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, offers_untitled: bool = False) -> None:
         super().__init__(title)
+        self._offers_untitled = offers_untitled
         self._entry = Entry(placeholder="Type a path, or choose below")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
@@ -80,6 +82,12 @@ class FilePicker(Dialog[str]):
                     found[name] = Text.assemble(
                         name.ljust(10), (f"example: {example.about}", "dim")
                     )
+            if (
+                self._offers_untitled
+                and has_edits(UNTITLED)
+                and UNTITLED.startswith((start, f"({start}"))
+            ):
+                found = {UNTITLED: plain(f"{UNTITLED}  a new table that is not saved yet")} | found
         # What was typed in full comes first, so that Enter never opens another file instead.
         self._paths = sorted(found, key=lambda path: path != typed.strip())
         self._list.set_options([found[path] for path in self._paths])

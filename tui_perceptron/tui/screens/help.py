@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ..actions import ACTIONS, TABS, Action, key_name
+from ..actions import KEYED_ACTIONS, TABS, Action, key_name
 from .dialogs import Dialog
 
 Keys = list[tuple[str, str]]
@@ -42,7 +42,7 @@ class Help(Dialog[None]):
             "Here": self._here,
             "Everywhere": [
                 (" ".join(map(key_name, action.keys)), action.help)
-                for action in (*ACTIONS, Action.PALETTE, Action.QUIT)
+                for action in (*KEYED_ACTIONS, Action.PALETTE, Action.QUIT)
             ],
             "Panels": [(f"Alt+{tab.letter.upper()}", tab.help) for tab in TABS]
             + [("", "Outside a text field, the letter alone does it.")],

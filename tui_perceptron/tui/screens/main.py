@@ -6,7 +6,15 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 
-from ..actions import ACTIONS, PLOT_TABS, RESULT_TABS, TABS, Action
+from ..actions import (
+    KEYED_ACTIONS,
+    LAB_PLOT_TABS,
+    LAB_RESULT_TABS,
+    PLOT_TABS,
+    RESULT_TABS,
+    TABS,
+    Action,
+)
 from ..intents import TabChosen
 from ..messages import FirstPainted, ask_for
 from ..widgets.bars import KeyBar, TitleBar
@@ -17,7 +25,7 @@ from .tab_area import TabArea
 
 class MainScreen(Screen[None]):
     BINDINGS = [
-        *(Binding(",".join(each.keys), each.call, priority=True) for each in ACTIONS),
+        *(Binding(",".join(each.keys), each.call, priority=True) for each in KEYED_ACTIONS),
         *(Binding(f"alt+{tab.letter}", f"app.tab('{tab.name}')", priority=True) for tab in TABS),
         *(Binding(tab.letter, f"app.tab('{tab.name}')") for tab in TABS),
         Binding("z", Action.ZOOM.call),
@@ -28,7 +36,8 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.title_bar, self.key_bar = TitleBar(), KeyBar()
         self.form, self.status = Form(), Note("Opening…", id="status")
-        self.results, self.plots = TabArea(RESULT_TABS, "results"), TabArea(PLOT_TABS, "plots")
+        self.results = TabArea(RESULT_TABS, LAB_RESULT_TABS, "results")
+        self.plots = TabArea(PLOT_TABS, LAB_PLOT_TABS, "plots")
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -49,7 +58,8 @@ class MainScreen(Screen[None]):
     def on_descendant_focus(self) -> None:
         from .help import keys_of
 
-        keys = [*keys_of(self.focused, everything=False), ("Z", "maximise")]
+        typing = self.results.active == "table" and self.results.has_focus_within
+        keys = [*keys_of(self.focused, everything=False), ("Alt+Z" if typing else "Z", "maximise")]
         in_panel = not self.form.has_focus_within
         self.form.explain(self.focused, keys if in_panel else [])
         self.results.mark_focus()

@@ -40,9 +40,9 @@ class TabBar(Widget):
         self._tabs = tabs
         self._state = (tabs[0].name, False)
 
-    def show(self, active: str, focused: bool) -> None:
-        if (active, focused) != self._state:
-            self._state = active, focused
+    def show(self, tabs: Sequence[Tab], active: str, focused: bool) -> None:
+        if (tabs, (active, focused)) != (self._tabs, self._state):
+            self._tabs, self._state = tabs, (active, focused)
             self.refresh()
 
     def render(self) -> Text:
@@ -64,7 +64,7 @@ class TabBar(Widget):
         look = "bold reverse" if active and focused else "bold cyan" if active else "dim"
         label = Text(tab.title, Style.parse(look) + Style.from_meta({"tab": tab.name}))
         letter = tab.title.lower().find(tab.letter)
-        label.stylize("underline", letter, letter + 1)
+        label.stylize("underline", letter, letter + len(tab.letter))
         return label
 
 
@@ -73,7 +73,8 @@ class KeyBar(Widget):
 
     _BY_NEED = (
         *(Action.HELP, Action.START, Action.QUIT, Action.SAVE, Action.OPEN),
-        *(Action.TEST, Action.SWEEP, Action.STEP, Action.IMPROVE, Action.PALETTE, Action.STUDY),
+        *(Action.TEST, Action.SWEEP, Action.STEP, Action.IMPROVE, Action.LABS),
+        *(Action.PALETTE, Action.STUDY),
     )
     _busy = False
 
@@ -92,5 +93,8 @@ class KeyBar(Widget):
         while len(labels) > 1 and sum(label.cell_len + 2 for label in labels) - 2 > self.size.width:
             labels.pop()
         return Text("  ").join(
-            sorted(labels, key=lambda label: (label.plain[0] == "^", label.plain))
+            sorted(
+                labels,
+                key=lambda label: (label.plain[0] == "^", label.plain.find(" "), label.plain),
+            )
         )

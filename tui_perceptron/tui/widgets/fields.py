@@ -49,7 +49,7 @@ class Picker(Widget, can_focus=True):
         self.value = choices[0]
 
     def render(self) -> Text:
-        if self.choices == ("off", "on"):
+        if set(self.choices) == {"off", "on"}:
             shown = "[x]" if self.value == "on" else "[ ]"
         else:
             roomy = len(self.label) + len(self.value) + 3 <= self.size.width

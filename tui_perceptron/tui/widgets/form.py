@@ -1,6 +1,6 @@
 """The settings form, with the original program's labels and buttons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from rich.text import Text
 from textual import events
@@ -24,7 +24,7 @@ from .text import Note, plain
 _MORE = Option("More", "Show the other settings.", "", on_or_off, ("off", "on"), default="off")
 _FIELDS = FIELDS | {"more": _MORE}
 _FIRST = (
-    *("activation", "b0", "b1", "alpha", "limits", "inputs", "neurons"),
+    *("activation", "b0", "b1", "alpha", "limits", "inputs", "window", "neurons"),
     *("rows", "epochs", "epsilon", "speed", "linear_speed", "more"),
 )
 _UNDER_MORE = tuple(name for name in SETTINGS if name not in _FIRST)
@@ -42,6 +42,8 @@ class Form(Vertical):
         self._fields: dict[str, Entry | Picker] = {}
         self._labels: dict[str, Label] = {}
         self._errors: dict[str, str] = {}
+        self._unsuited: Set[str] = set()
+        self._is_series = False
         self._more = Picker("More", _MORE.choices, "more")
         self._grid = Container(id="fields")
         self._hint = Note(id="hint")
@@ -73,6 +75,12 @@ class Form(Vertical):
             if name in self._fields:
                 self._fields[name].put(value)
         self._hide_unused()
+
+    def suit(self, unsuited: Set[str], is_series: bool) -> None:
+        """To the table. A setting that does not apply to it is hidden, unless it is set."""
+        if (unsuited, is_series) != (self._unsuited, self._is_series):
+            self._unsuited, self._is_series = unsuited, is_series
+            self._hide_unused()
 
     def show(self, errors: Mapping[str, str], busy: bool) -> None:
         label = "Stop" if busy else "Start"
@@ -141,7 +149,10 @@ class Form(Vertical):
     def _hide_unused(self) -> None:
         activation, more = self._fields["activation"].value, self._fields["more"].value == "on"
         for name, field in self._fields.items():
-            shown = _FIELDS[name].applies_to(activation) and (more or name in _FIRST)
+            is_first = self._is_series or field.has_focus if name == "window" else name in _FIRST
+            is_set = name in SETTINGS and field.value not in ("", SETTINGS[name].default)
+            suits = is_set or field.has_focus or name not in self._unsuited
+            shown = _FIELDS[name].applies_to(activation) and suits and (more or is_first)
             field.display = shown
             if name in self._labels:
                 self._labels[name].display = shown

@@ -6,17 +6,17 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ...plots.drawing import draw
-from ...plots.figure import Figure
+from ...plots.figure import Drawing
 from ..terminal import glyphs_of
 
 
 class Plot(Widget, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
-        self._figure: Figure | None = None
+        self._figure: Drawing | None = None
         self._lines: list[Text] = []
 
-    def show(self, figure: Figure) -> None:
+    def show(self, figure: Drawing) -> None:
         self._figure = figure
         self._redraw()
 

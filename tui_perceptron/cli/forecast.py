@@ -1,0 +1,44 @@
+"""tui-perceptron forecast"""
+
+import sys
+
+from ..base.findings import Finding
+from ..base.stop import Stop
+from ..model.forecast import forecast_of, require_window
+from ..operations.answering import match_file
+from ..options.counts import STEPS_AHEAD
+from ..plots.series import series_figure
+from ..report.exports import export_csv, write_csv
+from ..report.result_grids import FORECAST, forecast_grid
+from ..storage.model_file import read_model
+from .console import Console
+from .flags import Flags
+from .outputs import requested_outputs
+from .plotting import MOST_PLOTTED_NEURONS, show_plots
+from .predict import predictions_json
+
+
+def run(flags: Flags) -> int:
+    console, outputs = Console(flags), requested_outputs(flags, "export")
+    model, steps = read_model(flags["model"]), STEPS_AHEAD.read(flags["steps"])
+    require_window(model)
+    if export := outputs.get("export"):
+        export.require_kind(FORECAST)
+    matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
+    forecast = forecast_of(matched, steps, Stop())
+    grid = forecast_grid(forecast)
+    console.clear_progress()
+    if export:
+        export_csv(grid, export.path, Stop())
+    elif not console.json:
+        write_csv(grid, sys.stdout, Stop())
+    targets = range(min(len(model.targets.variables), MOST_PLOTTED_NEURONS))
+    plotters = {
+        "series": lambda: (series_figure(matched, None, at, forecast.answers) for at in targets)
+    }
+    console.prints_plots = sys.stdout.isatty()  # what is piped on must stay CSV
+    remarks = show_plots(console, flags, plotters, ["series"], outputs)
+    predictions = predictions_json(model, (row[1:] for row in grid))
+    notes: list[Finding | str] = [*matched.table.notes, *forecast.notes, *remarks]
+    console.finish({"steps": steps, "predictions": predictions}, notes)
+    return 0

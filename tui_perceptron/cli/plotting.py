@@ -1,0 +1,129 @@
+"""The plots that a command is asked for: printed, and saved to a file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ..base.arrays import Indices
+from ..base.errors import InputError, refusal
+from ..base.stop import Stop
+from ..experiments.history import Run
+from ..experiments.noise import accuracy_by_noise
+from ..learning.replay import Replay
+from ..model.evaluation import Evaluation
+from ..model.forecast import require_window
+from ..model.matched import MatchedTable
+from ..plots.figure import Drawing
+from ..plots.layer import fit_figure
+from ..plots.learning import mistakes_figure, runs_figure
+from ..plots.pictures import answers_gallery, noise_figure, rows_title, weights_gallery
+from ..plots.scores import roc_figure
+from ..plots.series import series_figure
+from ..report.handing_in import write_plots
+from ..report.wording import FOR_COMMANDS
+from ..table.split import Split
+from .console import Console
+from .flags import Flags
+from .outputs import Output
+
+MOST_PLOTTED_NEURONS = 4
+MOST_PRINTED_ROWS = 12  # as pictures
+
+Plotters = Mapping[str, Callable[[], Iterable[Drawing]]]
+"""By their names for --plot. One that does not apply refuses."""
+
+
+def show_plots(
+    console: Console,
+    flags: Flags,
+    plotters: Plotters,
+    usual: Sequence[str],
+    outputs: Mapping[str, Output],
+    stopped: bool = False,
+) -> list[str]:
+    """Returns the notes on what was written, and on what could not be drawn."""
+    output, asked = outputs.get("plot_file"), flags.get("plot") or usual
+    drawings, notes = list[Drawing](), []
+    for name, plotter in plotters.items() if output or not console.json else ():
+        try:
+            drawings += list(plotter()) if name in asked or "all" in asked else []
+        except InputError as error:
+            notes += [FOR_COMMANDS.explain(error)] * (name in asked)
+    for drawing in drawings:
+        console.figure(drawing)
+    if output and drawings:
+        path, note = output.destination(stopped)
+        write_plots(drawings, path)
+        notes.append(note)
+    elif output:
+        notes.append(f"{output.path} was not written, because there is no plot.")
+    return notes
+
+
+def curve_plotters(runs: Sequence[Run], replay: Callable[[Run], Replay]) -> Plotters:
+    return {
+        "error": lambda: [runs_figure(runs, runs[0])],
+        "mse": lambda: [runs_figure(runs, runs[0], squared=True)],
+        "mistakes": lambda: [mistakes_figure(runs, [replay(run).mistakes(Stop()) for run in runs])],
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerPlots:
+    """Of a model on a table that holds its targets."""
+
+    matched: MatchedTable
+    split: Split | None
+    scored: Evaluation | None
+
+    @property
+    def plotters(self) -> Plotters:
+        return {
+            "fit": self._fit,
+            "series": self._series,
+            "pictures": self._pictures,
+            "noise": lambda: [noise_figure(self.noise(), rows_title(self._latest_set()[0]))],
+            "roc": self._roc,
+        }
+
+    def noise(self) -> dict[float, float]:
+        return accuracy_by_noise(self.matched, self._latest_set()[1], Stop())
+
+    def as_json(self, flags: Flags) -> dict[str, object]:
+        """The figures of the one plot that a script cannot work out from the rest."""
+        model = self.matched.model
+        wanted = flags["json"] and "noise" in flags["plot"]
+        if not (wanted and model.canvas and model.targets.only_classes):
+            return {}
+        return {"noise": [{"flipped": at, "accuracy": it} for at, it in self.noise().items()]}
+
+    def _sets(self) -> dict[str, Indices]:
+        if self.split is None:
+            return {"rows": self.matched.scorable_rows()[0]}
+        return {"train": self.split.train, "test": self.split.test}
+
+    def _latest_set(self) -> tuple[str, Indices]:
+        return [(name, rows) for name, rows in self._sets().items() if len(rows)][-1]
+
+    def _fit(self) -> Iterable[Drawing]:
+        neurons = range(min(len(self.matched.model.weights), MOST_PLOTTED_NEURONS))
+        return map(partial(fit_figure, self.matched, self._sets()), neurons)
+
+    def _series(self) -> Iterable[Drawing]:
+        require_window(model := self.matched.model)
+        targets = range(min(len(model.targets.variables), MOST_PLOTTED_NEURONS))
+        return map(partial(series_figure, self.matched, self.split), targets)
+
+    def _pictures(self) -> Iterator[Drawing]:
+        if (canvas := self.matched.model.canvas) is None:
+            raise refusal("no_pictures", classes=False)
+        name, rows = self._latest_set()
+        yield answers_gallery(self.matched, canvas, rows[:MOST_PRINTED_ROWS], rows_title(name))
+        yield weights_gallery(self.matched.model, canvas)
+
+    def _roc(self) -> Iterator[Drawing]:
+        if not (figure := self.scored and roc_figure(self.scored)):
+            raise InputError(
+                "There is no ROC curve: it needs two classes, and rows of both to test on."
+            )
+        yield figure

@@ -1,0 +1,69 @@
+"""The plots of `train`."""
+
+from collections.abc import Iterator
+
+from ..base.errors import InputError
+from ..base.stop import Stop
+from ..experiments.diagnosis import Diagnosis
+from ..experiments.history import Run
+from ..learning.replay import Replay
+from ..learning.sample import Sample
+from ..learning.training import Result
+from ..model.matched import match_table
+from ..plots.effects import effects_figure, telling_columns
+from ..plots.figure import Figure
+from ..plots.layer import bars_figure, line_figure, telling_inputs
+from ..plots.surface import first_axes, surface_figure
+from ..report.words import listed
+from ..table.roles import column_names, find_column
+from .flags import Flags
+from .plotting import MOST_PLOTTED_NEURONS, AnswerPlots, Plotters, curve_plotters
+
+MOST_PLOTTED_COLUMNS = 4
+
+
+def answer_plots(result: Result) -> AnswerPlots:
+    matched = match_table(result.model, result.sample.table)
+    return AnswerPlots(matched, result.sample.split, result.test or result.validation)
+
+
+def training_plotters(flags: Flags, result: Result, diagnosis: Diagnosis | None) -> Plotters:
+    model, sample, axes = result.model, result.sample, given_axes(flags, result.sample)
+    replay = Replay(sample, model.settings, model.epochs)
+
+    def surface() -> Iterator[Figure]:
+        weights = (axes[0] + 1, axes[1] + 1) if axes else first_axes(sample)
+        goal = model.weights if model.exact else None
+        yield surface_figure(sample, replay.path(Stop()), goal, 0, weights)
+
+    run = Run(1, model, result.curve, diagnosis=diagnosis)
+    plotters = {**curve_plotters([run], lambda _: replay), "surface": surface}
+    if model.outcome == "diverged":
+        return plotters
+    answers, rows = answer_plots(result), sample.split.train
+    columns = telling_columns(model, diagnosis.importance if diagnosis else {})
+    neurons = range(min(len(model.weights), MOST_PLOTTED_NEURONS))
+    return {
+        **plotters,
+        "line": lambda: [line_figure(answers.matched, rows, axes or telling_inputs(model), 0)],
+        "effects": lambda: (
+            effects_figure(answers.matched, rows, at, 0) for at in columns[:MOST_PLOTTED_COLUMNS]
+        ),
+        "bars": lambda: (bars_figure(model, neuron) for neuron in neurons),
+        **answers.plotters,
+    }
+
+
+def given_axes(flags: Flags, sample: Sample) -> tuple[int, int] | None:
+    inputs = sample.inputs
+
+    def unit(ref: str) -> int:
+        if ref in inputs.names:
+            return inputs.names.index(ref)
+        column = column_names(sample.table, sample.roles)[find_column(sample.table, ref)]
+        if column not in (columns := [each.column for each in inputs.units]):
+            raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
+        return columns.index(column)
+
+    axes = flags["axes"]
+    return (unit(axes[0]), unit(axes[1])) if axes else None

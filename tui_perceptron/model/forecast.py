@@ -1,0 +1,75 @@
+"""A series, continued: each answer becomes an input of the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.errors import refusal
+from ..base.findings import Finding
+from ..base.stop import Stop
+from ..table.series import lag_names
+from ..table.table import Column
+from ..table.variable import UNSEEN, label_text
+from .matched import MatchedTable
+from .perceptron import Perceptron
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    matched: MatchedTable
+    answers: Floats
+    """A row for each step, as in `Perceptron.answers`."""
+
+    @property
+    def notes(self) -> list[Finding]:
+        """Of the first step that is as far outside the training range as that is wide."""
+        targets = self.matched.model.targets.variables
+        low, high = np.array([(each.minimum, each.maximum) for each in targets]).T
+        near = (self.answers >= 2 * low - high) & (self.answers <= 2 * high - low)
+        far = np.flatnonzero(~(near | [bool(each.labels) for each in targets]).all(axis=1))
+        return [Finding("forecast_runs_off", step=int(step) + 1) for step in far[:1]]
+
+
+def require_window(model: Perceptron) -> int:
+    if not model.settings.window:
+        raise refusal("no_window")
+    return model.settings.window
+
+
+def forecast_of(matched: MatchedTable, steps: int, stop: Stop) -> Forecast:
+    model, table = matched.model, matched.table
+    targets, window = model.targets.variables, require_window(model)
+    if not matched.targets:
+        names = [each.name for each in targets]
+        raise refusal("no_series", table=table.name, series=names, columns=table.names)
+    known = _last_values(matched, window)
+    values, only_row = np.vstack([known, np.full((steps, len(targets)), np.nan)]), np.arange(1)
+    lags = [
+        (name, at, offset, tuple(map(label_text, target.labels or ())) or None)
+        for at, target in enumerate(targets)
+        for offset, name in enumerate(lag_names([target.name], window))
+    ]
+    for step in range(steps):
+        stop.check()
+        columns = {
+            name: Column(name, values[step + offset, at : at + 1], labels)
+            for name, at, offset, labels in lags
+        }
+        values[window + step] = model.answers(model.net_inputs(columns, only_row))[0]
+        if not np.isfinite(values[window + step]).all():
+            break
+    return Forecast(matched, values[window:])
+
+
+def _last_values(matched: MatchedTable, window: int) -> Floats:
+    table, targets = matched.table, matched.model.targets.variables
+    if len(table) < window:
+        raise refusal("short_series", table=table.name, rows=len(table), window=window)
+    rows = np.arange(len(table) - window, len(table))
+    known = matched.truths(rows)
+    gaps = np.isnan(known) | ((known == UNSEEN) & [bool(each.labels) for each in targets])
+    lines = [*table.all_lines[rows[gaps.any(axis=1)]], *table.vacant_lines]
+    if late := [int(line) for line in lines if line >= table.line(rows[0])]:
+        raise refusal("gap_at_the_end", window=window, line=max(late))
+    return known

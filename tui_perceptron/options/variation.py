@@ -1,0 +1,78 @@
+"""What a comparison varies: one setting, and its values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from ..base.errors import refusal
+from ..base.numbers import in_full
+from .conversions import REJECTIONS, read_number, stepped
+from .option import Option
+from .settings import SETTINGS, Settings
+
+MOST_VALUES = 50
+
+
+@dataclass(frozen=True)
+class Variation:
+    name: str
+    values: tuple[Any, ...]
+
+    def of(self, settings: Settings) -> list[Settings]:
+        return [settings.changed({self.name: value}) for value in self.values]
+
+    @property
+    def text(self) -> str:
+        texts = [SETTINGS[self.name].write(value) for value in self.values]
+        between = "|" if any("," in text or not text for text in texts) else ","
+        return f"{self.name.replace('_', '-')}={between.join(texts)}"
+
+
+def variation_of(name: str, given: Any) -> Variation:
+    """Without values, a setting takes each of its choices.
+
+    >>> variation_of("seed", "1:3,7").values, variation_of("init", "0,1|zeros").values
+    ((1, 2, 3, 7), (((0.0, 1.0),), 'zeros'))
+    """
+    key = name.strip().lstrip("-").lower().replace("-", "_")
+    if key not in SETTINGS:
+        near = get_close_matches(key, SETTINGS, 1)
+        raise refusal("no_such_setting", name=name[:40], near=near, names=list(SETTINGS))
+    setting = SETTINGS[key]
+    if isinstance(given, str):
+        parts = given.split("|" if "|" in given else ",") if given.strip() else setting.choices
+        given = [value for part in parts for value in _spelled_out(part.strip())]
+    values = tuple(dict.fromkeys(map(setting.read, given)))
+    if not 2 <= len(values) <= MOST_VALUES:
+        raise refusal("value_range", option=key, most=MOST_VALUES)
+    return Variation(key, values)
+
+
+def _spelled_out(part: str) -> list[str]:
+    try:
+        ends = [read_number(each) for each in part.split(":")]
+    except REJECTIONS:
+        return [part]
+    if len(ends) not in (2, 3):
+        return [part]
+    start, stop, step = (*ends, 1.0)[:3]
+    return list(map(in_full, stepped(start, stop, step, MOST_VALUES))) if step > 0 else [part]
+
+
+def _variation(given: Any) -> Variation:
+    if isinstance(given, Mapping):
+        ((name, values),) = given.items()
+        return variation_of(str(name), values)
+    name, _, values = str(given).partition("=")
+    return variation_of(name, values)
+
+
+VARY = Option(
+    "Vary",
+    "A setting and its values: seed=1:5, speed=0.1:0.5:0.1 or activation=tanh,step.",
+    "one setting and its values, such as seed=1:5",
+    _variation,
+    placeholder="NAME=VALUES",
+    name="vary",
+)

@@ -1,0 +1,74 @@
+"""Where inputs are pixels: the rows and the weights as pictures, and accuracy against noise."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..base.arrays import Indices
+from ..model.matched import MatchedTable
+from ..model.perceptron import Perceptron, answer_of
+from ..table.pixels import Canvas
+from ..table.table import Column, Columns
+from ..table.variable import label_text
+from .figure import Axis, Figure, Gallery, Picture, Series
+
+MOST_PICTURES = 48
+
+
+def rows_title(name: str) -> str:
+    """From the name of their set."""
+    return {"train": "Training rows", "test": "Test rows"}.get(name, "Rows")
+
+
+def rows_gallery(
+    canvas: Canvas, pixels: Columns, target: Column | None, rows: Indices, title: str
+) -> Gallery:
+    """The first of these rows, each named by its target."""
+    some = rows[:MOST_PICTURES]
+    values = np.column_stack([column.take(some) for column in pixels.values()])
+    levels = np.clip((values - canvas.paper) / (canvas.ink - canvas.paper), 0, 1)
+    labels = target.cells(some) if target else [None] * len(some)
+    pictures = (
+        Picture("" if label is None else label_text(label), row.reshape(-1, canvas.width))
+        for label, row in zip(labels, levels, strict=True)
+    )
+    return Gallery(title, tuple(pictures))
+
+
+def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title: str) -> Gallery:
+    """A wrong answer follows the target, after an arrow."""
+    target, some = matched.model.targets.variables[0], rows[:MOST_PICTURES]
+    plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), some, title)
+    answers = matched.answers(some)[:, 0]
+    truths = matched.truths(some)[:, 0] if matched.targets else np.full(len(some), np.nan)
+    pictures = []
+    for picture, truth, value in zip(plain.pictures, truths, answers, strict=True):
+        answer = answer_of(target, value) if target.labels and truth != value else None
+        ending = "" if answer is None else f"→{label_text(answer)}"
+        pictures.append(Picture(picture.label + ending, picture.pixels))
+    return Gallery(title, tuple(pictures))
+
+
+def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Gallery:
+    """All on one scale."""
+    units = [model.inputs.units_by_column[each.name][0] for each in model.inputs.variables]
+    weights = model.weights[:, 1:][:, units]
+    levels = weights / (np.abs(weights).max() or 1.0)
+    prefix = f"{model.targets.variables[0].name}=" * (len(model.targets.variables) == 1)
+    pictures = [
+        Picture(name.removeprefix(prefix), row.reshape(-1, canvas.width))
+        for name, row in zip(model.targets.names, levels, strict=True)
+    ]
+    return Gallery("Weights", tuple(pictures[first:][:MOST_PICTURES]), signed=True)
+
+
+def noise_figure(accuracies: Mapping[float, float], rows: str) -> Figure:
+    shares, right = 100 * np.array(list(accuracies.items())).T
+    return Figure(
+        Axis("% of pixels flipped"),
+        Axis("% right", limits=(0, 100)),
+        (
+            Series("", shares, right, "fine", "cyan", "line"),
+            Series(rows.lower(), shares, right, "dot", "cyan"),
+        ),
+    )

@@ -1,0 +1,31 @@
+"""A series against time: its values, the model's answers one step ahead, and a forecast."""
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..model.matched import MatchedTable
+from ..table.split import Split
+from .figure import Axis, Figure, Guide, Series
+
+MOST_SHOWN_ROWS = 400
+
+
+def series_figure(
+    matched: MatchedTable, split: Split | None, target: int, ahead: Floats | None = None
+) -> Figure:
+    """Of a long series it shows the end."""
+    last, name = len(matched.table), matched.model.targets.variables[target].name
+    shown = MOST_SHOWN_ROWS if ahead is None else min(MOST_SHOWN_ROWS, max(60, 3 * len(ahead)))
+    rows = np.arange(max(0, last - shown), last)
+    series = [
+        Series("target", rows + 1, matched.truths(rows)[:, target], "speck", "cyan"),
+        Series("output", rows + 1, matched.answers(rows)[:, target], "fine", "yellow", "line"),
+    ]
+    guides = []
+    if split and len(split.test) and split.test[0] >= rows[0]:
+        guides.append(Guide("test", split.test[0] + 0.5, "dashed", "magenta"))
+    if ahead is not None:
+        times = last + np.arange(1, len(ahead) + 1)
+        series.append(Series("forecast", times, ahead[:, target], "fine", "green", "line"))
+        guides.append(Guide("", last + 0.5, "dashed", "green"))
+    return Figure(Axis("t", whole=True, guides=tuple(guides)), Axis(name), tuple(series))

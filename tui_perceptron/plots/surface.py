@@ -1,0 +1,96 @@
+"""E over two of a neuron's weights, as contours, with the path that training took."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..base.arrays import Floats, thinned
+from ..base.errors import refusal
+from ..base.numbers import brief
+from ..learning.sample import Sample
+from .figure import Axis, Figure, Series
+
+GRID = 41  # points along each axis
+MOST_OUTPUTS = 2_000_000  # over the whole grid; more rows than that allows are thinned
+LEVELS = (0.02, 0.1, 0.25, 0.5, 0.8)  # the share of the picture that lies below each
+FARTHEST = 1_000  # times the start and the goal: the rest of a diverging path is left out
+
+
+def free_weights(sample: Sample) -> list[int]:
+    return list(range(0 if sample.bias else 1, sample.width))
+
+
+def first_axes(sample: Sample) -> tuple[int, int]:
+    if len(free_weights(sample)) < 2:
+        raise refusal("one_weight")
+    return (1, 2) if sample.width > 2 else (0, 1)
+
+
+def surface_figure(
+    sample: Sample, path: Floats, goal: Floats | None, neuron: int, axes: tuple[int, int]
+) -> Figure:
+    """`path` and `goal` are whole layers. The other weights stay as the path's end has them."""
+    known = np.array([path[0], *([] if goal is None else [goal])])
+    near = np.abs(path).max(axis=(1, 2)) <= FARTHEST * (1 + np.abs(known).max())
+    path = path[np.logical_and.accumulate(near)]
+    trail, aims = (it[:, neuron, list(axes)].T for it in (path, known[1:]))
+    across, up = _ranges(np.hstack([trail, aims]))
+    x, y = np.linspace(*across, GRID), np.linspace(*up, GRID)
+    errors = errors_over(sample, path[-1], neuron, axes, x, y)
+    names = ["w0", *(f"w{at} {name}" for at, name in enumerate(sample.inputs.names, 1))]
+    of_neuron = f" of {sample.targets.names[neuron]}" * (len(path[0]) > 1)
+    return Figure(
+        Axis(names[axes[0]] + of_neuron, limits=across),
+        Axis(names[axes[1]], limits=up),
+        (
+            *_contours(x, y, errors),
+            Series("path", trail[0], trail[1], "fine", "yellow", "line"),
+            Series("start", trail[0, :1], trail[1, :1], "dot", "yellow"),
+            Series("solved", aims[0], aims[1], "plus", "green"),
+            Series("now", trail[0, -1:], trail[1, -1:], "diamond", "red"),
+        ),
+    )
+
+
+def errors_over(
+    sample: Sample, weights: Floats, neuron: int, axes: tuple[int, int], x: Floats, y: Floats
+) -> Floats:
+    """The layer's E, with a row for each y."""
+    f, moving = sample.activation, slice(None) if sample.activation.is_joint else [neuron]
+    rows = thinned(sample.train, max(20, MOST_OUTPUTS // (GRID**2 * len(weights[moving]))))
+    inputs, targets = np.hsplit(rows, [sample.width])
+    errors = np.empty((len(y), len(x)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        nets = inputs @ weights.T
+        squares = np.square(targets - f(nets))
+        others = squares.sum() - squares[:, moving].sum()
+        own = np.arange(len(weights))[moving] == neuron
+        along = np.outer(x - weights[neuron, axes[0]], inputs[:, axes[0]])
+        for place, rise in enumerate(y - weights[neuron, axes[1]]):
+            moved = nets[:, moving] + (along + rise * inputs[:, axes[1]])[:, :, None] * own
+            errors[place] = np.square(targets[:, moving] - f(moved)).sum(axis=(1, 2))
+        return np.asarray(np.sqrt(np.maximum(errors + others, 0) / targets.size))
+
+
+def _ranges(points: Floats) -> list[tuple[float, float]]:
+    low, high = points.min(axis=1), points.max(axis=1)
+    room = 0.3 * (float((high - low).max()) or 1.0)
+    return list(zip((low - room).tolist(), (high + room).tolist(), strict=True))
+
+
+def _contours(x: Floats, y: Floats, errors: Floats) -> Iterator[Series]:
+    from contourpy import contour_generator
+
+    finite = errors[np.isfinite(errors)]
+    if not len(finite):
+        return
+    heights = np.unique(finite)
+    levels = np.quantile(finite, LEVELS)
+    if len(heights) <= 2 * len(LEVELS):  # a step makes terraces, and each edge is drawn
+        levels = (heights[1:] + heights[:-1]) / 2
+    levels = np.unique([float(f"{level:.3g}") for level in levels])
+    tracer, label = contour_generator(x, y, errors), f"E {' '.join(brief(it, 3) for it in levels)}"
+    for level in levels:
+        for line in map(np.asarray, tracer.lines(level)):
+            yield Series(label, line[:, 0], line[:, 1], "fine", "blue", "line")
+            label = ""

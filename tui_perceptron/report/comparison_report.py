@@ -1,0 +1,154 @@
+"""A comparison, or any runs, as one document."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..base.numbers import brief
+from ..experiments.comparison import BASES, Comparison
+from ..experiments.history import Run
+from ..model.matched import match_table
+from ..options.settings import SETTINGS
+from ..plots.learning import comparison_figure, runs_figure
+from ..reader.formats import Opened
+from ..table.roles import Roles
+from ..table.split import split_rows
+from .document import Block, Listing, Numbered, Title
+from .grid import grid_of
+from .run_grids import comparison_grid
+from .score_grids import score_grids
+from .sections import answers_figure, corner, data_section, method_section, weights_section
+from .sentences import headline, test_line, validation_line, validation_method
+from .wording import FOR_COMMANDS
+from .words import count, listed, percent
+
+MOST_WEIGHTS = MOST_ANSWERS = 30
+RUNS_ACROSS = 6
+_SPLITTING = {"rows", "holdout", "window", "missing", "without_class", "without_lines"}
+
+
+def comparison_report(
+    comparison: Comparison, opened: Opened, roles: Roles, commands: list[str]
+) -> list[Block]:
+    """All its runs were made on this table. `roles` are those of the best one."""
+    best, varied = best_run(comparison), comparison.varied
+    split = split_rows(opened.table, roles, best.model.settings)
+    by = f", by {listed([SETTINGS[name].label for name in varied], 3)}" * bool(varied)
+    return [
+        Title(f"A single-layer perceptron on {opened.table.name}{by}", level=1),
+        *data_section(
+            opened,
+            roles,
+            best.settings,
+            None if _SPLITTING & {*varied} else split,
+            map(FOR_COMMANDS.words, comparison.shared_notes),
+        ),
+        *method_section(best.model, best.settings, varied),
+        *_runs(comparison, best),
+        *(_best(comparison, best, opened, roles) if comparison.sound else ()),
+        Title("Conclusions"),
+        Numbered(comparison_conclusions(comparison)),
+        Title("To repeat it"),
+        Listing(commands),
+    ]
+
+
+def best_run(comparison: Comparison) -> Run:
+    scores = _scores(comparison)
+    pick = max if comparison.measure == "accuracy" else min
+    return pick(scores, key=scores.__getitem__, default=(comparison.sound or comparison.runs)[0])
+
+
+def comparison_conclusions(comparison: Comparison) -> list[str]:
+    runs, best = comparison.runs, best_run(comparison)
+    problems = map(FOR_COMMANDS.words, best.diagnosis.problems if best.diagnosis else ())
+    if len(runs) == 1:
+        return [f"{headline(best.model, best.validation)}.", *problems]
+    label = dict(zip(runs, comparison.labels, strict=True))
+    parts = [*_on_scores(comparison, label), *_on_epochs(comparison, label)]
+    for outcome, words in (("diverged", "Diverged"), ("stopped", "Stopped")):
+        if names := [label[run] for run in runs if run.model.outcome == outcome]:
+            parts.append(f"{words}: {listed(names)}.")
+    return [*parts, *_on_weights(comparison), *(f"With {label[best]}: {it}" for it in problems)]
+
+
+def _scores(comparison: Comparison) -> dict[Run, float]:
+    found = ((run, comparison.score(run, comparison.basis)) for run in comparison.sound)
+    return {run: score for run, score in found if score is not None}
+
+
+def _on_scores(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
+    if not (scores := _scores(comparison)):
+        return
+    measure, best = comparison.measure, best_run(comparison)
+    worst = max(scores, key=lambda run: abs(scores[run] - scores[best]))
+    high, low = (
+        percent(scores[it]) if measure == "accuracy" else brief(scores[it]) for it in (best, worst)
+    )
+    where = f"On {'the ' * (comparison.basis != 'validation')}{BASES[comparison.basis]}"
+    if high == low:
+        yield f"{where} every run has {measure} {high}."
+        return
+    doubt = ""
+    if scored := comparison.scored(best, comparison.basis):
+        spread = scored.spread.accuracy if measure == "accuracy" else None
+        spread = next(iter(scored.spread.rmse.values()), None) if measure == "RMSE" else spread
+        doubt = " That is within one standard error." * (
+            abs(scores[best] - scores[worst]) < (spread or 0)
+        )
+    against = f"against {low} with {label[worst]}"
+    yield f"{where} {label[best]} does best: {measure} {high}, {against}.{doubt}"
+
+
+def _on_epochs(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
+    if not comparison.counts_epochs:
+        return
+    ended = [run for run in comparison.runs if run.model.outcome in ("reached", "settled")]
+    reached = [run for run in ended if run.model.outcome == "reached"]
+    if len(ended := sorted(reached or ended, key=lambda run: run.model.epochs)) > 1:
+        yield (
+            f"{'Reaching Epsilon' if reached else 'Settling'} took from"
+            f" {count(ended[0].model.epochs, 'epoch')} with {label[ended[0]]} to"
+            f" {ended[-1].model.epochs:,} with {label[ended[-1]]}."
+        )
+    if late := [label[run] for run in comparison.runs if run.model.outcome == "epoch-limit"]:
+        yield f"Ran out of epochs: {listed(late)}."
+
+
+def _on_weights(comparison: Comparison) -> Iterator[str]:
+    models = [run.model for run in comparison.sound]
+    frames = [(it.activation, it.inputs, it.targets) for it in models]
+    if len(models) > 1 and all(frame == frames[0] for frame in frames):
+        gap = float(np.ptp([model.weights for model in models], axis=0).max())
+        yield f"The final weights differ by at most {brief(gap, 2)}."
+
+
+def _runs(comparison: Comparison, best: Run) -> Iterator[Block]:
+    yield Title("The runs" if len(comparison.runs) > 1 else "The run")
+    whole = comparison_grid(comparison, MOST_WEIGHTS, MOST_ANSWERS)
+    rows = list(whole)
+    for first in range(1, len(whole.headers), RUNS_ACROSS):
+        headers, *part = ([it[0], *it[first:][:RUNS_ACROSS]] for it in (whole.headers, *rows))
+        yield grid_of(list(map(str, headers)), part)
+    if whole.length < comparison_grid(comparison).length:
+        yield f"Shown: up to {MOST_WEIGHTS} weights and the answers to {MOST_ANSWERS} rows."
+    if len(comparison.runs) > 1:
+        yield from [comparison_figure(comparison, by_epochs=True)] * comparison.counts_epochs
+        yield comparison_figure(comparison, by_epochs=False)
+    yield runs_figure(comparison.runs, best)
+
+
+def _best(comparison: Comparison, best: Run, opened: Opened, roles: Roles) -> Iterator[Block]:
+    label = comparison.labels[comparison.runs.index(best)]
+    title = f"The best run: {label}" if len(comparison.runs) > 1 else "The weights"
+    yield from weights_section(best.model, title)
+    if scored := comparison.tests.get(best.number) or best.test or best.validation:
+        yield (
+            f"{validation_line(scored)}. {validation_method(scored)}"
+            if scored.folds
+            else f"{test_line(scored)}."
+        )
+        for grid in score_grids(scored):
+            yield from corner(grid)
+    split = split_rows(opened.table, roles, best.model.settings)
+    yield answers_figure(match_table(best.model, opened.table), split)

@@ -1,0 +1,44 @@
+"""Reports and plots as files. The ending of the name decides the format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..base.errors import refusal
+from ..base.stamp import PICTURE_MAKER
+from ..plots.figure import Drawing
+from ..storage.atomic import writing, writing_bytes
+from ..storage.replacing import Kind
+from .document import Block
+from .html import as_html
+from .markdown import as_markdown
+
+REPORT_FORMATS = {".md": "markdown", ".html": "html", ".htm": "html", ".markdown": "markdown"}
+PLOT_ENDINGS = (".svg", ".png", ".pdf")
+PLOT = Kind("a saved plot", lambda text: PICTURE_MAKER in text)
+
+
+def report_format(path: Path) -> str:
+    ending = path.suffix.lower()
+    if ending not in (*REPORT_FORMATS, ".txt", ""):
+        raise refusal("wrong_ending", path=path.name, endings=[".html", ".md"])
+    return REPORT_FORMATS.get(ending, "markdown")
+
+
+def write_report(blocks: Sequence[Block], path: Path) -> None:
+    page = as_html(blocks) if report_format(path) == "html" else as_markdown(blocks)
+    with writing(path) as file:
+        file.write(page)
+
+
+def plot_format(path: Path) -> str:
+    if path.suffix.lower() not in PLOT_ENDINGS:
+        raise refusal("wrong_ending", path=path.name, endings=list(PLOT_ENDINGS))
+    return path.suffix.lower()[1:]
+
+
+def write_plots(drawings: Sequence[Drawing], path: Path) -> None:
+    from ..plots.painting import painted
+
+    picture = painted(drawings, plot_format(path))
+    with writing_bytes(path) as file:
+        file.write(picture)

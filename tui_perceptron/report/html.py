@@ -1,0 +1,87 @@
+"""A document as one HTML page that needs no other file, and prints well."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+
+from ..base.text import printable
+from ..plots.figure import Drawing, Figure, Gallery
+from .document import Block, Listing, Numbered, Title
+from .grid import Grid, cell_text
+
+_STYLE = """
+@page { margin: 18mm }
+body { font: 11pt/1.45 Georgia, serif; color: #111; background: #fff; max-width: 48em;
+  margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
+h1, h2, table { font-family: system-ui, sans-serif }
+h1 { font-size: 1.7em }
+h2 { font-size: 1.2em; margin-top: 1.8em; border-bottom: 1px solid #bbb; break-after: avoid }
+table { border-collapse: collapse; margin: 1em 0; font-size: 9pt }
+th, td { padding: .12em .55em; text-align: right; border-bottom: 1px solid #ddd }
+td { overflow-wrap: normal }
+th { border-bottom-color: #555; overflow-wrap: break-word }
+.text { text-align: left }
+.table { overflow-x: auto }
+pre { font-size: 9pt; white-space: pre-wrap; background: #f5f5f5; padding: .6em .8em }
+img { display: block; width: 100%; margin: 1em 0 }
+img, pre, tr { break-inside: avoid }
+@media print { body { max-width: none; margin: 0; padding: 0 } .table { overflow: visible } }
+"""
+
+
+def as_html(blocks: Sequence[Block]) -> str:
+    title = next((block.text for block in blocks if isinstance(block, Title)), "")
+    head = [
+        '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{_escaped(title)}</title>\n<style>{_STYLE}</style>",
+    ]
+    return "\n".join([*head, *map(_rendered, blocks), "</html>\n"])
+
+
+def _rendered(block: Block) -> str:
+    match block:
+        case Title(text, level):
+            return f"<h{level}>{_escaped(text)}</h{level}>"
+        case Listing(lines):
+            return "<pre>" + "\n".join(map(_escaped, lines)) + "</pre>"
+        case Numbered(items):
+            return "<ol>" + "".join(f"<li>{_escaped(item)}</li>" for item in items) + "</ol>"
+        case Grid():
+            return _table(block)
+        case Figure() | Gallery():
+            return _image(block)
+    return f"<p>{_escaped(block)}</p>"
+
+
+def _table(grid: Grid) -> str:
+    rows = list(grid)
+    looks = [
+        ' class="text"' * all(isinstance(row[place], str | None) for row in rows)
+        for place in range(len(grid.headers))
+    ]
+    head, *body = (
+        "".join(
+            f"<{tag}{look}>{escape(cell_text(cell))}</{tag}>"
+            for look, cell in zip(looks, row, strict=True)
+        )
+        for tag, row in [("th", grid.headers), *(("td", row) for row in rows)]
+    )
+    lines = "".join(f"<tr>{line}</tr>\n" for line in body)
+    return f'<div class="table"><table><thead><tr>{head}</tr></thead>\n{lines}</table></div>'
+
+
+def _image(drawing: Drawing) -> str:
+    from ..plots.painting import painted
+
+    about = (
+        drawing.title
+        if isinstance(drawing, Gallery)
+        else f"{drawing.y.name} against {drawing.x.name}"
+    )
+    data = b64encode(painted([drawing], "svg")).decode()
+    return f'<img alt="{_escaped(about)}" src="data:image/svg+xml;base64,{data}">'
+
+
+def _escaped(text: str) -> str:
+    return escape(printable(text))

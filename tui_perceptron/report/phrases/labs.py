@@ -1,0 +1,36 @@
+"""Of series, pictures, comparisons, typed tables and what is handed in."""
+
+LAB_PHRASES = {
+    "long_window": "{--window:named} is {window:,}, which leaves none of the {rows:count row} to"
+    " learn from.",
+    "only_the_past": "With a window only the target's own past is used, and not {columns:list}.",
+    "not_for_series": "Improve added nothing: it does not search a series. Derive an input from"
+    " its past yourself ({--derive}), or try another window.",
+    "no_window": "That takes a model of a series. Train one with {--window:named}.",
+    "no_series": "The model needs the series {series:list}, but {table} has {columns:list 10}.",
+    "short_series": "A forecast starts from the last {window:count value}, but {table} has"
+    " {rows:count row}.",
+    "gap_at_the_end": "A forecast starts from the last {window:count value}, but line {line:,} has"
+    " none that the model can use.",
+    "forecast_runs_off": "From step {step:,} the forecast is far outside the training range. Each"
+    " step builds on the misses of those before it.",
+    "no_such_setting": "There is no setting {name} to vary.{near:? Is it {near:list}?| The"
+    " settings are {names:list 40}.}",
+    "value_range": "To compare, {option:named} needs from 2 to {most} different values, as in 1:5"
+    " or 0.1,0.5.",
+    "value_failed": "With {option:named} {value}: {why}",
+    "on_other_data": "Run {run} was not made on the table as it is now. Train it again.",
+    "last_column": "A table needs a column. Add another before you delete this one.",
+    "too_large_to_edit": "That is {cells:,} cells, and a table that is typed or edited here may"
+    " have {limit:,}. To leave rows out of a larger one, use {--without-lines:named}.",
+    "wrong_answers": "The answers must be {rows} digits, 0 or 1: one for each row, in order.",
+    "saved_as_text": "A table is saved as text, which {path} does not say. End the name in .csv.",
+    "more_than_a_table": "{path} holds more than a plain table, such as a title, totals or other"
+    " sheets, and that would be lost. Choose another name.",
+    "one_weight": "A surface takes two weights, and with no bias this neuron has one.",
+    "wrong_ending": "The ending of {path} must tell the format: {endings:join  or }.",
+    "wrong_grid": "{--grid:named} {grid} has {pixels:count pixel}, but the inputs are"
+    " {numbers:count number}{others:? and {others:count column} of labels}.",
+    "no_pictures": "{classes:?Noise is measured only where every target is classes.|The inputs are"
+    " not known to be pixels. {Give} {--grid}, such as 5x7.}",
+}

@@ -1,0 +1,117 @@
+"""The parts that every report has."""
+
+from collections.abc import Iterable, Iterator
+
+from ..base.numbers import brief
+from ..model.matched import MatchedTable
+from ..model.perceptron import Perceptron
+from ..options.settings import SETTINGS, Settings
+from ..plots.layer import fit_figure, line_figure, telling_inputs
+from ..plots.pictures import answers_gallery, rows_title, weights_gallery
+from ..plots.series import series_figure
+from ..reader.formats import Opened
+from ..table.roles import Roles
+from ..table.split import Split
+from .document import Block, Listing, Title
+from .equation_text import equation_lines
+from .grid import Cell, Grid, grid_of
+from .result_grids import columns_grid, rows_grid, weights_grid
+from .sentences import decay_text, outcome_line, reading_line, update_formula
+from .words import count
+
+MOST_SHOWN_ROWS = 30
+MOST_SHOWN_COLUMNS = 12
+_ALWAYS_LISTED = ("rows", "epochs", "epsilon", "speed", "scale", "order", "init", "seed")
+
+
+def data_section(
+    opened: Opened, roles: Roles, settings: Settings, split: Split | None, notes: Iterable[str]
+) -> Iterator[Block]:
+    """Without a split, the runs differ in theirs."""
+    sets = f": {len(split.train):,} to train on and {len(split.test):,} to test on" if split else ""
+    yield Title("The data")
+    yield f"{count(len(opened.table), 'row')}{sets}. Read as: {reading_line(opened)}."
+    yield from notes
+    yield from corner(columns_grid(opened.table, roles, settings))
+    yield from corner(rows_grid(opened.table, roles))
+
+
+def method_section(model: Perceptron, settings: Settings, varied: list[str]) -> Iterator[Block]:
+    """The formulas of a model, and the settings that are not `varied`."""
+    f = model.activation
+    low, high = model.inputs.limits
+    scalings = {
+        "minmax": f"x = {brief(low)} + {brief(high - low)} * (value - min) / (max - min)",
+        "zscore": "x = (value - mean) / standard deviation",
+    }
+    x0 = "x0 = 1" if settings.bias else "x0 = 0, for no bias,"
+    pace = "once an epoch" if settings.update == "batch" else "row by row"
+    yield Title("The method")
+    yield (
+        f"One layer of {count(len(model.weights), 'neuron')} with"
+        f" {count(model.inputs.width, 'input')} learns {pace} with the Widrow-Hoff rule."
+        " An epoch shows it each training row once."
+        + " Each column is scaled by its training rows." * (settings.scale in scalings)
+        + " The weights that it is heading to are then solved for." * model.exact
+    )
+    formulas = {
+        "scaling": scalings.get(settings.scale, "none"),
+        "net input": "S = w0 + w1*x1 + ... + wN*xN",
+        "output": f"Y = {f.formula}",
+        "update": f"w = w + {update_formula(model)}, with {x0} and T the target",
+        "error": "E = sqrt(mean of (T - Y)^2 over rows and neurons), after each epoch",
+    }
+    if settings.stop_change is not None:
+        formulas["stop"] = f"once an epoch changes E^2 by at most {settings.stop_change:g}"
+    if model.decay:
+        formulas["decay"] = decay_text(model)
+    if settings.balance:
+        formulas["balance"] = "speed is multiplied by rows / (classes * rows of this row's class)"
+    yield Listing([f"{name:<11}{formula}" for name, formula in formulas.items()])
+    texts = {name: it.write(getattr(settings, name)) for name, it in SETTINGS.items()}
+    texts |= {"activation": f.name} | dict.fromkeys(varied, "varied")
+    rows: list[list[Cell]] = [
+        [setting.label, texts[name][:80]]
+        for name, setting in SETTINGS.items()
+        if name in (*_ALWAYS_LISTED, *varied)
+        or (setting.applies_to(f.name) and (setting.used_by or texts[name] != setting.default))
+    ]
+    yield grid_of(["Setting", "Value"], rows)
+
+
+def weights_section(model: Perceptron, title: str = "The weights") -> Iterator[Block]:
+    scaled = " These weights apply to scaled values." * (model.inputs.scale != "none")
+    yield Title(title)
+    yield f"{outcome_line(model)}.{scaled}"
+    if model.canvas:
+        yield weights_gallery(model, model.canvas)
+        return
+    yield from corner(weights_grid(model, by_weight=model.inputs.width > MOST_SHOWN_COLUMNS - 2))
+    yield "In the table's own units:"
+    yield Listing(equation_lines(model, most=50)[:MOST_SHOWN_ROWS])
+
+
+def answers_figure(matched: MatchedTable, split: Split) -> Block:
+    """The one that suits the model."""
+    model = matched.model
+    if model.settings.window:
+        return series_figure(matched, split, 0)
+    if model.canvas:
+        rows, name = (split.test, "test") if len(split.test) else (split.train, "train")
+        return answers_gallery(matched, model.canvas, rows[:27], rows_title(name))
+    if model.targets.only_classes:
+        return line_figure(matched, split.train, telling_inputs(model), 0)
+    return fit_figure(matched, {"train": split.train, "test": split.test}, 0)
+
+
+def corner(grid: Grid, most_rows: int = MOST_SHOWN_ROWS) -> Iterator[Block]:
+    """As much of it as suits a page. Of many columns, the last is kept: it is often the target."""
+    places = range(len(grid.headers))
+    kept = [*places[:-1][: MOST_SHOWN_COLUMNS - 1], places[-1]]
+    rows = [[row[at] for at in kept] for row in grid.rows(0, min(grid.length, most_rows))]
+    yield grid_of([grid.headers[at] for at in kept], rows)
+    if (len(rows), len(kept)) != (grid.length, len(places)):
+        yield (
+            f"Shown: {len(rows)} of {count(grid.length, 'row')}, {len(kept)} of"
+            f" {count(len(places), 'column')}."
+        )

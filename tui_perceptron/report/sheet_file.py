@@ -1,0 +1,56 @@
+"""A sheet as a text file, with each cell as it was typed."""
+
+import csv
+import io
+from pathlib import Path
+
+from ..base.errors import refusal
+from ..base.stop import Stop
+from ..options.reading import NO_SEPARATOR, SPACES
+from ..reader.sheets import holds_only_its_table
+from ..storage.atomic import writing
+from ..storage.replacing import holds_something
+from ..table.cells import is_number
+from ..table.sheet import Sheet
+from .exports import safe_cell
+
+_OTHER_FORMATS = (
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".arff", ".parquet"),
+    *(".gz", ".bz2", ".xz", ".zip"),
+)
+
+
+def require_text_name(path: Path) -> None:
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise refusal("saved_as_text", path=path.name)
+
+
+def require_fit_for_a_sheet(path: Path) -> None:
+    """Refuse a name that promises another format, and a file that holds more than a table."""
+    require_text_name(path)
+    if holds_something(path) and not holds_only_its_table(str(path.absolute()), Stop()):
+        raise refusal("more_than_a_table", path=path.name)
+
+
+def write_sheet(sheet: Sheet, path: Path) -> None:
+    text = sheet_text(sheet)
+    with writing(path, "ascii" if text.isascii() else "utf-8-sig") as file:
+        file.write(text)
+
+
+def sheet_text(sheet: Sheet) -> str:
+    rows = [sheet.names] * sheet.named + [list(row) for row in sheet.rows]
+    if sheet.separator is None:  # text that was inert in its workbook must not become a formula
+        rows = [[cell if is_number(cell) else safe_cell(cell) for cell in row] for row in rows]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator_for(sheet), lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def separator_for(sheet: Sheet) -> str:
+    """Its own, where that can still keep the cells apart."""
+    cells = (cell for column in sheet.columns for cell in (column.name, *column.cells))
+    spaced_badly = sheet.separator == SPACES and not all(it and " " not in it for it in cells)
+    if sheet.separator and sheet.separator != NO_SEPARATOR and not spaced_badly:
+        return sheet.separator
+    return ";" if sheet.columns[0].decimal == "," else ","

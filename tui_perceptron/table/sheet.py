@@ -1,0 +1,152 @@
+"""A table as the text of its cells, to be typed into. Every change gives a new sheet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import count, product
+
+import numpy as np
+
+from ..base.errors import refusal
+from ..base.text import tidy
+from .columns import ColumnMaker, spelled
+from .expectation import Expectation
+from .gathering import require_narrow, with_row_names_marked
+from .table import Column, Table, distinct_names
+
+MOST_SHEET_CELLS = 200_000
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    name: str
+    cells: tuple[str, ...]
+    decimal: str = "."
+    as_labels: bool = False
+    """Whether it is text even if its cells look like numbers."""
+
+    @cached_property
+    def filled(self) -> list[bool]:
+        return [bool(cell.strip()) for cell in self.cells]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: tuple[SheetColumn, ...]
+    named: bool = True
+    separator: str | None = ","
+    """That of the text file that it came from; None if it came from another kind."""
+
+    def __post_init__(self) -> None:
+        require_editable(len(self), len(self.columns))
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        return zip(*(column.cells for column in self.columns), strict=True)
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(any(column.filled) for column in self.columns)
+
+    def line(self, row: int) -> int:
+        """That on which it would be saved."""
+        return row + 1 + self.named
+
+    def table(self, name: str) -> Table:
+        """As its file would be read: blank rows are no data."""
+        filled = np.any([column.filled for column in self.columns], axis=0)
+        rows = np.flatnonzero(filled | (not filled.any()))
+        lines, columns = rows + self.line(0), list[Column]()
+        for column, title in zip(self.columns, distinct_names(self.names), strict=True):
+            read = _read(replace(column, name=title), rows.tobytes(), self.line(0))
+            columns.append(with_row_names_marked(read, column.name, first=not columns))
+        vacant = np.flatnonzero(~filled[: rows[-1]] & filled.any()) + self.line(0)
+        return Table(tuple(columns), name, self.named, lines, vacant_lines=tuple(vacant.tolist()))
+
+    def with_cells(self, row: int, column: int, block: Sequence[Sequence[str]]) -> "Sheet":
+        """With the block's first cell there. The sheet grows to hold it."""
+        height, width = row + len(block), column + max(map(len, block))
+        require_editable(max(height, len(self)), max(width, len(self.columns)))
+        grown = self.with_rows(len(self), height - len(self)) if height > len(self) else self
+        while len(grown.columns) < width:
+            grown = grown.with_column(len(grown.columns))
+        columns = list(grown.columns)
+        for at in range(width - column):
+            cells = columns[column + at].cells
+            new = (line[at].strip() if at < len(line) else "" for line in block)
+            changed = (*cells[:row], *new, *cells[height:])
+            columns[column + at] = replace(columns[column + at], cells=changed)
+        return replace(grown, columns=tuple(columns))
+
+    def with_names(self, column: int, names: Sequence[str]) -> "Sheet":
+        grown = self
+        while len(grown.columns) < column + len(names):
+            grown = grown.with_column(len(grown.columns))
+        given = dict(enumerate(map(tidy, names), column))
+        columns = (replace(it, name=given.get(at, it.name)) for at, it in enumerate(grown.columns))
+        return replace(grown, columns=tuple(columns), named=True)
+
+    def with_rows(self, row: int, rows: int = 1) -> "Sheet":
+        """With blank ones put in before this one."""
+        return self._spliced(row, row, ("",) * rows)
+
+    def without_row(self, row: int) -> "Sheet":
+        return self._spliced(row, row + 1, ("",) * (len(self) == 1))
+
+    def with_column(self, column: int) -> "Sheet":
+        """With a blank one put in before this one."""
+        taken = set(self.names)
+        name = next(name for name in (f"x{number}" for number in count(1)) if name not in taken)
+        blank = SheetColumn(name, ("",) * len(self), self.columns[0].decimal)
+        return replace(self, columns=(*self.columns[:column], blank, *self.columns[column:]))
+
+    def without_column(self, column: int) -> "Sheet":
+        if len(self.columns) == 1:
+            raise refusal("last_column")
+        return replace(self, columns=self.columns[:column] + self.columns[column + 1 :])
+
+    def _spliced(self, start: int, stop: int, new: tuple[str, ...]) -> "Sheet":
+        columns = (
+            replace(it, cells=it.cells[:start] + new + it.cells[stop:]) for it in self.columns
+        )
+        return replace(self, columns=tuple(columns))
+
+
+def require_editable(rows: int, columns: int) -> None:
+    require_narrow(columns, "The table")
+    if rows * columns > MOST_SHEET_CELLS:
+        raise refusal("too_large_to_edit", cells=rows * columns, limit=MOST_SHEET_CELLS)
+
+
+def blank_sheet(inputs: int, rows: int = 4) -> Sheet:
+    return Sheet(tuple(SheetColumn(name, ("",) * rows) for name in _usual_names(inputs)))
+
+
+def truth_sheet(inputs: int, bipolar: bool, answers: str = "") -> Sheet:
+    """`answers` has a 0 or a 1 for each row. Without them the target is left blank."""
+    if answers and (len(answers) != 2**inputs or set(answers) - {"0", "1"}):
+        raise refusal("wrong_answers", rows=2**inputs)
+    levels = ("-1" if bipolar else "0", "1")
+    target = tuple(levels[int(each)] for each in answers) or ("",) * 2**inputs
+    columns = (*zip(*product(levels, repeat=inputs), strict=True), target)
+    return Sheet(tuple(map(SheetColumn, _usual_names(inputs), columns)))
+
+
+def _usual_names(inputs: int) -> list[str]:
+    return [*(f"x{number}" for number in range(1, inputs + 1)), "y"]
+
+
+@lru_cache(maxsize=256)  # a change to one cell leaves the other columns as they were
+def _read(column: SheetColumn, row_bytes: bytes, first_line: int) -> Column:
+    rows, places = np.frombuffer(row_bytes, dtype=np.int64), dict[str, int]()
+    codes = np.array([places.setdefault(cell, len(places)) for cell in column.cells])[rows]
+    maker = ColumnMaker(rows + first_line, column.decimal, False, Expectation())
+    labels = frozenset[str]() if column.as_labels else None
+    return maker.column(column.name, [spelled(codes, list(places))], labels)

@@ -1,0 +1,66 @@
+"""A table that is being typed or edited, with its way back."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from ..options.line_ranges import ranges_in
+from ..options.reading import Reading
+from ..reader.formats import Opened
+from ..reader.source import source_name
+from ..storage.edits_file import Edits
+from ..table.roles import Roles
+from ..table.sheet import Sheet
+from .intents import Cursor
+
+MOST_UNDOS = 200
+TYPED = "typed here, and not saved"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that one undo brings back."""
+
+    sheet: Sheet
+    roles: Roles
+    rows_out: frozenset[int]
+    cursor: Cursor
+
+
+@dataclass(eq=False)
+class Editor:
+    sheet: Sheet
+    base: str
+    """As in `Edits`."""
+    on_disk: tuple[Sheet, Opened] | None = None
+    """The file as it was read, if it has been in this start of the app."""
+    earlier: deque[Moment] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
+    later: list[Moment] = field(default_factory=list)
+    cursor: tuple[object, Cursor] = (None, (0, 0))
+    """Where a flow last put it, with a token that is new each time."""
+
+    @property
+    def edits(self) -> Edits | None:
+        is_saved = self.on_disk and self.on_disk[0] == self.sheet
+        return None if is_saved else Edits(self.sheet, self.base)
+
+    @property
+    def lines(self) -> list[int]:
+        """Of each row: in the file until there is an edit, and then in what would be saved."""
+        if self.on_disk and self.edits is None:
+            return list(self.on_disk[1].table.with_vacant_rows().all_lines.tolist())
+        return list(range(self.sheet.line(0), self.sheet.line(len(self.sheet))))
+
+    def opened(self, source: str, asked: Reading) -> Opened:
+        if self.on_disk and self.edits is None:
+            return self.on_disk[1]
+        return Opened(source, self.sheet.table(source_name(source)), asked, Reading(), TYPED)
+
+    def rows_among(self, lines: str) -> frozenset[int]:
+        """From the setting Without lines."""
+        if not (ranges := ranges_in(lines)):
+            return frozenset()
+        pairs = enumerate(self.lines)
+        return frozenset(row for row, line in pairs if any(a <= line <= b for a, b in ranges))
+
+    def move_to(self, cursor: Cursor) -> None:
+        self.cursor = object(), cursor

@@ -1,0 +1,89 @@
+"""From a column to its forecast."""
+
+from functools import partial
+
+from ...base.errors import InputError
+from ...base.stop import Stop
+from ...model.forecast import Forecast, forecast_of
+from ...options.counts import STEPS_AHEAD, USUAL_STEPS_AHEAD
+from ...options.settings import SETTINGS
+from ...report.sentences import score_text
+from ...report.words import count
+from ...table.roles import Role, Roles
+from ...table.unusable import set_aside
+from ..context import FlowContext
+from ..jobs import Job, Report
+from ..screens.dialogs import Choose, Prompt
+from ..voice import FOR_APP
+from .training import start
+
+USUAL_WINDOW = 4
+
+
+def forecast(context: FlowContext) -> None:
+    """It asks for whatever is lacking, and trains if it has to."""
+    context.require_idle()
+    state = context.state
+    if state.model and state.model.settings.window and not state.outdated:
+        _ask_steps(context)
+    elif state.settings.window:
+        start(context, then=lambda _: _ask_steps(context))
+    else:
+        _ask_column(context)
+
+
+def _ask_column(context: FlowContext) -> None:
+    table, roles = context.require_table().table, context.state.roles
+    usable = sorted(set(range(len(table.columns))) - set_aside(table).keys() | {*roles.targets})
+    usable.sort(key=lambda index: (table.columns[index].is_text, index not in roles.targets))
+    if not usable:
+        raise InputError("No column of this table can be forecast.")
+    if len(usable) == 1:
+        _ask_window(context, usable[0])
+    else:
+        columns = Choose("Forecast which column?", {table.names[at]: at for at in usable})
+        context.view.ask(columns, partial(_ask_window, context))
+
+
+def _ask_window(context: FlowContext, index: int) -> None:
+    table, state = context.require_table().table, context.state
+
+    def chosen(window: int) -> None:
+        column = table.columns[index]
+        of_column: list[Role] = ["ignored"] * len(table.columns)
+        of_column[index] = "target"
+        are_classes = column.is_text or column.has_two_values
+        state.roles = Roles(tuple(of_column), frozenset([index] * are_classes))
+        plain = {"window": window, "derive": (), "without_class": ()}
+        state.settings = state.settings.unimproved().changed(plain)
+        forecast(context)
+
+    title = f"Learn {table.names[index]} from how many of its last values?"
+    offered = str(max(1, min(USUAL_WINDOW, len(table) // 3)))
+    context.view.ask(Prompt(title, offered, SETTINGS["window"].read), chosen)
+
+
+def _ask_steps(context: FlowContext) -> None:
+    state = context.state
+    if (outputs := state.outputs) is None:
+        raise InputError("Press F7 to choose the series that this model is to continue.")
+
+    def done(found: Forecast) -> None:
+        state.latest_forecast, scored = found, state.run.validation if state.run else None
+        notes = list(map(FOR_APP.words, found.notes))
+        score = f"One step ahead: {score_text(scored)}. " if scored else ""
+        detail = notes[0] if notes else f"{score}Later steps build on earlier ones, and miss more."
+        line = f"Forecast {count(len(found.answers), 'step')} ahead"
+        context.say(line, detail, "warning" if notes or (scored and scored.unlearnt) else "plain")
+        context.view.reveal("series")
+        context.view.reveal("forecast", focus=True)
+
+    def chosen(steps: int) -> None:
+        def work(stop: Stop, _: Report) -> Forecast:
+            return forecast_of(outputs.matched, steps, stop)
+
+        context.begin(Job("Forecasting", work, done))
+
+    context.view.ask(
+        Prompt("How many steps ahead?", str(USUAL_STEPS_AHEAD), STEPS_AHEAD.read), chosen
+    )

@@ -1,0 +1,217 @@
+"""Changes to the table that is being edited: its cells, names, rows and columns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ...base.errors import InputError
+from ...options.column_choice import ColumnChoice
+from ...options.line_ranges import ranges_text
+from ...reader.sheets import pasted_cells
+from ...report.sentences import shape_line
+from ...report.words import count
+from ...table.cells import is_number
+from ...table.classes import is_class
+from ...table.roles import Role, Roles, choose_roles
+from ...table.sheet import Sheet, SheetColumn
+from ...table.split import first_fault
+from ..context import FlowContext
+from ..editor import Editor, Moment
+from ..intents import Cursor
+from ..screens.dialogs import Menu
+from ..voice import FOR_APP
+from .editing import cycle_role
+from .sheet_files import save_table
+
+
+def type_cell(context: FlowContext, at: Cursor, text: str, goes_on: bool) -> None:
+    sheet, (row, column) = _editor(context).sheet, at
+    typed = sheet.with_names(column, [text]) if row < 0 else sheet.with_cells(*at, [[text]])
+    _change(context, at, typed, goes_on=goes_on)
+
+
+def paste(context: FlowContext, at: Cursor, text: str) -> None:
+    sheet, (row, column), block = _editor(context).sheet, at, pasted_cells(text)
+    if not block:
+        return
+    numbers = [any(map(is_number, line)) for line in block[:2]]
+    takes_over = sheet.is_blank and row <= 0 and not column and len(block[0]) > 1
+    has_names = row < 0 or (sheet.is_blank and not row and numbers == [False, True])
+    if takes_over:
+        blank = tuple(SheetColumn(f"x{at}", ("",)) for at in range(1, len(block[0])))
+        sheet = replace(sheet, columns=(*blank, SheetColumn("y", ("",))))
+    if has_names:
+        sheet, block = sheet.with_names(column, block[0]), block[1:]
+    sheet = sheet.with_cells(max(row, 0), column, block) if block else sheet
+    roles = choose_roles(sheet.table(""), ColumnChoice()) if takes_over else None
+    done = f"Pasted {count(len(block), 'row')}{' and their names' * has_names}"
+    _change(context, at, sheet, done, roles=roles)
+
+
+def change_sheet(context: FlowContext, at: Cursor, how: str) -> None:
+    if how != "menu":
+        (_undo if how == "undo" else _add_row)(context, at)
+        return
+    entries: dict[str, tuple[str, str, Callable[[FlowContext, Cursor], None]]] = {
+        "r": ("Add a row", "above this one; Insert too", _add_row),
+        "c": ("Add a column", "as an input", _add_column),
+        "d": ("Delete this row", "", _delete_row),
+        "x": ("Delete this column", "", _delete_column),
+        "l": ("Leave this row out", "of training, or take it back", _leave_row_out),
+        "k": ("Leave its class out", "or take it back", _leave_class_out),
+        "t": ("Change the role", "input, target or ignored", lambda it, at: cycle_role(it, at[1])),
+        "u": ("Undo", "Ctrl+Z too", _undo),
+        "o": ("Redo", "", partial(_undo, back=False)),
+        "s": ("Save the table", "F2 too", lambda it, _: save_table(it)),
+    }
+    context.view.ask(Menu("The table", entries), lambda flow: flow(context, at))
+
+
+def _add_row(context: FlowContext, at: Cursor) -> None:
+    editor, row = _editor(context), max(at[0], 0)
+    sheet = editor.sheet.with_rows(row)
+    _change(context, at, sheet, "Added a row", new_row=lambda old: old + (old >= row))
+    editor.move_to((row, at[1]))
+
+
+def _delete_row(context: FlowContext, at: Cursor) -> None:
+    row = _require_row(context, at)
+    sheet = _editor(context).sheet.without_row(row)
+    _change(
+        context,
+        at,
+        sheet,
+        "Deleted a row",
+        new_row=lambda it: None if it == row else it - (it > row),
+    )
+
+
+def _add_column(context: FlowContext, at: Cursor) -> None:
+    editor, roles = _editor(context), context.state.roles
+    column = at[1] + (roles.of_column[at[1]] != "target")  # so that a last target stays last
+    places: list[int | None] = list(range(len(roles.of_column)))
+    places.insert(column, None)
+    _change(context, at, editor.sheet.with_column(column), "Added a column", places=places)
+    editor.move_to((at[0], column))
+
+
+def _delete_column(context: FlowContext, at: Cursor) -> None:
+    sheet = _editor(context).sheet
+    places = [place for place in range(len(sheet.columns)) if place != at[1]]
+    _change(
+        context, at, sheet.without_column(at[1]), f"Deleted {sheet.names[at[1]]}", places=places
+    )
+
+
+def _leave_row_out(context: FlowContext, at: Cursor) -> None:
+    row, now = _require_row(context, at), _moment(context, at)
+    _editor(context).earlier.append(now)
+    _bring_about(context, replace(now, rows_out=now.rows_out ^ {row}))
+    _announce(context, "Took the row back" if row in now.rows_out else "Left the row out")
+
+
+def _leave_class_out(context: FlowContext, at: Cursor) -> None:
+    state, row = context.state, _require_row(context, at)
+    targets = sorted(state.roles.classes, key=lambda place: place != at[1])
+    if not (label := _editor(context).sheet.columns[targets[0]].cells[row] if targets else ""):
+        raise InputError("This row has no class. L leaves out the row alone.")
+    labels = state.settings.without_class
+    others = [each for each in labels if each != label]
+    state.settings = state.settings.changed(
+        {"without_class": others + [label] * (label not in labels)}
+    )
+    done = f"Took class {label} back" if label in labels else f"Left class {label} out"
+    context.say(done, "It is in the form, as Without class. F5 trains.")
+
+
+def _undo(context: FlowContext, at: Cursor, back: bool = True) -> None:
+    editor = _editor(context)
+    taken, given = (editor.earlier, editor.later) if back else (editor.later, editor.earlier)
+    if not taken:
+        raise InputError(f"There is nothing to {'undo' if back else 'redo'}.")
+    moment = taken.pop()
+    given.append(_moment(context, moment.cursor))
+    _bring_about(context, moment)
+    editor.move_to(moment.cursor)
+    _announce(context, "Undone" if back else "Redone")
+
+
+def _change(
+    context: FlowContext,
+    at: Cursor,
+    sheet: Sheet,
+    done: str = "",
+    *,
+    goes_on: bool = False,
+    roles: Roles | None = None,
+    places: Sequence[int | None] | None = None,
+    new_row: Callable[[int], int | None] = lambda old: old,
+) -> None:
+    """`places` tells where each column was before, and `new_row` where a row has gone."""
+    editor, before = _editor(context), _moment(context, at)
+    if sheet == before.sheet:
+        return
+    if not goes_on or not editor.earlier:
+        editor.earlier.append(before)
+    editor.later.clear()
+    if places is None:
+        places = [
+            at if at < len(before.sheet.columns) else None for at in range(len(sheet.columns))
+        ]
+    rows_out = frozenset(row for row in map(new_row, before.rows_out) if row is not None)
+    _bring_about(context, Moment(sheet, roles or _carried(context, sheet, places), rows_out, at))
+    _announce(context, done)
+
+
+def _carried(context: FlowContext, sheet: Sheet, places: Sequence[int | None]) -> Roles:
+    """Each column keeps its role. Whether it is classes follows its cells, unless the user said."""
+    old_table, old, table = context.require_table().table, context.state.roles, sheet.table("")
+    of_column: list[Role] = ["input" if at is None else old.of_column[at] for at in places]
+    if old.targets and "target" not in of_column:
+        of_column[-1] = "target"
+
+    def holds_classes(index: int, at: int | None) -> bool:
+        if at in old.targets and (at in old.classes) != is_class(old_table, at):
+            return at in old.classes or table.columns[index].is_text
+        return is_class(table, index)
+
+    targets = (index for index, role in enumerate(of_column) if role == "target")
+    return Roles(tuple(of_column), frozenset(it for it in targets if holds_classes(it, places[it])))
+
+
+def _moment(context: FlowContext, at: Cursor) -> Moment:
+    editor, state = _editor(context), context.state
+    return Moment(editor.sheet, state.roles, editor.rows_among(state.settings.without_lines), at)
+
+
+def _bring_about(context: FlowContext, moment: Moment) -> None:
+    editor, state, before = _editor(context), context.state, context.require_table()
+    editor.sheet = moment.sheet
+    state.opened, state.roles = editor.opened(before.source, before.asked), moment.roles
+    lines, table = editor.lines if moment.rows_out else [], state.opened.table
+    out = {lines[row] for row in moment.rows_out} & {*table.all_lines.tolist()} if lines else ()
+    rows = state.settings.rows and min(state.settings.rows, len(table))
+    state.settings = replace(state.settings, without_lines=ranges_text(out), rows=rows)
+    state.stepped = None
+
+
+def _announce(context: FlowContext, done: str) -> None:
+    state, table = context.state, context.require_table().table
+    line = f"{done or 'Now'}{':' * bool(done)} {shape_line(table, state.roles, state.settings)}"
+    if fault := first_fault(table, state.roles, state.settings):
+        context.say(line, FOR_APP.words(fault), "warning")
+    else:
+        context.say(line, "F5 trains." + " F2 saves the table." * bool(state.edits))
+
+
+def _require_row(context: FlowContext, at: Cursor) -> int:
+    if not 0 <= at[0] < len(_editor(context).sheet):
+        raise InputError("Put the cursor on a row first.")
+    return at[0]
+
+
+def _editor(context: FlowContext) -> Editor:
+    context.require_idle()
+    if context.state.editor is None:
+        raise InputError("Press F12, then E, to edit the table.")
+    return context.state.editor

@@ -1,0 +1,160 @@
+"""A table to type in: a new one or the one that is open, and its saving."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ...base.errors import InputError
+from ...base.stop import Stop
+from ...experiments.history import Setup
+from ...options.counts import NEW_INPUTS
+from ...options.examples import UNTITLED, find_example
+from ...options.reading import Reading
+from ...reader.formats import Opened, open_table
+from ...reader.sheets import sheet_of
+from ...reader.source import source_path, source_stem
+from ...report.command_line import command_line
+from ...report.sheet_file import require_fit_for_a_sheet, separator_for, write_sheet
+from ...storage.atomic import unused_path
+from ...storage.state_folder import has_edits
+from ...table.roles import Role, Roles, carry_over
+from ...table.sheet import Sheet, blank_sheet, truth_sheet
+from ...table.table import Table
+from ..context import FlowContext
+from ..editor import Editor
+from ..jobs import Job
+from ..launch import Launch
+from ..screens.dialogs import Choose, Menu, Prompt
+from .opening import differs_from, open_source, warm_up_quietly
+from .saving import ask_path
+
+_HOW_TO = "Type in a cell, or paste. Up goes to the names, and / to rows, columns and undo."
+
+
+def new_table(context: FlowContext) -> None:
+    context.require_idle()
+    context.keep_now()
+    kinds: dict[str, tuple[str, str, Callable[[int], Sheet]]] = {
+        "b": ("Blank", "to type or paste into", blank_sheet),
+        "t": ("Truth table", "of 0 and 1", partial(truth_sheet, bipolar=False)),
+        "p": ("Bipolar truth table", "of -1 and 1", partial(truth_sheet, bipolar=True)),
+    }
+
+    def sized(make: Callable[[int], Sheet]) -> None:
+        prompt = Prompt("How many inputs?", "2", NEW_INPUTS.read)
+        context.view.ask(prompt, lambda inputs: _begin_untitled(context, make(inputs)))
+
+    ask = partial(context.view.ask, Menu("New table", kinds), sized)
+    if not has_edits(UNTITLED):
+        ask()
+        return
+    ways = {
+        "Go on with it": partial(open_source, context, Launch(UNTITLED)),
+        "Drop it, and begin another": ask,
+    }
+    context.view.ask(Choose("The last new table is not saved", ways), lambda way: way())
+
+
+def edit_table(context: FlowContext) -> None:
+    opened, state = context.require_table(), context.state
+
+    def show() -> None:
+        context.view.reveal("table", focus=True)
+        context.say(f"Editing {opened.table.name}. The file changes only if you save.", _HOW_TO)
+
+    def done(found: tuple[Sheet, Opened]) -> None:
+        if not _agree(found[1].table, opened.table):
+            raise InputError(f"{opened.table.name} has changed. Press Ctrl+L to read it again.")
+        state.editor = Editor(found[0], opened.table.fingerprint, (found[0], opened))
+        show()
+
+    if state.editor:
+        show()
+    else:
+        context.begin(Job("Reading the cells", lambda stop, _: sheet_of(opened, stop), done))
+
+
+def save_table(context: FlowContext) -> None:
+    context.require_idle()
+    opened, edits = context.require_table(), context.state.edits
+    if edits is None:
+        raise InputError("The table has no edits to save. Outside it, F2 saves the model.")
+    has_file = opened.source != UNTITLED and not find_example(opened.source)
+    offered = opened.source if has_file else ""
+    try:
+        require_fit_for_a_sheet(source_path(offered))
+    except InputError:
+        offered = ""
+    if offered and differs_from(edits.base, opened, Stop()):
+        offered = ""
+    if not offered:
+        stem = "table" if opened.source == UNTITLED else f"{source_stem(opened.source)}-edited"
+        offered = str(unused_path(Path(f"{stem}.csv")))
+    write = partial(_save, context, edits.sheet)
+    ask_path(
+        context, "Save the table as", ".csv", write, require_fit_for_a_sheet, offered, has_file
+    )
+
+
+def _begin_untitled(context: FlowContext, sheet: Sheet) -> None:
+    context.clear()
+    state, inputs = context.state, len(sheet.columns) - 1
+    state.editor = Editor(sheet, base="")
+    state.editor.move_to((0, 0 if sheet.is_blank else inputs))
+    state.opened = state.editor.opened(UNTITLED, Reading())
+    of_column: list[Role] = ["input"] * inputs
+    state.roles = Roles((*of_column, "target"))
+    context.view.reveal("table", focus=True)
+    context.say("A new table. It is kept, but has no file until you save it with F2.", _HOW_TO)
+    warm_up_quietly(context)
+
+
+def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
+    """The work goes on with the file, as it is then read."""
+    state, before = context.state, context.require_table()
+    if sheet.is_blank:
+        raise InputError("The table is blank, so there is nothing to save.")
+    write_sheet(sheet, path)
+    opened = _read_back(source := str(path), sheet, before.table)
+    saved, _ = sheet_of(opened, Stop())
+    state.editor = Editor(saved, opened.table.fingerprint, (saved, opened))
+    state.opened, state.roles = opened, carry_over(state.roles, before.table.names, opened.table)
+    context.keeper.forget_edits(before.source)
+    context.keeper.forget_edits(source)
+    if _agree(opened.table, before.table):
+        _move_runs(context, before.table, opened)
+    context.say(f"Saved the table as {path}", "F5 trains.", "good")
+
+
+def _read_back(source: str, sheet: Sheet, table: Table) -> Opened:
+    """With no reading options, unless the file would be misread without them."""
+    with suppress(InputError):
+        if _agree((opened := open_table(source, Reading(), Stop())).table, table):
+            return opened
+    pairs = zip(sheet.columns, table.names, strict=True)
+    text = tuple(name for column, name in pairs if column.as_labels)
+    exact = Reading(separator_for(sheet), header=sheet.named, skip=0, text=text)
+    return open_table(source, exact, Stop())
+
+
+def _move_runs(context: FlowContext, table: Table, opened: Opened) -> None:
+    """What was found on the typed table holds for its file."""
+    state = context.state
+
+    def moved(setup: Setup) -> Setup:
+        is_its = setup.data == table.fingerprint
+        return replace(setup, data=opened.table.fingerprint) if is_its else setup
+
+    for run in state.runs:
+        if run.setup and run.setup.data == table.fingerprint:
+            command = command_line("train", opened, run.setup.roles, run.setup.settings)
+            state.put_run(replace(run, setup=moved(run.setup), command=command))
+    state.curves = tuple(replace(curve, setup=moved(curve.setup)) for curve in state.curves)
+    state.stepped = None
+
+
+def _agree(one: Table, other: Table) -> bool:
+    cells = ([(it.name, it.cells(slice(None))) for it in table.columns] for table in (one, other))
+    return next(cells) == next(cells)

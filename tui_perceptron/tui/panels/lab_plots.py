@@ -1,0 +1,195 @@
+"""The plots of the labs: a comparison, a series, pictures, noise and the error surface."""
+
+from typing import Literal
+
+import numpy as np
+from textual.binding import Binding
+
+from ...base.arrays import Floats
+from ...base.errors import InputError
+from ...base.stop import Stop
+from ...experiments.noise import accuracy_by_noise
+from ...learning.least_squares import least_squares
+from ...learning.sample import Sample
+from ...operations.running import replay_of
+from ...plots.figure import Figure, Gallery
+from ...plots.learning import comparison_figure
+from ...plots.pictures import (
+    MOST_PICTURES,
+    answers_gallery,
+    noise_figure,
+    rows_gallery,
+    rows_title,
+    weights_gallery,
+)
+from ...plots.series import series_figure
+from ...plots.shading import pictures_in_view
+from ...plots.surface import first_axes, free_weights, surface_figure
+from ...table.roles import columns_by_role
+from ..actions import Action
+from ..intents import StepTaken
+from ..messages import ask_for
+from ..state import Workspace
+from ..terminal import TALL
+from ..voice import FOR_APP
+from .panel import Room, no_model, no_outputs
+from .plots import PlotPanel, shown_rows, turned
+
+QUICKLY_SOLVED_CELLS = 200_000
+
+
+class LargePlotPanel(PlotPanel):
+    """On a short screen it covers the results while it has been asked for."""
+
+    def room(self, state: Workspace) -> Room:
+        return "all" if self.app.size.height < TALL else "usual"
+
+
+class ComparedPanel(LargePlotPanel):
+    BINDINGS = [Binding("n", "next", "epochs or score")]
+
+    def sources(self, state: Workspace) -> object:
+        return state.runs, state.marked, state.answered
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if (comparison := state.comparison) is None:
+            return no_model(state)
+        return comparison_figure(comparison, comparison.counts_epochs != self.place % 2)
+
+
+class SeriesPanel(LargePlotPanel):
+    BINDINGS = [
+        Binding("f", Action.FORECAST.call, "forecast"),
+        Binding("n", "next", "next target"),
+    ]
+
+    def sources(self, state: Workspace) -> object:
+        return super().sources(state), state.forecast
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if (outputs := state.outputs) is None or not outputs.matched.targets:
+            return no_outputs(state)
+        target = self.place % len(outputs.matched.targets)
+        ahead = state.forecast.answers if state.forecast else None
+        return series_figure(outputs.matched, outputs.split, target, ahead)
+
+
+class PicturesPanel(LargePlotPanel):
+    BINDINGS = [
+        Binding("enter", "flip", "rows or weights"),
+        Binding("right,pagedown", "leaf(1)", "later ones"),
+        Binding("left,pageup", "leaf(-1)", "earlier ones", show=False),
+    ]
+
+    _of_weights = False
+    _first = _count = 0
+
+    def sources(self, state: Workspace) -> object:
+        return super().sources(state), state.roles, state.canvas
+
+    def figure(self, state: Workspace) -> Gallery | str:
+        model = state.stepped.model if state.stepped else state.model
+        if self._of_weights or not state.opened:
+            if not (model and model.canvas):
+                return "Press F5 to train, and see the weights.\nEnter goes back to the rows."
+            return weights_gallery(model, model.canvas, self._start(len(model.weights)))
+        outputs = state.outputs
+        if outputs and (canvas := outputs.matched.model.canvas):
+            matched, tested = outputs.matched, outputs.split.test if outputs.split else np.arange(0)
+            rows = tested if len(tested) else np.arange(len(matched.table))
+            first = self._start(len(rows))
+            title = f"{rows_title('test' * bool(len(tested)))} from {first + 1:,} of {len(rows):,}"
+            return answers_gallery(matched, canvas, rows[first:], f"{title}; → a wrong answer")
+        if state.canvas is None:
+            return no_model(state)
+        table = state.opened.table
+        (pixels, targets), first = (
+            columns_by_role(table, state.roles, None),
+            self._start(len(table)),
+        )
+        rows = np.arange(first, min(first + MOST_PICTURES, len(table)))
+        title = f"Rows from {first + 1:,} of {len(table):,}"
+        return rows_gallery(state.canvas, pixels, next(iter(targets.values()), None), rows, title)
+
+    def action_flip(self) -> None:
+        self._of_weights, self._first = not self._of_weights, 0
+        self.redraw()
+
+    def action_leaf(self, by: int) -> None:
+        if isinstance(self.drawing, Gallery):
+            step = min(pictures_in_view(self.drawing, *self.size), MOST_PICTURES)
+            if self._first + by * step < self._count:
+                self._first = max(0, self._first + by * step)
+                self.redraw()
+
+    def _start(self, count: int) -> int:
+        self._first, self._count = self._first if self._first < count else 0, count
+        return self._first
+
+
+class NoisePanel(LargePlotPanel):
+    def figure(self, state: Workspace) -> Figure | str:
+        if isinstance(shown := shown_rows(state), str):
+            return shown
+        matched, sets = shown
+        name, rows = [(name, rows) for name, rows in sets.items() if len(rows)][-1]
+
+        def work(stop: Stop) -> Figure:
+            return noise_figure(accuracy_by_noise(matched, rows, stop), rows_title(name))
+
+        return self.worked_out((matched.model, matched.table), work)
+
+
+class SurfacePanel(LargePlotPanel):
+    BINDINGS = [
+        Binding("space", "step(1, 'row')", "next row"),
+        Binding("b,backspace", "step(-1, 'row')", "back"),
+        Binding("f", "step(1, 'epoch')", "finish epoch"),
+        Binding("right", "turn(0, 1)", "weight across"),
+        Binding("up", "turn(1, 1)", "weight up"),
+        Binding("left", "turn(0, -1)", "previous weight across", show=False),
+        Binding("down", "turn(1, -1)", "previous weight up", show=False),
+        Binding("n", "next", "neuron"),
+    ]
+
+    _axes = (0, 1)
+    _weights: list[int] = []
+
+    def figure(self, state: Workspace) -> Figure | str:
+        if isinstance(found := self._trail(state), str):
+            return found
+        sample, path, goal = found
+        if self._weights != free_weights(sample):
+            try:
+                self._axes = first_axes(sample)
+            except InputError as error:
+                return FOR_APP.explain(error)
+            self._weights = free_weights(sample)
+        return surface_figure(sample, path, goal, self.place % sample.targets.width, self._axes)
+
+    def action_step(self, direction: int, by: Literal["row", "epoch"]) -> None:
+        ask_for(StepTaken(direction, by), self)
+
+    def action_turn(self, axis: int, by: int) -> None:
+        self._axes = turned(self._axes, axis, by, self._weights)
+        self.redraw()
+
+    def _trail(self, state: Workspace) -> tuple[Sample, Floats, Floats | None] | str:
+        """The rows, the weights along the way, and the solved ones."""
+        if stepped := state.stepped:
+            sample = stepped.stepper.sample
+            quick = sample.train.size < QUICKLY_SOLVED_CELLS and sample.is_plain
+            solved = least_squares(sample, Stop()) if quick else None
+            return sample, stepped.stepper.path_to(stepped.step), solved.weights if solved else None
+        run = state.run
+        if not (run and state.opened and state.is_current(run.setup)):
+            return "Press Space to take a step,\nor F5 to see the whole path."
+        if run.model.outcome == "stopped":
+            return "The path is drawn when a run has come to its end."
+        model, table = run.model, state.opened.table
+
+        def work(stop: Stop) -> tuple[Sample, Floats, Floats | None]:
+            replay = replay_of(run, table, stop)
+            return replay.sample, replay.path(stop), model.weights if model.exact else None
+
+        return self.worked_out(model, work)

@@ -1,0 +1,122 @@
+"""The table's cells, typed into as in a spreadsheet."""
+
+from contextlib import suppress
+from typing import Literal
+
+import numpy as np
+from textual import events
+from textual.binding import Binding
+
+from ...base.errors import InputError
+from ...base.text import printable
+from ...table.omitting import omitted_rows
+from ..actions import Action
+from ..intents import CellsPasted, CellTyped, SheetChanged
+from ..messages import ask_for
+from ..state import Workspace
+from ..widgets.sheet_view import SheetView
+from .panel import Panel, Room
+
+FAR = 10**9
+
+
+class TablePanel(Panel):
+    BINDINGS = [
+        Binding("slash", "change('menu')", "rows, columns, leave out"),
+        Binding("tab", "across(1)", "next cell"),
+        Binding("enter", "next_row", "next row"),
+        Binding("ctrl+z", "change('undo')", "undo"),
+        Binding("f2", Action.SAVE_TABLE.call, "save"),
+        Binding("escape", Action.BACK.call, "to the form"),
+        Binding("insert", "change('add row')", "add a row", show=False),
+        Binding("shift+tab", "across(-1)", "previous cell", show=False),
+        Binding("backspace", "erase", "erase a character", show=False),
+        Binding("delete", "clear", "empty the cell", show=False),
+        Binding("down", "move(1, 0)", "down", show=False),
+        Binding("up", "move(-1, 0)", "up, and to the names", show=False),
+        Binding("right", "move(0, 1)", "right", show=False),
+        Binding("left", "move(0, -1)", "left", show=False),
+        Binding("pagedown", "leaf(1)", "next page", show=False),
+        Binding("pageup", "leaf(-1)", "previous page", show=False),
+        Binding("home", f"move(0, {-FAR})", "first column", show=False),
+        Binding("end", f"move(0, {FAR})", "last column", show=False),
+        Binding("ctrl+home", f"move({-FAR}, 0)", "the names", show=False),
+        Binding("ctrl+end", f"move({FAR}, 0)", "a new last row", show=False),
+    ]
+
+    def __init__(self) -> None:
+        self._view = SheetView()
+        self._followed: object = None
+        self._began: int | None = None  # the column from which Tab set out, for Enter to go back to
+        super().__init__(self._view, focus=self._view)
+
+    def sources(self, state: Workspace) -> object:
+        return state.opened, state.roles, state.settings, state.editor and state.editor.cursor
+
+    def room(self, state: Workspace) -> Room:
+        return "all"
+
+    def draw(self, state: Workspace) -> str | None:
+        if not (state.editor and state.opened):
+            return "Press F12, then E, to edit the table."
+        editor, table, out = state.editor, state.opened.table, set[int]()
+        lines = editor.lines
+        with suppress(InputError):  # Start says what is wrong with those settings
+            omitted = table.all_lines[omitted_rows(table, state.roles, state.settings)]
+            out = set(np.searchsorted(lines, omitted).tolist())
+        self._view.show(editor.sheet, state.roles.of_column, lines, out)
+        if editor.cursor[0] not in (None, self._followed):
+            self._followed = editor.cursor[0]
+            self._view.go_to(*editor.cursor[1])
+        return None
+
+    def on_key(self, event: events.Key) -> None:
+        typed = self._view.typed
+        opens_menu = event.key == "slash" and typed is None
+        if event.is_printable and not (opens_menu or event.key.startswith("alt+")):
+            event.stop()
+            event.prevent_default()
+            self._type((typed or "") + (event.character or ""))
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self._view.typed is not None and not {"\t", "\n", "\r"} & {*event.text}:
+            self._type(self._view.typed + printable(event.text))
+        else:
+            self._view.go_to(*self._view.cursor)
+            ask_for(CellsPasted(self._view.cursor, event.text), self)
+
+    def on_click(self, event: events.Click) -> None:
+        if cell := event.style.meta.get("cell"):
+            self._view.go_to(*cell)
+
+    def action_change(self, how: Literal["menu", "add row", "undo"]) -> None:
+        self.action_move(0, 0)
+        ask_for(SheetChanged(self._view.cursor, how), self)
+
+    def action_move(self, down: int, right: int) -> None:
+        (row, column), self._began = self._view.cursor, None
+        self._view.go_to(row + down, column + right)
+
+    def action_leaf(self, pages: int) -> None:
+        self.action_move(pages * self._view.page, 0)
+
+    def action_across(self, by: int) -> None:
+        (row, column), width = self._view.cursor, len(self._view.sheet.columns)
+        down, beside = divmod(column + by, width)
+        self._began = None if down else column if self._began is None else self._began
+        self._view.go_to(row + down, beside)
+
+    def action_next_row(self) -> None:
+        self.action_move(1, 0 if self._began is None else self._began - self._view.cursor[1])
+
+    def action_erase(self) -> None:
+        self._type(self._view.text_at(*self._view.cursor)[:-1])
+
+    def action_clear(self) -> None:
+        self._type("")
+
+    def _type(self, text: str) -> None:
+        view = self._view
+        ask_for(CellTyped(view.cursor, text, goes_on=view.typed is not None), self)
+        view.typed = text
+        view.refresh()

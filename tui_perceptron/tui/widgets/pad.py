@@ -1,0 +1,101 @@
+"""A picture to draw on, a pixel at a time."""
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+from textual.widget import Widget
+
+from ...plots.shading import shade_of
+
+
+class Pad(Widget, can_focus=True):
+    BINDINGS = [
+        Binding("space", "flip", "flip the pixel"),
+        Binding("f", "pen", "pen down or up"),
+        Binding("x", "wipe", "wipe"),
+        *(
+            Binding(key, f"move({down}, {right})", key, show=False)
+            for key, down, right in (
+                ("up", -1, 0),
+                ("down", 1, 0),
+                ("left", 0, -1),
+                ("right", 0, 1),
+            )
+        ),
+    ]
+
+    class Changed(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.levels = [0.0]
+        """From 0 to 1, row by row."""
+        self._across = 1
+        self._place = self._top = 0
+        self._pen_is_down = False
+
+    def fit(self, width: int, height: int) -> None:
+        if (self._across, len(self.levels)) != (width, width * height):
+            self._across, self._place = width, 0
+            self.put([0.0] * width * height)
+        self.styles.max_height = height
+
+    def put(self, levels: list[float]) -> None:
+        self.levels = levels
+        self.refresh()
+        self.post_message(self.Changed())
+
+    def action_flip(self) -> None:
+        self._ink(float(self.levels[self._place] < 0.5))
+
+    def action_pen(self) -> None:
+        self._pen_is_down = not self._pen_is_down
+        self.action_move(0, 0)
+
+    def action_wipe(self) -> None:
+        self.put([0.0] * len(self.levels))
+
+    def action_move(self, down: int, right: int) -> None:
+        row, column = divmod(self._place, self._across)
+        if (
+            0 <= row + down < len(self.levels) // self._across
+            and 0 <= column + right < self._across
+        ):
+            self._place += down * self._across + right
+        self._ink(1.0 if self._pen_is_down else self.levels[self._place])
+
+    def on_click(self, event: events.Click) -> None:
+        if "pixel" in event.style.meta:
+            self._place = event.style.meta["pixel"]
+            self.action_flip()
+
+    def render(self) -> Text:
+        row, height = self._place // self._across, max(1, self.size.height)
+        self._top = max(
+            0, min(max(self._top, row - height + 1), row, len(self.levels) // self._across - height)
+        )
+        size = 2 if 2 * self._across <= self.size.width else 1
+        starts = range(self._top * self._across, len(self.levels), self._across)[:height]
+        lines = (
+            Text.assemble(*(self._pixel(at + it, size) for it in range(self._across)))
+            for at in starts
+        )
+        return Text("\n", no_wrap=True, overflow="crop").join(lines)
+
+    def _pixel(self, place: int, size: int) -> Text:
+        shade, style = shade_of(self.levels[place])[0], Style.from_meta({"pixel": place})
+        if place == self._place:
+            mark = "<>" if self._pen_is_down else "[]"
+            look = Style(color="yellow", bold=True, reverse=self.levels[place] >= 0.5)
+            return Text(mark[:size], style + look)
+        return (
+            Text(shade * size, style)
+            if shade.strip()
+            else Text("· "[:size], style + Style(dim=True))
+        )
+
+    def _ink(self, level: float) -> None:
+        self.put([*self.levels[: self._place], level, *self.levels[self._place + 1 :]])
