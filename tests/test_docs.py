@@ -14,7 +14,7 @@ from tui_perceptron.tui.actions import ACTIONS, key_name
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md")}
 
 
-@pytest.mark.parametrize("page", ["walkthrough.md", "commands.md"])
+@pytest.mark.parametrize("page", ["labs.md", "commands.md"])
 def test_commands_print_what_is_shown(cli, page):
     examples = re.findall(r"^\$ tui-perceptron (.*)\n((?:[^$`\n].*\n)+)", PAGES[page], re.MULTILINE)
     assert len(examples) == PAGES[page].count("$ ") > 0
@@ -40,7 +40,7 @@ def test_the_settings_table_is_the_programs_own():
 
 def test_the_keys_table_is_the_programs_own():
     for each in ACTIONS:
-        keys = ", ".join(map(key_name, each.keys))
+        keys = ", ".join(map(key_name, each.keys)) or "In Labs"
         assert f"| {keys} | {each.title} | {each.help} |" in PAGES["terminals.md"]
 
 

@@ -45,6 +45,27 @@ def test_the_run_so_far_is_kept(ending):
     assert match_data(run.model, [5.1, 3.5, 1.4, 0.2]).predictions().tolist() == [["setosa"]]
 
 
+def test_a_half_typed_table_outlives_a_hang_up():
+    with Terminal([COMMAND]) as terminal:
+        terminal.wait_for("Opened")
+        for keys, shown in (
+            ("\x1b[24~", "Labs"),
+            ("n", "Blank"),
+            ("b", "How many"),
+            ("\r", "no file"),
+        ):
+            terminal.send(keys)
+            terminal.wait_for(shown)
+        terminal.send("427")
+        terminal.wait_for("427_")
+        terminal.wait_for("F5 trains. F2")
+        terminal.hang_up()
+        terminal.wait_for_exit()
+    with Terminal([COMMAND]) as terminal:
+        terminal.wait_for("427")
+        assert "(untitled)" in terminal.text
+
+
 @pytest.mark.parametrize("earlier, written", [(False, "m.json"), (True, "m-stopped.json")])
 def test_ctrl_c_stops_a_command_and_saves_beside_a_finished_model(cli, earlier, written):
     if earlier:

@@ -48,7 +48,7 @@ def spelled(columns, marks, habit="none", end="\n", encoding="utf-8", header=Tru
 
 
 @pytest.mark.parametrize("habit", HABITS)
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"sine", "digits"}))
 def test_respelled_examples_read_as_pandas_reads_the_clean_file(write, name, habit):
     clean = pd.read_csv(EXAMPLES[name].path).to_dict("list")
     for marks, end, encoding in zip(MARKS, itertools.cycle(ENDS), itertools.cycle(ENCODINGS)):

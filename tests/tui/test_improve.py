@@ -89,7 +89,7 @@ async def test_where_nothing_helps_no_run_is_added():
 
 async def test_the_model_is_saved_and_copied_as_code():
     async with using("xor", settings={"improve": True}) as user:
-        await user.press("f5 ctrl+e end enter enter enter enter")
+        await user.press("f5 ctrl+e end up up up enter enter enter enter")
         code = Path("xor_model.py").read_text()
         assert run_python(code, [{"a": 1, "b": 0}, {"a": 1, "b": 1}]) == [[1], [0]]
         await user.press("alt+j down enter down enter")

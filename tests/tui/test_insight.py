@@ -46,8 +46,8 @@ async def test_runs_come_back_overlay_and_repeat(cli):
         first = user.state.model
         await user.fill("speed", "0.2")
         await user.press("f5 alt+r down space")
-        assert "run 1" in user.text
-        assert "run 2" in user.text
+        assert "speed 0.9" in user.text
+        assert "speed 0.2" in user.text
         await user.press("enter c")
         assert (user.state.model, user.state.settings.speed) == (first, 0.9)
         _, *words = shlex.split(user.app.clipboard)
@@ -75,7 +75,9 @@ async def test_a_model_that_no_longer_matches_the_roles_says_so_until_retrained(
 
 async def test_the_study_is_the_one_that_its_command_writes(cli):
     async with using("article") as user:
-        await user.press("f9 enter")
+        await user.press("f9")
+        await user.type("article-study.md")
+        await user.press("enter")
         assert user.status.startswith("Wrote the study to article-study.md")
     report = Path("article-study.md").read_text()
     _, *words = shlex.split(report.splitlines()[-2])

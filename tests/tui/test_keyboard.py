@@ -8,7 +8,7 @@ from textual.widgets import OptionList
 
 from tests.support.pilot import ENDLESS, using
 from tui_perceptron.report.wording import Voice
-from tui_perceptron.tui.actions import ACTIONS, RESULT_TABS, TABS, Action
+from tui_perceptron.tui.actions import KEYED_ACTIONS, RESULT_TABS, TABS, Action
 from tui_perceptron.tui.app import PerceptronApp
 from tui_perceptron.tui.flows.index import FLOWS
 from tui_perceptron.tui.panels.panel import Panel
@@ -19,7 +19,8 @@ HOSTILE = "rate [/s],\x1b[31mred\x1b]0;x\x07,Масса [b],体重 🙂,[@click=
     for row in range(20)
 )
 KEYS = [
-    *(action.keys[0] for action in ACTIONS),
+    *(action.keys[0] for action in KEYED_ACTIONS),
+    *["f12"] * 3,
     *(f"alt+{tab.letter}" for tab in TABS),
     *["enter", "escape", "f5", "down", "space", "tab"] * 4,
     *[
@@ -33,13 +34,14 @@ KEYS = [
         "ctrl+p",
         "right_square_bracket",
     ],
-    *"0129-.,bcfnuxя",
+    *"0129-.,bcefnpstuxя",
+    "slash",
 ]
 SIZES = [(80, 24), (60, 20), (200, 60), (30, 8), (120, 36), (3, 2)]
 
 
 def test_no_action_hangs_on_a_key_that_terminals_take():
-    for action in ACTIONS:
+    for action in KEYED_ACTIONS:
         assert any(
             not key[1:].isdecimal() and key not in ("ctrl+s", "ctrl+q") for key in action.keys
         )
@@ -68,7 +70,19 @@ async def test_focus_moves_in_reading_order():
 async def test_escape_leaves_every_dialog():
     async with using("and") as user:
         await user.press("f5")
-        for key in ("f1", "f2", "f3", "f7", "f9", "ctrl+e", "alt+g", "alt+n", "alt+x", "ctrl+p"):
+        for key in (
+            "f1",
+            "f2",
+            "f3",
+            "f7",
+            "f9",
+            "f12",
+            "ctrl+e",
+            "alt+g",
+            "alt+n",
+            "alt+x",
+            "ctrl+p",
+        ):
             await user.press(key)
             assert user.app.screen is not user.app.main
             await user.press("escape")

@@ -88,5 +88,7 @@ async def test_runs_are_compared_on_one_scale(write):
         tanh, sigmoid = (run.model for run in user.state.runs)
         assert (tanh.activation.name, sigmoid.activation.name) == ("tanh", "sigmoid")
         assert tanh.error == pytest.approx(2 * sigmoid.error, rel=1e-3)
-        first, second = re.findall(r"[12] +([\d.]+%) +([\d.]+%) +exact +\d+ +(\S+)", user.text)
+        first, second = re.findall(
+            r"[12] +(?:tanh|sigmoid) +([\d.]+%) +([\d.]+%) +exact +\d+ +(\S+)", user.text
+        )
         assert first == second

@@ -15,7 +15,7 @@ from ..options.variation import VARY
 from ..plots.learning import comparison_figure
 from ..reader.source import require_file
 from ..report.command_line import command_line
-from ..report.comparison_report import MOST_ANSWERS, MOST_WEIGHTS, comparison_conclusions
+from ..report.comparison_report import LEFT_OFF, brief_grid, comparison_conclusions
 from ..report.exports import export_csv
 from ..report.result_grids import predictions_grid
 from ..report.run_grids import COMPARISON, ERRORS, comparison_grid, errors_grid
@@ -56,9 +56,10 @@ def run(flags: Flags) -> int:
         "score": lambda: [comparison_figure(comparison, by_epochs=False)],
         **curve_plotters(comparison.runs, replay),
     }
-    console.grid(comparison_grid(comparison, MOST_WEIGHTS, MOST_ANSWERS))
+    console.grid(shown := brief_grid(comparison))
     usual = ["epochs" if comparison.counts_epochs else "score", "error"]
     notes = show_plots(console, flags, plotters, usual, outputs, stop.requested)
+    notes += [LEFT_OFF] * (not console.json and shown.length < comparison_grid(comparison).length)
     grids = {
         "export": lambda: comparison_grid(comparison),
         "export_errors": lambda: errors_grid(

@@ -17,7 +17,7 @@ from ..model.perceptron import Outcome
 from ..options.settings import Settings
 
 PATIENCE = 50  # times the best speed's epochs
-MARGIN = 0.05  # over the least E, that still counts as having got there
+NEAR_ENOUGH = 0.05  # over the least E, that still counts as having got there
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def best_point(points: Sequence[Point], settings: Settings | None = None) -> Poi
     arrived = [point for point in points if point.outcome == "reached"]
     if settings and settings.stop_change is not None and not settings.epsilon:
         errors = {point: point.error or 0.0 for point in points if point.outcome == "settled"}
-        near = (1 + MARGIN) * min(errors.values(), default=0.0)
+        near = (1 + NEAR_ENOUGH) * min(errors.values(), default=0.0)
         arrived = [point for point, error in errors.items() if error <= near]
     return min(arrived, key=lambda point: (point.epochs, point.speed), default=None)
 
@@ -159,5 +159,5 @@ def _reachable_epsilon(sample: Sample, settings: Settings, stop: Stop) -> tuple[
     best = train_to_end(
         sample, replace(settings, linear_speed=False, exact=False), stop
     ).model.error
-    margin = max(MARGIN * best, 0.01 * sample.spread, 1e-9)
+    margin = max(NEAR_ENOUGH * best, 0.01 * sample.spread, 1e-9)
     return round_up(best + margin, 3), best

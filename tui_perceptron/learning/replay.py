@@ -13,7 +13,7 @@ from .curve import Curve
 from .sample import Sample
 from .stepping import ROWS_IN_A_PATH, Stepper
 from .training import Trainer
-from .weights import accuracy
+from .weights import accuracy, initial_weights
 
 MOST_LISTED_EPOCHS = 1_000_000
 MOST_COUNTED_EPOCHS = 10_000  # of more, only some have their mistakes counted
@@ -47,14 +47,13 @@ class Replay:
         return rows
 
     def path(self, stop: Stop) -> Floats:
-        """The weights from the start: after each row of a short run, and else after epochs."""
-        if 0 < (steps := self.epochs * len(self.sample.train)) <= ROWS_IN_A_PATH:
-            stepper = Stepper(self.sample, self.settings)
-            if last := stepper.step_numbered(steps):
-                return stepper.path_to(last)
-        start = Trainer(self.sample, self.settings, stop).lanes.initial_weights
-        later = (weights.copy() for _, weights, _ in self._stations(MOST_PLOTTED_EPOCHS, stop))
-        return np.array([start, *later])
+        """The weights from the start: after each of the first few rows, and then after epochs."""
+        stepper = Stepper(self.sample, self.settings)
+        early = min(self.epochs, ROWS_IN_A_PATH // stepper.rows)
+        steps = (step.after for step in stepper.steps(early * stepper.rows))
+        stations = self._stations(MOST_PLOTTED_EPOCHS, stop)
+        later = (weights.copy() for epoch, weights, _ in stations if epoch > early)
+        return np.array([initial_weights(self.sample, self.settings), *steps, *later])
 
     def _stations(self, most: int, stop: Stop) -> Iterator[tuple[int, Floats, Floats]]:
         """At most so many epochs, each with its weights and the errors since the one before."""

@@ -8,7 +8,7 @@ from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.stop import Stop
-from ..table.series import lag_names
+from ..table.series import lag_names, times_of
 from ..table.table import Column
 from ..table.variable import UNSEEN, label_text
 from .matched import MatchedTable
@@ -69,7 +69,8 @@ def _last_values(matched: MatchedTable, window: int) -> Floats:
     rows = np.arange(len(table) - window, len(table))
     known = matched.truths(rows)
     gaps = np.isnan(known) | ((known == UNSEEN) & [bool(each.labels) for each in targets])
-    lines = [*table.all_lines[rows[gaps.any(axis=1)]], *table.vacant_lines]
-    if late := [int(line) for line in lines if line >= table.line(rows[0])]:
-        raise refusal("gap_at_the_end", window=window, line=max(late))
+    after_vacancies = rows[1:][np.diff(times_of(table)[rows]) > 1]
+    lines = [*table.all_lines[rows[gaps.any(axis=1)]], *table.all_lines[after_vacancies] - 1]
+    if lines:
+        raise refusal("gap_at_the_end", window=window, line=int(max(lines)))
     return known

@@ -25,4 +25,5 @@ class Task:
 
 def task_for(table: Table, request: Request) -> Task:
     settings = table.default_settings.changed(request.changes)
-    return Task(table, choose_roles(table, request.choice, settings.fills), settings)
+    roles = choose_roles(table, request.choice, settings.fills, bool(settings.window))
+    return Task(table, roles, settings)

@@ -85,10 +85,11 @@ def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
     diverged, missed = outcomes == "diverged", (outcomes == "epoch-limit") & by_epochs
     y[diverged] = np.fmax.reduce(y[~diverged], initial=0.0)
     line = np.argsort(x)[~diverged[np.argsort(x)]] if ordered and varied != ["seed"] else []
+    is_one_share = not by_epochs and comparison.measure == "accuracy" and len({*y}) == 1
     name = "epochs" if by_epochs else f"{comparison.measure}, {BASES[comparison.basis]}"
     return Figure(
         across,
-        Axis(name, log=_is_wide(y), whole=by_epochs),
+        Axis(name, log=_is_wide(y), whole=by_epochs, limits=(0, 1) if is_one_share else None),
         (
             Series("", x[line], y[line], "fine", "cyan", "line"),
             Series("", x[~diverged & ~missed], y[~diverged & ~missed], "dot", "cyan"),

@@ -103,8 +103,12 @@ def _paint_figure(figure: Figure, axes: Axes) -> None:
     axes.set_axisbelow(True)
     if named := [(handle, printable(label)[:50]) for label, handle in keys if label]:
         handles, labels = zip(*named[:24], strict=True)
-        across_too = 2 if max(map(len, labels)) > 24 else 4 if max(map(len, labels)) > 12 else 5
-        axes.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=across_too)
+        fit = (
+            len(labels)
+            if sum(len(it) + 9 for it in labels) < 110
+            else 110 // (max(map(len, labels)) + 9)
+        )
+        axes.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=max(1, fit))
 
 
 def _paint_series(series: Series, x: Any, y: Any, axes: Axes) -> Any:

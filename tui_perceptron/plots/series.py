@@ -7,7 +7,7 @@ from ..model.matched import MatchedTable
 from ..table.split import Split
 from .figure import Axis, Figure, Guide, Series
 
-MOST_SHOWN_ROWS = 400
+LONGEST_SHOWN = 400
 
 
 def series_figure(
@@ -15,7 +15,7 @@ def series_figure(
 ) -> Figure:
     """Of a long series it shows the end."""
     last, name = len(matched.table), matched.model.targets.variables[target].name
-    shown = MOST_SHOWN_ROWS if ahead is None else min(MOST_SHOWN_ROWS, max(60, 3 * len(ahead)))
+    shown = LONGEST_SHOWN if ahead is None else min(LONGEST_SHOWN, max(60, 3 * len(ahead)))
     rows = np.arange(max(0, last - shown), last)
     series = [
         Series("target", rows + 1, matched.truths(rows)[:, target], "speck", "cyan"),

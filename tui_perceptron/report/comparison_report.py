@@ -14,7 +14,7 @@ from ..reader.formats import Opened
 from ..table.roles import Roles
 from ..table.split import split_rows
 from .document import Block, Listing, Numbered, Title
-from .grid import grid_of
+from .grid import Grid, grid_of
 from .run_grids import comparison_grid
 from .score_grids import score_grids
 from .sections import answers_figure, corner, data_section, method_section, weights_section
@@ -24,6 +24,10 @@ from .words import count, listed, percent
 
 MOST_WEIGHTS = MOST_ANSWERS = 30
 RUNS_ACROSS = 6
+LEFT_OFF = (
+    f"Layers of over {MOST_WEIGHTS} weights, and answers after the first {MOST_ANSWERS} rows,"
+    " are only in the exported table."
+)
 _SPLITTING = {"rows", "holdout", "window", "missing", "without_class", "without_lines"}
 
 
@@ -43,7 +47,7 @@ def comparison_report(
             None if _SPLITTING & {*varied} else split,
             map(FOR_COMMANDS.words, comparison.shared_notes),
         ),
-        *method_section(best.model, best.settings, varied),
+        *method_section(best.model, best.settings, varied, [it.model for it in comparison.runs]),
         *_runs(comparison, best),
         *(_best(comparison, best, opened, roles) if comparison.sound else ()),
         Title("Conclusions"),
@@ -51,6 +55,12 @@ def comparison_report(
         Title("To repeat it"),
         Listing(commands),
     ]
+
+
+def brief_grid(comparison: Comparison) -> Grid:
+    """As much as suits a page. Some of a large layer's weights would tell nothing."""
+    few = all(run.model.weights.size <= MOST_WEIGHTS for run in comparison.runs)
+    return comparison_grid(comparison, None if few else 0, MOST_ANSWERS)
 
 
 def best_run(comparison: Comparison) -> Run:
@@ -97,7 +107,7 @@ def _on_scores(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
             abs(scores[best] - scores[worst]) < (spread or 0)
         )
     against = f"against {low} with {label[worst]}"
-    yield f"{where} {label[best]} does best: {measure} {high}, {against}.{doubt}"
+    yield f"{where} the best is {label[best]}: {measure} {high}, {against}.{doubt}"
 
 
 def _on_epochs(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
@@ -125,22 +135,23 @@ def _on_weights(comparison: Comparison) -> Iterator[str]:
 
 def _runs(comparison: Comparison, best: Run) -> Iterator[Block]:
     yield Title("The runs" if len(comparison.runs) > 1 else "The run")
-    whole = comparison_grid(comparison, MOST_WEIGHTS, MOST_ANSWERS)
+    whole = brief_grid(comparison)
     rows = list(whole)
     for first in range(1, len(whole.headers), RUNS_ACROSS):
         headers, *part = ([it[0], *it[first:][:RUNS_ACROSS]] for it in (whole.headers, *rows))
         yield grid_of(list(map(str, headers)), part)
     if whole.length < comparison_grid(comparison).length:
-        yield f"Shown: up to {MOST_WEIGHTS} weights and the answers to {MOST_ANSWERS} rows."
+        yield LEFT_OFF
     if len(comparison.runs) > 1:
         yield from [comparison_figure(comparison, by_epochs=True)] * comparison.counts_epochs
-        yield comparison_figure(comparison, by_epochs=False)
+        scores_differ = len({*_scores(comparison).values()}) > 1
+        yield from [comparison_figure(comparison, by_epochs=False)] * scores_differ
     yield runs_figure(comparison.runs, best)
 
 
 def _best(comparison: Comparison, best: Run, opened: Opened, roles: Roles) -> Iterator[Block]:
     label = comparison.labels[comparison.runs.index(best)]
-    title = f"The best run: {label}" if len(comparison.runs) > 1 else "The weights"
+    title = f"The weights with {label}" if len(comparison.runs) > 1 else "The weights"
     yield from weights_section(best.model, title)
     if scored := comparison.tests.get(best.number) or best.test or best.validation:
         yield (

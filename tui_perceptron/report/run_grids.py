@@ -87,7 +87,7 @@ def _summary(comparison: Comparison) -> list[list[Cell]]:
     for basis, name in BASES.items():
         scores = [comparison.score(run, basis) for run in runs]
         if any(score is not None for score in scores):
-            rows.append([f"{measure}, {name}", *scores])
+            rows.append([f"{measure}, {name if basis == 'validation' else basis}", *scores])
     return rows
 
 

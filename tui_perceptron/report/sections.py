@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from ..base.numbers import brief
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..options.settings import SETTINGS, Settings
 from ..plots.layer import fit_figure, line_figure, telling_inputs
-from ..plots.pictures import answers_gallery, rows_title, weights_gallery
+from ..plots.pictures import answers_gallery, rows_gallery, rows_title, weights_gallery
 from ..plots.series import series_figure
 from ..reader.formats import Opened
-from ..table.roles import Roles
+from ..table.pixels import canvas_in
+from ..table.roles import Roles, columns_by_role
 from ..table.split import Split
 from .document import Block, Listing, Title
 from .equation_text import equation_lines
@@ -20,6 +23,7 @@ from .sentences import decay_text, outcome_line, reading_line, update_formula
 from .words import count
 
 MOST_SHOWN_ROWS = 30
+MOST_SHOWN_PICTURES = 27
 MOST_SHOWN_COLUMNS = 12
 _ALWAYS_LISTED = ("rows", "epochs", "epsilon", "speed", "scale", "order", "init", "seed")
 
@@ -28,46 +32,40 @@ def data_section(
     opened: Opened, roles: Roles, settings: Settings, split: Split | None, notes: Iterable[str]
 ) -> Iterator[Block]:
     """Without a split, the runs differ in theirs."""
-    sets = f": {len(split.train):,} to train on and {len(split.test):,} to test on" if split else ""
+    sets = f": {len(split.train):,} to train on" if split else ""
+    sets += f" and {len(split.test):,} to test on" if split and len(split.test) else ""
     yield Title("The data")
     yield f"{count(len(opened.table), 'row')}{sets}. Read as: {reading_line(opened)}."
     yield from notes
+    if not settings.window and (canvas := canvas_in(opened.table, roles, settings.grid)):
+        pixels, targets = columns_by_role(opened.table, roles, None)
+        rows = np.arange(min(len(opened.table), MOST_SHOWN_PICTURES))
+        title = f"The first rows, {canvas.width}x{canvas.height} pixels each"
+        yield rows_gallery(canvas, pixels, next(iter(targets.values())), rows, title)
+        return
     yield from corner(columns_grid(opened.table, roles, settings))
-    yield from corner(rows_grid(opened.table, roles))
+    is_short = len(opened.table) <= 2 * MOST_SHOWN_ROWS
+    yield from corner(rows_grid(opened.table, roles), 2 * MOST_SHOWN_ROWS if is_short else 10)
 
 
-def method_section(model: Perceptron, settings: Settings, varied: list[str]) -> Iterator[Block]:
-    """The formulas of a model, and the settings that are not `varied`."""
+def method_section(
+    model: Perceptron, settings: Settings, varied: list[str], others: Iterable[Perceptron] = ()
+) -> Iterator[Block]:
+    """The formulas of a model, with those in which `others` differ; and the shared settings."""
     f = model.activation
-    low, high = model.inputs.limits
-    scalings = {
-        "minmax": f"x = {brief(low)} + {brief(high - low)} * (value - min) / (max - min)",
-        "zscore": "x = (value - mean) / standard deviation",
-    }
-    x0 = "x0 = 1" if settings.bias else "x0 = 0, for no bias,"
     pace = "once an epoch" if settings.update == "batch" else "row by row"
     yield Title("The method")
     yield (
         f"One layer of {count(len(model.weights), 'neuron')} with"
         f" {count(model.inputs.width, 'input')} learns {pace} with the Widrow-Hoff rule."
         " An epoch shows it each training row once."
-        + " Each column is scaled by its training rows." * (settings.scale in scalings)
+        + " Each column is scaled by its training rows." * (settings.scale != "none")
         + " The weights that it is heading to are then solved for." * model.exact
     )
-    formulas = {
-        "scaling": scalings.get(settings.scale, "none"),
-        "net input": "S = w0 + w1*x1 + ... + wN*xN",
-        "output": f"Y = {f.formula}",
-        "update": f"w = w + {update_formula(model)}, with {x0} and T the target",
-        "error": "E = sqrt(mean of (T - Y)^2 over rows and neurons), after each epoch",
-    }
-    if settings.stop_change is not None:
-        formulas["stop"] = f"once an epoch changes E^2 by at most {settings.stop_change:g}"
-    if model.decay:
-        formulas["decay"] = decay_text(model)
-    if settings.balance:
-        formulas["balance"] = "speed is multiplied by rows / (classes * rows of this row's class)"
-    yield Listing([f"{name:<11}{formula}" for name, formula in formulas.items()])
+    lines = dict.fromkeys(pair for each in (model, *others) for pair in _formulas(each).items())
+    order = [name for name, _ in lines]
+    in_order = sorted(lines, key=lambda pair: order.index(pair[0]))
+    yield Listing([f"{name:<11}{formula}" for name, formula in in_order])
     texts = {name: it.write(getattr(settings, name)) for name, it in SETTINGS.items()}
     texts |= {"activation": f.name} | dict.fromkeys(varied, "varied")
     rows: list[list[Cell]] = [
@@ -77,6 +75,29 @@ def method_section(model: Perceptron, settings: Settings, varied: list[str]) -> 
         or (setting.applies_to(f.name) and (setting.used_by or texts[name] != setting.default))
     ]
     yield grid_of(["Setting", "Value"], rows)
+
+
+def _formulas(model: Perceptron) -> dict[str, str]:
+    settings, (low, high) = model.settings, model.inputs.limits
+    scalings = {
+        "minmax": f"x = {brief(low)} + {brief(high - low)} * (value - min) / (max - min)",
+        "zscore": "x = (value - mean) / standard deviation",
+    }
+    x0 = "x0 = 1" if settings.bias else "x0 = 0, for no bias,"
+    formulas = {
+        "scaling": scalings.get(settings.scale, "none"),
+        "net input": "S = w0 + w1*x1 + ... + wN*xN",
+        "output": f"Y = {model.activation.formula}",
+        "update": f"w = w + {update_formula(model)}, with {x0} and T the target",
+        "error": "E = sqrt(mean of (T - Y)^2 over rows and neurons), after each epoch",
+    }
+    if settings.stop_change is not None:
+        formulas["stop"] = f"once an epoch changes E^2 by at most {settings.stop_change:g}"
+    if model.decay:
+        formulas["decay"] = decay_text(model)
+    if settings.balance:
+        formulas["balance"] = "speed is multiplied by rows / (classes * rows of this row's class)"
+    return formulas
 
 
 def weights_section(model: Perceptron, title: str = "The weights") -> Iterator[Block]:
@@ -98,7 +119,7 @@ def answers_figure(matched: MatchedTable, split: Split) -> Block:
         return series_figure(matched, split, 0)
     if model.canvas:
         rows, name = (split.test, "test") if len(split.test) else (split.train, "train")
-        return answers_gallery(matched, model.canvas, rows[:27], rows_title(name))
+        return answers_gallery(matched, model.canvas, rows[:MOST_SHOWN_PICTURES], rows_title(name))
     if model.targets.only_classes:
         return line_figure(matched, split.train, telling_inputs(model), 0)
     return fit_figure(matched, {"train": split.train, "test": split.test}, 0)

@@ -39,7 +39,9 @@ class Roles:
         return [index for index, its in enumerate(self.of_column) if its == role]
 
 
-def choose_roles(table: Table, choice: ColumnChoice, fills: bool = True) -> Roles:
+def choose_roles(
+    table: Table, choice: ColumnChoice, fills: bool = True, is_series: bool = False
+) -> Roles:
     class_targets = {find_column(table, ref) for ref in choice.class_target}
     targets = {find_column(table, ref) for ref in choice.target} | class_targets
     inputs = {find_column(table, ref) for ref in choice.input}
@@ -50,7 +52,7 @@ def choose_roles(table: Table, choice: ColumnChoice, fills: bool = True) -> Role
     free = [index for index in range(len(table.columns)) if index not in spoken_for]
     if not targets:
         usual = usual_targets(table, free)
-        last = _last(free, choice.neurons or len(usual) or 1, spare=0 if inputs else 1)
+        last = _last(free, choice.neurons or len(usual) or 1, spare=0 if inputs or is_series else 1)
         targets = set(last if choice.neurons else usual)
     elif choice.neurons not in (None, len(targets)):
         raise refusal("neurons_and_target")

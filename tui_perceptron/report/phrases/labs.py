@@ -6,6 +6,8 @@ LAB_PHRASES = {
     "only_the_past": "With a window only the target's own past is used, and not {columns:list}.",
     "not_for_series": "Improve added nothing: it does not search a series. Derive an input from"
     " its past yourself ({--derive}), or try another window.",
+    "newest_first": "By {column}, {table} runs from the newest row to the oldest. Sort it the other"
+    " way round: a series is learnt from the top down.",
     "no_window": "That takes a model of a series. Train one with {--window:named}.",
     "no_series": "The model needs the series {series:list}, but {table} has {columns:list 10}.",
     "short_series": "A forecast starts from the last {window:count value}, but {table} has"

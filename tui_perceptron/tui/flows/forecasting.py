@@ -20,7 +20,7 @@ from .training import start
 USUAL_WINDOW = 4
 
 
-def forecast(context: FlowContext) -> None:
+def start_forecast(context: FlowContext) -> None:
     """It asks for whatever is lacking, and trains if it has to."""
     context.require_idle()
     state = context.state
@@ -56,7 +56,7 @@ def _ask_window(context: FlowContext, index: int) -> None:
         state.roles = Roles(tuple(of_column), frozenset([index] * are_classes))
         plain = {"window": window, "derive": (), "without_class": ()}
         state.settings = state.settings.unimproved().changed(plain)
-        forecast(context)
+        start_forecast(context)
 
     title = f"Learn {table.names[index]} from how many of its last values?"
     offered = str(max(1, min(USUAL_WINDOW, len(table) // 3)))

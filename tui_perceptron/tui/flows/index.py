@@ -64,7 +64,7 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.COMPARE: comparing.choose_setting,
     Action.COMPARE_ON_FILE: comparing.answer_file,
     Action.REPORT: comparing.report_on_runs,
-    Action.FORECAST: forecasting.forecast,
+    Action.FORECAST: forecasting.start_forecast,
     Action.SAVE_PLOT: exporting.save_plot,
 }
 

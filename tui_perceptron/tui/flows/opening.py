@@ -228,7 +228,9 @@ def _announce(context: FlowContext, verb: str, remark: str) -> None:
         notes[1:] = [
             "If it is a series, set Window, and F5 trains. If not, Alt+G sets the separator."
         ]
-    detail = next(filter(None, notes), "F5 trains. Alt+D shows the columns and their roles.")
+    detail = next(
+        filter(None, notes), "F5 trains. Alt+D shows the columns and their roles. F12 has the labs."
+    )
     context.say(f"{verb} {table.name}: {shape_line(table, roles, context.state.settings)}", detail)
     _point_out_fault(context)
 

@@ -202,7 +202,7 @@ class PredictPanel(Panel):
         targets = len(model.targets.variables)
         answers = "   ".join(f"{name} = {cell_text(cell, 6)}" for name, cell in pairs[:targets])
         lines = [plain(answers, "bold green")]
-        if likeliest := sorted(pairs[targets:], key=lambda pair: -float(pair[1] or 0))[:4]:
+        if likeliest := sorted(pairs[targets:], key=lambda pair: -float(pair[1] or 0))[:3]:
             lines.append(plain("  ".join(f"{name} {cell_text(it, 3)}" for name, it in likeliest)))
         if model.targets.has_classes and not model.activation.is_joint:
             outputs = model.activation(model.net_inputs(matched.inputs, np.zeros(1, np.int64)))[0]

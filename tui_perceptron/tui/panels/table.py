@@ -17,7 +17,7 @@ from ..state import Workspace
 from ..widgets.sheet_view import SheetView
 from .panel import Panel, Room
 
-FAR = 10**9
+TO_THE_END = 10**9
 
 
 class TablePanel(Panel):
@@ -38,10 +38,10 @@ class TablePanel(Panel):
         Binding("left", "move(0, -1)", "left", show=False),
         Binding("pagedown", "leaf(1)", "next page", show=False),
         Binding("pageup", "leaf(-1)", "previous page", show=False),
-        Binding("home", f"move(0, {-FAR})", "first column", show=False),
-        Binding("end", f"move(0, {FAR})", "last column", show=False),
-        Binding("ctrl+home", f"move({-FAR}, 0)", "the names", show=False),
-        Binding("ctrl+end", f"move({FAR}, 0)", "a new last row", show=False),
+        Binding("home", f"move(0, {-TO_THE_END})", "first column", show=False),
+        Binding("end", f"move(0, {TO_THE_END})", "last column", show=False),
+        Binding("ctrl+home", f"move({-TO_THE_END}, 0)", "the names", show=False),
+        Binding("ctrl+end", f"move({TO_THE_END}, 0)", "a new last row", show=False),
     ]
 
     def __init__(self) -> None:

@@ -1,0 +1,117 @@
+"""A series: its windows, its scores on later rows, and its forecast."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LinearRegression
+
+import tui_perceptron as tp
+from tests.support.data import as_csv
+from tests.support.exported import run_python
+from tests.support.findings import holds, refused
+
+WAVE = 2 * np.sin(0.5 * np.arange(60)) + 0.3
+WALK = np.random.default_rng(0).normal(size=203).cumsum()
+
+
+def windows(series, length):
+    view = np.lib.stride_tricks.sliding_window_view(series, length + 1)
+    return view[:, :-1], view[:, -1]
+
+
+def test_a_wave_goes_on_as_it_began():
+    tp.save(tp.train(WAVE[:40], window=4).model, "m.json")
+    assert tp.load("m.json").forecast(WAVE[:40], 20)[:, 0] == pytest.approx(WAVE[40:])
+
+
+def test_each_fold_is_answered_from_the_rows_before_it():
+    x, y = windows(WALK, 3)
+    misses = [
+        y[at:][:20] - LinearRegression().fit(x[:at], y[:at]).predict(x[at:][:20])
+        for at in range(100, 200, 20)
+    ]
+    scored = tp.train(WALK, window=3, decay=0).validation
+    assert (scored.rows, scored.rmse["y1"]) == (
+        100,
+        pytest.approx(np.sqrt(np.mean(np.square(misses)))),
+    )
+
+
+def test_a_random_walk_does_not_beat_its_last_value():
+    result = tp.train(WALK, window=3)
+    assert result.validation.baseline.rmse["y1"] == pytest.approx(
+        np.sqrt(np.mean(np.diff(WALK)[-100:] ** 2))
+    )
+    assert "no_better" in result.verdicts and "leak" not in result.verdicts
+
+
+def test_the_test_rows_are_the_last_and_teach_nothing():
+    result = tp.train(WALK, window=3, holdout=0.25)
+    assert result.sample.split.test.tolist() == list(range(153, 203))
+    assert np.array_equal(result.model.weights, tp.train(WALK[:153], window=3).model.weights)
+
+
+@pytest.mark.parametrize("gap", ["", "NA"])
+def test_no_window_bridges_a_gap(write, gap):
+    lines = ["level", *map(str, WAVE[:20]), gap, *map(str, WAVE[21:])]
+    result = tp.train(write("\n".join(lines) + "\n"), window=4)
+    assert len(result.sample.train) == 60 - 4 - 5
+    assert result.model.error < 1e-6
+
+
+def test_a_forecast_needs_a_whole_last_window(cli, write):
+    cli("train sine --save m.json")
+    assert cli("forecast m.json", write("value\n1\n2\n")).refuses("short_series")
+    holed = write("value\n" + "1\n" * 20 + "\n2\n")
+    assert cli("forecast m.json", holed).refuses("gap_at_the_end", line=22)
+    assert cli("forecast m.json iris").refuses("no_series")
+    cli("train iris --save m.json")
+    assert cli("forecast m.json iris").refuses("no_window")
+
+
+def test_a_chosen_column_is_learnt_from_its_own_past_alone(cli, write):
+    table = write(as_csv("t,level,other", np.arange(60), WAVE, WALK[:60]))
+    trained = cli("train --target level --window 2 --save m.json --json", table)
+    assert list(trained.json["importance"]) == ["level(t-1)", "level(t-2)"]
+    assert trained.says("only_the_past", columns=["t", "other"])
+    answers = [row["level"] for row in cli("predict m.json --json", table).json["predictions"]]
+    assert answers[:2] == [None, None] and answers[2:] == pytest.approx(WAVE[2:])
+    assert cli("forecast m.json --steps 1", table).out.startswith("Step ahead,level\n1,")
+
+
+def test_one_window_is_answered_when_typed_or_exported(cli):
+    model = tp.train(pd.Series(WAVE, name="v"), window=2).model
+    tp.save(model, "m.json")
+    assert model.predict(list(WAVE[:2]))[0, 0] == pytest.approx(WAVE[2])
+    typed = cli("predict m.json --json --values", *WAVE[:2]).json["predictions"]
+    assert typed[0]["v"] == pytest.approx(WAVE[2])
+    row = {"v(t-2)": WAVE[0], "v(t-1)": WAVE[1]}
+    assert run_python(cli("export m.json").out, [row]) == [[pytest.approx(WAVE[2])]]
+
+
+def test_labels_and_several_columns_are_series_too():
+    days = ["sun", "rain", "fog"] * 15
+    assert tp.train(days, window=1).model.forecast(days, 4)[:, 0].tolist() == days[:4]
+    circle = np.column_stack([np.sin(np.arange(35.0)), np.cos(np.arange(35.0))])
+    model = tp.train(circle[:30], neurons=2, window=1).model
+    assert model.forecast(circle[:30], 5) == pytest.approx(circle[30:])
+
+
+def test_a_forecast_that_runs_off_says_so():
+    growth = 1.5 ** np.arange(25)
+    with pytest.warns(tp.InputWarning, match="From step 2"):
+        assert np.isnan(tp.train(growth, window=1).model.forecast(growth, 3000)[-1, 0])
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%Y"])
+def test_a_series_with_the_newest_on_top_is_refused(write, form):
+    dates = pd.date_range("1990", periods=30, freq="YS").strftime(form)
+    assert tp.train(write(as_csv("date,v", dates, WAVE[:30])), window=2).model.error < 1e-6
+    with refused("newest_first", column="date"):
+        tp.train(write(as_csv("date,v", dates[::-1], WAVE[:30])), window=2)
+
+
+def test_what_cannot_be_done_with_a_series_is_said():
+    with refused("long_window"):
+        tp.train(WAVE, window=60)
+    assert holds(tp.train("sine", improve=True).findings, "not_for_series")

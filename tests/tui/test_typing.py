@@ -1,0 +1,118 @@
+"""Typing and editing a table, by keys."""
+
+from pathlib import Path
+
+from textual import events
+
+from tests.support.data import cells
+from tests.support.pilot import using
+from tui_perceptron.options.examples import UNTITLED
+
+TABLE = "size,kind\n1.50,a\n2,a\n3,b\n4,b\n5,c\n"
+
+
+def table_of(user):
+    return cells(user.state.opened.table)
+
+
+async def paste(user, text):
+    user.app.post_message(events.Paste(text))
+    await user.pilot.pause()
+    await user.settle()
+
+
+async def test_a_truth_table_is_filled_in_trained_and_saved():
+    async with using("article") as user:
+        await user.press("f12 n p 2 enter minus 1 enter 1 enter 1 enter 1 f5")
+        assert table_of(user) == {"x1": [-1, -1, 1, 1], "x2": [-1, 1, -1, 1], "y": [-1, 1, 1, 1]}
+        assert user.state.run.diagnosis.accuracy == 1
+        assert not list(Path().iterdir())
+        await user.press("f12 t enter")
+        assert Path("table.csv").read_text() == "x1,x2,y\n-1,-1,-1\n-1,1,1\n1,-1,1\n1,1,1\n"
+        assert not user.state.outdated
+        assert user.state.run.command == "tui-perceptron train table.csv"
+        await user.press("f3")
+        assert UNTITLED not in user.text
+
+
+async def test_cells_names_rows_and_columns_change_and_are_undone(write):
+    async with using(write(TABLE)) as user:
+        original = table_of(user)
+        await user.press("f12 e 7 up w t down down slash d slash c 9 insert 8 tab")
+        assert table_of(user) == {
+            "wt": [7, None, 3, 4, 5],
+            "x1": [None, 8, 9, None, None],
+            "kind": ["a", None, "b", "b", "c"],
+        }
+        assert user.state.roles.of_column == ("input", "input", "target")
+        await user.press("slash x")
+        assert user.state.roles.of_column == ("input", "target")
+        await user.press("ctrl+z " * 8)
+        assert (table_of(user), user.state.flag) == (original, "")
+        await user.press("slash o")
+        assert table_of(user)["size"][0] == 7
+    assert Path("table.csv").read_text() == TABLE
+
+
+async def test_a_pasted_table_brings_its_names_and_its_width():
+    async with using("and") as user:
+        await user.press("f12 n b enter")
+        await paste(user, "a\tb\tc\tцена\r\n1,5\t2\t0\t7\r\n2,5\t1\t1\t8\r\n")
+        assert table_of(user) == {"a": [1.5, 2.5], "b": [2, 1], "c": [0, 1], "цена": [7, 8]}
+        assert user.state.roles.targets == [3]
+        await user.press("down down 3 tab 4 enter 5")
+        assert table_of(user)["a"] == [1.5, 2.5, 3, 5]
+
+
+async def test_rows_and_a_class_stay_left_out_as_the_rows_move(write):
+    async with using(write(f"A title\n\n{TABLE}")) as user:
+        await user.press("f12 e down slash l")
+        assert (user.state.settings.without_lines, user.state.edits) == ("5", None)
+        await user.press("up slash d ctrl+end up slash k f5")
+        assert user.state.settings.without_class == ("c",)
+        assert user.state.settings.without_lines == "2"
+        assert user.sees("one_class")
+
+
+async def test_edits_come_back_and_reach_the_file_only_when_saved(write):
+    async with using(write(TABLE)) as user:
+        await user.press("f12 e down 2 full_stop 5")
+    assert Path("table.csv").read_text() == TABLE
+    async with using("table.csv", fresh=True) as user:
+        assert "unsaved edits are back" in user.status
+        await user.press("f2 enter down enter")
+        assert Path("table.csv").read_text() == TABLE.replace("2,a", "2.5,a")
+    async with using("table.csv") as user:
+        assert user.state.editor is None
+
+
+async def test_a_file_that_changed_meanwhile_is_not_offered_and_can_be_gone_back_to(write):
+    async with using(write(TABLE)) as user:
+        await user.press("f12 e 9")
+    write(TABLE + "6,c\n")
+    async with using("table.csv") as user:
+        assert "The file has changed since" in user.status
+        await user.press("f2")
+        assert "table-edited.csv" in user.text
+        await user.press("escape ctrl+l down enter")
+        assert table_of(user)["size"] == [1.5, 2, 3, 4, 5, 6]
+    async with using("table.csv") as user:
+        assert user.state.edits is None
+
+
+async def test_a_title_is_never_written_over(write):
+    async with using(write(f"A title\n\n{TABLE}")) as user:
+        await user.press("f12 e 9 f2")
+        await user.type("table.csv")
+        await user.press("enter")
+        assert user.sees("more_than_a_table")
+    assert Path("table.csv").read_text() == f"A title\n\n{TABLE}"
+
+
+async def test_a_new_table_waits_while_another_is_open():
+    async with using("and") as user:
+        await user.press("f12 n b enter 4 2")
+    async with using("iris") as user:
+        assert "not saved yet" in user.status
+        await user.press("f12 n enter")
+        assert (table_of(user)["x1"], user.state.roles.targets) == ([42], [2])
