@@ -18,6 +18,7 @@ check: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.improve
+	$(BIN)/python -m benchmarks.labs
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.terminal
 

@@ -41,25 +41,29 @@ def forecast_of(matched: MatchedTable, steps: int, stop: Stop) -> Forecast:
     model, table = matched.model, matched.table
     targets, window = model.targets.variables, require_window(model)
     if not matched.targets:
-        names = [each.name for each in targets]
-        raise refusal("no_series", table=table.name, series=names, columns=table.names)
+        raise refusal("empty_series", table=table.name, series=[each.name for each in targets])
     known = _last_values(matched, window)
-    values, only_row = np.vstack([known, np.full((steps, len(targets)), np.nan)]), np.arange(1)
-    lags = [
-        (name, at, offset, tuple(map(label_text, target.labels or ())) or None)
-        for at, target in enumerate(targets)
-        for offset, name in enumerate(lag_names([target.name], window))
-    ]
+    values = np.vstack([known, np.full((steps, len(targets)), np.nan)])
     for step in range(steps):
         stop.check()
-        columns = {
-            name: Column(name, values[step + offset, at : at + 1], labels)
-            for name, at, offset, labels in lags
-        }
-        values[window + step] = model.answers(model.net_inputs(columns, only_row))[0]
+        values[window + step] = model.answers(_nets_after(model, values[step : step + window]))[0]
         if not np.isfinite(values[window + step]).all():
             break
     return Forecast(matched, values[window:])
+
+
+def _nets_after(model: Perceptron, window: Floats) -> Floats:
+    targets = model.targets.variables
+    if not (model.inputs.derived or model.targets.has_classes):  # each value is one input
+        with np.errstate(over="ignore", invalid="ignore"):
+            scaled = model.inputs.scaling.apply(window.T.reshape(1, -1))
+            return model.weights[:, 0] + scaled @ model.weights[:, 1:].T
+    columns = {
+        name: Column(name, np.array([value]), tuple(map(label_text, target.labels or ())) or None)
+        for target, values in zip(targets, window.T, strict=True)
+        for name, value in zip(lag_names([target.name], len(window)), values, strict=True)
+    }
+    return model.net_inputs(columns, np.arange(1))
 
 
 def _last_values(matched: MatchedTable, window: int) -> Floats:

@@ -40,7 +40,9 @@ def write_sheet(sheet: Sheet, path: Path) -> None:
 
 def sheet_text(sheet: Sheet) -> str:
     rows = [sheet.names] * sheet.named + [list(row) for row in sheet.rows]
-    if sheet.separator is None:  # text that was inert in its workbook must not become a formula
+    while len(rows) > 1 and not any(rows[-1]):
+        rows.pop()
+    if sheet.separator is None:  # text that was pasted, or inert in a workbook, is no formula
         rows = [[cell if is_number(cell) else safe_cell(cell) for cell in row] for row in rows]
     text = io.StringIO()
     csv.writer(text, delimiter=separator_for(sheet), lineterminator="\n").writerows(rows)

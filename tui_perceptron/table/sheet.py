@@ -1,12 +1,16 @@
 """A table as the text of its cells, to be typed into. Every change gives a new sheet."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import count, product
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.text import tidy
 from .columns import ColumnMaker, spelled
@@ -26,16 +30,16 @@ class SheetColumn:
     """Whether it is text even if its cells look like numbers."""
 
     @cached_property
-    def filled(self) -> list[bool]:
-        return [bool(cell.strip()) for cell in self.cells]
+    def filled(self) -> NDArray[np.bool_]:
+        return np.fromiter(map(bool, self.cells), bool, len(self.cells))
 
 
 @dataclass(frozen=True)
 class Sheet:
     columns: tuple[SheetColumn, ...]
     named: bool = True
-    separator: str | None = ","
-    """That of the text file that it came from; None if it came from another kind."""
+    separator: str | None = None
+    """That of the text file that it came from; None if it is new or came from another kind."""
 
     def __post_init__(self) -> None:
         require_editable(len(self), len(self.columns))
@@ -53,7 +57,7 @@ class Sheet:
 
     @property
     def is_blank(self) -> bool:
-        return not any(any(column.filled) for column in self.columns)
+        return not any(column.filled.any() for column in self.columns)
 
     def line(self, row: int) -> int:
         """That on which it would be saved."""
@@ -145,8 +149,19 @@ def _usual_names(inputs: int) -> list[str]:
 
 @lru_cache(maxsize=256)  # a change to one cell leaves the other columns as they were
 def _read(column: SheetColumn, row_bytes: bytes, first_line: int) -> Column:
-    rows, places = np.frombuffer(row_bytes, dtype=np.int64), dict[str, int]()
-    codes = np.array([places.setdefault(cell, len(places)) for cell in column.cells])[rows]
+    rows = np.frombuffer(row_bytes, dtype=np.int64)
     maker = ColumnMaker(rows + first_line, column.decimal, False, Expectation())
+    if not column.as_labels and (numbers := _plain_numbers(column)) is not None:
+        return maker.column(column.name, [numbers[rows]], None)
+    places: dict[str, int] = {}
+    codes = np.array([places.setdefault(cell, len(places)) for cell in column.cells])[rows]
     labels = frozenset[str]() if column.as_labels else None
     return maker.column(column.name, [spelled(codes, list(places))], labels)
+
+
+def _plain_numbers(column: SheetColumn) -> Floats | None:
+    """The usual case, quick enough to follow each key."""
+    if re.fullmatch(f"[-0-9{column.decimal}]*", "".join(column.cells)):
+        with suppress(ValueError):
+            return np.array([float(cell.replace(",", ".") or "nan") for cell in column.cells])
+    return None

@@ -10,6 +10,7 @@ LAB_PHRASES = {
     " way round: a series is learnt from the top down.",
     "no_window": "That takes a model of a series. Train one with {--window:named}.",
     "no_series": "The model needs the series {series:list}, but {table} has {columns:list 10}.",
+    "empty_series": "{table} has no values of {series:list} to go on from.",
     "short_series": "A forecast starts from the last {window:count value}, but {table} has"
     " {rows:count row}.",
     "gap_at_the_end": "A forecast starts from the last {window:count value}, but line {line:,} has"

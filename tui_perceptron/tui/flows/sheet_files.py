@@ -119,7 +119,10 @@ def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
     write_sheet(sheet, path)
     opened = _read_back(source := str(path), sheet, before.table)
     saved, _ = sheet_of(opened, Stop())
-    state.editor = Editor(saved, opened.table.fingerprint, (saved, opened))
+    editor = state.editor or Editor(saved, "")
+    state.editor = replace(
+        editor, sheet=saved, base=opened.table.fingerprint, on_disk=(saved, opened)
+    )
     state.opened, state.roles = opened, carry_over(state.roles, before.table.names, opened.table)
     context.keeper.forget_edits(before.source)
     context.keeper.forget_edits(source)

@@ -24,7 +24,7 @@ from .text import Note, plain
 _MORE = Option("More", "Show the other settings.", "", on_or_off, ("off", "on"), default="off")
 _FIELDS = FIELDS | {"more": _MORE}
 _FIRST = (
-    *("activation", "b0", "b1", "alpha", "limits", "inputs", "window", "neurons"),
+    *("activation", "b0", "b1", "alpha", "limits", "inputs", "neurons", "window"),
     *("rows", "epochs", "epsilon", "speed", "linear_speed", "more"),
 )
 _UNDER_MORE = tuple(name for name in SETTINGS if name not in _FIRST)
