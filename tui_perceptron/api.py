@@ -39,7 +39,7 @@ from .options.settings import SETTINGS
 from .options.speeds import SPEEDS
 from .options.variation import VARY
 from .reader.formats import open_table
-from .reader.frames import FrameReader
+from .reader.frames import FrameReader, require_rising_index
 from .report.comparison_report import comparison_conclusions
 from .report.wording import FOR_PYTHON
 from .report.words import listed
@@ -300,6 +300,8 @@ def _as(kind: Callable[..., _Shown], made: Any, **changes: Any) -> _Shown:
 def _task(data: Any, targets: Any, keywords: dict[str, Any], stop: Stop) -> Task:
     request = _request(keywords, _TRAINING_KEYWORDS)
     reading = request.reading
+    if request.changes.get("window"):
+        require_rising_index(data)
     if isinstance(data, str | os.PathLike):
         data, reading = open_table(_path_text(data), reading, stop).table, Reading()
     usable = () if isinstance(data, Table) else ("text", "decimal")

@@ -45,7 +45,7 @@ def test_each_run_is_its_own_training(source, vary, options):
 
 def test_every_setting_with_choices_can_be_varied_by_its_name_alone():
     for name in (name for name, each in SETTINGS.items() if each.choices):
-        assert len(VARY.read(name).values) == len(SETTINGS[name].choices)
+        assert len(VARY.read(name).values) == len({*SETTINGS[name].choices} - {"softmax"})
 
 
 def test_speeds_that_share_a_pass_keep_their_own_curves():
@@ -90,6 +90,15 @@ def test_each_run_answers_the_test_data():
 def test_bad_values_are_refused(vary, kind):
     with refused(kind):
         tp.compare("iris", vary=vary)
+
+
+def test_training_rows_in_a_file_are_no_test():
+    found = tp.compare("iris", vary="decay=0,1", test="iris").conclusions
+    assert found[0].startswith("On new rows") and any("no test" in each for each in found)
+
+
+def test_the_report_replaces_no_export(cli):
+    assert "Two flags" in cli("compare and --vary bias --out r.md --export r.md").err
 
 
 def test_the_command_prints_and_exports_one_table(cli, write):

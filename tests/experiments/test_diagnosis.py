@@ -56,6 +56,11 @@ CASES = {
         (PLAIN, {"speed": 0.7, "epochs": 200, "epsilon": 0}),
         (PLAIN, {"speed": 1e-4, "epochs": 200, "epsilon": 0}),
     ),
+    "ended_early": (
+        {"epochs": 1, "jumps": False},
+        (PLAIN, {"speed": 1e-7, "stop_change": 1e-4}),
+        (PLAIN, {"speed": 0.01, "stop_change": 1e-7}),
+    ),
     "outlier": (
         {"line": 8, "value": 1e5},
         (with_first_input(1e5), {}),

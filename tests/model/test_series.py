@@ -103,12 +103,19 @@ def test_a_forecast_that_runs_off_says_so():
         assert np.isnan(tp.train(growth, window=1).model.forecast(growth, 3000)[-1, 0])
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%Y"])
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%d %b %Y %H:%M", "%j"])
 def test_a_series_with_the_newest_on_top_is_refused(write, form):
-    dates = pd.date_range("1990", periods=30, freq="YS").strftime(form)
+    dates = pd.date_range("1990", periods=30, freq="5D").strftime(form)
     assert tp.train(write(as_csv("date,v", dates, WAVE[:30])), window=2).model.error < 1e-6
     with refused("newest_first", column="date"):
         tp.train(write(as_csv("date,v", dates[::-1], WAVE[:30])), window=2)
+
+
+def test_a_falling_index_of_dates_is_refused():
+    falling = pd.Series(WAVE, pd.date_range("2020", periods=60), name="v")[::-1]
+    for data in (falling, falling.reset_index()):
+        with refused("newest_first"):
+            tp.train(data, window=2)
 
 
 def test_what_cannot_be_done_with_a_series_is_said():

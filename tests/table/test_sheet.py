@@ -92,6 +92,7 @@ def test_rows_that_are_left_out_are_as_if_deleted(write):
     result = tp.train("iris", without_class="Setosa", without_lines="60-62")
     assert (result.model.weights == tp.train(kept).model.weights).all()
     assert holds(result.findings, "omitted", rows=53)
+    assert result.model.test(tp.read_table("iris")).rows == 100
 
 
 def test_what_is_to_be_left_out_must_be_there():

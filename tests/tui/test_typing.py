@@ -71,7 +71,7 @@ async def test_rows_and_a_class_stay_left_out_as_the_rows_move(write):
         await user.press("up slash d ctrl+end up slash k f5")
         assert user.state.settings.without_class == ("c",)
         assert user.state.settings.without_lines == "2"
-        assert user.sees("one_class")
+        assert user.sees("one_class_kept")
 
 
 async def test_edits_come_back_and_reach_the_file_only_when_saved(write):

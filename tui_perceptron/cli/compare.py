@@ -39,7 +39,7 @@ def run(flags: Flags) -> int:
         require_file(test)
     opened = open_requested(flags, console)
     task = task_for(opened.table, flags.request)
-    report = report_path(flags, "compare") if flags["out"] or flags["format"] else None
+    report = report_path(flags, "compare", outputs) if flags["out"] or flags["format"] else None
 
     def progressed(so_far: Comparing) -> None:
         done = len(so_far.runs)

@@ -1,6 +1,7 @@
 """The files that a command is asked to write. None of them may cost the user another file."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -44,20 +45,18 @@ def requested_outputs(flags: Flags, *names: str) -> dict[str, Output]:
     found = {
         name: output for name in (*names, "plot_file") if (output := requested_output(flags, name))
     }
-    for first, second in combinations((output.path for output in found.values()), 2):
-        if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
-            raise InputError(f"Two flags would write {second}; give each its own name.")
+    _require_apart([output.path for output in found.values()])
     if plots := found.get("plot_file"):
         plot_format(plots.path)
         plots.require_kind(PLOT)
     return found
 
 
-def report_path(flags: Flags, kind: str) -> Path:
+def report_path(flags: Flags, kind: str, outputs: Mapping[str, Output]) -> Path:
     """An earlier report may have been edited, so only --force replaces it."""
     out: Path = flags["out"] or Path()
-    if out.suffix.lower() in REPORT_FORMATS and not out.is_dir():
-        if flags["format"] not in (None, report_format(out)):
+    if out.suffix.lower() in (*REPORT_FORMATS, ".pdf", ".docx") and not out.is_dir():
+        if flags["format"] not in (report_format(out), None):
             raise InputError(f"The ending of {out.name} and --format {flags['format']} clash.")
         path = out
     else:
@@ -71,7 +70,14 @@ def report_path(flags: Flags, kind: str) -> Path:
         raise refusal("cannot_make", path=path.parent, why=error.strerror) from None
     path = path if flags["force"] else unused_path(path)
     require_unread(flags, path)
+    _require_apart([*(each.path for each in outputs.values()), path])
     return path
+
+
+def _require_apart(paths: list[Path]) -> None:
+    for first, second in combinations(paths, 2):
+        if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
+            raise InputError(f"Two flags would write {second}; give each its own name.")
 
 
 def require_unread(flags: Flags, path: Path) -> None:

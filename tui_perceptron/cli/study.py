@@ -19,10 +19,10 @@ from .sweep import show_progress, sweep_json
 def run(flags: Flags) -> int:
     console = Console(flags)
     opened = open_requested(flags, console)
-    task, path = task_for(opened.table, flags.request), report_path(flags, "study")
-    plots = requested_outputs(flags).get("plot_file")
+    outputs = requested_outputs(flags)
+    task, path = task_for(opened.table, flags.request), report_path(flags, "study", outputs)
     study = run_study(task, opened, flags["speeds"], path, Stop(), partial(show_progress, console))
-    if plots:
+    if plots := outputs.get("plot_file"):
         blocks = study_report(study, opened, "")
         write_plots([block for block in blocks if isinstance(block, Drawing)], plots.path)
     console.lines([*conclusions(study), "", f"The report is {path}"])

@@ -71,7 +71,7 @@ class Comparison:
     def basis(self) -> Basis:
         """The most telling rows on which every sound run has a score."""
         bases: tuple[Basis, ...] = ("file", "test", "validation")
-        shared = (it for it in bases if all(self.scored(run, it) for run in self.sound))
+        shared = (it for it in bases if all(self._is_tested(run, it) for run in self.sound))
         return next(shared, "training") if self.sound else "training"
 
     @cached_property
@@ -92,6 +92,10 @@ class Comparison:
     def scored(self, run: Run, basis: Basis) -> Evaluation | None:
         by_basis = {"file": self.tests.get(run.number), "test": run.test}
         return by_basis.get(basis, run.validation if basis == "validation" else None)
+
+    def _is_tested(self, run: Run, basis: Basis) -> bool:
+        scored = self.scored(run, basis)
+        return bool(scored and scored.independent)
 
     def score(self, run: Run, basis: Basis) -> float | None:
         """In the `measure`."""

@@ -109,6 +109,16 @@ def too_fast(facts: Facts) -> Finding | None:
     )
 
 
+def ended_early(facts: Facts) -> Finding | None:
+    model = facts.model
+    if model.settings.stop_change is None or model.outcome != "settled" or model.exact:
+        return None
+    if facts.accuracy == 1 or not facts.above_floor or model.error < 1.1 * facts.floor.error:
+        return None
+    jumps = model.activation.jumps
+    return Finding("ended_early", epochs=model.epochs, floor=_floor(facts), jumps=jumps)
+
+
 def out_of_reach(facts: Facts) -> Finding | None:
     sample, activation = facts.sample, facts.sample.activation
     targets = sample.train[:, sample.width :]
@@ -126,6 +136,7 @@ def out_of_reach(facts: Facts) -> Finding | None:
         high=activation.high,
         between=between,
         scaled=sample.targets.scale != "none",
+        fixed=activation.own_range is not None,
     )
 
 
@@ -151,7 +162,9 @@ def adopted(facts: Facts) -> Finding | None:
     if not facts.model.exact:
         return None
     rule, linear = facts.by_rule, facts.sample.activation.is_linear
-    return Finding("adopted", linear=linear, diverged=rule.outcome == "diverged", before=rule.error)
+    higher = not linear and facts.model.error > 1.1 * rule.error
+    diverged = rule.outcome == "diverged"
+    return Finding("adopted", linear=linear, diverged=diverged, before=rule.error, higher=higher)
 
 
 def collinear(facts: Facts) -> Finding | None:
@@ -276,6 +289,7 @@ _CHECKS: tuple[Callable[[Facts], Finding | None], ...] = (
     out_of_reach,
     below_floor,
     too_fast,
+    ended_early,
     no_better_on_many_rows,
     outlier,
     collinear,

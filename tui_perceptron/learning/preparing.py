@@ -43,7 +43,7 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         for (name, column), as_classes in zip(target_columns.items(), are_classes, strict=False)
     )
     lost = list(_lost_classes(variables, target_columns, split))
-    _require_two_classes(variables, lost)
+    _require_two_classes(variables, lost, settings)
     f = choose_activation(settings, variables)
     if settings.exact and not (f.is_linear or f.is_logistic_on(variables)):
         raise refusal("no_exact_solution", activation=f.name)
@@ -98,8 +98,6 @@ def _choice_notes(table: Table, roles: Roles, settings: Settings) -> Iterator[Fi
         yield Finding("only_the_past", columns=[table.names[index] for index in roles.inputs])
     if settings.without_class or settings.without_lines:
         yield Finding("omitted", rows=int(omitted_rows(table, roles, settings).sum()))
-    if not settings.bias and settings.scale != "none":
-        yield Finding("scaled_without_bias")
 
 
 def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
@@ -133,12 +131,16 @@ def _unnamed_classes(targets: Columns) -> Iterator[Finding]:
             yield Finding("unnamed_class", target=name, rows=column.missing)
 
 
-def _require_two_classes(targets: Sequence[Variable], lost: list[Finding]) -> None:
+def _require_two_classes(
+    targets: Sequence[Variable], lost: list[Finding], settings: Settings
+) -> None:
     for target in targets:
         if target.labels is not None and len(target.labels) == 1:
             label = label_text(target.labels[0])
             if any(each.facts["target"] == target.name for each in lost):
                 raise refusal("one_class_left", target=target.name, label=label)
+            if settings.without_class or settings.without_lines:
+                raise refusal("one_class_kept", target=target.name, label=label)
             raise refusal("one_class", target=target.name, label=label)
 
 
@@ -196,5 +198,8 @@ def _scaling_notes(
         yield Finding("constant_inputs", columns=constant, scaled=inputs.scale != "none")
     if constant := [each.name for each in targets.variables if each.minimum == each.maximum]:
         yield Finding("constant_targets", columns=constant)
+    shifted = (each.scaling.apply(np.zeros(each.width)).any() for each in (inputs, targets))
+    if not settings.bias and any(shifted):
+        yield Finding("scaled_without_bias")
     if settings.limits not in (Settings().limits, inputs.limits):
         yield Finding("own_limits", activation=activation.name)

@@ -8,6 +8,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import refusal
 from ..base.findings import Finding
+from ..table.omitting import rows_of_class
 from ..table.recipe import TargetRecipe
 from ..table.split import Split, emptiest, lacking_note
 from ..table.table import Table
@@ -125,7 +126,13 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     model, table = matched.model, matched.table
     for target in model.targets.variables:
         require_compatible(table, target, matched.targets[target.name])
-    rows, lacking = matched.scorable_rows()
+    (rows, lacking), omitted = matched.scorable_rows(), np.zeros(len(table), dtype=bool)
+    classes = [matched.targets[each.name] for each in model.targets.variables if each.labels]
+    for label in model.settings.without_class:
+        omitted |= rows_of_class(classes, label, len(table))
+    if omitted.all():
+        raise refusal("no_rows_left")
+    rows = rows[~omitted[rows]]
     if not len(rows):
         name = emptiest(matched.used_columns).name
         raise refusal("no_row_to_test", table=table.name, column=name)
@@ -142,6 +149,8 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     # Tables of few distinct values repeat rows by chance, so a small overlap is only noted.
     independent = trained_on < 0.5 and covered < 0.95
     notes = [*table.notes, *lacking_note(table, lacking)]
+    if omitted.any():
+        notes.append(Finding("omitted", rows=int(omitted.sum())))
     if trained_on:
         share = round(trained_on, 2) or 0.01
         notes.append(Finding("trained_on_rows", share=share, all=trained_on == 1))

@@ -1,7 +1,7 @@
 """What a comparison varies: one setting, and its values."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -40,8 +40,11 @@ def variation_of(name: str, given: Any) -> Variation:
         near = get_close_matches(key, SETTINGS, 1)
         raise refusal("no_such_setting", name=name[:40], near=near, names=list(SETTINGS))
     setting = SETTINGS[key]
+    setting = replace(setting, allowed=setting.allowed.replace(" or a file of weights", ""))
     if isinstance(given, str):
-        parts = given.split("|" if "|" in given else ",") if given.strip() else setting.choices
+        parts = given.split("|" if "|" in given else ",") if given.strip() else []
+        # Softmax suits few targets, and for those it is what auto takes.
+        parts = parts or [each for each in setting.choices if each != "softmax"]
         given = [value for part in parts for value in _spelled_out(part.strip())]
     values = tuple(dict.fromkeys(map(setting.read, given)))
     if not 2 <= len(values) <= MOST_VALUES:

@@ -143,6 +143,14 @@ def _is_flat(data: Any) -> bool:
     )
 
 
+def require_rising_index(data: Any) -> None:
+    """Of a series in pandas, whose dates are no column."""
+    index = getattr(data, "axes", [None])[0]
+    dated = getattr(getattr(index, "dtype", None), "kind", "") == "M" or hasattr(index, "freqstr")
+    if dated and index is not None and len(index) > 2 and index[0] > index[-1]:
+        raise refusal("newest_first", table=NAME, column="its index")
+
+
 def _require_same_order(data: Any, targets: Any) -> None:
     first, second = (getattr(each, "axes", [None])[0] for each in (data, targets))
     if first is None or second is None or first.equals(second) or len(first) != len(second):

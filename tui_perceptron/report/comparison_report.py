@@ -28,6 +28,7 @@ LEFT_OFF = (
     f"Layers of over {MOST_WEIGHTS} weights, and answers after the first {MOST_ANSWERS} rows,"
     " are only in the exported table."
 )
+_EASING = {"rows", "holdout", "window", "decay", "derive", "without_class", "without_lines"}
 _SPLITTING = {"rows", "holdout", "window", "missing", "without_class", "without_lines"}
 
 
@@ -76,6 +77,8 @@ def comparison_conclusions(comparison: Comparison) -> list[str]:
         return [f"{headline(best.model, best.validation)}.", *problems]
     label = dict(zip(runs, comparison.labels, strict=True))
     parts = [*_on_scores(comparison, label), *_on_epochs(comparison, label)]
+    if not all(test.independent for test in comparison.tests.values()):
+        parts.append("The test file holds rows that were trained on, so its scores are no test.")
     for outcome, words in (("diverged", "Diverged"), ("stopped", "Stopped")):
         if names := [label[run] for run in runs if run.model.outcome == outcome]:
             parts.append(f"{words}: {listed(names)}.")
@@ -97,9 +100,12 @@ def _on_scores(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
     )
     where = f"On {'the ' * (comparison.basis != 'validation')}{BASES[comparison.basis]}"
     if high == low:
-        yield f"{where} every run has {measure} {high}."
+        which = " that did not diverge" * (len(scores) < len(label))
+        yield f"{where} every run{which} has {measure} {high}."
         return
     doubt = ""
+    if comparison.basis == "training" and _EASING & {*comparison.varied}:
+        doubt = " That favours what is easy to fit; a test file is the fairer judge."
     if scored := comparison.scored(best, comparison.basis):
         spread = scored.spread.accuracy if measure == "accuracy" else None
         spread = next(iter(scored.spread.rmse.values()), None) if measure == "RMSE" else spread

@@ -1,5 +1,7 @@
 """The rows that the user leaves out, by their class or by their lines."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,16 +21,21 @@ def omitted_rows(table: Table, roles: Roles, settings: Settings) -> NDArray[np.b
         if start == stop:
             raise refusal("no_such_line", line=first, first=lines[0], last=lines[-1])
         omitted[start:stop] = True
-    columns = [table.columns[at] for at in sorted(roles.classes) if settings.without_class]
-    known = [(column, _classes_of(column)) for column in columns]
+    columns = [table.columns[at] for at in sorted(roles.classes)]
     for label in settings.without_class:
-        places = [(column, its, its.place_of(label)) for column, its in known]
-        if all(place == UNSEEN for *_, place in places):
-            labels = [each for _, its in known for each in map(label_text, its.labels or ())]
+        if not (its_rows := rows_of_class(columns, label, len(table))).any():
+            labels = [label_text(it) for each in columns for it in _classes_of(each).labels or ()]
             raise refusal("no_such_class", label=label, labels=labels)
-        for column, classes, place in places:
-            omitted |= classes.read(column, slice(None)) == place if place != UNSEEN else False
+        omitted |= its_rows
     return omitted
+
+
+def rows_of_class(targets: Iterable[Column], label: str, rows: int) -> NDArray[np.bool_]:
+    found = np.zeros(rows, dtype=bool)
+    for column in targets:
+        if (place := (classes := _classes_of(column)).place_of(label)) != UNSEEN:
+            found |= classes.read(column, slice(None)) == place
+    return found
 
 
 def _classes_of(column: Column) -> Variable:

@@ -1,18 +1,13 @@
 """A series as a table: each row's inputs are the values of the rows before it."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ..base.arrays import Indices
-from ..base.errors import refusal
-from ..base.text import words_of
-from .table import DATES, Column, Columns, Table
-
-_TIME_WORDS = frozenset(["t", "time", "timestamp", "date", "year", "month", "week", "day", "год"])
-_YEAR = re.compile(r"\d{4}")
+from .table import Column, Columns, Table
+from .time_order import require_oldest_first
 
 
 def lag_name(target: str, steps: int) -> str:
@@ -38,7 +33,7 @@ def times_of(table: Table) -> Indices:
 
 def lagged(table: Table, targets: Columns, window: int) -> dict[str, Column]:
     """By `lag_names`."""
-    _require_oldest_first(table)
+    require_oldest_first(table)
     times = times_of(table)
     has_vacancies = times[-1] >= len(table)
     lags = {}
@@ -49,17 +44,3 @@ def lagged(table: Table, targets: Columns, window: int) -> dict[str, Column]:
             values = padded[start + times] if has_vacancies else padded[start:][: len(table)]
             lags[name] = replace(column, name=name, values=values, typed=None, merged=())
     return lags
-
-
-def _require_oldest_first(table: Table) -> None:
-    """Quotes are often saved with the newest on top, and their forecast would run backwards."""
-    for column in table.columns if len(table.columns) > 1 else ():
-        values = column.values[~np.isnan(column.values)]
-        if column.labels and column.unusable == DATES:
-            years = [_YEAR.search(label) for label in column.labels]
-            if not all(year and year.start() == 0 for year in years):  # else they sort as text
-                values = np.array([int(it[0]) if it else 0 for it in years])[values.astype(int)]
-        elif column.is_text or not _TIME_WORDS >= {*words_of(column.name)} > set():
-            continue
-        if len(values) > 2 and values[0] > values[-1] and np.all(np.diff(values) <= 0):
-            raise refusal("newest_first", table=table.name, column=column.name)

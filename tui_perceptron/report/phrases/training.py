@@ -19,6 +19,8 @@ TRAINING_PHRASES = {
     " {--rows:named}.",
     "one_class_left": "The rows without a missing value hold only one class of {target}: {label}."
     " Fill the gaps, or {give} {--missing:fill}.",
+    "one_class_kept": "The training rows that are not left out hold only one class of {target}:"
+    " {label}. Take some back, in {--without-class:named} or {--without-lines:named}.",
     "lost_classes": "Every row of these classes of {target} was left out: {labels:list}.",
     "unnamed_class": "In {rows:count row}, {target} is empty or has a mark such as NA. If that is a"
     " class, give it another name.",

@@ -24,14 +24,17 @@ VERDICT_PHRASES = {
     " Balance holds E up on purpose; {floor}.{cure:? {cure}}",
     "out_of_reach": "The {scaled:?targets' z-scores|unscaled targets} run from {least:brief} to"
     " {most:brief}, but {activation} gives {low:brief} {between:?or|to} {high:brief}. Set Scaling"
-    " to minmax, or Limits to match.",
+    " to minmax{fixed:?|, or Limits to match}.",
+    "ended_early": "{--stop-change:named} ended the run after {epochs:count epoch}, though"
+    " {floor}. {jumps:?With the step E moves in jumps, so use Epsilon instead|Lower it, or raise"
+    " Speed}.",
     "below_floor": "Epsilon {epsilon:g} is below {exact:?the floor, {least:brief}: no weights can"
     " reach it|{by_this_run:?the least E that training found, this run's {least:brief}|the"
     " estimated floor, {least:brief}, which an automatic run reaches}}. Try {reachable:g}, or"
     " auto.",
     "adopted": "The rule {diverged:?diverged|got to E = {before:brief}}, and the weights were then"
-    " solved for by {linear:?least squares|logistic regression}. Turn Exact finish off to keep the"
-    " rule's.",
+    " solved for by {linear:?least squares|logistic regression}{higher:?, which lowers the"
+    " log-loss and not E}. Turn Exact finish off to keep the rule's.",
     "outlier": "One outlier flattens {column}: {value:brief 6} on line {line} squeezes the other"
     " rows into {percent:brief 2}% of its range. Correct or remove it.",
     "collinear": "Inputs such as {inputs:join  and } are so collinear that the rule crawls"

@@ -71,7 +71,9 @@ def answer_file(context: FlowContext) -> None:
         def done(answered: Comparison) -> None:
             state.answered, state.files_read["compared"] = answered, source_path(source)
             context.view.reveal("compare", focus=True)
-            scored = comparison_conclusions(answered)[0] if answered.tests else ""
+            scored = " ".join(comparison_conclusions(answered)) if answered.basis == "file" else ""
+            if answered.tests and not scored:
+                scored = "It holds rows that were trained on, so its scores are no test."
             where = "They are at the end of the table: press End."
             context.say(f"Added each run's answers to {source_name(source)}", scored or where)
 

@@ -1,0 +1,51 @@
+"""Whether a table says that its rows run from the newest to the oldest, as quotes often do."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..base.arrays import thinned
+from ..base.errors import refusal
+from ..base.text import words_of
+from .cells import is_date_or_time
+from .table import Column, Table
+
+MOST_READ_DATES = 300
+_TIME_WORDS = frozenset(["t", "time", "timestamp", "date", "year", "month", "week", "day", "год"])
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_PART = re.compile(rf"\d+|{'|'.join(_MONTHS)}")
+_ORDERS = ((0, 1, 2), (2, 1, 0), (2, 0, 1), (1, 0))  # of the year, the month and the day
+
+
+def require_oldest_first(table: Table) -> None:
+    for column in table.columns if len(table.columns) > 1 else ():
+        directions = set(map(_direction, _readings(column)))
+        if -1 in directions and 1 not in directions:
+            raise refusal("newest_first", table=table.name, column=column.name)
+
+
+def _readings(column: Column) -> Iterator[list[tuple[float, ...]]]:
+    """Some of its moments, in each way in which they may have been written."""
+    rows = thinned(np.flatnonzero(~np.isnan(column.values)), MOST_READ_DATES)
+    if not column.is_text:
+        if _TIME_WORDS >= {*words_of(column.name)} > set():
+            yield [(value,) for value in column.take(rows).tolist()]
+        return
+    texts = list(map(str, column.cells(rows)))
+    if 2 * sum(map(is_date_or_time, texts)) > len(texts):
+        parts = [list(map(_number, _PART.findall(text.lower()))) for text in texts]
+        for order in _ORDERS:
+            if all(len(each) >= len(order) and each[order[1]] <= 12 for each in parts):
+                yield [(*(each[at] for at in order), *each[len(order) :]) for each in parts]
+
+
+def _number(part: str) -> float:
+    return float(part) if part.isdecimal() else _MONTHS.index(part) + 1.0
+
+
+def _direction(moments: list[tuple[float, ...]]) -> int:
+    """1 for rising, -1 for falling, and 0 for neither."""
+    if len(set(moments)) < 3:
+        return 0
+    return (moments == sorted(moments)) - (moments == sorted(moments, reverse=True))
