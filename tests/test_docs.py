@@ -40,7 +40,7 @@ def test_the_settings_table_is_the_programs_own():
 
 def test_the_keys_table_is_the_programs_own():
     for each in ACTIONS:
-        keys = ", ".join(map(key_name, each.keys)) or "In Labs"
+        keys = ", ".join(map(key_name, each.keys)) or "None"
         assert f"| {keys} | {each.title} | {each.help} |" in PAGES["terminals.md"]
 
 

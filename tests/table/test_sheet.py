@@ -73,6 +73,8 @@ def test_a_stray_word_is_there_to_be_corrected(write):
 def test_pasting_grows_the_sheet_up_to_its_limit():
     sheet = blank_sheet(1, rows=1).with_cells(1, 1, pasted_cells("1\t2\r\n3\r\n"))
     assert list(sheet.rows) == [("", "", ""), ("", "1", "2"), ("", "3", "")]
+    assert pasted_cells("a\tb\r\r1\t2\r\r") == [["a", "b"], ["1", "2"]]
+    assert pasted_cells("1\r\r2\r") == [["1"], [""], ["2"]]
     assert pasted_cells("x\n0,5\n1,5\n") == [["x"], ["0,5"], ["1,5"]]
     with refused("too_large_to_edit"):
         sheet.with_cells(0, 0, [["1"] * 1000] * 1000)

@@ -52,6 +52,8 @@ async def test_seeds_are_compared_and_answer_a_file(write):
         assert [run.settings.seed for run in user.state.runs] == [1, 2, 3, 4, 5]
         await user.press("f n e w enter end")
         assert "Line 2: y" in user.text
+        await user.press("enter")
+        assert (user.state.settings.seed, user.state.outdated) == (user.state.run.number, False)
         await user.press("alt+e")
         assert {f"seed {seed}" for seed in range(1, 6)} <= series_in_view(user).keys()
         await user.press("alt+r")

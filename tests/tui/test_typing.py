@@ -74,6 +74,20 @@ async def test_rows_and_a_class_stay_left_out_as_the_rows_move(write):
         assert user.sees("one_class_kept")
 
 
+async def test_going_back_to_the_file_leaves_the_same_row_out(write):
+    async with using(write(TABLE)) as user:
+        await user.press("f12 e down down slash l up up slash d")
+        assert user.state.settings.without_lines == "3"
+        await user.press("ctrl+l down enter")
+        assert user.state.settings.without_lines == "4"
+
+
+async def test_after_training_save_still_offers_the_table(write):
+    async with using(write("a;b\n1,5;2\n2,5;x\n3,5;7\n4,5;9\n")) as user:
+        await user.press("f12 e 4 full_stop 2 5 0 f5 f2 enter enter down enter")
+    assert Path("table.csv").read_text() == "a;b\n1,5;2\n2,5;4,250\n3,5;7\n4,5;9\n"
+
+
 async def test_edits_come_back_and_reach_the_file_only_when_saved(write):
     async with using(write(TABLE)) as user:
         await user.press("f12 e down 2 full_stop 5")

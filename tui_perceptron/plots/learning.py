@@ -89,7 +89,12 @@ def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
     name = "epochs" if by_epochs else f"{comparison.measure}, {BASES[comparison.basis]}"
     return Figure(
         across,
-        Axis(name, log=_is_wide(y), whole=by_epochs, limits=(0, 1) if is_one_share else None),
+        Axis(
+            name,
+            log=_is_wide(y),
+            whole=by_epochs,
+            limits=(y[0] - 0.1, min(1, y[0] + 0.1)) if is_one_share else None,
+        ),
         (
             Series("", x[line], y[line], "fine", "cyan", "line"),
             Series("", x[~diverged & ~missed], y[~diverged & ~missed], "dot", "cyan"),

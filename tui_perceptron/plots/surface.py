@@ -13,6 +13,7 @@ from .figure import Axis, Figure, Series
 GRID = 41  # points along each axis
 MOST_OUTPUTS = 2_000_000  # over the whole grid; more rows than that allows are thinned
 LEVELS = (0.02, 0.1, 0.25, 0.5, 0.8)  # the share of the picture that lies below each
+MANY_WEIGHTS = 10
 FARTHEST = 1_000  # times the start and the goal: the rest of a diverging path is left out
 
 
@@ -23,6 +24,10 @@ def free_weights(sample: Sample) -> list[int]:
 def first_axes(sample: Sample) -> tuple[int, int]:
     if len(free_weights(sample)) < 2:
         raise refusal("one_weight")
+    if sample.width > MANY_WEIGHTS:  # the first may be corners of a picture, which never change
+        spreads = thinned(sample.train, 1_000)[:, : sample.width].std(axis=0)
+        across, up = sorted(np.argsort(-spreads, kind="stable")[:2].tolist())
+        return across, up
     return (1, 2) if sample.width > 2 else (0, 1)
 
 

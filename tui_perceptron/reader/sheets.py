@@ -63,6 +63,8 @@ def pasted_cells(text: str) -> list[list[str]]:
     >>> pasted_cells("a\\t1,5\\r\\n\\t2\\r\\n"), pasted_cells("a,1\\nb,2"), pasted_cells("Smith, J")
     ([['a', '1,5'], ['', '2']], [['a', '1'], ['b', '2']], [['Smith, J']])
     """
+    if "\r" not in text.replace("\r\r", ""):  # tmux makes this of Windows' line ends
+        text = text.replace("\r\r", "\n")
     lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
     # A column of decimal commas comes from a spreadsheet with no tab in it.
     lone = len(lines) < 2 or all(is_number(line) or not line.strip() for line in lines[1:])

@@ -112,6 +112,9 @@ def _on_scores(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
         doubt = " That is within one standard error." * (
             abs(scores[best] - scores[worst]) < (spread or 0)
         )
+    moves_rows = {"rows", "holdout", *["seed"] * bool(best.settings.holdout)} & {*comparison.varied}
+    if comparison.basis == "test" and moves_rows:
+        doubt += " Each run had its own test rows."
     against = f"against {low} with {label[worst]}"
     yield f"{where} the best is {label[best]}: {measure} {high}, {against}.{doubt}"
 

@@ -84,7 +84,7 @@ def _summary(comparison: Comparison) -> list[list[Cell]]:
         [error_name, *errors],
     ]
     measure = comparison.measure[0].upper() + comparison.measure[1:]
-    for basis, name in BASES.items():
+    for basis, name in reversed(BASES.items()):  # the one that ranks them comes first
         scores = [comparison.score(run, basis) for run in runs]
         if any(score is not None for score in scores):
             rows.append([f"{measure}, {name if basis == 'validation' else basis}", *scores])

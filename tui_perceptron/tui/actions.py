@@ -28,7 +28,8 @@ class Action(Enum):
     EDIT_TABLE = "Edit the table", (), "Change its cells, names, rows and columns"
     SAVE_TABLE = "Save the table", (), "Write the edits to a file"
     COMPARE = "Compare a setting", (), "Train once for each of its values"
-    COMPARE_ON_FILE = "Compare on a file", (), "Add each marked run's answers to another table"
+    COMPARE_ON_FILE = "Compare on a file", (), "Show how each marked run answers another table"
+    USE_BEST_RUN = "Use best run", (), "Put the best marked run's settings in the form"
     FORECAST = "Forecast", (), "Learn a column from its past, and continue it"
     SAVE_PLOT = "Save the plot", (), "Write the plot in view as SVG, PNG or PDF"
     REPORT = "Report on the runs", (), "Write the marked runs, or the chosen one, as a page"
@@ -50,7 +51,7 @@ class Action(Enum):
 ACTIONS = tuple(action for action in Action if action not in (Action.QUIT, Action.PALETTE))
 """Those of the main screen. The other two work in dialogs too."""
 KEYED_ACTIONS = tuple(action for action in ACTIONS if action.keys)
-"""The rest are in Labs and in the palette."""
+"""The rest are in the palette, and in Labs or a panel."""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ class Editor:
     """As in `Edits`."""
     on_disk: tuple[Sheet, Opened] | None = None
     """The file as it was read, if it has been in this start of the app."""
+    lines_out_of_file: str = ""
+    """Without lines as it was before the edits, which renumber the rows."""
     earlier: deque[Moment] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
     later: list[Moment] = field(default_factory=list)
     cursor: tuple[object, Cursor] = (None, (0, 0))

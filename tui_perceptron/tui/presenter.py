@@ -46,8 +46,6 @@ class Presenter:
         screen.set_interval(KEEP_SECONDS, self.context.keep_soon)
 
     def perform(self, intent: Intent) -> None:
-        if intent is Action.SAVE and self.is_in("table"):
-            intent = Action.SAVE_TABLE
         if isinstance(intent, TabChosen):
             self._guarded(partial(self.reveal, intent.tab, focus=True))
         elif isinstance(intent, Action) and intent in self.window_actions:

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from textual.drivers.linux_driver import LinuxDriver
 
+from ..base.text import printable
 from ..plots.glyphs import Glyphs
 from ..storage.atomic import discard_drafts
 from .app import PerceptronApp
@@ -45,6 +46,13 @@ def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
     gc.freeze()
     app.run(loop=loop)
     app.keep_work()
+    if "presenter" in vars(app) and (state := app.presenter.context.state).edits and state.opened:
+        name = printable(state.opened.table.name)
+        print(
+            f"The edits to {name} are in no file yet. The app keeps them, and F2 there saves them.",
+            file=sys.stderr,
+            flush=True,
+        )
     _leave(app.return_code or 0)
 
 

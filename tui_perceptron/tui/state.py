@@ -82,6 +82,8 @@ class Workspace:
     editor: Editor | None = None
     answered: Comparison | None = None
     """Some runs with their answers to another file."""
+    answered_source: str | None = None
+    """That file, which later comparisons answer too."""
     latest_forecast: Forecast | None = None
     worked: dict[str, Worked] = field(default_factory=dict)
     """By the panel that wanted it."""
@@ -130,7 +132,7 @@ class Workspace:
     @property
     def flag(self) -> str:
         if self.edits:
-            return "table unsaved"
+            return "outdated, " * self.outdated + "table unsaved"
         if not (self.model and self.run):
             return ""
         return "outdated" if self.outdated else "" if self.run.saved else "unsaved"

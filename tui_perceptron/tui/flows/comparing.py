@@ -25,13 +25,14 @@ from ..jobs import Job, Report
 from ..screens.dialogs import Choose, Prompt
 from ..screens.file_picker import FilePicker
 from .saving import ask_path
-from .training import diagnose_chosen
+from .training import diagnose_chosen, recall
 
 _USUAL_VALUES = {
     "seed": "1:5",
     "activation": "linear,tanh,sigmoid,step",
     "speed": "0.001,0.01,0.1",
     "rows": "",
+    "holdout": "0.25,0.5,0.75",
     "decay": "0,0.001,0.01,0.1",
     "window": "1,2,4,8",
     "epochs": "10,100,1000",
@@ -46,7 +47,8 @@ def choose_setting(context: FlowContext) -> None:
 
     def chosen(name: str) -> None:
         setting = SETTINGS[name]
-        title = f"Values of {setting.label}: a list as 1,2,5 or a range as 1:5"
+        how = "with commas between" if setting.choices else "as 1,2,5 or 1:5"
+        title = f"Values of {setting.label}, {how}"
         offered = usual.get(name) or ",".join(setting.choices)
         prompt = Prompt(title, offered, partial(variation_of, name))
         context.view.ask(prompt, partial(_compare, context, setup))
@@ -62,26 +64,14 @@ def choose_setting(context: FlowContext) -> None:
 
 
 def answer_file(context: FlowContext) -> None:
-    comparison, state = _require_comparison(context), context.state
-
-    def chosen(source: str) -> None:
-        def work(stop: Stop, _: Report) -> Comparison:
-            return with_answers(comparison, lambda it: match_file(it, source, Reading(), stop))
-
-        def done(answered: Comparison) -> None:
-            state.answered, state.files_read["compared"] = answered, source_path(source)
-            context.view.reveal("compare", focus=True)
-            scored = " ".join(comparison_conclusions(answered)) if answered.basis == "file" else ""
-            if answered.tests and not scored:
-                scored = "It holds rows that were trained on, so its scores are no test."
-            where = "They are at the end of the table: press End."
-            context.say(f"Added each run's answers to {source_name(source)}", scored or where)
-
-        context.begin(Job(f"Answering {source_name(source)}", work, done))
-
-    if "compare" not in state.lab_tabs:
+    context.require_idle()
+    if "compare" not in context.state.lab_tabs:
         raise InputError("Compare a setting first, or mark two runs with Space in Runs (Alt+R).")
-    context.view.ask(FilePicker("Let each run answer"), chosen)
+    context.view.ask(FilePicker("Let each run answer"), partial(_answer, context))
+
+
+def adopt_best_run(context: FlowContext) -> None:
+    recall(context, best_run(_require_comparison(context)).number)
 
 
 def report_on_runs(context: FlowContext) -> None:
@@ -125,11 +115,15 @@ def _compare(context: FlowContext, setup: Setup, variation: Variation) -> None:
         conclusions = " ".join(comparison_conclusions(comparison))
         label = SETTINGS[variation.name].label
         cut_short = ", and stopped" * (len(runs) < len(variation.values))
-        context.say(f"Compared {count(len(runs), 'value')} of {label}{cut_short}", conclusions)
+        line = f"Compared {count(len(runs), 'value')} of {label}{cut_short}"
         if len(runs) > 1:
+            line += ". Enter puts the best in the form"
             context.view.reveal("compared")
             context.view.reveal("compare", focus=True)
+        context.say(line, conclusions)
         diagnose_chosen(context)
+        if state.answered_source and len(runs) > 1 and not cut_short:
+            _answer(context, state.answered_source, line)
 
     def as_ours(run: Run, number: int) -> Run:
         settings = run.model.settings
@@ -138,6 +132,25 @@ def _compare(context: FlowContext, setup: Setup, variation: Variation) -> None:
 
     work = partial(run_comparison, context.task_of(setup), variation)
     context.begin(Job("Comparing", work, ended, progressed, on_stop=ended))
+
+
+def _answer(context: FlowContext, source: str, headline: str = "") -> None:
+    comparison, state = _require_comparison(context), context.state
+
+    def work(stop: Stop, _: Report) -> Comparison:
+        return with_answers(comparison, lambda it: match_file(it, source, Reading(), stop))
+
+    def done(answered: Comparison) -> None:
+        state.answered, state.answered_source = answered, source
+        state.files_read["compared"] = source_path(source)
+        state.choose(best_run(answered))
+        diagnose_chosen(context)
+        context.view.reveal("compare", focus=True)
+        where = f"Each run's answers to {source_name(source)} are at the end of this table"
+        context.say(headline or where, " ".join(comparison_conclusions(answered)))
+
+    state.answered_source = None  # a file that fails is not tried again
+    context.begin(Job(f"Answering {source_name(source)}", work, done))
 
 
 def _require_comparison(context: FlowContext) -> Comparison:

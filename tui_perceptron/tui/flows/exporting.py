@@ -12,6 +12,7 @@ from ...experiments.comparison import Comparison
 from ...model.matched import match_table
 from ...operations.answering import match_file
 from ...operations.running import replay_of
+from ...reader.source import source_stem
 from ...report.code.index import LANGUAGES, as_code
 from ...report.exports import export_csv
 from ...report.grid import Grid
@@ -19,7 +20,7 @@ from ...report.handing_in import plot_format, write_plots
 from ...report.result_grids import forecast_grid, outputs_grid, predictions_grid, sweep_grid
 from ...report.run_grids import comparison_grid, errors_grid, runs_grid
 from ...report.step_grids import steps_grid
-from ...storage.atomic import writing
+from ...storage.atomic import unused_path, writing
 from ...storage.weights_file import write_weights
 from ...table.expectation import ALL_COLUMNS
 from ..context import FlowContext
@@ -84,7 +85,9 @@ def save_plot(context: FlowContext) -> None:
 
         context.begin(Job("Drawing", lambda *_: write_plots([drawing], path), done))
 
-    ask_path(context, "Save the plot as (.png, .svg or .pdf)", "-plot.png", named, plot_format)
+    stem = source_stem(opened.source) if (opened := context.state.opened) else "model"
+    offered = str(unused_path(Path(f"{stem}-plot.png")))
+    ask_path(context, "Save the plot as (.png, .svg or .pdf)", ".png", named, plot_format, offered)
 
 
 def export_code(context: FlowContext) -> None:

@@ -35,6 +35,7 @@ def start_forecast(context: FlowContext) -> None:
 def _ask_column(context: FlowContext) -> None:
     table, roles = context.require_table().table, context.state.roles
     usable = sorted(set(range(len(table.columns))) - set_aside(table).keys() | {*roles.targets})
+    usable = [index for index in usable if not table.columns[index].is_empty]
     usable.sort(key=lambda index: (table.columns[index].is_text, index not in roles.targets))
     if not usable:
         raise InputError("No column of this table can be forecast.")

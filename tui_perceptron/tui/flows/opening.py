@@ -97,9 +97,16 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
         state = context.state
         changed = found.opened.table.fingerprint != before.table.fingerprint
         state.opened, state.roles, state.stepped = found.opened, found.roles, None
+        remark = ""
+        if state.editor and state.edits and state.settings.without_lines:
+            lines = state.editor.lines_out_of_file
+            state.settings = replace(state.settings, without_lines=lines)
+            remark = f"The rows have moved back, so Without lines is now {lines or 'empty'}."
         state.retry, state.editor = None, None
         older = "The results shown are from before the change. F5 trains again." * bool(state.runs)
-        _announce(context, "Reloaded", older if changed else "Nothing in it has changed.")
+        _announce(
+            context, "Reloaded", remark or (older if changed else "Nothing in it has changed.")
+        )
 
     job = Job(title, work, done, partial(_show_progress, context, title))
     if context.state.edits:
@@ -240,7 +247,7 @@ def _point_out_fault(context: FlowContext) -> None:
         context.require_table().table, context.state.roles, context.state.settings
     ):
         context.view.reveal("data")
-        context.complain(FOR_APP.words(fault))
+        context.say(FOR_APP.words(fault), "F12, then E, edits the table.", "error")
 
 
 def _announce_restored(context: FlowContext, work: Work, remark: str) -> None:

@@ -1,5 +1,6 @@
 """Changes to the table that is being edited: its cells, names, rows and columns."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from ...report.sentences import shape_line
 from ...report.words import count
 from ...table.cells import is_number
 from ...table.classes import is_class
-from ...table.roles import Role, Roles, choose_roles
+from ...table.roles import Role, Roles, choose_roles, column_names
 from ...table.sheet import Sheet, SheetColumn
 from ...table.split import first_fault
 from ..context import FlowContext
@@ -26,7 +27,11 @@ from .sheet_files import save_table
 
 def type_cell(context: FlowContext, at: Cursor, text: str, goes_on: bool) -> None:
     sheet, (row, column) = _editor(context).sheet, at
-    typed = sheet.with_names(column, [text]) if row < 0 else sheet.with_cells(*at, [[text]])
+    if row < 0:
+        typed = _with_shown_names(context).with_names(column, [text])
+    else:
+        has_point = sheet.columns[column].decimal == "," and re.fullmatch(r"-?\d*\.\d+", text)
+        typed = sheet.with_cells(*at, [[text.replace(".", ",") if has_point else text]])
     _change(context, at, typed, goes_on=goes_on)
 
 
@@ -65,6 +70,12 @@ def change_sheet(context: FlowContext, at: Cursor, how: str) -> None:
         "s": ("Save the table", "F2 too", lambda it, _: save_table(it)),
     }
     context.view.ask(Menu("The table", entries), lambda flow: flow(context, at))
+
+
+def _with_shown_names(context: FlowContext) -> Sheet:
+    """Without a header the targets go by y1, y2..., and naming one column must not change that."""
+    sheet, table = _editor(context).sheet, context.require_table().table
+    return sheet if sheet.named else sheet.with_names(0, column_names(table, context.state.roles))
 
 
 def _add_row(context: FlowContext, at: Cursor) -> None:
@@ -154,6 +165,8 @@ def _change(
     if not goes_on or not editor.earlier:
         editor.earlier.append(before)
     editor.later.clear()
+    if editor.edits is None:
+        editor.lines_out_of_file = context.state.settings.without_lines
     if places is None:
         places = [
             at if at < len(before.sheet.columns) else None for at in range(len(sheet.columns))

@@ -1,5 +1,6 @@
 """A table to type in: a new one or the one that is open, and its saving."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -28,7 +29,7 @@ from ..jobs import Job
 from ..launch import Launch
 from ..screens.dialogs import Choose, Menu, Prompt
 from .opening import differs_from, open_source, warm_up_quietly
-from .saving import ask_path
+from .saving import ask_path, save_model
 
 _HOW_TO = "Type in a cell, or paste. Up goes to the names, and / to rows, columns and undo."
 
@@ -68,6 +69,9 @@ def edit_table(context: FlowContext) -> None:
         if not _agree(found[1].table, opened.table):
             raise InputError(f"{opened.table.name} has changed. Press Ctrl+L to read it again.")
         state.editor = Editor(found[0], opened.table.fingerprint, (found[0], opened))
+        for at, column in enumerate(opened.table.columns):
+            if column.fault and (cell := column.fault.facts.get("at")):
+                state.editor.move_to((bisect_left(state.editor.lines, cell.facts["line"]), at))
         show()
 
     if state.editor:
@@ -76,11 +80,21 @@ def edit_table(context: FlowContext) -> None:
         context.begin(Job("Reading the cells", lambda stop, _: sheet_of(opened, stop), done))
 
 
+def save_model_or_table(context: FlowContext) -> None:
+    if not context.state.edits:
+        save_model(context)
+    elif context.view.is_in("table") or not context.state.model:
+        save_table(context)
+    else:
+        flows = {"The table, which has unsaved edits": save_table, "The model": save_model}
+        context.view.ask(Choose("Save", flows), lambda flow: flow(context))
+
+
 def save_table(context: FlowContext) -> None:
     context.require_idle()
     opened, edits = context.require_table(), context.state.edits
     if edits is None:
-        raise InputError("The table has no edits to save. Outside it, F2 saves the model.")
+        raise InputError("The table has no edits to save.")
     has_file = opened.source != UNTITLED and not find_example(opened.source)
     offered = opened.source if has_file else ""
     try:

@@ -14,6 +14,7 @@ MOST_LISTED_WEIGHTS = 200
 
 class ComparePanel(Panel):
     BINDINGS = [
+        Binding("enter", Action.USE_BEST_RUN.call, "use the best"),
         Binding("f", Action.COMPARE_ON_FILE.call, "answer a file"),
         Binding("c", Action.COMPARE.call, "compare another"),
         Binding("h", Action.REPORT.call, "report"),

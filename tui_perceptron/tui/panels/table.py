@@ -10,6 +10,7 @@ from textual.binding import Binding
 from ...base.errors import InputError
 from ...base.text import printable
 from ...table.omitting import omitted_rows
+from ...table.roles import column_names
 from ..actions import Action
 from ..intents import CellsPasted, CellTyped, SheetChanged
 from ..messages import ask_for
@@ -64,7 +65,9 @@ class TablePanel(Panel):
         with suppress(InputError):  # Start says what is wrong with those settings
             omitted = table.all_lines[omitted_rows(table, state.roles, state.settings)]
             out = set(np.searchsorted(lines, omitted).tolist())
-        self._view.show(editor.sheet, state.roles.of_column, lines, out)
+        names = column_names(table, state.roles)
+        sheet = editor.sheet if editor.sheet.named else editor.sheet.with_names(0, names)
+        self._view.show(sheet, state.roles.of_column, lines, out)
         if editor.cursor[0] not in (None, self._followed):
             self._followed = editor.cursor[0]
             self._view.go_to(*editor.cursor[1])
