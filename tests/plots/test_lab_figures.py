@@ -52,7 +52,7 @@ def test_weights_are_drawn_row_by_row():
     picture = weights_gallery(model, model.canvas).pictures[1]
     weight = model.weights[1, 1 + model.inputs.names.index("r2c4")]
     assert picture.label == "B"
-    assert picture.pixels[1][3] == weight / np.abs(model.weights[:, 1:]).max()
+    assert picture.pixels[1][3] == weight / np.quantile(np.abs(model.weights[:, 1:]), 0.98)
 
 
 @pytest.mark.parametrize("size", [(49, 18), (20, 6), (3, 2), (0, 0)])

@@ -50,14 +50,13 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
 
 
 def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Gallery:
-    """All on one scale."""
+    """All on one scale, which a few large weights do not make faint."""
     units = [model.inputs.units_by_column[each.name][0] for each in model.inputs.variables]
     weights = model.weights[:, 1:][:, units]
-    levels = weights / (np.abs(weights).max() or 1.0)
-    prefix = f"{model.targets.variables[0].name}=" * (len(model.targets.variables) == 1)
+    levels = np.clip(weights / (np.quantile(np.abs(weights), 0.98) or 1.0), -1, 1)
     pictures = [
-        Picture(name.removeprefix(prefix), row.reshape(-1, canvas.width))
-        for name, row in zip(model.targets.names, levels, strict=True)
+        Picture(name, row.reshape(-1, canvas.width))
+        for name, row in zip(model.targets.short_names, levels, strict=True)
     ]
     return Gallery("Weights", tuple(pictures[first:][:MOST_PICTURES]), signed=True)
 

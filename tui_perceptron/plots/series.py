@@ -8,6 +8,7 @@ from ..table.split import Split
 from .figure import Axis, Figure, Guide, Series
 
 LONGEST_SHOWN = 400
+FEW_POINTS = 60
 
 
 def series_figure(
@@ -21,11 +22,13 @@ def series_figure(
         Series("target", rows + 1, matched.truths(rows)[:, target], "speck", "cyan"),
         Series("output", rows + 1, matched.answers(rows)[:, target], "fine", "yellow", "line"),
     ]
+    if len(rows) <= FEW_POINTS:  # what is drawn last covers the rest, and these leave room
+        series.reverse()
     guides = []
     if split and len(split.test) and split.test[0] >= rows[0]:
-        guides.append(Guide("test", split.test[0] + 0.5, "dashed", "magenta"))
+        guides.append(Guide("test", split.test[0] + 0.5, "dashed", "green"))
     if ahead is not None:
         times = last + np.arange(1, len(ahead) + 1)
-        series.append(Series("forecast", times, ahead[:, target], "fine", "green", "line"))
-        guides.append(Guide("", last + 0.5, "dashed", "green"))
+        series.append(Series("forecast", times, ahead[:, target], "fine", "magenta", "line"))
+        guides.append(Guide("", last + 0.5, "dashed", "magenta"))
     return Figure(Axis("t", whole=True, guides=tuple(guides)), Axis(name), tuple(series))

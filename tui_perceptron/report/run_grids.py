@@ -95,7 +95,7 @@ def _by_name(model: Perceptron, weights: Floats | None) -> dict[str, float]:
     if weights is None:
         return {}
     names = ["w0", *model.inputs.names]
-    neurons = [f" → {name}" * (len(weights) > 1) for name in model.targets.names]
+    neurons = [f" → {name}" * (len(weights) > 1) for name in model.targets.short_names]
     return {
         name + neuron: weight
         for neuron, row in zip(neurons, weights.tolist(), strict=True)

@@ -202,6 +202,12 @@ class TargetRecipe(Recipe):
         return {name: joined(name, sources)} if self.one_hot else sources
 
     @property
+    def short_names(self) -> list[str]:
+        """The neurons of a lone target go by their labels."""
+        prefix = f"{self.variables[0].name}=" * (len(self.variables) == 1 < self.width)
+        return [name.removeprefix(prefix) for name in self.names]
+
+    @property
     def has_classes(self) -> bool:
         return any(each.labels for each in self.variables)
 

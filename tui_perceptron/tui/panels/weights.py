@@ -91,9 +91,7 @@ def _by_neuron(model: Perceptron, width: int) -> Grid | None:
 def _by_weight(model: Perceptron, width: int) -> Grid:
     """A row a weight, in as many groups side by side as fit."""
     names = [*weights_grid(model).headers[1:], "Epsilon"]
-    neurons = model.targets.names
-    if len(model.targets.variables) == 1 and len(neurons) > 1:
-        neurons = [name.removeprefix(f"{model.targets.variables[0].name}=") for name in neurons]
+    neurons = model.targets.short_names
     needed = (
         max(map(cell_len, names))
         + 1
