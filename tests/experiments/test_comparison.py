@@ -64,6 +64,16 @@ def test_stop_keeps_the_runs_that_are_done():
     assert [run.model.epochs for run in found.runs] == [2, 3]
 
 
+def test_a_speed_that_is_done_need_not_wait_for_the_others():
+    task, stop = (
+        task_for(tp.read_table("article"), request_of({"epsilon": 0.08, "epochs": 10**9})),
+        Stop(),
+    )
+    variation = VARY.read("speed=1e-12,0.1")
+    (run,) = run_comparison(task, variation, stop, lambda it: it.runs and stop.request()).runs
+    assert (run.settings.speed, run.model.outcome) == (0.1, "reached")
+
+
 def test_each_run_answers_the_test_data():
     x, y = linear()
     found = tp.compare(x[:40], y[:40], vary="decay=0,1", test=np.hstack([x, y])[40:])

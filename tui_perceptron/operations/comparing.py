@@ -42,26 +42,28 @@ def run_comparison(
     on_progress: Callable[[Comparing], object] = ignore,
 ) -> Comparison:
     """Each run is the one that training with its value gives. Stop leaves those that are done."""
-    each, runs = variation.of(task.settings), list[Run]()
+    each, runs = variation.of(task.settings), dict[int, Run]()
     for settings in each:  # what can be refused at once
         with _naming(variation, settings):
             split_rows(task.table, task.roles, settings)
 
+    def done() -> tuple[Run, ...]:
+        return tuple(run for _, run in sorted(runs.items()))
+
     def progressed(result: Result) -> None:
-        on_progress(Comparing(tuple(runs), len(each), result.model.epochs))
+        on_progress(Comparing(done(), len(each), result.model.epochs))
 
     with suppress(StoppedError):
-        together = share_lanes(each)
-        results = (_together if together else _in_turn)(task, variation, stop, progressed)
-        for result, settings in zip(results, each, strict=False):
+        way = _together if share_lanes(each) else _in_turn
+        for place, result in way(task, variation, stop, progressed):
             if result.model.outcome != "stopped":
-                setup = Setup(task.table.fingerprint, task.roles, settings)
-                run = run_of(result, len(runs) + 1, setup, "")
-                runs.append(replace(run, accuracy=Facts(result, stop).accuracy))
+                setup = Setup(task.table.fingerprint, task.roles, each[place])
+                run = run_of(result, place + 1, setup, "")
+                runs[place] = replace(run, accuracy=Facts(result, stop).accuracy)
                 progressed(result)
     if not runs:
         raise StoppedError
-    return Comparison(tuple(runs))
+    return Comparison(done())
 
 
 def with_answers(comparison: Comparison, match: Callable[[Perceptron], MatchedTable]) -> Comparison:
@@ -77,23 +79,27 @@ def with_answers(comparison: Comparison, match: Callable[[Perceptron], MatchedTa
 
 def _in_turn(
     task: Task, variation: Variation, stop: Stop, on_progress: Callable[[Result], None]
-) -> Iterator[Result]:
-    for settings in variation.of(task.settings):
+) -> Iterator[tuple[int, Result]]:
+    """Each run as it ends, with the place of its value."""
+    for place, settings in enumerate(variation.of(task.settings)):
         stop.check()
         with _naming(variation, settings):
             result = run_training(replace(task, settings=settings), stop, on_progress)
-        yield result
+        yield place, result
 
 
 def _together(
     task: Task, variation: Variation, stop: Stop, on_progress: Callable[[Result], None]
-) -> Iterator[Result]:
-    each, results = variation.of(task.settings), list[Result]()
+) -> Iterator[tuple[int, Result]]:
+    each, ended = variation.of(task.settings), set[int]()
     sample = replace(task, settings=each[0]).sample(stop)
     require_enough_rows(sample, each[0])
     for results in racing(sample, each, stop):
+        for place, result in enumerate(results):
+            if result.model.outcome != "stopped" and place not in ended:
+                ended.add(place)
+                yield place, validated(tested(result), stop, ignore)
         on_progress(max(results, key=lambda result: result.model.epochs))
-    return (validated(tested(result), stop, ignore) for result in results)
 
 
 @contextmanager

@@ -31,7 +31,7 @@ _USUAL_VALUES = {
     "seed": "1:5",
     "activation": "linear,tanh,sigmoid,step",
     "speed": "0.001,0.01,0.1",
-    "rows": "",
+    "rows": "",  # it follows the table
     "holdout": "0.25,0.5,0.75",
     "decay": "0,0.001,0.01,0.1",
     "window": "1,2,4,8",
