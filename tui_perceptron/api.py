@@ -260,7 +260,7 @@ def compare(
             run.initial_weights,
             run.model.weights,
             run.validation,
-            found.tests.get(run.number, run.test),
+            found.test_of(run),
             found.answers[run.number].predictions() if run.number in found.answers else None,
             _as(Model, run.model),
         )

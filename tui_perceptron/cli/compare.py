@@ -72,7 +72,9 @@ def run(flags: Flags) -> int:
         notes.append(note)
     conclusions = comparison_conclusions(comparison)
     console.lines(conclusions)
-    if report := None if stop.requested else report:
+    if stop.requested:
+        report = None
+    if report:
         more = [VARY.flag, variation.text, *(["--test", test] if test else [])]
         command = command_line("compare", opened, task.roles, task.settings, *more)
         write_comparison(comparison, opened, [command], report, Stop())
@@ -91,7 +93,7 @@ def run(flags: Flags) -> int:
 
 def _json(comparison: Comparison, run: Run, name: str) -> dict[str, Any]:
     model, matched = run.model, comparison.answers.get(run.number)
-    test = comparison.tests.get(run.number, run.test)
+    test = comparison.test_of(run)
     return {
         "value": getattr(run.settings, name),
         "outcome": model.outcome,

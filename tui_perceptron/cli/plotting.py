@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from ..base.arrays import Indices
 from ..base.errors import InputError, refusal
@@ -16,7 +16,7 @@ from ..model.matched import MatchedTable
 from ..plots.figure import Drawing
 from ..plots.layer import fit_figure
 from ..plots.learning import mistakes_figure, runs_figure
-from ..plots.pictures import answers_gallery, noise_figure, rows_title, weights_gallery
+from ..plots.pictures import answers_gallery, noise_figure, telling_rows, weights_gallery
 from ..plots.scores import roc_figure
 from ..plots.series import series_figure
 from ..report.handing_in import write_plots
@@ -82,12 +82,9 @@ class AnswerPlots:
             "fit": self._fit,
             "series": self._series,
             "pictures": self._pictures,
-            "noise": lambda: [noise_figure(self.noise(), rows_title(self._latest_set()[0]))],
+            "noise": lambda: [noise_figure(self._noise, telling_rows(self._sets)[1])],
             "roc": self._roc,
         }
-
-    def noise(self) -> dict[float, float]:
-        return accuracy_by_noise(self.matched, self._latest_set()[1], Stop())
 
     def as_json(self, flags: Flags) -> dict[str, object]:
         """The figures of the one plot that a script cannot work out from the rest."""
@@ -95,19 +92,19 @@ class AnswerPlots:
         wanted = flags["json"] and "noise" in flags["plot"]
         if not (wanted and model.canvas and model.targets.only_classes):
             return {}
-        return {"noise": [{"flipped": at, "accuracy": it} for at, it in self.noise().items()]}
+        return {"noise": [{"flipped": at, "accuracy": it} for at, it in self._noise.items()]}
 
+    @cached_property
     def _sets(self) -> dict[str, Indices]:
-        if self.split is None:
-            return {"rows": self.matched.scorable_rows()[0]}
-        return {"train": self.split.train, "test": self.split.test}
+        return self.split.sets if self.split else {"rows": self.matched.scorable_rows()[0]}
 
-    def _latest_set(self) -> tuple[str, Indices]:
-        return [(name, rows) for name, rows in self._sets().items() if len(rows)][-1]
+    @cached_property
+    def _noise(self) -> dict[float, float]:
+        return accuracy_by_noise(self.matched, telling_rows(self._sets)[0], Stop())
 
     def _fit(self) -> Iterable[Drawing]:
         neurons = range(min(len(self.matched.model.weights), MOST_PLOTTED_NEURONS))
-        return map(partial(fit_figure, self.matched, self._sets()), neurons)
+        return map(partial(fit_figure, self.matched, self._sets), neurons)
 
     def _series(self) -> Iterable[Drawing]:
         require_window(model := self.matched.model)
@@ -117,8 +114,8 @@ class AnswerPlots:
     def _pictures(self) -> Iterator[Drawing]:
         if (canvas := self.matched.model.canvas) is None:
             raise refusal("no_pictures", classes=False)
-        name, rows = self._latest_set()
-        yield answers_gallery(self.matched, canvas, rows[:MOST_PRINTED_ROWS], rows_title(name))
+        rows, title = telling_rows(self._sets)
+        yield answers_gallery(self.matched, canvas, rows[:MOST_PRINTED_ROWS], title)
         yield weights_gallery(self.matched.model, canvas)
 
     def _roc(self) -> Iterator[Drawing]:

@@ -83,9 +83,10 @@ def run(flags: Flags) -> int:
     usual = ["error", *["series"] * result.sample.is_series]
     if flags["axes"] and "surface" not in flags["plot"]:
         flags["plot"] = (*(flags["plot"] or usual), "line")
-    plotters = training_plotters(flags, result, diagnosis)
+    answers = answer_plots(result)
+    plotters = training_plotters(flags, result, diagnosis, answers)
     remarks = show_plots(console, flags, plotters, usual, outputs, stopped)
-    noise = {} if model.outcome == "diverged" else answer_plots(result).as_json(flags)
+    noise = answers.as_json(flags) if answers else {}
     verdicts = diagnosis.verdicts if diagnosis else ()
     headed = result.improvement if result.plain and not console.json else None
     notes = (note for note in result.findings if note is not headed)

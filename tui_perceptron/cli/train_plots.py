@@ -22,12 +22,16 @@ from .plotting import MOST_PLOTTED_NEURONS, AnswerPlots, Plotters, curve_plotter
 MOST_PLOTTED_COLUMNS = 4
 
 
-def answer_plots(result: Result) -> AnswerPlots:
+def answer_plots(result: Result) -> AnswerPlots | None:
+    if result.model.outcome == "diverged":
+        return None
     matched = match_table(result.model, result.sample.table)
     return AnswerPlots(matched, result.sample.split, result.test or result.validation)
 
 
-def training_plotters(flags: Flags, result: Result, diagnosis: Diagnosis | None) -> Plotters:
+def training_plotters(
+    flags: Flags, result: Result, diagnosis: Diagnosis | None, answers: AnswerPlots | None
+) -> Plotters:
     model, sample, axes = result.model, result.sample, given_axes(flags, result.sample)
     replay = Replay(sample, model.settings, model.epochs)
 
@@ -38,9 +42,9 @@ def training_plotters(flags: Flags, result: Result, diagnosis: Diagnosis | None)
 
     run = Run(1, model, result.curve, diagnosis=diagnosis)
     plotters = {**curve_plotters([run], lambda _: replay), "surface": surface}
-    if model.outcome == "diverged":
+    if answers is None:
         return plotters
-    answers, rows = answer_plots(result), sample.split.train
+    rows = sample.split.train
     columns = telling_columns(model, diagnosis.importance if diagnosis else {})
     neurons = range(min(len(model.weights), MOST_PLOTTED_NEURONS))
     return {

@@ -89,9 +89,13 @@ class Comparison:
         epochs = {run.model.epochs for run in self.sound}
         return len(epochs) > 1 and not any(run.model.exact for run in self.runs)
 
+    def test_of(self, run: Run) -> Evaluation | None:
+        """On the further table, or else on its own test rows."""
+        return self.tests.get(run.number, run.test)
+
     def scored(self, run: Run, basis: Basis) -> Evaluation | None:
-        by_basis = {"file": self.tests.get(run.number), "test": run.test}
-        return by_basis.get(basis, run.validation if basis == "validation" else None)
+        on_file = self.tests.get(run.number)
+        return {"file": on_file, "test": run.test, "validation": run.validation}.get(basis)
 
     def _is_tested(self, run: Run, basis: Basis) -> bool:
         scored = self.scored(run, basis)

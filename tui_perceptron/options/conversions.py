@@ -60,10 +60,14 @@ def stepped(start: float, stop: float, step: float, most: int) -> list[float]:
     return [float(f"{start + index * step:.12g}") for index in range(steps + 1)]
 
 
+def is_several(given: Any) -> bool:
+    return hasattr(given, "__iter__") and not isinstance(given, str)
+
+
 def split_items(given: Any) -> tuple[str, ...]:
     """One text or several. Semicolons separate them too, as in a field of the form."""
-    several = hasattr(given, "__iter__") and not isinstance(given, str)
-    parts = (part for each in (given if several else [given]) for part in str(each).split(";"))
+    texts = given if is_several(given) else [given]
+    parts = (part for each in texts for part in str(each).split(";"))
     return () if given is None else tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
@@ -85,6 +89,5 @@ def text_or_none(given: Any) -> str | None:
 
 def column_refs(given: Any) -> tuple[str | int, ...]:
     """One column or several, by name or number."""
-    several = hasattr(given, "__iter__") and not isinstance(given, str)
-    refs = () if given is None else tuple(given) if several else (given,)
+    refs = () if given is None else tuple(given) if is_several(given) else (given,)
     return tuple(ref if isinstance(ref, str) else operator.index(ref) for ref in refs)

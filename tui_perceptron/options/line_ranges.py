@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from .conversions import whole_number
+from .conversions import is_several, whole_number
 
 LAST_LINE = 10**12
 
@@ -33,8 +33,8 @@ def ranges_text(lines: Iterable[int]) -> str:
 
 
 def read_ranges(given: Any) -> str:
-    several = hasattr(given, "__iter__") and not isinstance(given, str)
-    return _written(ranges_in(",".join(map(str, given)) if several else str(given or "")))
+    text = ",".join(map(str, given)) if is_several(given) else str(given or "")
+    return _written(ranges_in(text))
 
 
 def _written(ranges: Iterable[tuple[int, int]]) -> str:

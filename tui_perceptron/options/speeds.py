@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .conversions import positive, split_list, stepped, within
+from .conversions import is_several, positive, split_list, stepped, within
 from .option import Option
 
 MOST_SPEEDS = 1_000
@@ -13,7 +13,7 @@ def _speeds(given: Any) -> list[float]:
     >>> _speeds("0.1:0.3:0.1"), _speeds("0.5,2"), _speeds([1, "2"])
     ([0.1, 0.2, 0.3], [0.5, 2.0], [1.0, 2.0])
     """
-    if hasattr(given, "__iter__") and not isinstance(given, str):
+    if is_several(given):
         speeds = list(map(positive, given))
     elif ":" not in str(given):
         speeds = list(map(positive, split_list(str(given))))

@@ -8,16 +8,29 @@ from ..base.arrays import Indices
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, answer_of
 from ..table.pixels import Canvas
-from ..table.table import Column, Columns
+from ..table.roles import Roles, columns_by_role
+from ..table.table import Column, Columns, Table
 from ..table.variable import label_text
 from .figure import Axis, Figure, Gallery, Picture, Series
 
 MOST_PICTURES = 48
 
 
+def telling_rows(sets: Mapping[str, Indices]) -> tuple[Indices, str]:
+    """The last set that has rows, which tells most about new ones, and its title."""
+    name = next(name for name in reversed([*sets]) if len(sets[name]))
+    return sets[name], rows_title(name)
+
+
 def rows_title(name: str) -> str:
     """From the name of their set."""
     return {"train": "Training rows", "test": "Test rows"}.get(name, "Rows")
+
+
+def table_gallery(canvas: Canvas, table: Table, roles: Roles, rows: Indices, title: str) -> Gallery:
+    """Before there is a model."""
+    pixels, targets = columns_by_role(table, roles, None)
+    return rows_gallery(canvas, pixels, next(iter(targets.values()), None), rows, title)
 
 
 def rows_gallery(

@@ -39,8 +39,7 @@ def holds_only_its_table(source: str, stop: Stop) -> bool:
         found = list(csv.reader(lines, delimiter=sheet.separator or NO_SEPARATOR))
     except (InputError, UnicodeError, csv.Error):
         return False
-    kept = [sheet.names] * sheet.named + [list(row) for row in sheet.rows]
-    return sheet.separator is not None and _with_text(found) == _with_text(kept)
+    return sheet.separator is not None and _with_text(found) == _with_text(sheet.records)
 
 
 def _with_text(rows: list[list[str]]) -> list[list[str]]:

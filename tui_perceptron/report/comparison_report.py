@@ -12,7 +12,8 @@ from ..options.settings import SETTINGS
 from ..plots.learning import comparison_figure, runs_figure
 from ..reader.formats import Opened
 from ..table.roles import Roles
-from ..table.split import split_rows
+from ..table.split import Split, split_rows
+from ..table.table import Table
 from .document import Block, Listing, Numbered, Title
 from .grid import Grid, grid_of
 from .run_grids import comparison_grid
@@ -50,7 +51,7 @@ def comparison_report(
         ),
         *method_section(best.model, best.settings, varied, [it.model for it in comparison.runs]),
         *_runs(comparison, best),
-        *(_best(comparison, best, opened, roles) if comparison.sound else ()),
+        *(_best(comparison, best, opened.table, split) if comparison.sound else ()),
         Title("Conclusions"),
         Numbered(comparison_conclusions(comparison)),
         Title("To repeat it"),
@@ -158,11 +159,11 @@ def _runs(comparison: Comparison, best: Run) -> Iterator[Block]:
     yield runs_figure(comparison.runs, best)
 
 
-def _best(comparison: Comparison, best: Run, opened: Opened, roles: Roles) -> Iterator[Block]:
+def _best(comparison: Comparison, best: Run, table: Table, split: Split) -> Iterator[Block]:
     label = comparison.labels[comparison.runs.index(best)]
     title = f"The weights with {label}" if len(comparison.runs) > 1 else "The weights"
     yield from weights_section(best.model, title)
-    if scored := comparison.tests.get(best.number) or best.test or best.validation:
+    if scored := comparison.test_of(best) or best.validation:
         yield (
             f"{validation_line(scored)}. {validation_method(scored)}"
             if scored.folds
@@ -170,5 +171,4 @@ def _best(comparison: Comparison, best: Run, opened: Opened, roles: Roles) -> It
         )
         for grid in score_grids(scored):
             yield from corner(grid)
-    split = split_rows(opened.table, roles, best.model.settings)
-    yield answers_figure(match_table(best.model, opened.table), split)
+    yield answers_figure(match_table(best.model, table), split)

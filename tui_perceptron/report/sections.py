@@ -9,11 +9,11 @@ from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..options.settings import SETTINGS, Settings
 from ..plots.layer import fit_figure, line_figure, telling_inputs
-from ..plots.pictures import answers_gallery, rows_gallery, rows_title, weights_gallery
+from ..plots.pictures import answers_gallery, table_gallery, telling_rows, weights_gallery
 from ..plots.series import series_figure
 from ..reader.formats import Opened
 from ..table.pixels import canvas_in
-from ..table.roles import Roles, columns_by_role
+from ..table.roles import Roles
 from ..table.split import Split
 from .document import Block, Listing, Title
 from .equation_text import equation_lines
@@ -38,10 +38,9 @@ def data_section(
     yield f"{count(len(opened.table), 'row')}{sets}. Read as: {reading_line(opened)}."
     yield from notes
     if not settings.window and (canvas := canvas_in(opened.table, roles, settings.grid)):
-        pixels, targets = columns_by_role(opened.table, roles, None)
         rows = np.arange(min(len(opened.table), MOST_SHOWN_PICTURES))
         title = f"The first rows, {canvas.width}x{canvas.height} pixels each"
-        yield rows_gallery(canvas, pixels, next(iter(targets.values())), rows, title)
+        yield table_gallery(canvas, opened.table, roles, rows, title)
         return
     yield from corner(columns_grid(opened.table, roles, settings))
     is_short = len(opened.table) <= 2 * MOST_SHOWN_ROWS
@@ -118,11 +117,11 @@ def answers_figure(matched: MatchedTable, split: Split) -> Block:
     if model.settings.window:
         return series_figure(matched, split, 0)
     if model.canvas:
-        rows, name = (split.test, "test") if len(split.test) else (split.train, "train")
-        return answers_gallery(matched, model.canvas, rows[:MOST_SHOWN_PICTURES], rows_title(name))
+        rows, title = telling_rows(split.sets)
+        return answers_gallery(matched, model.canvas, rows[:MOST_SHOWN_PICTURES], title)
     if model.targets.only_classes:
         return line_figure(matched, split.train, telling_inputs(model), 0)
-    return fit_figure(matched, {"train": split.train, "test": split.test}, 0)
+    return fit_figure(matched, split.sets, 0)
 
 
 def corner(grid: Grid, most_rows: int = MOST_SHOWN_ROWS) -> Iterator[Block]:

@@ -39,7 +39,7 @@ def write_sheet(sheet: Sheet, path: Path) -> None:
 
 
 def sheet_text(sheet: Sheet) -> str:
-    rows = [sheet.names] * sheet.named + [list(row) for row in sheet.rows]
+    rows = sheet.records
     while len(rows) > 1 and not any(rows[-1]):
         rows.pop()
     if sheet.separator is None:  # text that was pasted, or inert in a workbook, is no formula

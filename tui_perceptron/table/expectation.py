@@ -19,4 +19,5 @@ class Expectation:
     keeps_id: bool = False
     """Whether the first named column that is no input or target is wanted so."""
     keeps_all: bool = False
+    """Whether every column is, even where one is named `ALL_COLUMNS`."""
     targets: frozenset[str] = frozenset()

@@ -56,6 +56,11 @@ class Sheet:
         return zip(*(column.cells for column in self.columns), strict=True)
 
     @property
+    def records(self) -> list[list[str]]:
+        """As in its file: the names, if it has them, and then the rows."""
+        return [self.names] * self.named + [list(row) for row in self.rows]
+
+    @property
     def is_blank(self) -> bool:
         return not any(column.filled.any() for column in self.columns)
 
@@ -78,9 +83,8 @@ class Sheet:
         """With the block's first cell there. The sheet grows to hold it."""
         height, width = row + len(block), column + max(map(len, block))
         require_editable(max(height, len(self)), max(width, len(self.columns)))
-        grown = self.with_rows(len(self), height - len(self)) if height > len(self) else self
-        while len(grown.columns) < width:
-            grown = grown.with_column(len(grown.columns))
+        taller = self.with_rows(len(self), height - len(self)) if height > len(self) else self
+        grown = taller._widened(width)
         columns = list(grown.columns)
         for at in range(width - column):
             cells = columns[column + at].cells
@@ -90,9 +94,7 @@ class Sheet:
         return replace(grown, columns=tuple(columns))
 
     def with_names(self, column: int, names: Sequence[str]) -> "Sheet":
-        grown = self
-        while len(grown.columns) < column + len(names):
-            grown = grown.with_column(len(grown.columns))
+        grown = self._widened(column + len(names))
         given = dict(enumerate(map(tidy, names), column))
         columns = (replace(it, name=given.get(at, it.name)) for at, it in enumerate(grown.columns))
         return replace(grown, columns=tuple(columns), named=True)
@@ -115,6 +117,12 @@ class Sheet:
         if len(self.columns) == 1:
             raise refusal("last_column")
         return replace(self, columns=self.columns[:column] + self.columns[column + 1 :])
+
+    def _widened(self, width: int) -> "Sheet":
+        grown = self
+        while len(grown.columns) < width:
+            grown = grown.with_column(len(grown.columns))
+        return grown
 
     def _spliced(self, start: int, stop: int, new: tuple[str, ...]) -> "Sheet":
         columns = (

@@ -25,6 +25,10 @@ class Split:
     left_out: Indices
     """For a missing value. The user's own omissions, and a series' first rows, are in no set."""
 
+    @property
+    def sets(self) -> dict[str, Indices]:
+        return {"train": self.train, "test": self.test}
+
     def set_of(self, row: int) -> str:
         for name, rows in (("test", self.test), ("train", self.train)):
             if (place := rows.searchsorted(row)) < len(rows) and rows[place] == row:

@@ -14,7 +14,7 @@ from ...report.words import count
 from ...table.cells import is_number
 from ...table.classes import is_class
 from ...table.roles import Role, Roles, choose_roles, column_names
-from ...table.sheet import Sheet, SheetColumn
+from ...table.sheet import Sheet, blank_sheet
 from ...table.split import first_fault
 from ..context import FlowContext
 from ..editor import Editor, Moment
@@ -43,8 +43,7 @@ def paste(context: FlowContext, at: Cursor, text: str) -> None:
     takes_over = sheet.is_blank and row <= 0 and not column and len(block[0]) > 1
     has_names = row < 0 or (sheet.is_blank and not row and numbers == [False, True])
     if takes_over:
-        blank = tuple(SheetColumn(f"x{at}", ("",)) for at in range(1, len(block[0])))
-        sheet = replace(sheet, columns=(*blank, SheetColumn("y", ("",))))
+        sheet = replace(sheet, columns=blank_sheet(len(block[0]) - 1, rows=1).columns)
     if has_names:
         sheet, block = sheet.with_names(column, block[0]), block[1:]
     sheet = sheet.with_cells(max(row, 0), column, block) if block else sheet

@@ -173,5 +173,7 @@ def _move_runs(context: FlowContext, table: Table, opened: Opened) -> None:
 
 
 def _agree(one: Table, other: Table) -> bool:
-    cells = ([(it.name, it.cells(slice(None))) for it in table.columns] for table in (one, other))
-    return next(cells) == next(cells)
+    return one.names == other.names and all(
+        mine.cells(slice(None)) == theirs.cells(slice(None))
+        for mine, theirs in zip(one.columns, other.columns, strict=True)
+    )

@@ -110,9 +110,8 @@ def move_threshold(context: FlowContext, by: float) -> None:
 
 def _hold_out(context: FlowContext) -> None:
     context.state.settings = context.state.settings.changed({"holdout": DEFAULT_HOLDOUT})
-    if (
-        context.state.settings.is_improved
-    ):  # what it found has seen the rows that are now to test it
+    # What a search found has seen the rows that are now to test it.
+    if context.state.settings.is_improved:
         improve(context, then=partial(test_model, context))
     else:
         start(context, then=lambda _: test_model(context))

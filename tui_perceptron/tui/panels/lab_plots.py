@@ -18,14 +18,14 @@ from ...plots.pictures import (
     MOST_PICTURES,
     answers_gallery,
     noise_figure,
-    rows_gallery,
     rows_title,
+    table_gallery,
+    telling_rows,
     weights_gallery,
 )
 from ...plots.series import series_figure
 from ...plots.shading import pictures_in_view
 from ...plots.surface import first_axes, free_weights, surface_figure
-from ...table.roles import columns_by_role
 from ..actions import Action
 from ..intents import StepTaken
 from ..messages import ask_for
@@ -34,6 +34,7 @@ from ..terminal import TALL
 from ..voice import FOR_APP
 from .panel import Room, no_model, no_outputs
 from .plots import PlotPanel, shown_rows, turned
+from .step import STEP_KEYS
 
 QUICKLY_SOLVED_CELLS = 200_000
 
@@ -103,13 +104,10 @@ class PicturesPanel(LargePlotPanel):
         if state.canvas is None:
             return no_model(state)
         table = state.opened.table
-        (pixels, targets), first = (
-            columns_by_role(table, state.roles, None),
-            self._start(len(table)),
-        )
+        first = self._start(len(table))
         rows = np.arange(first, min(first + MOST_PICTURES, len(table)))
         title = f"Rows from {first + 1:,} of {len(table):,}"
-        return rows_gallery(state.canvas, pixels, next(iter(targets.values()), None), rows, title)
+        return table_gallery(state.canvas, table, state.roles, rows, title)
 
     def action_flip(self) -> None:
         self._of_weights, self._first = not self._of_weights, 0
@@ -132,19 +130,17 @@ class NoisePanel(LargePlotPanel):
         if isinstance(shown := shown_rows(state), str):
             return shown
         matched, sets = shown
-        name, rows = [(name, rows) for name, rows in sets.items() if len(rows)][-1]
+        rows, title = telling_rows(sets)
 
         def work(stop: Stop) -> Figure:
-            return noise_figure(accuracy_by_noise(matched, rows, stop), rows_title(name))
+            return noise_figure(accuracy_by_noise(matched, rows, stop), title)
 
         return self.worked_out((matched.model, matched.table), work)
 
 
 class SurfacePanel(LargePlotPanel):
     BINDINGS = [
-        Binding("space", "step(1, 'row')", "next row"),
-        Binding("b,backspace", "step(-1, 'row')", "back"),
-        Binding("f", "step(1, 'epoch')", "finish epoch"),
+        *STEP_KEYS,
         Binding("right", "turn(0, 1)", "weight across"),
         Binding("up", "turn(1, 1)", "weight up"),
         Binding("left", "turn(0, -1)", "previous weight across", show=False),

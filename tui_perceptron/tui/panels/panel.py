@@ -64,9 +64,8 @@ class Panel(Vertical):
         self._drawn = self.sources(self.state)
         reason = self.draw(self.state)
         self._empty.show(*(reason or "").split("\n"), layout=False)
-        if self._empty.display != (reason is not None) or self._parts[0].display != (
-            reason is None
-        ):
+        shown = self._empty.display, self._parts[0].display
+        if shown != (reason is not None, reason is None):
             focused = self.has_focus_within
             if focused:
                 self.screen.set_focus(None)

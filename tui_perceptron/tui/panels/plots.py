@@ -208,7 +208,7 @@ def shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | st
         return no_outputs(state)
     matched, split = outputs.matched, outputs.split
     if split:
-        return matched, {"train": split.train, "test": split.test}
+        return matched, split.sets
     rows, _ = matched.scorable_rows()
     comparable = matched.targets and all(
         target.is_text or not matched.targets[target.name].is_text

@@ -14,12 +14,16 @@ from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
 from .panel import Panel, Room
 
+STEP_KEYS = [
+    Binding("space", "step(1, 'row')", "next row"),
+    Binding("b,backspace", "step(-1, 'row')", "back"),
+    Binding("f", "step(1, 'epoch')", "finish epoch"),
+]
+
 
 class StepPanel(Panel):
     BINDINGS = [
-        Binding("space", "step(1, 'row')", "next row"),
-        Binding("b,backspace", "step(-1, 'row')", "back"),
-        Binding("f", "step(1, 'epoch')", "finish epoch"),
+        *STEP_KEYS,
         Binding("u", "step(-1, 'epoch')", "undo epoch"),
         Binding("enter", "step(1, 'run')", "run on"),
         Binding("n", "next", "neuron"),
