@@ -130,3 +130,11 @@ async def test_a_new_table_waits_while_another_is_open():
         assert "not saved yet" in user.status
         await user.press("f12 n enter")
         assert (table_of(user)["x1"], user.state.roles.targets) == ([42], [2])
+
+
+async def test_the_top_line_keeps_its_parts_apart_with_the_longest_flag():
+    async with using("and") as user:
+        await user.press("f12 n t enter 0 enter 0 enter 0 enter 1 f5 f12 e 0")
+        top = user.text.splitlines()[0]
+        assert "(untitled) · 4 rows · 2 inputs → 1 target " in top
+        assert top.rstrip().endswith(" outdated, table unsaved")

@@ -24,7 +24,8 @@ class TitleBar(Widget):
         title = plain(name, "bold")
         rest = plain(f" · {shape}" if shape else "")
         brand = Text("tui-perceptron  ", "bold")
-        if brand.cell_len + title.cell_len + rest.cell_len + len(" outdated") > width:
+        for_flag = max(len(flag), len("outdated")) + 1  # so that the usual flags move nothing
+        if brand.cell_len + title.cell_len + rest.cell_len + for_flag > width:
             brand = Text()
         title.truncate(
             max(8, width - brand.cell_len - rest.cell_len - len(flag) - 1), overflow="ellipsis"
