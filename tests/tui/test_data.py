@@ -1,5 +1,7 @@
 """The Data panel: roles, reading, reloading and paging."""
 
+from pathlib import Path
+
 import numpy as np
 
 from tests.support.data import as_csv
@@ -58,3 +60,10 @@ async def test_the_last_row_and_the_last_column_can_be_reached(write):
         await user.press("alt+d enter end" + " right" * 8)
         assert "c39" in user.text
         assert "119999" in user.text
+
+
+async def test_cells_are_exported_as_typed_though_a_column_is_named_all(write):
+    async with using(write("id,all,y\n007,1.50,0\n008,2.50,1\n")) as user:
+        await user.press("f5 ctrl+e down down enter enter")
+    *own, answer = Path("table-answers.csv").read_text().splitlines()[1].split(",")
+    assert (own, round(float(answer), 9)) == (["007", "1.50", "0"], 0)

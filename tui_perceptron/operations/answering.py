@@ -33,9 +33,12 @@ def match_file(
     stop: Stop,
     on_progress: Callable[[float], None] = ignore,
     kept: Sequence[str] | None = (),
+    keeps_all: bool = False,
 ) -> MatchedTable:
     """The cells of the `kept` columns stay as typed too. None keeps the one most like an id."""
-    expected = replace(model.expectation, kept=tuple(kept or ()), keeps_id=kept is None)
+    expected = replace(
+        model.expectation, kept=tuple(kept or ()), keeps_id=kept is None, keeps_all=keeps_all
+    )
     table = open_table(source, reading, stop, on_progress, expected).table
     return match_table(model, model.ready_to_answer(table))
 

@@ -22,7 +22,6 @@ from ...report.run_grids import comparison_grid, errors_grid, runs_grid
 from ...report.step_grids import steps_grid
 from ...storage.atomic import unused_path, writing
 from ...storage.weights_file import write_weights
-from ...table.expectation import ALL_COLUMNS
 from ..context import FlowContext
 from ..jobs import Job
 from ..screens.dialogs import Choose
@@ -141,7 +140,7 @@ def _with_answers(context: FlowContext) -> Writer:
         if typed:
             matched = match_table(model, typed)
         else:
-            matched = match_file(model, source, reading, stop, kept=[ALL_COLUMNS])
+            matched = match_file(model, source, reading, stop, keeps_all=True)
         kept = range(len(matched.table.columns))
         export_csv(predictions_grid(matched, kept, model.gives_probabilities), path, stop)
 
