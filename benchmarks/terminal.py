@@ -39,7 +39,7 @@ def first_paint(command):
 
 def echoes(terminal, presses=100):
     """Types and erases a digit in the Speed field, at uneven intervals."""
-    line = next(y for y, text in enumerate(terminal.screen.display) if text.startswith(" Speed"))
+    line = next(y for y, text in enumerate(terminal.screen.display) if text[1:].startswith("Speed"))
 
     def field():
         return "".join(terminal.screen.buffer[line][x].data for x in range(18, 29))

@@ -151,7 +151,13 @@ def test_exact_weights_do_not_hide_that_the_epochs_ran_out(cli):
 def test_every_plot_is_printed_and_can_be_ascii(cli):
     out = cli("train iris --holdout 0.2 --plot all --axes 3 petal_width --ascii").out
     assert out.isascii()
-    for title in ("> epoch", "> target species", "petal_width  > petal_length", "> w0 to w4"):
+    for title in (
+        "> epoch",
+        "> target species",
+        "petal_width  > petal_length",
+        "w4 petal_width",
+        "S setosa",
+    ):
         assert title in out
 
 

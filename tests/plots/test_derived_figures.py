@@ -6,8 +6,8 @@ import pytest
 import tui_perceptron as tp
 from tui_perceptron.model.matched import match_table
 from tui_perceptron.operations.answering import match_data
+from tui_perceptron.plots.decision import line_figure
 from tui_perceptron.plots.effects import effects_figure
-from tui_perceptron.plots.layer import line_figure
 
 A, B = np.random.default_rng(0).uniform(-2, 2, (2, 200))
 

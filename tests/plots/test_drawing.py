@@ -7,10 +7,10 @@ import tui_perceptron as tp
 from tui_perceptron.experiments.sweep import Point, best_point
 from tui_perceptron.model.matched import match_table
 from tui_perceptron.plots.axes import MOST_POINTS, span, thin
+from tui_perceptron.plots.decision import line_figure
 from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import Axis, Figure, Guide, Series
-from tui_perceptron.plots.glyphs import detect_glyphs
-from tui_perceptron.plots.layer import line_figure
+from tui_perceptron.plots.glyphs import Look, detect_glyphs
 from tui_perceptron.plots.learning import speed_figure
 
 
@@ -27,7 +27,7 @@ def test_any_numbers_are_drawn_within_any_size(points, level, logs, size):
         Axis("y", log=logs[1], guides=(Guide("level", level, "solid", "green"),)),
         (Series("line", x, y, "fine", "cyan", "line"),),
     )
-    lines = draw(figure, *size, "ascii")
+    lines = draw(figure, *size, Look("ascii"))
     assert len(lines) <= size[1]
     assert all(line.cell_len <= size[0] for line in lines)
     assert all(line.plain.isascii() and line.plain.isprintable() for line in lines)
@@ -61,7 +61,8 @@ def test_a_run_that_failed_has_its_own_shape_and_never_looks_fast():
         Point(0.9, "diverged", 1, None),
     ]
     lines = [
-        line.plain for line in draw(speed_figure(points, best_point(points), 0.7), 70, 14, "plain")
+        line.plain
+        for line in draw(speed_figure(points, best_point(points), 0.7), 70, 14, Look("plain"))
     ]
     height = {mark: next(y for y, line in enumerate(lines[1:]) if mark in line) for mark in "x^●◆"}
     assert height["x"] == height["^"] < height["●"] < height["◆"]

@@ -13,6 +13,7 @@ from tui_perceptron.learning.weights import layer_error
 from tui_perceptron.options.examples import EXAMPLES
 from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import Gallery, Picture
+from tui_perceptron.plots.glyphs import Look
 from tui_perceptron.plots.pictures import weights_gallery
 from tui_perceptron.plots.surface import errors_over, surface_figure
 
@@ -58,7 +59,7 @@ def test_weights_are_drawn_row_by_row():
 @pytest.mark.parametrize("size", [(49, 18), (20, 6), (3, 2), (0, 0)])
 def test_pictures_of_any_size_stay_within_their_room(size):
     pixels = np.random.default_rng(0).uniform(-1, 1, (28, 28))
-    lines = draw(Gallery("t", (Picture("甲" * 40, pixels),) * 5, signed=True), *size, "ascii")
+    lines = draw(Gallery("t", (Picture("甲" * 40, pixels),) * 5, signed=True), *size, Look("ascii"))
     assert len(lines) <= size[1]
     assert all(line.cell_len <= size[0] and line.plain.isascii() for line in lines)
 
@@ -83,7 +84,7 @@ def test_the_surface_is_e_and_the_path_is_the_runs(source, activation):
     assert np.array_equal(path[[0, -1]], [result.initial_weights, weights])
     contour = surface_figure(sample, path, None, 1, (0, 2)).series[0]
     height = errors_over(sample, weights, 1, (0, 2), contour.x[:1], contour.y[:1])
-    assert height[0, 0] == pytest.approx(float(contour.label.split()[1]), rel=0.02)
+    assert height[0, 0] == pytest.approx(float(contour.label[2:].split("..")[0]), rel=0.02)
 
 
 @pytest.mark.parametrize("options", ["article --speed 9", "xor --activation step --epochs 50"])

@@ -32,7 +32,8 @@ class User:
 
     @property
     def status(self):
-        return " ".join(" ".join(self.text.splitlines()[-4:-1]).split())
+        lines = self.text.splitlines()[self.app.main.status.region.y : -1]
+        return " ".join(" ".join(lines).split())
 
     def sees(self, kind, /, **facts):
         return is_said(self.text, kind, **facts)
@@ -62,10 +63,17 @@ class User:
     async def fill(self, name, text):
         """Go to a field of the form with the arrow keys, and type over it."""
         await self.press("escape")
+        if name not in [widget.name for widget in self.app.screen.focus_chain]:
+            await self.go_to("more")
+            await self.press("space")
+        await self.go_to(name)
+        await self.pilot.press("home", "shift+end", *text)
+        await self.settle()
+
+    async def go_to(self, name):
         names = [widget.name for widget in self.app.screen.focus_chain]
         moves = names.index(name) - names.index(self.app.focused.name)
-        await self.pilot.press(*["down"] * moves, *["up"] * -moves, "home", "shift+end", *text)
-        await self.settle()
+        await self.pilot.press(*["down"] * moves, *["up"] * -moves)
 
 
 @asynccontextmanager

@@ -19,7 +19,7 @@ async def test_the_counts_and_the_roles_follow_each_other(write):
         assert user.state.roles.of_column == ("input", "input", "target", "ignored")
         assert user.state.roles.classes == {2}
         assert "In count         2" in user.text
-        assert "Neuron count     1" in user.text
+        assert "Neuron count     4" in user.text
 
 
 async def test_reload_keeps_the_roles(write):

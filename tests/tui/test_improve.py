@@ -24,7 +24,7 @@ async def test_xor_fails_names_the_key_and_is_solved_by_it():
         await user.press("ctrl+f")
         assert user.sees("separated", products=["a*b"], after=1.0)
         assert [len(run.model.inputs.derived) for run in user.state.runs] == [0, 1]
-        assert "⠶ line" in user.text and not user.state.outdated
+        assert user.app.presenter.drawing().regions and not user.state.outdated
 
 
 async def test_an_input_is_derived_refused_and_dropped_in_the_data_panel():

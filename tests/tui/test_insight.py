@@ -1,5 +1,6 @@
 """Verdicts, stepping, runs and the study in the app."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -46,8 +47,7 @@ async def test_runs_come_back_overlay_and_repeat(cli):
         first = user.state.model
         await user.fill("speed", "0.2")
         await user.press("f5 alt+r down space")
-        assert "speed 0.9" in user.text
-        assert "speed 0.2" in user.text
+        assert re.search(r"speed: \W*0.9 \W*0.2", user.text)
         await user.press("enter c")
         assert (user.state.model, user.state.settings.speed) == (first, 0.9)
         _, *words = shlex.split(user.app.clipboard)

@@ -8,7 +8,7 @@ from textual.widgets import OptionList
 
 from tests.support.pilot import ENDLESS, using
 from tui_perceptron.report.wording import Voice
-from tui_perceptron.tui.actions import KEYED_ACTIONS, RESULT_TABS, TABS, Action
+from tui_perceptron.tui.actions import KEYED_ACTIONS, KEYED_TABS, Action
 from tui_perceptron.tui.app import PerceptronApp
 from tui_perceptron.tui.flows.index import FLOWS
 from tui_perceptron.tui.panels.panel import Panel
@@ -21,7 +21,7 @@ HOSTILE = "rate [/s],\x1b[31mred\x1b]0;x\x07,Масса [b],体重 🙂,[@click=
 KEYS = [
     *(action.keys[0] for action in KEYED_ACTIONS),
     *["f12"] * 3,
-    *(f"alt+{tab.letter}" for tab in TABS),
+    *(f"alt+{tab.letter}" for tab in KEYED_TABS),
     *["enter", "escape", "f5", "down", "space", "tab"] * 4,
     *[
         "up",
@@ -49,11 +49,9 @@ def test_no_action_hangs_on_a_key_that_terminals_take():
 
 async def test_every_panel_is_one_key_away_and_says_what_fills_it():
     async with using("and") as user:
-        for tab in TABS:
+        for tab in KEYED_TABS:
             await user.press(f"alt+{tab.letter}")
-            area = user.app.main.results if tab in RESULT_TABS else user.app.main.plots
-            assert area.active == tab.name
-            assert area.panel.has_focus_within
+            assert user.app.main.board.focused == tab.name
             assert tab.name == "data" or "Press F" in user.text
 
 
@@ -161,4 +159,5 @@ async def test_random_keys_and_resizes_raise_no_error(write, monkeypatch, seed):
         await user.pilot.pause()
         await user.until(lambda: user.app.key_queue.idle)
     for error in errors:
-        assert type(error).__name__ == "InputError", error
+        if type(error).__name__ != "InputError":
+            raise error

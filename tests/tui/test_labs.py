@@ -17,7 +17,8 @@ def series_in_view(user):
 
 async def test_the_first_screen_offers_only_what_applies():
     async with using("linnerud", size=(160, 60)) as user:
-        await user.press("f5 f12")
+        await user.go_to("more")
+        await user.press("space f5 f12")
         for word in ("Pictures", "Noise", "Series", "Save the table", "Without class", "Grid"):
             assert word not in user.text
         assert "Stop change" in user.text
@@ -26,7 +27,6 @@ async def test_the_first_screen_offers_only_what_applies():
 async def test_a_textbook_rule_is_set_stepped_and_plotted():
     async with using("and") as user:
         await user.fill("speed", "0.1")
-        await user.press("down down space")
         await user.fill("init", "uniform:0:1")
         await user.press("down down space")
         await user.fill("stop_change", "1e-4")
@@ -85,7 +85,7 @@ async def test_a_lone_column_has_its_window_on_the_first_screen(write):
 async def test_a_letter_is_seen_drawn_and_spoilt():
     async with using("letters") as user:
         await user.press("f12 p")
-        assert "██████████  ████████" in user.text
+        assert "▀▀▀▀▀ ▀▀▀▀▀" in user.text
         await user.press("f5 enter")
         assert user.app.presenter.drawing().signed
         await user.press("alt+p f" + " down" * 6 + " right" * 4)

@@ -25,7 +25,7 @@ async def test_the_whole_job(write, keys):
     write(as_csv("a,b,y", x, y), "lab.csv")
     async with using("article") as user:
         await user.press(f"{open_key} l a enter")
-        assert "lab.csv · 40 rows · 2 inputs → 1 target" in user.text
+        assert "lab.csv · 40 rows · 2 inputs → y" in user.text
         assert user.state.settings == Settings()
         await user.fill("rows", "30")
         await user.press(start)

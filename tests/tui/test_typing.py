@@ -136,5 +136,5 @@ async def test_the_top_line_keeps_its_parts_apart_with_the_longest_flag():
     async with using("and") as user:
         await user.press("f12 n t enter 0 enter 0 enter 0 enter 1 f5 f12 e 0")
         top = user.text.splitlines()[0]
-        assert "(untitled) · 4 rows · 2 inputs → 1 target " in top
+        assert "(untitled) · 4 rows · 2 inputs → y " in top
         assert top.rstrip().endswith(" outdated, table unsaved")

@@ -15,7 +15,7 @@ from ..base.findings import Finding
 from ..base.stop import Stop
 from ..base.text import printable
 from ..plots.figure import Drawing
-from ..plots.glyphs import detect_glyphs, to_ascii
+from ..plots.glyphs import Look, detect_glyphs, to_ascii
 from ..report.grid import Grid
 from ..report.text_tables import aligned
 from ..report.wording import FOR_COMMANDS
@@ -55,7 +55,8 @@ class Console:
 
         self._begin_block()
         terminal = RichConsole(width=self.width, soft_wrap=True)
-        for line in draw_whole(figure, self.width - 1, 16, self._glyphs):
+        look = Look(self._glyphs, bool(terminal.color_system) and not terminal.no_color)
+        for line in draw_whole(figure, self.width - 1, 16, look):
             line.rstrip()
             terminal.print(line)
 

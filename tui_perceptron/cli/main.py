@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from ..base.errors import InputError
 from ..base.stop import StoppedError
 from ..base.text import printable
+from ..options.examples import EXAMPLES
 from ..report.wording import FOR_COMMANDS
 from ..storage.atomic import discard_drafts
-from . import options
+from . import completion, options
 from .flags import Flags
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -23,9 +25,17 @@ BAD_INPUT, INTERRUPTED = 2, 130
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything that is no command is for the app."""
-        if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+        is_for_app = args[0] not in (*self.commands, "--help", "-h", "--version") if args else None
+        if is_for_app or not (args or ctx.resilient_parsing):
             args = ["app", *args]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        if incomplete.startswith("-"):
+            return app.shell_complete(click.Context(app), incomplete) + super().shell_complete(
+                ctx, incomplete
+            )
+        return completion.names_and_files(incomplete, [*self.commands, *EXAMPLES])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -49,7 +59,7 @@ def _run(module: str, flags: dict[str, Any]) -> int:
 
 
 @commands.command()
-@click.argument("file", required=False)
+@click.argument("file", required=False, shell_complete=completion.tables)
 @options.settings
 @options.columns
 @options.reading
@@ -61,7 +71,7 @@ def app(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("file")
+@options.table
 @options.columns
 @options.missing
 @options.reading
@@ -73,7 +83,7 @@ def inspect(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("file")
+@options.table
 @options.output_file("--save", "Save the model, as JSON.")
 @options.settings
 @options.columns
@@ -100,7 +110,7 @@ def train(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("file")
+@options.table
 @options.speeds
 @options.settings
 @options.columns
@@ -115,8 +125,8 @@ def sweep(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("model")
-@click.argument("file")
+@options.model
+@options.table
 @options.reading
 @options.printing
 @options.threshold
@@ -131,8 +141,10 @@ def test(**flags: Any) -> int:
 
 # Unknown options are let through because -5 is a value.
 @commands.command(context_settings={"ignore_unknown_options": True})
-@click.argument("model")
-@click.argument("words", nargs=-1, metavar="(FILE | - | --values X1 X2 ...)")
+@options.model
+@click.argument(
+    "words", nargs=-1, metavar="(FILE | - | --values X1 X2 ...)", shell_complete=completion.tables
+)
 @click.option("--values", is_flag=True, help="What follows is one row of inputs.")
 @click.option("--probabilities", is_flag=True, help="Add each class's probability.")
 @click.option(
@@ -157,7 +169,7 @@ def predict(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("model")
+@options.model
 @click.option(
     "--as",
     "language",
@@ -172,7 +184,7 @@ def export(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("file")
+@options.table
 @options.report
 @options.plot_file
 @options.speeds
@@ -187,9 +199,14 @@ def study(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("file")
+@options.table
 @options.vary
-@click.option("--test", metavar="FILE", help="A table that each run answers, and is tested on.")
+@click.option(
+    "--test",
+    metavar="FILE",
+    shell_complete=completion.tables,
+    help="A table that each run answers, and is tested on.",
+)
 @options.plots(("epochs", "score", *options.CURVE_PLOTS), "epochs or score, and error")
 @options.report
 @options.output_file("--export", "Write the table, as CSV.")
@@ -207,8 +224,8 @@ def compare(**flags: Any) -> int:
 
 
 @commands.command()
-@click.argument("model")
-@click.argument("file")
+@options.model
+@options.table
 @options.steps_ahead
 @options.reading
 @options.printing

@@ -5,22 +5,24 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from ..options.column_choice import COLUMN_CHOICE
 from ..options.counts import NEW_INPUTS, STEPS_AHEAD
 from ..options.index import FORCE
 from ..options.option import Option
 from ..options.reading import READING
-from ..options.settings import SETTINGS
+from ..options.settings import NAMED_INITS, SETTINGS
 from ..options.speeds import SPEEDS
 from ..options.variation import VARY
+from . import completion
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
 
 CURVE_PLOTS = ("error", "mse", "mistakes")
 ANSWER_PLOTS = ("fit", "series", "pictures", "noise", "roc")
-PLOTS = (*CURVE_PLOTS, "surface", "line", "effects", "bars", *ANSWER_PLOTS)
+PLOTS = (*CURVE_PLOTS, "surface", "line", "effects", "bars", "layer", *ANSWER_PLOTS)
 
 
 def _together(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
@@ -54,9 +56,18 @@ def _flag(option: Option, help: str = "") -> Decorator[Any]:
         multiple=option.repeatable,
         metavar=listed or option.placeholder,
         help=help,
+        shell_complete=lambda _context, _flag, typed: _values_of(option, typed),
     )
 
 
+def _values_of(option: Option, typed: str) -> list[str] | list[CompletionItem]:
+    if option is SETTINGS["init"]:
+        return completion.names_and_files(typed, NAMED_INITS)
+    return [choice for choice in option.choices if choice.startswith(typed)]
+
+
+table = click.argument("file", shell_complete=completion.tables)
+model = click.argument("model", shell_complete=completion.files)
 settings = _together(
     *(_flag(it, f"{it.label}. {it.help} [default: {it.default}]") for it in SETTINGS.values())
 )

@@ -10,9 +10,10 @@ from ..learning.replay import Replay
 from ..learning.sample import Sample
 from ..learning.training import Result
 from ..model.matched import match_table
+from ..plots.decision import line_figure
 from ..plots.effects import effects_figure, telling_columns
 from ..plots.figure import Figure
-from ..plots.layer import bars_figure, line_figure, telling_inputs
+from ..plots.layer import layer_diagram, weight_bars
 from ..plots.surface import first_axes, surface_figure
 from ..report.words import listed
 from ..table.roles import column_names, find_column
@@ -49,11 +50,12 @@ def training_plotters(
     neurons = range(min(len(model.weights), MOST_PLOTTED_NEURONS))
     return {
         **plotters,
-        "line": lambda: [line_figure(answers.matched, rows, axes or telling_inputs(model), 0)],
+        "line": lambda: [line_figure(answers.matched, rows, axes, 0)],
         "effects": lambda: (
             effects_figure(answers.matched, rows, at, 0) for at in columns[:MOST_PLOTTED_COLUMNS]
         ),
-        "bars": lambda: (bars_figure(model, neuron) for neuron in neurons),
+        "bars": lambda: (weight_bars(model, neuron) for neuron in neurons),
+        "layer": lambda: [layer_diagram(model, 0)],
         **answers.plotters,
     }
 

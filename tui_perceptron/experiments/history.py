@@ -49,6 +49,8 @@ class Run:
     initial_weights: Floats | None = None
     accuracy: float | None = None
     """On the training rows, where it is known before the diagnosis."""
+    speed: float | None = None
+    """That with which it began."""
 
     @property
     def settings(self) -> Settings:
@@ -72,6 +74,7 @@ def run_of(result: Result, number: int, setup: Setup, command: str) -> Run:
         validation=result.validation,
         too_few_rows=result.too_few_rows,
         initial_weights=result.initial_weights,
+        speed=result.speed,
     )
 
 

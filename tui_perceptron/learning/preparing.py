@@ -100,6 +100,19 @@ def _choice_notes(table: Table, roles: Roles, settings: Settings) -> Iterator[Fi
         yield Finding("omitted", rows=int(omitted_rows(table, roles, settings).sum()))
 
 
+def neuron_names(table: Table, roles: Roles, settings: Settings, rows: Indices) -> list[str]:
+    """Of the layer that would train on these rows, without preparing them."""
+    inputs, targets = columns_read(table, roles, settings)
+    if len(targets) == 2 and _joins(settings, inputs, targets):
+        return [joined_name([*targets], [*inputs])]
+    names = []
+    for index, (name, column) in zip(roles.targets, targets.items(), strict=True):
+        labels = np.unique(column.take(rows)) if index in roles.classes else np.empty(0)
+        labels = labels[~np.isnan(labels)]
+        names += list(map(column.text_of, labels.tolist())) if len(labels) > 2 else [name]
+    return names
+
+
 def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
     """Whether these are one-hot targets, in a run that is to learn them as one."""
     wanted = settings.activation == "softmax" or (

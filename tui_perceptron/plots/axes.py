@@ -40,12 +40,16 @@ class Span:
     high: float
     ticks: list[float]
     labels: list[str]
+    named: bool = False
+
+    def shares(self, positions: ArrayLike) -> Floats:
+        return (np.asarray(positions, dtype=np.float64) - self.low) / (self.high - self.low)
 
 
 def span(axis: Axis, data: list[Floats], most_ticks: int) -> Span:
     if axis.names:
         places = range(len(axis.names))
-        return Span(-0.5, len(places) - 0.5, list(map(float, places)), list(axis.names))
+        return Span(-0.5, len(places) - 0.5, list(map(float, places)), list(axis.names), named=True)
     guided = positions(axis, [guide.value for guide in axis.guides])
     values = positions(axis, axis.limits) if axis.limits else np.concatenate([*data, guided])
     values = values[np.isfinite(values)]

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Indices
 from ..model.equation import net_input_line
 from ..model.perceptron import Perceptron
 from ..options.expression import Is, Named
@@ -16,16 +17,51 @@ from ..table.recipe import Recipe
 from ..table.variable import UNSEEN, label_text
 
 MOST_CLASSES = 12
-FINE_GRID, COARSE_GRID = 320, 120  # points along each axis
+FINE_GRID, COARSE_GRID = 200, 100  # points along each axis
 MANY_DERIVED = 14  # or neurons
 
 Range = tuple[float, float]
 
 
-def borders(
+class Plane(NamedTuple):
+    """The net inputs that compete, over a grid."""
+
+    x: Floats
+    y: Floats
+    nets: Floats
+
+    @property
+    def answers(self) -> Indices:
+        return np.asarray(self.nets.argmax(axis=0))
+
+    def borders(self) -> Iterator[tuple[Floats, Floats]]:
+        """Points along each."""
+        winners, points = self.answers, np.array([self.x, self.y])
+        for first, second in combinations(np.unique(winners)[:MOST_CLASSES].tolist(), 2):
+            with np.errstate(all="ignore"):
+                lead = self.nets[first] - self.nets[second]
+                theirs = (winners == first) | (winners == second)
+                turned = lead.T, theirs.T, points.transpose(0, 2, 1)
+                found = np.hstack([_crossings(lead, theirs, points), _crossings(*turned)])
+            if found.size:
+                yield found[0], found[1]
+
+
+def rivals(model: Perceptron, nets: Floats, target: int) -> Floats:
+    """From a target's net inputs, along the first axis, one for each answer: the largest wins.
+
+    A lone neuron competes with the level at which its answer changes.
+    """
+    if len(nets) > 1:
+        return nets
+    level = model.activation.net_for(model.targets.cuts[model.targets.spans[target].start])
+    return np.array([np.full_like(nets[0], level), nets[0]])
+
+
+def plane_of(
     model: Perceptron, units: Floats, axes: tuple[int, int], target: int, across: Range, up: Range
-) -> Iterator[tuple[Floats, Floats]]:
-    """Points along each border, with the other plain inputs at their means in `units`."""
+) -> Plane:
+    """With the other plain inputs at their means in `units`."""
     size = (
         COARSE_GRID if len(model.inputs.derived) + len(model.weights) > MANY_DERIVED else FINE_GRID
     )
@@ -38,16 +74,7 @@ def borders(
     with np.errstate(all="ignore"):
         nets = np.tensordot(slopes[:, list(moving)], np.array(list(moving.values())), 1)
         nets += (intercepts + slopes @ means)[:, None, None]
-        if len(nets) == 1:  # it competes with the level at which the answer changes
-            level = model.activation.net_for(model.targets.cuts[neurons.start])
-            nets = np.array([nets[0], np.full_like(x, level)])
-        winners, points = nets.argmax(axis=0), np.array([x, y])
-        for first, second in combinations(range(min(len(nets), MOST_CLASSES)), 2):
-            lead, theirs = nets[first] - nets[second], np.isin(winners, (first, second))
-            turned = lead.T, theirs.T, points.transpose(0, 2, 1)
-            found = np.hstack([_crossings(lead, theirs, points), _crossings(*turned)])
-            if found.size:
-                yield found[0], found[1]
+    return Plane(x, y, rivals(model, nets, target))
 
 
 def _crossings(lead: Floats, counted: NDArray[np.bool_], points: Floats) -> Floats:

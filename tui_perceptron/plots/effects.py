@@ -12,9 +12,18 @@ from ..table.variable import Variable, label_text
 from .figure import Axis, Figure, Series, style
 
 MOST_PLOTTED_ROWS = 300
+MANY_ROWS = 60
 MOST_BINNED_ROWS = 20_000
 AVERAGED_CELLS = 20_000  # rows times inputs, for each point of the curve
 POINTS, BINS, MOST_SHOWN_LABELS = 60, 12, 30
+
+
+def cloud(label: str, x: Floats, y: Floats, place: int = 0) -> Series:
+    """Many rows are drawn finely, so that it shows where they crowd."""
+    marker, colour = style(place)
+    if len(x) > MANY_ROWS and not place:
+        return Series(label, x, y, "fine", colour)
+    return Series(label, x, y, marker, colour, "rows")
 
 
 def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: int) -> Figure:
@@ -39,11 +48,11 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
     else:
         up, curve = Axis(target.name), model.answers(nets)[:, at]
     means = np.ma.masked_invalid(curve.reshape(len(along), -1) * 1.0).mean(axis=1).filled(np.nan)
-    data = Series("rows", x, y, "dot" if target.labels else "speck", style(0)[1])
+    data = cloud("rows", x, y)
     if variable.labels:
         answer = Series("answer", along, means, "diamond", "yellow")
-        key = ", ".join(f"{at} {label_text(it)}" for at, it in enumerate(variable.labels[:8]))
-        across = Axis(f"{variable.name}: {key}", whole=True, limits=(-0.5, len(along) - 0.5))
+        names = tuple(map(label_text, variable.labels[: len(along)]))
+        across = Axis(variable.name, names=names)
         return Figure(across, up, (data, answer))
     answer = Series("answer", along, means, "fine", "yellow", "line")
     return Figure(Axis(variable.name), up, (data, answer))

@@ -1,18 +1,20 @@
 """What a plot holds, apart from its size and how it is drawn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from numpy.typing import ArrayLike
 
 Marker = Literal[
-    "dot", "cross", "plus", "triangle", "star", "square", "hourglass", "pentagon",
-    "diamond", "query", "arrow", "speck", "block", "fine", "solid", "dashed",
+    "dot", "plus", "triangle", "star", "square", "hourglass", "pentagon", "ring",
+    "cross", "diamond", "query", "arrow", "fine", "solid", "dashed",
 ]  # fmt: skip
 """A shape, which each renderer draws its own way. "fine" is the thinnest line that it can."""
 
 MARKERS: tuple[Marker, ...] = get_args(Marker)[:8]
-COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+_HUES = ("cyan", "magenta", "green", "yellow", "blue", "red")
+COLOURS = (*_HUES, *(f"bright_{hue}" for hue in _HUES))
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,10 @@ class Series:
     y: ArrayLike
     marker: Marker
     colour: str
-    shape: Literal["points", "line", "bars"] = "points"
+    shape: Literal["points", "rows", "line", "dashes"] = "points"
+    """A terminal shows the marker of any but "points" only where it has no colour."""
+    is_wrong: bool = False
+    """Of rows: whether the model gets these wrong."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +53,41 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
+class Regions:
+    """The answer at each point of a grid that fills the axes' limits."""
+
+    answers: ArrayLike
+    """Places in `colours`, with the lowest row first."""
+    colours: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
     x: Axis
     y: Axis
     series: tuple[Series, ...]
+    regions: Regions | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    title: str
+    names: Sequence[str]
+    values: Sequence[float]
+    are_shares: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """Inputs wired to neurons."""
+
+    inputs: Sequence[str]
+    neurons: Sequence[str]
+    weights: ArrayLike
+    """A row a neuron; NaN before there are any."""
+    chosen: int
+    """The neuron that comes first, as there may not be room for all."""
+    activation: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +95,7 @@ class Picture:
     label: str
     pixels: ArrayLike
     """Rows of values from 0 to 1, or from -1 to 1 for weights."""
+    is_wrong: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +105,7 @@ class Gallery:
     signed: bool = False
 
 
-Drawing = Figure | Gallery
+Drawing = Figure | Bars | Diagram | Gallery
 
 
 def style(place: int) -> tuple[Marker, str]:

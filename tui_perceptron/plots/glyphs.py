@@ -1,8 +1,10 @@
-"""Which characters the terminal can draw."""
+"""Which characters and colours the terminal can draw."""
 
 import os
 import sys
 import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
@@ -12,11 +14,19 @@ Glyphs = Literal["braille", "plain", "ascii"]
 
 _ASCII = dict(
     zip(
-        "─━╌═│┃║●◆■▲▼△○✕×·•→←↑↓‹›▸▾▶…²█▌▐▊▎▔▁—–±░▒▓",
-        "--~=|||o@#^v^oxx.*><^v<>>v>~2#||||-_--~.+*",
+        "─━╌═│┃║●◆■▲▼△○✕×·•→←↑↓‹›▸▾▶…²█▌▐▊▎▔▁—–±░▒▓◐⊗★Σ▂▃▄▅▆▇╶╴",
+        "-=~=|||o@#^v^oXx.*><^v<>>v>~2#||||-_--~.+*%X*S.:-=+*--",
         strict=True,
     )
 )
+
+
+@dataclass(frozen=True)
+class Look:
+    glyphs: Glyphs
+    coloured: bool = False
+    mix: Callable[[str, float], str] | None = None
+    """A share of a colour over the background, where that is known and there are many colours."""
 
 
 def detect_glyphs(ascii_asked: bool) -> Glyphs:

@@ -24,7 +24,7 @@ def error_figure(
             name,
             curve.epochs,
             curve.train,
-            style(place)[0] if place else "fine",
+            style(place)[0] if len(curves) > 1 else "fine",
             style(place)[1],
             "line",
         )
@@ -32,7 +32,7 @@ def error_figure(
     ]
     only = next(iter(curves.values()))
     if len(curves) == 1 and not np.isnan(only.test).all():
-        series.insert(0, Series("test", only.epochs, only.test, "speck", "magenta", "line"))
+        series.append(Series("test", only.epochs, only.test, "plus", "magenta", "dashes"))
     guides = [Guide(f"Epsilon {epsilon:g}", epsilon, "dashed", "yellow")] if epsilon else []
     errors = np.concatenate([curve.train for curve in curves.values()])
     if floor and not floor.beaten_by(errors.min(initial=np.inf)):

@@ -58,7 +58,9 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
     for picture, truth, value in zip(plain.pictures, truths, answers, strict=True):
         answer = answer_of(target, value) if target.labels and truth != value else None
         ending = "" if answer is None else f"→{label_text(answer)}"
-        pictures.append(Picture(picture.label + ending, picture.pixels))
+        pictures.append(
+            Picture(picture.label + ending, picture.pixels, bool(ending and matched.targets))
+        )
     return Gallery(title, tuple(pictures))
 
 

@@ -8,7 +8,6 @@ from ..table.split import Split
 from .figure import Axis, Figure, Guide, Series
 
 LONGEST_SHOWN = 400
-FEW_POINTS = 60
 
 
 def series_figure(
@@ -19,16 +18,14 @@ def series_figure(
     shown = LONGEST_SHOWN if ahead is None else min(LONGEST_SHOWN, max(60, 3 * len(ahead)))
     rows = np.arange(max(0, last - shown), last)
     series = [
-        Series("target", rows + 1, matched.truths(rows)[:, target], "speck", "cyan"),
-        Series("output", rows + 1, matched.answers(rows)[:, target], "fine", "yellow", "line"),
+        Series("target", rows + 1, matched.truths(rows)[:, target], "fine", "cyan", "line"),
+        Series("output", rows + 1, matched.answers(rows)[:, target], "plus", "yellow", "dashes"),
     ]
-    if len(rows) <= FEW_POINTS:  # what is drawn last covers the rest, and these leave room
-        series.reverse()
     guides = []
     if split and len(split.test) and split.test[0] >= rows[0]:
         guides.append(Guide("test", split.test[0] + 0.5, "dashed", "green"))
     if ahead is not None:
         times = last + np.arange(1, len(ahead) + 1)
-        series.append(Series("forecast", times, ahead[:, target], "fine", "magenta", "line"))
+        series.append(Series("forecast", times, ahead[:, target], "star", "magenta", "line"))
         guides.append(Guide("", last + 0.5, "dashed", "magenta"))
     return Figure(Axis("t", whole=True, guides=tuple(guides)), Axis(name), tuple(series))

@@ -3,14 +3,18 @@
 import math
 
 import numpy as np
+from rich.cells import set_cell_size
 from rich.text import Text
 
-from ..base.text import printable
+from ..base.arrays import Floats
 from .figure import Gallery, Picture
+from .glyphs import Look
+from .legend import clipped
 
 SHADES = " ░▒▓█"
 NEGATIVE_SHADES = " --=="  # so that a sign shows without colour
-GAP = 2
+GAP = 1
+PAPER = 0.1  # so that a picture has an edge
 
 
 def shade_of(value: float) -> tuple[str, str]:
@@ -19,39 +23,67 @@ def shade_of(value: float) -> tuple[str, str]:
     return (NEGATIVE_SHADES[level], "magenta") if value < 0 else (SHADES[level], "cyan")
 
 
-def gallery_lines(gallery: Gallery, width: int, height: int) -> list[Text]:
+def gallery_lines(gallery: Gallery, width: int, height: int, look: Look) -> list[Text]:
     """As many of its first pictures as fit."""
-    title = Text(printable(gallery.title), "bold")
+    lines = []
     if gallery.signed:
-        title = Text.assemble(title, "  ", ("█", "cyan"), " above 0  ", ("=", "magenta"), " below")
-    title.truncate(width, overflow="ellipsis")
-    step, across, down = _arrangement(gallery, width, height)
-    lines = [title]
+        below = "█" if _is_fine(look) else "="
+        lines.append(Text.assemble(("█", "cyan"), " above 0  ", (below, "magenta"), " below"))
+    step, across, down = _arrangement(gallery, width, height, look)
     for first in range(0, min(len(gallery.pictures), across * down), across):
-        shelf = [_lines(each, step, gallery.signed) for each in gallery.pictures[first:][:across]]
+        pictures = gallery.pictures[first:][:across]
+        shelf = [_lines(each, step, gallery.signed, look) for each in pictures]
         lines += [Text(" " * GAP).join(parts) for parts in zip(*shelf, strict=True)]
-    return lines[:height]
+    return lines
 
 
-def pictures_in_view(gallery: Gallery, width: int, height: int) -> int:
-    return math.prod(_arrangement(gallery, width, height)[1:])
+def pictures_in_view(gallery: Gallery, width: int, height: int, look: Look) -> int:
+    return math.prod(_arrangement(gallery, width, height, look)[1:])
 
 
-def _arrangement(gallery: Gallery, width: int, height: int) -> tuple[int, int, int]:
+def _is_fine(look: Look) -> bool:
+    """Whether a cell can be two pixels, each of its own colour."""
+    return bool(look.mix) and look.glyphs != "ascii"
+
+
+def _arrangement(gallery: Gallery, width: int, height: int, look: Look) -> tuple[int, int, int]:
     """How many rows of pixels share a line; how many pictures fit across, and down."""
-    rows, columns = np.shape(gallery.pictures[0].pixels)
-    step = max(math.ceil(rows / max(1, height - 2)), math.ceil(2 * columns / max(1, width)))
-    across = (width + GAP) // (math.ceil(2 * columns / step) + GAP)
-    return step, max(1, across), max(1, (height - 1) // (math.ceil(rows / step) + 1))
+    (rows, columns), height = np.shape(gallery.pictures[0].pixels), height - gallery.signed
+    step = max(math.ceil(rows / max(1, height - 1)), math.ceil(2 * columns / max(1, width)))
+    for each in (step, step + step % 2) if _is_fine(look) else (step,):
+        across = max(1, (width + GAP) // (math.ceil(2 * columns / each) + GAP))
+        down = max(1, height // (math.ceil(rows / each) + 1))
+        if across * down >= len(gallery.pictures):
+            break
+    return each, across, down
 
 
-def _lines(picture: Picture, step: int, signed: bool) -> list[Text]:
-    cells = np.repeat(np.asarray(picture.pixels, dtype=np.float64), 2, axis=1)  # to be square
-    for axis in (0, 1):
-        starts = np.arange(0, cells.shape[axis], step)
-        sizes = np.diff(starts, append=cells.shape[axis])
-        cells = np.add.reduceat(cells, starts, axis) / np.expand_dims(sizes, 1 - axis)
-    label = Text(printable(picture.label), "underline")
-    label.truncate(cells.shape[1], overflow="ellipsis", pad=True)
-    rows = (map(shade_of, row) for row in cells.tolist())
-    return [label, *(Text.assemble(*(it if signed else it[0] for it in row)) for row in rows)]
+def _lines(picture: Picture, step: int, signed: bool, look: Look) -> list[Text]:
+    # Each pixel is made two by two half cells, which are square.
+    halves = np.nan_to_num(np.asarray(picture.pixels, dtype=np.float64)).repeat(2, 0).repeat(2, 1)
+    cells = _averaged(halves, step if _is_fine(look) else 2 * step, step).tolist()
+    width = len(cells[0])
+    look_of_label = "bold reverse red" if picture.is_wrong else "underline" * (not _is_fine(look))
+    label = Text(set_cell_size(clipped(picture.label, width), width), look_of_label)
+    if not (_is_fine(look) and (mix := look.mix)):
+        rows = (map(shade_of, row) for row in cells)
+        return [label, *(Text.assemble(*(it if signed else it[0] for it in row)) for row in rows)]
+
+    def ink(value: float) -> str:
+        colour = shade_of(value)[1] if signed and abs(value) > PAPER else "default"
+        return mix(colour, max(PAPER, round(8 * min(abs(value), 1)) / 8))
+
+    cells += [[0.0] * width] * (len(cells) % 2)
+    pairs = (zip(*cells[at : at + 2], strict=True) for at in range(0, len(cells), 2))
+    return [
+        label,
+        *(Text.assemble(*(("▀", f"{ink(a)} on {ink(b)}") for a, b in row)) for row in pairs),
+    ]
+
+
+def _averaged(values: Floats, *steps: int) -> Floats:
+    for axis, step in enumerate(steps):
+        starts = np.arange(0, values.shape[axis], step)
+        sizes = np.diff(starts, append=values.shape[axis])
+        values = np.add.reduceat(values, starts, axis) / np.expand_dims(sizes, 1 - axis)
+    return values

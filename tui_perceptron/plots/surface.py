@@ -49,7 +49,7 @@ def surface_figure(
         Axis(names[axes[1]], limits=up),
         (
             *_contours(x, y, errors),
-            Series("path", trail[0], trail[1], "fine", "yellow", "line"),
+            Series("path", trail[0], trail[1], "star", "yellow", "line"),
             Series("start", trail[0, :1], trail[1, :1], "dot", "yellow"),
             Series("solved", aims[0], aims[1], "plus", "green"),
             Series("now", trail[0, -1:], trail[1, -1:], "diamond", "red"),
@@ -94,7 +94,12 @@ def _contours(x: Floats, y: Floats, errors: Floats) -> Iterator[Series]:
     if len(heights) <= 2 * len(LEVELS):  # a step makes terraces, and each edge is drawn
         levels = (heights[1:] + heights[:-1]) / 2
     levels = np.unique([float(f"{level:.3g}") for level in levels])
-    tracer, label = contour_generator(x, y, errors), f"E {' '.join(brief(it, 3) for it in levels)}"
+    if not len(levels):
+        return
+    tracer, label = (
+        contour_generator(x, y, errors),
+        f"E {brief(levels[0], 3)}..{brief(levels[-1], 3)}",
+    )
     for level in levels:
         for line in map(np.asarray, tracer.lines(level)):
             yield Series(label, line[:, 0], line[:, 1], "fine", "blue", "line")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from html import escape
 
 from ..base.text import printable
-from ..plots.figure import Drawing, Figure, Gallery
+from ..plots.drawing import caption_of
+from ..plots.figure import Drawing
 from .document import Block, Listing, Numbered, Title
 from .grid import Grid, cell_text
 
@@ -49,9 +50,9 @@ def _rendered(block: Block) -> str:
             return "<ol>" + "".join(f"<li>{_escaped(item)}</li>" for item in items) + "</ol>"
         case Grid():
             return _table(block)
-        case Figure() | Gallery():
-            return _image(block)
-    return f"<p>{_escaped(block)}</p>"
+        case str():
+            return f"<p>{_escaped(block)}</p>"
+    return _image(block)
 
 
 def _table(grid: Grid) -> str:
@@ -74,11 +75,7 @@ def _table(grid: Grid) -> str:
 def _image(drawing: Drawing) -> str:
     from ..plots.painting import painted
 
-    about = (
-        drawing.title
-        if isinstance(drawing, Gallery)
-        else f"{drawing.y.name} against {drawing.x.name}"
-    )
+    about = caption_of(drawing, 200)
     data = b64encode(painted([drawing], "svg")).decode()
     return f'<img alt="{_escaped(about)}" src="data:image/svg+xml;base64,{data}">'
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..base.text import printable
 from ..plots.drawing import draw_whole
-from ..plots.figure import Figure, Gallery
+from ..plots.glyphs import Look
 from .document import Block, Listing, Numbered, Title
 from .grid import Grid, cell_text
 
@@ -24,10 +24,10 @@ def _rendered(block: Block) -> str:
             return "\n".join(f"{number}. {_escaped(text)}" for number, text in enumerate(items, 1))
         case Grid():
             return _table(block)
-        case Figure() | Gallery():
-            drawn = draw_whole(block, 76, 18, "plain")
-            return _fenced("\n".join(line.plain.rstrip() for line in drawn))
-    return _escaped(block)
+        case str():
+            return _escaped(block)
+    drawn = draw_whole(block, 76, 18, Look("plain"))
+    return _fenced("\n".join(line.plain.rstrip() for line in drawn))
 
 
 def _table(grid: Grid) -> str:

@@ -8,7 +8,8 @@ from ..base.numbers import brief
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..options.settings import SETTINGS, Settings
-from ..plots.layer import fit_figure, line_figure, telling_inputs
+from ..plots.decision import line_figure
+from ..plots.layer import fit_figure
 from ..plots.pictures import answers_gallery, table_gallery, telling_rows, weights_gallery
 from ..plots.series import series_figure
 from ..reader.formats import Opened
@@ -120,7 +121,7 @@ def answers_figure(matched: MatchedTable, split: Split) -> Block:
         rows, title = telling_rows(split.sets)
         return answers_gallery(matched, model.canvas, rows[:MOST_SHOWN_PICTURES], title)
     if model.targets.only_classes:
-        return line_figure(matched, split.train, telling_inputs(model), 0)
+        return line_figure(matched, split.train, None, 0)
     return fit_figure(matched, split.sets, 0)
 
 

@@ -123,6 +123,15 @@ def score_text(scored: Evaluation) -> str:
     return "; ".join(parts)
 
 
+def brief_score(scored: Evaluation) -> str:
+    """To follow an outcome on its line."""
+    if scored.accuracy is not None:
+        return f"{percent(scored.accuracy)} right"
+    name, score = next(iter(scored.numbers.items()))
+    baseline = f", baseline {brief(score.baseline, 3)}" if score.baseline else ""
+    return f"RMSE {f'{name} ' * (len(scored.numbers) > 1)}{brief(score.rmse, 3)}{baseline}"
+
+
 def odds_line(scored: Evaluation, model: Perceptron) -> str:
     """How good its probabilities are; empty for numbers."""
     figures = {"AUC": scored.auc, "log-loss": scored.log_loss}

@@ -61,6 +61,7 @@ class RunRecord(Struct):
     too_few_rows: bool = False
     initial_weights: list[list[float]] | None = None
     accuracy: float | None = None
+    speed: float | None = None
 
 
 class _PointRecord(Struct):
@@ -119,6 +120,7 @@ def record_of_run(run: Run, words: Wording) -> RunRecord:
         run.too_few_rows,
         None if run.initial_weights is None else run.initial_weights.tolist(),
         run.accuracy,
+        run.speed,
     )
 
 
@@ -137,6 +139,7 @@ def _run_from(run: RunRecord) -> Run:
         run.too_few_rows,
         None if run.initial_weights is None else np.array(run.initial_weights),
         run.accuracy,
+        run.speed,
     )
 
 

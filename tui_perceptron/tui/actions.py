@@ -16,6 +16,7 @@ class Action(Enum):
     EXACT = "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"
     IMPROVE = "Improve", ("ctrl+f",), "Find derived inputs that do better on new rows"
     DERIVE = "Derive an input", ("ctrl+d",), "Add an input such as a*b or log(price)"
+    TARGET = "Choose the target", ("asterisk",), "Pick the column to learn; not in a text field"
     TEST_FILE = "Test on a file", ("alt+x",), "Test or predict on another table"
     EXPORT = "Export", ("ctrl+e",), "Write outputs, weights, runs, a plot or code"
     COPY_EQUATION = "Copy equation", ("alt+c",), "Copy the equation, over SSH too"
@@ -37,6 +38,7 @@ class Action(Enum):
     BACK = "Stop, or back", ("escape",), "Stop; else restore the layout, go to the form"
     HELP = "Help", ("f1", "alt+h"), "List the keys"
     QUIT = "Quit", ("ctrl+q", "f10"), "Leave; the work is kept. Ctrl+C too, when idle"
+    SUSPEND = "Suspend", ("ctrl+z",), "Go to the shell until fg; in Table it undoes"
     PALETTE = "Palette", ("ctrl+p",), "Search the actions; change the theme"
 
     def __init__(self, title: str, keys: tuple[str, ...], help: str) -> None:
@@ -59,11 +61,14 @@ class Tab:
     name: str
     title: str
     letter: str
-    """Empty for that of a lab, which is offered only where it applies."""
+    """Empty for one that Labs opens."""
     help: str
 
 
 RESULT_TABS = (
+    Tab("table", "Table", "", "The table's cells, to type in"),
+    Tab("compare", "Compare", "", "The marked runs, side by side"),
+    Tab("forecast", "Forecast", "", "The values that are to come"),
     Tab("weights", "Weights", "w", "The weights and the equation"),
     Tab("outputs", "Outputs", "o", "Target and output, the worst rows first"),
     Tab("predict", "Predict", "p", "Type inputs, get the answer"),
@@ -76,28 +81,24 @@ RESULT_TABS = (
 PLOT_TABS = (
     Tab("speed", "Epochs vs speed", "v", "Plot of epochs against speed"),
     Tab("error", "Error", "e", "Plot of error by epoch"),
+    Tab("compared", "Compared", "", "Plot of the marked runs' epochs or scores"),
+    Tab("series", "Series", "", "Plot of target and output against time"),
+    Tab("pictures", "Pictures", "", "The rows as pictures"),
+    Tab("templates", "Templates", "", "Each neuron's weights as a picture"),
+    Tab("line", "Line", "l", "Plot of the decision line and regions"),
     Tab("fit", "Fit", "i", "Plot of output against target"),
-    Tab("line", "Line", "l", "Plot of the decision line"),
+    Tab("layer", "Layer", "", "A diagram of the inputs, weights and neurons"),
     Tab("bars", "Bars", "a", "Plot of the weights"),
     Tab("impact", "Impact", "m", "Which inputs matter most"),
     Tab("roc", "AUC", "u", "The ROC curve; move the threshold"),
     # Terminals send Alt+F and Alt+B for a move by a word.
     Tab("effects", "Effects (k)", "k", "Plot of the answer against one column"),
-)
-TABS = (*RESULT_TABS, *PLOT_TABS)
-LAB_RESULT_TABS = (
-    Tab("table", "Table", "", "The table's cells, to type in"),
-    Tab("compare", "Compare", "", "The marked runs, side by side"),
-    Tab("forecast", "Forecast", "", "The values that are to come"),
-)
-LAB_PLOT_TABS = (
-    Tab("compared", "Compared", "", "Plot of the marked runs' epochs or scores"),
-    Tab("series", "Series", "", "Plot of target and output against time"),
-    Tab("pictures", "Pictures", "", "The rows and the weights as pictures"),
     Tab("noise", "Noise", "", "Plot of accuracy against flipped pixels"),
     Tab("surface", "Surface", "", "E over two weights, with the path of training"),
+    Tab("scatter", "Scatter", "", "Plot of the table itself"),
 )
-LAB_TABS = {tab.name: tab for tab in (*LAB_RESULT_TABS, *LAB_PLOT_TABS)}
+TABS = {tab.name: tab for tab in (*RESULT_TABS, *PLOT_TABS)}
+KEYED_TABS = tuple(tab for tab in TABS.values() if tab.letter)
 
 
 def key_name(key: str) -> str:
@@ -113,6 +114,7 @@ def key_name(key: str) -> str:
         "right_square_bracket": "]",
         "question_mark": "?",
         "slash": "/",
+        "asterisk": "*",
         "plus": "+",
         "minus": "-",
         "equals_sign": "=",

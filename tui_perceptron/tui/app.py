@@ -14,13 +14,13 @@ from textual.widgets import Input, OptionList
 
 from ..plots.glyphs import Glyphs
 from ..storage.state_folder import recall_theme, remember_theme
-from .actions import ACTIONS, LAB_TABS, TABS, Action, key_name
+from .actions import ACTIONS, TABS, Action, key_name
 from .intents import TabChosen
 from .key_queue import KeyQueue
 from .launch import Launch
 from .messages import JobReported, Requested
 from .screens.main import MainScreen
-from .terminal import TALL, AsciiFilter, first_theme
+from .terminal import ON_DARK, ON_LIGHT, AsciiFilter, first_theme
 
 if TYPE_CHECKING:
     from .presenter import Presenter
@@ -30,8 +30,6 @@ class PerceptronApp(App[None]):
     TITLE = "tui-perceptron"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (76, "usual"), (120, "wide")]
-    VERTICAL_BREAKPOINTS = [(0, "short"), (TALL, "tall")]
     BINDINGS = [
         Binding(",".join(Action.QUIT.keys), "quit", priority=True),
         Binding("ctrl+c", "interrupt", priority=True),
@@ -45,6 +43,7 @@ class PerceptronApp(App[None]):
         self.key_queue = KeyQueue(self)
         self.main = MainScreen()
         self._launch = launch
+        self.ansi_theme_dark, self.ansi_theme_light = ON_DARK, ON_LIGHT
         self.animation_level = "none"
         self.theme = self._first_theme = first_theme(self, recall_theme())
 
@@ -59,15 +58,9 @@ class PerceptronApp(App[None]):
             for action in ACTIONS:
                 help = action.help + "".join(f" ({key_name(key)})" for key in action.keys[:1])
                 yield SystemCommand(action.title, help, partial(self.action_do, action.name))
-            for tab in TABS:
-                show = partial(self.action_tab, tab.name)
-                yield SystemCommand(
-                    f"Show {tab.title}", f"{tab.help} (Alt+{tab.letter.upper()})", show
-                )
-            for tab in map(LAB_TABS.__getitem__, self.presenter.context.state.lab_tabs):
-                yield SystemCommand(
-                    f"Show {tab.title}", tab.help, partial(self.action_tab, tab.name)
-                )
+            for tab in map(TABS.__getitem__, self.main.board.offered):
+                help = tab.help + f" (Alt+{tab.letter.upper()})" * bool(tab.letter)
+                yield SystemCommand(f"Show {tab.title}", help, partial(self.action_tab, tab.name))
         yield SystemCommand("Theme", "Choose the colours", self.action_change_theme)
         yield SystemCommand(Action.QUIT.title, Action.QUIT.help, self.action_quit)
 
@@ -97,6 +90,10 @@ class PerceptronApp(App[None]):
 
     def on_first_painted(self) -> None:
         _ = self.presenter
+
+    def on_unsettled(self) -> None:
+        if "presenter" in vars(self):
+            self.presenter.lay_out()
 
     def on_requested(self, message: Requested) -> None:
         self.presenter.perform(message.intent)

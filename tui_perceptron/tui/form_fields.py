@@ -10,7 +10,11 @@ COUNTS = {
     name: Option(label, help, "a whole number from 1", partial(whole_number, 1, 10**9), name=name)
     for name, label, help in (
         ("inputs", "In count", "How many columns are inputs, from the first. Alt+D sets each."),
-        ("neurons", "Neuron count", "How many of the last columns are targets. Alt+D sets each."),
+        (
+            "neurons",
+            "Neuron count",
+            "One for each target, or for each of 3 or more classes. Alt+D sets the targets.",
+        ),
     )
 }
 

@@ -16,9 +16,11 @@ class FormState:
         self._sources: Mapping[str, object] = {}
         self._due: set[str] = set()
 
-    def follow(self, settings: Settings, roles: Roles, typed_in: str = "", error: str = "") -> None:
+    def follow(
+        self, settings: Settings, roles: Roles, neurons: int, typed_in: str = "", error: str = ""
+    ) -> None:
         """Take in the state, after the user has `typed_in` a field or else after any change."""
-        values = vars(settings) | {"inputs": len(roles.inputs), "neurons": len(roles.targets)}
+        values = vars(settings) | {"inputs": len(roles.inputs), "neurons": neurons}
         sources = {name: roles if name in COUNTS else settings for name in values}
         due = {name for name, value in values.items() if value != self._values.get(name, ...)}
         for name in self.errors:

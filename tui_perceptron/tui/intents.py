@@ -12,6 +12,8 @@ from .launch import Launch
 @dataclass(frozen=True)
 class TabChosen:
     tab: str
+    by: int = 0
+    """So many tabs on from that one."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class FieldEdited:
 @dataclass(frozen=True)
 class ColumnChanged:
     column: int
-    what: Literal["role", "classes"]
+    what: Literal["role", "classes", "target"]
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,9 @@ from weakref import WeakSet
 from textual.app import App
 from textual.events import Event, Key, Paste
 from textual.message_pump import MessagePump
+from textual.widgets import Input
+
+from .keys import as_meant
 
 PATIENCE_SECONDS = 0.5  # a widget that is removed never answers
 TRIPS = 3  # the key, the change that it causes, and the request that this causes
@@ -35,6 +38,8 @@ class KeyQueue:
     async def run(self) -> None:
         while True:
             event = await self._waiting.get()
+            if isinstance(event, Key):
+                event = as_meant(event, self._takes_words())
             self._following = True
             self._passed.add(event)
             self._app.post_message(event)
@@ -46,6 +51,10 @@ class KeyQueue:
     @property
     def idle(self) -> bool:
         return not self._following and self._waiting.empty()
+
+    def _takes_words(self) -> bool:
+        focused = self._app.focused if self._app.screen_stack else None
+        return bool(getattr(focused, "takes_words", isinstance(focused, Input)))
 
     async def _follow(self) -> None:
         """Travel behind the key's messages, from the focused widget up to the app."""

@@ -13,6 +13,13 @@ class FirstPainted(Message):
     """The window is on the screen, so slow imports may begin."""
 
 
+class Unsettled(Message):
+    """The size, the focus or the form has changed, so the window may need laying out anew."""
+
+    def can_replace(self, message: Message) -> bool:
+        return isinstance(message, Unsettled)
+
+
 @dataclass
 class Requested(Message):
     intent: Intent

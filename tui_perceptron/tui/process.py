@@ -9,8 +9,6 @@ import threading
 import time
 from typing import NoReturn
 
-from textual.drivers.linux_driver import LinuxDriver
-
 from ..base.text import printable
 from ..plots.glyphs import Glyphs
 from ..storage.atomic import discard_drafts
@@ -18,30 +16,28 @@ from .app import PerceptronApp
 from .launch import Launch
 
 GRACE_SECONDS = 1.0
-
-
-class PromptDriver(LinuxDriver):
-    def disable_input(self) -> None:
-        self._key_thread = None  # joining it takes up to 0.2 s, and the process is about to end
-        super().disable_input()
+HANG_UP = getattr(signal, "SIGHUP", None)
 
 
 def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
     app = PerceptronApp(launch, glyphs)
-    app.driver_class = PromptDriver
     loop = asyncio.new_event_loop()
 
     def end(number: int, _frame: object) -> None:
         """Runs even while the event loop is stuck writing to a dead link."""
         app.keep_work()
-        if number == signal.SIGHUP:
+        if number == HANG_UP:
             _leave(128 + number)
         loop.call_soon_threadsafe(app.exit, None, 128 + number)  # it restores the terminal
         threading.Timer(GRACE_SECONDS, _leave, [128 + number]).start()
 
-    for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+    for number in filter(None, (HANG_UP, signal.SIGTERM, signal.SIGINT)):
         signal.signal(number, end)
-    threading.Thread(target=_watch_terminal, daemon=True).start()
+    if HANG_UP and app.driver_class.__name__ == "LinuxDriver":
+        from .posix_driver import PosixDriver
+
+        app.driver_class = PosixDriver
+        threading.Thread(target=_watch_terminal, daemon=True).start()
     sys.setswitchinterval(0.001)  # a busy worker must hand the interpreter back for each key
     gc.freeze()
     app.run(loop=loop)

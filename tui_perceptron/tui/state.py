@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..base.errors import InputError
+from ..base.findings import Finding
 from ..base.stop import Stop
 from ..experiments.comparison import Comparison
 from ..experiments.history import Run, Setup, SpeedCurve, Work
@@ -19,12 +20,13 @@ from ..options.reading import Reading
 from ..options.settings import Settings
 from ..reader.formats import Opened
 from ..storage.edits_file import Edits
-from ..table.pixels import FEWEST_PIXELS, Canvas, canvas_in
+from ..table.pixels import FEWEST_PIXELS, Canvas
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
 from .editor import Editor
 from .form_fields import FOR_CLASSES, NOT_FOR_A_SERIES
 from .form_state import FormState
+from .outline import Outline
 
 MOST_RUNS = 100
 MOST_CURVES = 20
@@ -88,7 +90,8 @@ class Workspace:
     worked: dict[str, Worked] = field(default_factory=dict)
     """By the panel that wanted it."""
     status: Status = Status("")
-    _canvas: tuple[object, Canvas | None] = (None, None)
+    is_busy: bool = False
+    _outline: Outline = field(default_factory=Outline)
     _split: tuple[Setup, Split] | None = None
 
     @property
@@ -100,7 +103,7 @@ class Workspace:
 
     @property
     def form_errors(self) -> dict[str, str]:
-        self.form.follow(self.settings, self.roles)
+        self.form.follow(self.settings, self.roles, len(self.neurons))
         return self.form.errors
 
     @property
@@ -111,6 +114,10 @@ class Workspace:
     def model(self) -> Perceptron | None:
         run = self.run
         return run.model if run and run.model.outcome != "diverged" else None
+
+    @property
+    def model_in_view(self) -> Perceptron | None:
+        return self.stepped.model if self.stepped else self.model
 
     @property
     def outdated(self) -> bool:
@@ -135,6 +142,8 @@ class Workspace:
             return "outdated, " * self.outdated + "table unsaved"
         if not (self.model and self.run):
             return ""
+        if self.outdated and self.compares_runs and self.is_current(self.run.setup):
+            return f"run {self.run.number}, not the form's"
         return "outdated" if self.outdated else "" if self.run.saved else "unsaved"
 
     @property
@@ -198,27 +207,21 @@ class Workspace:
     @property
     def canvas(self) -> Canvas | None:
         """If the table's inputs are pixels."""
-        key = self.opened, self.roles, self.settings.grid
-        if self._canvas[0] != key:
-            table = self.opened.table if self.opened else None
-            self._canvas = key, canvas_in(table, self.roles, self.settings.grid) if table else None
-        return self._canvas[1]
+        return self._outline.canvas(self.opened, self.roles, self.settings.grid)
 
     @property
-    def lab_tabs(self) -> list[str]:
-        """Those that apply."""
-        model, several = self.model, sum(run.number in self.marked for run in self.runs) > 1
-        applies = {
-            "table": self.editor,
-            "compare": several,
-            "compared": several,
-            "forecast": self.forecast,
-            "series": model and model.settings.window,
-            "pictures": self.canvas or (model and model.canvas),
-            "noise": model and model.canvas and model.targets.only_classes,
-            "surface": self.opened,
-        }
-        return [name for name, does in applies.items() if does]
+    def compares_runs(self) -> bool:
+        return sum(run.number in self.marked for run in self.runs) > 1
+
+    @property
+    def neurons(self) -> list[str]:
+        """The names of those that Start would train."""
+        return self._outline.neurons(self.opened, self.roles, self.settings)
+
+    @property
+    def notices(self) -> list[Finding]:
+        notices = self._outline.notices(self.opened, self.roles)
+        return [it for it in notices if not (self.settings.window and it.kind == "one_column")]
 
     @property
     def unsuited(self) -> frozenset[str]:

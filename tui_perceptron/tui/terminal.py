@@ -1,15 +1,42 @@
-"""Fitting the picture to what the terminal can show."""
+"""Fitting the app to what the terminal can do."""
 
+import os
+import signal
+from functools import lru_cache, partial
 from typing import Any
 
+from rich.color import Color as RichColor
 from rich.segment import Segment
+from rich.terminal_theme import TerminalTheme
 from textual.app import App
 from textual.color import Color
 from textual.filter import LineFilter
 
-from ..plots.glyphs import Glyphs, to_ascii
+from ..base.errors import InputError
+from ..plots.glyphs import Glyphs, Look, to_ascii
 
-TALL = 36  # lines from which everything is shown at once
+
+def _palette(ground: str, ink: str, usual: str, bright: str) -> TerminalTheme:
+    def rgb(text: str) -> tuple[int, int, int]:
+        return Color.parse(f"#{text}").rgb
+
+    halves = ([*map(rgb, [ground, *hues.split(), ink])] for hues in (usual, bright))
+    return TerminalTheme(rgb(ground), rgb(ink), *halves)
+
+
+# Red, green, yellow, blue, magenta and cyan. The bright ones are six more that stay apart.
+ON_DARK = _palette(
+    "121212",
+    "e0e0e0",
+    "ff6b6b 7bd88f ffd166 6f8cff f78ae0 4fd6f0",
+    "c98a5b c6f24e ff9a3c b8c4ff a66bff 2ea89a",
+)
+ON_LIGHT = _palette(
+    "f5f5f5",
+    "202020",
+    "c62828 2e7d32 a66a00 2a4fd0 b0279b 007c99",
+    "795548 6f8500 e65100 5c6f8a 6a3fd0 00695c",
+)
 
 
 class AsciiFilter(LineFilter):
@@ -19,9 +46,22 @@ class AsciiFilter(LineFilter):
         return [Segment(to_ascii(text), style, control) for text, style, control in segments]
 
 
-def glyphs_of(app: App[Any]) -> Glyphs:
+def look_of(app: App[Any]) -> Look:
     glyphs: Glyphs = getattr(app, "glyphs", "braille")
-    return glyphs
+    ground = None if app.native_ansi_color else app.theme_variables.get("background")
+    return _look(glyphs, not app.no_color, app.current_theme.dark, ground)
+
+
+@lru_cache(1)
+def _look(glyphs: Glyphs, coloured: bool, dark: bool, ground: str | None) -> Look:
+    if not (coloured and ground):
+        return Look(glyphs, coloured)
+    return Look(glyphs, True, lru_cache(None)(partial(_mix, ON_DARK if dark else ON_LIGHT, ground)))
+
+
+def _mix(palette: TerminalTheme, ground: str, colour: str, share: float) -> str:
+    ink = Color(*RichColor.parse(colour).get_truecolor(palette))
+    return Color.parse(ground).blend(ink, share).hex6
 
 
 def first_theme(app: App[Any], remembered: str) -> str:
@@ -31,3 +71,10 @@ def first_theme(app: App[Any], remembered: str) -> str:
     if remembered in app.available_themes:
         return remembered
     return "textual-dark" if app.console.color_system in ("256", "truecolor") else "ansi-dark"
+
+
+def suspend(app: App[Any]) -> None:
+    """With all of its job, such as `make`: the shell takes over only once that has stopped."""
+    if app.is_headless or not hasattr(signal, "SIGTSTP") or os.getsid(0) == os.getpgrp():
+        raise InputError("There is no shell to go back to here. Ctrl+Q quits, and keeps the work.")
+    os.killpg(0, signal.SIGTSTP)

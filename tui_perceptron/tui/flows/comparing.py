@@ -65,7 +65,7 @@ def choose_setting(context: FlowContext) -> None:
 
 def answer_file(context: FlowContext) -> None:
     context.require_idle()
-    if "compare" not in context.state.lab_tabs:
+    if not context.state.compares_runs:
         raise InputError("Compare a setting first, or mark two runs with Space in Runs (Alt+R).")
     context.view.ask(FilePicker("Let each run answer"), partial(_answer, context))
 

@@ -1,6 +1,7 @@
 """Changes to the settings and to the columns' roles."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...base.errors import InputError, refusal
@@ -9,9 +10,20 @@ from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
 from ...storage.weights_file import init_file, read_init
 from ...table.omitting import omitted_rows
-from ...table.roles import Role, Roles, choose_roles, reassign, require_derivable, with_input_count
+from ...table.roles import (
+    Role,
+    Roles,
+    choose_roles,
+    column_names,
+    reassign,
+    require_derivable,
+    with_input_count,
+)
+from ...table.unusable import set_aside
 from ..context import FlowContext
 from ..form_fields import COUNTS
+from ..outline import neurons_for
+from ..screens.dialogs import Choose
 from ..voice import FOR_APP
 
 _NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored": "input"}
@@ -23,7 +35,7 @@ def edit_field(context: FlowContext, name: str, text: str) -> None:
         (_edit_count if name in COUNTS else _edit_setting)(context, name, text.strip())
     except InputError as refused:
         error = FOR_APP.explain(refused)
-    state.form.follow(state.settings, state.roles, typed_in=name, error=error)
+    state.form.follow(state.settings, state.roles, len(state.neurons), typed_in=name, error=error)
 
 
 def _edit_setting(context: FlowContext, name: str, text: str) -> None:
@@ -47,8 +59,42 @@ def _edit_count(context: FlowContext, name: str, text: str) -> None:
     table, number = context.require_table().table, COUNTS[name].read(text)
     if name == "inputs":
         _set_roles(context, with_input_count(table, context.state.roles, number))
-    else:
-        _set_roles(context, choose_roles(table, ColumnChoice(neurons=number)))
+    elif number != len(context.state.neurons):
+        _set_roles(context, _roles_for_neurons(context, number))
+
+
+def _roles_for_neurons(context: FlowContext, number: int) -> Roles:
+    """As in the original program, the last columns are the targets."""
+    state, table = context.state, context.require_table().table
+    for columns in range(1, number + 1):
+        roles = choose_roles(table, ColumnChoice(neurons=columns))
+        neurons = len(neurons_for(state.opened, roles, state.settings))
+        if neurons == number:
+            return roles
+        if neurons > number:
+            name = column_names(table, roles)[roles.targets[0]]
+            raise InputError(f"{name} takes a neuron for each class: {neurons} in all.")
+    raise InputError(f"The last {number} columns are one class, which takes one neuron.")
+
+
+def choose_target(context: FlowContext) -> None:
+    table, roles = context.require_table().table, context.state.roles
+    names = column_names(table, roles)
+    columns = {f"{'★' if at in roles.targets else ' '} {it}": at for at, it in enumerate(names)}
+    dialog = Choose("Which column is the target?", columns, next(iter(roles.targets), 0))
+    context.view.ask(dialog, partial(make_target, context))
+
+
+def make_target(context: FlowContext, index: int) -> None:
+    """The only one. Those that were targets become inputs."""
+    table, roles = context.require_table().table, context.state.roles
+    unusable = set_aside(table)
+    changes: dict[int, Role] = {
+        at: "ignored" if at in unusable else "input" for at in roles.targets
+    }
+    if roles.targets != [index] and context.state.settings.without_class:
+        context.state.settings = replace(context.state.settings, without_class=())
+    _set_roles(context, reassign(table, roles, changes | {index: "target"}))
 
 
 def cycle_role(context: FlowContext, index: int) -> None:

@@ -47,6 +47,7 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.EXACT: training.finish_exactly,
     Action.IMPROVE: improving.improve,
     Action.DERIVE: deriving.add_derived,
+    Action.TARGET: editing.choose_target,
     Action.SWEEP: sweeping.start_sweep,
     Action.ADOPT: sweeping.adopt_best,
     Action.STUDY: sweeping.start_study,
@@ -79,7 +80,8 @@ def carry_out(context: FlowContext, intent: FlowIntent) -> None:
         case FieldEdited(name, text):
             editing.edit_field(context, name, text)
         case ColumnChanged(column, what):
-            (editing.cycle_role if what == "role" else editing.toggle_classes)(context, column)
+            changes = {"role": editing.cycle_role, "classes": editing.toggle_classes}
+            changes.get(what, editing.make_target)(context, column)
         case DerivedDropped(expression):
             deriving.drop_derived(context, expression)
         case RunPicked(_, "unmark"):

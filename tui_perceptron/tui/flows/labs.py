@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..actions import LAB_TABS, Action
+from ..actions import TABS, Action
 from ..context import FlowContext
+from ..offers import offered_tabs
 from ..screens.dialogs import Menu
 
 
 def choose_lab(context: FlowContext, carry_out: Callable[[Action], None]) -> None:
-    state, tabs = context.state, context.state.lab_tabs
+    state, tabs = context.state, offered_tabs(context.state)
     offers: dict[str, tuple[Action | str, object]] = {
         "n": (Action.NEW_TABLE, True),
         "e": (Action.EDIT_TABLE, state.opened),
@@ -19,8 +20,10 @@ def choose_lab(context: FlowContext, carry_out: Callable[[Action], None]) -> Non
         "f": (Action.FORECAST, state.opened and "pictures" not in tabs),
         "i": ("series", "series" in tabs),
         "p": ("pictures", "pictures" in tabs),
+        "w": ("templates", "templates" in tabs),
         "o": ("noise", "noise" in tabs),
-        "s": ("surface", "surface" in tabs),
+        "s": ("surface", state.opened),
+        "d": ("layer", "layer" in tabs),
         "l": (Action.SAVE_PLOT, context.view.drawing()),
         "r": (Action.REPORT, state.runs and state.opened),
     }
@@ -29,8 +32,8 @@ def choose_lab(context: FlowContext, carry_out: Callable[[Action], None]) -> Non
         if isinstance(lab, Action):
             return lab.title, lab.help, partial(carry_out, lab)
         return (
-            LAB_TABS[lab].title,
-            LAB_TABS[lab].help,
+            TABS[lab].title,
+            TABS[lab].help,
             partial(context.view.reveal, lab, focus=True),
         )
 

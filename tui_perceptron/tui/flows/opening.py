@@ -22,7 +22,7 @@ from ...storage.edits_file import recall_edits
 from ...storage.model_file import is_model_file, read_model
 from ...storage.state_folder import UnreadableStateError, has_edits
 from ...storage.work_file import recall_work
-from ...table.roles import Roles, carry_over, role_notes
+from ...table.roles import Roles, carry_over
 from ...table.split import first_fault
 from ..context import FlowContext
 from ..editor import Editor
@@ -213,7 +213,8 @@ def _show_table(context: FlowContext, launch: Launch, found: _Found) -> None:
         state.marked = work.marked
     if not launch.forget and launch.request == Request():
         context.keeper.note(state, unchanged=True)
-    context.view.reveal("weights")
+    if state.model:
+        context.view.make_room()
     if work is None:
         _announce(context, "Opened", found.remark)
     else:
@@ -230,13 +231,13 @@ def warm_up_quietly(context: FlowContext) -> None:
 
 def _announce(context: FlowContext, verb: str, remark: str) -> None:
     table, roles = context.require_table().table, context.state.roles
-    notes = [remark, *map(FOR_APP.words, [*table.notes, *role_notes(table, roles)][:1])]
+    notes = [remark, *map(FOR_APP.words, context.state.notices[:1])]
     if len(table.columns) == 1 and not context.state.settings.window:
         notes[1:] = [
             "If it is a series, set Window, and F5 trains. If not, Alt+G sets the separator."
         ]
     detail = next(
-        filter(None, notes), "F5 trains. Alt+D shows the columns and their roles. F12 has the labs."
+        filter(None, notes), "F5 trains. * picks another target, and Alt+D sets each column's role."
     )
     context.say(f"{verb} {table.name}: {shape_line(table, roles, context.state.settings)}", detail)
     _point_out_fault(context)

@@ -9,6 +9,7 @@ from ...operations.running import stepper_for
 from ...report.sentences import update_formula
 from ..context import FlowContext
 from ..jobs import Job
+from ..offers import featured_plots
 from ..state import SteppedRun
 from .training import start
 
@@ -67,11 +68,11 @@ def _go_to(context: FlowContext, number: int) -> None:
             f" {stepped.stepper.rows:,} (line {task.table.line(found.row):,} of the file)",
             f"Each weight changes by {update_formula(stepped.model)}.{ending}",
         )
-        if not context.view.is_in("surface"):
-            context.view.reveal("step", focus=True)
         if current is None:
-            context.view.suggest("line")
+            context.view.suggest(featured_plots(context.state)[0])
 
+    if not context.view.is_in("surface"):
+        context.view.reveal("step", focus=True)
     if current and current.stepper.sample.train.size < FEW_CELLS:
         done(work(Stop()))
     else:

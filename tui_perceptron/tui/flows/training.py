@@ -13,7 +13,7 @@ from ...experiments.validation import without_score
 from ...learning.training import Result
 from ...operations.running import diagnose_afresh, run_training
 from ...report.command_line import command_line
-from ...report.sentences import epoch_line, headline, stage_line
+from ...report.sentences import brief_score, epoch_line, headline, stage_line
 from ..context import FlowContext
 from ..form_state import FormState
 from ..jobs import Job, Report
@@ -113,6 +113,8 @@ def finish_exactly(context: FlowContext) -> None:
 
 def announce(context: FlowContext, run: Run) -> None:
     model, line = run.model, headline(run.model, run.validation)
+    if run.test and not run.validation:
+        line += f" · test {brief_score(run.test)}"
     if run.too_few_rows:
         line = f"Too few rows to score · {line}"
     elif any(note.kind == "unscored" for note in run.notes):
@@ -135,9 +137,9 @@ def _tone(run: Run) -> Tone:
     if tone != "good":
         return tone
     scored = run.validation or run.test
-    if (run.validation and run.validation.unlearnt) or (run.diagnosis and run.diagnosis.doubts):
+    if (scored and scored.unlearnt) or (run.diagnosis and run.diagnosis.doubts):
         return "warning"
-    proved = model.outcome == "reached" or (scored and not scored.unlearnt)
+    proved = model.outcome == "reached" or scored
     return "good" if proved and run.diagnosis else "plain"
 
 

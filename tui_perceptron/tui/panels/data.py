@@ -1,71 +1,108 @@
 """How the file was read, its columns with their roles, and its rows."""
 
+import math
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
+from rich.text import Text
 from textual.binding import Binding
 
 from ...base.errors import InputError
+from ...plots.glyphs import to_ascii
+from ...plots.histogram import histogram
+from ...plots.legend import clipped
+from ...report.grid import Cell, Grid
 from ...report.result_grids import columns_grid, derived_rows, rows_grid
 from ...report.sentences import reading_line
+from ...report.words import listed
+from ...table.roles import column_names
 from ...table.split import first_fault, lacking_note, rows_for_training
-from ...table.table import Table
+from ...table.table import Column, Table
 from ..actions import Action
 from ..intents import ColumnChanged, DerivedDropped
 from ..messages import ask_for
 from ..state import Workspace
+from ..terminal import look_of
 from ..voice import FOR_APP
-from ..widgets.paged_table import PagedTable
-from ..widgets.text import Note
-from .panel import Panel, Room, no_model
+from ..widgets.paged_table import PagedTable, Paint
+from ..widgets.text import Note, plain
+from .panel import MANY_LINES, Panel, no_model
+
+PREVIEW_LINES = 7
+_ROLE_STYLES = {"target": "bold yellow", "ignored": "dim"}
 
 
 class DataPanel(Panel):
     BINDINGS = [
+        Binding("asterisk", "change('target')", "target"),
         Binding("space", "change('role')", "role"),
         Binding("c", "change('classes')", "classes"),
-        Binding("plus,equals_sign", Action.DERIVE.call, "derive an input"),
-        Binding("minus,delete", "drop", "drop it"),
+        Binding("plus,equals_sign", Action.DERIVE.call, "derive"),
+        Binding("minus,delete", "drop", "drop"),
         Binding("enter", "flip", "rows or columns"),
-        Binding("f", Action.EDIT_TABLE.call, "edit the cells"),
+        Binding("f", Action.EDIT_TABLE.call, "edit"),
         Binding("g", Action.READING.call, "how to read"),
-        Binding("ctrl+l", Action.RELOAD.call, "reload"),
+        Binding("ctrl+l", Action.RELOAD.call, "reload", show=False),
     ]
 
     def __init__(self) -> None:
         self._reading, self._table = Note(classes="fitted"), PagedTable()
         self._showing_rows = False
         self._other_row = 0
-        self._heading: tuple[str, ...] = ()
+        self._preview = PagedTable(is_aside=True)
+        self._histogram = lru_cache(200)(histogram)
+        self._heading: list[Text] = []
         self._typed: tuple[str, ...] = ()
-        super().__init__(self._reading, self._table, focus=self._table)
+        super().__init__(self._reading, self._table, self._preview, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
         return state.opened, state.roles, state.settings
 
-    def room(self, state: Workspace) -> Room:
-        return "all"
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        if state.opened is None or self._showing_rows:
+            return MANY_LINES
+        return self._lines_of_columns(state, width) + PREVIEW_LINES
+
+    def covers(self, state: Workspace) -> bool:
+        return True
 
     def draw(self, state: Workspace) -> str | None:
         if state.opened is None:
             return no_model(state)
         table = state.opened.table
-        self._heading = reading_line(state.opened), _remark(table, state)
+        notices = map(FOR_APP.words, state.notices)
+        self._heading = [
+            plain(reading_line(state.opened), "dim"),
+            *(plain(f"! {it}", "yellow") for it in filter(None, [_remark(table, state), *notices])),
+        ]
+        self._heading += self._far_targets(table, state)
+        self._preview.show(rows_grid(table, state.roles))
         if self._showing_rows:
             self._table.show(rows_grid(table, state.roles), "rows")
         else:
-            self._table.show(columns_grid(table, state.roles, state.settings), "columns")
+            self._table.show(*self._columns(table, state))
             if len(typed := state.settings.derive) > len(self._typed):
                 self._table.go_to(len(table.columns) + len(typed) - 1)
         self._typed = state.settings.derive
         self.on_paged_table_moved()
         return None
 
+    def redraw(self) -> None:
+        super().redraw()
+        wanted = self._lines_of_columns(self.state, max(1, self.size.width))
+        self._preview.display = self.size.height - wanted >= 4 and not self._showing_rows
+        self._table.styles.height = self._table.grid.length + 1 if self._preview.display else "1fr"
+
+    def on_resize(self) -> None:
+        self.redraw()
+
     def on_paged_table_moved(self) -> None:
         """The table has no room for a long expression."""
         chosen = [*filter(None, self._derived_chosen())]
         self._reading.show(*(chosen or self._heading))
 
-    def action_change(self, what: Literal["role", "classes"]) -> None:
+    def action_change(self, what: Literal["role", "classes", "target"]) -> None:
         if self.state.opened and not self._showing_rows:
             if self._table.row < len(self.state.opened.table.columns):
                 ask_for(ColumnChanged(self._table.row, what), self)
@@ -80,6 +117,56 @@ class DataPanel(Panel):
         self._showing_rows = not self._showing_rows
         self._table.row, self._other_row = self._other_row, self._table.row
         self.redraw()
+
+    def _lines_of_columns(self, state: Workspace, width: int) -> int:
+        if state.opened is None:
+            return MANY_LINES
+        heading = sum(math.ceil(len(line) / max(1, width - 4)) for line in self._heading) or 1
+        return heading + 1 + len(state.opened.table.columns) + len(derived_rows(state.settings))
+
+    def _far_targets(self, table: Table, state: Workspace) -> list[Text]:
+        """Said above the columns, if they are too many for it to be in view."""
+        targets, names = state.roles.targets, column_names(table, state.roles)
+        if (
+            not targets
+            or self._lines_of_columns(state, max(1, self.size.width)) <= self.size.height
+        ):
+            return []
+        spread = self._spread(table.columns[targets[0]], 10) * (len(targets) == 1)
+        return [
+            plain(f"★ target: {listed([names[at] for at in targets], 3)}  {spread}", "bold yellow")
+        ]
+
+    def _spread(self, column: Column, bins: int) -> str:
+        bars = self._histogram(column, bins)
+        return bars if look_of(self.app).glyphs == "braille" else to_ascii(bars)
+
+    def _columns(self, table: Table, state: Workspace) -> tuple[Grid, str, Paint]:
+        bare, width = columns_grid(table, state.roles, state.settings), self.size.width
+        bins = max(8, min(32, (width - 20) // 3))
+        has_gaps = any(column.missing for column in table.columns)
+
+        def row_of(at: int, cells: Sequence[Cell]) -> list[Cell]:
+            name, role, kind, extent, missing = cells
+            spread = self._spread(table.columns[at], bins) if at < len(table.columns) else ""
+            return [
+                clipped(str(name), max(12, width - bins - 24)),
+                "★ target" if role == "target" else role,
+                spread,
+                extent,
+                *[missing or None] * has_gaps,
+                kind,
+            ]
+
+        def rows(start: int, stop: int) -> list[list[Cell]]:
+            return [row_of(at, cells) for at, cells in enumerate(bare.rows(start, stop), start)]
+
+        def paint(row: int, column: int, _: Cell) -> str:
+            role = state.roles.of_column[row] if row < len(table.columns) else "input"
+            return _ROLE_STYLES.get(role, "cyan" * (column == 2))
+
+        headers = ["Column", "Role", "Spread", "Range", *["Missing"] * has_gaps, "Kind"]
+        return Grid(headers, bare.length, rows), "* picks the target", paint
 
     def _derived_chosen(self) -> list[str | None]:
         """That under the cursor, if it is on one."""
@@ -97,4 +184,4 @@ def _remark(table: Table, state: Workspace) -> str:
     trouble = first_fault(table, state.roles, state.settings) or next(
         iter(lacking_note(table, left_out)), None
     )
-    return FOR_APP.words(trouble) if trouble else "No rows are left out."
+    return FOR_APP.words(trouble) if trouble else ""

@@ -3,12 +3,20 @@
 from collections.abc import Callable
 
 from .data import DataPanel
-from .lab_plots import ComparedPanel, NoisePanel, PicturesPanel, SeriesPanel, SurfacePanel
+from .lab_plots import (
+    ComparedPanel,
+    NoisePanel,
+    PicturesPanel,
+    SeriesPanel,
+    SurfacePanel,
+    TemplatesPanel,
+)
 from .lab_tables import ComparePanel, ForecastPanel
+from .layer import ImpactPanel, LayerPanel, WeightBarsPanel
 from .panel import Panel
-from .plots import PLOT_PANELS
+from .plots import EffectsPanel, ErrorPanel, FitPanel, LinePanel, RocPanel, ScatterPanel, SpeedPanel
 from .predict import PredictPanel
-from .results import ImpactPanel, OutputsPanel, TestPanel
+from .results import OutputsPanel, TestPanel
 from .runs import RunsPanel
 from .step import StepPanel
 from .table import TablePanel
@@ -25,7 +33,16 @@ PANELS: dict[str, Callable[[], Panel]] = {
     "step": StepPanel,
     "why": WhyPanel,
     "impact": ImpactPanel,
-    **PLOT_PANELS,
+    "speed": SpeedPanel,
+    "error": ErrorPanel,
+    "fit": FitPanel,
+    "line": LinePanel,
+    "effects": EffectsPanel,
+    "bars": WeightBarsPanel,
+    "roc": RocPanel,
+    "layer": LayerPanel,
+    "scatter": ScatterPanel,
+    "templates": TemplatesPanel,
     "table": TablePanel,
     "compare": ComparePanel,
     "forecast": ForecastPanel,

@@ -30,23 +30,16 @@ from ..actions import Action
 from ..intents import StepTaken
 from ..messages import ask_for
 from ..state import Workspace
-from ..terminal import TALL
+from ..terminal import look_of
 from ..voice import FOR_APP
-from .panel import Room, no_model, no_outputs
+from .panel import no_model, no_outputs
 from .plots import PlotPanel, shown_rows, turned
 from .step import STEP_KEYS
 
 QUICKLY_SOLVED_CELLS = 200_000
 
 
-class LargePlotPanel(PlotPanel):
-    """On a short screen it covers the results while it has been asked for."""
-
-    def room(self, state: Workspace) -> Room:
-        return "all" if self.app.size.height < TALL else "usual"
-
-
-class ComparedPanel(LargePlotPanel):
+class ComparedPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "epochs or score")]
 
     def sources(self, state: Workspace) -> object:
@@ -58,7 +51,7 @@ class ComparedPanel(LargePlotPanel):
         return comparison_figure(comparison, comparison.counts_epochs != self.place % 2)
 
 
-class SeriesPanel(LargePlotPanel):
+class SeriesPanel(PlotPanel):
     BINDINGS = [
         Binding("f", Action.FORECAST.call, "forecast"),
         Binding("n", "next", "next target"),
@@ -75,7 +68,7 @@ class SeriesPanel(LargePlotPanel):
         return series_figure(outputs.matched, outputs.split, target, ahead)
 
 
-class PicturesPanel(LargePlotPanel):
+class PicturesPanel(PlotPanel):
     BINDINGS = [
         Binding("enter", "flip", "rows or weights"),
         Binding("right,pagedown", "leaf(1)", "later ones"),
@@ -89,7 +82,7 @@ class PicturesPanel(LargePlotPanel):
         return super().sources(state), state.roles, state.canvas
 
     def figure(self, state: Workspace) -> Gallery | str:
-        model = state.stepped.model if state.stepped else state.model
+        model = state.model_in_view
         if self._of_weights or not state.opened:
             if not (model and model.canvas):
                 return "Press F5 to train, and see the weights.\nEnter goes back to the rows."
@@ -100,7 +93,7 @@ class PicturesPanel(LargePlotPanel):
             rows = tested if len(tested) else np.arange(len(matched.table))
             first = self._start(len(rows))
             title = f"{rows_title('test' * bool(len(tested)))} from {first + 1:,} of {len(rows):,}"
-            return answers_gallery(matched, canvas, rows[first:], f"{title}; → a wrong answer")
+            return answers_gallery(matched, canvas, rows[first:], f"{title}; →wrong answer")
         if state.canvas is None:
             return no_model(state)
         table = state.opened.table
@@ -115,7 +108,7 @@ class PicturesPanel(LargePlotPanel):
 
     def action_leaf(self, by: int) -> None:
         if isinstance(self.drawing, Gallery):
-            step = min(pictures_in_view(self.drawing, *self.size), MOST_PICTURES)
+            step = min(pictures_in_view(self.drawing, *self.size, look_of(self.app)), MOST_PICTURES)
             if self._first + by * step < self._count:
                 self._first = max(0, self._first + by * step)
                 self.redraw()
@@ -125,7 +118,11 @@ class PicturesPanel(LargePlotPanel):
         return self._first
 
 
-class NoisePanel(LargePlotPanel):
+class TemplatesPanel(PicturesPanel):
+    _of_weights = True
+
+
+class NoisePanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         if isinstance(shown := shown_rows(state), str):
             return shown
@@ -138,11 +135,11 @@ class NoisePanel(LargePlotPanel):
         return self.worked_out((matched.model, matched.table), work)
 
 
-class SurfacePanel(LargePlotPanel):
+class SurfacePanel(PlotPanel):
     BINDINGS = [
         *STEP_KEYS,
-        Binding("right", "turn(0, 1)", "weight across"),
-        Binding("up", "turn(1, 1)", "weight up"),
+        Binding("right", "turn(0, 1)", "across"),
+        Binding("up", "turn(1, 1)", "up"),
         Binding("left", "turn(0, -1)", "previous weight across", show=False),
         Binding("down", "turn(1, -1)", "previous weight up", show=False),
         Binding("n", "next", "neuron"),

@@ -28,6 +28,13 @@ class ComparePanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.runs, state.marked, state.answered
 
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        comparison = state.comparison
+        return 1 + comparison_grid(comparison, MOST_LISTED_WEIGHTS).length if comparison else 1
+
+    def covers(self, state: Workspace) -> bool:
+        return True
+
     def draw(self, state: Workspace) -> str | None:
         if (comparison := state.comparison) is None:
             return no_model(state)
@@ -47,6 +54,9 @@ class ForecastPanel(Panel):
 
     def sources(self, state: Workspace) -> object:
         return state.forecast
+
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        return 3  # the series says more than its numbers
 
     def draw(self, state: Workspace) -> str | None:
         if state.forecast is None:

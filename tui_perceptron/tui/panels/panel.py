@@ -1,24 +1,31 @@
 """What all panels share."""
 
-from typing import Literal
-
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.binding import Binding
 from textual.widget import Widget
 
 from ...plots.figure import Drawing
-from ..state import Workspace
+from ..intents import TabChosen
+from ..messages import ask_for
+from ..seating import Box
+from ..state import WORKING, Workspace
+from ..widgets.frame import Frame, place
 from ..widgets.text import Note
 
-Room = Literal["usual", "more", "all"]
+MANY_LINES = 1_000
 
 
 class Empty(Note, can_focus=True):
     """Says which key fills the panel."""
 
 
-class Panel(Vertical):
+class Panel(Frame):
     """A subclass gives its widgets as `parts`, the one to focus first, and implements `draw`."""
+
+    BINDINGS = [
+        Binding("right_square_bracket", "turn_tab(1)", "next tab", show=False),
+        Binding("left_square_bracket", "turn_tab(-1)", "previous tab", show=False),
+    ]
 
     def __init__(self, *parts: Widget, focus: Widget) -> None:
         super().__init__()
@@ -31,8 +38,10 @@ class Panel(Vertical):
         self._main = focus
         self._empty = Empty()
         self._drawn: object = None
-        self._wants_focus = False
+        self._wants_focus = self._was_busy = False
         self._ready = False
+        self.tab = ""
+        self.box: Box | None = None
 
     def compose(self) -> ComposeResult:
         yield self._empty
@@ -52,17 +61,35 @@ class Panel(Vertical):
         """Fill the parts, or return the reason why there is nothing to show."""
         raise NotImplementedError
 
-    def room(self, state: Workspace) -> Room:
-        return "usual"
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        """Of results: how many it would fill."""
+        return MANY_LINES
+
+    def covers(self, state: Workspace) -> bool:
+        """Whether it is of no use in a few lines, and so hides the plots of a small window."""
+        return False
+
+    @property
+    def holds_focus(self) -> bool:
+        """Or will, as soon as it is mounted."""
+        return self._wants_focus or self.has_focus_within
+
+    def sit(self, box: Box | None) -> None:
+        self._wants_focus = self._wants_focus and box is not None
+        self.box = box
+        place(self, box)
 
     def give(self, state: Workspace) -> None:
         self.state = state
-        if self._ready and self.sources(state) != self._drawn:
+        is_waiting = self._empty.display and self._was_busy != state.is_busy
+        if self._ready and (self.sources(state) != self._drawn or is_waiting):
             self.redraw()
 
     def redraw(self) -> None:
-        self._drawn = self.sources(self.state)
+        self._drawn, self._was_busy = self.sources(self.state), self.state.is_busy
         reason = self.draw(self.state)
+        if reason is not None:
+            self.show_caption("")
         self._empty.show(*(reason or "").split("\n"), layout=False)
         shown = self._empty.display, self._parts[0].display
         if shown != (reason is not None, reason is None):
@@ -80,12 +107,17 @@ class Panel(Vertical):
         if self._ready:
             self.screen.set_focus(self._empty if self._empty.display else self._main)
 
+    def action_turn_tab(self, by: int) -> None:
+        ask_for(TabChosen(self.tab, by), self)
+
     def action_next(self) -> None:
         self.place += 1
         self.redraw()
 
 
 def no_model(state: Workspace) -> str:
+    if state.is_busy:
+        return WORKING
     if state.run:
         return "The run diverged, so it left no model.\nLower Speed, then press F5."
     return "Press F5 to train." if state.opened else "Press F3 to open a table."

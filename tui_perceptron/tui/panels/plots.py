@@ -9,15 +9,19 @@ from ...base.arrays import Indices
 from ...base.stop import Stop
 from ...model.matched import MatchedTable, match_table
 from ...operations.running import replay_of
+from ...plots.decision import line_figure, telling_inputs
+from ...plots.drawing import caption_of
 from ...plots.effects import effects_figure, telling_columns
 from ...plots.figure import Drawing, Figure
-from ...plots.layer import bars_figure, fit_figure, line_figure, telling_inputs
+from ...plots.layer import fit_figure
 from ...plots.learning import mistakes_figure, runs_figure, speed_figure
+from ...plots.scatter import scatter_figure
 from ...plots.scores import roc_figure
 from ..actions import Action
 from ..intents import ThresholdMoved, WorkWanted
 from ..messages import ask_for
 from ..state import WORKING, Workspace
+from ..widgets.frame import CORNERS
 from ..widgets.plot import Plot
 from .panel import Panel, no_model, no_outputs
 from .results import THRESHOLD_KEYS
@@ -26,10 +30,12 @@ _Value = TypeVar("_Value")
 
 
 class PlotPanel(Panel):
-    BINDINGS = [Binding("x", Action.SAVE_PLOT.call, "save the plot")]
+    BINDINGS = [Binding("x", Action.SAVE_PLOT.call, "save")]
 
     def __init__(self) -> None:
         self._plot = Plot()
+        self.first = 0
+        """Of those that it pages through."""
         super().__init__(self._plot, focus=self._plot)
 
     def sources(self, state: Workspace) -> object:
@@ -52,8 +58,16 @@ class PlotPanel(Panel):
         self.drawing = None if isinstance(figure, str) else figure
         if isinstance(figure, str):
             return figure
-        self._plot.show(figure)
+        self._plot.show(figure, self.first, bool(self.box and self.box[2:] == self.outer_size))
+        self.on_resize()
         return None
+
+    def caption(self, drawing: Drawing, width: int) -> str:
+        return caption_of(drawing, width)
+
+    def on_resize(self) -> None:
+        if self.drawing and self.box:
+            self.show_caption(self.caption(self.drawing, self.box.width - CORNERS))
 
 
 class SpeedPanel(PlotPanel):
@@ -64,7 +78,11 @@ class SpeedPanel(PlotPanel):
 
     def figure(self, state: Workspace) -> Figure | str:
         if (curve := state.curve) is None:
-            return "Press F6 to sweep the speeds.\nEach run at a fixed Speed adds its point too."
+            return (
+                WORKING
+                if state.is_busy
+                else "Press F6 to sweep the speeds.\nEach run at a fixed Speed adds its point too."
+            )
         return speed_figure(curve.points, curve.best, curve.safe_speed)
 
 
@@ -77,7 +95,9 @@ class ErrorPanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         run = state.run
         if run is None or not len(run.curve.points):
-            return "Press F5 to train,\nand see E fall epoch by epoch."
+            return (
+                WORKING if state.is_busy else "Press F5 to train,\nand see E fall epoch by epoch."
+            )
         runs = [each for each in state.runs if each.number in state.marked or each is run]
         countable = all(it.model.targets.only_classes and state.is_current(it.setup) for it in runs)
         measure = self.place % (2 + countable)
@@ -103,13 +123,14 @@ class FitPanel(PlotPanel):
 
 class LinePanel(PlotPanel):
     BINDINGS = [
-        Binding("right", "turn(0, 1)", "input across"),
-        Binding("up", "turn(1, 1)", "input up"),
+        Binding("right", "turn(0, 1)", "across"),
+        Binding("up", "turn(1, 1)", "up"),
         Binding("left", "turn(0, -1)", "previous input across", show=False),
         Binding("down", "turn(1, -1)", "previous input up", show=False),
+        Binding("enter", "whole", "all inputs"),
         Binding("n", "next", "next target"),
     ]
-    _axes = (0, 1)
+    _axes: tuple[int, int] | None = None
     _axes_for: list[str] | None = None
 
     def figure(self, state: Workspace) -> Figure | str:
@@ -118,13 +139,19 @@ class LinePanel(PlotPanel):
         matched, rows = shown
         model = matched.model
         if self._axes_for != model.inputs.names:
-            self._axes_for, self._axes = model.inputs.names, telling_inputs(model)
+            self._axes_for, self._axes = model.inputs.names, None
         marked = state.stepped.step.row if state.stepped else None
         target = self.place % len(model.targets.variables)
         return line_figure(matched, next(iter(rows.values())), self._axes, target, marked)
 
     def action_turn(self, axis: int, by: int) -> None:
-        self._axes = turned(self._axes, axis, by, range(len(self._axes_for or ())))
+        if model := self.state.model_in_view:
+            axes = self._axes or telling_inputs(model)
+            self._axes = turned(axes, axis, by, range(model.inputs.width))
+            self.redraw()
+
+    def action_whole(self) -> None:
+        self._axes = None
         self.redraw()
 
 
@@ -151,12 +178,25 @@ class EffectsPanel(PlotPanel):
         self.redraw()
 
 
-class BarsPanel(PlotPanel):
-    BINDINGS = [Binding("n", "next", "next neuron")]
+class ScatterPanel(PlotPanel):
+    BINDINGS = [
+        Binding("right", "turn(1)", "next input"),
+        Binding("left", "turn(-1)", "previous input", show=False),
+    ]
+
+    def sources(self, state: Workspace) -> object:
+        return state.opened, state.roles, state.settings.window
 
     def figure(self, state: Workspace) -> Figure | str:
-        model = state.stepped.model if state.stepped else state.model
-        return bars_figure(model, self.place % len(model.weights)) if model else no_model(state)
+        if not (state.opened and state.roles.targets):
+            return "Press * to choose a target."
+        return scatter_figure(
+            state.opened.table, state.roles, bool(state.settings.window), self.place
+        )
+
+    def action_turn(self, by: int) -> None:
+        self.place += by
+        self.redraw()
 
 
 class RocPanel(PlotPanel):
@@ -177,17 +217,6 @@ class RocPanel(PlotPanel):
 
     def action_move_threshold(self, by: float) -> None:
         ask_for(ThresholdMoved(by), self)
-
-
-PLOT_PANELS: dict[str, Callable[[], Panel]] = {
-    "speed": SpeedPanel,
-    "error": ErrorPanel,
-    "fit": FitPanel,
-    "line": LinePanel,
-    "effects": EffectsPanel,
-    "bars": BarsPanel,
-    "roc": RocPanel,
-}
 
 
 def turned(axes: tuple[int, int], axis: int, by: int, among: Sequence[int]) -> tuple[int, int]:

@@ -24,7 +24,7 @@ from ..voice import FOR_APP
 from ..widgets.pad import Pad
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
-from .panel import Panel, Room, no_model
+from .panel import Panel, no_model
 
 
 class _ValueList(PagedTable):
@@ -32,6 +32,8 @@ class _ValueList(PagedTable):
         Binding("enter", "next_input", "next input"),
         Binding("backspace", "erase", "erase"),
     ]
+
+    takes_words = False
 
     class Erased(Message):
         pass
@@ -47,7 +49,6 @@ class _ExamplePad(Pad):
     BINDINGS = [
         Binding("n", "example(1)", "next example"),
         Binding("b", "example(-1)", "previous example", show=False),
-        Binding("g", "other_form", "numbers or picture"),
     ]
 
     def __init__(self, example: Callable[[int], list[float] | None]) -> None:
@@ -62,6 +63,8 @@ class _ExamplePad(Pad):
 class PredictPanel(Panel):
     """The values are typed straight into a paged table, so that 785 inputs cost no more than 3."""
 
+    BINDINGS = [Binding("g", "other_form", "pixels as numbers", show=False)]
+
     def __init__(self) -> None:
         self._answer, self._table = Note(id="answer", classes="fitted"), _ValueList()
         self._typed: dict[str, str] = {}
@@ -73,8 +76,11 @@ class PredictPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.model
 
-    def room(self, state: Workspace) -> Room:
-        return "all" if state.model and len(state.model.inputs.variables) > 3 else "more"
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        if (model := state.model) is None:
+            return 1
+        inputs = model.canvas.height if model.canvas else 1 + len(model.inputs.variables)
+        return inputs + 2 + 2 * model.targets.has_classes
 
     def draw(self, state: Workspace) -> str | None:
         if (model := state.model) is None:
@@ -82,6 +88,7 @@ class PredictPanel(Panel):
         canvas = None if self._wants_list else model.canvas
         self._use(self._pad if canvas else self._table)
         if canvas:
+            self.show_caption("draw here; G gives numbers")
             self._pad.fit(canvas.width, canvas.height)
             self.on_pad_changed()
             return None
@@ -90,7 +97,8 @@ class PredictPanel(Panel):
             [variable.name, text.ljust(10), _extent(variable)]
             for variable, text in zip(model.inputs.variables, texts, strict=True)
         ]
-        self._table.styles.max_height = len(rows) + 2
+        self._table.takes_words = any(each.is_text for each in model.inputs.variables)
+        self._table.styles.max_height = len(rows) + 1
         self._table.show(grid_of(["Input", "Value", "Trained on"], rows), "type a value")
         self._answer_to(model, texts)
         return None
@@ -109,12 +117,9 @@ class PredictPanel(Panel):
 
     def on_key(self, event: events.Key) -> None:
         variable, character = self._variable(), event.character or ""
-        if character == "g" and self.state.model and self.state.model.canvas:
-            self._wants_list = not self._wants_list
-            self.redraw()
         if self._main is self._pad:
             return
-        if variable is None or not event.is_printable or event.key.startswith("alt+"):
+        if variable is None or not event.is_printable:
             return
         if character == " " and variable.labels and not self._editing:
             labels = [label_text(label) for label in variable.labels]
@@ -131,6 +136,10 @@ class PredictPanel(Panel):
             return
         event.stop()
         event.prevent_default()
+
+    def action_other_form(self) -> None:
+        self._wants_list = not self._wants_list
+        self.redraw()
 
     def on_paste(self, event: events.Paste) -> None:
         """A row pasted from a spreadsheet fills the inputs from the chosen one down."""

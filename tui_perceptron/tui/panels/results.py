@@ -1,30 +1,33 @@
-"""The tables of a model's answers: its outputs, its scores and its inputs' impact."""
+"""The tables of a model's answers: its outputs and its scores."""
 
 import asyncio
+import math
 
 from textual.binding import Binding
 
 from ...base.arrays import Indices
+from ...model.evaluation import Evaluation
 from ...model.matched import MatchedTable
+from ...model.perceptron import Perceptron
 from ...model.responses import rows_worst_first
+from ...report.grid import Cell
 from ...report.result_grids import outputs_grid
-from ...report.score_grids import importance_grid, score_grids
+from ...report.score_grids import score_grids, worst_grid
 from ...report.sentences import odds_line, test_line, validation_line
 from ...table.split import Split
 from ..actions import Action
 from ..intents import ThresholdMoved
 from ..messages import ask_for
 from ..state import Workspace
-from ..terminal import TALL
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
-from .panel import Panel, Room, no_model, no_outputs
+from .panel import Panel, no_model, no_outputs
 
 SORTED_AT_ONCE = 500_000  # cells; more are sorted by a worker
 
 THRESHOLD_KEYS = [
-    Binding("plus,equals_sign", "move_threshold(0.05)", "raise the threshold"),
-    Binding("minus", "move_threshold(-0.05)", "lower it"),
+    Binding("plus,equals_sign", "move_threshold(0.05)", "raise threshold"),
+    Binding("minus", "move_threshold(-0.05)", "lower"),
 ]
 
 
@@ -40,6 +43,14 @@ class OutputsPanel(Panel):
         self._sorted: tuple[object, Indices | None] = None, None
         super().__init__(self._table, focus=self._table)
 
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        table = (
+            state.other_table.matched.table
+            if state.other_table
+            else state.opened and state.opened.table
+        )
+        return 1 + len(table or ())
+
     def draw(self, state: Workspace) -> str | None:
         if (outputs := state.outputs) is None:
             return no_outputs(state)
@@ -48,7 +59,9 @@ class OutputsPanel(Panel):
             self._order(matched, outputs.split) if self._worst_first and matched.targets else None
         )
         caption = [matched.table.name] * (not outputs.split) + ["worst first"] * (order is not None)
-        self._table.show(outputs_grid(matched, outputs.split, order), ", ".join(caption))
+        self._table.show(
+            outputs_grid(matched, outputs.split, order), ", ".join(caption), _paint_miss
+        )
         return None
 
     def action_flip(self) -> None:
@@ -81,14 +94,14 @@ class TestPanel(Panel):
 
     def __init__(self) -> None:
         self._summary, self._table = Note(classes="fitted"), PagedTable()
-        super().__init__(self._summary, self._table, focus=self._table)
+        self._worst = PagedTable(is_aside=True)
+        super().__init__(self._summary, self._table, self._worst, focus=self._table)
 
-    def room(self, state: Workspace) -> Room:
-        return (
-            "more"
-            if state.scored and state.scored.classes and self.app.size.height < TALL
-            else "usual"
-        )
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        if not (state.scored and state.model):
+            return 1
+        summary = sum(math.ceil(len(line) / width) for line in _summary(state.scored, state.model))
+        return summary + 1 + max(grid.length for grid in score_grids(state.scored))
 
     def draw(self, state: Workspace) -> str | None:
         if state.model is None:
@@ -97,29 +110,42 @@ class TestPanel(Panel):
             return "Press F7 to test the model."
         grids = score_grids(scored)
         self.place %= len(grids)
-        line = validation_line(scored) if scored.folds else test_line(scored)
-        self._summary.show(plain(line, "bold"), *filter(None, [odds_line(scored, state.model)]))
+        line, *odds = _summary(scored, state.model)
+        is_crowded = 4 < grids[self.place].length >= self.size.height - 2
+        self._summary.show(plain(line, "bold"), *odds * (not is_crowded))
         table = f"{scored.folds}-fold cross-validation" if scored.folds else "held-out rows"
         table = f"{scored.folds} later stretches" if scored.folds and scored.in_time else table
         if state.other_table and state.other_table.test:
             table = state.other_table.matched.table.name
         more = f", table {self.place + 1} of {len(grids)}" if len(grids) > 1 else ""
-        self._table.show(grids[self.place], table + more)
+        grid, is_confusion = grids[self.place], self.place >= bool(scored.numbers)
+        self._table.show(grid, table + more, _paint_confusion if is_confusion else None)
+        self._worst.show(worst_grid(scored, state.model))
         return None
+
+    def redraw(self) -> None:
+        super().redraw()
+        spare = self.size.height - self.lines_wanted(self.state, max(1, self.size.width))
+        self._worst.display = spare >= 4 and self._table.display and self._worst.grid.length > 0
+        self._table.styles.height = self._table.grid.length + 1 if self._worst.display else "1fr"
+
+    def on_resize(self) -> None:
+        self.redraw()
 
     def action_move_threshold(self, by: float) -> None:
         ask_for(ThresholdMoved(by), self)
 
 
-class ImpactPanel(Panel):
-    def __init__(self) -> None:
-        self._table = PagedTable()
-        super().__init__(self._table, focus=self._table)
+def _summary(scored: Evaluation, model: Perceptron) -> list[str]:
+    line = validation_line(scored) if scored.folds else test_line(scored)
+    return [line, *filter(None, [odds_line(scored, model)])]
 
-    def draw(self, state: Workspace) -> str | None:
-        if not (state.run and state.model):
-            return no_model(state)
-        if not (state.run.diagnosis and state.run.diagnosis.importance):
-            return "Train to the end with F5,\nand see which inputs matter."
-        self._table.show(importance_grid(state.run.diagnosis.importance), "how far each moves S")
-        return None
+
+def _paint_miss(_row: int, _column: int, cell: Cell) -> str:
+    return "bold red" if cell == "NO" else ""
+
+
+def _paint_confusion(row: int, column: int, cell: Cell) -> str:
+    if type(cell) is not int:
+        return ""
+    return "dim" if not cell else "green" if column == row + 1 else "bold red"

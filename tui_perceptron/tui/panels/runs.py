@@ -20,7 +20,7 @@ from ..messages import ask_for
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
-from .panel import Panel, Room, no_model
+from .panel import Panel, no_model
 
 LEADING_SETTINGS = 2  # of those that differ; more would push the scores out of view
 _CHOSEN_BY_IMPROVE = ("derive", "found", "tame")
@@ -43,8 +43,9 @@ class RunsPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.runs, state.chosen, state.marked, state.opened
 
-    def room(self, state: Workspace) -> Room:
-        return "more"
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        """Once some are marked, their curves matter more than the rest of the list."""
+        return min(len(state.runs) + 2, 4) if state.marked else len(state.runs) + 3
 
     def draw(self, state: Workspace) -> str | None:
         if not state.runs:
@@ -63,7 +64,10 @@ class RunsPanel(Panel):
 
     def on_paged_table_moved(self) -> None:
         if run := self._highlighted():
-            width, height = max(20, self.size.width), max(1, self.size.height // 2)
+            width, height = (
+                max(20, self.size.width),
+                max(1, min(self.size.height // 2, self.size.height - 1 - len(self.state.runs))),
+            )
             text = _repeating(self.state, run)
             rest = " … (C copies)"
             self._command.show(

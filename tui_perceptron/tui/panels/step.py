@@ -1,5 +1,6 @@
 """One row's arithmetic."""
 
+import math
 from typing import Literal
 
 from textual.binding import Binding
@@ -9,10 +10,10 @@ from ...report.step_grids import step_grid
 from ..actions import Action
 from ..intents import StepTaken
 from ..messages import ask_for
-from ..state import Workspace
+from ..state import WORKING, Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
-from .panel import Panel, Room
+from .panel import Panel
 
 STEP_KEYS = [
     Binding("space", "step(1, 'row')", "next row"),
@@ -37,12 +38,15 @@ class StepPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.stepped
 
-    def room(self, state: Workspace) -> Room:
-        model = state.stepped.model if state.stepped else None
-        long_sums = model and (model.decay or model.activation.is_joint)
-        if self.app.size.height < (30 if long_sums else 24):
-            return "all"
-        return "more" if model and model.inputs.width > 2 else "usual"
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        if (stepped := state.stepped) is None:
+            return 7
+        # By the longest that its numbers can be, so that the frame keeps still from step to step.
+        model = stepped.model
+        sums = 22 * min(_most_terms(width), model.inputs.width + 1) + 12
+        output = 12 * min(_most_terms(width), len(model.weights)) * model.activation.is_joint + 40
+        lines = sum(math.ceil(it / width) for it in (sums, output, 44 + 30 * bool(model.decay)))
+        return lines + model.inputs.width + 2
 
     def action_step(self, direction: int, by: Literal["row", "epoch", "run"]) -> None:
         ask_for(StepTaken(direction, by), self)
@@ -52,14 +56,18 @@ class StepPanel(Panel):
 
     def draw(self, state: Workspace) -> str | None:
         if state.stepped is None:
-            return "Press F8 to present one row\nand see its arithmetic."
+            return (
+                WORKING if state.is_busy else "Press F8 to present one row\nand see its arithmetic."
+            )
         step, model = state.stepped.step, state.stepped.model
         self.place %= len(model.weights)
-        self._sums.show(*step_lines(step, model, self.place, most=max(4, self.size.width // 12)))
+        self._sums.show(*step_lines(step, model, self.place, _most_terms(self.size.width)))
         name = model.targets.names[self.place]
-        fits = model.weights.size <= 3 and self.app.size.width >= 80  # all of AND, at 80x24
-        self._table.set_class(fits, "bare")
         self._table.show(
-            step_grid(step, model, self.place, max(9, self.size.width - 38)), f"neuron {name}"
+            step_grid(step, model, self.place, max(7, self.size.width - 41)), f"neuron {name}"
         )
         return None
+
+
+def _most_terms(width: int) -> int:
+    return max(4, width // 12)

@@ -16,7 +16,7 @@ from ..intents import CellsPasted, CellTyped, SheetChanged
 from ..messages import ask_for
 from ..state import Workspace
 from ..widgets.sheet_view import SheetView
-from .panel import Panel, Room
+from .panel import Panel
 
 TO_THE_END = 10**9
 
@@ -54,8 +54,11 @@ class TablePanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.opened, state.roles, state.settings, state.editor and state.editor.cursor
 
-    def room(self, state: Workspace) -> Room:
-        return "all"
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        return max(12, len(state.editor.sheet) + 3) if state.editor else 1
+
+    def covers(self, state: Workspace) -> bool:
+        return True
 
     def draw(self, state: Workspace) -> str | None:
         if not (state.editor and state.opened):
@@ -76,7 +79,7 @@ class TablePanel(Panel):
     def on_key(self, event: events.Key) -> None:
         typed = self._view.typed
         opens_menu = event.key == "slash" and typed is None
-        if event.is_printable and not (opens_menu or event.key.startswith("alt+")):
+        if event.is_printable and not (opens_menu):
             event.stop()
             event.prevent_default()
             self._type((typed or "") + (event.character or ""))

@@ -2,23 +2,24 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
 
 from rich.cells import cell_len
 from textual.binding import Binding
 
+from ...base.numbers import brief
 from ...model.perceptron import Perceptron
+from ...plots.legend import clipped
 from ...report.equation_text import Written, written_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
 from ...report.result_grids import weights_grid
 from ..actions import Action
 from ..state import Workspace
-from ..terminal import TALL
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
-from .panel import Panel, Room, no_model
+from .panel import Panel, no_model
 
 NUMBER_WIDTH = 10
+MOST_TERMS = 40
 
 
 class WeightsPanel(Panel):
@@ -31,35 +32,49 @@ class WeightsPanel(Panel):
         self._table, self._equation = PagedTable(), Note()
         super().__init__(self._table, self._equation, focus=self._table)
 
-    def room(self, state: Workspace) -> Room:
-        crowded = state.model and state.model.weights.size > 10
-        return "more" if crowded and self.app.size.height < TALL else "usual"
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        if (model := state.model) is None:
+            return 1
+        table = _by_neuron(model, width) or _by_weight(model, width)
+        letters = sum(len(name) + 10 for name in model.inputs.names[:MOST_TERMS]) + 25
+        return table.length + 2 + len(model.weights) * math.ceil(letters / max(1, width))
 
     def draw(self, state: Workspace) -> str | None:
         if (model := state.model) is None:
             return no_model(state)
-        grid = _by_neuron(model, self.size.width) or _by_weight(model, self.size.width)
-        height = grid.length + 2  # with its header and rule
-        if height > self.size.height:  # it is paged anyway, so the equation may have some lines
-            height = max(3, self.size.height - (2 if self.size.height >= 8 else 0))
+        width, room = self.size
+        grid = _by_neuron(model, width) or _by_weight(model, width)
+        if grid.length >= room > len(model.weights):
+            grid = _by_neuron(model, width, named=False) or grid
+        height = grid.length + 1
+        if height > room:  # it is paged anyway, so the equation may have some lines
+            height = max(2, room - (2 if room >= 8 else 0))
         self._table.styles.height = height
-        self._table.show(grid, self._caption(model, has_equation=height < self.size.height))
-        lines = self._fitting(written_equations(model, digits=4), self.size.height - height)
-        self._equation.show(*lines, layout=False)
+        scaled = (
+            ""
+            if model.inputs.scale == "none"
+            else "scaled" + ", then in your units" * (height < room)
+        )
+        self._table.show(
+            grid, " · ".join(filter(None, [f"E = {brief(model.error)}", scaled])), _paint_sign
+        )
+        lines = (
+            self._fitting(written_equations(model, digits=4), room - height)
+            if height < room
+            else []
+        )
+        self._equation.show(*[""] * (len(lines) < room - height), *lines, layout=False)
         return None
 
     def on_resize(self) -> None:
         self.redraw()
 
-    def _caption(self, model: Perceptron, has_equation: bool) -> str:
-        equation = "↓ in your units" if has_equation else "Alt+Y: in your units"
-        return f"↑ scaled   {equation}" if model.inputs.scale != "none" else ""
-
     def _fitting(self, all_equations: list[Written], height: int) -> list[str]:
-        """All the equations if there is room; else one, with the terms that fit."""
-        chosen = all_equations[self.place % len(all_equations)]
-        most = min(len(chosen.equation.coefficients), 40)
-        attempts = [(all_equations, most)] if len(all_equations) <= height else []
+        """As many equations as there is room for; else one, with the terms that fit."""
+        first = self.place % len(all_equations)
+        in_turn = (all_equations[first:] + all_equations[:first])[: max(1, height)]
+        chosen, most = in_turn[0], min(len(in_turn[0].equation.coefficients), MOST_TERMS)
+        attempts = [(in_turn[:count], most) for count in range(len(in_turn), 1, -1)]
         lines: list[str] = []
         for shown, terms in (*attempts, *(([chosen], terms) for terms in range(most, -1, -1))):
             texts = (each.line(terms) for each in shown)
@@ -74,23 +89,31 @@ class WeightsPanel(Panel):
         return lines
 
 
-def _by_neuron(model: Perceptron, width: int) -> Grid | None:
+def _paint_sign(_row: int, _column: int, cell: Cell) -> str:
+    return "" if not isinstance(cell, float) else "magenta" if cell < 0 else "cyan"
+
+
+def _by_neuron(model: Perceptron, width: int, named: bool = True) -> Grid | None:
     """The original window's table, a row a neuron, if it fits the width."""
-    grid = weights_grid(model)
-    if 3 * len(grid.headers) > width:
+    if 6 * model.weights.shape[1] > width:
         return None
-    rows: list[Sequence[Cell]] = [
-        *grid,
-        ["Epsilon", model.error, *[None] * (len(grid.headers) - 2)],
+    headers = [it if named else it.split(" ")[0] for it in weights_grid(model).headers]
+    weights = [
+        [it if named else float(f"{it:.4g}") for it in row] for row in model.weights.tolist()
     ]
-    columns = zip(grid.headers, *rows, strict=True)
-    needed = sum(1 + max(cell_len(cell_text(cell)) for cell in column) for column in columns)
-    return grid_of(grid.headers, rows) if needed - 1 <= width else None
+    columns = zip(headers[1:], *weights, strict=True)
+    room = width - sum(1 + max(cell_len(cell_text(cell)) for cell in column) for column in columns)
+    names = model.targets.short_names
+    if room < max(len(headers[0]), named * max(map(cell_len, names))):
+        return None
+    return grid_of(
+        headers, [[clipped(name, room), *row] for name, row in zip(names, weights, strict=True)]
+    )
 
 
 def _by_weight(model: Perceptron, width: int) -> Grid:
     """A row a weight, in as many groups side by side as fit."""
-    names = [*weights_grid(model).headers[1:], "Epsilon"]
+    names = weights_grid(model).headers[1:]
     neurons = model.targets.short_names
     needed = (
         max(map(cell_len, names))
@@ -101,10 +124,9 @@ def _by_weight(model: Perceptron, width: int) -> Grid:
     groups = math.ceil(len(names) / length)
 
     def entry(place: int) -> list[Cell]:
-        if place < len(names) - 1:
+        if place < len(names):
             return [names[place], *model.weights[:, place].tolist()]
-        cells: list[Cell] = ["Epsilon", model.error] if place < len(names) else []
-        return cells + [None] * (1 + len(neurons) - len(cells))
+        return [None] * (1 + len(neurons))
 
     return Grid(
         ["Weight", *neurons] * groups,

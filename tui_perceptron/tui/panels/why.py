@@ -10,11 +10,10 @@ from ...experiments.facts import Floor
 from ...experiments.history import Run
 from ...report.equation_text import equation_lines
 from ...report.sentences import outcome_line, test_line, validation_line, validation_method
-from ...table.roles import role_notes
 from ..state import Workspace
 from ..voice import FOR_APP
 from ..widgets.text import Note, plain
-from .panel import Panel, Room, no_model
+from .panel import Panel, no_model
 
 
 class WhyPanel(Panel):
@@ -26,16 +25,14 @@ class WhyPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return super().sources(state), state.roles
 
-    def room(self, state: Workspace) -> Room:
-        return "all"
+    def covers(self, state: Workspace) -> bool:
+        return True
 
     def draw(self, state: Workspace) -> str | None:
         if state.run:
             self._text.show(*_account(state, state.run))
         elif state.opened:
-            table = state.opened.table
-            notes = [*table.notes, *role_notes(table, state.roles)]
-            self._text.show(no_model(state), *map(FOR_APP.words, notes))
+            self._text.show(no_model(state), *map(FOR_APP.words, state.notices))
         else:
             return no_model(state)
         return None

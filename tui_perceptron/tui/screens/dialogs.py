@@ -93,12 +93,17 @@ class Menu(Dialog[Answer]):
 
 
 class Choose(Dialog[Answer]):
-    def __init__(self, title: str, answers: Mapping[str, Answer | None]) -> None:
+    def __init__(self, title: str, answers: Mapping[str, Answer | None], first: int = 0) -> None:
         super().__init__(title)
+        self._first = first
         self._answers = answers
 
     def parts(self) -> Iterable[Widget]:
         yield OptionList(*map(plain, self._answers), compact=True)
+
+    def on_mount(self) -> None:
+        (options := self.query_one(OptionList)).highlighted = self._first
+        self.call_after_refresh(options.scroll_to_highlight)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_answer(list(self._answers.values())[event.option_index])

@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ..actions import KEYED_ACTIONS, TABS, Action, key_name
+from ..actions import KEYED_ACTIONS, KEYED_TABS, Action, key_name
 from .dialogs import Dialog
 
 Keys = list[tuple[str, str]]
@@ -44,8 +44,9 @@ class Help(Dialog[None]):
                 (" ".join(map(key_name, action.keys)), action.help)
                 for action in (*KEYED_ACTIONS, Action.PALETTE, Action.QUIT)
             ],
-            "Panels": [(f"Alt+{tab.letter.upper()}", tab.help) for tab in TABS]
-            + [("", "Outside a text field, the letter alone does it.")],
+            "Panels": [(f"Alt+{tab.letter.upper()}", tab.help) for tab in KEYED_TABS]
+            + [("[ ]", "The neighbouring tabs, some of which have no letter")]
+            + [("", "Where there is no Alt, press Esc and then the letter.")],
         }
         table = Table.grid(padding=(0, 1))
         table.add_column(no_wrap=True)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import Binding
 from textual.message import Message
+from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -12,12 +14,35 @@ from ...base.text import printable
 
 
 class Entry(Input):
+    takes_words = True
+    chosen = ""
+    """What auto came to."""
+
+    class Moved(Message):
+        """The cursor has, in a value that is too long for the field."""
+
     def __init__(self, value: str = "", placeholder: str = "", name: str | None = None) -> None:
         super().__init__(value, printable(placeholder), name=name, compact=True)
         self.cursor_blink = False  # a blink is traffic on an idle link
 
     def validate_value(self, value: str) -> str:
         return printable(value)
+
+    @property
+    def overflows(self) -> bool:
+        return 0 < self.size.width <= cell_len(self.value)
+
+    def watch_selection(self) -> None:
+        if self.overflows:
+            self.post_message(self.Moved())
+
+    def render_line(self, y: int) -> Strip:
+        if self.has_focus or not (self.overflows or self.chosen):
+            return super().render_line(y)
+        text = Text.assemble(self.value or self.placeholder, " ", (self.chosen, "cyan"), end="")
+        text.rstrip()
+        text.truncate(self.size.width, overflow="ellipsis", pad=True)
+        return Strip(text.render(self.app.console)).apply_style(self.rich_style)
 
     def put(self, value: str) -> None:
         """Set the text without it counting as typed."""
@@ -36,6 +61,8 @@ class Picker(Widget, can_focus=True):
         Binding("left", "turn(-1)", "previous value"),
     ]
     VALUE_COLUMN = 17
+    takes_words = False
+    chosen = ""
 
     @dataclass
     class Changed(Message):
@@ -50,10 +77,12 @@ class Picker(Widget, can_focus=True):
 
     def render(self) -> Text:
         if set(self.choices) == {"off", "on"}:
-            shown = "[x]" if self.value == "on" else "[ ]"
+            shown = Text("[x]" if self.value == "on" else "[ ]")
+        elif self.chosen:
+            shown = Text.assemble(self.value, " ", (self.chosen, "cyan"))
         else:
             roomy = len(self.label) + len(self.value) + 3 <= self.size.width
-            shown = f"‹{self.value}›" if roomy else self.value
+            shown = Text(f"‹{self.value}›" if roomy else self.value)
         column = min(self.VALUE_COLUMN, self.size.width - len(shown))
         label = Text(self.label.ljust(column - 1), "reverse" if self.has_focus else "")
         return Text.assemble(label, " ", shown, no_wrap=True)

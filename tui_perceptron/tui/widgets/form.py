@@ -13,13 +13,13 @@ from textual.widgets import Button, Input, Label
 from ...options.conversions import on_or_off
 from ...options.option import Option
 from ...options.settings import SETTINGS
-from ..actions import Action
+from ..actions import KEYED_ACTIONS, Action
 from ..form_fields import FIELDS
 from ..intents import FieldEdited
-from ..messages import ask_for
-from ..terminal import TALL
+from ..messages import Unsettled, ask_for
 from .fields import Entry, Picker
-from .text import Note, plain
+from .hint import Hint
+from .text import plain
 
 _MORE = Option("More", "Show the other settings.", "", on_or_off, ("off", "on"), default="off")
 _FIELDS = FIELDS | {"more": _MORE}
@@ -27,7 +27,18 @@ _FIRST = (
     *("activation", "b0", "b1", "alpha", "limits", "inputs", "neurons", "window"),
     *("rows", "epochs", "epsilon", "speed", "linear_speed", "more"),
 )
-_UNDER_MORE = tuple(name for name in SETTINGS if name not in _FIRST)
+_ROWS = ("holdout", "folds", "missing", "without_class", "without_lines", "balance", "threshold")
+_RULE = ("scale", "order", "init", "seed", "update", "bias", "stop_change", "decay", "exact")
+_INPUTS = tuple(name for name in SETTINGS if name not in (*_FIRST, *_ROWS, *_RULE))
+_UNDER_MORE = (*_ROWS, *_RULE, *_INPUTS)
+_HEADINGS = {"rows": "Training", _ROWS[0]: "Rows", _RULE[0]: "Rule", _INPUTS[0]: "Inputs"}
+_ALT_LETTERS = {key[4:]: it for it in KEYED_ACTIONS for key in it.keys if key.startswith("alt+")}
+
+
+class GroupTitle(Widget):
+    def render(self) -> Text:
+        rule = "─" * (self.size.width - len(self.name or "") - 3)
+        return Text.assemble(("─ ", "dim"), (self.name or "", "bold"), (f" {rule}", "dim"))
 
 
 class Form(Vertical):
@@ -35,10 +46,14 @@ class Form(Vertical):
         Binding("enter", "start", "start"),
         Binding("down", "app.focus_next", "next field"),
         Binding("up", "app.focus_previous", "previous field"),
+        *(
+            Binding(letter, it.call, f"{it.title}, outside a text field", show=False)
+            for letter, it in _ALT_LETTERS.items()
+        ),
     ]
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(classes="current")
         self._fields: dict[str, Entry | Picker] = {}
         self._labels: dict[str, Label] = {}
         self._errors: dict[str, str] = {}
@@ -46,7 +61,10 @@ class Form(Vertical):
         self._is_series = False
         self._more = Picker("More", _MORE.choices, "more")
         self._grid = Container(id="fields")
-        self._hint = Note(id="hint")
+        self._headings: dict[str, GroupTitle] = {}
+        self._keys: Sequence[tuple[str, str]] = ()
+        self.hint = Hint()
+        self.border_title = "Network"
         self._start = Button("Start", name=Action.START.name, variant="primary", compact=True)
 
     def compose(self) -> ComposeResult:
@@ -58,15 +76,16 @@ class Form(Vertical):
             for each in (Action.SWEEP, Action.SAVE, Action.TEST)
         )
         yield Horizontal(self._start, *others, id="buttons")
-        yield self._hint
 
     def on_mount(self) -> None:
         for button in self.query(Button):
             button.active_effect_duration = 0
-        if self.app.size.height >= TALL:
-            self._more.put("on")
-            self._add_more()
         self._hide_unused()
+
+    @property
+    def lines(self) -> int:
+        """With its buttons and its frame."""
+        return sum(each.display for each in (*self._fields.values(), *self._headings.values())) + 3
 
     def fill(self, values: Mapping[str, str]) -> None:
         for name, value in values.items():
@@ -82,7 +101,11 @@ class Form(Vertical):
             self._unsuited, self._is_series = unsuited, is_series
             self._hide_unused()
 
-    def show(self, errors: Mapping[str, str], busy: bool) -> None:
+    def show(self, errors: Mapping[str, str], chosen: Mapping[str, str], busy: bool) -> None:
+        for name, field in self._fields.items():
+            if field.chosen != (text := chosen.get(name, "") * (name not in errors)):
+                field.chosen = text
+                field.refresh()
         label = "Stop" if busy else "Start"
         if self._start.label != label:
             self._start.label = label
@@ -90,23 +113,38 @@ class Form(Vertical):
             self._errors = dict(errors)
             for name, label_widget in self._labels.items():
                 label_widget.set_class(name in errors, "invalid")
-            self.explain(self.screen.focused)
+        self._explain_again()
 
     def explain(self, focused: Widget | None, keys: Sequence[tuple[str, str]] = ()) -> None:
         """Say what the focused field is for, or else show the keys of what has the focus."""
         name = focused.name if isinstance(focused, Entry | Picker) else None
         for each, label in self._labels.items():
             label.set_class(each == name, "current")
+        self._keys, value = keys, None
+        how = "Space changes it" if isinstance(focused, Picker) else "Enter starts" * bool(name)
+        if how != (self.border_subtitle or ""):
+            self.border_subtitle = how
+        if isinstance(focused, Entry) and focused.overflows:
+            value = plain(f"{focused.value} ", "bold")
+            value.stylize("reverse", focused.cursor_position, focused.cursor_position + 1)
         if name in self._errors:
-            self._hint.show(plain(self._errors[name or ""], "bold red"), layout=False)
-        elif name in _FIELDS:
-            turns = " Space changes it." if isinstance(focused, Picker) else ""
-            self._hint.show(_FIELDS[name or ""].help + turns, layout=False)
+            self.hint.show(plain(self._errors[name or ""], "bold red"), value=value)
+        elif name in _FIELDS and isinstance(focused, Entry | Picker):
+            ending = f" It chose {focused.chosen}." * bool(
+                focused.chosen and isinstance(focused, Entry)
+            )
+            self.hint.show(plain(_FIELDS[name or ""].help + ending), value=value)
         else:
-            self._hint.show(*_key_lines(keys, self._hint.size.width), layout=False)
+            self.hint.show(Text(), keys)
 
     def focus_first(self) -> None:
-        self._fields["activation"].focus()
+        self.screen.set_focus(self._fields["activation"])
+
+    def on_entry_moved(self) -> None:
+        self._explain_again()
+
+    def _explain_again(self) -> None:
+        self.explain(self.screen.focused, self._keys)
 
     def action_start(self) -> None:
         ask_for(Action.START, self)
@@ -132,14 +170,16 @@ class Form(Vertical):
             (self.screen.focus_next if event.key == "right" else self.screen.focus_previous)()
 
     def _make_field(self, name: str) -> list[Widget]:
-        setting = _FIELDS[name]
+        setting, parts = _FIELDS[name], list[Widget]()
+        if name in _HEADINGS:
+            parts.append(self._headings.setdefault(name, GroupTitle(name=_HEADINGS[name])))
         if setting.choices:
             picker = self._more if name == "more" else Picker(setting.label, setting.choices, name)
-            self._fields[name] = picker
-            return [self._fields[name]]
+            return [*parts, self._fields.setdefault(name, picker)]
         self._labels[name] = Label(setting.label)
         self._fields[name] = Entry(placeholder=setting.default, name=name)
-        return [self._labels[name], self._fields[name]]
+        self._fields[name].takes_words = setting.repeatable or name == "init"
+        return [*parts, self._labels[name], self._fields[name]]
 
     def _add_more(self) -> None:
         """Made only when needed, which shortens the wait for the first paint."""
@@ -156,6 +196,8 @@ class Form(Vertical):
             field.display = shown
             if name in self._labels:
                 self._labels[name].display = shown
+        for name, heading in self._headings.items():
+            heading.display = more or name in _FIRST
         changed = sum(
             self._fields[name].value not in ("", _FIELDS[name].default)
             for name in _UNDER_MORE
@@ -163,15 +205,4 @@ class Form(Vertical):
         )
         self._more.label = f"More ({changed} set)" if changed and not more else "More"
         self._more.refresh()
-
-
-def _key_lines(keys: Sequence[tuple[str, str]], width: int) -> list[Text]:
-    """As many keys to a line as fit, with none of them broken."""
-    lines: list[Text] = []
-    for key, meaning in keys:
-        entry = Text.assemble((key, "bold cyan"), " ", meaning)
-        if lines and lines[-1].cell_len + 2 + entry.cell_len <= width:
-            lines[-1] = Text.assemble(lines[-1], "  ", entry)
-        else:
-            lines.append(entry)
-    return lines
+        self.post_message(Unsettled())

@@ -1,6 +1,7 @@
 """A DataTable that holds only the cells in view, so that a grid of any size is instant."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from os.path import commonprefix
 
@@ -10,9 +11,13 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.widgets import DataTable
 
-from ...report.grid import Grid, cell_text, grid_of
+from ...report.grid import Cell, Grid, cell_text, grid_of
+from .frame import CORNERS, Frame
 
 WIDEST_CELL = 40
+Paint = Callable[[int, int, Cell], str]
+"""The style of a cell, from its row, its column and itself."""
+_Column = tuple[list[str], list[str], int, bool]  # texts, styles, width, and whether flush left
 
 
 class PagedTable(DataTable[Text], inherit_bindings=False):
@@ -31,8 +36,12 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
     class Moved(Message):
         row: int
 
-    def __init__(self) -> None:
+    def __init__(self, is_aside: bool = False) -> None:
+        """One that is aside only fills spare room: it takes no focus and has no caption."""
         super().__init__(cursor_type="row", cell_padding=0, show_cursor=False)
+        self.can_focus = not is_aside
+        self.set_class(is_aside, "aside")
+        self._paint_cell: Paint | None = None
         self.grid = grid_of([""], [])
         self.row = 0
         self.caption = ""
@@ -41,7 +50,8 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         self._next_column = 0
         self._shown: object = None
 
-    def show(self, grid: Grid, caption: str = "") -> None:
+    def show(self, grid: Grid, caption: str = "", paint: Paint | None = None) -> None:
+        self._paint_cell = paint
         if grid.headers != self.grid.headers:
             self._pages = [0]
         self.grid, self.caption = grid, caption
@@ -95,7 +105,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         first = grid.fixed + self._pages[-1]
         room = self.size.width + 1
         shared = len(self._shared_start())
-        columns: list[tuple[list[str], int, bool]] = []
+        columns: list[_Column] = []
         for place in (*range(grid.fixed), *range(first, len(grid.headers))):
             header = grid.headers[place]
             header = f"…{header[shared:]}" if shared and place >= grid.fixed else header
@@ -105,7 +115,9 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
             if width > room and len(columns) > grid.fixed:
                 break
             left = any(isinstance(row[place], str) for row in rows)
-            columns.append((texts, max(2, min(width, room)), left))
+            paint = self._paint_cell or (lambda *_: "")
+            styles = ["", *(paint(at, place, row[place]) for at, row in enumerate(rows, self._top))]
+            columns.append((texts, styles, max(2, min(width, room)), left))
             room -= width
         self._next_column = self._pages[-1] + len(columns) - grid.fixed
         self._caption(stop)
@@ -120,11 +132,13 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         found = re.match(r".{2,}[-_= ]", commonprefix(headers))  # noqa: RUF071 (no paths)
         return found[0] if found and crowded and len(headers) > 1 else ""
 
-    def _paint(self, columns: list[tuple[list[str], int, bool]], gap: int) -> None:
+    def _paint(self, columns: list[_Column], gap: int) -> None:
         self.clear(columns=True)
         cells = []
-        for place, (texts, width, left) in enumerate(columns):
-            header, *column = (_aligned(text, width - 1, left) for text in texts)
+        for place, (texts, styles, width, left) in enumerate(columns):
+            header, *column = (
+                _aligned(*it, width - 1, left) for it in zip(texts, styles, strict=True)
+            )
             self.add_column(header, width=width - 1 if place == len(columns) - 1 else width + gap)
             cells.append(column)
         self.add_rows(zip(*cells, strict=True))
@@ -134,14 +148,20 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         if stop - self._top < grid.length:
             parts.append(f"↓ {self._top + 1:,}-{stop:,} of {grid.length:,}")
         if self._next_column - self._pages[-1] < (columns := len(grid.headers) - grid.fixed):
-            parts.append(f"→ columns {self._pages[-1] + 1}-{self._next_column} of {columns}")
-        if cell_len("  ".join(parts)) > self.size.width - 4 and len(parts) > 1 and self.caption:
+            parts.append(f"→ {self._pages[-1] + 1}-{self._next_column} of {columns}")
+        if (
+            cell_len("  ".join(parts)) > self.size.width + 2 - CORNERS
+            and len(parts) > 1
+            and self.caption
+        ):
             del parts[0]
-        self.border_subtitle = Text("  ".join(parts))
+        frame = next((each for each in self.ancestors if isinstance(each, Frame)), None)
+        if frame and self.can_focus and self.display:
+            frame.show_caption("  ".join(parts))
 
 
-def _aligned(text: str, width: int, left: bool) -> Text:
-    cell = Text(text, no_wrap=True)
+def _aligned(text: str, style: str, width: int, left: bool) -> Text:
+    cell = Text(text, style, no_wrap=True)
     cell.truncate(width, overflow="ellipsis")
     cell.align("left" if left else "right", width)
     return cell

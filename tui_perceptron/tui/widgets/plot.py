@@ -1,4 +1,4 @@
-"""Shows a figure, redrawing only the lines that change."""
+"""Shows a drawing, sending only the lines that change."""
 
 from rich.text import Text
 from textual.geometry import Region
@@ -7,32 +7,43 @@ from textual.widget import Widget
 
 from ...plots.drawing import draw
 from ...plots.figure import Drawing
-from ..terminal import glyphs_of
+from ..terminal import look_of
+from ..voice import FOR_APP
+from .text import plain
 
 
 class Plot(Widget, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
-        self._figure: Drawing | None = None
+        self._drawing: Drawing | None = None
+        self._first = 0
         self._lines: list[Text] = []
+        self._drawn: object = None
 
-    def show(self, figure: Drawing) -> None:
-        self._figure = figure
-        self._redraw()
-
-    def on_resize(self) -> None:
-        self._redraw()
+    def show(self, drawing: Drawing, first: int, keeps_size: bool) -> None:
+        self._drawing, self._first, before = drawing, first, self._lines
+        if not (keeps_size and self.size.width):
+            self.refresh()
+            return
+        self._draw()
+        for y in range(self.size.height):
+            if before[y : y + 1] != self._lines[y : y + 1]:
+                self.refresh(Region(0, y, self.size.width, 1))
 
     def render_line(self, y: int) -> Strip:
+        self._draw()
         line = self._lines[y] if y < len(self._lines) else Text()
         strip = Strip(line.render(self.app.console)).apply_style(self.rich_style)
         return strip.simplify().adjust_cell_length(self.size.width, self.rich_style)
 
-    def _redraw(self) -> None:
-        width, height = self.size
-        if self._figure is None or not width:
-            return
-        before, self._lines = self._lines, draw(self._figure, width, height, glyphs_of(self.app))
-        for y in range(height):
-            if before[y : y + 1] != self._lines[y : y + 1]:
-                self.refresh(Region(0, y, width, 1))
+    def _draw(self) -> None:
+        look = look_of(self.app)
+        if (
+            self._drawing
+            and (wanted := (self._drawing, self._first, self.size, look)) != self._drawn
+        ):
+            self._drawn = wanted
+            try:
+                self._lines = draw(self._drawing, *self.size, look, self._first)
+            except Exception as error:  # Textual would end the app
+                self._lines = [plain(FOR_APP.explain(error), "red")]

@@ -18,6 +18,8 @@ HEAD_LINES = 2
 class SheetView(Widget, can_focus=True):
     """Row -1 holds the names. Below the last row is a blank one, in which typing adds a row."""
 
+    takes_words = True
+
     def __init__(self) -> None:
         super().__init__()
         self.sheet = blank_sheet(1)

@@ -1,0 +1,61 @@
+"""The table itself, before there is a model: its target against its inputs."""
+
+import numpy as np
+
+from ..base.arrays import Floats, thinned
+from ..table.roles import Roles, column_names
+from ..table.table import Table
+from .boundary import MOST_CLASSES
+from .effects import MOST_PLOTTED_ROWS, cloud
+from .figure import Axis, Figure, Series, style
+from .series import LONGEST_SHOWN
+
+MOST_SCATTERED_INPUTS = 200
+MOST_NAMED_LABELS = 12
+
+
+def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Figure:
+    """Of its first target. Each turn takes the input that goes with it next most closely."""
+    names, target = column_names(table, roles), roles.targets[0]
+
+    def axis(index: int) -> Axis:
+        labels = table.columns[index].labels or ()
+        return Axis(names[index], names=labels if len(labels) <= MOST_NAMED_LABELS else ())
+
+    if is_series or not roles.inputs:
+        rows = np.arange(len(table))[-LONGEST_SHOWN:]
+        line = Series(
+            names[target], rows + 1, table.columns[target].take(rows), "fine", "cyan", "line"
+        )
+        return Figure(Axis("t", whole=True), axis(target), (line,))
+    rows = thinned(np.arange(len(table)), MOST_PLOTTED_ROWS)
+    values = {
+        at: table.columns[at].take(rows) for at in (*roles.inputs[:MOST_SCATTERED_INPUTS], target)
+    }
+    truths = values.pop(target)
+    ranked = sorted(values, key=lambda at: (table.columns[at].is_text, -_tie(values[at], truths)))
+    across, up = (ranked[(turn + step) % len(ranked)] for step in (0, 1))
+    classes = np.unique(truths[~np.isnan(truths)]).tolist()
+    if target not in roles.classes or len(classes) > MOST_CLASSES or across == up:
+        return Figure(axis(across), axis(target), (cloud("rows", values[across], truths),))
+    series = (
+        Series(
+            table.columns[target].text_of(label),
+            values[across][truths == label],
+            values[up][truths == label],
+            *style(place),
+            "rows",
+        )
+        for place, label in enumerate(classes)
+    )
+    return Figure(axis(across), axis(up), tuple(series))
+
+
+def _tie(x: Floats, y: Floats) -> float:
+    known = np.isfinite(x) & np.isfinite(y)
+    with np.errstate(all="ignore"):
+        return (
+            float(np.nan_to_num(abs(np.corrcoef(x[known], y[known])[0, 1])))
+            if known.sum() > 1
+            else 0.0
+        )

@@ -1,0 +1,54 @@
+"""What the screen says of a table before any run. An answer is kept until its question changes."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.findings import Finding
+from ..learning.preparing import neuron_names
+from ..options.settings import Settings
+from ..reader.formats import Opened
+from ..table.pixels import Canvas, canvas_in
+from ..table.roles import Roles, column_names, role_notes
+from ..table.split import rows_for_training
+
+
+class Outline:
+    def __init__(self) -> None:
+        self.canvas = lru_cache(1)(_canvas)
+        self.notices = lru_cache(1)(_notices)
+        self._neurons = lru_cache(1)(neurons_for)
+
+    def neurons(self, opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
+        return self._neurons(opened, roles, _deciding_neurons(settings))
+
+
+def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
+    if opened is None:
+        return []
+    table, names = opened.table, column_names(opened.table, roles)
+    with suppress(InputError):  # Start says what is wrong
+        if roles.classes:
+            rows = rows_for_training(table, roles, settings)[0]
+            rows = rows[: np.searchsorted(rows, settings.rows or len(table))]
+            return neuron_names(table, roles, settings, rows)
+    return [names[index] for index in roles.targets]
+
+
+@lru_cache(1)
+def _deciding_neurons(settings: Settings) -> Settings:
+    """So that typing in any other field does not count the classes again."""
+    names = ("activation", "rows", "missing", "window", "without_class", "without_lines")
+    kept = Settings(**{name: getattr(settings, name) for name in names})
+    return kept if settings.automatic else replace(kept, speed=1.0)
+
+
+def _canvas(opened: Opened | None, roles: Roles, grid: str) -> Canvas | None:
+    return canvas_in(opened.table, roles, grid) if opened else None
+
+
+def _notices(opened: Opened | None, roles: Roles) -> list[Finding]:
+    return [*opened.table.notes, *role_notes(opened.table, roles)] if opened else []
