@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tui_perceptron.experiments.sweep import Point, best_point
 from tui_perceptron.model.matched import match_table
-from tui_perceptron.plots.axes import MOST_POINTS, span, thin
+from tui_perceptron.plots.axes import span, thin
 from tui_perceptron.plots.decision import line_figure
 from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import Axis, Figure, Guide, Series
@@ -36,8 +36,8 @@ def test_any_numbers_are_drawn_within_any_size(points, level, logs, size):
 def test_thinning_keeps_the_extremes():
     y = np.zeros(100_000)
     y[[777, 55_555]] = 9, -4
-    x, kept = thin(np.arange(len(y)), y)
-    assert len(kept) <= MOST_POINTS
+    x, kept = thin(np.arange(len(y)), y, 100)
+    assert len(kept) <= 100
     assert {0, 777, 55_555, 99_999} <= set(x)
 
 

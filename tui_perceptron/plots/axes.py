@@ -10,7 +10,6 @@ from ..base.arrays import Floats
 from ..base.numbers import brief
 from .figure import Axis
 
-MOST_POINTS = 400
 LARGEST = 1e100
 
 
@@ -24,13 +23,13 @@ def positions(axis: Axis, values: ArrayLike) -> Floats:
     return np.log10(np.maximum(array, 1e-16))
 
 
-def thin(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """At most MOST_POINTS, keeping the ends and each stretch's lowest and highest."""
-    if len(x) <= MOST_POINTS:
+def thin(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
+    """At most so many, keeping the ends and each stretch's lowest and highest."""
+    if len(x) <= most:
         return x, y
-    stretches = np.array_split(np.arange(len(x)), MOST_POINTS // 2 - 1)
-    extremes = [each[pick(y[each])] for each in stretches for pick in (np.argmin, np.argmax)]
-    kept = np.unique([0, *extremes, len(x) - 1])
+    stretch = np.arange(len(x)) * (most // 2 - 1) // len(x)
+    by_height, starts = np.lexsort((y, stretch)), np.flatnonzero(np.diff(stretch, prepend=-1))
+    kept = np.unique([0, *by_height[starts], *by_height[starts - 1], len(x) - 1])
     return x[kept], y[kept]
 
 

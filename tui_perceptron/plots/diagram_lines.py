@@ -13,7 +13,7 @@ from .figure import Diagram
 from .legend import clipped
 
 NARROWEST_NEURON, WIDEST_NEURON = 28, 56  # cells for a neuron
-WEIGHT_WIDTH = 8
+SHORTEST_WIRE = 14
 WIRES = ((0.5, "━"), (0.15, "─"), (0.0, "╌"))  # from this share of the largest weight up
 
 
@@ -66,7 +66,7 @@ def _neuron(diagram: Diagram, neuron: int, count: int, pitch: int, width: int) -
     for_neuron = min(max(6, *map(cell_len, diagram.neurons)), width // 4)
     room = width - for_neuron - 4
     names = [diagram.inputs[at] for at in inputs]
-    for_names = min(max(map(cell_len, names)), room - WEIGHT_WIDTH - 3)
+    for_names = min(max(map(cell_len, names)), max(room // 3, room - SHORTEST_WIRE))
     length, last = room - for_names - 1, (count - 1) * pitch
     lines = []
     for row in range(last + 1):

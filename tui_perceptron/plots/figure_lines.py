@@ -22,6 +22,7 @@ _CHARACTERS: dict[Marker, str] = {
 _TEXTURES = ".'`,"  # for regions, where there is no colour
 UPRIGHT, WRONG, SHARED, SHARED_AND_WRONG = "│", "✕", "◐", "⊗"
 TINT = 0.2
+MOST_WINDING_POINTS = 400
 ROOMY = 20  # lines, from which a legend may take two
 MARK_EVERY = 8  # cells along a curve that has no colour
 
@@ -31,7 +32,7 @@ def figure_lines(figure: Figure, width: int, height: int, look: Look) -> list[Te
     legend = legend_lines(keys, [], width, 1 + (height >= ROOMY))[: max(1, height - 5)]
     if width < 16 or (high := height - len(legend) - 1) < 3:
         return legend
-    points = [_finite(figure, series) for series in figure.series]
+    points = [_finite(figure, series, width) for series in figure.series]
     up = span(figure.y, [y for _, y in points], max(2, (high + 1) // 2))
     labels = [clipped(label, width // 4) for label in up.labels]
     margin = max(map(cell_len, labels), default=0)
@@ -83,10 +84,13 @@ def _keys(figure: Figure, look: Look) -> Iterator[LegendKey]:
             yield LegendKey(mark, guide.colour, guide.label)
 
 
-def _finite(figure: Figure, series: Series) -> tuple[Floats, Floats]:
+def _finite(figure: Figure, series: Series, width: int) -> tuple[Floats, Floats]:
     x, y = positions(figure.x, series.x), positions(figure.y, series.y)
     finite = np.isfinite(x) & np.isfinite(y)
-    return (x[finite], y[finite]) if series.shape == "rows" else thin(x[finite], y[finite])
+    x, y = x[finite], y[finite]
+    if series.shape in ("rows", "points"):
+        return x, y
+    return thin(x, y, 4 * width if np.all(np.diff(x) >= 0) else MOST_WINDING_POINTS)
 
 
 def _xy(series: Series) -> tuple[Floats, Floats]:

@@ -24,7 +24,7 @@ def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> 
             series.append(cloud(name, wanted[:, neuron], got[:, neuron], place))
     targets = np.concatenate([np.asarray(each.x) for each in series])
     ends = [targets.min(), targets.max()]
-    ideal = Series("ideal", ends, ends, "fine", "default", "dashes")
+    ideal = Series("ideal", ends, ends, "fine", "default", "line")
     return Figure(Axis(f"target {model.targets.names[neuron]}"), Axis("output"), (ideal, *series))
 
 

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ..base.text import printable
 
-LONGEST_WORD, SHORTEST_WORD = 16, 4
+LONGEST_WORD, SHORTEST_WORD = 16, 5
 
 
 class LegendKey(NamedTuple):

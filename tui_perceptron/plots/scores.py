@@ -17,7 +17,7 @@ def roc_figure(scored: Evaluation, target: int = 0) -> Figure | None:
         Axis(f"{first} taken for {second}", limits=(0, 1)),
         Axis(f"{second} found", limits=(0, 1)),
         (
-            Series("", [0, 1], [0, 1], "fine", "default", "dashes"),
+            Series("", [0, 1], [0, 1], "fine", "default", "line"),
             Series(f"AUC {brief(ranking.auc, 3)}", false, true, "fine", "cyan", "line"),
             Series("threshold", [1 - (of_first or 0)], [of_second or 0], "diamond", "yellow"),
         ),

@@ -141,6 +141,10 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    @cached_property
+    def has_gaps(self) -> bool:
+        return any(column.missing for column in self.columns)
+
     @property
     def default_settings(self) -> Settings:
         return Settings(rows=self.training_rows, window=self.window)

@@ -109,6 +109,7 @@ class PerceptronApp(App[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.run())
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh())
         self.theme_changed_signal.subscribe(self, lambda theme: self._remember(theme.name))
 
     def on_descendant_focus(self) -> None:

@@ -22,7 +22,7 @@ def offered_tabs(state: Workspace) -> list[str]:
         "data": opened,
         "runs": state.runs,
         "step": opened,
-        "why": state.run,
+        "why": state.run or state.notices,
         "speed": opened,
         "error": state.run and len(state.run.curve.points),
         "compared": several,

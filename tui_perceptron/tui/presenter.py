@@ -14,7 +14,7 @@ from .flows.index import carry_out
 from .intents import FieldEdited, Intent, TabChosen
 from .keeper import KEEP_SECONDS
 from .messages import JobReported
-from .screens.board import is_plot
+from .screens.board import Redraws, is_plot
 from .screens.help import Help
 from .screens.main import MainScreen
 from .summaries import chosen_by_auto, status_parts, title_parts
@@ -23,7 +23,7 @@ from .voice import FOR_APP
 
 _Answer = TypeVar("_Answer")
 
-PANEL_SECONDS = 0.4  # between redraws of a panel in a run, for the sake of a slow link
+PANEL_SECONDS = 0.5  # between redraws of a panel in a run, for the sake of a slow link
 
 
 class Presenter:
@@ -53,10 +53,14 @@ class Presenter:
         elif self.context.state.opened is None and self.context.jobs.foreground:
             self._typed_ahead.append(intent)
         else:
-            self._guarded(partial(carry_out, self.context, intent))
+            is_aside = isinstance(intent, FieldEdited) and self.context.state.is_busy
+            self._guarded(partial(carry_out, self.context, intent), "none" if is_aside else "all")
 
     def receive(self, report: JobReported) -> None:
-        self._guarded(partial(self.context.jobs.receive, report), report.kind == "progress")
+        self._guarded(
+            partial(self.context.jobs.receive, report),
+            "one" if report.kind == "progress" else "all",
+        )
         if not self.context.jobs.foreground:
             waiting, self._typed_ahead = self._typed_ahead, []
             for intent in waiting if self.context.state.opened else ():
@@ -67,7 +71,7 @@ class Presenter:
         self._show_bars()
 
     def lay_out(self) -> None:
-        self._guarded(lambda: None)
+        self._guarded(lambda: None, "none" if self.context.state.is_busy else "all")
 
     def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], None]) -> None:
         def answered(answer: _Answer | None) -> None:
@@ -118,12 +122,12 @@ class Presenter:
     def clear(self) -> None:
         self._board.clear()
 
-    def _guarded(self, change: Callable[[], object], in_a_run: bool = False) -> None:
+    def _guarded(self, change: Callable[[], object], redraws: Redraws = "all") -> None:
         """No error in an action ends the app: it becomes the status, and the work stays."""
         try:
             change()
             self._show_bars()
-            self._show_panels(in_a_run)
+            self._show_panels(redraws)
         except Exception as error:
             self.report(error)
 
@@ -140,11 +144,13 @@ class Presenter:
         lone = state.opened is not None and len(state.opened.table.columns) == 1
         form.suit(state.unsuited, is_series=lone or bool(state.settings.window))
 
-    def _show_panels(self, in_a_run: bool) -> None:
-        if not in_a_run or time.monotonic() >= self._panels_due:
-            focus, self._focus = self._focus, None
-            self._board.show(self.context.state, focus, one_only=in_a_run)
+    def _show_panels(self, redraws: Redraws) -> None:
+        if redraws == "one":
+            if time.monotonic() < self._panels_due:
+                return
             self._panels_due = time.monotonic() + PANEL_SECONDS / max(1, len(self._board.seats))
+        focus, self._focus = self._focus, None
+        self._board.show(self.context.state, focus, redraws)
 
     def _zoom(self) -> None:
         chosen = self._board.chosen

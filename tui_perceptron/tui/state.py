@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -125,11 +126,8 @@ class Workspace:
         run, setup = self.run, self.setup
         if not (run and run.setup and setup):
             return False
-        # Exact finish can be asked for one run, without the form.
-        same = replace(setup.settings, exact=run.setup.settings.exact)
-        if self.opened and not any(column.missing for column in self.opened.table.columns):
-            same = replace(same, missing=run.setup.settings.missing)
-        return run.setup != replace(setup, settings=same)
+        has_gaps = bool(self.opened and self.opened.table.has_gaps)
+        return _differs(run.setup, setup, has_gaps)
 
     @property
     def caveat(self) -> str:
@@ -221,7 +219,7 @@ class Workspace:
     @property
     def notices(self) -> list[Finding]:
         notices = self._outline.notices(self.opened, self.roles)
-        return [it for it in notices if not (self.settings.window and it.kind == "one_column")]
+        return [it for it in notices if not (self.settings.window and it.kind == "lone_column")]
 
     @property
     def unsuited(self) -> frozenset[str]:
@@ -281,3 +279,12 @@ class Workspace:
     def mark_saved(self, number: int | None) -> None:
         if run := self.run_numbered(number):
             self.put_run(replace(run, saved=True))
+
+
+@lru_cache(1)
+def _differs(made: Setup, now: Setup, has_gaps: bool) -> bool:
+    # Exact finish can be asked for one run, without the form.
+    missing = (now if has_gaps else made).settings.missing
+    return made != replace(
+        now, settings=replace(now.settings, exact=made.settings.exact, missing=missing)
+    )

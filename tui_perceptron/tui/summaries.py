@@ -60,5 +60,5 @@ def status_parts(state: Workspace) -> tuple[Text, str, str, str]:
         tone, more = "plain" if tone == "good" else tone, ""
     notice = "" if notices == [detail] else "".join(notices)
     if notice and len(state.notices) > 1:
-        notice = f"1 of {len(state.notices)} in Data: {notice}"
+        notice = f"(1 of {len(state.notices)}) {notice}"
     return plain(status.headline, _TONES[tone]), detail, more, notice

@@ -77,4 +77,7 @@ def suspend(app: App[Any]) -> None:
     """With all of its job, such as `make`: the shell takes over only once that has stopped."""
     if app.is_headless or not hasattr(signal, "SIGTSTP") or os.getsid(0) == os.getpgrp():
         raise InputError("There is no shell to go back to here. Ctrl+Q quits, and keeps the work.")
-    os.killpg(0, signal.SIGTSTP)
+    with app.suspend():
+        os.killpg(0, signal.SIGSTOP)
+        while os.tcgetpgrp(0) != os.getpgrp():  # after bg
+            os.killpg(0, signal.SIGSTOP)

@@ -1,6 +1,5 @@
 """How the file was read, its columns with their roles, and its rows."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
@@ -30,6 +29,7 @@ from ..widgets.text import Note, plain
 from .panel import MANY_LINES, Panel, no_model
 
 PREVIEW_LINES = 7
+MOST_NOTICES = 2
 _ROLE_STYLES = {"target": "bold yellow", "ignored": "dim"}
 
 
@@ -71,12 +71,8 @@ class DataPanel(Panel):
         if state.opened is None:
             return no_model(state)
         table = state.opened.table
-        notices = map(FOR_APP.words, state.notices)
-        self._heading = [
-            plain(reading_line(state.opened), "dim"),
-            *(plain(f"! {it}", "yellow") for it in filter(None, [_remark(table, state), *notices])),
-        ]
-        self._heading += self._far_targets(table, state)
+        self._heading = self._notes(table, state)
+        self._heading[:0] = self._far_targets(table, state)
         self._preview.show(rows_grid(table, state.roles))
         if self._showing_rows:
             self._table.show(rows_grid(table, state.roles), "rows")
@@ -121,8 +117,21 @@ class DataPanel(Panel):
     def _lines_of_columns(self, state: Workspace, width: int) -> int:
         if state.opened is None:
             return MANY_LINES
-        heading = sum(math.ceil(len(line) / max(1, width - 4)) for line in self._heading) or 1
+        heading = sum(len(line.wrap(self.app.console, width)) for line in self._heading) or 1
         return heading + 1 + len(state.opened.table.columns) + len(derived_rows(state.settings))
+
+    def _notes(self, table: Table, state: Workspace) -> list[Text]:
+        """A line each, so that they do not crowd out the columns. Why has them in full."""
+        notices = [f"! {FOR_APP.words(each)}" for each in state.notices]
+        if len(notices) > MOST_NOTICES:
+            notices[MOST_NOTICES - 1 :] = [
+                f"! {len(notices) - MOST_NOTICES + 1} more in Why (Alt+Y)"
+            ]
+        lines = [plain(notice, "yellow") for notice in notices]
+        for line in lines:
+            line.truncate(max(1, self.size.width), overflow="ellipsis")
+        remark = [plain(f"! {it}", "yellow") for it in filter(None, [_remark(table, state)])]
+        return [plain(reading_line(state.opened), "dim"), *remark, *lines] if state.opened else []
 
     def _far_targets(self, table: Table, state: Workspace) -> list[Text]:
         """Said above the columns, if they are too many for it to be in view."""
@@ -144,7 +153,7 @@ class DataPanel(Panel):
     def _columns(self, table: Table, state: Workspace) -> tuple[Grid, str, Paint]:
         bare, width = columns_grid(table, state.roles, state.settings), self.size.width
         bins = max(8, min(32, (width - 20) // 3))
-        has_gaps = any(column.missing for column in table.columns)
+        has_gaps = table.has_gaps
 
         def row_of(at: int, cells: Sequence[Cell]) -> list[Cell]:
             name, role, kind, extent, missing = cells

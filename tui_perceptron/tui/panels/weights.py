@@ -20,6 +20,7 @@ from .panel import Panel, no_model
 
 NUMBER_WIDTH = 10
 MOST_TERMS = 40
+SHORTEST_NAME = 12
 
 
 class WeightsPanel(Panel):
@@ -44,8 +45,11 @@ class WeightsPanel(Panel):
             return no_model(state)
         width, room = self.size
         grid = _by_neuron(model, width) or _by_weight(model, width)
-        if grid.length >= room > len(model.weights):
-            grid = _by_neuron(model, width, named=False) or grid
+        if grid.length >= room:
+            brief_grid = (
+                _by_neuron(model, width, named=False) if room > len(model.weights) else None
+            )
+            grid = brief_grid or _by_weight(model, width, crowded=True)
         height = grid.length + 1
         if height > room:  # it is paged anyway, so the equation may have some lines
             height = max(2, room - (2 if room >= 8 else 0))
@@ -111,21 +115,22 @@ def _by_neuron(model: Perceptron, width: int, named: bool = True) -> Grid | None
     )
 
 
-def _by_weight(model: Perceptron, width: int) -> Grid:
+def _by_weight(model: Perceptron, width: int, crowded: bool = False) -> Grid:
     """A row a weight, in as many groups side by side as fit."""
     names = weights_grid(model).headers[1:]
     neurons = model.targets.short_names
-    needed = (
-        max(map(cell_len, names))
-        + 1
-        + sum(max(NUMBER_WIDTH, cell_len(name)) + 1 for name in neurons)
+    for_numbers = 1 + sum(max(NUMBER_WIDTH, cell_len(name)) + 1 for name in neurons)
+    for_names = min(max(map(cell_len, names)), SHORTEST_NAME if crowded else width)
+    fitting = max(1, (width + 1) // (for_names + for_numbers))
+    room, length = (
+        max(for_names, (width + 1) // fitting - for_numbers),
+        math.ceil(len(names) / fitting),
     )
-    length = math.ceil(len(names) / max(1, (width + 1) // needed))
     groups = math.ceil(len(names) / length)
 
     def entry(place: int) -> list[Cell]:
         if place < len(names):
-            return [names[place], *model.weights[:, place].tolist()]
+            return [clipped(names[place], room), *model.weights[:, place].tolist()]
         return [None] * (1 + len(neurons))
 
     return Grid(

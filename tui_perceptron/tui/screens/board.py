@@ -1,6 +1,6 @@
 """The middle of the window: the form, its hint, and the panels, each made when first shown."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -14,6 +14,9 @@ from ..widgets.frame import FoldedFrame, place
 if TYPE_CHECKING:
     from ..panels.panel import Panel
     from ..state import Workspace
+
+Redraws = Literal["all", "one", "none"]
+"""During a run the panels in view take turns, so that no key waits for all of them."""
 
 
 def is_plot(name: str) -> bool:
@@ -77,8 +80,7 @@ class Board(Container):
         self.form.display = True
         self.form.focus_first()
 
-    def show(self, state: "Workspace", focus: str | None = None, one_only: bool = False) -> None:
-        """During a run the panels take turns, so that no key waits for all of them."""
+    def show(self, state: "Workspace", focus: str | None = None, redraws: Redraws = "all") -> None:
         focused, before = self.focused, {seat.panel for seat in self.seats}
         self._plan = self._arranged(state)
         seated = {seat.panel: seat for seat in self.seats}
@@ -90,9 +92,10 @@ class Board(Container):
         if focus in seated and focus != focused:
             self.screen.set_focus(None)  # or hiding a panel would pass the focus to the form
         self._place(seated)
-        self._turn += 1
+        self._turn += redraws == "one"
         for at, name in enumerate(seated):
-            if not one_only or name not in before or at == self._turn % len(seated):
+            is_due = redraws == "one" and at == self._turn % len(seated)
+            if redraws == "all" or is_due or name not in before:
                 self.panel(name).give(state)
         if focus and focus in seated and focus != focused:
             self.panel(focus).take_focus()

@@ -1,6 +1,7 @@
 """The lines above the keys: the headline, the verdict, and any notice about the reading."""
 
 from rich.text import Text
+from textual.geometry import Region
 from textual.widget import Widget
 
 from .text import plain
@@ -8,21 +9,27 @@ from .text import plain
 
 class StatusLines(Widget):
     _parts = Text("Opening…"), "", "", ""
+    _shown = [_parts[0]]
 
     def show(self, headline: Text, detail: str, more: str, notice: str) -> None:
         """`more` says where the rest is, and is never cut."""
         if (parts := (headline, detail, more, notice)) != self._parts:
-            self._parts = parts
-            self.on_resize()
+            self._parts, before = parts, self._shown
+            self._fit()
+            for y in range(self.size.height):  # in a run only the first changes
+                if before[y : y + 1] != self._shown[y : y + 1]:
+                    self.refresh(Region(0, y, self.size.width, 1))
 
     def on_resize(self) -> None:
-        height = max(self._usual_height, len(self._lines()))
-        if height != self.size.height:
-            self.styles.height = height
+        self._fit()
         self.refresh()
 
+    def _fit(self) -> None:
+        self._shown = self._lines()
+        self.styles.height = max(self._usual_height, len(self._shown))
+
     def render(self) -> Text:
-        return Text("\n", no_wrap=True).join(self._lines())
+        return Text("\n", no_wrap=True).join(self._shown)
 
     @property
     def _usual_height(self) -> int:
