@@ -96,7 +96,7 @@ async def test_it_opens_on_the_table_and_one_key_changes_the_target(write):
         await user.press("alt+d down down asterisk")
         assert user.state.roles.of_column == ("ignored", "input", "target", "input")
         assert "→ town (3 classes)" in user.text and "Neuron count     3" in user.text
-        await user.press("escape asterisk up enter")
+        await user.press("escape asterisk a g enter")
         assert user.state.roles.of_column == ("ignored", "target", "input", "input")
 
 
@@ -163,3 +163,9 @@ async def test_a_tab_in_a_frames_title_can_be_clicked():
         await user.pilot.click(offset=(user.text.splitlines()[1].index("Step"), 1))
         await user.settle()
         assert user.app.main.board.focused == "step"
+
+
+async def test_a_bracket_leaves_predict_and_is_not_taken_for_a_label(write):
+    async with using(write(PEOPLE)) as user:
+        await user.press("f5 alt+p down right_square_bracket")
+        assert user.app.main.board.focused == "test"

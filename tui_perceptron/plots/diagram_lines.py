@@ -35,12 +35,12 @@ def diagram_lines(diagram: Diagram, width: int, height: int) -> list[Text]:
     down = max(1, min(count, (room + 1) // (inputs + 1)))
     across = max(1, min(math.ceil(count / down), width // (NARROWEST_NEURON + 8)))
     shown = [(diagram.chosen + step) % count for step in range(min(count, down * across))]
-    pitch = 2 if down * 2 * inputs - 1 <= room else 1
+    pitch = 2 if down * (2 * inputs + 1) - 2 <= room else 1
     blocks = [
         _neuron(diagram, at, inputs, pitch, min(width // across, WIDEST_NEURON)) for at in shown
     ]
     columns = [
-        [line for block in blocks[at : at + down] for line in (Text(), *block)][1:]
+        [line for block in blocks[at : at + down] for line in (*[Text()] * pitch, *block)][pitch:]
         for at in range(0, len(blocks), down)
     ]
     lines = [
@@ -56,6 +56,7 @@ def diagram_lines(diagram: Diagram, width: int, height: int) -> list[Text]:
 
 
 def _widened(line: Text, width: int) -> Text:
+    line = Text.assemble(" " * max(0, (width - WIDEST_NEURON) // 2), line)
     line.truncate(width, pad=True)
     return line
 

@@ -10,12 +10,12 @@ MOST_COUNTED_ROWS = 20_000
 
 
 def histogram(column: Column, width: int) -> str:
-    """A bar for each of a few values, or else for each stretch from the least to the most."""
+    """A bar for each label or each of a few even steps, or else for each stretch of the range."""
     values = thinned(column.values, MOST_COUNTED_ROWS).astype(np.float64)
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) > width and column.is_text:
         counts = np.sort(counts)[::-1][:width]
-    elif len(distinct) > width:
+    elif len(distinct) > width or not (column.is_text or np.allclose(np.diff(distinct, 2), 0)):
         shares = (distinct / 2 - distinct[0] / 2) / (distinct[-1] / 2 - distinct[0] / 2)
         counts = np.histogram(shares, width, (0, 1), weights=counts)[0]
     levels = np.ceil(counts / counts.max(initial=1) * (len(HEIGHTS) - 1)).astype(int)

@@ -66,9 +66,13 @@ def brief_grid(comparison: Comparison) -> Grid:
 
 
 def best_run(comparison: Comparison) -> Run:
+    """Of equally good ones, the quickest."""
     scores = _scores(comparison)
+    quickest_first = sorted(scores, key=lambda run: run.model.epochs * comparison.counts_epochs)
     pick = max if comparison.measure == "accuracy" else min
-    return pick(scores, key=scores.__getitem__, default=(comparison.sound or comparison.runs)[0])
+    return pick(
+        quickest_first, key=scores.__getitem__, default=(comparison.sound or comparison.runs)[0]
+    )
 
 
 def comparison_conclusions(comparison: Comparison) -> list[str]:

@@ -33,7 +33,7 @@ class Action(Enum):
     USE_BEST_RUN = "Use best run", (), "Put the best marked run's settings in the form"
     FORECAST = "Forecast", (), "Learn a column from its past, and continue it"
     SAVE_PLOT = "Save the plot", (), "Write the plot in view as SVG, PNG or PDF"
-    REPORT = "Report on the runs", (), "Write the marked runs, or the chosen one, as a page"
+    REPORT = "Report on the runs", (), "Write a page on the marked or chosen runs"
     ZOOM = "Maximise", ("alt+z",), "Give the focused panel the whole window"
     BACK = "Stop, or back", ("escape",), "Stop; else restore the layout, go to the form"
     HELP = "Help", ("f1", "alt+h"), "List the keys"

@@ -15,7 +15,7 @@ LEAST_LAYER_HEIGHT = 8
 USUAL_HINT_HEIGHT = 4
 FRAME = 2
 _PLOTS = [tab.name for tab in PLOT_TABS]
-_WITH_THE_SCORE = ("weights", "predict", "test")
+_WITH_THE_SCORE = ("weights", "outputs", "predict", "test")
 
 
 class Box(NamedTuple):
@@ -93,7 +93,7 @@ def arrange(width: int, height: int, chosen: Chosen, needs: Needs) -> Seating:
         plots = [name for name in plots if all(name != seat.panel for seat in plan.seats)]
         tiles = _tiles(rows * columns, plots, chosen, needs.featured)
         most = height - math.ceil(len(tiles) / columns) * PLOT_HEIGHT
-        high = min(most, max(wanted, height // 5))
+        high = min(most, max(wanted, height // 4, LEAST_RESULTS_HEIGHT + 1))
         plan.seats += [seat._replace(box=seat.box._replace(height=high)) for seat in top]
         plan.seats += _tiled(right._replace(y=high, height=height - high), tiles, columns, plots)
     elif chosen.lead == "plots" and not needs.covers:

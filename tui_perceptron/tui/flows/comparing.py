@@ -78,7 +78,8 @@ def report_on_runs(context: FlowContext) -> None:
     comparison, opened = _require_comparison(context), context.require_table()
     for run in comparison.runs:
         roles_on(run, opened.table)
-    commands = [run.command for run in comparison.runs]
+    unsaved = [f"# Save {opened.table.name} first, and give its file's name below."]
+    commands = unsaved * bool(context.state.edits) + [run.command for run in comparison.runs]
 
     def named(path: Path) -> None:
         def done(_: None) -> None:

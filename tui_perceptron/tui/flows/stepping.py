@@ -63,9 +63,17 @@ def _go_to(context: FlowContext, number: int) -> None:
         ending = (
             "" if found.error is None else f" The epoch ends here, with E = {brief(found.error)}."
         )
+        settings = setup.settings
+        unlike_paper = ["scaled"] * (settings.scale != "none") + ["shuffled"] * (
+            settings.order != "file"
+        )
+        if found.number == 1 and unlike_paper:
+            ending += (
+                f" The rows are {' and '.join(unlike_paper)}: see Scaling and Order under More."
+            )
         context.say(
             f"Step {found.number:,}: epoch {found.epoch:,}, row {found.place:,} of"
-            f" {stepped.stepper.rows:,} (line {task.table.line(found.row):,} of the file)",
+            f" {stepped.stepper.rows:,} (line {task.table.line(found.row):,})",
             f"Each weight changes by {update_formula(stepped.model)}.{ending}",
         )
         if current is None:

@@ -20,6 +20,7 @@ from ..jobs import Job, Report
 from ..state import Status, Tone
 from ..voice import FOR_APP
 
+FEW_EPOCHS = 3  # too few for a curve
 _TONES: dict[str, Tone] = {"reached": "good", "settled": "good", "diverged": "error"}
 _IMPROVEMENTS = (
     "improved",
@@ -84,6 +85,8 @@ def start(
             return
         conclude(context, result, setup, number, command())
         usual = "series" if setup.settings.window else "error"
+        if result.model.epochs < FEW_EPOCHS and result.model.targets.has_classes:
+            usual = "line"
         context.view.suggest("speed" if _add_point(context, setup, result) else usual)
         if then and not stop.requested and result.model.outcome != "diverged":
             then(result)

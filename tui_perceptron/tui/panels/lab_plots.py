@@ -1,5 +1,6 @@
 """The plots of the labs: a comparison, a series, pictures, noise and the error surface."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...base.stop import Stop
 from ...experiments.noise import accuracy_by_noise
 from ...learning.least_squares import least_squares
 from ...learning.sample import Sample
+from ...model.matched import match_table
 from ...operations.running import replay_of
 from ...plots.figure import Figure, Gallery
 from ...plots.learning import comparison_figure
@@ -54,7 +56,7 @@ class ComparedPanel(PlotPanel):
 class SeriesPanel(PlotPanel):
     BINDINGS = [
         Binding("f", Action.FORECAST.call, "forecast"),
-        Binding("n", "next", "next target"),
+        Binding("n", "next", "next target", id="targets"),
     ]
 
     def sources(self, state: Workspace) -> object:
@@ -63,6 +65,8 @@ class SeriesPanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         if (outputs := state.outputs) is None or not outputs.matched.targets:
             return no_outputs(state)
+        if stepped := state.stepped:
+            outputs = replace(outputs, matched=match_table(stepped.model, outputs.matched.table))
         target = self.place % len(outputs.matched.targets)
         ahead = state.forecast.answers if state.forecast else None
         return series_figure(outputs.matched, outputs.split, target, ahead)
@@ -142,7 +146,7 @@ class SurfacePanel(PlotPanel):
         Binding("up", "turn(1, 1)", "up"),
         Binding("left", "turn(0, -1)", "previous weight across", show=False),
         Binding("down", "turn(1, -1)", "previous weight up", show=False),
-        Binding("n", "next", "neuron"),
+        Binding("n", "next", "neuron", id="neurons"),
     ]
 
     _axes = (0, 1)

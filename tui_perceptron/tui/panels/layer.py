@@ -12,7 +12,7 @@ from .plots import PlotPanel
 
 
 class LayerPanel(PlotPanel):
-    BINDINGS = [Binding("n", "next", "next neuron")]
+    BINDINGS = [Binding("n", "next", "next neuron", id="neurons")]
 
     def sources(self, state: Workspace) -> object:
         return state.model_in_view or (
@@ -72,7 +72,7 @@ class _BarsPanel(PlotPanel):
 
 
 class WeightBarsPanel(_BarsPanel):
-    BINDINGS = [Binding("n", "next", "next neuron")]
+    BINDINGS = [Binding("n", "next", "next neuron", id="neurons")]
 
     def bars(self, state: Workspace) -> Bars | str:
         model = state.model_in_view

@@ -69,6 +69,17 @@ class Panel(Frame):
         """Whether it is of no use in a few lines, and so hides the plots of a small window."""
         return False
 
+    def idle_keys(self) -> list[str]:
+        """The ids of the bindings that would do nothing with this model."""
+        if (model := self.state.model_in_view) is None:
+            return []
+        works = {
+            "neurons": len(model.weights) > 1,
+            "targets": len(model.targets.variables) > 1,
+            "threshold": model.targets.has_two_classes,
+        }
+        return [name for name, does in works.items() if not does]
+
     @property
     def holds_focus(self) -> bool:
         """Or will, as soon as it is mounted."""

@@ -112,7 +112,7 @@ class ErrorPanel(PlotPanel):
 
 
 class FitPanel(PlotPanel):
-    BINDINGS = [Binding("n", "next", "next neuron")]
+    BINDINGS = [Binding("n", "next", "next neuron", id="neurons")]
 
     def figure(self, state: Workspace) -> Figure | str:
         if isinstance(shown := shown_rows(state), str):
@@ -128,7 +128,7 @@ class LinePanel(PlotPanel):
         Binding("left", "turn(0, -1)", "previous input across", show=False),
         Binding("down", "turn(1, -1)", "previous input up", show=False),
         Binding("enter", "whole", "all inputs"),
-        Binding("n", "next", "next target"),
+        Binding("n", "next", "next target", id="targets"),
     ]
     _axes: tuple[int, int] | None = None
     _axes_for: list[str] | None = None
@@ -159,7 +159,7 @@ class EffectsPanel(PlotPanel):
     BINDINGS = [
         Binding("right", "turn(1)", "next column"),
         Binding("left", "turn(-1)", "previous column", show=False),
-        Binding("n", "next", "next neuron"),
+        Binding("n", "next", "next neuron", id="neurons"),
     ]
     _turns = 0
 
@@ -204,7 +204,7 @@ class RocPanel(PlotPanel):
         *THRESHOLD_KEYS,
         Binding("right", "move_threshold(-0.01)", "a little lower", show=False),
         Binding("left", "move_threshold(0.01)", "a little higher", show=False),
-        Binding("n", "next", "next target"),
+        Binding("n", "next", "next target", id="targets"),
     ]
 
     def figure(self, state: Workspace) -> Figure | str:

@@ -119,7 +119,7 @@ class PredictPanel(Panel):
         variable, character = self._variable(), event.character or ""
         if self._main is self._pad:
             return
-        if variable is None or not event.is_printable:
+        if variable is None or not event.is_printable or (character in "[]" and not self._editing):
             return
         if character == " " and variable.labels and not self._editing:
             labels = [label_text(label) for label in variable.labels]

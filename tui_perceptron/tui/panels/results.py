@@ -23,11 +23,12 @@ from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
 from .panel import Panel, no_model, no_outputs
 
+USUAL_ROWS = 11
 SORTED_AT_ONCE = 500_000  # cells; more are sorted by a worker
 
 THRESHOLD_KEYS = [
-    Binding("plus,equals_sign", "move_threshold(0.05)", "raise threshold"),
-    Binding("minus", "move_threshold(-0.05)", "lower"),
+    Binding("plus,equals_sign", "move_threshold(0.05)", "raise threshold", id="threshold"),
+    Binding("minus", "move_threshold(-0.05)", "lower", id="threshold"),
 ]
 
 
@@ -49,7 +50,7 @@ class OutputsPanel(Panel):
             if state.other_table
             else state.opened and state.opened.table
         )
-        return 1 + len(table or ())
+        return 1 + min(len(table or ()), USUAL_ROWS)
 
     def draw(self, state: Workspace) -> str | None:
         if (outputs := state.outputs) is None:
@@ -89,7 +90,7 @@ class TestPanel(Panel):
     BINDINGS = [
         *THRESHOLD_KEYS,
         Binding("f", Action.TEST_FILE.call, "test on a file"),
-        Binding("n", "next", "next target"),
+        Binding("n", "next", "next target", id="targets"),
     ]
 
     def __init__(self) -> None:

@@ -9,6 +9,7 @@ from textual.binding import Binding
 from ...base.numbers import brief
 from ...experiments.comparison import differing, setting_text
 from ...experiments.history import Run
+from ...model.evaluation import Evaluation
 from ...model.perceptron import Perceptron
 from ...options.settings import SETTINGS
 from ...report.grid import Cell, grid_of
@@ -44,8 +45,7 @@ class RunsPanel(Panel):
         return state.runs, state.chosen, state.marked, state.opened
 
     def lines_wanted(self, state: Workspace, width: int) -> int:
-        """Once some are marked, their curves matter more than the rest of the list."""
-        return min(len(state.runs) + 2, 4) if state.marked else len(state.runs) + 3
+        return len(state.runs) + 3
 
     def draw(self, state: Workspace) -> str | None:
         if not state.runs:
@@ -68,7 +68,7 @@ class RunsPanel(Panel):
                 max(20, self.size.width),
                 max(1, min(self.size.height // 2, self.size.height - 1 - len(self.state.runs))),
             )
-            text = _repeating(self.state, run)
+            text = repeating(self.state, run)
             rest = " … (C copies)"
             self._command.show(
                 *textwrap.wrap(
@@ -85,7 +85,7 @@ class RunsPanel(Panel):
         return runs[-1 - self._table.row] if self._table.row < len(runs) else None
 
 
-def _repeating(state: Workspace, run: Run) -> str:
+def repeating(state: Workspace, run: Run) -> str:
     if not run.command:
         return "This model was opened from a file."
     caveats = [] if state.is_current(run.setup) else ["On the data as it was"]
@@ -97,8 +97,8 @@ def _repeating(state: Workspace, run: Run) -> str:
     return opening + run.command[:2000]
 
 
-def _on_new_rows(run: Run) -> str | None:
-    if (scored := run.test or run.validation) is None:
+def _score(run: Run, scored: Evaluation | None) -> str | None:
+    if scored is None:
         return None
     if len(run.model.weights) == len(scored.rmse) == 1:
         return brief(next(iter(scored.rmse.values())))
@@ -147,7 +147,8 @@ def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]
     columns: dict[str, Sequence[Cell]] = {
         "Run": list(map(marked, runs)),
         **dict(settings[:LEADING_SETTINGS]),
-        "New rows": list(map(_on_new_rows, runs)),
+        "New rows": [_score(run, run.validation or run.test) for run in runs],
+        "Test": [_score(run, run.validation and run.test) for run in runs],
         "By class": list(map(_by_class, runs)) * any(it.weighs_classes for it in models),
         "Training": list(map(_on_training_rows, runs)),
         "Derived": [len(it.inputs.derived) for it in models]

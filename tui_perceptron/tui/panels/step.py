@@ -27,7 +27,7 @@ class StepPanel(Panel):
         *STEP_KEYS,
         Binding("u", "step(-1, 'epoch')", "undo epoch"),
         Binding("enter", "step(1, 'run')", "run on"),
-        Binding("n", "next", "neuron"),
+        Binding("n", "next", "neuron", id="neurons"),
         Binding("x", Action.EXPORT.call, "export"),
     ]
 
@@ -46,7 +46,7 @@ class StepPanel(Panel):
         sums = 22 * min(_most_terms(width), model.inputs.width + 1) + 12
         output = 12 * min(_most_terms(width), len(model.weights)) * model.activation.is_joint + 40
         lines = sum(math.ceil(it / width) for it in (sums, output, 44 + 30 * bool(model.decay)))
-        return lines + model.inputs.width + 2
+        return lines + min(model.inputs.width, 6) + 2
 
     def action_step(self, direction: int, by: Literal["row", "epoch", "run"]) -> None:
         ask_for(StepTaken(direction, by), self)
@@ -63,6 +63,7 @@ class StepPanel(Panel):
         self.place %= len(model.weights)
         self._sums.show(*step_lines(step, model, self.place, _most_terms(self.size.width)))
         name = model.targets.names[self.place]
+        self._table.digits = 4 if self.size.width < 60 else 5  # so that After stays in view
         self._table.show(
             step_grid(step, model, self.place, max(7, self.size.width - 41)), f"neuron {name}"
         )

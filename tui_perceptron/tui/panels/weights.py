@@ -26,7 +26,7 @@ SHORTEST_NAME = 12
 class WeightsPanel(Panel):
     BINDINGS = [
         Binding("c", Action.COPY_EQUATION.call, "copy the equation"),
-        Binding("n", "next", "next equation"),
+        Binding("n", "next", "next equation", id="neurons"),
     ]
 
     def __init__(self) -> None:
@@ -49,7 +49,7 @@ class WeightsPanel(Panel):
             brief_grid = (
                 _by_neuron(model, width, named=False) if room > len(model.weights) else None
             )
-            grid = brief_grid or _by_weight(model, width, crowded=True)
+            grid = brief_grid or _by_weight(model, width, crowded=room < 8)
         height = grid.length + 1
         if height > room:  # it is paged anyway, so the equation may have some lines
             height = max(2, room - (2 if room >= 8 else 0))

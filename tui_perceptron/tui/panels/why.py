@@ -14,6 +14,9 @@ from ..state import Workspace
 from ..voice import FOR_APP
 from ..widgets.text import Note, plain
 from .panel import Panel, no_model
+from .runs import repeating
+
+USUAL_LINES = 20
 
 
 class WhyPanel(Panel):
@@ -24,6 +27,9 @@ class WhyPanel(Panel):
 
     def sources(self, state: Workspace) -> object:
         return super().sources(state), state.roles
+
+    def lines_wanted(self, state: Workspace, width: int) -> int:
+        return USUAL_LINES
 
     def covers(self, state: Workspace) -> bool:
         return True
@@ -69,4 +75,4 @@ def _account(state: Workspace, run: Run) -> Iterator[str | Text]:
         yield from ("", plain("In your own units (Alt+C copies)", "bold"))
         yield from equation_lines(state.model, most=50)[:20]
     if run.command:
-        yield from ("", plain("To repeat it", "bold"), run.command[:2000])
+        yield from ("", plain("To repeat it", "bold"), repeating(state, run))

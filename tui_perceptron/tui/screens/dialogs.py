@@ -95,11 +95,20 @@ class Menu(Dialog[Answer]):
 class Choose(Dialog[Answer]):
     def __init__(self, title: str, answers: Mapping[str, Answer | None], first: int = 0) -> None:
         super().__init__(title)
-        self._first = first
+        self._first, self._typed = first, ""
         self._answers = answers
 
     def parts(self) -> Iterable[Widget]:
         yield OptionList(*map(plain, self._answers), compact=True)
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing goes to the first answer that begins so."""
+        typed, self._typed = self._typed + (event.character or "").casefold(), ""
+        names = [name.lstrip("★ ").casefold() for name in self._answers]
+        for start in (typed, typed[-1:]) if event.is_printable else ():
+            if found := [at for at, name in enumerate(names) if name.startswith(start)]:
+                self.query_one(OptionList).highlighted, self._typed = found[0], start
+                return
 
     def on_mount(self) -> None:
         (options := self.query_one(OptionList)).highlighted = self._first

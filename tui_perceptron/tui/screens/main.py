@@ -48,12 +48,10 @@ class MainScreen(Screen[None]):
     def on_descendant_focus(self) -> None:
         from .help import keys_of
 
-        panel = self.board.focused
-        zoom = "Alt+Z" if panel == "table" else "Z", "maximise"
-        keys = [
-            *keys_of(self.focused, everything=False),
-            *[("]", "next tab")] * (panel != "table"),
-            zoom,
-        ]
-        self.board.form.explain(self.focused, keys if panel else [])
+        keys = []
+        if name := self.board.focused:
+            keys = keys_of(self.focused, idle=self.board.panel(name).idle_keys())
+            keys += [("]", "next tab")] * (name != "table")
+            keys.append(("Alt+Z" if name in ("table", "predict") else "Z", "maximise"))
+        self.board.form.explain(self.focused, keys)
         self.post_message(Unsettled())

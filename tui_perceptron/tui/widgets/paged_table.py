@@ -43,7 +43,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         self.set_class(is_aside, "aside")
         self._paint_cell: Paint | None = None
         self.grid = grid_of([""], [])
-        self.row = 0
+        self.row, self.digits = 0, 5
         self.caption = ""
         self._top = 0
         self._pages = [0]  # where each page of columns up to the one in view begins
@@ -109,7 +109,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         for place in (*range(grid.fixed), *range(first, len(grid.headers))):
             header = grid.headers[place]
             header = f"…{header[shared:]}" if shared and place >= grid.fixed else header
-            texts = [cell_text(header), *(cell_text(row[place]) for row in rows)]
+            texts = [cell_text(header), *(cell_text(row[place], self.digits) for row in rows)]
             widest = WIDEST_CELL if place >= grid.fixed else self.size.width // (1 + grid.fixed)
             width = max(1, min(max(map(cell_len, texts)), widest)) + 1
             if width > room and len(columns) > grid.fixed:
