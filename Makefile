@@ -16,6 +16,7 @@ check: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.defaults
 	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.improve
 	$(BIN)/python -m benchmarks.labs

@@ -1,9 +1,8 @@
-"""Timing and data for the benchmarks."""
+"""Timing and tables for the benchmarks."""
 
 import statistics
+import subprocess
 import time
-
-import numpy as np
 
 
 def seconds(work):
@@ -18,17 +17,25 @@ def medians(*works, repeats=3):
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def linear_data(rows, inputs, outputs):
-    random = np.random.default_rng(0)
-    x = random.uniform(-1, 1, (rows, inputs))
-    noise = random.normal(0, 0.1, (rows, outputs))
-    return x, x @ random.normal(0, inputs**-0.5, (inputs, outputs)) + noise
+def compared(name, ours, theirs, goal="", repeats=5):
+    """A row of `side_by_side`: both medians, and their ratio with its range over the rounds."""
+    rounds = [(seconds(ours), seconds(theirs)) for _ in range(repeats)]
+    mine, peers = map(statistics.median, zip(*rounds, strict=True))
+    ratios = [peer / own for own, peer in rounds]
+    spread = f"{peers / mine:.2g} ({min(ratios):.2g} to {max(ratios):.2g})"
+    row(name, duration(mine), duration(peers), spread, goal)
 
 
-def write_csv(path, rows, inputs):
-    x, y = linear_data(rows, inputs, 1)
-    header = ",".join([*(f"x{number}" for number in range(1, inputs + 1)), "y"])
-    np.savetxt(path, np.hstack([x, y]), fmt="%.5f", delimiter=",", header=header, comments="")
+def side_by_side(title, peer="Peer"):
+    header(title, "Ours", peer, "Times as fast", "Goal")
+
+
+def duration(time):
+    return f"{time:.2f} s" if time >= 1 else f"{time * 1000:.3g} ms"
+
+
+def run(*command):
+    subprocess.run(command, check=True, capture_output=True)
 
 
 def row(*cells):

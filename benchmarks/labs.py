@@ -7,7 +7,8 @@ from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 
 import tui_perceptron as tp
 
-from .common import header, linear_data, medians, row
+from .common import compared, side_by_side
+from .data import linear_data
 
 WINDOW = 12
 
@@ -70,7 +71,7 @@ def batches(rows, epochs):
 
 
 def main():
-    header("Work", "Ours", "Peer", "Ratio")
+    side_by_side("Lab")
     for name, *works in (
         learning_a_series(300),
         learning_a_series(300_000),
@@ -80,8 +81,7 @@ def main():
         batches(100, 10_000),
         batches(100_000, 200),
     ):
-        ours, peer = medians(*works, repeats=5)
-        row(name, f"{1000 * ours:,.0f} ms", f"{1000 * peer:,.0f} ms", f"{peer / ours:.1f}")
+        compared(name, *works)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .common import header, row, write_csv
+from .common import header, row
+from .data import write_csv
 
 PROBE = """
 import json, re, sys, time

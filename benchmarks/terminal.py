@@ -10,7 +10,8 @@ from pathlib import Path
 
 from tests.support.terminal import COMMAND, Terminal
 
-from .common import header, row, write_csv
+from .common import header, row
+from .data import write_csv
 
 MINIMAL_APP = """
 from textual.app import App

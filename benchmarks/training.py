@@ -1,7 +1,5 @@
 """Training and sweeping, beside scikit-learn's SGDRegressor and padasip's LMS."""
 
-import subprocess
-import sys
 import tracemalloc
 from functools import partial
 
@@ -10,37 +8,18 @@ import padasip
 from sklearn.linear_model import SGDRegressor
 
 import tui_perceptron as tp
-from tests.support.terminal import COMMAND
-from tui_perceptron.options.examples import EXAMPLES
 
-from .common import header, linear_data, medians, row, seconds
+from .common import compared, header, row, side_by_side
+from .data import linear_data
 
-# name, rows, inputs, outputs, epochs, speeds, goal
+# name, rows, inputs, outputs, epochs, speeds
 CASES = [
-    ("100,000 x 20, 1 output, 20 epochs", 100_000, 20, 1, 20, [1e-3], 2),
-    ("100,000 x 20, 4 outputs, 20 epochs", 100_000, 20, 4, 20, [1e-3], 5),
-    ("10,000 x 784, 10 outputs, 20 epochs", 10_000, 784, 10, 20, [1e-4], 5),
-    ("12 x 3, 2 outputs, 10,000 epochs", 12, 3, 2, 10_000, [1e-2], 3),
-    (
-        "Sweep of 64 speeds, 100,000 x 20, 10 epochs",
-        100_000,
-        20,
-        1,
-        10,
-        np.geomspace(1e-5, 0.05, 64),
-        20,
-    ),
+    ("100,000 x 20, 1 output, 20 epochs", 100_000, 20, 1, 20, [1e-3]),
+    ("100,000 x 20, 4 outputs, 20 epochs", 100_000, 20, 4, 20, [1e-3]),
+    ("10,000 x 784, 10 outputs, 20 epochs", 10_000, 784, 10, 20, [1e-4]),
+    ("12 x 3, 2 outputs, 10,000 epochs", 12, 3, 2, 10_000, [1e-2]),
+    ("64 speeds, 100,000 x 20, 10 epochs", 100_000, 20, 1, 10, np.geomspace(1e-5, 0.05, 64)),
 ]
-PADASIP_ROWS = 20_000
-IRIS_SCRIPT = f"""
-import pandas as pd
-from sklearn.linear_model import SGDClassifier
-from sklearn.preprocessing import minmax_scale
-table = pd.read_csv({str(EXAMPLES["iris"].path)!r})
-x, y = minmax_scale(table.iloc[:, :-1], (-1, 1)), table.iloc[:, -1]
-model = SGDClassifier("log_loss", penalty=None, random_state=0).fit(x, y)
-print(model.intercept_, model.coef_, model.score(x, y))
-"""
 
 
 def ours(x, y, epochs, speeds, **settings):
@@ -80,34 +59,11 @@ def check_same_weights():
 
 
 def compare():
-    header("Work", "Ours", "scikit-learn", "Ratio", "Goal", "padasip, projected")
-    for name, rows, inputs, outputs, epochs, speeds, goal in CASES:
+    side_by_side("Fixed epochs", "`SGDRegressor`")
+    for name, rows, inputs, outputs, epochs, speeds in CASES:
         x, y = linear_data(rows, inputs, outputs)
         works = (partial(each, x, y, epochs, speeds) for each in (ours, scikit_learn))
-        mine, theirs = medians(*works, repeats=21 if rows < 100 else 5)
-        some = np.arange(PADASIP_ROWS) % rows
-        a_row = seconds(partial(lms, x[some], y[some, 0], speeds[0])) / PADASIP_ROWS
-        projected = a_row * rows * epochs * outputs * len(speeds)
-        times = f"{mine * 1000:,.1f} ms", f"{theirs * 1000:,.1f} ms"
-        row(name, *times, f"{theirs / mine:.1f}", goal, f"{projected / mine:.0f} times ours")
-    run = partial(subprocess.run, check=True, capture_output=True)
-    commands = [COMMAND, "train", "iris"], [sys.executable, "-c", IRIS_SCRIPT]
-    mine, theirs = medians(*(partial(run, command) for command in commands), repeats=7)
-    times = f"{mine * 1000:,.0f} ms", f"{theirs * 1000:,.0f} ms"
-    row("The whole `train iris` command", *times, f"{theirs / mine:.1f}", "above 1", "")
-
-
-def growth():
-    header("Ten times the", "From rows x inputs x epochs", "Time grows")
-    for name, base, large in (
-        ("rows", (100_000, 20, 20), (1_000_000, 20, 20)),
-        ("rows", (500_000, 20, 10), (5_000_000, 20, 10)),
-        ("inputs", (20_000, 100, 20), (20_000, 1_000, 20)),
-        ("epochs", (100_000, 20, 20), (100_000, 20, 200)),
-    ):
-        works = [partial(ours, *linear_data(r, i, 1), e, [1e-4]) for r, i, e in (base, large)]
-        before, after = medians(*works)
-        row(name, " x ".join(f"{size:,}" for size in base), f"{after / before:.1f} times")
+        compared(name, *works, repeats=21 if rows < 100 else 3)
 
 
 def memory():
@@ -122,5 +78,4 @@ def memory():
 if __name__ == "__main__":
     check_same_weights()
     compare()
-    growth()
     memory()

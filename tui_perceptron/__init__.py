@@ -10,7 +10,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import InputError, InputWarning, Model, compare, load, read_table, save, sweep, train
+    from .api import Model, compare, load, read_table, save, sweep, train
+    from .base.errors import InputError, InputWarning
 
 __all__ = [
     "InputError",

@@ -21,6 +21,7 @@ from .experiments.diagnosis import diagnose
 from .experiments.facts import Facts
 from .experiments.sweep import Sweep
 from .learning.training import Result
+from .model.arrays import ArrayAnswers
 from .model.equation import Equation, equations
 from .model.evaluation import Evaluation
 from .model.forecast import forecast_of, require_window
@@ -47,18 +48,6 @@ from .storage.model_file import read_model, write_model
 from .table.table import Table
 from .table.variable import Label
 
-__all__ = [
-    "InputError",
-    "InputWarning",
-    "Model",
-    "compare",
-    "load",
-    "read_table",
-    "save",
-    "sweep",
-    "train",
-]
-
 _Shown = TypeVar("_Shown")
 
 _TRAINING_KEYWORDS = READING | COLUMN_CHOICE | SETTINGS
@@ -77,6 +66,9 @@ class Model(Perceptron):
 
         A row that gets no answer has NaN, or None among text labels.
         """
+        if threshold is None and (found := self._array_answers.to(data)):
+            _warn(found[1], 3)
+            return found[0]
         return self._matched(data, threshold).predictions()
 
     def predict_proba(self, data: Any) -> Floats | list[Floats]:
@@ -104,6 +96,10 @@ class Model(Perceptron):
             forecast = forecast_of(matched, STEPS_AHEAD.read(steps), Stop())
         _warn(forecast.notes, 3)
         return self.in_own_terms(forecast.answers)
+
+    @cached_property
+    def _array_answers(self) -> ArrayAnswers:
+        return ArrayAnswers(self)
 
     def _matched(self, data: Any, threshold: float | None = None) -> MatchedTable:
         with in_words():
@@ -222,10 +218,12 @@ def sweep(
     stop = stop or Stop()
     with in_words():
         listed, task = SPEEDS.read(speeds), _task(data, targets, options, stop)
-        shown = partial(_as, SweepResult)
-        return shown(
-            run_sweep(task, listed, stop, lambda it: on_progress and on_progress(shown(it)))
-        )
+
+        def progressed(so_far: Sweep) -> None:
+            if on_progress and so_far.trial_epoch is None:
+                on_progress(_as(SweepResult, so_far))
+
+        return _as(SweepResult, run_sweep(task, listed, stop, progressed))
 
 
 def compare(

@@ -10,6 +10,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 import tui_perceptron as tp
 from tests.support.data import linear, minmax, two_classes, with_ones
 from tests.support.findings import holds
+from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.ridge import left_out_losses
 from tui_perceptron.learning.whitening import whitened
 
@@ -30,7 +31,9 @@ def test_leaving_each_row_out():
     x, y = linear(30, 8, noise=1)
     sample, decays = tp.train(x, y).sample, np.array([1, 0.01])
     peer = RidgeCV(30 * decays, store_cv_results=True).fit(minmax(x), minmax(y[:, 0]))
-    assert left_out_losses(sample, whitened(sample), decays) == pytest.approx(peer.cv_results_.T)
+    assert left_out_losses(sample, whitened(sample, Stop()), decays) == pytest.approx(
+        peer.cv_results_.T
+    )
 
 
 @pytest.mark.parametrize("balance", [False, True])

@@ -4,6 +4,9 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+from textual.keys import REPLACED_KEYS, _character_to_key, key_to_character
+
 from tests.support.findings import is_said
 from tui_perceptron.operations.request import request_of
 from tui_perceptron.tui.app import PerceptronApp
@@ -45,20 +48,26 @@ class User:
             await asyncio.sleep(0.005)
 
     async def settle(self):
-        await self.until(lambda: self.app.key_queue.idle)
-        await self.pilot.pause()
-        while not self.context.jobs.idle:
-            await self.until(lambda: self.context.jobs.idle)
-            await self.pilot.pause()
+        """Until the keys are handled, their work is done and the screen is drawn."""
+        calm = 0
+        while calm < 2:
+            await self.until(lambda: self.app.key_queue.idle and self.context.jobs.idle)
+            await self.pilot.pause(0)
+            is_calm = self.context.jobs.idle and not self.app.screen._layout_required
+            calm = calm + 1 if is_calm else 0
 
     async def press(self, keys):
         """Keys with spaces between. It waits for the work that each one starts."""
         for key in keys.split():
-            await self.pilot.press(key)
-            await self.settle()
+            await self.type([key])
 
-    async def type(self, text):
-        await self.pilot.press(*text)
+    async def type(self, keys):
+        """All at once. The pilot's own way sleeps after each."""
+        for key in keys:
+            name = key if len(key) > 1 or key.isalnum() else _character_to_key(key)
+            self.app.post_message(Key(name, key_to_character(REPLACED_KEYS.get(name, name))))
+        await self.pilot.pause(0)
+        await self.settle()
 
     async def fill(self, name, text):
         """Go to a field of the form with the arrow keys, and type over it."""
@@ -67,13 +76,12 @@ class User:
             await self.go_to("more")
             await self.press("space")
         await self.go_to(name)
-        await self.pilot.press("home", "shift+end", *text)
-        await self.settle()
+        await self.type(["home", "shift+end", *text])
 
     async def go_to(self, name):
         names = [widget.name for widget in self.app.screen.focus_chain]
         moves = names.index(name) - names.index(self.app.focused.name)
-        await self.pilot.press(*["down"] * moves, *["up"] * -moves)
+        await self.type(["down"] * moves + ["up"] * -moves)
 
 
 @asynccontextmanager

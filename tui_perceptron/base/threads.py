@@ -1,17 +1,39 @@
 """How many threads are worth starting."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from .arrays import blocks
+
+
+def usable_cores(groups: str = "/sys/fs/cgroup") -> int:
+    """Those that it may run on, within any CPU quota of its container."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # version 2, 1
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join(_text_of(f"{groups}/{it}") for it in files).split())
+            return min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores
+
+
+def _text_of(path: str) -> str:
+    with open(path, encoding="ascii") as file:
+        return file.read()
+
+
+THREADS = usable_cores()
 FEWEST_SHARED_CELLS = 500_000
 FEWEST_PARTED_CELLS = 50_000
+FEWEST_PARTED_BLOCKS = 8
 
 _Item = TypeVar("_Item")
 _Made = TypeVar("_Made")
@@ -20,7 +42,9 @@ _pools = cache(ThreadpoolController)
 
 def threads_for(cells: int) -> AbstractContextManager[object]:
     """One for the algebra on a small table. On a busy machine, more wait for each other."""
-    return _pools().limit(limits=1) if cells < FEWEST_SHARED_CELLS else nullcontext()
+    wanted = 1 if cells < FEWEST_SHARED_CELLS else THREADS
+    is_within = all(each.num_threads <= wanted for each in _pools().lib_controllers)
+    return nullcontext() if is_within else _pools().limit(limits=wanted)
 
 
 def side_by_side(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: int) -> list[_Made]:
@@ -29,3 +53,18 @@ def side_by_side(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: 
         return list(map(work, items))
     with threads_for(0), ThreadPoolExecutor(min(THREADS, len(items))) as pool:
         return list(pool.map(work, items))
+
+
+def by_blocks(
+    work: Callable[[slice], _Made], rows: int, width: int, fewest: int = 512
+) -> list[_Made]:
+    """What is made of each block of rows, in order, so that no sum depends on the threads."""
+    parts = list(blocks(rows, width, fewest))
+    if len(parts) < FEWEST_PARTED_BLOCKS:
+        return list(map(work, parts))
+    shares = [
+        parts[len(parts) * at // THREADS : len(parts) * (at + 1) // THREADS]
+        for at in range(THREADS)
+    ]
+    made = side_by_side(lambda share: list(map(work, share)), shares, rows * width)
+    return [each for share in made for each in share]

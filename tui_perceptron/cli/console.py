@@ -82,6 +82,9 @@ class Console:
     def reading(self, share: float) -> None:
         self.progress(share, "Reading")
 
+    def writing(self, share: float) -> None:
+        self.progress(share, "Writing")
+
     def clear_progress(self) -> None:
         if self._bar_shown:
             click.echo("\r\x1b[K", err=True, nl=False)

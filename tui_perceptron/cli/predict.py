@@ -50,7 +50,7 @@ def answer(
     console.clear_progress()
     if export:
         export.require_kind(predictions_kind(grid, bool(kept)))
-        export_csv(grid, export.path, Stop())
+        export_csv(grid, export.path, Stop(), console.writing)
     elif not console.json:
         write_csv(grid, sys.stdout, Stop())
     result = _json(matched, kept, probabilities) if console.json else {}
@@ -66,7 +66,14 @@ def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[s
     answers = predictions_json(matched.model, predictions_grid(matched))
     result: dict[str, Any] = {"rows": len(table), "predictions": answers}
     if kept:
-        result["kept"] = by_row({table.names[at]: table.columns[at].as_typed(rows) for at in kept})
+        result["kept"] = by_row(
+            {
+                table.names[at]: cells
+                for at, cells in zip(
+                    kept, zip(*predictions_grid(matched, kept), strict=True), strict=False
+                )
+            }
+        )
     if probabilities:
         labels = {each.name: list(map(label_text, each.labels or ())) for each in targets}
         result["probabilities"] = by_row(

@@ -36,6 +36,6 @@ def run(flags: Flags) -> int:
     )
     if export:
         order = rows_worst_first(matched) if flags["worst_first"] else None
-        export_csv(outputs_grid(matched, None, order), export.path, Stop())
+        export_csv(outputs_grid(matched, None, order), export.path, Stop(), console.writing)
     console.finish(score_json(evaluation) | plots.as_json(flags), [*evaluation.notes, *remarks])
     return 0

@@ -75,7 +75,7 @@ def run(flags: Flags) -> int:
     model = result.model
     stopped = model.outcome == "stopped" or (task.settings.improve and stop.requested)
     try:
-        written = list(_write(flags, result, outputs, stopped))
+        written = list(_write(console, flags, result, outputs, stopped))
     finally:  # a file that cannot be written must not cost the weights
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
         if not console.json:
@@ -109,7 +109,7 @@ def _refuse_before_training(
 
 
 def _write(
-    flags: Flags, result: Result, outputs: dict[str, Output], stopped: bool
+    console: Console, flags: Flags, result: Result, outputs: dict[str, Output], stopped: bool
 ) -> Iterator[str]:
     model, sample = result.model, result.sample
     for flag, output in ((flag, outputs[flag]) for flag in _OUTPUTS if flag in outputs):
@@ -131,7 +131,7 @@ def _write(
         else:
             matched = match_table(model, sample.table)
             order = rows_worst_first(matched, sample.split) if flags["worst_first"] else None
-            export_csv(outputs_grid(matched, sample.split, order), path, Stop())
+            export_csv(outputs_grid(matched, sample.split, order), path, Stop(), console.writing)
         yield note
 
 

@@ -11,6 +11,7 @@ from ..learning.sample import Sample
 MOST_PROOF_INPUTS = 200
 MOST_PROOF_ROWS = 3_000
 MOST_PROOFS = 20
+MOST_PROOF_STEPS = 60
 
 
 def inseparable_neurons(sample: Sample, weights: Floats, stop: Stop) -> tuple[int, ...]:
@@ -32,20 +33,27 @@ def inseparable_neurons(sample: Sample, weights: Floats, stop: Stop) -> tuple[in
             signed, line = signed[belongs[:, neurons].any(axis=1)], line - weights[neurons[1]]
         if np.all(signed @ line > 0):
             continue
-        if _averages_to_zero(signed / np.where(lengths, lengths, 1.0)):
+        if _averages_to_zero(signed / np.where(lengths, lengths, 1.0), stop):
             return neurons
         if (tried := tried + 1) == MOST_PROOFS:
             break
     return ()
 
 
-def _averages_to_zero(rows: Floats) -> bool:
-    from scipy.optimize import nnls  # slow to import
-
-    system = np.vstack([rows.T, np.ones(len(rows))])
-    wanted = np.append(np.zeros(rows.shape[1]), 1.0)
-    try:
-        shares = nnls(system, wanted)[0]
-    except RuntimeError:  # out of iterations, so nothing is proved
-        return False
-    return bool(np.abs(system @ shares - wanted).max() < 1e-12)
+def _averages_to_zero(rows: Floats, stop: Stop) -> bool:
+    """Newton's steps on the sum of exp(-margin) find a line, or else the shares of that average."""
+    margins = np.zeros(len(rows))
+    for _ in range(MOST_PROOF_STEPS):
+        stop.check()
+        pulls = np.exp(margins.min() - margins)
+        weighted = rows.T * pulls
+        rise = rows @ np.linalg.lstsq(weighted @ rows, weighted.sum(axis=1))[0]
+        # By the normal equations these weigh the rows to zero, if none had to be raised to 0.
+        shares = np.maximum(pulls * (1 - rise), 0)
+        if np.abs(shares @ rows).max() < 1e-12 * shares.sum():
+            return True
+        while np.exp(np.minimum(margins.min() - margins - rise, 700)).sum() > pulls.sum():
+            rise /= 2
+        if (margins := margins + rise).min() > 1e-9:
+            break
+    return False

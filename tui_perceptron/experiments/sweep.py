@@ -12,7 +12,7 @@ from ..base.numbers import round_up
 from ..base.stop import Stop
 from ..learning.curve import Curve
 from ..learning.sample import Sample
-from ..learning.training import Result, lane_result, train_to_end
+from ..learning.training import Result, lane_result, training
 from ..model.perceptron import Outcome
 from ..options.settings import Settings
 
@@ -38,6 +38,8 @@ class Sweep:
     findings: tuple[Finding, ...]
     met_untrained: bool
     """Whether the Epsilon that it chose is above the E of the initial weights, as on XOR."""
+    trial_epoch: int | None = None
+    """Until it begins: how far the automatic run is that chooses its Epsilon."""
 
     @property
     def chosen_epsilon(self) -> Finding | None:
@@ -83,7 +85,13 @@ def sweeping(
     settings = replace(settings, speed=None, exact=None)
     notes: list[Finding] = []
     if chooses := settings.ends_by_itself:
-        epsilon, best_error = _reachable_epsilon(sample, settings, stop)
+        untried = tuple(Point(speed, "stopped", 0, None) for speed in speeds)
+        for trial in training(sample, replace(settings, linear_speed=False, exact=False), stop):
+            stop.check()
+            yield Sweep(settings, untried, sample.speed_bound, (), False, trial.model.epochs)
+        best_error = trial.model.error
+        margin = max(NEAR_ENOUGH * best_error, 0.01 * sample.spread, 1e-9)
+        epsilon = round_up(best_error + margin, 3)
         settings = replace(settings, epsilon=epsilon)
         notes.append(Finding("epsilon_chosen", epsilon=epsilon, error=best_error))
     lanes = Lanes(sample, settings, speeds, stop)
@@ -153,11 +161,3 @@ def automatic_speeds(sample: Sample) -> list[float]:
     decades = range(math.floor(math.log10(lowest)), math.ceil(math.log10(highest)))
     speeds = (float(f"{step}e{decade}") for decade in decades for step in steps)
     return [speed for speed in speeds if lowest <= speed <= highest]
-
-
-def _reachable_epsilon(sample: Sample, settings: Settings, stop: Stop) -> tuple[float, float]:
-    best = train_to_end(
-        sample, replace(settings, linear_speed=False, exact=False), stop
-    ).model.error
-    margin = max(NEAR_ENOUGH * best, 0.01 * sample.spread, 1e-9)
-    return round_up(best + margin, 3), best

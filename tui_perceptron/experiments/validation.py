@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Indices, thinned
+from ..base.arrays import Floats, Indices, thinned
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
 from ..base.threads import FEWEST_SHARED_CELLS, side_by_side
+from ..learning.exact import fold_weights, is_finished_exactly
 from ..learning.preparing import prepare
 from ..learning.sample import Sample
 from ..learning.training import Result, final_model
-from ..learning.tuning import tuned, why_no_holding_out
+from ..learning.tuning import has_plenty, tuned, why_no_holding_out
 from ..model.evaluation import Evaluation, evaluation_of
 from ..model.matched import MatchedTable
 from ..model.responses import Responses, pooled, responses_to
@@ -25,6 +26,7 @@ USUAL_FOLDS, FOLDS_IF_LARGE = 5, 3
 LARGE = 5_000_000  # rows times weights
 ENOUGH_ROWS = 50_000  # more would change neither the models nor the score
 ENOUGH_ROWS_A_WEIGHT = 200
+SHARED_FROM = 10_000  # rows, among which a fold's own ranges, medians and decay would be the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +76,7 @@ def require_enough_rows(sample: Sample, settings: Settings) -> None:
 
 def folds_for(sample: Sample, settings: Settings) -> Folds:
     places, weights = np.arange(len(sample.train)), sample.width * sample.targets.width
-    plenty = np.bincount(sample.classes).min() >= ENOUGH_ROWS_A_WEIGHT * sample.width
-    if plenty and not settings.folds:
+    if has_plenty(sample) and not settings.folds:
         places = thinned(places, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * weights))
     count = settings.folds or (FOLDS_IF_LARGE if len(places) * weights > LARGE else USUAL_FOLDS)
     classes = sample.classes[places]
@@ -93,6 +94,22 @@ def cross_validation(
     sample, model, table = result.sample, result.model, result.sample.table
     rows, fold_of = folds.rows, folds.fold_of
 
+    on_stage(Stage("validating", 0.0))
+    if layers := _layers_at_once(result, folds, by_fold, stop):
+
+        def answered(fold: int) -> Responses:
+            fitted = replace(model, weights=layers[fold])
+            matched = MatchedTable(fitted, table, sample.input_columns, sample.target_columns)
+            held = rows[fold_of == fold]
+            nets = (
+                sample.train.take(sample.split.train.searchsorted(held), axis=0)[:, : sample.width]
+                @ layers[fold].T
+            )
+            return responses_to(matched, held, model.targets, nets)
+
+        parts = side_by_side(answered, range(folds.count), len(rows) * sample.width)
+        return replace(evaluation_of(model, table, pooled(parts)), folds=folds.count)
+
     def responses(fold: int) -> Responses:
         settings = by_fold[fold]
         on_stage(Stage("validating", fold / folds.count))
@@ -106,3 +123,17 @@ def cross_validation(
     cells = sample.train.size * (sample.train.size < FEWEST_SHARED_CELLS)
     parts = side_by_side(responses, range(folds.count), cells)
     return replace(evaluation_of(model, table, pooled(parts)), folds=folds.count)
+
+
+def _layers_at_once(
+    result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop
+) -> list[Floats] | None:
+    """On many rows the folds share the table's encoding and decay, and differ in their weights."""
+    sample, settings = result.sample, result.model.settings
+    is_alike = {*by_fold} == {settings} and not (folds.in_time or settings.is_improved)
+    is_large = len(folds.rows) >= max(SHARED_FROM, 5 * sample.width) and folds.count <= 10
+    if not (is_alike and is_large and is_finished_exactly(sample, settings)):
+        return None
+    if len(folds.rows) < len(sample.train):
+        sample = sample.only(sample.split.train.searchsorted(folds.rows))
+    return fold_weights(sample, folds.fold_of, folds.count, stop)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, blocks
+from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
 from ..base.threads import THREADS
 from ..model.perceptron import Outcome
@@ -27,7 +27,7 @@ from .epochs import (
     run_epochs,
 )
 from .rule import rule_for
-from .sample import Sample
+from .sample import Sample, gram_of
 from .weights import initial_weights, layer_error
 
 ROUND_WORK = 40_000_000  # multiplications in a compiled call: some tens of milliseconds
@@ -175,11 +175,8 @@ class Lanes:
         repaid = self.settings.epoch_limit * self.sample.targets.width > width / 16
         if not self.sample.activation.is_linear or rows < 4 * width or not repaid:
             return Rows(matrix, np.empty((0, 0)), self.sample.pulls)
-        gram = np.zeros((width, width))
-        for block in blocks(rows, width, fewest=4096):
-            self._stop.check()
-            with np.errstate(over="ignore", invalid="ignore"):
-                gram += matrix[block].T @ matrix[block]
+        is_training = matrix is self.sample.train
+        gram = self.sample.gram(self._stop) if is_training else gram_of(matrix, self._stop)
         return Rows(matrix, gram, self.sample.pulls)
 
     def _new_runs(self, weights: Floats, speeds: Sequence[float]) -> LaneArrays:

@@ -1,16 +1,17 @@
 """The least E that a linear layer can reach, by least squares."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks
+from ..base.arrays import Floats, blocks, thinned
 from ..base.stop import Stop
 from .sample import MOST_SOLVED_COLUMNS, Sample
 from .weights import layer_error
 
 NEAR_FLOOR = 1.002
+QUICK_QR_WORK = 5_000_000  # rows times the square of the columns
+WELL_CONDITIONED = 1e7  # a Gram matrix then keeps nine digits of the weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +28,6 @@ class LeastSquares:
         return not error <= self.error * NEAR_FLOOR + 1e-9 * sample.spread + 1e-14
 
 
-_solved: WeakKeyDictionary[Sample, LeastSquares] = WeakKeyDictionary()
-
-
 def is_too_large(sample: Sample) -> bool:
     return bool(min(sample.train.shape) > MOST_SOLVED_COLUMNS)
 
@@ -38,32 +36,66 @@ def least_squares(sample: Sample, stop: Stop) -> LeastSquares | None:
     """None if the activation is not linear or the table is too large both ways."""
     if not sample.activation.is_linear or is_too_large(sample):
         return None
-    if sample not in _solved:
-        _solved[sample] = _solve(sample, stop)
-    return _solved[sample]
+    return sample.once("least squares", lambda: _solve(sample, stop))
 
 
-def _solve(sample: Sample, stop: Stop) -> LeastSquares:
-    # QR, block by block, keeps the digits that the normal equations lose on collinear inputs.
-    reduced = np.empty((0, sample.train.shape[1]))
-    for block in blocks(*sample.train.shape):
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """Of the inputs, each brought to length 1 so that a small one is not taken for noise."""
+
+    lengths: Floats
+    sizes: Floats
+    axes: Floats
+    """The singular values that are not 0, the largest first, and a row for each."""
+    aims: Floats
+    """The targets along each axis."""
+
+    @property
+    def weights(self) -> Floats:
+        weights = (self.aims / self.sizes) @ self.axes
+        return np.divide(weights, self.lengths, out=np.zeros_like(weights), where=self.lengths > 0)
+
+
+def decomposed_by_gram(sample: Sample, gram: Floats) -> Decomposition | None:
+    """`gram` is of most of its rows, or all. None where it has lost digits that count."""
+    width = sample.width
+    if not np.isfinite(gram).all():
+        return None
+    lengths = np.sqrt(np.maximum(np.diagonal(gram)[:width], 0))
+    units = np.where(lengths > 0, lengths, 1.0)
+    squares, columns = np.linalg.eigh(gram[:width, :width] / units / units[:, None])
+    kept = squares > squares[-1] / WELL_CONDITIONED
+    # The rest must be columns that add up exactly, as a category's do with the bias.
+    rest = thinned(sample.train, 2_000)[:, :width] @ (columns[:, ~kept] / units[:, None])
+    is_exact = np.abs(rest).max(initial=0) * np.sqrt(len(sample.train)) < 1e-10
+    if not (kept.any() and is_exact and np.all(squares[~kept] < 1e-14 * squares[-1])):
+        return None
+    sizes, axes = np.sqrt(squares[kept])[::-1], columns[:, kept].T[::-1]
+    return Decomposition(lengths, sizes, axes, gram[width:, :width] / units @ axes.T / sizes)
+
+
+def _decomposed_by_qr(sample: Sample, stop: Stop) -> Decomposition:
+    """It keeps the digits that the Gram matrix loses on collinear inputs."""
+    reduced, columns = np.empty((0, sample.train.shape[1])), sample.train.shape[1]
+    for block in blocks(len(sample.train), columns, max(1024, 4 * columns)):
         stop.check()
         reduced = np.asarray(np.linalg.qr(np.vstack([reduced, sample.train[block]]), mode="r"))
     inputs, targets = reduced[:, : sample.width], reduced[:, sample.width :]
-    # Columns of one length, so that an unscaled small one is not taken for rounding noise.
     lengths = np.linalg.norm(inputs, axis=0)
-    unused = lengths == 0
-    lengths[unused] = 1.0
-    left, sizes, right = np.linalg.svd(inputs / lengths, full_matrices=False)
-    if not (kept := sizes > sizes[0] * 1e-12).any():  # no bias, and every input is 0
-        zeros = np.zeros((targets.shape[1], sample.width))
-        error = layer_error(sample.train, zeros, sample.activation)
-        return LeastSquares(zeros, error, 1.0, zeros[0])
-    weights = (targets.T @ left[:, kept] / sizes[kept]) @ right[kept] / lengths
-    weights[:, unused] = 0.0
+    left, sizes, right = np.linalg.svd(inputs / np.where(lengths, lengths, 1), full_matrices=False)
+    kept = sizes > sizes[0] * 1e-12
+    return Decomposition(lengths, sizes[kept], right[kept], targets.T @ left[:, kept])
+
+
+def _solve(sample: Sample, stop: Stop) -> LeastSquares:
+    rows, columns = sample.train.shape
+    is_slow = rows > columns and rows * columns**2 > QUICK_QR_WORK
+    found = decomposed_by_gram(sample, sample.gram(stop)) if is_slow else None
+    found = found or _decomposed_by_qr(sample, stop)
+    weights = found.weights
+    error = layer_error(sample.train, weights, sample.activation)
+    if not len(found.sizes):  # no bias, and every input is 0
+        return LeastSquares(weights, error, 1.0, weights[0])
     return LeastSquares(
-        weights,
-        layer_error(sample.train, weights, sample.activation),
-        float(sizes[0] / sizes[kept][-1]) ** 2,
-        right[kept][-1],
+        weights, error, float(found.sizes[0] / found.sizes[-1]) ** 2, found.axes[-1]
     )

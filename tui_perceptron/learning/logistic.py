@@ -2,12 +2,14 @@
 
 from collections import deque
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, blocks, thinned
+from ..base.arrays import Floats, Indices, blocks, thinned
 from ..base.stop import Stop
+from ..base.threads import by_blocks
 from .sample import Sample
 from .whitening import Whitened, whitened
 
@@ -15,6 +17,7 @@ LEAST_PENALTY = 1e-4  # in all: without it, separable classes have no best weigh
 MOST_NEWTON_WEIGHTS = 200  # a step costs the square of this for each row
 MOST_STEPS = 300
 REMEMBERED_STEPS = 10
+SINGLE_FROM = 8_000  # cells, from which rough answers are worked out in single precision
 ROUGH, FINE = 1e-4, 1e-10  # the share of the loss that may be left to gain
 
 
@@ -30,20 +33,32 @@ class Regression:
     """By fit and row. Each fit's add up to 1."""
 
     @property
+    def _noise(self) -> float:
+        """In the objective, from rounding."""
+        return 1e-12 if self.inputs.dtype == np.float64 else 1e-6
+
+    @property
     def zeros(self) -> Floats:
         """Weights by fit, neuron and input."""
         return np.zeros((len(self.counts), len(self.wanted), len(self.inputs)))
 
-    def losses(self, weights: Floats) -> tuple[Floats, Floats]:
+    def losses(self, weights: Floats, rows: slice = slice(None)) -> tuple[Floats, Floats]:
         """The log-loss by fit and row, and the probabilities by fit, neuron and row."""
-        nets = (weights.reshape(-1, len(self.inputs)) @ self.inputs).reshape(*weights.shape[:2], -1)
+        flat = weights.reshape(-1, len(self.inputs)).astype(self.inputs.dtype, copy=False)
+        nets = (flat @ self.inputs[:, rows]).reshape(*weights.shape[:2], -1)
         # A lone neuron stands against a net input of 0.
         lone = len(self.wanted) == 1
         largest = np.maximum(nets, 0) if lone else nets.max(axis=1, keepdims=True)
-        powers = np.exp(nets - largest)
-        totals = powers.sum(axis=1, keepdims=True) + (np.exp(-largest) if lone else 0)
-        true_nets = np.einsum("fkn,kn->fn", nets, self.wanted)
-        return (np.log(totals) + largest)[:, 0] - true_nets, powers / totals
+        losses = largest[:, 0] - np.einsum("fkn,kn->fn", nets, self.wanted[:, rows])
+        powers = np.exp(np.subtract(nets, largest, out=nets), out=nets)
+        totals = powers + np.exp(-largest) if lone else powers.sum(axis=1, keepdims=True)
+        return losses + np.log(totals[:, 0]), np.divide(powers, totals, out=powers)
+
+    def only(self, rows: Indices) -> "Regression":
+        counts = self.counts[:, rows]
+        return Regression(
+            self.inputs[:, rows], self.wanted[:, rows], counts / counts.sum(axis=1, keepdims=True)
+        )
 
     def solved(self, start: Floats, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
         """The weights with the least mean loss + the sum of penalty * weight^2 / 2."""
@@ -53,11 +68,25 @@ class Regression:
 
     def _measured(self, weights: Floats, penalties: Floats) -> tuple[Floats, Floats, Floats]:
         """Each fit's objective, gradient and probabilities."""
-        losses, chances = self.losses(weights)
+
+        def of_block(rows: slice) -> tuple[Floats, Floats, Floats]:
+            (losses, chances), counts = self.losses(weights, rows), self.counts[:, rows]
+            misses = chances - self.wanted[:, rows]
+            misses *= counts[:, None].astype(misses.dtype, copy=False)
+            gradient = misses.reshape(-1, losses.shape[1]) @ self.inputs[:, rows].T
+            return np.vecdot(losses, counts), gradient.astype(np.float64, copy=False), chances
+
+        width = len(self.inputs) // 2 + weights[..., 0].size
+        losses, gradients, chances = zip(
+            *by_blocks(of_block, self.inputs.shape[1], width), strict=True
+        )
         pulled = penalties * weights
-        objective = (losses * self.counts).sum(axis=1) + (pulled * weights).sum(axis=(1, 2)) / 2
-        misses = ((chances - self.wanted) * self.counts[:, None]).reshape(-1, losses.shape[1])
-        return objective, (misses @ self.inputs.T).reshape(weights.shape) + pulled, chances
+        objective = sum(losses) + (pulled * weights).sum(axis=(1, 2)) / 2
+        return (
+            objective,
+            np.sum(gradients, axis=0).reshape(weights.shape) + pulled,
+            np.concatenate(chances, axis=2),
+        )
 
     def _down(
         self, weights: Floats, step: Floats, objective: Floats, penalties: Floats
@@ -66,7 +95,7 @@ class Regression:
         step = step.reshape(weights.shape).copy()
         for _ in range(30):
             lower, gradient, chances = self._measured(moved := weights - step, penalties)
-            if not (overshot := ~(lower <= objective + 1e-12)).any():
+            if not (overshot := ~(lower <= objective + self._noise)).any():
                 break
             step[overshot] /= 2
         return moved, lower, gradient, chances
@@ -75,7 +104,7 @@ class Regression:
         self, weights: Floats, penalties: Floats, tolerance: float, stop: Stop
     ) -> Floats:
         objective, gradient, chances = self._measured(weights, penalties)
-        diagonal = np.diag(np.tile(penalties, len(self.wanted)))
+        diagonal = np.diag(np.tile(np.maximum(penalties, self._noise), len(self.wanted)))
         for _ in range(MOST_STEPS):
             flat = gradient.reshape(len(weights), -1, 1)
             step = np.asarray(np.linalg.solve(self._hessians(chances, stop) + diagonal, flat))
@@ -148,13 +177,24 @@ def _dots(one: Floats, other: Floats) -> Floats:
     return np.asarray(np.vecdot(one, other))[:, None]
 
 
-def regressions(sample: Sample, inputs: Whitened, used: NDArray[np.bool_]) -> list[Regression]:
+def regressions(
+    sample: Sample, used: NDArray[np.bool_], stop: Stop, tolerance: float = ROUGH
+) -> list[Regression]:
     """One for each target. `used` says, by fit, which rows it learns from."""
     counts = np.where(used, sample.pulls if len(sample.pulls) else 1.0, 0.0)
     counts /= counts.sum(axis=1, keepdims=True)
-    with_ones = np.vstack([sample.train[:, 0], inputs.rows])
-    wanted = (sample.train[:, sample.width :] > sample.targets.cuts).T.astype(np.float64, order="C")
-    return [Regression(with_ones, wanted[span], counts) for span in sample.targets.spans]
+    # L-BFGS ends at seven digits anyway, which on a large table are not worth the wait.
+    fewest = sample.width * min(span.stop - span.start for span in sample.targets.spans)
+    is_rough = tolerance >= ROUGH or (
+        fewest > MOST_NEWTON_WEIGHTS and sample.train.size > 100 * SINGLE_FROM
+    )
+    kind: Any = np.float32 if is_rough and sample.train.size >= SINGLE_FROM else np.float64
+    inputs = whitened(sample, stop)
+    rows = sample.once(f"whitened {kind}", lambda: inputs.with_bias(float(sample.bias), kind))
+    wanted: Floats = np.asarray(
+        (sample.train[:, sample.width :] > sample.targets.cuts).T, kind, order="C"
+    )
+    return [Regression(rows, wanted[span], counts) for span in sample.targets.spans]
 
 
 def penalties_for(sample: Sample, inputs: Whitened, decay: float) -> Floats:
@@ -163,20 +203,21 @@ def penalties_for(sample: Sample, inputs: Whitened, decay: float) -> Floats:
     return decay / (f.high - f.low) / f.alpha / inputs.variances
 
 
-def logistic_weights(sample: Sample, tolerance: float, stop: Stop) -> Floats:
-    inputs = whitened(sample)
+def logistic_weights(
+    sample: Sample, used: NDArray[np.bool_], tolerance: float, stop: Stop
+) -> list[Floats]:
+    """A layer for each fit."""
+    inputs = whitened(sample, stop)
     penalties = penalties_for(sample, inputs, sample.decay)
-    each_target = regressions(sample, inputs, np.ones((1, len(sample.train)), dtype=bool))
-    solved = np.vstack([_from_scratch(each, penalties, tolerance, stop)[0] for each in each_target])
-    return inputs.weights_for_inputs(solved[:, 0], solved[:, 1:]) / sample.activation.alpha
+    each_target = regressions(sample, used, stop, tolerance)
+    fits = np.hstack([_from_scratch(each, penalties, tolerance, stop) for each in each_target])
+    return [inputs.weights_for_inputs(it[:, 0], it[:, 1:]) / sample.activation.alpha for it in fits]
 
 
 def _from_scratch(whole: Regression, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
     """On many rows, the long first steps are taken on a tenth of them."""
     start, rows = whole.zeros, whole.inputs.shape[1]
-    if rows > max(20_000, 200 * start.size):
-        some = thinned(np.arange(rows), rows // 10)
-        counts = whole.counts[:, some] / whole.counts[:, some].sum()
-        part = Regression(whole.inputs[:, some], whole.wanted[:, some], counts)
-        start = _from_scratch(part, np.maximum(penalties, 1 / len(some)), ROUGH, stop)
+    if rows > max(20_000, 200 * start[0].size):
+        part = whole.only(thinned(np.arange(rows), rows // 10))
+        start = _from_scratch(part, np.maximum(penalties, 10 / rows), ROUGH, stop)
     return whole.solved(start, penalties, tolerance, stop)

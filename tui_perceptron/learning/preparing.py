@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, blocks
+from ..base.arrays import Floats, Indices, as_slice
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.stop import Stop
+from ..base.threads import by_blocks
 from ..model.activation import Activation, choose_activation
 from ..model.matching import filling_notes
 from ..model.perceptron import require_threshold_applies
@@ -31,7 +32,10 @@ MOST_TRAINING_CELLS = 500_000_000
 def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Sample:
     """All that is fitted here sees only the split's training rows."""
     input_columns, target_columns = columns_read(table, roles, settings)
-    only_sources = input_columns.keys() - columns_by_role(table, roles, settings.window)[0].keys()
+    plain = (
+        columns_by_role(table, roles, settings.window)[0] if settings.expressions else input_columns
+    )
+    only_sources = input_columns.keys() - plain.keys()
     are_classes = [index in roles.classes for index in roles.targets]
     one_hot: tuple[str, ...] = ()
     if all(are_classes) and _joins(settings, input_columns, target_columns):
@@ -187,17 +191,17 @@ def _matrix(
 ) -> tuple[Floats, float]:
     width = 1 + inputs.width
     matrix = np.empty((len(rows), width + targets.width))
-    whole = len(rows) == len(input_columns[inputs.variables[0].name].values)
-    longest = 0.0
-    for block in blocks(*matrix.shape):
+
+    def fill(block: slice) -> float:
         stop.check()
-        chosen = block if whole else rows[block]
+        chosen = as_slice(rows[block])
         scaled = inputs.encode(input_columns, chosen)
-        longest = max(longest, np.einsum("ij,ij->i", scaled, scaled).max())
         matrix[block, 0] = x0
         matrix[block, 1:width] = scaled
         matrix[block, width:] = targets.encode(target_columns, chosen)
-    return matrix, x0 + float(longest)
+        return float(np.einsum("ij,ij->i", scaled, scaled).max())
+
+    return matrix, x0 + max(by_blocks(fill, *matrix.shape, fewest=2048), default=0.0)
 
 
 def _scaling_notes(

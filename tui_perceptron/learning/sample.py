@@ -1,21 +1,36 @@
 """A table made ready for training: its rows encoded, and laid out for the rule."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, blocks
+from ..base.arrays import Floats, Indices
 from ..base.findings import Finding
+from ..base.stop import Stop
+from ..base.threads import by_blocks
 from ..model.activation import Activation
 from ..model.matching import Origin
-from ..model.overlap import sketch
+from ..model.overlap import row_hashes, sketch
 from ..table.recipe import Recipe, TargetRecipe
 from ..table.roles import Roles, column_names
 from ..table.split import Split
 from ..table.table import Columns, Table
 
 MOST_SOLVED_COLUMNS = 2_500  # the cost of a solution grows as the cube of this
+_Made = TypeVar("_Made")
+
+
+def of_the_rows(make: Callable[["Sample"], _Made]) -> Callable[["Sample"], _Made]:
+    """Made once for a sample and all its copies with the same rows, such as the tuned one."""
+
+    @wraps(make)
+    def once(sample: "Sample") -> _Made:
+        return sample.once(make.__name__, lambda: make(sample))
+
+    return once
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +60,22 @@ class Sample:
     """Whether it had the rows to settle the decay and `rule_wins` by."""
     rule_wins: bool = False
     """Whether the rule's weights did clearly better on held-out rows than the exact ones."""
+    known: dict[str, Any] = field(default_factory=dict)
+
+    def once(self, name: str, make: Callable[[], _Made]) -> _Made:
+        if name not in self.known:
+            self.known[name] = make()
+        made: _Made = self.known[name]
+        return made
+
+    def forget_large(self) -> None:
+        """The solvers' copies of the rows, which a result would otherwise keep in memory."""
+        for name in [name for name in self.known if name.startswith("whitened")]:
+            del self.known[name]
+
+    def gram(self, stop: Stop) -> Floats:
+        """Of the training rows, with their targets."""
+        return self.once("gram", lambda: gram_of(self.train, stop))
 
     @property
     def width(self) -> int:
@@ -65,7 +96,8 @@ class Sample:
         """The safe speed where it means something: a jump cannot overshoot at any speed."""
         return None if self.activation.jumps else self.safe_speed
 
-    @cached_property
+    @property
+    @of_the_rows
     def spread(self) -> float:
         """The E of always answering the mean."""
         return float(np.sqrt(self.train[:, self.width :].var(axis=0).mean()))
@@ -80,12 +112,14 @@ class Sample:
         """Whether the rule seeks the least E, and is not held off it on purpose."""
         return not (self.decay or len(self.pulls))
 
-    @cached_property
+    @property
+    @of_the_rows
     def truths(self) -> Floats:
         """The training rows' targets, as numbers or as places in their labels."""
         return self.targets.truths(self.target_columns, self.split.train)
 
-    @cached_property
+    @property
+    @of_the_rows
     def classes(self) -> Indices:
         """Each training row's class, or combination of classes; all 0 if there are none."""
         return self.targets.classes_of(self.truths)
@@ -98,6 +132,7 @@ class Sample:
             split=Split(self.split.train[places], none, none),
             train=self.train[places],
             test=self.test[:0],
+            known={},
             pulls=self.pulls[places] if len(self.pulls) else self.pulls,
         )
 
@@ -111,9 +146,25 @@ class Sample:
             gram = rows.T @ rows if len(rows) >= self.width else rows @ rows.T
         return float(np.linalg.eigvalsh(np.nan_to_num(gram))[-1])
 
-    @cached_property
+    @property
+    @of_the_rows
     def origin(self) -> Origin:
         table, rows = self.table, self.train
-        hashes = sketch(rows[block, 1:] for block in blocks(*rows.shape))
+        hashes = sketch(by_blocks(lambda block: row_hashes(rows[block, 1:]), *rows.shape))
         names = tuple(column_names(table, self.roles))
         return Origin(table.name, names, table.named, len(rows), hashes)
+
+
+def gram_of(rows: Floats, stop: Stop, places: Indices | None = None) -> Floats:
+    """Of all the rows, or of those in these places."""
+
+    def product(block: slice) -> Floats:
+        stop.check()
+        with np.errstate(over="ignore", invalid="ignore"):
+            part = rows[block] if places is None else rows.take(places[block], axis=0)
+            return part.T @ part
+
+    # Blocks much longer than they are wide, so that the products take little room.
+    count, width = len(rows if places is None else places), rows.shape[1]
+    with np.errstate(over="ignore", invalid="ignore"):
+        return sum(by_blocks(product, count, width, fewest=4 * width), np.zeros((width, width)))

@@ -16,7 +16,7 @@ from ..options.settings import Settings
 from ..table.split import dealt
 from .exact import is_solvable
 from .logistic import ROUGH, penalties_for, regressions
-from .ridge import later_losses, left_out_losses
+from .ridge import estimated_losses, later_losses, left_out_losses
 from .sample import Sample
 from .training import train_to_end
 from .whitening import Whitened, whitened
@@ -30,20 +30,26 @@ WORTH_DECAYING = 0.01  # of the held-out loss
 FEW_INPUTS = 4  # these seldom gain from a decay, so it must win by a standard error too
 WORTH_THE_RULE = 0.05
 STEPS_PAST_THE_BEST = 2
+LEVEL, STEPS_BEFORE_LEVEL = 0.002, 6
 SERIES_PARTS = 4
+ROWS_TO_ESTIMATE = 10  # for each weight; with so many, few rows sway one by themselves
 
 
 def tuned(sample: Sample, settings: Settings, stop: Stop, on_stage: OnStage = ignore) -> Sample:
     if not (settings.automatic and is_solvable(sample)) or why_no_holding_out(sample):
         return sample
     sample = replace(sample, is_tuned=True)
-    if np.bincount(sample.classes).min() >= PLENTY * sample.width:
+    if has_plenty(sample):
         return sample
     on_stage(Stage("tuning", 0.0))
     with threads_for(sample.train.size):
         if not sample.activation.is_linear:
             return _tuned_on_classes(sample, settings, stop, on_stage)
         return _tuned_on_numbers(sample, stop) if settings.decay is None else sample
+
+
+def has_plenty(sample: Sample) -> bool:
+    return bool(np.bincount(sample.classes).min() >= PLENTY * sample.width)
 
 
 def why_no_holding_out(sample: Sample, fewest: int = FEWEST_TUNING_ROWS) -> Finding | None:
@@ -90,11 +96,17 @@ def _is_late(sample: Sample) -> NDArray[np.bool_]:
 
 
 def _tuned_on_numbers(sample: Sample, stop: Stop) -> Sample:
-    inputs = whitened(sample)
+    inputs = whitened(sample, stop)
     stop.check()
     decays = _decays(inputs, (7, 5, 3, 2, 1.5, 1), most=100)
     if sample.is_series:
-        losses = later_losses(sample, int(np.argmax(_is_late(sample))), np.array(decays))
+        losses = later_losses(sample, int(np.argmax(_is_late(sample))), np.array(decays), stop)
+    elif (
+        inputs.is_by_gram
+        and len(sample.train) >= ROWS_TO_ESTIMATE * sample.width
+        and sample.inputs.width > FEW_INPUTS
+    ):
+        losses = estimated_losses(sample, inputs, np.array(decays), stop)[:, None]
     else:
         losses = left_out_losses(sample, inputs, np.array(decays))
     return replace(sample, decay=decays[_chosen(sample, losses)])
@@ -107,7 +119,7 @@ def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: 
     rule_may_win = settings.exact is None and not (same_aim and settings.decay != 0)
     if settings.decay is not None and not rule_may_win:
         return sample
-    rows, inputs = len(sample.train), whitened(sample)
+    rows, inputs = len(sample.train), whitened(sample, stop)
     parts = 10 if rows <= FEW_ROWS else 5
     affordable = FOLD_WORK / (rows * sample.width * sample.targets.width)
     folds = math.ceil(min(parts, affordable, ENOUGH_HELD_ROWS * parts / rows))
@@ -120,10 +132,11 @@ def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: 
         np.bincount(sample.classes)[sample.classes] > 1 if len(sample.targets.spans) == 1 else True
     )
     pulls = sample.pulls[scored.nonzero()[1]] if len(sample.pulls) else 1.0
-    each_target = regressions(sample, inputs, ~held)
+    each_target = regressions(sample, ~held, stop)
     weights, losses = [each.zeros for each in each_target], list[Floats]()
     decays = _decays(inputs, (3, 1), most=10) if settings.decay is None else [settings.decay]
-    for decay in decays:
+    while len(losses) < len(decays):
+        decay = decays[len(losses)]
         on_stage(Stage("tuning", len(losses) / len(decays)))
         # A fold has fewer rows, and so needs more decay than the whole table will.
         penalties = penalties_for(sample, inputs, decay * parts / (parts - 1))
@@ -135,6 +148,8 @@ def _tuned_on_classes(sample: Sample, settings: Settings, stop: Stop, on_stage: 
         past = len(means) - 1 - means.argmin() >= STEPS_PAST_THE_BEST
         if past and means[-1] > (1 + 2 * WORTH_DECAYING) * means.min():
             break
+        if len(means) > STEPS_BEFORE_LEVEL and np.ptp(means[-3:]) < LEVEL * means[-1]:
+            del decays[len(losses) : -1]  # the smaller ones would all do as 0 does
     place = _chosen(sample, np.array(losses), ends_at_zero=len(losses) == len(decays))
     sample = replace(sample, decay=decays[place])
     if not rule_may_win:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks
+from ..base.arrays import Floats
 from ..base.errors import refusal
+from ..base.threads import by_blocks
 from ..model.activation import Activation
 from ..options.settings import Settings, uniform_range
 from .sample import Sample
@@ -41,11 +42,13 @@ def _as_set(sample: Sample, settings: Settings) -> Floats:
 def layer_error(rows: Floats, weights: Floats, activation: Activation) -> float:
     """E of some weights on rows laid out as `Sample.train` is."""
     neurons, width = weights.shape
-    squares = 0.0
-    with np.errstate(over="ignore", invalid="ignore"):
-        for block in blocks(*rows.shape):
+
+    def squares_of(block: slice) -> float:
+        with np.errstate(over="ignore", invalid="ignore"):
             outputs = activation(rows[block, :width] @ weights.T)
-            squares += np.square(rows[block, width:] - outputs).sum()
+            return float(np.square(rows[block, width:] - outputs).sum())
+
+    squares = sum(by_blocks(squares_of, *rows.shape))
     return float(np.sqrt(squares / (neurons * len(rows))))
 
 

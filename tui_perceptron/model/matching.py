@@ -1,6 +1,6 @@
 """Finds a model's columns in another table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -123,15 +123,27 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
 def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
     """Where these rows go beyond what the training rows showed."""
     yield from filling_notes(inputs, columns, rows)
-    outside = []
+    extents = {}
     for variable in inputs.variables:
         column = columns[variable.name]
         if variable.labels is not None:
             yield from label_notes(variable, column, rows, is_target=False)
-        elif len(rows) and _goes_beyond(variable, column, rows):
-            low, high = variable.minimum, variable.maximum
-            outside.append(Finding("training_range", column=variable.name, low=low, high=high))
-    if outside:
+        elif len(rows) == len(column.values):
+            extents[variable] = column.extent
+        elif len(rows):
+            extents[variable] = Column("", column.values[rows]).extent
+    yield from range_notes(extents)
+
+
+def range_notes(extents: Mapping[Variable, tuple[float, float]]) -> Iterator[Finding]:
+    def goes_beyond(variable: Variable) -> bool:
+        pairs = (extents[variable][0], variable.minimum), (variable.maximum, extents[variable][1])
+        return any(low < high and not is_rounding_noise(low, high) for low, high in pairs)
+
+    if outside := [
+        Finding("training_range", column=each.name, low=each.minimum, high=each.maximum)
+        for each in filter(goes_beyond, extents)
+    ]:
         yield Finding("outside_range", ranges=outside)
 
 
@@ -170,13 +182,6 @@ def label_notes(
         if place != UNSEEN and text != labels[place]
     ]:
         yield Finding("respelled_labels", column=variable.name, groups=respelled)
-
-
-def _goes_beyond(variable: Variable, column: Column, rows: Indices) -> bool:
-    values = column.values if len(rows) == len(column.values) else column.values[rows]
-    least, most = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    pairs = (least, variable.minimum), (variable.maximum, most)
-    return any(low < high and not is_rounding_noise(low, high) for low, high in pairs)
 
 
 def _by_position(

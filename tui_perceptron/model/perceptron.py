@@ -7,9 +7,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, blocks, thinned
+from ..base.arrays import Floats, Indices, as_slice, thinned
 from ..base.errors import refusal
 from ..base.findings import Finding
+from ..base.threads import by_blocks
 from ..options.settings import Settings
 from ..table.expectation import Expectation
 from ..table.pixels import Canvas, canvas_of
@@ -68,38 +69,40 @@ class Perceptron:
     def net_inputs(self, columns: Columns, rows: Indices) -> Floats:
         """S for each row and neuron; NaN where an input is missing."""
         nets = np.empty((len(rows), len(self.weights)))
-        for block in blocks(len(rows), self.inputs.width):
-            scaled = self.inputs.encode(columns, rows[block])
+
+        def fill(block: slice) -> None:
+            scaled = self.inputs.encode(columns, as_slice(rows[block]))
             with np.errstate(over="ignore", invalid="ignore"):
                 nets[block] = self.weights[:, 0] + scaled @ self.weights[:, 1:].T
             # Said outright, because BLAS may skip a NaN that has a weight of 0.
             nets[block][np.isnan(scaled).any(axis=1)] = np.nan
+
+        by_blocks(fill, len(rows), self.inputs.width, fewest=2048)
         return nets
 
     def answers(self, nets: Floats) -> Floats:
         """For each row and target, a number in the user's units or a place in its labels."""
-        outputs = self.activation(nets)
-        numbers = self.targets.numbers(outputs)
-        answers = np.column_stack(
-            [
-                self.targets.choose(span, nets, outputs)
-                if target.labels
-                else numbers[:, span.start]
-                for target, span in zip(self.targets.variables, self.targets.spans, strict=True)
-            ]
-        ).astype(np.float64)
-        answers[np.isnan(nets).any(axis=1)] = np.nan
+        targets = self.targets
+        by_largest = len(targets.spans) == 1 < targets.width
+        outputs = nets if by_largest else self.activation(nets)
+        numbers = outputs if targets.only_classes else targets.numbers(outputs)
+        answers = np.empty((len(nets), len(targets.spans)))
+        for at, (target, span) in enumerate(zip(targets.variables, targets.spans, strict=True)):
+            answers[:, at] = (
+                targets.choose(span, nets, outputs) if target.labels else numbers[:, span.start]
+            )
+        if (unknown := np.isnan(nets)).any():
+            answers[unknown.any(axis=1)] = np.nan
         return answers
 
     def in_own_terms(self, answers: Floats) -> NDArray[Any]:
         """With the labels themselves in place of their places."""
         targets = self.targets.variables
-        cells = [
-            [answer_of(target, value) for value in values] if target.labels else values
-            for target, values in zip(targets, answers.T, strict=True)
-        ]
+        if not self.targets.has_classes:
+            return answers
         has_text = any(target.is_text for target in targets)
-        return np.array(cells, dtype=object if has_text else np.float64).T
+        columns = [own_terms(*pair, has_text) for pair in zip(targets, answers.T, strict=True)]
+        return columns[0][:, None] if len(columns) == 1 else np.column_stack(columns)
 
     def shares(self, nets: Floats, span: slice) -> Floats:
         """Of one class target, a column a label. They are probabilities if f gives those."""
@@ -151,6 +154,16 @@ class Perceptron:
 def require_threshold_applies(threshold: float, targets: TargetRecipe, f: Activation) -> None:
     if threshold != 0.5 and (f.jumps or not targets.has_two_classes):
         raise refusal("no_threshold", jumps=targets.has_two_classes)
+
+
+def own_terms(target: Variable, values: Floats, as_objects: bool = False) -> NDArray[Any]:
+    """A column of `Perceptron.answers`. What is lacking is NaN, or None among text."""
+    if target.labels is None:
+        return values
+    labels = np.array(
+        [*target.labels, None], object if as_objects or target.is_text else np.float64
+    )
+    return np.asarray(labels[np.fmax(values, UNSEEN).astype(np.int64)])
 
 
 def answer_of(target: Variable, value: float) -> Label | None:

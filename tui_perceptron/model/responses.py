@@ -38,10 +38,12 @@ class Responses(NamedTuple):
         return np.lexsort((-self.squares, -doubt, -wrong))
 
 
-def responses_to(matched: MatchedTable, rows: Indices, labelled_as: TargetRecipe) -> Responses:
+def responses_to(
+    matched: MatchedTable, rows: Indices, labelled_as: TargetRecipe, nets: Floats | None = None
+) -> Responses:
     """Classes are given by their places in `labelled_as`, which may know more than the model."""
     model, targets = matched.model, labelled_as.variables
-    nets = model.net_inputs(matched.inputs, rows)
+    nets = model.net_inputs(matched.inputs, rows) if nets is None else nets
     answers, truths = model.answers(nets), matched.truths(rows)
     last_shares, true_shares = np.zeros((2, *answers.shape))
     with np.errstate(over="ignore", invalid="ignore"):

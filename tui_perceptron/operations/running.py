@@ -69,6 +69,7 @@ def _run_plainly(
     trained = _last(training(sample, task.settings, stop, on_stage), on_progress)
     if (scored := validated(trained, stop, on_stage)) is not trained:
         on_progress(scored)
+    sample.forget_large()
     return scored
 
 

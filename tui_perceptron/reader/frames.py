@@ -13,6 +13,7 @@ import numpy as np
 from ..base.errors import refusal
 from ..base.stop import Stop
 from ..base.text import fold
+from ..base.threads import by_blocks
 from ..table.expectation import Expectation
 from ..table.table import Column, Table
 from ..table.values import Values, records_as_columns, table_of
@@ -81,7 +82,7 @@ class FrameReader:
         array = _array(data.toarray() if hasattr(data, "toarray") else data)
         if array.ndim not in (1, 2) or not array.size:
             raise refusal("not_rows")
-        return [Values("", cells) for cells in np.asfortranarray(array.reshape(len(array), -1)).T]
+        return [Values("", cells) for cells in _by_column(array.reshape(len(array), -1))]
 
     def _named(self, columns: list[tuple[Any, Values]]) -> list[Values | Column]:
         """Labels 0, 1, 2... are what pandas gives to columns that have no names."""
@@ -93,6 +94,17 @@ class FrameReader:
         if counted and labels == list(range(len(labels))):
             return [values for _, values in sorted(columns, key=lambda pair: pair[0])]
         return [replace(values, name=str(label)) for label, values in columns]
+
+
+def _by_column(array: Any) -> Any:
+    """In blocks that fit the cache, which is several times quicker than NumPy's own way."""
+    if array.flags.f_contiguous:
+        return array.T
+    columns = np.empty(array.shape[::-1], dtype=array.dtype)
+    by_blocks(
+        lambda rows: np.copyto(columns[:, rows], array[rows].T), len(array), 4 * len(columns), 64
+    )
+    return columns
 
 
 def _series(cells: Any) -> Values:

@@ -4,31 +4,65 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from ..base.numbers import in_full
-from ..base.stop import Stop
+from ..base.stop import Stop, ignore
 from ..base.text import printable
 from ..storage.atomic import is_stream, writing
 from .grid import Cell, Grid
 
+CELLS_AT_ONCE = 200_000
 _HARMLESS = re.compile(r"[-+/ ]+|[=@]|[-+]\d+([.,]\d+)?%?")
 
 
-def write_csv(grid: Grid, file: TextIO, stop: Stop) -> None:
+def write_csv(
+    grid: Grid, file: TextIO, stop: Stop, on_progress: Callable[[float], object] = ignore
+) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(_safe(grid.headers))
-    for row in grid:
+    if grid.columns is None:
+        for row in grid:
+            stop.check()
+            writer.writerow(_safe(row))
+        return
+    size = max(1, CELLS_AT_ONCE // len(grid.headers))
+    for start in range(0, grid.length, size):
         stop.check()
-        writer.writerow(_safe(row))
+        on_progress(start / grid.length)
+        columns = list(map(_texts, grid.columns(start, min(start + size, grid.length))))
+        # A lone empty cell is quoted, or its row would pass for a blank line.
+        lone = [text or '""' for text in columns[0]] if len(columns) == 1 else None
+        file.write("\n".join(lone or map(",".join, zip(*columns, strict=True))) + "\n")
 
 
-def export_csv(grid: Grid, path: Path, stop: Stop) -> None:
+def _texts(column: NDArray[Any]) -> list[str]:
+    cells = column.tolist()
+    if column.dtype.kind == "O":
+        return list(map({cell: _quoted(safe_cell(cell)) for cell in set(cells)}.__getitem__, cells))
+    # msgspec writes the same shortest digits as repr, ten times as fast, but not its exponents.
+    texts = (msgspec.json.encode(cells)[1:-1].decode() + ",").replace(".0,", ",").split(",")[:-1]
+    for at in np.flatnonzero(~((abs(column) >= 1e-4) & (abs(column) < 1e15))).tolist():
+        texts[at] = safe_cell(cells[at])
+    return texts
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+
+
+def export_csv(
+    grid: Grid, path: Path, stop: Stop, on_progress: Callable[[float], object] = ignore
+) -> None:
     def write(encoding: str) -> None:
         with writing(path, encoding, "strict") as file:
-            write_csv(grid, file, stop)
+            write_csv(grid, file, stop, on_progress)
 
     try:
         write("utf-8" if is_stream(path) else "ascii")

@@ -3,6 +3,10 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..base.numbers import brief
 from ..base.text import printable
@@ -20,6 +24,8 @@ class Grid:
     """The rows from a start to before a stop."""
     fixed: int = 1
     """How many first columns name the row, and so stay in view."""
+    columns: Callable[[int, int], Sequence[NDArray[Any]]] | None = None
+    """The same cells as arrays, where they are many."""
 
     def __iter__(self) -> Iterator[Sequence[Cell]]:
         size = max(1, 50_000 // len(self.headers))
@@ -29,6 +35,22 @@ class Grid:
 
 def grid_of(headers: Sequence[str], rows: Sequence[Sequence[Cell]], fixed: int = 1) -> Grid:
     return Grid(headers, len(rows), lambda start, stop: rows[start:stop], fixed)
+
+
+def grid_by_columns(
+    headers: Sequence[str],
+    length: int,
+    columns: Callable[[int, int], Sequence[NDArray[Any]]],
+    fixed: int,
+) -> Grid:
+    def rows(start: int, stop: int) -> list[Sequence[Cell]]:
+        cells = (
+            np.where(np.isfinite(it), it, np.array(None)) if it.dtype.kind == "f" else it
+            for it in columns(start, stop)
+        )
+        return list(zip(*(each.tolist() for each in cells), strict=True))
+
+    return Grid(headers, length, rows, fixed, columns)
 
 
 def cell_text(cell: Cell, digits: int = 5) -> str:

@@ -4,15 +4,17 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.arrays import Indices
 from ..base.numbers import brief
 from ..experiments.sweep import Point
 from ..model.forecast import Forecast
 from ..model.matched import MatchedTable
-from ..model.perceptron import Perceptron, answer_of
+from ..model.perceptron import Perceptron, answer_of, own_terms
 from ..options.settings import Settings
 from ..storage.replacing import Kind, headed
 from ..table.roles import Roles, column_names
@@ -20,7 +22,7 @@ from ..table.split import Split
 from ..table.table import Table
 from ..table.variable import label_text
 from .exports import csv_text
-from .grid import Cell, Grid, grid_of
+from .grid import Cell, Grid, grid_by_columns, grid_of
 from .words import count
 
 OUTPUTS = headed(
@@ -28,6 +30,7 @@ OUTPUTS = headed(
 )
 FORECAST = headed("an export of a forecast", "Step ahead,.*")
 SWEEP = headed("an export of a sweep", "Speed,Outcome,Epochs,E")
+_RIGHT = np.array(["yes", "NO", None], dtype=object)
 
 
 def predictions_kind(grid: Grid, keeps_columns: bool) -> Kind:
@@ -114,20 +117,16 @@ def predictions_grid(
             prefix = f"{each.name}=" * (len(targets) > 1)
             headers += [f"P({prefix}{label_text(label)})" for label in each.labels or ()]
 
-    def rows(start: int, stop: int) -> list[list[Cell]]:
+    def arrays(start: int, stop: int) -> list[NDArray[Any]]:
         some = np.arange(start, stop)
-        found: list[list[Cell]] = [
-            list(map(answer_of, targets, row)) for row in matched.answers(some).tolist()
+        shares = matched.probabilities(some).values() if probabilities else ()
+        return [
+            *(column.as_typed(some) for column in columns),
+            *map(own_terms, targets, matched.answers(some).T),
+            *(each for by_label in shares for each in by_label.T),
         ]
-        if probabilities:
-            shares = np.hstack(list(matched.probabilities(some).values())).tolist()
-            found = [row + more for row, more in zip(found, shares, strict=True)]
-        if columns:
-            typed = zip(*(column.as_typed(some) for column in columns), strict=True)
-            found = [[*cells, *row] for cells, row in zip(typed, found, strict=True)]
-        return found
 
-    return Grid(headers, len(matched.table), rows, fixed=0)
+    return grid_by_columns(headers, len(matched.table), arrays, fixed=0)
 
 
 def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | None = None) -> Grid:
@@ -143,31 +142,23 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
         miss = miss if len(targets) == 1 else f"{target.name} {miss}"
         headers += [target.name, output, miss] if matched.targets else [target.name]
 
-    def rows(start: int, stop: int) -> list[list[Cell]]:
-        some, found = np.arange(start, stop) if order is None else order[start:stop], []
-        truths = [column.cells(some) for column in matched.targets.values()]
-        places = matched.truths(some) if matched.targets else np.empty(0)
-        typed = [column.as_typed(some) for column in ids]
-        for offset, (at, answers) in enumerate(
-            zip(some.tolist(), matched.answers(some).tolist(), strict=True)
-        ):
-            row: list[Cell] = [table.line(at), *([split.set_of(at)] if split else [])]
-            row += [cells[offset] for cells in typed]
-            for index, answer in enumerate(map(answer_of, targets, answers)):
-                if not matched.targets:
-                    row.append(answer)
-                    continue
-                truth, labels = truths[index][offset], targets[index].labels
-                miss: Cell = None
-                if labels and truth is not None and answer is not None:
-                    miss = "yes" if answers[index] == places[offset, index] else "NO"
-                elif isinstance(truth, float) and isinstance(answer, float):
-                    miss = truth - answer
-                row += [truth, answer, miss]
-            found.append(row)
+    def arrays(start: int, stop: int) -> list[NDArray[Any]]:
+        some = np.arange(start, stop) if order is None else order[start:stop]
+        found = [table.all_lines[some], *([split.sets_of(some)] if split else [])]
+        found += [column.as_typed(some) for column in ids]
+        if not matched.targets:
+            return [*found, *map(own_terms, targets, matched.answers(some).T)]
+        given = matched.targets.values(), matched.truths(some).T, matched.answers(some).T
+        for target, column, truths, answers in zip(targets, *given, strict=True):
+            misses: NDArray[Any] = truths - answers
+            if target.labels:
+                misses = _RIGHT[np.where(np.isnan(misses), 2, misses != 0)]
+            elif column.is_text:
+                misses = np.full(len(some), np.nan)
+            found += [column.array(some), own_terms(target, answers), misses]
         return found
 
-    return Grid(headers, len(table), rows, fixed)
+    return grid_by_columns(headers, len(table), arrays, fixed)
 
 
 def sweep_grid(points: Sequence[Point]) -> Grid:

@@ -10,7 +10,7 @@ from ..experiments.history import COMMON_E, Run, scales_differ
 from ..model.perceptron import Perceptron, answer_of
 from ..options.settings import SETTINGS
 from ..storage.replacing import headed
-from .grid import Cell, Grid, grid_of
+from .grid import Cell, Grid, grid_by_columns, grid_of
 
 COMPARISON = headed("an export of a comparison", r"Run(,\d+)+")
 ERRORS = headed("an export of errors by epoch", "(Run,)?Epoch,E,MSE,Test E,Mistakes")
@@ -56,7 +56,9 @@ def errors_grid(by_run: Mapping[int, Floats]) -> Grid:
         values = np.column_stack([run, epoch, error, error**2, test, mistakes])
     first = 0 if len(by_run) > 1 else 1
     headers = ["Run", "Epoch", "E", "MSE", "Test E", "Mistakes"][first:]
-    return Grid(headers, len(values), lambda start, stop: values[start:stop, first:].tolist())
+    return grid_by_columns(
+        headers, len(values), lambda start, stop: [*values[start:stop, first:].T], 1
+    )
 
 
 def outcome_of(model: Perceptron) -> str:

@@ -203,6 +203,8 @@ def comparing_line(done: int, wanted: int, epoch: int) -> str:
 
 
 def sweep_progress(sweep: Sweep) -> str:
+    if sweep.trial_epoch is not None:
+        return f"Choosing Epsilon by an automatic run: epoch {sweep.trial_epoch:,}"
     epoch = max(point.epochs for point in sweep.points)
     return f"Sweeping: epoch {epoch:,}, {sweep.finished} of {len(sweep.points)} speeds done"
 

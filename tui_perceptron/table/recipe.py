@@ -207,11 +207,11 @@ class TargetRecipe(Recipe):
         prefix = f"{self.variables[0].name}=" * (len(self.variables) == 1 < self.width)
         return [name.removeprefix(prefix) for name in self.names]
 
-    @property
+    @cached_property
     def has_classes(self) -> bool:
         return any(each.labels for each in self.variables)
 
-    @property
+    @cached_property
     def only_classes(self) -> bool:
         return all(each.labels for each in self.variables)
 

@@ -29,11 +29,12 @@ class Split:
     def sets(self) -> dict[str, Indices]:
         return {"train": self.train, "test": self.test}
 
-    def set_of(self, row: int) -> str:
-        for name, rows in (("test", self.test), ("train", self.train)):
-            if (place := rows.searchsorted(row)) < len(rows) and rows[place] == row:
-                return name
-        return "left out"
+    def sets_of(self, rows: Indices) -> NDArray[np.object_]:
+        names = np.full(len(rows), "left out", dtype=object)
+        for name, own in self.sets.items():
+            if len(own):
+                names[own[np.minimum(own.searchsorted(rows), len(own) - 1)] == rows] = name
+        return names
 
 
 def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:

@@ -100,8 +100,18 @@ class Column:
             for value in self.values[rows].tolist()
         ]
 
-    def as_typed(self, rows: Indices) -> list[str | float | None]:
-        return self.cells(rows) if self.typed is None else list(self.typed[rows])
+    def array(self, rows: Indices) -> NDArray[Any]:
+        """As `cells`, but with NaN for a missing number."""
+        if self.labels is None:
+            return self.take(rows)
+        return np.asarray(self._labels_or_none[np.fmax(self.values[rows], -1).astype(np.int64)])
+
+    def as_typed(self, rows: Indices) -> NDArray[Any]:
+        return self.array(rows) if self.typed is None else self.typed[rows]
+
+    @cached_property
+    def _labels_or_none(self) -> NDArray[np.object_]:
+        return np.array([*(self.labels or ()), None], dtype=object)
 
     def text_of(self, value: float) -> str:
         """One of its values as it is written."""
@@ -152,7 +162,7 @@ class Table:
     def line(self, row: int) -> int:
         return int(row + 1 if self.lines is None else self.lines[row])
 
-    @property
+    @cached_property
     def all_lines(self) -> Indices:
         return np.arange(1, len(self) + 1) if self.lines is None else self.lines
 

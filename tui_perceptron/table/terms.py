@@ -83,8 +83,9 @@ class Categories:
 
     def values(self, cells: Cells) -> Floats:
         places, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))
-        coded = np.where(places == UNSEEN, self.if_unseen, places == known[:, None])
-        return np.where(np.isnan(places), np.nan, coded)
+        coded: Floats = (places == known[:, None]).astype(np.float64)
+        coded[:, places == UNSEEN], coded[:, np.isnan(places)] = self.if_unseen, np.nan
+        return coded
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,8 @@ def _has_classes(table: Table, usable: list[int]) -> bool:
 
 def _distinct_share(column: Column) -> float:
     """Of the rows, as many as it has different whole numbers; 0 if it has fractions."""
+    if np.any(column.values[:100] % 1 > 0):
+        return 0.0
     distinct = np.unique(column.values[~np.isnan(column.values)])
     return 0.0 if np.any(distinct % 1) else len(distinct) / (len(column.values) - column.missing)
 

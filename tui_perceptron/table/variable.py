@@ -56,11 +56,14 @@ class Variable:
         values = column.take(rows)
         if self.labels is None:
             return values
-        distinct, inverse = np.unique(values, return_inverse=True)
+        if column.labels is not None and len(column.labels) < len(values):
+            places = np.array([*map(self.place_of, column.labels), np.nan])
+            return places[np.nan_to_num(values, nan=-1).astype(np.int64)]
+        distinct = np.unique(values)
         found = [
             value if np.isnan(value) else self.place_of(column.text_of(value)) for value in distinct
         ]
-        return np.array(found, dtype=np.float64)[inverse]
+        return np.array(found, dtype=np.float64)[distinct.searchsorted(values)]
 
     def place_of(self, text: str) -> int:
         """The label so spelled, or else the only one that it can be a respelling of."""

@@ -50,6 +50,11 @@ class FlowContext:
     def say(self, headline: str, detail: str = "", tone: Tone = "plain") -> None:
         self.state.status = Status(headline, detail, tone)
 
+    def say_share(self, share: float) -> None:
+        """Of the job in the foreground that is done."""
+        if job := self.jobs.foreground:
+            self.say(f"{job.title}… {share:.0%}", "Esc stops it.")
+
     def complain(self, message: str) -> None:
         self.say(message, tone="error")
 

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from inspect import getsource
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 from . import vectors
 
@@ -18,6 +19,12 @@ R = TypeVar("R")
 # Without the runtime, passing an array costs no reference count; the loops allocate nothing.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
 _inlined_modules = {vectors.__name__}
+
+
+class _LightCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Without first importing all that numba can compile: half a second, and none is called."""
+        return self._load_overload(signature, context)
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
@@ -31,10 +38,9 @@ def entry(function: Callable[P, R]) -> Callable[P, R]:
     # numba's cache watches only the function's own file, but it is filed under this name.
     sources = "".join(getsource(sys.modules[name]) for name in sorted(_inlined_modules))
     function.__qualname__ += f"_{zlib.crc32(sources.encode()):08x}"
-    try:
-        compiled = numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # neither the install folder nor the home folder can be written
-        compiled = numba.njit(**_OPTIONS)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # neither the install folder nor the home folder can be written
+        compiled._cache = _LightCache(function)
 
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:

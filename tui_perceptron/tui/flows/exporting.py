@@ -23,11 +23,11 @@ from ...report.step_grids import steps_grid
 from ...storage.atomic import unused_path, writing
 from ...storage.weights_file import write_weights
 from ..context import FlowContext
-from ..jobs import Job
+from ..jobs import Job, Report
 from ..screens.dialogs import Choose
 from .saving import ask_path, copy_text
 
-Writer = Callable[[Path, Stop], None]
+Writer = Callable[[Path, Stop, Report], None]
 
 
 def choose_export(context: FlowContext) -> None:
@@ -36,7 +36,7 @@ def choose_export(context: FlowContext) -> None:
     offers: dict[str, tuple[str, Writer]] = {}
 
     def table(grid: Callable[[], Grid]) -> Writer:
-        return lambda path, stop: export_csv(grid(), path, stop)
+        return lambda *arguments: export_csv(grid(), *arguments)
 
     comparison = state.comparison
     if comparison and context.view.is_in("compare"):
@@ -51,7 +51,7 @@ def choose_export(context: FlowContext) -> None:
         grid = partial(outputs_grid, outputs.matched, outputs.split)
         offers[f"{what} for {outputs.matched.table.name}"] = f"-{what.lower()}.csv", table(grid)
     if model := state.model:
-        offers["Weights, a row a neuron"] = "-w.txt", lambda path, _: write_weights(model, path)
+        offers["Weights, a row a neuron"] = "-w.txt", lambda path, *_: write_weights(model, path)
     if curve := state.curve:
         offers["Epochs against speed"] = "-sweep.csv", table(partial(sweep_grid, curve.points))
     if outputs:
@@ -96,7 +96,7 @@ def export_code(context: FlowContext) -> None:
         code = as_code(model, language)
         source, remark = code.source(), context.state.caveat + code.usage()
 
-        def write(path: Path, _: Stop) -> None:
+        def write(path: Path, *_: object) -> None:
             with writing(path) as file:
                 file.write(source)
 
@@ -117,14 +117,14 @@ def _errors_by_epoch(context: FlowContext, comparison: Comparison) -> Writer:
     table = context.require_table().table
     current = [run for run in comparison.runs if context.state.is_current(run.setup)]
 
-    def write(path: Path, stop: Stop) -> None:
+    def write(path: Path, stop: Stop, report: Report) -> None:
         by_run = {
             run.number: replay_of(run, table, stop).every_epoch(stop)
             if run in current
             else np.column_stack([run.curve.points, np.full(len(run.curve.points), np.nan)])
             for run in comparison.runs
         }
-        export_csv(errors_grid(by_run), path, stop)
+        export_csv(errors_grid(by_run), path, stop, report)
 
     return write
 
@@ -136,13 +136,13 @@ def _with_answers(context: FlowContext) -> Writer:
     source, reading = other or (context.require_table().source, context.require_table().asked)
     typed = context.require_table().table if state.edits and not other else None
 
-    def write(path: Path, stop: Stop) -> None:
+    def write(path: Path, stop: Stop, report: Report) -> None:
         if typed:
             matched = match_table(model, typed)
         else:
             matched = match_file(model, source, reading, stop, keeps_all=True)
         kept = range(len(matched.table.columns))
-        export_csv(predictions_grid(matched, kept, model.gives_probabilities), path, stop)
+        export_csv(predictions_grid(matched, kept, model.gives_probabilities), path, stop, report)
 
     return write
 
@@ -152,6 +152,6 @@ def _ask_to_export(context: FlowContext, ending: str, writer: Writer, remark: st
         def done(_: None) -> None:
             context.say(f"Exported {path}", remark, "good")
 
-        context.begin(Job("Exporting", lambda stop, _: writer(path, stop), done))
+        context.begin(Job("Exporting", partial(writer, path), done, context.say_share))
 
     ask_path(context, "Export as", ending, named)

@@ -77,7 +77,7 @@ def open_source(context: FlowContext, launch: Launch) -> None:
             title,
             partial(_find, launch),
             partial(_show_table, context, launch),
-            partial(_show_progress, context, title),
+            context.say_share,
             on_failure=failed,
         )
     )
@@ -108,7 +108,7 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
             context, "Reloaded", remark or (older if changed else "Nothing in it has changed.")
         )
 
-    job = Job(title, work, done, partial(_show_progress, context, title))
+    job = Job(title, work, done, context.say_share)
     if context.state.edits:
         answers = {"Keep my edits": None, "Drop them, and read the file": job}
         context.view.ask(Choose(f"{before.table.name} has unsaved edits", answers), context.begin)
@@ -191,10 +191,6 @@ def differs_from(base: str, opened: Opened, stop: Stop) -> bool:
         return open_table(opened.source, opened.asked, stop).table.fingerprint != base
     except InputError:
         return True
-
-
-def _show_progress(context: FlowContext, title: str, share: float) -> None:
-    context.say(f"{title}… {share:.0%}", "Esc stops it.")
 
 
 def _show_table(context: FlowContext, launch: Launch, found: _Found) -> None:

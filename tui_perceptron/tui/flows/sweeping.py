@@ -22,6 +22,8 @@ def start_sweep(context: FlowContext) -> None:
     work = partial(run_sweep, context.task_of(setup), None)
 
     def ended(result: Sweep) -> None:
+        if result.trial_epoch is not None:
+            return
         _plot(context, setup, result)
         chosen = FOR_APP.words(result.chosen_epsilon) if result.chosen_epsilon else ""
         if result.met_untrained:
@@ -71,7 +73,8 @@ def start_study(context: FlowContext) -> None:
 
 
 def _progressed(context: FlowContext, setup: Setup, so_far: Sweep) -> None:
-    _plot(context, setup, so_far)
+    if so_far.trial_epoch is None:
+        _plot(context, setup, so_far)
     context.say(sweep_progress(so_far), "Esc stops it.")
 
 

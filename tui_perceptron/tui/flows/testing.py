@@ -142,7 +142,9 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
         context.complain(message)
         context.state.retry = source, reading, partial(_test_on, context, source)
 
-    context.begin(Job(f"Testing on {source_name(source)}", work, done, on_failure=failed))
+    context.begin(
+        Job(f"Testing on {source_name(source)}", work, done, context.say_share, on_failure=failed)
+    )
 
 
 def _announce(context: FlowContext, evaluation: Evaluation) -> None:
