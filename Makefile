@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests and the benchmarks start the program many times, as it would be once installed.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test check bench screenshot snapshots
 
@@ -7,7 +9,7 @@ run: .venv/installed
 	@$(BIN)/tui-perceptron $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --quiet $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal --quiet $(ARGS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

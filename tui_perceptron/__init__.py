@@ -10,7 +10,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import Model, compare, load, read_table, save, sweep, train
+    from .api.functions import compare, load, read_table, save, sweep, train
+    from .api.model import Model
     from .base.errors import InputError, InputWarning
 
 __all__ = [
@@ -29,5 +30,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # On demand, so that the app can paint before NumPy is loaded.
     if name in __all__:
-        return getattr(import_module(".api", __name__), name)
+        home = ".api.model" if name == "Model" else ".api.functions"
+        return getattr(import_module(".base.errors" if "Input" in name else home, __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .api import in_words, train
+from .api.functions import train
+from .api.speaking import in_words
 from .base.arrays import Floats
 from .model.matched import MatchedTable
 from .operations.answering import match_data

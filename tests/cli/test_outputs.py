@@ -131,3 +131,8 @@ def test_the_byte_order_mark_follows_the_last_row_too(cli, write, label, marked)
     written = Path("o.csv").read_bytes()
     assert written.startswith(codecs.BOM_UTF8) == marked
     assert written.decode("utf-8-sig").split() == ["y", *"a" * 3_000, *label * 9]
+
+
+@pytest.mark.parametrize("command", ["train and --save -", "truth - --inputs 2"])
+def test_no_file_is_made_that_is_named_as_standard_input_is(cli, command):
+    assert (cli(command).status, Path("-").exists()) == (2, False)

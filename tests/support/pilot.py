@@ -85,9 +85,13 @@ class User:
 
 
 @asynccontextmanager
-async def using(source, size=(80, 24), settings=None, fresh=False):
+async def using(source, size=(80, 24), settings=None, fresh=False, paints=False):
+    """Unless it `paints` every frame, the screen is drawn only when it is read."""
     launch = Launch(source, request_of(settings or {}), fresh)
-    async with PerceptronApp(launch).run_test(size=size) as pilot:
+    app = PerceptronApp(launch)
+    if not paints:
+        app.main._compositor_refresh = lambda: app.main._dirty_widgets.clear()
+    async with app.run_test(size=size) as pilot:
         user = User(pilot)
         await user.until(lambda: "presenter" in vars(user.app))
         await user.settle()

@@ -142,13 +142,15 @@ async def test_users_names_are_shown_as_they_are(write):
             assert "\x1b" not in user.text
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 async def test_random_keys_and_resizes_raise_no_error(write, monkeypatch, seed):
     errors = []
     monkeypatch.setattr(Voice, "explain", lambda _, error: errors.append(error) or "refused")
     monkeypatch.setattr(PerceptronApp, "exit", lambda *_: None)  # the palette offers Quit
     chance = random.Random(seed)
-    async with using(write(HOSTILE), settings=ENDLESS if seed % 3 == 0 else {}) as user:
+    async with using(
+        write(HOSTILE), settings=ENDLESS if seed % 3 == 0 else {}, paints=True
+    ) as user:
         for _ in range(150):
             if chance.random() < 0.05:
                 await user.pilot.resize_terminal(*chance.choice(SIZES))

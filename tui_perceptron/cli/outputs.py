@@ -19,6 +19,10 @@ class Output:
     path: Path
     forced: bool
 
+    def __post_init__(self) -> None:
+        if str(self.path) == STANDARD_INPUT:
+            raise InputError("- is no name for an output. To print it, give /dev/stdout.")
+
     def require_kind(self, kind: Kind) -> None:
         if not self.forced:
             require_replaceable(self.path, kind)

@@ -17,10 +17,11 @@ from ..options.settings import Settings
 from ..table.omitting import omitted_rows
 from ..table.one_hot import is_one_hot, joined, joined_name
 from ..table.pixels import require_fitting_grid
-from ..table.recipe import Recipe, TargetRecipe, fit_recipe, target_recipe
+from ..table.recipe import Recipe, fit_recipe
 from ..table.roles import Roles, column_names, columns_by_role, columns_read, role_notes
 from ..table.split import Split, lacking_note
 from ..table.table import Columns, Table
+from ..table.targets import TargetRecipe, target_recipe
 from ..table.variable import UNSEEN, Variable, label_text, learn_variable
 from .sample import Sample
 

@@ -14,10 +14,11 @@ from ..base.threads import by_blocks
 from ..model.activation import Activation
 from ..model.matching import Origin
 from ..model.overlap import row_hashes, sketch
-from ..table.recipe import Recipe, TargetRecipe
+from ..table.recipe import Recipe
 from ..table.roles import Roles, column_names
 from ..table.split import Split
 from ..table.table import Columns, Table
+from ..table.targets import TargetRecipe
 
 MOST_SOLVED_COLUMNS = 2_500  # the cost of a solution grows as the cube of this
 _Made = TypeVar("_Made")

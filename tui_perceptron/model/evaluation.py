@@ -9,9 +9,9 @@ from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.omitting import rows_of_class
-from ..table.recipe import TargetRecipe
 from ..table.split import Split, emptiest, lacking_note
 from ..table.table import Table
+from ..table.targets import TargetRecipe
 from ..table.variable import Label
 from .matched import MatchedTable, match_table
 from .matching import input_notes, label_notes, require_compatible

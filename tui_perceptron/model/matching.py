@@ -11,9 +11,10 @@ from ..base.findings import Finding
 from ..base.text import fold
 from ..table.cells import is_number, split_unit
 from ..table.expectation import Expectation
-from ..table.recipe import Recipe, TargetRecipe
+from ..table.recipe import Recipe
 from ..table.series import lagged
 from ..table.table import Column, Columns, Table, is_rounding_noise
+from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN, Variable, label_text
 from .positions import layouts
 

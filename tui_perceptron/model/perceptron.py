@@ -14,8 +14,9 @@ from ..base.threads import by_blocks
 from ..options.settings import Settings
 from ..table.expectation import Expectation
 from ..table.pixels import Canvas, canvas_of
-from ..table.recipe import Recipe, TargetRecipe
+from ..table.recipe import Recipe
 from ..table.table import Columns, Table
+from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN, Label, Variable
 from .activation import Activation, softmax
 from .matching import Origin, by_name, expectation_of

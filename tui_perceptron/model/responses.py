@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats, Indices
-from ..table.recipe import TargetRecipe
 from ..table.series import lag_name
 from ..table.split import Split
+from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN
 from .matched import MatchedTable
 

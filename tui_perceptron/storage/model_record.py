@@ -17,8 +17,9 @@ from ..options.expression import MOST_EXPRESSIONS
 from ..options.option import only_for
 from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
 from ..table.derived import derived_from
-from ..table.recipe import Recipe, target_recipe
+from ..table.recipe import Recipe
 from ..table.series import lag_names
+from ..table.targets import target_recipe
 from ..table.variable import LARGEST_VALUE, Variable
 from .migrations import MODEL_MIGRATIONS, Record, latest_version, migrated
 

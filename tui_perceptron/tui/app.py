@@ -92,14 +92,16 @@ class PerceptronApp(App[None]):
         _ = self.presenter
 
     def on_unsettled(self) -> None:
-        if "presenter" in vars(self):
+        if self.is_running and "presenter" in vars(self):
             self.presenter.lay_out()
 
     def on_requested(self, message: Requested) -> None:
-        self.presenter.perform(message.intent)
+        if self.is_running:  # else the widgets are being taken down
+            self.presenter.perform(message.intent)
 
     def on_job_reported(self, message: JobReported) -> None:
-        self.presenter.receive(message)
+        if self.is_running:
+            self.presenter.receive(message)
 
     def action_do(self, name: str) -> None:
         self.presenter.perform(Action[name])

@@ -12,8 +12,8 @@ from ...learning.preparing import prepare
 from ...learning.sample import Sample
 from ...learning.whitening import along_axes
 from ...options.settings import Settings
-from ...table.recipe import TargetRecipe, leeway_for
 from ...table.split import Split
+from ...table.targets import TargetRecipe, leeway_for
 from .factors import Factors, factors_of
 
 MOST_INPUTS, MOST_COLUMNS = 200, 80

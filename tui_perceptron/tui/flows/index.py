@@ -29,6 +29,7 @@ from . import (
     improving,
     labs,
     opening,
+    reloading,
     saving,
     sheet_changes,
     sheet_files,
@@ -40,8 +41,8 @@ from . import (
 
 FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.OPEN: opening.choose_file,
-    Action.RELOAD: opening.reload,
-    Action.READING: opening.change_reading,
+    Action.RELOAD: reloading.reload,
+    Action.READING: reloading.change_reading,
     Action.AFRESH: opening.start_afresh,
     Action.START: improving.start_or_stop,
     Action.EXACT: training.finish_exactly,

@@ -30,7 +30,6 @@ from ..jobs import Job, Report
 from ..launch import Launch
 from ..screens.dialogs import Choose
 from ..screens.file_picker import FilePicker
-from ..screens.reading_dialog import ReadingDialog
 from ..voice import FOR_APP
 from .training import diagnose_chosen
 
@@ -83,50 +82,6 @@ def open_source(context: FlowContext, launch: Launch) -> None:
     )
 
 
-def reload(context: FlowContext, reading: Reading | None = None) -> None:
-    before, roles = context.require_table(), context.state.roles
-    title = f"Reading {before.table.name} again"
-    if before.source == UNTITLED:
-        raise InputError("This table has no file yet. F12, then T, saves it.")
-
-    def work(stop: Stop, report: Report) -> _Found:
-        opened = _read(before.source, reading or before.asked, stop, report)
-        return _Found(opened, carry_over(roles, before.table.names, opened.table))
-
-    def done(found: _Found) -> None:
-        state = context.state
-        changed = found.opened.table.fingerprint != before.table.fingerprint
-        state.opened, state.roles, state.stepped = found.opened, found.roles, None
-        remark = ""
-        if state.editor and state.edits and state.settings.without_lines:
-            lines = state.editor.lines_out_of_file
-            state.settings = replace(state.settings, without_lines=lines)
-            remark = f"The rows have moved back, so Without lines is now {lines or 'empty'}."
-        state.retry, state.editor = None, None
-        older = "The results shown are from before the change. F5 trains again." * bool(state.runs)
-        _announce(
-            context, "Reloaded", remark or (older if changed else "Nothing in it has changed.")
-        )
-
-    job = Job(title, work, done, context.say_share)
-    if context.state.edits:
-        answers = {"Keep my edits": None, "Drop them, and read the file": job}
-        context.view.ask(Choose(f"{before.table.name} has unsaved edits", answers), context.begin)
-    else:
-        context.begin(job)
-
-
-def change_reading(context: FlowContext) -> None:
-    context.require_idle()
-    if context.state.retry:
-        (source, tried, again), context.state.retry = context.state.retry, None
-        context.view.ask(ReadingDialog(source_name(source), tried, Reading()), again)
-    else:
-        opened = context.require_table()
-        dialog = ReadingDialog(opened.table.name, opened.asked, opened.decided)
-        context.view.ask(dialog, partial(reload, context))
-
-
 def start_afresh(context: FlowContext) -> None:
     context.require_idle()
     opened = context.require_table()
@@ -137,7 +92,7 @@ def start_afresh(context: FlowContext) -> None:
     context.view.ask(question, partial(open_source, context))
 
 
-def _read(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
+def read_summarised(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
     opened = open_table(source, reading, stop, report)
     opened.table.summarise()
     return opened
@@ -164,11 +119,11 @@ def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
         remark = _on_restored_edits(opened, editor.base, stop)
     else:
         try:
-            opened = _read(launch.source, remembered, stop, report)
+            opened = read_summarised(launch.source, remembered, stop, report)
         except InputError:
             if remembered == asked:
                 raise
-            opened = _read(launch.source, asked, stop, report)
+            opened = read_summarised(launch.source, asked, stop, report)
     if work and choice == ColumnChoice():
         roles = carry_over(work.setup.roles, work.names, opened.table)
     else:
@@ -212,7 +167,7 @@ def _show_table(context: FlowContext, launch: Launch, found: _Found) -> None:
     if state.model:
         context.view.make_room()
     if work is None:
-        _announce(context, "Opened", found.remark)
+        announce_table(context, "Opened", found.remark)
     else:
         _announce_restored(context, work, found.remark)
         _point_out_fault(context)
@@ -225,7 +180,7 @@ def warm_up_quietly(context: FlowContext) -> None:
     context.jobs.start(Job("Compiling", lambda *_: warm_up()), quietly=True)
 
 
-def _announce(context: FlowContext, verb: str, remark: str) -> None:
+def announce_table(context: FlowContext, verb: str, remark: str) -> None:
     table, roles = context.require_table().table, context.state.roles
     notes = [remark, *map(FOR_APP.words, context.state.notices[:1])]
     if len(table.columns) == 1 and not context.state.settings.window:

@@ -1,0 +1,1 @@
+"""The Python interface: keywords in, and findings out as words."""

@@ -1,0 +1,134 @@
+"""The functions of the Python interface."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..base.errors import InputError
+from ..base.stop import Stop
+from ..experiments.sweep import Sweep
+from ..model.perceptron import Perceptron
+from ..operations.answering import match_data, match_file
+from ..operations.comparing import run_comparison, with_answers
+from ..operations.running import run_sweep, run_training
+from ..options.reading import READING, Reading
+from ..options.speeds import SPEEDS
+from ..options.variation import VARY
+from ..reader.formats import open_table
+from ..report.comparison_report import comparison_conclusions
+from ..report.wording import FOR_PYTHON
+from ..storage.model_file import read_model, write_model
+from ..table.table import Table
+from .arguments import path_text, request_from, task_from
+from .model import Model
+from .results import (
+    ComparedRun,
+    ComparisonResult,
+    SweepResult,
+    TrainingResult,
+    recast,
+    shown_result,
+)
+from .speaking import in_words
+
+
+def read_table(source: str | Path, **reading: Any) -> Table:
+    """Read a file or a bundled example. Keywords are the reading flags, such as `decimal=","`."""
+    with in_words():
+        return open_table(path_text(source), request_from(reading, READING).reading, Stop()).table
+
+
+def save(model: Model, path: str | Path, force: bool = False) -> None:
+    """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
+    if not isinstance(model, Perceptron):
+        raise InputError(f"A model is needed, such as result.model, not {type(model).__name__}.")
+    with in_words():
+        write_model(model, os.path.expanduser(path_text(path)), force)
+
+
+def load(path: str | Path) -> Model:
+    """Read a model that `save` or the command wrote."""
+    with in_words():
+        return recast(Model, read_model(path_text(path)))
+
+
+def train(
+    data: Any,
+    targets: Any = None,
+    *,
+    on_progress: Callable[[TrainingResult], object] | None = None,
+    stop: Stop | None = None,
+    **options: Any,
+) -> TrainingResult:
+    """Train on a file, a table, a DataFrame or an array. Keywords are the command's flags."""
+    stop = stop or Stop()
+    with in_words():
+        task = task_from(data, targets, options, stop)
+        return shown_result(
+            run_training(task, stop, lambda it: on_progress and on_progress(shown_result(it)))
+        )
+
+
+def sweep(
+    data: Any,
+    targets: Any = None,
+    *,
+    speeds: Iterable[float] | str | None = None,
+    on_progress: Callable[[SweepResult], object] | None = None,
+    stop: Stop | None = None,
+    **options: Any,
+) -> SweepResult:
+    """Train once for each speed, with everything else as in `train`."""
+    stop = stop or Stop()
+    with in_words():
+        listed, task = SPEEDS.read(speeds), task_from(data, targets, options, stop)
+
+        def progressed(so_far: Sweep) -> None:
+            if on_progress and so_far.trial_epoch is None:
+                on_progress(recast(SweepResult, so_far))
+
+        return recast(SweepResult, run_sweep(task, listed, stop, progressed))
+
+
+def compare(
+    data: Any,
+    targets: Any = None,
+    *,
+    vary: Mapping[str, Any] | str,
+    test: Any = None,
+    stop: Stop | None = None,
+    **options: Any,
+) -> ComparisonResult:
+    """Train once for each value of a setting, as in `vary={"seed": range(5)}` or "seed=1:5".
+
+    Each run answers `test`, which is data as `Model.predict` takes it, or a path.
+    """
+    stop = stop or Stop()
+    with in_words():
+        variation = VARY.read(vary)
+        found = run_comparison(task_from(data, targets, options, stop), variation, stop)
+        if isinstance(test, str | os.PathLike):
+            source = path_text(test)
+            found = with_answers(found, lambda it: match_file(it, source, Reading(), Stop()))
+        elif test is not None:
+            found = with_answers(found, partial(match_data, data=test))
+    runs = [
+        ComparedRun(
+            getattr(run.settings, variation.name),
+            run.model.outcome,
+            run.model.epochs,
+            run.model.error,
+            run.accuracy,
+            run.initial_weights,
+            run.model.weights,
+            run.validation,
+            found.test_of(run),
+            found.answers[run.number].predictions() if run.number in found.answers else None,
+            recast(Model, run.model),
+        )
+        for run in found.runs
+    ]
+    notes = list(map(FOR_PYTHON.words, found.shared_notes))
+    return ComparisonResult(runs, comparison_conclusions(found), notes)

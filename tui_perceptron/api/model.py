@@ -1,0 +1,76 @@
+"""A trained model, as programs use it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.stop import Stop
+from ..model.arrays import ArrayAnswers
+from ..model.evaluation import Evaluation
+from ..model.forecast import forecast_of, require_window
+from ..model.matched import MatchedTable
+from ..model.perceptron import Perceptron
+from ..operations.answering import match_data, run_test
+from ..options.counts import STEPS_AHEAD
+from ..report.words import listed
+from ..table.variable import Label
+from .speaking import in_words, warn_of
+
+
+class Model(Perceptron):
+    """What the commands would print as notes on its answers comes as `InputWarning`s."""
+
+    @property
+    def labels(self) -> dict[str, tuple[Label, ...]]:
+        """Each class target's, in the order of its probabilities."""
+        return {each.name: each.labels for each in self.targets.variables if each.labels}
+
+    def predict(self, data: Any, threshold: float | None = None) -> NDArray[Any]:
+        """Answers in the user's units and labels: a row for each row, a column for each target.
+
+        A row that gets no answer has NaN, or None among text labels.
+        """
+        if threshold is None and (found := self._array_answers.to(data)):
+            warn_of(found[1], 3)
+            return found[0]
+        return self._matched(data, threshold).predictions()
+
+    def predict_proba(self, data: Any) -> Floats | list[Floats]:
+        """A row for each row and a column for each label; a list of those for several targets."""
+        matched = self._matched(data)
+        with in_words():
+            found = list(matched.probabilities(np.arange(len(matched.table))).values())
+        return found if len(found) > 1 else found[0]
+
+    def test(self, data: Any, targets: Any = None, threshold: float | None = None) -> Evaluation:
+        """Its scores on data that holds the targets, or on these."""
+        with in_words():
+            matched = match_data(self.with_threshold(threshold), data, targets)
+            if (scored := run_test(matched).test) is None:
+                names = listed([each.name for each in self.targets.sources])
+                raise InputError(f"A test needs the true values of {names}.")
+        warn_of(scored.notes, 3)
+        return scored
+
+    def forecast(self, data: Any, steps: int | None = None) -> NDArray[Any]:
+        """The values that follow a series: a row for each step, a column for each target."""
+        with in_words():
+            require_window(self)
+            matched = match_data(self, data, is_series=True)
+            forecast = forecast_of(matched, STEPS_AHEAD.read(steps), Stop())
+        warn_of(forecast.notes, 3)
+        return self.in_own_terms(forecast.answers)
+
+    @cached_property
+    def _array_answers(self) -> ArrayAnswers:
+        return ArrayAnswers(self)
+
+    def _matched(self, data: Any, threshold: float | None = None) -> MatchedTable:
+        with in_words():
+            matched = match_data(self.with_threshold(threshold), data)
+        warn_of(matched.prediction_notes(), 4)
+        return matched

@@ -1,0 +1,159 @@
+"""The recipe of the targets, which also turns the neurons' outputs back into answers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices
+from ..options.settings import Settings
+from .one_hot import joined
+from .recipe import Recipe
+from .table import Columns
+from .terms import Categories, Logarithm, Number, Term, TwoClasses, Unit
+from .variable import MOST_LABELS, Variable
+
+# How far a tame answer may go beyond its range, in such ranges. An exponential of derived inputs
+# runs off sooner.
+LEEWAY, LEEWAY_OF_LOGS = 1.0, 0.05
+
+
+@dataclass(frozen=True)
+class TargetRecipe(Recipe):
+    """Each target is one term, so that the neurons' outputs can be turned back into answers."""
+
+    threshold: float = 0.5
+    one_hot: tuple[str, ...] = ()
+    """The columns that its only target is joined from, one for each class, if it is."""
+    logs: bool = False
+    """Whether the neurons learn the logarithms of the numeric targets."""
+    leeway: float | None = None
+    """How far its answers may go beyond their range, if they are tame."""
+
+    @property
+    def sources(self) -> tuple[Variable, ...]:
+        """The columns that a table holds its targets in."""
+        return tuple(Variable(name, -1.0, 1.0, None) for name in self.one_hot) or self.variables
+
+    def gathered(self, sources: Columns) -> Columns:
+        """A column for each target."""
+        name = self.variables[0].name
+        return {name: joined(name, sources)} if self.one_hot else sources
+
+    @property
+    def short_names(self) -> list[str]:
+        """The neurons of a lone target go by their labels."""
+        prefix = f"{self.variables[0].name}=" * (len(self.variables) == 1 < self.width)
+        return [name.removeprefix(prefix) for name in self.names]
+
+    @cached_property
+    def has_classes(self) -> bool:
+        return any(each.labels for each in self.variables)
+
+    @cached_property
+    def only_classes(self) -> bool:
+        return all(each.labels for each in self.variables)
+
+    @property
+    def has_two_classes(self) -> bool:
+        """Whether any target has, so that the threshold counts."""
+        return any(len(each.labels or ()) == 2 for each in self.variables)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [_target_term(each, self.logs) for each in self.variables]
+
+    def numbers(self, outputs: Floats) -> Floats:
+        """What the neurons' outputs stand for, in the user's units."""
+        numbers = self.scaling.undo(outputs)
+        for target, span in zip(self.variables, self.spans, strict=True):
+            if self.logs and not target.labels:
+                with np.errstate(over="ignore"):
+                    numbers[:, span] = np.exp(numbers[:, span])
+            if bounds := self.bounds_of(target):
+                numbers[:, span] = np.clip(numbers[:, span], *bounds)
+        return numbers
+
+    def bounds_of(self, target: Variable) -> tuple[float, float] | None:
+        """Of a tame answer. A target that never was below 0 stays so."""
+        if target.labels or self.leeway is None:
+            return None
+        room = self.leeway * (target.maximum - target.minimum)
+        low = target.minimum - room
+        return max(low, 0.0) if target.minimum >= 0 else low, target.maximum + room
+
+    @cached_property
+    def cuts(self) -> Floats:
+        """For each unit, the scaled value that divides its answers: midway, or the threshold."""
+        shares = [self.threshold if len(t.labels or ()) == 2 else 0.5 for t in self.neuron_targets]
+        low, high = self._unscaled_ends
+        return self.scaling.apply(low * np.subtract(1, shares) + high * shares)
+
+    @cached_property
+    def ends(self) -> Floats:
+        """Two rows: each unit's lowest and highest, scaled."""
+        return self.scaling.apply(self._unscaled_ends)
+
+    @property
+    def _unscaled_ends(self) -> Floats:
+        return np.array([(unit.minimum, unit.maximum) for unit in self.units]).T
+
+    @cached_property
+    def neuron_targets(self) -> list[Variable]:
+        spans = zip(self.variables, self.spans, strict=True)
+        return [target for target, span in spans for _ in range(span.start, span.stop)]
+
+    def truths(self, columns: Columns, rows: Indices) -> Floats:
+        """For each row and target, its number or its place in the labels."""
+        return np.column_stack([each.read(columns[each.name], rows) for each in self.variables])
+
+    def classes_of(self, truths: Floats) -> Indices:
+        """A number from 0 for each row's class, or combination of classes."""
+        joint = np.zeros(len(truths), dtype=np.int64)
+        for places in truths.T[[each.labels is not None for each in self.variables]]:
+            joint = np.unique(joint * (MOST_LABELS + 1) + places, return_inverse=True)[1]
+        return joint
+
+    def choose(self, span: slice, nets: Floats, outputs: Floats) -> Indices:
+        """The class that these units stand for: by the cut for one, else the largest net input."""
+        if span.stop - span.start == 1:
+            return np.asarray(outputs[:, span.start] >= self.cuts[span.start], dtype=np.int64)
+        return np.asarray(nets[:, span].argmax(axis=1))
+
+    def _is_scaled(self, unit: Unit) -> bool:
+        return self.scale != "none" or unit.is_code  # f has to be able to reach a code
+
+    def _is_class(self, place: int) -> bool:
+        return self.neuron_targets[place].labels is not None
+
+    def _constant(self) -> float:
+        return sum(self.limits) / 2
+
+
+def target_recipe(
+    variables: tuple[Variable, ...],
+    limits: tuple[float, float],
+    settings: Settings,
+    one_hot: tuple[str, ...],
+) -> TargetRecipe:
+    return TargetRecipe(
+        variables,
+        limits,
+        settings.scale,
+        leeway=leeway_for(settings.log_target, bool(settings.expressions))
+        if settings.tame
+        else None,
+        threshold=settings.threshold,
+        one_hot=one_hot,
+        logs=settings.log_target,
+    )
+
+
+def leeway_for(logs: bool, derives: bool) -> float:
+    return LEEWAY_OF_LOGS if logs and derives else LEEWAY
+
+
+def _target_term(target: Variable, logs: bool) -> Term:
+    if target.labels is None:
+        return Logarithm(target) if logs else Number(target)
+    return TwoClasses(target) if len(target.labels) == 2 else Categories(target, 0.0)
