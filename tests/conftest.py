@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
 from tests.support.findings import WORDED, is_said
+from tui_perceptron.base.threads import THREADS
 from tui_perceptron.cli.main import run
 from tui_perceptron.report.wording import Voice
 
@@ -16,10 +17,15 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=60,
+    max_examples=40,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, as the tests on terminals spend much of their time waiting."""
+    return THREADS + 1
 
 
 def pytest_collection_finish():

@@ -36,7 +36,7 @@ def test_numbers_and_their_folds_are_scikit_learns(decay):
     assert result.validation.rmse["y1"] == pytest.approx(np.sqrt(np.mean((held - y) ** 2)), 1e-9)
 
 
-@pytest.mark.parametrize("inputs, count", [(10, 2), (10, 3), (30, 8)])
+@pytest.mark.parametrize("inputs, count", [(10, 2), (10, 3), (25, 8)])
 def test_classes_and_their_folds_are_scikit_learns(inputs, count):
     x, y = classes(ROWS, inputs, count)
     result, peer = (

@@ -26,6 +26,7 @@ def test_the_wheel_runs_with_its_examples_where_nothing_can_be_cached(tmp_path):
         "print(examples.FOLDER); run(['train', 'iris', '--json'])",
         PYTHONPATH=str(site),
         XDG_CACHE_HOME=str(blocked),
+        NUMBA_OPT="0",
     )
     folder, result = out.splitlines()
     assert folder.startswith(str(site))
@@ -33,14 +34,18 @@ def test_the_wheel_runs_with_its_examples_where_nothing_can_be_cached(tmp_path):
 
 
 def test_a_damaged_cache_is_mended(tmp_path):
-    def train():
-        code = "import tui_perceptron as tp; print(tp.train('and').model.outcome)"
-        return python(code, NUMBA_CACHE_DIR=str(tmp_path))
+    def call():
+        return python("import small; print(small.twice(21))", PYTHONPATH=str(tmp_path))
 
-    train()
+    (tmp_path / "small.py").write_text(
+        "from tui_perceptron.learning.native.compiling import entry\n"
+        "@entry\ndef twice(x):\n    return 2 * x\n"
+    )
+    call()
     (index,) = tmp_path.rglob("*.nbi")
     index.write_bytes(b"")
-    assert train() == "settled\n"
+    assert call() == "42\n"
+    call()
     assert index.stat().st_size > 0
 
 
@@ -50,7 +55,7 @@ def test_a_change_to_the_rule_is_not_hidden_by_the_cache(tmp_path):
             "import tui_perceptron as tp; given = dict(speed=0.5, epochs=1, init='zeros');"
             "print(tp.train([[0]], [1], scale='none', **given).model.weights[0, 0])"
         )
-        return float(python(code, PYTHONPATH=str(tmp_path)))
+        return float(python(code, PYTHONPATH=str(tmp_path), NUMBA_OPT="0"))
 
     shutil.copytree(ROOT / "tui_perceptron", tmp_path / "tui_perceptron")
     assert bias() == 0.5

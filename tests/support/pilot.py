@@ -66,7 +66,7 @@ class User:
         for key in keys:
             name = key if len(key) > 1 or key.isalnum() else _character_to_key(key)
             self.app.post_message(Key(name, key_to_character(REPLACED_KEYS.get(name, name))))
-        await self.pilot.pause(0)
+        await self.until(lambda: self.app._message_queue.empty())
         await self.settle()
 
     async def fill(self, name, text):

@@ -22,7 +22,10 @@ class Entry(Input):
         """The cursor has, in a value that is too long for the field."""
 
     def __init__(self, value: str = "", placeholder: str = "", name: str | None = None) -> None:
-        super().__init__(value, printable(placeholder), name=name, compact=True)
+        # Textual's check of each change, which we do not use, would restyle it at every key.
+        super().__init__(
+            value, printable(placeholder), name=name, compact=True, validate_on=["submitted"]
+        )
         self.cursor_blink = False  # a blink is traffic on an idle link
 
     def validate_value(self, value: str) -> str:
