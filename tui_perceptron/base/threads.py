@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
-from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -37,14 +36,15 @@ FEWEST_PARTED_BLOCKS = 8
 
 _Item = TypeVar("_Item")
 _Made = TypeVar("_Made")
-_pools = cache(ThreadpoolController)
+# Found now: listing the libraries while another thread loads one would deadlock.
+_pools = ThreadpoolController()
 
 
 def threads_for(cells: int) -> AbstractContextManager[object]:
     """One for the algebra on a small table. On a busy machine, more wait for each other."""
     wanted = 1 if cells < FEWEST_SHARED_CELLS else THREADS
-    is_within = all(each.num_threads <= wanted for each in _pools().lib_controllers)
-    return nullcontext() if is_within else _pools().limit(limits=wanted)
+    is_within = all(each.num_threads <= wanted for each in _pools.lib_controllers)
+    return nullcontext() if is_within else _pools.limit(limits=wanted)
 
 
 def side_by_side(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: int) -> list[_Made]:
