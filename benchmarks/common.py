@@ -17,9 +17,14 @@ def medians(*works, repeats=3):
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def compared(name, ours, theirs, goal="", repeats=5):
+def compared(name, ours, theirs, goal="", repeats=5, pause=0.0):
     """A row of `side_by_side`: both medians, and their ratio with its range over the rounds."""
-    rounds = [(seconds(ours), seconds(theirs)) for _ in range(repeats)]
+
+    def timed(work):
+        time.sleep(pause)
+        return seconds(work)
+
+    rounds = [(timed(ours), timed(theirs)) for _ in range(repeats)]
     mine, peers = map(statistics.median, zip(*rounds, strict=True))
     ratios = [peer / own for own, peer in rounds]
     spread = f"{peers / mine:.2g} ({min(ratios):.2g} to {max(ratios):.2g})"

@@ -70,9 +70,10 @@ def answering():
     labels = np.array(["ash", "birch", "cedar"], dtype=object)[kinds]
     for name, targets, peer in (("numbers", y, Ridge()), ("labels", labels, LogisticRegression())):
         models = tp.train(x[:5_000], targets[:5_000]).model, peer.fit(x[:5_000], targets[:5_000])
-        for rows, repeats in ((x, 11), (x[:1], 1_001)):
+        # BLAS threads go on spinning after the peer's turn, for longer than an answer takes.
+        for rows, repeats, pause in ((x, 11, 0.2), (x[:1], 1_001, 0)):
             works = (partial(model.predict, rows) for model in models)
-            compared(f"{len(rows):,} x 20, {name}", *works, 1, repeats)
+            compared(f"{len(rows):,} x 20, {name}", *works, 1, repeats, pause)
 
 
 def commands(folder):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from ..base.errors import refusal
@@ -27,11 +28,11 @@ class Roles:
     classes: frozenset[int] = frozenset()
     """The targets that are classes."""
 
-    @property
+    @cached_property
     def inputs(self) -> list[int]:
         return self.having("input")
 
-    @property
+    @cached_property
     def targets(self) -> list[int]:
         return self.having("target")
 

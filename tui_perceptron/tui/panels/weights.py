@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from functools import lru_cache
 
 from rich.cells import cell_len
 from textual.binding import Binding
@@ -34,11 +35,7 @@ class WeightsPanel(Panel):
         super().__init__(self._table, self._equation, focus=self._table)
 
     def lines_wanted(self, state: Workspace, width: int) -> int:
-        if (model := state.model) is None:
-            return 1
-        table = _by_neuron(model, width) or _by_weight(model, width)
-        letters = sum(len(name) + 10 for name in model.inputs.names[:MOST_TERMS]) + 25
-        return table.length + 2 + len(model.weights) * math.ceil(letters / max(1, width))
+        return _lines_for(state.model, width) if state.model else 1
 
     def draw(self, state: Workspace) -> str | None:
         if (model := state.model) is None:
@@ -91,6 +88,13 @@ class WeightsPanel(Panel):
             if len(lines) <= height:
                 break
         return lines
+
+
+@lru_cache(1)  # it is asked at every key
+def _lines_for(model: Perceptron, width: int) -> int:
+    table = _by_neuron(model, width) or _by_weight(model, width)
+    letters = sum(len(name) + 10 for name in model.inputs.names[:MOST_TERMS]) + 25
+    return table.length + 2 + len(model.weights) * math.ceil(letters / width)
 
 
 def _paint_sign(_row: int, _column: int, cell: Cell) -> str:
