@@ -1,6 +1,7 @@
 """Each run of a comparison is the run that training gives."""
 
 import csv
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,3 +125,12 @@ def test_the_command_prints_and_exports_one_table(cli, write):
     errors = np.genfromtxt("e.csv", delimiter=",", names=True)
     assert len(errors) == sum(run["epochs"] for run in runs)
     assert errors["MSE"] == pytest.approx(errors["E"] ** 2)
+
+
+def test_a_refused_export_costs_neither_the_report_nor_the_conclusions(cli, monkeypatch):
+    command = "compare article --vary seed=1:2 --epochs 9"
+    conclusions = cli(command, "--json").json["conclusions"]
+    monkeypatch.setattr("tui_perceptron.learning.replay.MOST_LISTED_EPOCHS", 5)
+    done = cli(command, "--export-errors", "e.csv", "--out", "lab.html")
+    assert "too many epochs" in done.err and not Path("e.csv").exists()
+    assert conclusions[0] in " ".join(done.out.split()) and Path("lab.html").exists()

@@ -60,6 +60,16 @@ def run(flags: Flags) -> int:
     usual = ["epochs" if comparison.counts_epochs else "score", "error"]
     notes = show_plots(console, flags, plotters, usual, outputs, stop.requested)
     notes += [LEFT_OFF] * (not console.json and shown.length < comparison_grid(comparison).length)
+    conclusions = comparison_conclusions(comparison)
+    console.lines(conclusions)
+    if stop.requested:
+        report = None
+    if report:
+        more = [VARY.flag, variation.text, *(["--test", test] if test else [])]
+        command = command_line("compare", opened, task.roles, task.settings, *more)
+        write_comparison(comparison, opened, [command], report, Stop())
+        console.lines([f"The report is {report}"])
+    # Last, since a long list of errors may be refused.
     grids = {
         "export": lambda: comparison_grid(comparison),
         "export_errors": lambda: errors_grid(
@@ -70,15 +80,6 @@ def run(flags: Flags) -> int:
         path, note = outputs[flag].destination(stop.requested)
         export_csv(grids[flag](), path, Stop())
         notes.append(note)
-    conclusions = comparison_conclusions(comparison)
-    console.lines(conclusions)
-    if stop.requested:
-        report = None
-    if report:
-        more = [VARY.flag, variation.text, *(["--test", test] if test else [])]
-        command = command_line("compare", opened, task.roles, task.settings, *more)
-        write_comparison(comparison, opened, [command], report, Stop())
-        console.lines([f"The report is {report}"])
     console.finish(
         {
             "vary": variation.name,
