@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import time
+import tracemalloc
 
 
 def seconds(work):
@@ -15,6 +16,15 @@ def medians(*works, repeats=3):
     """The median time of each, taken in turns so that a busy spell hits all alike."""
     rounds = [[seconds(work) for work in works] for _ in range(repeats)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def peak_allocation(work):
+    """In bytes, beyond what was held before."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def compared(name, ours, theirs, goal="", repeats=5, pause=0.0):

@@ -19,7 +19,7 @@ import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
 from tui_perceptron.options.examples import EXAMPLES
 
-from .common import compared, duration, header, medians, row, run, side_by_side
+from .common import compared, duration, header, medians, peak_allocation, row, run, side_by_side
 from .data import classes, mixed, numbers, powers, write_csv
 from .terminal import time_until
 
@@ -53,8 +53,8 @@ def training():
     against("100,000 x 14, with gaps and text", mixed(100_000), RidgeCV(DECAYS), before=encoder)
     against("100,000 x 20, against its default 3 decays", numbers(*SIZES[0]), RidgeCV())
     side_by_side("Classes", "`LogisticRegressionCV`")
-    cases = [(1_000, 10, 2), *((*size, 2) for size in SIZES), (*SIZES[0], 10), (*SIZES[2], 10)]
-    for rows, inputs, count in [*cases, (20_000, 20, 50)]:
+    cases = [(*size, count) for count in (2, 10) for size in SIZES]
+    for rows, inputs, count in [(1_000, 10, 2), *cases, (20_000, 20, 50)]:
         # Of its solvers, Newton's is the quickest only with few weights.
         peer = LogisticRegressionCV(solver="newton-cholesky" if inputs * count < 50 else "lbfgs")
         name, table = f"{rows:,} x {inputs}, {count} classes", classes(rows, inputs, count)
@@ -111,15 +111,16 @@ def f5_times(path, size):
 
 
 def growth():
-    header("Ten times the", "From", "Time grows")
+    header("Ten times the", "From", "Time grows", "Peak allocation grows")
     for name, start, make in (
         ("rows", "100,000 x 20", lambda times: numbers(100_000 * times, 20)),
         ("inputs", "20,000 x 50", lambda times: numbers(20_000, 50 * times)),
         ("categories", "50,000 rows, 48 in all", lambda times: mixed(50_000, 12 * times)),
         ("classes", "20,000 x 20, 5 classes", lambda times: classes(20_000, 20, 5 * times)),
     ):
-        before, after = medians(*(partial(tp.train, *make(times)) for times in (1, 10)))
-        row(name, start, f"{after / before:.1f} times")
+        works = [partial(tp.train, *make(times)) for times in (1, 10)]
+        pairs = medians(*works), map(peak_allocation, works)
+        row(name, start, *(f"{after / before:.1f} times" for before, after in pairs))
 
 
 if __name__ == "__main__":

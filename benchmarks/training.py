@@ -1,6 +1,5 @@
 """Training and sweeping, beside scikit-learn's SGDRegressor and padasip's LMS."""
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,7 @@ from sklearn.linear_model import SGDRegressor
 
 import tui_perceptron as tp
 
-from .common import compared, header, row, side_by_side
+from .common import compared, header, peak_allocation, row, side_by_side
 from .data import linear_data
 
 # name, rows, inputs, outputs, epochs, speeds
@@ -69,10 +68,8 @@ def compare():
 def memory():
     header("Epochs on 12 x 3", "Peak allocation")
     for epochs in (500_000, 5_000_000):
-        tracemalloc.start()
-        ours(*linear_data(12, 3, 2), epochs, [0.01])
-        row(f"{epochs:,}", f"{tracemalloc.get_traced_memory()[1] / 1e6:.2f} MB")
-        tracemalloc.stop()
+        work = partial(ours, *linear_data(12, 3, 2), epochs, [0.01])
+        row(f"{epochs:,}", f"{peak_allocation(work) / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":
