@@ -25,11 +25,11 @@ __all__ = [
     "sweep",
     "train",
 ]
+_HOMES = {"InputError": ".base.errors", "InputWarning": ".base.errors", "Model": ".api.model"}
 
 
 def __getattr__(name: str) -> Any:
     # On demand, so that the app can paint before NumPy is loaded.
     if name in __all__:
-        home = ".api.model" if name == "Model" else ".api.functions"
-        return getattr(import_module(".base.errors" if "Input" in name else home, __name__), name)
+        return getattr(import_module(_HOMES.get(name, ".api.functions"), __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

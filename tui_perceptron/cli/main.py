@@ -25,8 +25,10 @@ BAD_INPUT, INTERRUPTED = 2, 130
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything that is no command is for the app."""
-        is_for_app = args[0] not in (*self.commands, "--help", "-h", "--version") if args else None
-        if is_for_app or not (args or ctx.resilient_parsing):
+        own = (*self.commands, "--help", "-h", "--version")
+        # With nothing typed yet, the shell is to complete the commands too.
+        is_for_app = args[0] not in own if args else not ctx.resilient_parsing
+        if is_for_app:
             args = ["app", *args]
         return super().parse_args(ctx, args)
 

@@ -63,17 +63,12 @@ def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[s
 
     table, targets = matched.table, matched.model.targets.variables
     rows = np.arange(len(table))
-    answers = predictions_json(matched.model, predictions_grid(matched))
+    cells, first = list(predictions_grid(matched, kept)), len(kept)
+    answers = predictions_json(matched.model, (row[first:] for row in cells))
     result: dict[str, Any] = {"rows": len(table), "predictions": answers}
     if kept:
-        result["kept"] = by_row(
-            {
-                table.names[at]: cells
-                for at, cells in zip(
-                    kept, zip(*predictions_grid(matched, kept), strict=True), strict=False
-                )
-            }
-        )
+        names = [table.names[at] for at in kept]
+        result["kept"] = [dict(zip(names, row[:first], strict=True)) for row in cells]
     if probabilities:
         labels = {each.name: list(map(label_text, each.labels or ())) for each in targets}
         result["probabilities"] = by_row(

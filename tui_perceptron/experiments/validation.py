@@ -1,7 +1,8 @@
-"""Cross-validation: each row is answered by a model that was made, from scratch, without it."""
+"""Cross-validation: each row is answered by a model whose weights were found without it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -94,23 +95,14 @@ def cross_validation(
     sample, model, table = result.sample, result.model, result.sample.table
     rows, fold_of = folds.rows, folds.fold_of
 
-    on_stage(Stage("validating", 0.0))
-    if layers := _layers_at_once(result, folds, by_fold, stop):
+    def with_shared_encoding(layers: list[Floats], fold: int) -> Responses:
+        fitted, held = replace(model, weights=layers[fold]), rows[fold_of == fold]
+        matched = MatchedTable(fitted, table, sample.input_columns, sample.target_columns)
+        encoded = sample.train.take(sample.split.train.searchsorted(held), axis=0)
+        nets = encoded[:, : sample.width] @ fitted.weights.T
+        return responses_to(matched, held, model.targets, nets)
 
-        def answered(fold: int) -> Responses:
-            fitted = replace(model, weights=layers[fold])
-            matched = MatchedTable(fitted, table, sample.input_columns, sample.target_columns)
-            held = rows[fold_of == fold]
-            nets = (
-                sample.train.take(sample.split.train.searchsorted(held), axis=0)[:, : sample.width]
-                @ layers[fold].T
-            )
-            return responses_to(matched, held, model.targets, nets)
-
-        parts = side_by_side(answered, range(folds.count), len(rows) * sample.width)
-        return replace(evaluation_of(model, table, pooled(parts)), folds=folds.count)
-
-    def responses(fold: int) -> Responses:
+    def from_scratch(fold: int) -> Responses:
         settings = by_fold[fold]
         on_stage(Stage("validating", fold / folds.count))
         split = Split(folds.teaching(fold), rows[:0], rows[:0])
@@ -119,9 +111,14 @@ def cross_validation(
         matched = MatchedTable(fitted, table, others.input_columns, sample.target_columns)
         return responses_to(matched, rows[fold_of == fold], model.targets)
 
-    # A large table has threads in its algebra already, and no memory to spare for several folds.
-    cells = sample.train.size * (sample.train.size < FEWEST_SHARED_CELLS)
-    parts = side_by_side(responses, range(folds.count), cells)
+    on_stage(Stage("validating", 0.0))
+    if layers := _layers_at_once(result, folds, by_fold, stop):
+        answered = partial(with_shared_encoding, layers)
+        parts = side_by_side(answered, range(folds.count), len(rows) * sample.width)
+    else:
+        # A large table has threads in its algebra already, and no memory for several folds.
+        cells = sample.train.size * (sample.train.size < FEWEST_SHARED_CELLS)
+        parts = side_by_side(from_scratch, range(folds.count), cells)
     return replace(evaluation_of(model, table, pooled(parts)), folds=folds.count)
 
 

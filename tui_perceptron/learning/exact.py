@@ -53,9 +53,8 @@ def is_last_resort(sample: Sample, settings: Settings, by_rule: Floats) -> bool:
 def exact_weights(sample: Sample, stop: Stop, tolerance: float = FINE) -> Floats:
     with threads_for(sample.train.size):
         if not sample.activation.is_linear:
-            return logistic_weights(sample, np.ones((1, len(sample.train)), bool), tolerance, stop)[
-                0
-            ]
+            every_row = np.ones((1, len(sample.train)), bool)
+            return logistic_weights(sample, every_row, tolerance, stop)[0]
         solution = least_squares(sample, stop) if sample.is_plain else None
         return solution.weights if solution else ridge_weights(sample, stop)
 

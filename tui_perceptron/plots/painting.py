@@ -166,13 +166,10 @@ def _paint_series(series: Series, x: Any, y: Any, axes: Axes) -> Any:
     if series.is_wrong:
         return axes.plot(x, y, "x", color=ink, ms=8, mew=2)[0]
     if series.shape in ("points", "rows"):
-        size = (
-            (1.5 if series.colour == "default" else 5)
-            if shape is None
-            else 7
-            if len(x) == 1
-            else 4.5
-        )
+        if shape is None:
+            size = 1.5 if series.colour == "default" else 5
+        else:
+            size = 7 if len(x) == 1 else 4.5
         return axes.plot(x, y, shape or ".", color=ink, ms=size)[0]
     if series.shape == "dashes":
         return axes.plot(x, y, "--", color=ink)[0]

@@ -43,6 +43,7 @@ def _deciding_neurons(settings: Settings) -> Settings:
     """So that typing in any other field does not count the classes again."""
     names = ("activation", "rows", "missing", "window", "without_class", "without_lines")
     kept = Settings(**{name: getattr(settings, name) for name in names})
+    # Of the rest it only counts whether the run is automatic, and any speed says that it is not.
     return kept if settings.automatic else replace(kept, speed=1.0)
 
 

@@ -73,9 +73,9 @@ class DataPanel(Panel):
         table = state.opened.table
         self._heading = self._notes(table, state)
         self._heading[:0] = self._far_targets(table, state)
-        self._preview.show(rows_grid(table, state.roles))
+        self._preview.show(rows := rows_grid(table, state.roles))
         if self._showing_rows:
-            self._table.show(rows_grid(table, state.roles), "rows")
+            self._table.show(rows, "rows")
         else:
             self._table.show(*self._columns(table, state))
             if len(typed := state.settings.derive) > len(self._typed):
@@ -87,8 +87,7 @@ class DataPanel(Panel):
     def redraw(self) -> None:
         super().redraw()
         wanted = self._lines_of_columns(self.state, max(1, self.size.width))
-        self._preview.display = self.size.height - wanted >= 4 and not self._showing_rows
-        self._table.styles.height = self._table.grid.length + 1 if self._preview.display else "1fr"
+        self._table.share_room(self._preview, self.size.height - wanted, not self._showing_rows)
 
     def on_resize(self) -> None:
         self.redraw()

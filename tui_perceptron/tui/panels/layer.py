@@ -7,6 +7,7 @@ from ...plots.figure import Bars, Diagram, Drawing
 from ...plots.layer import impact_bars, layer_diagram, weight_bars
 from ...table.roles import columns_by_role
 from ..state import WORKING, Workspace
+from ..widgets.paged_table import scrolling_keys
 from .panel import no_model
 from .plots import PlotPanel
 
@@ -36,14 +37,7 @@ class LayerPanel(PlotPanel):
 
 
 class _BarsPanel(PlotPanel):
-    BINDINGS = [
-        Binding("down", "move(1)", "move down the bars", show=False),
-        Binding("up", "move(-1)", "move up the bars", show=False),
-        Binding("pagedown", "page(1)", "next page", show=False),
-        Binding("pageup", "page(-1)", "previous page", show=False),
-        Binding("end", "move(1000000)", "last bar", show=False),
-        Binding("home", "move(-1000000)", "first bar", show=False),
-    ]
+    BINDINGS = [*scrolling_keys("bars", "bar")]
 
     def bars(self, state: Workspace) -> Bars | str:
         raise NotImplementedError

@@ -121,8 +121,8 @@ class Panel(Frame):
     def action_turn_tab(self, by: int) -> None:
         ask_for(TabChosen(self.tab, by), self)
 
-    def action_next(self) -> None:
-        self.place += 1
+    def action_next(self, by: int = 1) -> None:
+        self.place += by
         self.redraw()
 
 

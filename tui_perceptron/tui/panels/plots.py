@@ -180,8 +180,8 @@ class EffectsPanel(PlotPanel):
 
 class ScatterPanel(PlotPanel):
     BINDINGS = [
-        Binding("right", "turn(1)", "next input"),
-        Binding("left", "turn(-1)", "previous input", show=False),
+        Binding("right", "next", "next input"),
+        Binding("left", "next(-1)", "previous input", show=False),
     ]
 
     def sources(self, state: Workspace) -> object:
@@ -193,10 +193,6 @@ class ScatterPanel(PlotPanel):
         return scatter_figure(
             state.opened.table, state.roles, bool(state.settings.window), self.place
         )
-
-    def action_turn(self, by: int) -> None:
-        self.place += by
-        self.redraw()
 
 
 class RocPanel(PlotPanel):

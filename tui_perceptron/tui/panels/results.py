@@ -127,8 +127,8 @@ class TestPanel(Panel):
     def redraw(self) -> None:
         super().redraw()
         spare = self.size.height - self.lines_wanted(self.state, max(1, self.size.width))
-        self._worst.display = spare >= 4 and self._table.display and self._worst.grid.length > 0
-        self._table.styles.height = self._table.grid.length + 1 if self._worst.display else "1fr"
+        has_misses = self._table.display and self._worst.grid.length > 0
+        self._table.share_room(self._worst, spare, has_misses)
 
     def on_resize(self) -> None:
         self.redraw()

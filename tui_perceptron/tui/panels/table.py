@@ -79,7 +79,7 @@ class TablePanel(Panel):
     def on_key(self, event: events.Key) -> None:
         typed = self._view.typed
         opens_menu = event.key == "slash" and typed is None
-        if event.is_printable and not (opens_menu):
+        if event.is_printable and not opens_menu:
             event.stop()
             event.prevent_default()
             self._type((typed or "") + (event.character or ""))

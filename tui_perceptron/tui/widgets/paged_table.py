@@ -15,19 +15,27 @@ from ...report.grid import Cell, Grid, cell_text, grid_of
 from .frame import CORNERS, Frame
 
 WIDEST_CELL = 40
+LEAST_ASIDE_LINES = 4
 Paint = Callable[[int, int, Cell], str]
 """The style of a cell, from its row, its column and itself."""
 _Column = tuple[list[str], list[str], int, bool]  # texts, styles, width, and whether flush left
 
 
-class PagedTable(DataTable[Text], inherit_bindings=False):
-    BINDINGS = [
-        Binding("down", "move(1)", "move down the table", show=False),
-        Binding("up", "move(-1)", "move up the table", show=False),
+def scrolling_keys(whole: str, part: str) -> list[Binding]:
+    """For a widget with the actions `move` and `page`."""
+    return [
+        Binding("down", "move(1)", f"move down the {whole}", show=False),
+        Binding("up", "move(-1)", f"move up the {whole}", show=False),
         Binding("pagedown", "page(1)", "next page", show=False),
         Binding("pageup", "page(-1)", "previous page", show=False),
-        Binding("end", "move(10000000000)", "last row", show=False),
-        Binding("home", "move(-10000000000)", "first row", show=False),
+        Binding("end", "move(10000000000)", f"last {part}", show=False),
+        Binding("home", "move(-10000000000)", f"first {part}", show=False),
+    ]
+
+
+class PagedTable(DataTable[Text], inherit_bindings=False):
+    BINDINGS = [
+        *scrolling_keys("table", "row"),
         Binding("right", "pan(1)", "later columns", show=False),
         Binding("left", "pan(-1)", "earlier columns", show=False),
     ]
@@ -49,6 +57,11 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         self._pages = [0]  # where each page of columns up to the one in view begins
         self._next_column = 0
         self._shown: object = None
+
+    def share_room(self, aside: "PagedTable", spare_lines: int, is_wanted: bool) -> None:
+        """With a table under it, if that would have some lines."""
+        aside.display = is_wanted and spare_lines >= LEAST_ASIDE_LINES
+        self.styles.height = self.grid.length + 1 if aside.display else "1fr"
 
     def show(self, grid: Grid, caption: str = "", paint: Paint | None = None) -> None:
         self._paint_cell = paint

@@ -1,7 +1,6 @@
 """Shows a drawing, sending only the lines that change."""
 
 from rich.text import Text
-from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -9,7 +8,7 @@ from ...plots.drawing import draw
 from ...plots.figure import Drawing
 from ..terminal import look_of
 from ..voice import FOR_APP
-from .text import plain
+from .text import plain, refresh_changed
 
 
 class Plot(Widget, can_focus=True):
@@ -26,9 +25,7 @@ class Plot(Widget, can_focus=True):
             self.refresh()
             return
         self._draw()
-        for y in range(self.size.height):
-            if before[y : y + 1] != self._lines[y : y + 1]:
-                self.refresh(Region(0, y, self.size.width, 1))
+        refresh_changed(self, before, self._lines)
 
     def render_line(self, y: int) -> Strip:
         self._draw()

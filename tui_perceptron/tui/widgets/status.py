@@ -1,10 +1,9 @@
 """The lines above the keys: the headline, the verdict, and any notice about the reading."""
 
 from rich.text import Text
-from textual.geometry import Region
 from textual.widget import Widget
 
-from .text import plain
+from .text import plain, refresh_changed
 
 
 class StatusLines(Widget):
@@ -16,9 +15,7 @@ class StatusLines(Widget):
         if (parts := (headline, detail, more, notice)) != self._parts:
             self._parts, before = parts, self._shown
             self._fit()
-            for y in range(self.size.height):  # in a run only the first changes
-                if before[y : y + 1] != self._shown[y : y + 1]:
-                    self.refresh(Region(0, y, self.size.width, 1))
+            refresh_changed(self, before, self._shown)
 
     def on_resize(self) -> None:
         self._fit()

@@ -1,6 +1,10 @@
 """The one gate for users' text: no markup is parsed and no control character gets through."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
+from textual.geometry import Region
+from textual.widget import Widget
 from textual.widgets import Static
 
 from ...base.text import printable
@@ -12,6 +16,13 @@ def plain(text: str, style: str = "") -> Text:
 
 def paragraphs(*texts: str | Text) -> Text:
     return Text("\n").join(plain(text) if isinstance(text, str) else text for text in texts)
+
+
+def refresh_changed(widget: Widget, before: Sequence[Text], now: Sequence[Text]) -> None:
+    """Only those lines, for the sake of a slow link."""
+    for y in range(widget.size.height):
+        if before[y : y + 1] != now[y : y + 1]:
+            widget.refresh(Region(0, y, widget.size.width, 1))
 
 
 class Note(Static):
