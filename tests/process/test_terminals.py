@@ -15,6 +15,7 @@ ANY_COLOUR = re.compile(rb"\x1b\[(?:\d+;)*(?:[34][0-8]|9[0-7]|10[0-7])[;m]")
 KINDS = {
     "xterm": ({}, [], lambda sent: BRAILLE.search(sent.decode()) and MANY_COLOURS.search(sent)),
     "--ascii": ({}, ["--ascii"], bytearray.isascii),
+    "vt100": ({"TERM": "vt100"}, [], bytearray.isascii),
     "C locale": ({"LANG": "C"}, [], bytearray.isascii),
     "console": ({"TERM": "linux"}, [], lambda sent: not BRAILLE.search(sent.decode())),
     "16 colours": (

@@ -142,7 +142,7 @@ async def test_users_names_are_shown_as_they_are(write):
             assert "\x1b" not in user.text
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(6))
 async def test_random_keys_and_resizes_raise_no_error(write, monkeypatch, seed):
     errors = []
     monkeypatch.setattr(Voice, "explain", lambda _, error: errors.append(error) or "refused")
