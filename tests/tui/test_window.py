@@ -169,3 +169,21 @@ async def test_a_bracket_leaves_predict_and_is_not_taken_for_a_label(write):
     async with using(write(PEOPLE)) as user:
         await user.press("f5 alt+p down right_square_bracket")
         assert user.app.main.board.focused == "test"
+
+
+async def test_a_sweep_does_not_leave_the_step_cut_off_above_it():
+    async with using("linnerud") as user:
+        await user.press("f8 escape f6")
+        assert in_view(user) == ["weights", "speed"]
+
+
+@pytest.mark.parametrize("source, turns", [("iris", True), ("sine", False)])
+async def test_scatter_offers_the_next_input_only_where_there_is_one(source, turns):
+    async with using(source) as user:
+        await user.press("alt+v left_square_bracket")
+        assert ("next input" in user.text) == turns
+        before = user.app.presenter.drawing().x.name
+        await user.press("right")
+        assert (user.app.presenter.drawing().x.name != before) == turns
+        await user.press("left")
+        assert user.app.presenter.drawing().x.name == before

@@ -37,7 +37,7 @@ def start_sweep(context: FlowContext) -> None:
     context.begin(
         Job("Sweeping", work, ended, lambda so_far: _progressed(context, setup, so_far), ended)
     )
-    context.view.make_room()
+    context.view.make_room("step")
     context.view.reveal("speed")
 
 
@@ -66,7 +66,7 @@ def start_study(context: FlowContext) -> None:
         context.begin(
             Job("The study", work, done, lambda so_far: _progressed(context, setup, so_far))
         )
-        context.view.make_room()
+        context.view.make_room("step")
         context.view.reveal("speed")
 
     ask_path(context, "Write the study as (.html or .md)", "-study.html", begin, report_format)

@@ -142,8 +142,8 @@ class NoisePanel(PlotPanel):
 class SurfacePanel(PlotPanel):
     BINDINGS = [
         *STEP_KEYS,
-        Binding("right", "turn(0, 1)", "across"),
-        Binding("up", "turn(1, 1)", "up"),
+        Binding("right", "turn(0, 1)", "x axis"),
+        Binding("up", "turn(1, 1)", "y axis"),
         Binding("left", "turn(0, -1)", "previous weight across", show=False),
         Binding("down", "turn(1, -1)", "previous weight up", show=False),
         Binding("n", "next", "neuron", id="neurons"),

@@ -123,8 +123,8 @@ class FitPanel(PlotPanel):
 
 class LinePanel(PlotPanel):
     BINDINGS = [
-        Binding("right", "turn(0, 1)", "across"),
-        Binding("up", "turn(1, 1)", "up"),
+        Binding("right", "turn(0, 1)", "x axis"),
+        Binding("up", "turn(1, 1)", "y axis"),
         Binding("left", "turn(0, -1)", "previous input across", show=False),
         Binding("down", "turn(1, -1)", "previous input up", show=False),
         Binding("enter", "whole", "all inputs"),
@@ -180,12 +180,15 @@ class EffectsPanel(PlotPanel):
 
 class ScatterPanel(PlotPanel):
     BINDINGS = [
-        Binding("right", "next", "next input"),
+        Binding("right", "next", "next input", id="inputs"),
         Binding("left", "next(-1)", "previous input", show=False),
     ]
 
     def sources(self, state: Workspace) -> object:
         return state.opened, state.roles, state.settings.window
+
+    def idle_keys(self) -> list[str]:
+        return ["inputs"] if self.state.settings.window or len(self.state.roles.inputs) < 2 else []
 
     def figure(self, state: Workspace) -> Figure | str:
         if not (state.opened and state.roles.targets):
