@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .api.functions import train
 from .api.speaking import in_words
 from .base.arrays import Floats
+from .model.equation import equations
 from .model.matched import MatchedTable
 from .operations.answering import match_data
 
@@ -36,7 +37,8 @@ class _Estimator(BaseEstimator):
     scale: str = "minmax"
     derive: str | Sequence[str] = ()
     improve: bool = False
-    random_state: int | None = 0
+    na: str | float | Sequence[float] = ()
+    random_state: int | np.random.RandomState | None = 0
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -46,6 +48,8 @@ class _Estimator(BaseEstimator):
     def _train(self, inputs: Any, targets: Any, classes: bool) -> Self:
         options = self.get_params()
         seed = options.pop("random_state") or 0
+        if isinstance(seed, np.random.RandomState):
+            seed = seed.randint(2**31)
         every_column = range(1, self.n_features_in_ + 1)
         # Improve needs its own folds. Any others are the caller's business.
         folds = None if self.improve else 0
@@ -77,6 +81,14 @@ class _Estimator(BaseEstimator):
         recipe = replace(self.model_.inputs, fills_empty_rows=True)
         return replace(matched, model=replace(self.model_, inputs=recipe))
 
+    @property
+    def _linear_form(self) -> tuple[Floats, Floats]:
+        """Return an intercept and a row of coefficients for each neuron, in the data's units."""
+        check_is_fitted(self)
+        lines = equations(self.model_)
+        coefficients = [list(line.coefficients.values()) for line in lines]
+        return np.array([line.intercept for line in lines]), np.array(coefficients)
+
     def _answers(self, given: Any) -> Floats:
         return (matched := self._matched(given)).answers(np.arange(len(matched.table)))
 
@@ -101,6 +113,17 @@ class PerceptronRegressor(RegressorMixin, _Estimator):
         answers = self._answers(X)
         return answers[:, 0] if self._is_flat else answers
 
+    @property
+    def coef_(self) -> Floats:
+        """The coefficient of each input that `model_.inputs.names` lists."""
+        coefficients = self._linear_form[1]
+        return np.asarray(coefficients[0]) if self._is_flat else coefficients
+
+    @property
+    def intercept_(self) -> Floats | float:
+        intercepts = self._linear_form[0]
+        return float(intercepts[0]) if self._is_flat else intercepts
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class PerceptronClassifier(ClassifierMixin, _Estimator):
@@ -118,6 +141,23 @@ class PerceptronClassifier(ClassifierMixin, _Estimator):
     def predict(self, X: Any) -> NDArray[Any]:
         answers = self._answers(X)[:, 0]
         return np.asarray(self.classes_[self._learnt[answers.astype(np.int64)]])
+
+    def decision_function(self, X: Any) -> Floats:
+        """Return each class's score. Two classes have one, which is positive for the second."""
+        matched = self._matched(X)
+        inputs = matched.model.inputs.unscaled(matched.inputs, slice(None))
+        scores = self.intercept_ + inputs @ self.coef_.T
+        return scores[:, 0] if len(self.classes_) == 2 else scores
+
+    @property
+    def coef_(self) -> Floats:
+        """A row for each score, with a coefficient for each of `model_.inputs.names`."""
+        return self._linear_form[1]
+
+    @property
+    def intercept_(self) -> Floats:
+        # A linear neuron gives the index of the class, which changes halfway from 0 to 1.
+        return self._linear_form[0] - 0.5 * (equations(self.model_)[0].form == "value")
 
     @available_if(lambda self: self.activation in ("auto", "tanh", "sigmoid", "softmax"))
     def predict_proba(self, X: Any) -> Floats:

@@ -100,7 +100,7 @@ def test_predict_writes_a_line_for_each_row_in_order(cli, write):
 
 def test_test_says_when_it_is_no_test(cli, write):
     cli("train iris --save m.json")
-    assert cli("test m.json iris").out.startswith("Not a test: 150 rows")
+    assert cli("test m.json iris").out.splitlines()[2].startswith("Not a test: 150 rows")
     ran = cli("test m.json", write("5.1,3.5,1.4,0.2\n"))
     assert ran.out == "species\nsetosa\n"
     assert "predictions, not a test" in ran.err

@@ -67,7 +67,7 @@ CASES = {
         (with_first_input(200), {}),
     ),
     "collinear": (
-        {"inputs": ("x1", "x4")},
+        {"inputs": ["x1", "x4"]},
         (collinear(), {"exact": False}),
         (PLAIN, {"speed": 1e-4, "epochs": 20}),
     ),

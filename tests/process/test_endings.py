@@ -103,7 +103,7 @@ def test_a_command_that_is_ended_in_an_export_leaves_no_draft(long_table, number
 @pytest.mark.parametrize("ending", ["quit", "terminate", "hang-up"])
 def test_an_app_that_is_ended_in_an_export_leaves_no_draft(long_table, ending):
     with Terminal([COMMAND, long_table, "--epochs", "1"]) as terminal:
-        for shown, key in (("Opened", "f5"), ("Epoch limit", "ctrl+e"), ("Outputs for", "enter")):
+        for shown, key in (("Opened", "f5"), ("Ran 1 epoch", "ctrl+e"), ("Outputs for", "enter")):
             terminal.wait_for(shown)
             terminal.send(key)
         terminal.wait_for("Export as")

@@ -1,15 +1,18 @@
 """Exported code is run, and gives the model's answers."""
 
 import math
+from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES
-from tests.support.exported import run_c, run_python, run_sql
+from tests.support.engines import fill_down, recalculated, run_sqlite
+from tests.support.exported import run_python
 
-RUNNERS = {"python": run_python, "sql": run_sql, "c": run_c}
+ENGINES = ["python", "c", "sqlite", "duckdb", "postgresql"]
 ODD = "a\"b' */ ??/ %s {0} \\"
 KINDS = ["O'Hara", 'say "hi"); --', "Кот\\"]
 
@@ -48,6 +51,7 @@ NUMBERS, LABELS = signal(), np.array(KINDS)[np.digitize(signal(), [10, 14])]
 MODELS = {
     "numbers": ({"y": NUMBERS}, {}),
     "derived": ({"y": NUMBERS}, {"derive": EVERY_FUNCTION}),
+    "underflow": ({"y": NUMBERS}, {"derive": "exp(-400*abs(int))"}),
     "dropped": ({"y": NUMBERS}, {"derive": "log(int)", "missing": "drop", "scale": "none"}),
     "tame log": ({"y": NUMBERS}, {"derive": "int^2", "log_target": True, "tame": True}),
     "clipped": ({"y": NUMBERS}, {"activation": "linear-threshold", "b0": 0.2, "b1": 2}),
@@ -85,14 +89,36 @@ def answers_of(model, rows):
     ]
 
 
-@pytest.mark.parametrize("language", RUNNERS)
+@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("name", MODELS)
-def test_it_gives_the_models_answers(cli, name, language):
+def test_it_gives_the_models_answers(run_exported, name, engine):
     model, rows = saved(name), new_rows()
-    got = RUNNERS[language](cli("export m.json --as", language).out, rows)
+    got = run_exported(engine, rows)
     wanted = answers_of(model, rows)
     assert wanted[-1] == [None] * len(wanted[0]) != wanted[-2] or name == "dropped"
     assert got == [pytest.approx(row, abs=1e-9) for row in wanted]
+
+
+def test_a_workbook_gives_the_models_answers(cli, tmp_path):
+    rows, wanted = new_rows(), {}
+    for name in MODELS:
+        wanted[name] = answers_of(saved(name), rows)
+        cli("export m.json --out", path := tmp_path / f"{name}.xlsx")
+        sheet = (book := openpyxl.load_workbook(path)).active
+        formulas = [cell.value for cell in sheet[2] if cell.data_type == "f"]
+        for number, row in enumerate(rows, 2):
+            for column, cell in enumerate(row.values(), 1):
+                sheet.cell(number, column).value = cell
+        fill_down(sheet, formulas, 2, sheet.max_column - len(formulas) + 1)
+        book.save(path)
+    for name, (header, *got) in recalculated([*tmp_path.glob("*.xlsx")], tmp_path).items():
+        targets = MODELS[name][0]
+        assert header[:5] == [*rows[0]] and header[-1] == f"{[*targets][-1]} out"
+        for cells, answers in zip(got, wanted[name], strict=True):
+            pairs = zip(cells[-len(targets) :], answers, strict=True)
+            assert not cells[-1].startswith(("Err", "#")), (name, cells)
+            found = [float(it) if isinstance(want, float) else it or None for it, want in pairs]
+            assert found == pytest.approx(answers, abs=1e-9), name
 
 
 def test_python_takes_rows_as_a_csv_reader_gives_them(cli):
@@ -106,7 +132,32 @@ def test_a_model_of_the_first_format_exports_too(cli):
     model = tp.load(FIXTURES / "model-v1.json")
     row = {each.name: (each.labels or [each.maximum])[0] for each in model.inputs.variables}
     code = cli("export --as sql --json", FIXTURES / "model-v1.json").json["code"]
-    assert run_sql(code, [row]) == [pytest.approx(answers_of(model, [row])[0])]
+    assert run_sqlite(code, [row]) == [pytest.approx(answers_of(model, [row])[0])]
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "duckdb", "postgresql"])
+def test_sql_of_many_classes_and_inputs(run_exported, engine):
+    inputs = np.random.default_rng(0).normal(size=(300, 600))
+    model = tp.train(inputs, np.array([*"abc"] * 100), folds=0, decay=0.001).model
+    tp.save(model, "m.json")
+    rows = [{f"x{at}": cell for at, cell in enumerate(row, 1)} for row in inputs[:3].tolist()]
+    assert run_exported(engine, rows) == [["a"], ["b"], ["c"]]
+
+
+def test_a_file_is_written_in_the_language_of_its_ending_and_replaces_nothing(cli):
+    saved("numbers")
+    assert cli("export m.json --out m.sql").status == cli("export m.json --out m.sql").status == 0
+    assert Path("m.sql").read_text() == cli("export m.json --as sql").out
+    Path("m.sql").write_text("-- edited\n")
+    assert cli("export m.json --as c --out m.sql").refuses("other_kind")
+    assert "--out" in cli("export m.json --as xlsx").err
+
+
+def test_a_workbook_keeps_names_and_labels_as_text(cli, write):
+    cli("train --save m.json", write("=1+1,y\n" + "=A1,1.5\n=B1,2.5\n=C1,4\n" * 9))
+    cli("export m.json --out m.xlsx")
+    cells = openpyxl.load_workbook("m.xlsx").active["A"]
+    assert [(cell.value, cell.data_type) for cell in cells] == [("=1+1", "s"), ("=A1", "s")]
 
 
 def test_a_formula_reads_the_tables_own_columns(cli, write):

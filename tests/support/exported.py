@@ -2,10 +2,8 @@
 
 import json
 import re
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 from tests.support.programs import program
@@ -17,15 +15,6 @@ def run_python(code, rows):
     bare = [sys.executable, "-S", "-c", f"from exported import predict\n{script}"]
     printed = subprocess.check_output(bare, input=json.dumps(rows), text=True)
     return [list(json.loads(line).values()) for line in printed.splitlines()]
-
-
-def run_sql(code, rows):
-    names = ", ".join('"' + name.replace('"', '""') + '"' for name in rows[0])
-    with closing(sqlite3.connect(":memory:")) as base:
-        base.execute(f"CREATE TABLE data ({names})")
-        places = ", ".join("?" * len(rows[0]))
-        base.executemany(f"INSERT INTO data VALUES ({places})", [[*row.values()] for row in rows])
-        return [list(row[len(rows[0]) :]) for row in base.execute(code)]
 
 
 def run_c(code, rows):

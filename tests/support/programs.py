@@ -2,12 +2,18 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 
 def program(name):
-    path = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
+    folders = [
+        os.environ["PATH"],
+        "/usr/sbin",
+        *map(str, Path("/usr/lib/postgresql").glob("*/bin")),
+    ]
+    path = shutil.which(name, path=os.pathsep.join(folders))
     if path is None:
         (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(f"needs {name}")
     return path

@@ -27,7 +27,7 @@ async def test_reload_keeps_the_roles(write):
         await user.press("alt+d space")
         write(TABLE + "5,0,1,?\n")
         await user.press("ctrl+l")
-        assert user.status.startswith("Reloaded table.csv: 5 rows · 2 inputs → 2 targets")
+        assert user.status.startswith("Reloaded table.csv: 4 of 5 rows · 2 inputs → a, d")
         assert user.sees("lacking_rows", rows=1)
 
 

@@ -67,7 +67,7 @@ async def test_save_asks_before_overwriting_and_survives_a_bad_folder(write):
         assert user.sees("no_folder")
         assert Path("and.json").read_text() == "mine"
         await user.press("escape f2 enter down enter")
-    assert json.loads(Path("and.json").read_text())["version"] == 2
+    assert json.loads(Path("and.json").read_text())["version"] == 3
 
 
 async def test_no_yes_replaces_a_file_that_the_app_has_read(write):

@@ -28,11 +28,13 @@ def task_from(data: Any, targets: Any, keywords: dict[str, Any], stop: Stop) -> 
         require_rising_index(data)
     if isinstance(data, str | os.PathLike):
         data, reading = open_table(path_text(data), reading, stop).table, Reading()
-    usable = () if isinstance(data, Table) else ("text", "decimal")
+    usable = () if isinstance(data, Table) else ("text", "decimal", "na")
     for name, value in vars(reading).items():
         if value not in (None, ()) and name not in usable:
             raise InputError(f"{name} applies as a file is read: give it to read_table.")
-    table, given_targets = FrameReader(reading.text, reading.decimal).table(data, targets)
+    table, given_targets = FrameReader(reading.text, reading.decimal, reading.na).table(
+        data, targets
+    )
     if given_targets:
         if request.choice.target:
             raise InputError("Give the targets themselves, or name them with target=, not both.")

@@ -5,27 +5,37 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import accumulate, product
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from .arrays import blocks
 
+_QUOTA_FILES = {"": ["cpu.max"], "/cpu": ["cpu.cfs_quota_us", "cpu.cfs_period_us"]}  # version 2, 1
 
-def usable_cores(groups: str = "/sys/fs/cgroup") -> int:
-    """Those that it may run on, within any CPU quota of its container."""
+
+def usable_cores(groups: str = "/sys/fs/cgroup", own: str = "/proc/self/cgroup") -> int:
+    """Count those that it may run on, within the CPU quota of its cgroup and of each above it."""
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # version 2, 1
+    paths = {""}
+    with suppress(OSError):
+        for line in _text_of(own).splitlines():
+            controllers, _, path = line.partition(":")[2].partition(":")
+            if not controllers or "cpu" in controllers.split(","):
+                paths.update(accumulate(path.split("/"), "{}/{}".format))
+    for path, (folder, files) in product(paths, _QUOTA_FILES.items()):
         with suppress(OSError, ValueError):
-            quota, period = map(int, " ".join(_text_of(f"{groups}/{it}") for it in files).split())
-            return min(cores, math.ceil(quota / period)) if quota > 0 else cores
+            texts = (_text_of(f"{groups}{folder}{path}/{name}") for name in files)
+            quota, period = map(int, " ".join(texts).split())
+            cores = min(cores, math.ceil(quota / period)) if quota > 0 else cores
     return cores
 
 
 def _text_of(path: str) -> str:
-    with open(path, encoding="ascii") as file:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
         return file.read()
 
 

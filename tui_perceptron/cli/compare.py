@@ -56,6 +56,7 @@ def run(flags: Flags) -> int:
         "score": lambda: [comparison_figure(comparison, by_epochs=False)],
         **curve_plotters(comparison.runs, replay),
     }
+    console.title(task)
     console.grid(shown := brief_grid(comparison))
     usual = ["epochs" if comparison.counts_epochs else "score", "error"]
     notes = show_plots(console, flags, plotters, usual, outputs, stop.requested)

@@ -14,9 +14,11 @@ import msgspec
 from ..base.findings import Finding
 from ..base.stop import Stop
 from ..base.text import printable
+from ..operations.task import Task
 from ..plots.figure import Drawing
 from ..plots.glyphs import Look, detect_glyphs, to_ascii
 from ..report.grid import Grid
+from ..report.sentences import title_line
 from ..report.text_tables import aligned
 from ..report.wording import FOR_COMMANDS
 from .flags import Flags
@@ -41,6 +43,9 @@ class Console:
             self._begin_block()
             for line in lines:
                 click.echo(self._drawable(line))
+
+    def title(self, task: Task) -> None:
+        self.lines([title_line(task.table, task.roles, task.settings)])
 
     def grid(self, grid: Grid) -> None:
         if not self.json:

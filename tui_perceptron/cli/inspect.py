@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from ..base.errors import refusal_of
 from ..operations.task import task_for
 from ..report.result_grids import columns_grid, rows_grid
-from ..report.sentences import reading_line, shape_line
+from ..report.sentences import reading_line, title_line
 from ..table.roles import column_names, role_notes
 from ..table.split import first_fault, lacking_note, rows_for_training
 from .console import Console
@@ -22,9 +22,7 @@ def run(flags: Flags) -> int:
     if fault := first_fault(table, roles, task.settings):
         raise refusal_of(fault)
     _, left_out = rows_for_training(table, roles, task.settings)
-    console.lines(
-        [f"{table.name} · {shape_line(table, roles, task.settings)}", reading_line(opened)]
-    )
+    console.lines([title_line(table, roles, task.settings), reading_line(opened)])
     console.grid(columns_grid(table, roles, task.settings))
     if head := min(flags["head"], len(table)):
         console.grid(replace(rows_grid(table, roles), length=head))

@@ -1,6 +1,7 @@
 """The command line: its commands, and the one place where an error becomes a message."""
 
 import gc
+import os
 import signal
 import sys
 from importlib import import_module
@@ -175,10 +176,11 @@ def predict(**flags: Any) -> int:
 @click.option(
     "--as",
     "language",
-    type=click.Choice(["python", "sql", "c", "excel"], case_sensitive=False),
-    default="python",
-    help="The language. [default: python]",
+    type=click.Choice(["python", "sql", "c", "excel", "xlsx"], case_sensitive=False),
+    help="The language. [default: by the ending of --out, else python]",
 )
+@click.option("--out", type=click.Path(path_type=Path), help="Write it to this file.")
+@options.force
 @options.printing
 def export(**flags: Any) -> int:
     """Print a saved model as code that needs nothing else."""
@@ -284,6 +286,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+    # Jupyter names a backend that only its own environment has, and files need none.
+    os.environ.pop("MPLBACKEND", None)
     # Importing numba and pandas makes a great many objects and no garbage worth looking for.
     gc.set_threshold(50_000)
     status = run(sys.argv[1:])

@@ -25,6 +25,7 @@ def run(flags: Flags) -> int:
     if plots := outputs.get("plot_file"):
         blocks = study_report(study, opened, "")
         write_plots([block for block in blocks if isinstance(block, Drawing)], plots.path)
+    console.title(task)
     console.lines([*conclusions(study), "", f"The report is {path}"])
     test = study.constant.test
     console.finish(

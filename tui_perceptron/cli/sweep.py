@@ -27,6 +27,7 @@ def run(flags: Flags) -> int:
     task = task_for(open_requested(flags, console).table, flags.request)
     with stop_on_interrupt() as stop:
         sweep = run_sweep(task, flags.request.speeds, stop, partial(show_progress, console))
+    console.title(task)
     console.grid(sweep_grid(sweep.points))
     plotters = {"speed": lambda: [speed_figure(sweep.points, sweep.best, sweep.safe_speed)]}
     remarks = show_plots(console, flags, plotters, ["speed"], outputs, sweep.stopped)

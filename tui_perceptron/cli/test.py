@@ -6,7 +6,7 @@ from ..operations.answering import match_file, run_test
 from ..report.exports import export_csv
 from ..report.result_grids import OUTPUTS, outputs_grid
 from ..report.sentences import test_line
-from ..report.words import listed
+from ..report.words import count, listed
 from ..storage.model_file import read_model
 from .console import Console
 from .flags import Flags
@@ -21,13 +21,16 @@ def run(flags: Flags) -> int:
     export = outputs.get("export")
     model = read_model(flags["model"]).with_threshold(flags["threshold"])
     matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
+    targets = listed([target.name for target in model.targets.variables])
     if (evaluation := run_test(matched).test) is None:
-        targets = listed([target.name for target in model.targets.variables])
         note = f"{matched.table.name} lacks {targets}, so these are predictions, not a test."
         answer(console, flags, matched, export, note)
         return 0
     if export:
         export.require_kind(OUTPUTS)
+    console.lines(
+        [f"{matched.table.name} · {count(len(model.inputs.variables), 'input')} → {targets}"]
+    )
     show_scores(console, test_line(evaluation), evaluation, model)
     plots = AnswerPlots(matched, None, evaluation)
     usual = "series" if model.settings.window else "roc" if evaluation.auc else "fit"

@@ -29,9 +29,9 @@ from ..report.sentences import (
     epoch_line,
     outcome_line,
     search_line,
-    shape_line,
     stage_line,
     test_line,
+    title_line,
     validation_line,
     validation_method,
 )
@@ -139,8 +139,7 @@ def _show(
     console: Console, plots: tuple[str, ...], result: Result, diagnosis: Diagnosis | None
 ) -> None:
     model, sample, validation = result.model, result.sample, result.validation
-    shape = shape_line(sample.table, sample.roles, model.settings)
-    title = f"{sample.table.name} · {shape} · {model.activation.name}"
+    title = f"{title_line(sample.table, sample.roles, model.settings)} · {model.activation.name}"
     gain = [FOR_COMMANDS.words(result.improvement)] if result.plain and result.improvement else []
     console.lines(
         [title, *gain, *([validation_line(validation)] if validation else []), outcome_line(model)]

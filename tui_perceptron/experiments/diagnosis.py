@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..base.arrays import thinned
 from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
+from ..learning.sample import Sample
 from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..table.roles import used_columns
@@ -15,6 +17,10 @@ from ..table.split import emptiest
 from .doubts import leak, no_better_on_few_rows, no_better_on_many_rows, no_better_verdict, searched
 from .facts import Facts, Floor
 from .separability import inseparable_neurons
+
+COLLINEAR = 1e4  # a condition number
+NEARLY_DEPENDENT = 0.01  # a variance of z-scores along one axis
+MOST_CORRELATED_ROWS = 10_000
 
 _DOUBTS = ("leak", "searched", "no_better")
 
@@ -168,20 +174,40 @@ def adopted(facts: Facts) -> Finding | None:
 
 
 def collinear(facts: Facts) -> Finding | None:
-    solution, model = facts.solution, facts.by_rule
-    if not solution or solution.condition < 1e4 or not facts.above_floor:
+    solution, model, recipe = facts.solution, facts.model, facts.sample.inputs
+    if model.exact or not solution or solution.condition < COLLINEAR or not facts.above_floor:
         return None
-    if model.outcome not in ("settled", "epoch-limit") or facts.sample.inputs.width < 2:
-        return None
-    if facts.sample.is_series and facts.model.exact:  # neighbours in time are always alike
+    if model.outcome not in ("settled", "epoch-limit"):
         return None
     if model.settings.speed is not None and too_fast(facts):
         return None
-    most_alike = np.sort(np.argsort(-np.abs(solution.slowest[1:]))[:2])
-    first, second = (facts.sample.inputs.names[index] for index in most_alike)
+    if not (units := [recipe.units[place] for place in _collinear_units(facts.sample)]):
+        return None
     return Finding(
-        "collinear", inputs=(first, second), condition=solution.condition, solved=facts.model.exact
+        "collinear",
+        inputs=[unit.name for unit in units],
+        condition=solution.condition,
+        ignorable=all(unit.column for unit in units) and not facts.sample.is_series,
     )
+
+
+def _collinear_units(sample: Sample) -> list[int]:
+    """Find the numbers that nearly determine one another, by their correlations' least eigenvalue.
+
+    A large condition number alone may come of rare labels, or of inputs that are not scaled.
+    """
+    inputs = thinned(sample.train, MOST_CORRELATED_ROWS)[:, 1 : sample.width]
+    varies = np.ptp(inputs, axis=0) > 0
+    places = np.flatnonzero(varies & [not unit.is_code for unit in sample.inputs.units])
+    if len(places) < 2:
+        return []
+    variances, axes = np.linalg.eigh(np.corrcoef(inputs[:, places].T))
+    # An exact dependence leaves the rule nothing to learn along it, and so does not slow it.
+    least = int(np.argmax(variances > 1e-13 * variances[-1]))
+    if variances[least] > NEARLY_DEPENDENT:
+        return []
+    loadings = np.abs(axes[:, least])
+    return [int(place) for place in places[loadings >= 0.2 * loadings.max()]]
 
 
 def still_improving(facts: Facts) -> Finding | None:

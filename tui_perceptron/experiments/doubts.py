@@ -6,7 +6,7 @@ from ..base.findings import Finding
 from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from .facts import Facts
-from .importance import leaking_inputs
+from .leakage import find_leak
 from .validation import FEWEST_SCORED_ROWS
 
 SUSPECTS = 10  # of the inputs that matter most, for a leak
@@ -16,10 +16,10 @@ USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 def leak(facts: Facts) -> Finding | None:
     if facts.sample.is_series:  # its past is known in time, however much it tells
         return None
-    for place, target in enumerate(facts.sample.targets.variables):
-        if inputs := leaking_inputs(facts.sample, list(facts.importance)[:SUSPECTS], place):
-            return Finding("leak", inputs=inputs, several=len(inputs) > 1, target=target.name)
-    return None
+    suspects, targets = list(facts.importance)[:SUSPECTS], facts.sample.targets.variables
+    return next(
+        filter(None, (find_leak(facts.sample, suspects, at) for at in range(len(targets)))), None
+    )
 
 
 def searched(facts: Facts) -> Finding | None:

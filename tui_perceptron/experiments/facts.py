@@ -6,7 +6,7 @@ from functools import cached_property
 from ..base.stop import Stop
 from ..learning.least_squares import LeastSquares, least_squares
 from ..learning.sample import Sample
-from ..learning.training import Result, train_to_end
+from ..learning.training import Result, trial_run
 from ..learning.weights import accuracy
 from ..model.perceptron import Perceptron
 from ..options.settings import DEFAULT_EPOCHS
@@ -68,9 +68,9 @@ class Facts:
         )
         if automatic == settings:
             return Floor(min(self.by_rule.error, self.model.error), exact=False)
-        trial = replace(automatic, exact=False, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
-        by_row = replace(self.sample, batch=False)
-        return Floor(train_to_end(by_row, trial, self.stop).model.error, exact=False)
+        trial = replace(automatic, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
+        *_, settled = trial_run(replace(self.sample, batch=False), trial, self.stop)
+        return Floor(settled.error, exact=False)
 
     @cached_property
     def accuracy(self) -> float | None:

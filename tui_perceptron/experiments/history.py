@@ -10,7 +10,7 @@ from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
 from ..options.reading import Reading
-from ..options.settings import Settings
+from ..options.settings import IMPROVED_SETTINGS, Settings
 from ..table.roles import Roles
 from .diagnosis import Diagnosis
 from .sweep import Point, best_point
@@ -51,6 +51,8 @@ class Run:
     """On the training rows, where it is known before the diagnosis."""
     speed: float | None = None
     """That with which it began."""
+    chosen_by_improve: tuple[str, ...] = ()
+    """The settings that Improve set for it, and the user did not."""
 
     @property
     def settings(self) -> Settings:
@@ -75,6 +77,12 @@ def run_of(result: Result, number: int, setup: Setup, command: str) -> Run:
         too_few_rows=result.too_few_rows,
         initial_weights=result.initial_weights,
         speed=result.speed,
+        chosen_by_improve=tuple(
+            name
+            for name in IMPROVED_SETTINGS
+            if result.plain
+            and getattr(result.plain.model.settings, name) != getattr(result.model.settings, name)
+        ),
     )
 
 

@@ -12,7 +12,7 @@ from ..base.numbers import round_up
 from ..base.stop import Stop
 from ..learning.curve import Curve
 from ..learning.sample import Sample
-from ..learning.training import Result, lane_result, training
+from ..learning.training import Result, lane_result, trial_run
 from ..model.perceptron import Outcome
 from ..options.settings import Settings
 
@@ -86,10 +86,9 @@ def sweeping(
     notes: list[Finding] = []
     if chooses := settings.ends_by_itself:
         untried = tuple(Point(speed, "stopped", 0, None) for speed in speeds)
-        for trial in training(sample, replace(settings, linear_speed=False, exact=False), stop):
-            stop.check()
-            yield Sweep(settings, untried, sample.speed_bound, (), False, trial.model.epochs)
-        best_error = trial.model.error
+        for trial in trial_run(sample, settings, stop):
+            yield Sweep(settings, untried, sample.speed_bound, (), False, trial.epochs)
+        best_error = trial.error
         margin = max(NEAR_ENOUGH * best_error, 0.01 * sample.spread, 1e-9)
         epsilon = round_up(best_error + margin, 3)
         settings = replace(settings, epsilon=epsilon)

@@ -33,6 +33,7 @@ class Plan(NamedTuple):
     epsilon: float
     least_change: float  # of E^2 in an epoch, for a run to go on; below 0 for any
     blown_up: float  # the E that counts as diverged
+    keeps_last: bool  # or else the epoch with the least E
     shuffled: bool
     seed: int
 
@@ -46,9 +47,9 @@ class LaneArrays(NamedTuple):
     status: Indices
     epochs: Indices
     error: Floats  # after its latest whole epoch
-    best_weights: Floats
-    best_error: Floats
-    best_epoch: Indices
+    kept_weights: Floats  # of a whole epoch, as Stop may come in the middle of one
+    kept_error: Floats
+    kept_epoch: Indices
     rate: Floats  # the speed in the current epoch
     squares: Floats  # the sum of (T - Y)^2 being added up
     outputs: Floats  # room for one row's softmax
@@ -161,9 +162,9 @@ def _judge(runs: LaneArrays, run: int, error: float, plan: Plan) -> None:
         runs.status[run] = REACHED
     elif change <= plan.least_change:
         runs.status[run] = LEVELLED
-    if error < runs.best_error[run]:
-        runs.best_error[run], runs.best_epoch[run] = error, runs.epochs[run]
-        _copy(layer, runs.best_weights[run])
+    if plan.keeps_last or error < runs.kept_error[run]:
+        runs.kept_error[run], runs.kept_epoch[run] = error, runs.epochs[run]
+        _copy(layer, runs.kept_weights[run])
 
 
 @inline

@@ -61,6 +61,9 @@ class Lanes:
             NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
             -1.0 if settings.stop_change is None else settings.stop_change,
             1e6 * self._ordinary_error,
+            # A given speed ends where a calculation by hand would, and with Decay or Balance the
+            # least E is not the aim.
+            settings.speed is not None or not sample.is_plain,
             settings.order == "shuffle" and not sample.batch,  # a sum has no order
             settings.seed,
         )
@@ -189,9 +192,9 @@ class Lanes:
             status=np.full(count, RUNNING, dtype=np.int64),
             epochs=np.zeros(count, dtype=np.int64),
             error=np.full(count, self.initial_error),
-            best_weights=layers.copy(),
-            best_error=np.full(count, np.inf),
-            best_epoch=np.zeros(count, dtype=np.int64),
+            kept_weights=layers.copy(),
+            kept_error=np.full(count, np.inf),
+            kept_epoch=np.zeros(count, dtype=np.int64),
             rate=np.array(speeds, dtype=np.float64),
             squares=np.zeros(count),
             outputs=np.zeros((count, len(weights))),

@@ -20,8 +20,6 @@ class LeastSquares:
     error: float
     condition: float
     """How many times slower the rule moves along its slowest direction than its fastest."""
-    slowest: Floats
-    """That direction, as weights."""
 
     def beats(self, error: float, sample: Sample) -> bool:
         """Whether an error is above the floor by more than anyone would care about."""
@@ -95,7 +93,5 @@ def _solve(sample: Sample, stop: Stop) -> LeastSquares:
     weights = found.weights
     error = layer_error(sample.train, weights, sample.activation)
     if not len(found.sizes):  # no bias, and every input is 0
-        return LeastSquares(weights, error, 1.0, weights[0])
-    return LeastSquares(
-        weights, error, float(found.sizes[0] / found.sizes[-1]) ** 2, found.axes[-1]
-    )
+        return LeastSquares(weights, error, 1.0)
+    return LeastSquares(weights, error, float(found.sizes[0] / found.sizes[-1]) ** 2)

@@ -49,12 +49,12 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
     )
     lost = list(_lost_classes(variables, target_columns, split))
     _require_two_classes(variables, lost, settings)
+    if settings.log_target:
+        _require_positive(variables)
     f = choose_activation(settings, variables)
     if settings.exact and not (f.is_linear or f.is_logistic_on(variables)):
         raise refusal("no_exact_solution", activation=f.name)
     inputs = fit_recipe(input_columns, split.train, f.input_limits, settings, stop, only_sources)
-    if settings.log_target:
-        _require_positive(variables)
     targets = target_recipe(variables, (f.low, f.high), settings, one_hot)
     require_threshold_applies(settings.threshold, targets, f)
     _require_small(inputs, targets, len(table))
@@ -219,5 +219,5 @@ def _scaling_notes(
     shifted = (each.scaling.apply(np.zeros(each.width)).any() for each in (inputs, targets))
     if not settings.bias and any(shifted):
         yield Finding("scaled_without_bias")
-    if settings.limits not in (Settings().limits, inputs.limits):
+    if settings.limits not in (None, inputs.limits):
         yield Finding("own_limits", activation=activation.name)

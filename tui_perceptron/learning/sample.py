@@ -153,7 +153,9 @@ class Sample:
         table, rows = self.table, self.train
         hashes = sketch(by_blocks(lambda block: row_hashes(rows[block, 1:]), *rows.shape))
         names = tuple(column_names(table, self.roles))
-        return Origin(table.name, names, table.named, len(rows), hashes)
+        places = table.sheet_columns or tuple(range(len(names)))
+        first_row = table.line(0) if table.sheet_columns else 1 + table.named
+        return Origin(table.name, names, table.named, len(rows), hashes, places, first_row)
 
 
 def gram_of(rows: Floats, stop: Stop, places: Indices | None = None) -> Floats:

@@ -19,9 +19,11 @@ class Schedule:
     crawl still shows as improvement.
     """
 
-    def __init__(self, sample: Sample, settings: Settings, epochs: int) -> None:
+    def __init__(self, sample: Sample, settings: Settings, epochs: int, may_settle: bool) -> None:
         self._halves = settings.speed is None
-        self._settles = settings.ends_by_itself or (self._halves and bool(settings.epsilon))
+        self._settles = may_settle and (
+            settings.ends_by_itself or (self._halves and bool(settings.epsilon))
+        )
         self._negligible = 1e-13 * max(sample.spread, 1e-3)
         # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
         creeps = sample.targets.only_classes and not sample.activation.is_linear
@@ -48,7 +50,8 @@ class Schedule:
         if epoch == self.next_review:
             self._review(self._total / self._window, errors[-1])
             self._total = 0.0
-            self.next_review += self._window
+            is_over = self._stalls >= HALVINGS and not self._settles
+            self.next_review += math.inf if is_over else self._window
 
     def _review(self, mean: float, latest: float) -> None:
         improved = mean < self._best * (1 - self._tolerance) - self._creep

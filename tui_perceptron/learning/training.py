@@ -60,11 +60,7 @@ class Result:
 
     @property
     def findings(self) -> list[Finding]:
-        kept = self.kept_epoch not in (0, self.model.epochs) and not self.model.exact
-        best = [Finding("best_epoch", epoch=self.kept_epoch)]
-        # Only a given speed can be followed by hand, so only there does the epoch matter.
-        by_hand = kept and self.model.settings.speed is not None
-        own = [*best * by_hand, *filter(None, [self.unscored])]
+        own = [*filter(None, [self.unscored])]
         if self.sample.decay and self.model.settings.decay is None:
             own.append(Finding("decay_chosen", decay=self.sample.decay))
         if self.sample.rule_wins:
@@ -86,7 +82,10 @@ class Result:
 class Trainer:
     """A run that can be advanced to any epoch."""
 
-    def __init__(self, sample: Sample, settings: Settings, stop: Stop) -> None:
+    def __init__(
+        self, sample: Sample, settings: Settings, stop: Stop, is_trial: bool = False
+    ) -> None:
+        """Only a trial may settle before a given Count generation has run out."""
         from .lanes import Lanes  # numba is slow to import
 
         self.sample = sample
@@ -97,7 +96,7 @@ class Trainer:
         self._stop = stop
         self._brief = brief_epochs(sample, settings)
         self._limit = self._brief or settings.epoch_limit
-        self._schedule = Schedule(sample, settings, self._limit)
+        self._schedule = Schedule(sample, settings, self._limit, is_trial or not settings.epochs)
 
     @property
     def outcome(self) -> Outcome | None:
@@ -128,15 +127,11 @@ def lane_result(
     lanes: "Lanes", run: int, settings: Settings, curve: Curve, outcome: Outcome
 ) -> Result:
     sample, runs, epochs = lanes.sample, lanes.runs, int(lanes.runs.epochs[run])
-    # A fixed speed that runs its course ends where a calculation by hand would.
-    by_hand = lanes.has_levelled(run) or (outcome == "epoch-limit" and settings.speed is not None)
-    # Where the least E is not the aim, the epoch that had it is no better than the last.
-    aims_elsewhere = outcome != "stopped" and not sample.is_plain
-    if by_hand or aims_elsewhere or outcome in ("reached", "diverged"):
+    if lanes.has_levelled(run) or outcome in ("reached", "diverged"):
         weights, error, kept = runs.weights[run], runs.error[run], epochs
     else:
-        weights, kept = runs.best_weights[run], int(runs.best_epoch[run])
-        error = runs.best_error[run] if kept else lanes.initial_error
+        weights, kept = runs.kept_weights[run], int(runs.kept_epoch[run])
+        error = runs.kept_error[run] if kept else lanes.initial_error
     model = layer_of(sample, settings, weights, error, outcome, epochs)
     return Result(sample, model, curve, first_speed(sample, settings), kept, lanes.initial_weights)
 
@@ -186,12 +181,22 @@ def training(
     yield tested(result)
 
 
+def trial_run(sample: Sample, settings: Settings, stop: Stop) -> Iterator[Perceptron]:
+    """Run the rule alone until E settles, to learn how low it gets. The last model is the end."""
+    trainer = Trainer(sample, replace(settings, linear_speed=False, exact=False), stop, True)
+    while (outcome := trainer.outcome) is None:
+        yield trainer.result().model
+        trainer.advance(settings.epoch_limit)
+    stop.check()
+    yield trainer.result(outcome).model
+
+
 def tested(result: Result) -> Result:
     """On its held-out rows, if it has any."""
     sample, model = result.sample, result.model
     if not len(sample.test) or model.outcome == "diverged":
         return result
-    return replace(result, test=evaluate_held_out(model, sample.table, sample.split))
+    return replace(result, test=evaluate_held_out(model, sample.table, sample.split.test))
 
 
 def train_to_end(sample: Sample, settings: Settings, stop: Stop) -> Result:

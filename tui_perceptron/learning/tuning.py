@@ -28,6 +28,7 @@ ENOUGH_HELD_ROWS = 1_000
 FOLD_WORK = 2_000_000  # rows times weights, in all the folds that are used
 WORTH_DECAYING = 0.01  # of the held-out loss
 FEW_INPUTS = 4  # these seldom gain from a decay, so it must win by a standard error too
+RARE_LABEL, MANY_RARE_LABELS = 5, 20  # rows at most, and such labels at least
 WORTH_THE_RULE = 0.05
 STEPS_PAST_THE_BEST = 2
 LEVEL, STEPS_BEFORE_LEVEL = 0.002, 6
@@ -79,11 +80,21 @@ def _decays(inputs: Whitened, steps: Sequence[float], most: float) -> list[float
 
 def _chosen(sample: Sample, losses: Floats, ends_at_zero: bool = True) -> int:
     """Of losses by decay and row: the best decay's place, or 0's unless that is clearly worse."""
-    best = int(losses.mean(axis=1).argmin())
+    means = losses.mean(axis=1)
+    if _has_rare_labels(sample):  # of those that do equally well, the largest is the safest
+        return int(np.argmax(means <= (1 + LEVEL) * means.min()))
+    best = int(means.argmin())
     helps = _beats(
         losses[best], losses[-1], WORTH_DECAYING, errors=sample.inputs.width <= FEW_INPUTS
     )
     return best if helps or not ends_at_zero else len(losses) - 1
+
+
+def _has_rare_labels(sample: Sample) -> bool:
+    """Tell whether many weights rest on a few rows each, so that no decay is the risky choice."""
+    columns = (sample.input_columns[each.name] for each in sample.inputs.variables if each.labels)
+    counts = (np.unique(it.take(sample.split.train), return_counts=True)[1] for it in columns)
+    return sum(int(np.count_nonzero(each <= RARE_LABEL)) for each in counts) >= MANY_RARE_LABELS
 
 
 def _beats(losses: Floats, others: Floats, share: float, errors: float) -> bool:

@@ -1,5 +1,6 @@
 """The functions f in Y = f(S)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
@@ -9,7 +10,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.numbers import brief
-from ..options.settings import ACTIVATIONS, Settings
+from ..options.settings import ACTIVATIONS, LARGEST_LIMIT, USUAL_LIMITS, Settings
 from ..table.variable import Variable
 
 LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP, SOFTMAX = range(len(ACTIVATIONS))
@@ -180,7 +181,23 @@ def choose_activation(settings: Settings, targets: Sequence[Variable]) -> Activa
         raise refusal("softmax_needs_classes")
     if function.is_joint and len(targets[0].labels or ()) < 3:
         function = Sigmoid  # the same probabilities, from one neuron
-    return function(settings.b0, settings.b1, alpha, *(function.own_range or settings.limits))
+    limits = function.own_range or settings.limits or _suitable_limits(function, settings, targets)
+    return function(settings.b0, settings.b1, alpha, *limits)
+
+
+def _suitable_limits(
+    function: type[Activation], settings: Settings, targets: Sequence[Variable]
+) -> tuple[float, float]:
+    """Return the range of the targets that stay unscaled, since a bounded f has to reach them."""
+    ends = [
+        math.log(end) if settings.log_target and not target.labels else end
+        for target in targets
+        if not target.is_text and len(target.labels or ()) <= 2
+        for end in (target.minimum, target.maximum)
+    ]
+    if settings.scale != "none" or function.is_linear or len({*ends}) < 2:
+        return USUAL_LIMITS
+    return (min(ends), max(ends)) if max(map(abs, ends)) < LARGEST_LIMIT else USUAL_LIMITS
 
 
 def _suitable(settings: Settings, targets: Sequence[Variable]) -> type[Activation]:

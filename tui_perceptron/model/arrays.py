@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats
 from ..base.findings import Finding
 from ..base.threads import by_blocks
+from ..table.sentinels import may_be_sentinel
 from .equation import net_input_line, origins_of
 from .matching import range_notes
 from .perceptron import Perceptron
@@ -19,7 +20,9 @@ ROWS_SIDE_BY_SIDE = 64
 class ArrayAnswers:
     def __init__(self, model: Perceptron) -> None:
         self._model, inputs = model, model.inputs
-        is_plain = all(not (each.labels or each.marks_gaps) for each in inputs.variables)
+        is_plain = all(
+            not (each.labels or each.marks_gaps or each.sentinels) for each in inputs.variables
+        )
         is_sound = model.outcome != "diverged"
         self._applies = is_plain and is_sound and not (inputs.derived or model.settings.window)
         self._lows, self._highs = np.array([(it.minimum, it.maximum) for it in inputs.variables]).T
@@ -46,7 +49,8 @@ class ArrayAnswers:
         lows, highs = parts[0] if len(parts) == 1 else _extents(np.concatenate(parts))
         if ((lows >= self._lows) & (highs <= self._highs)).all():
             return model.in_own_terms(answers), []
-        if not np.isfinite([lows, highs]).all():
+        beyond = [*lows[~(lows >= self._lows)], *highs[~(highs <= self._highs)]]
+        if not np.isfinite(beyond).all() or any(map(may_be_sentinel, beyond)):
             return None
         extents = zip(
             model.inputs.variables, zip(lows.tolist(), highs.tolist(), strict=True), strict=True

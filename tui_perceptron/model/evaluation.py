@@ -9,13 +9,13 @@ from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.omitting import rows_of_class
-from ..table.split import Split, emptiest, lacking_note
+from ..table.split import emptiest, lacking_note
 from ..table.table import Table
 from ..table.targets import TargetRecipe
 from ..table.variable import Label
 from .matched import MatchedTable, match_table
 from .matching import input_notes, label_notes, require_compatible
-from .overlap import overlap
+from .overlap import KEPT, overlap
 from .perceptron import Perceptron, answer_of
 from .responses import Responses, responses_to
 from .scores import (
@@ -66,6 +66,8 @@ class Evaluation:
     """Whether classes are judged by their mean recall, and not by accuracy."""
     in_time: bool = False
     """Whether its rows are those of a series."""
+    trained_on: int | None = None
+    """How many of its rows the model has seen, if that was looked into. Of many it is a guess."""
 
     @property
     def accuracy(self) -> float | None:
@@ -145,7 +147,7 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
         )
         for block in blocks(len(rows), model.inputs.width)
     )
-    trained_on, covered = overlap(model.origin.sketch, scaled)
+    trained_on, covered = overlap(model.origin.sketch, model.origin.rows, scaled)
     # Tables of few distinct values repeat rows by chance, so a small overlap is only noted.
     independent = trained_on < 0.5 and covered < 0.95
     notes = [*table.notes, *lacking_note(table, lacking)]
@@ -154,11 +156,14 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     if trained_on:
         share = round(trained_on, 2) or 0.01
         notes.append(Finding("trained_on_rows", share=share, all=trained_on == 1))
-    return _evaluate(matched, rows, independent, notes)
+    seen = round(trained_on * len(rows))
+    if covered == 1 and model.origin.rows > KEPT:  # all are there, which beats the estimate
+        seen = seen if trained_on == 1 else min(model.origin.rows, len(rows))
+    return replace(_evaluate(matched, rows, independent, notes), trained_on=seen)
 
 
-def evaluate_held_out(model: Perceptron, table: Table, split: Split) -> Evaluation:
-    return _evaluate(match_table(model, table), split.test, True, ())
+def evaluate_held_out(model: Perceptron, table: Table, rows: Indices) -> Evaluation:
+    return _evaluate(match_table(model, table), rows, True, ())
 
 
 def baseline_of(targets: TargetRecipe, truths: Floats) -> Score:

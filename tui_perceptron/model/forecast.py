@@ -20,15 +20,18 @@ class Forecast:
     matched: MatchedTable
     answers: Floats
     """A row for each step, as in `Perceptron.answers`."""
+    held_from: int | None
+    """The first step that would have gone below 0, in a series that never did."""
 
     @property
     def notes(self) -> list[Finding]:
-        """Of the first step that is as far outside the training range as that is wide."""
+        """Name the first step that is a whole training range outside it, and any held at 0."""
         targets = self.matched.model.targets.variables
         low, high = np.array([(each.minimum, each.maximum) for each in targets]).T
         near = (self.answers >= 2 * low - high) & (self.answers <= 2 * high - low)
         far = np.flatnonzero(~(near | [bool(each.labels) for each in targets]).all(axis=1))
-        return [Finding("forecast_runs_off", step=int(step) + 1) for step in far[:1]]
+        notes = [Finding("forecast_runs_off", step=int(step) + 1) for step in far[:1]]
+        return notes + [Finding("forecast_held", step=self.held_from)] * bool(self.held_from)
 
 
 def require_window(model: Perceptron) -> int:
@@ -44,12 +47,17 @@ def forecast_of(matched: MatchedTable, steps: int, stop: Stop) -> Forecast:
         raise refusal("empty_series", table=table.name, series=[each.name for each in targets])
     known = _last_values(matched, window)
     values = np.vstack([known, np.full((steps, len(targets)), np.nan)])
+    lows = [min(each.minimum, matched.targets[each.name].extent[0]) for each in targets]
+    floors, held_from = np.where(np.array(lows) >= 0, 0.0, -np.inf), None
     for step in range(steps):
         stop.check()
-        values[window + step] = model.answers(_nets_after(model, values[step : step + window]))[0]
+        answers = model.answers(_nets_after(model, values[step : step + window]))[0]
+        if held_from is None and (answers < floors).any():
+            held_from = step + 1
+        values[window + step] = np.maximum(answers, floors)
         if not np.isfinite(values[window + step]).all():
             break
-    return Forecast(matched, values[window:])
+    return Forecast(matched, values[window:], held_from)
 
 
 def _nets_after(model: Perceptron, window: Floats) -> Floats:

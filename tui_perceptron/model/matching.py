@@ -1,6 +1,6 @@
 """Finds a model's columns in another table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..base.text import fold
 from ..table.cells import is_number, split_unit
 from ..table.expectation import Expectation
 from ..table.recipe import Recipe
+from ..table.sentinels import sentinel_notes
 from ..table.series import lagged
 from ..table.table import Column, Columns, Table, is_rounding_noise
 from ..table.targets import TargetRecipe
@@ -29,6 +30,10 @@ class Origin:
     rows: int
     sketch: str
     """See `overlap.sketch`."""
+    sheet_columns: tuple[int, ...]
+    """Where a spreadsheet shows each column, from 0. Models of format 1 and 2 do not know."""
+    sheet_row: int
+    """The number that it gives to the first row of data."""
 
 
 def match_columns(
@@ -51,10 +56,7 @@ def match_columns(
             columns=table.names,
             may_be_garbled=not "".join(table.names).isascii(),
         )
-    columns, answers = (
-        {name: column for name in names if (column := found.get(name))}
-        for names in (input_names, target_names)
-    )
+    columns, answers = (_as_known(found, each) for each in (inputs.variables, targets.sources))
     for variable in inputs.variables:
         require_compatible(table, variable, columns[variable.name])
     return columns, answers
@@ -69,7 +71,7 @@ def match_series(
     found = by_name(table, origin, names, [])
     if found is None and orders:
         found = dict(zip(orders[0], table.columns, strict=True))
-    series = {name: column for name in names if found and (column := found.get(name))}
+    series = _as_known(found or {}, targets.variables)
     windows = by_name(table, replace(origin, named=True), lags, names)
     if windows and all(map(windows.get, lags)):
         return match_columns(table, replace(origin, named=True), inputs, targets)
@@ -80,6 +82,15 @@ def match_series(
     if not table.named and len(table.columns) == len(lags):
         return match_columns(table, replace(origin, columns=tuple(lags)), inputs, targets)
     raise refusal("no_series", table=table.name, series=names, columns=table.names)
+
+
+def _as_known(found: Mapping[str, Column | None], variables: Iterable[Variable]) -> Columns:
+    """Take each variable's column, if it was found, with the gaps that training knew it to have."""
+    return {
+        each.name: column.with_gaps_at(each.sentinels)
+        for each in variables
+        if (column := found.get(each.name))
+    }
 
 
 def by_name(
@@ -123,6 +134,7 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
 
 def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
     """Where these rows go beyond what the training rows showed."""
+    yield from sentinel_notes(columns)
     yield from filling_notes(inputs, columns, rows)
     extents = {}
     for variable in inputs.variables:
@@ -173,8 +185,8 @@ def label_notes(
     variable: Variable, column: Column, rows: Indices, is_target: bool
 ) -> Iterator[Finding]:
     labels = [label_text(label) for label in variable.labels or ()]
-    texts = [column.text_of(value) for value in np.unique(column.take(rows)) if not np.isnan(value)]
-    places = {text: variable.place_of(text) for text in texts}
+    values = (value for value in np.unique(column.take(rows)) if not np.isnan(value))
+    places = {column.text_of(value): variable.place_in(column, value) for value in values}
     if unseen := [text for text, place in places.items() if place == UNSEEN]:
         yield Finding("unseen_labels", column=variable.name, labels=unseen, is_target=is_target)
     if respelled := [
@@ -213,4 +225,5 @@ def expectation_of(columns: tuple[str, ...], inputs: Recipe, targets: TargetReci
         },
         frozenset(each.unit for each in variables),
         targets=frozenset(fold(each.name) for each in targets.sources),
+        ranges={fold(it.name): (it.minimum, it.maximum) for it in variables if not it.is_text},
     )

@@ -17,14 +17,14 @@ def sketch(by_block: Iterable[NDArray[np.uint32]]) -> str:
     return np.unique(smallest).astype(">u4").tobytes().hex()
 
 
-def overlap(trained: str, blocks: Iterable[Floats]) -> tuple[float, float]:
+def overlap(trained: str, training_rows: int, blocks: Iterable[Floats]) -> tuple[float, float]:
     """Estimated shares: of these rows that were trained on, and of training rows among these."""
     known = np.frombuffer(bytes.fromhex(trained), dtype=">u4")
     if not len(known):
         return 0.0, 0.0
     hashes = np.concatenate(list(map(row_hashes, blocks)))
     # Up to the largest known hash, every training row is in the sketch.
-    decidable = hashes[hashes <= known.max()]
+    decidable = hashes if training_rows <= KEPT else hashes[hashes <= known.max()]
     share = float(np.isin(decidable, known).mean()) if len(decidable) else 0.0
     return share, float(np.isin(known, decidable).mean())
 

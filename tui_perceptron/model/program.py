@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..base.text import fold
 from ..options.expression import Call, Expression, Is, Named
 from ..table.derived import Derived
+from ..table.respelling import gap_spellings, has_truth_labels, label_spellings, may_be_retyped
 from ..table.terms import Categories, Gap, Number, Term
 from ..table.variable import LARGEST_VALUE, UNSEEN, Label, Variable, label_text
 from .activation import TIE
 from .equation import Equation, equations, origins_of
+from .matching import Origin
 from .perceptron import Perceptron
 
-GAP_MARKS = ("", "?", "NA", "N/A")
 TERMS_A_STEP = 40  # compilers, databases and spreadsheets all limit an expression
+WIDEST_POWER = 700.0  # of e; PostgreSQL and LibreOffice raise on underflow, as on overflow
 
 ValueKind = Literal["number", "text", "truth"]
 
@@ -25,9 +27,12 @@ class Operation:
     """One of an expression's, or:
 
     number, text      a column's cell, by its name
-    number_lacking, text_lacking      no answer
+    truth_text        as text, in a column whose cells may be booleans
     no_number         whether the number in a cell is missing
-    like, exactly     whether two texts agree, with case set aside or not
+    retyped           whether a cell of text has been made a date or a number
+    unreadable        an error that names a column, in place of its text
+    number_lacking, text_lacking      no answer
+    like, exactly     whether a text is among the others, with case set aside or not
     sum, all, any     of any number of arguments, as max is here
     cases             a condition and its value, any number of times, and then the value otherwise
     clip, floor, and the comparisons > >= <= == !=
@@ -52,8 +57,8 @@ class Program:
     variables: tuple[Variable, ...]
     answers: dict[str, Assignment]
     """By target."""
-    columns: tuple[str, ...]
-    """Of the table that the model was trained on, or of a series' windows."""
+    origin: Origin
+    """The table that the model was trained on, or that of a series' windows."""
 
 
 def program_of(model: Perceptron) -> Program:
@@ -66,9 +71,12 @@ def program_of(model: Perceptron) -> Program:
         answer = _answer(model, target, lines[span.start], sums)
         value = _op("cases", inputs.unanswerable, _op(f"{kind}_lacking"), answer)
         answers[target.name] = Assignment(f"y{len(answers) + 1}", value, kind)
-    variables = model.inputs.variables
-    windows = tuple(each.name for each in variables) if model.settings.window else None
-    return Program(variables, answers, windows or model.origin.columns)
+    variables, origin = model.inputs.variables, model.origin
+    if model.settings.window:
+        lags = tuple(each.name for each in variables)
+        places = tuple(range(len(lags)))
+        origin = replace(origin, columns=lags, named=True, sheet_columns=places, sheet_row=2)
+    return Program(variables, answers, origin)
 
 
 def in_order(answers: Sequence[Assignment]) -> list[list[Assignment]]:
@@ -96,9 +104,11 @@ class _Inputs:
         self._cells: dict[str, Node] = {}
         self._held: dict[str, Node] = {}
         self._gaps: dict[str, Node] = {}
+        self._spellings: dict[str, tuple[str, list[list[str]]]] = {}
         self._undefined: list[Node] = []
         for number, variable in enumerate(recipe.variables, 1):
-            self._read(f"x{number}", variable)
+            read = self._read_text if variable.is_text else self._read_number
+            read(f"x{number}", variable)
         self._units = [unit for term in recipe.terms for unit in self._units_of(term)]
         gaps = [*self._gaps.values(), *([] if recipe.fills else self._undefined)]
         self.unanswerable = _in_parts("no_answer", "all" if recipe.fills else "any", gaps, "truth")
@@ -110,15 +120,28 @@ class _Inputs:
             terms += [_op("*", slope, _op("-", unit, origin) if origin else unit)] * (slope != 0)
         return _in_parts(name, "sum", terms, "number")
 
-    def _read(self, name: str, variable: Variable) -> None:
+    def _read_text(self, name: str, variable: Variable) -> None:
+        column, spellings, gaps = variable.name, label_spellings(variable), gap_spellings(variable)
+        folded = [text for texts in spellings for text in {*map(fold, texts)}]
+        test = "like" if len(set(folded)) == len(folded) else "exactly"
+        self._spellings[column] = test, spellings
+        text: Node = _op("truth_text" if has_truth_labels(variable) else "text", column)
+        if may_be_retyped(variable):
+            text = Assignment(f"{name}_text", text, "text")
+            known = _op("like", text, *(each for texts in spellings for each in texts), *gaps)
+            checked = _op("cases", known, text, _op("unreadable", column))
+            text = _op("cases", _op("retyped", column), checked, text)
+        cell = self._cells[column] = Assignment(name, text, "text")
+        self._gaps[column] = Assignment(f"{name}_gap", _op("like", cell, *gaps), "truth")
+
+    def _read_number(self, name: str, variable: Variable) -> None:
         column = variable.name
-        if variable.is_text:
-            cell = self._cells[column] = Assignment(name, _op("text", column), "text")
-            marks = (mark for mark in GAP_MARKS if variable.place_of(mark) == UNSEEN)
-            self._gaps[column] = _op("any", *(_op("like", cell, mark) for mark in marks))
-            return
-        gap = self._gaps[column] = _op("no_number", column)
-        number = _op("number", column)
+        gap: Node = _op("no_number", column)
+        number: Node = _op("number", column)
+        if sentinels := variable.sentinels:
+            number = Assignment(f"{name}_read", _op("cases", gap, sentinels[0], number), "number")
+            gap = _op("any", *(_op("==", number, each) for each in sentinels))
+        gap = self._gaps[column] = Assignment(f"{name}_gap", gap, "truth")
         # Among numbers that are labels, a gap is none of them.
         filling = 1 + 2 * abs(variable.maximum) if variable.labels else variable.median
         cell = self._cells[column] = Assignment(name, _op("cases", gap, filling, number), "number")
@@ -144,15 +167,15 @@ class _Inputs:
                 yield from [_first_of(faults, 1.0, 0.0)] * variable.marks_gaps
 
     def _holds(self, variable: Variable, label: Label) -> Node:
-        test = "=="
-        if variable.labels and (place := variable.place_of(label_text(label))) != UNSEEN:
+        cell, place = self._cells[variable.name], variable.place_of(label_text(label))
+        if variable.is_text and place != UNSEEN:
+            test, spellings = self._spellings[variable.name]
+            return _op("cases", _op(test, cell, *spellings[place]), 1.0, 0.0)
+        if variable.labels and place != UNSEEN:
             label = variable.labels[place]
-        if variable.is_text:
-            folded = {fold(label_text(each)) for each in variable.labels or ()}
-            test = "like" if len(folded) == len(variable.labels or ()) else "exactly"
         if isinstance(label, str) != variable.is_text:
             return 0.0
-        return _op("cases", _op(test, self._cells[variable.name], label), 1.0, 0.0)
+        return _op("cases", _op("like" if variable.is_text else "==", cell, label), 1.0, 0.0)
 
     def _expression(self, derived: Derived, tree: Expression, faults: list[Node]) -> Node:
         """It adds to `faults` the conditions under which there is no value, innermost first."""
@@ -164,6 +187,8 @@ class _Inputs:
             case Call(name, arguments):
                 parts = [self._expression(derived, each, faults) for each in arguments]
                 faults += _faults(name, *parts)
+                if name == "exp":
+                    return _op("cases", _op(">", -WIDEST_POWER, *parts), 0.0, _op(name, *parts))
                 return _op(name, *parts)
         return tree
 
@@ -199,7 +224,7 @@ def _answer(model: Perceptron, target: Variable, line: Equation, sums: list[Assi
     if labels:
         cut = zero if line.form == "score" else (low + high) / 2
         return _op("cases", _op(">=", total, cut), labels[1], labels[0])
-    fading = _op("exp", _op("min", _op("neg", total), 700.0))
+    fading = _op("exp", _op("clip", _op("neg", total), -WIDEST_POWER, WIDEST_POWER))
     forms: dict[str, Node] = {
         "value": total,
         "clipped": _op("clip", total, low, high),
@@ -208,7 +233,7 @@ def _answer(model: Perceptron, target: Variable, line: Equation, sums: list[Assi
     }
     number = forms[line.form]
     if model.targets.logs:
-        number = _op("exp", _op("min", number, 700.0))
+        number = _op("exp", _op("clip", number, -WIDEST_POWER, WIDEST_POWER))
     bounds = model.targets.bounds_of(target)
     return _op("clip", number, *bounds) if bounds else number
 

@@ -61,7 +61,8 @@ def match_data(
     names = [each.name for each in model.targets.sources]
     if given != len(names):
         raise refusal("target_count", needed=len(names), targets=names, given=given)
-    columns = dict(zip(names, table.columns[-given:], strict=True))
+    pairs = zip(model.targets.sources, table.columns[-given:], strict=True)
+    columns = {target.name: column.with_gaps_at(target.sentinels) for target, column in pairs}
     return replace(matched, targets=model.targets.gathered(columns))
 
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from .conversions import column_refs, optional, text_or_none, whole_number
+from ..base.numbers import in_full
+from .conversions import column_refs, optional, read_number, split_items, text_or_none, whole_number
 from .option import OptionGroup, column_list, option, options_of, switch
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
 DECIMALS = {"point": ".", "comma": ","}
+NO_SENTINELS = "none"
 SPACES, NO_SEPARATOR = SEPARATORS["space"], SEPARATORS["none"]
 
 
@@ -24,6 +26,11 @@ def _separator(given: Any) -> str | None:
 
 def _decimal(given: Any) -> str:
     return (DECIMALS | {".": ".", ",": ","})[str(given).lower()]
+
+
+def _sentinels(given: Any) -> tuple[str, ...]:
+    texts = tuple(text.lower() for text in split_items(given))
+    return texts if texts == (NO_SENTINELS,) else tuple(in_full(read_number(it)) for it in texts)
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,14 @@ class Reading(OptionGroup):
         "Text columns",
         "Read a column as labels, each just as it is written.",
         lambda given: tuple(map(str, column_refs(given))),
+    )
+    na: tuple[str, ...] = option(
+        (),
+        "Gap values",
+        "A number that stands for a gap, such as -999, or none. Unless given, they are found.",
+        "numbers, or none",
+        _sentinels,
+        repeatable=True,
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -27,6 +28,8 @@ DEFAULT_EPOCHS = 10_000
 ACTIVATIONS = ("linear-threshold", "tanh", "sigmoid", "linear", "step", "softmax")
 NAMED_INITS = ("random", "zeros", "ramp")
 LARGEST_LIMIT = 1e9
+IMPROVED_SETTINGS = ("decay", "log_target", "tame")
+USUAL_LIMITS = (-1.0, 1.0)
 MOST_FOLDS = 1_000
 LONGEST_WINDOW = 1_000
 
@@ -113,12 +116,12 @@ class Settings(OptionGroup):
         positive,
         used_by=("tanh", "sigmoid"),
     )
-    limits: tuple[float, float] = option(
-        (-1.0, 1.0),
+    limits: tuple[float, float] | None = option(
+        None,
         "Limits",
-        "Inputs and targets are scaled to this interval: low, a space, high.",
-        "two numbers, the low one first",
-        _limits,
+        "Scale to this interval: low, a space, high. Auto: -1 1, or unscaled targets' own.",
+        "auto or two numbers, the low one first",
+        optional(_limits),
         used_by=("auto", "linear-threshold", "linear", "step"),
         placeholder="LOW HIGH",
     )
@@ -133,7 +136,7 @@ class Settings(OptionGroup):
     epochs: int | None = option(
         None,
         "Count generation",
-        "The most epochs to run. An epoch shows every training row once.",
+        "How many epochs to run. An epoch shows every training row once.",
         "a whole number from 1 to 1e9",
         optional(partial(whole_number, 1, 10**9)),
         default=str(DEFAULT_EPOCHS),
@@ -309,6 +312,11 @@ class Settings(OptionGroup):
         return self.epsilon is None and self.stop_change is None
 
     @property
+    def counts_out(self) -> bool:
+        """Whether the user asked for so many epochs, and set no goal to reach within them."""
+        return bool(self.epochs) and not self.epsilon and self.stop_change is None
+
+    @property
     def expressions(self) -> tuple[str, ...]:
         """Of all the derived inputs."""
         own = set(map(parse, self.derive))
@@ -325,10 +333,10 @@ class Settings(OptionGroup):
             self, found=found, init=self.init if isinstance(self.init, str) else "random"
         )
 
-    def unimproved(self) -> "Settings":
-        """Without Improve, and without all that an earlier one chose."""
-        chosen: dict[str, Any] = {"decay": None, "log_target": False, "tame": False}
-        return replace(self, improve=False, found=(), **(chosen if self.is_improved else {}))
+    def unimproved(self, chosen: Iterable[str] = ()) -> "Settings":
+        """Take out Improve, what an earlier one found, and the settings that it has `chosen`."""
+        defaults: dict[str, Any] = {name: getattr(Settings, name) for name in chosen}
+        return replace(self, improve=False, found=(), **defaults)
 
     def for_a_sweep(self) -> "Settings":
         """Each run of a sweep sets Speed, so none of them is automatic."""

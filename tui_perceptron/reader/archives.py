@@ -29,8 +29,12 @@ _STREAMS: dict[str, tuple[bytes, Callable[[io.BytesIO], Any]]] = {
 }
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _NO_TABLE = re.compile(
-    r"(?i)(^|/)(\.[^/]*|__MACOSX/.*|(readme|licen[cs]e)(\.txt)?|index|.*\.(names|md|pdf|docx?)|)$"
+    r"(?i)(^|/)(\.[^/]*|__MACOSX/.*|(readme|licen[cs]e)(\.txt)?|index|makefile|requirements\.txt|)$"
+    r"|\.(names|md|rst|tex|pdf|docx?|pptx?|odt|html?|png|jpe?g|gif|svg|log|ya?ml|toml|ini|cfg"
+    r"|py|pyc|ipynb|r|rmd|m|jl|sh|bat|c|cpp|h|java|js|sql|pkl|exe)$"
 )
+_MAY_BE_PROSE = re.compile(r"(?i)\.(txt|out|json|xml)$")
+_SURELY_TABLE = re.compile(r"(?i)\.([ct]sv|xls[xm]?|ods|arff|parquet|jsonl)(\.(gz|bz2|xz))?$")
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,12 @@ class Unpacked:
     """Its name in a zip, if it had to be chosen."""
     wanted: str | None
     """What is left of the choice, for a sheet inside it."""
+    passed_over: list[str]
+    """The other files that may be tables, if the choice was not the user's."""
 
 
 def unpacked(data: bytes, name: str, wanted: str | None, stop: Stop) -> Unpacked:
-    chosen = None
+    chosen, passed_over = None, list[str]()
     for _ in range(MOST_LAYERS):
         kind = next((kind for kind, (mark, _) in _STREAMS.items() if re.match(mark, data)), None)
         if kind:
@@ -54,12 +60,14 @@ def unpacked(data: bytes, name: str, wanted: str | None, stop: Stop) -> Unpacked
                 if _WORKBOOK_PARTS & set(archive.namelist()):
                     break
                 member, wanted, by_choice = _member(archive.namelist(), name, wanted)
-                chosen = member if by_choice else chosen
+                if not by_choice:
+                    passed_over = [it for it in _tables(archive.namelist()) if it != member]
+                chosen = member if by_choice or passed_over else chosen
                 require_small(archive.getinfo(member).file_size, name)
                 data = _inflated(partial(archive.open, member), name, stop)
     if not data or data.isspace():
         raise refusal("empty_file", file=name)
-    return Unpacked(data, chosen, wanted)
+    return Unpacked(data, chosen, wanted, passed_over)
 
 
 @contextmanager
@@ -92,15 +100,22 @@ def _sound(name: str, kind: str) -> Iterator[None]:
 
 def _member(names: list[str], name: str, wanted: str | None) -> tuple[str, str | None, bool]:
     """The file to read, what is left of `wanted`, and whether that chose it."""
-    tables = [each for each in names if not _NO_TABLE.search(each)] or names
+    tables = _tables(names)
     file, _, sheet = (wanted or "").rpartition("/")
     for ref, rest in ((wanted or "", None), (file, sheet)):
         lone_number = len(tables) == 1 and ref.isdecimal()  # that of a sheet in it
         if ref and not lone_number and (member := find_named([*tables, *names], ref)):
             return member, rest, True
-    if len(tables) != 1:
+    likeliest = tables
+    if all(_SURELY_TABLE.search(each) or _MAY_BE_PROSE.search(each) for each in tables):
+        likeliest = list(filter(_SURELY_TABLE.search, tables)) or tables
+    if len(likeliest) != 1:
         raise refusal("several_tables", file=name, tables=tables, member=None)
-    return tables[0], wanted, False
+    return likeliest[0], wanted, False
+
+
+def _tables(names: list[str]) -> list[str]:
+    return [each for each in names if not _NO_TABLE.search(each)] or names
 
 
 def _open_stream(kind: str, data: bytes) -> Any:

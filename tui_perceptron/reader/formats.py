@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..base.errors import refusal
+from ..base.findings import Finding
 from ..base.stop import Stop, ignore
 from ..options.examples import find_example
 from ..options.reading import Reading
 from ..table.expectation import Expectation
+from ..table.sentinels import with_sentinels_as_gaps
 from ..table.table import Table
 from .archives import unpacked
 from .arff import read_arff
@@ -43,7 +45,7 @@ def open_table(
     """Read a path, an example or "-". A model says what is `expected` of it."""
     name, packed = source_name(source), read_bytes(source, stop)
     inside = unpacked(packed, name, reading.sheet, stop)
-    data, member = inside.data, inside.member
+    data, member, others = inside.data, inside.member, inside.passed_over
     path = path_holding(source) if data is packed else None
     del packed
     expected = expected or Expectation()
@@ -56,7 +58,10 @@ def open_table(
         text = Text(data, reading.encoding or encoding_of(data), path)
         del data, inside
         found = _read_decoded(text, job)
-    table = found.table
+    table = with_sentinels_as_gaps(found.table, reading.na, expected)
+    if others:
+        note = Finding("member_chosen", member=member, others=others)
+        table = replace(table, notes=(note, *table.notes))
     if example := find_example(source):
         table = replace(
             table,
@@ -66,7 +71,10 @@ def open_table(
             window=example.window,
         )
     sheet = "/".join(filter(None, [member, found.decided.sheet])) or None
-    decided = replace(found.decided, text=reading.text, sheet=sheet)
+    sentinels = sorted({value for column in table.columns for value in column.found_sentinels})
+    decided = replace(
+        found.decided, text=reading.text, sheet=sheet, na=reading.na or tuple(map(str, sentinels))
+    )
     return Opened(source, table, reading, decided, found.format)
 
 

@@ -15,6 +15,7 @@ from ..base.stop import Stop
 from ..base.text import fold
 from ..base.threads import by_blocks
 from ..table.expectation import Expectation
+from ..table.sentinels import with_sentinels_as_gaps
 from ..table.table import Column, Table
 from ..table.values import Values, records_as_columns, table_of
 
@@ -27,6 +28,7 @@ class FrameReader:
 
     text: Sequence[str] = ()
     decimal: str | None = None
+    na: Sequence[str] = ()
     expected: Expectation = field(default_factory=Expectation)
 
     def table(self, data: Any, targets: Any = None) -> tuple[Table, int]:
@@ -55,7 +57,9 @@ class FrameReader:
             raise refusal("unequal_columns", fewest=min(lengths), most=max(lengths))
         if not columns or lengths == {0}:
             raise refusal("empty_data")
-        return table_of(columns, NAME, self.text, self.decimal, self.expected, Stop())
+        table = table_of(columns, NAME, self.text, self.decimal, self.expected, Stop())
+        settled = {place for place, each in enumerate(columns) if isinstance(each, Column)}
+        return with_sentinels_as_gaps(table, self.na, self.expected, settled)
 
     def _columns(self, data: Any) -> list[Values | Column]:
         if isinstance(data, Table):

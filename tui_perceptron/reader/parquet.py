@@ -1,6 +1,7 @@
 """Parquet, through the optional pyarrow."""
 
 import io
+from base64 import b64decode
 from typing import Any
 
 import numpy as np
@@ -31,14 +32,12 @@ def read_parquet(data: bytes, job: ReadJob) -> Found:
         fields, columns = outline.schema_arrow, []
         # pandas stores its index last, where it would be taken for the target.
         index = (fields.pandas_metadata or {}).get("index_columns", [])
+        categories = _dictionaries(outline.metadata)
         names = sorted(dict.fromkeys(fields.names), key=lambda name: name not in index)
         for place, name in enumerate(names):
             job.progress(place / len(fields))
             part = file.read([name]).flatten()
-            is_category = name in part.column_names and any(
-                pyarrow.types.is_dictionary(fields[each].type)
-                for each in fields.get_all_field_indices(name)
-            )
+            is_category = name in part.column_names and name in categories
             for title, cells in zip(part.column_names, part.columns, strict=True):
                 if pyarrow.types.is_nested(cells.type):
                     records = [{title: cell or []} for cell in cells.to_pylist()]
@@ -52,6 +51,19 @@ def read_parquet(data: bytes, job: ReadJob) -> Found:
     if not columns or not len(columns[0].cells):
         raise refusal("no_rows", file=job.name)
     return Found(job.table(columns), "Parquet")
+
+
+def _dictionaries(metadata: Any) -> set[str]:
+    """Name the columns that were categories in the Arrow table that the file was written from.
+
+    Parquet's own schema gives those of numbers back as plain numbers.
+    """
+    import pyarrow
+
+    if (stored := (metadata.metadata or {}).get(b"ARROW:schema")) is None:
+        return set()
+    schema = pyarrow.ipc.read_schema(pyarrow.py_buffer(b64decode(stored)))
+    return {each.name for each in schema if pyarrow.types.is_dictionary(each.type)}
 
 
 def _require_within_limits(metadata: Any, name: str) -> None:
@@ -68,7 +80,7 @@ def _values(name: str, cells: Any, is_category: bool) -> Values:
 
     kind = cells.type
     if types.is_integer(kind) or types.is_floating(kind):
-        return Values(name, cells.to_numpy())
+        return Values(name, cells.to_numpy(), is_category)
     if types.is_dictionary(kind):
         parts = [
             np.array([*chunk.dictionary.to_pylist(), None], dtype=object)[

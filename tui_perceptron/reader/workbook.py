@@ -58,7 +58,8 @@ def read_workbook(data: bytes, job: ReadJob) -> Found:
         notes.append(Finding("sheet_chosen", sheet=sheet.name, sheets=names, member=job.member))
     if sheet.survey.strays:
         notes.append(Finding("far_cells", cells=sheet.survey.strays))
-    table = replace(table, notes=(*notes, *table.notes))
+    places = tuple(sheet.left + place for place in table.sheet_columns)
+    table = replace(table, notes=(*notes, *table.notes), sheet_columns=places)
     return Found(table, "workbook", replace(decided(layout), sheet=sheet.name))
 
 

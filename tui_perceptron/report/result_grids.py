@@ -1,7 +1,6 @@
 """Results as tables. The same grid is paged in the app, printed and exported."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -33,14 +32,9 @@ SWEEP = headed("an export of a sweep", "Speed,Outcome,Epochs,E")
 _RIGHT = np.array(["yes", "NO", None], dtype=object)
 
 
-def predictions_kind(grid: Grid, keeps_columns: bool) -> Kind:
-    """Nothing but the targets' names tells predictions from any other table.
-
-    With the user's own columns the header may be just that of their data, so the rows must agree.
-    """
+def predictions_kind(grid: Grid) -> Kind:
+    """A file of true values has the same header as predictions, so the rows must agree too."""
     name = "an export of these predictions"
-    if not keeps_columns:
-        return headed(name, f"(Line,)?{re.escape(csv_text(replace(grid, length=0))[:-1])}")
     start = csv_text(replace(grid, length=min(grid.length, 1_000)))
     return Kind(
         name, lambda text: text == start if grid.length <= 1_000 else text.startswith(start)
@@ -83,6 +77,7 @@ def columns_grid(table: Table, roles: Roles, settings: Settings) -> Grid:
         column, role = table.columns[index], roles.of_column[index]
         role = "ignored" if settings.window and role == "input" else role
         kind = "classes" if index in roles.classes else column.kind
+        kind = "codes" if kind == "number" and column.is_category else kind
         low, high = column.extent
         extent = "" if math.isnan(low) else f"{brief(low)} to {brief(high)}"
         if column.labels is not None:

@@ -12,16 +12,29 @@ from ..options.reading import READING
 from ..options.settings import Settings
 from ..reader.formats import Opened
 from ..table.recipe import CATEGORY_DECAY, FOUND_DECAY
-from ..table.roles import Roles
+from ..table.roles import Roles, column_names
+from ..table.split import count_used_rows
 from ..table.table import Table
 from .words import count, listed, percent
+
+FEWEST_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
 
 
 def shape_line(table: Table, roles: Roles, settings: Settings) -> str:
     inputs = (
         f"window of {settings.window}" if settings.window else count(len(roles.inputs), "input")
     )
-    return f"{count(len(table), 'row')} · {inputs} → {count(len(roles.targets), 'target')}"
+    rows, names = count_used_rows(table, roles, settings), column_names(table, roles)
+    targets = listed([names[index] for index in roles.targets], 3) or "no target"
+    return f"{rows_text(rows, table)} · {inputs} → {targets}"
+
+
+def title_line(table: Table, roles: Roles, settings: Settings) -> str:
+    return f"{table.name} · {shape_line(table, roles, settings)}"
+
+
+def rows_text(used: int, table: Table) -> str:
+    return f"{used:,} of " * (used < len(table)) + count(len(table), "row")
 
 
 def reading_line(opened: Opened) -> str:
@@ -57,10 +70,11 @@ def outcome_line(model: Perceptron) -> str:
     if model.exact:
         rule = f"the limit of {epochs}" if model.outcome == "epoch-limit" else epochs
         return f"Solved exactly after {rule}: {error}{missed * (model.outcome != 'reached')}"
+    ran = f"Ran {epochs}" if model.settings.counts_out else f"Epoch limit of {model.epochs:,}"
     return {
         "reached": f"Reached Epsilon {epsilon or 0:g} in {epochs}: {error}",
         "settled": f"Settled after {epochs}: {error}{missed}",
-        "epoch-limit": f"Epoch limit of {model.epochs:,}: {error}{missed}",
+        "epoch-limit": f"{ran}: {error}{missed}",
         "diverged": f"Diverged in epoch {model.epochs:,}: there is no model",
         "stopped": f"Stopped after {epochs}: {error}",
     }[model.outcome]
@@ -68,7 +82,11 @@ def outcome_line(model: Perceptron) -> str:
 
 def test_line(evaluation: Evaluation) -> str:
     rows = count(evaluation.rows, "row")
-    opening = f"Test on {rows}" if evaluation.independent else f"Not a test: {rows} it trained on"
+    opening, trained_on = f"Test on {rows}", evaluation.trained_on
+    if not evaluation.independent:
+        opening = f"Not a test: {rows} it trained on"
+        if trained_on not in (None, evaluation.rows):
+            opening = f"Not a test: it trained on {trained_on:,} of these {rows}"
     return f"{opening}: {score_text(evaluation)} · E = {brief(evaluation.error)}"
 
 
@@ -99,8 +117,9 @@ def score_text(scored: Evaluation) -> str:
     """In the user's units, beside the baseline. Of several numbers it gives the first."""
 
     def stated(value: str, spread: str | None, unit: str, baseline: str | None) -> str:
-        text = f"{value} ± {spread}{unit}" if spread else value + unit
-        return f"{text}, baseline {baseline}" if baseline else text
+        has_spread = spread and scored.rows >= FEWEST_ROWS_FOR_SPREAD
+        text = f"{value} ± {spread}{unit}" if has_spread else value + unit
+        return f"{text}, baseline {baseline}" if baseline and scored.rows > 1 else text
 
     def of_share(share: float, spread: float, baseline: float | None, unit: str) -> str:
         blind = None if baseline is None else percent(baseline)

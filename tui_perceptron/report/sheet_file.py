@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..base.errors import refusal
 from ..base.stop import Stop
-from ..options.reading import NO_SEPARATOR, SPACES
+from ..options.reading import NO_SEPARATOR, SPACES, Reading
 from ..reader.sheets import holds_only_its_table
 from ..storage.atomic import writing
 from ..storage.replacing import holds_something
@@ -25,10 +25,14 @@ def require_text_name(path: Path) -> None:
         raise refusal("saved_as_text", path=path.name)
 
 
-def require_fit_for_a_sheet(path: Path) -> None:
-    """Refuse a name that promises another format, and a file that holds more than a table."""
+def require_fit_for_a_sheet(path: Path, reading: Reading | None = None) -> None:
+    """Refuse a name that promises another format, and a file that holds more than a table.
+
+    Under the `reading` that the sheet was made with, skipped lines are more than its table.
+    """
     require_text_name(path)
-    if holds_something(path) and not holds_only_its_table(str(path.absolute()), Stop()):
+    source = str(path.absolute())
+    if holds_something(path) and not holds_only_its_table(source, reading or Reading(), Stop()):
         raise refusal("more_than_a_table", path=path.name)
 
 
@@ -55,4 +59,4 @@ def separator_for(sheet: Sheet) -> str:
     spaced_badly = sheet.separator == SPACES and not all(it and " " not in it for it in cells)
     if sheet.separator and sheet.separator != NO_SEPARATOR and not spaced_badly:
         return sheet.separator
-    return ";" if sheet.columns[0].decimal == "," else ","
+    return ";" if sheet.decimal == "," else ","

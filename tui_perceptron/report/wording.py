@@ -10,6 +10,7 @@ A phrase is a format string over the finding's facts, with these additions:
     {give}, {Give}      the verb that goes with that
 """
 
+import shlex
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ class Voice:
 
     def how(self, option: Option, values: list[str], told: set[str]) -> str:
         """`told` is for what one message need say only once."""
-        ways = (" ".join(option.as_flags(option.read(value))) for value in values)
+        ways = (shlex.join(option.as_flags(option.read(value))) for value in values)
         return " or ".join(ways) or option.flag
 
     def _worded(self, value: Any, told: set[str]) -> Any:
@@ -103,7 +104,8 @@ class Voice:
 
 class PythonVoice(Voice):
     def how(self, option: Option, values: list[str], told: set[str]) -> str:
-        ways = (f"{option.name}={option.read(value)!r}" for value in values)
+        meant = (value if option.repeatable else option.read(value) for value in values)
+        ways = (f"{option.name}={value!r}" for value in meant)
         return " or ".join(ways) or f"{option.name}="
 
 
@@ -124,7 +126,8 @@ class AppVoice(Voice):
 
     def how(self, option: Option, values: list[str], told: set[str]) -> str:
         if option.name in COLUMN_CHOICE:
-            return f"it in Data ({self.roles_key}, then C)" if values else self.roles_key
+            key = "*" if option.name == "target" else "C"
+            return f"it in Data ({self.roles_key}, then {key})" if values else self.roles_key
         way = option.label + (f" to {' or '.join(values)}" if values else "")
         if option.name in READING and self.reading_key not in told:
             told.add(self.reading_key)

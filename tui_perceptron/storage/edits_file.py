@@ -1,5 +1,10 @@
-"""A table's unsaved edits, kept in the state folder. These names are the format."""
+"""A table's unsaved edits, kept in the state folder. These names are the format.
 
+A file is named by its content, so that two copies of the app cannot write over each other's.
+"""
+
+import hashlib
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -12,8 +17,10 @@ from ..table.sheet import Sheet, SheetColumn
 from .state_folder import (
     EDITS_ENDING,
     UnreadableStateError,
+    edits_files,
     put_aside,
     read_state,
+    remove_state,
     state_folder,
     state_name,
     write_state,
@@ -42,29 +49,42 @@ class _EditsRecord(Struct):
     base: str
 
 
-def keep_edits(source: str, edits: Edits | None) -> None:
-    """None forgets them."""
-    if edits is None:
-        with suppress(OSError):
-            (state_folder() / _file_name(source)).unlink()
-        return
-    sheet = edits.sheet
-    columns = [_ColumnRecord(it.name, it.cells, it.decimal, it.as_labels) for it in sheet.columns]
-    record = _EditsRecord(1, columns, sheet.named, sheet.separator, edits.base)
-    write_state(_file_name(source), msgspec.msgpack.encode(record))
+def keep_edits(source: str, edits: Edits | None, replaced: Edits | None = None) -> None:
+    """Write these edits, if any, and then forget those that they replace."""
+    if edits:
+        write_state(_file_name(source, edits), _encoded(edits))
+    if replaced and replaced != edits:
+        remove_state([state_folder() / _file_name(source, replaced)])
+
+
+def is_kept(source: str, edits: Edits) -> bool:
+    return os.path.isfile(state_folder() / _file_name(source, edits))
 
 
 def recall_edits(source: str) -> Edits | None:
-    if (data := read_state(_file_name(source))) is None:
+    """Return the newest."""
+    paths = edits_files(source)
+    if not paths or (data := read_state(paths[-1].name)) is None:
         return None
     with suppress(msgspec.MsgspecError, UnicodeError, InputError):
         record = msgspec.msgpack.decode(data, type=_EditsRecord)
         if len({len(column.cells) for column in record.columns}) == 1:
             columns = (SheetColumn(*msgspec.structs.astuple(each)) for each in record.columns)
-            return Edits(Sheet(tuple(columns), record.named, record.separator), record.base)
-    put_aside(_file_name(source))
+            edits = Edits(Sheet(tuple(columns), record.named, record.separator), record.base)
+            with suppress(OSError):  # earlier releases named it by the table alone
+                paths[-1].replace(state_folder() / _file_name(source, edits))
+            return edits
+    put_aside(paths[-1].name)
     raise UnreadableStateError
 
 
-def _file_name(source: str) -> str:
-    return state_name(source, EDITS_ENDING)
+def _encoded(edits: Edits) -> bytes:
+    sheet = edits.sheet
+    columns = [_ColumnRecord(it.name, it.cells, it.decimal, it.as_labels) for it in sheet.columns]
+    return msgspec.msgpack.encode(
+        _EditsRecord(1, columns, sheet.named, sheet.separator, edits.base)
+    )
+
+
+def _file_name(source: str, edits: Edits) -> str:
+    return state_name(source, f"-{hashlib.sha256(_encoded(edits)).hexdigest()[:16]}{EDITS_ENDING}")

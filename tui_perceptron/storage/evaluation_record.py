@@ -53,6 +53,7 @@ class EvaluationRecord(Struct):
     folds: int = 0
     by_class: bool = False
     in_time: bool = False
+    trained_on: int | None = None
 
 
 def record_of_evaluation(scored: Evaluation | None, words: Wording) -> EvaluationRecord | None:
@@ -80,6 +81,7 @@ def evaluation_from(record: EvaluationRecord | None) -> Evaluation | None:
         record.folds,
         record.by_class,
         record.in_time,
+        record.trained_on,
     )
 
 

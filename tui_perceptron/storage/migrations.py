@@ -1,6 +1,7 @@
 """Brings a record of any earlier format version up to today's, one version at a time."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -9,8 +10,9 @@ Record = dict[str, Any]
 Migration = Callable[[Record], Record]
 
 
-class _Runs(msgspec.Struct):
+class _Parts(msgspec.Struct):
     runs: list[Record]
+    curves: list[Record]
 
 
 def _dropping_rows(holder: Record) -> Record:
@@ -23,7 +25,7 @@ def _dropping_rows(holder: Record) -> Record:
 
 def _work_1_to_2(work: Record) -> Record:
     """Its runs keep their rows, while its form takes the new default."""
-    runs = msgspec.convert(work, _Runs).runs
+    runs = msgspec.convert(work, _Parts).runs
     return work | {
         "runs": [
             run | {"setup": _dropping_rows(run["setup"])} if type(run.get("setup")) is dict else run
@@ -32,9 +34,44 @@ def _work_1_to_2(work: Record) -> Record:
     }
 
 
+def _with_unset_limits(holder: Any, is_run: bool) -> Any:
+    """Version 2 wrote unset Limits as -1 1. A run keeps them where unset ones would now differ."""
+    if type(holder) is not dict or type(settings := holder.get("settings")) is not dict:
+        return holder
+    is_bounded = settings.get("activation") in ("step", "linear-threshold")
+    if settings.get("limits") != [-1, 1] or (
+        is_run and is_bounded and settings.get("scale") == "none"
+    ):
+        return holder
+    return holder | {"settings": settings | {"limits": None}}
+
+
+def _run_2_to_3(run: Record) -> Record:
+    """Version 2 took Decay, Log target and Tame for Improve's own wherever it had found inputs."""
+    setup = _with_unset_limits(run.get("setup"), is_run=True)
+    settings = setup.get("settings") if type(setup) is dict else None
+    is_improved = type(settings) is dict and (
+        settings.get("found") or (settings.get("tame") and settings.get("log_target"))
+    )
+    chosen = ["decay", "log_target", "tame"] if is_improved else []
+    return run | {"setup": setup, "chosen_by_improve": chosen}
+
+
+def _work_2_to_3(work: Record) -> Record:
+    parts = msgspec.convert(work, _Parts)
+    return work | {
+        "setup": _with_unset_limits(work.get("setup"), is_run=False),
+        "runs": list(map(_run_2_to_3, parts.runs)),
+        "curves": [
+            curve | {"setup": _with_unset_limits(curve.get("setup"), is_run=True)}
+            for curve in parts.curves
+        ],
+    }
+
+
 # The first of each turns version 1 into version 2, and so on. A released one never changes.
-MODEL_MIGRATIONS: list[Migration] = [_dropping_rows]
-WORK_MIGRATIONS: list[Migration] = [_work_1_to_2]
+MODEL_MIGRATIONS: list[Migration] = [_dropping_rows, partial(_with_unset_limits, is_run=True)]
+WORK_MIGRATIONS: list[Migration] = [_work_1_to_2, _work_2_to_3]
 
 
 class NewerFormatError(Exception):

@@ -17,6 +17,7 @@ from ..options.expression import MOST_EXPRESSIONS
 from ..options.option import only_for
 from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
 from ..table.derived import derived_from
+from ..table.notation import Notation
 from ..table.recipe import Recipe
 from ..table.series import lag_names
 from ..table.targets import target_recipe
@@ -45,6 +46,9 @@ class _VariableRecord(Struct):
     unit: str = ""
     median: float = 0.0
     marks_gaps: bool = False
+    sentinels: tuple[float, ...] = ()
+    replacements: tuple[tuple[Annotated[str, Meta(min_length=1)], str], ...] = ()
+    spellings: tuple[tuple[str, str | None], ...] = ()
 
 
 class _OriginRecord(Struct):
@@ -53,6 +57,8 @@ class _OriginRecord(Struct):
     named: bool
     rows: int
     sketch: Annotated[str, Meta(pattern=r"^([0-9a-f]{8})*\Z")]
+    sheet_columns: tuple[Annotated[int, Meta(ge=0)], ...] = ()
+    sheet_row: Annotated[int, Meta(ge=1)] = 2
 
 
 class _ModelRecord(Struct):
@@ -80,7 +86,7 @@ class _ModelRecord(Struct):
 
 
 def record_of_model(model: Perceptron) -> Record:
-    f, origin = model.activation, model.origin
+    f = model.activation
     record = _ModelRecord(
         MODEL_FORMAT,
         latest_version(MODEL_MIGRATIONS),
@@ -94,7 +100,7 @@ def record_of_model(model: Perceptron) -> Record:
         model.epochs,
         math.inf if math.isnan(model.error) else model.error,
         model.exact,
-        _OriginRecord(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
+        msgspec.convert(model.origin, _OriginRecord, from_attributes=True),
         model.decay,
         model.targets.one_hot,
         [_record_of_variable(each.variable) for each in model.inputs.derived],
@@ -134,6 +140,7 @@ def model_from(stored: Record) -> Perceptron:
     lags = lag_names((each.name for each in targets.sources), settings.window or 0)
     _require(len(set(names)) == len(names) and set(names) <= {*origin.columns, *lags}, "columns")
     _require(not lags or lags == names[: len(variables)], "columns")
+    _require(len(origin.sheet_columns) in (0, len(origin.columns)), "columns")
     if record.one_hot or activation.is_joint:
         fewest = 3 if activation.is_joint else 2
         _require(
@@ -146,7 +153,7 @@ def model_from(stored: Record) -> Perceptron:
         activation,
         inputs,
         targets,
-        Origin(origin.table, origin.columns, origin.named, origin.rows, origin.sketch),
+        Origin(**msgspec.structs.asdict(origin)),
         settings,
         record.outcome,
         record.epochs,
@@ -157,9 +164,7 @@ def model_from(stored: Record) -> Perceptron:
 
 
 def _record_of_variable(each: Variable) -> _VariableRecord:
-    return _VariableRecord(
-        each.name, each.minimum, each.maximum, each.labels, each.unit, each.median, each.marks_gaps
-    )
+    return msgspec.convert(vars(each) | vars(each.notation), _VariableRecord)
 
 
 def _variable_from(each: _VariableRecord) -> Variable:
@@ -167,9 +172,9 @@ def _variable_from(each: _VariableRecord) -> Variable:
     _require(abs(each.median) <= LARGEST_VALUE, "ranges")
     if (labels := each.labels) is not None:
         _require(len(set(labels)) == len(labels) and len(set(map(type, labels))) == 1, "labels")
-    return Variable(
-        each.name, each.minimum, each.maximum, each.labels, each.unit, each.median, each.marks_gaps
-    )
+    facts = msgspec.structs.asdict(each)
+    notation = Notation(facts.pop("replacements"), facts.pop("spellings"))
+    return Variable(**facts, notation=notation)
 
 
 def _require(holds: bool, part: str) -> None:

@@ -1,17 +1,21 @@
 """Tells this program's own outputs, which a rerun may replace, from the user's other files."""
 
 import codecs
+import hashlib
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..base.errors import refusal
+from ..base.errors import InputError, refusal
 from ..base.findings import Finding
 from .atomic import is_stream
+from .state_folder import oldest_first, read_state, remove_state, state_folder, write_state
 
 HEAD_BYTES = 8_000_000  # holds the longest header: that of the steps of 20,000 inputs
+MOST_RECEIPTS = 1_000
 
 
 @dataclass(frozen=True)
@@ -42,3 +46,27 @@ def is_of_kind(path: Path, kind: Kind) -> bool:
 def require_replaceable(path: Path, kind: Kind) -> None:
     if holds_something(path) and not is_of_kind(path, kind):
         raise refusal("other_kind", path=path, kind=kind.name)
+
+
+def keep_receipt(path: Path) -> None:
+    """Note an output that nothing in its text tells from a user's table."""
+    if holds_something(path):
+        with suppress(InputError, OSError):  # then replacing it needs --force
+            write_state(_receipt_name(path), _digest(path))
+            remove_state(oldest_first(state_folder().glob("receipts/*"))[:-MOST_RECEIPTS])
+
+
+def has_receipt(path: Path) -> bool:
+    """Tell whether this file is still just as this program wrote it."""
+    with suppress(OSError):
+        return holds_something(path) and read_state(_receipt_name(path)) == _digest(path)
+    return False
+
+
+def _receipt_name(path: Path) -> str:
+    return f"receipts/{hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:24]}"
+
+
+def _digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,8 +31,28 @@ def state_name(source: str, ending: str) -> str:
     return hashlib.sha256(os.fsencode(identity)).hexdigest()[:24] + ending
 
 
+def edits_files(source: str) -> list[Path]:
+    """List a table's sets of unsaved edits, the newest last."""
+    return oldest_first(state_folder().glob(state_name(source, f"*{EDITS_ENDING}")))
+
+
 def has_edits(source: str) -> bool:
-    return os.path.isfile(state_folder() / state_name(source, EDITS_ENDING))
+    return bool(edits_files(source))
+
+
+def oldest_first(paths: Iterable[Path]) -> list[Path]:
+    dated = []
+    with suppress(OSError):
+        for path in paths:
+            with suppress(OSError):  # another copy of the app may have removed it
+                dated.append((path.stat().st_mtime_ns, path))
+    return [path for _, path in sorted(dated)]
+
+
+def remove_state(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def put_aside(name: str) -> None:
@@ -49,7 +70,8 @@ def read_state(name: str) -> bytes | None:
 def write_state(name: str, data: bytes) -> None:
     folder = state_folder()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for each in (folder, (folder / name).parent):
+            each.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise refusal("cannot_make", path=folder, why=error.strerror) from None
     with writing_bytes(folder / name, mode=0o600) as file:

@@ -11,7 +11,7 @@ from ..base.findings import Finding
 from ..base.numbers import in_full
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
-from ..options.reading import Reading
+from ..options.reading import NO_SENTINELS, Reading
 from ..options.settings import NAMED_INITS, SETTINGS, WeightRows
 from ..reader.formats import open_table
 from .atomic import writing
@@ -54,7 +54,7 @@ def read_init(text: str) -> str | WeightRows:
     # The reader's own messages would name reading options, which do not apply to this file.
     unusable = refusal("bad_weights_file", path=text)
     try:
-        table = open_table(text, Reading(), Stop()).table
+        table = open_table(text, Reading(na=(NO_SENTINELS,)), Stop()).table
     except InputError as error:
         raise unusable from error
     columns = [column for column in table.columns if not column.is_text]

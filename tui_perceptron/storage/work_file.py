@@ -1,7 +1,6 @@
 """The app's work on one table, kept in the state folder between starts."""
 
 import hashlib
-import os
 from contextlib import suppress
 
 import msgspec
@@ -11,10 +10,11 @@ from ..base.findings import Wording
 from ..experiments.history import Work
 from .migrations import NewerFormatError, Record
 from .state_folder import (
-    EDITS_ENDING,
     UnreadableStateError,
+    oldest_first,
     put_aside,
     read_state,
+    remove_state,
     state_folder,
     state_name,
     write_state,
@@ -57,11 +57,5 @@ def _file_name(source: str) -> str:
 
 
 def _prune() -> None:
-    with suppress(OSError):  # another copy of the app may be pruning too
-        files = [
-            path
-            for path in state_folder().iterdir()
-            if path.name != "theme" and EDITS_ENDING not in path.suffixes  # they are nowhere else
-        ]
-        for path in sorted(files, key=os.path.getmtime)[:-MOST_FILES]:
-            path.unlink()
+    # Edits are never pruned, as they are nowhere else.
+    remove_state(oldest_first(state_folder().glob("*.work*"))[:-MOST_FILES])

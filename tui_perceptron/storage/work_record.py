@@ -62,6 +62,7 @@ class RunRecord(Struct):
     initial_weights: list[list[float]] | None = None
     accuracy: float | None = None
     speed: float | None = None
+    chosen_by_improve: tuple[str, ...] = ()
 
 
 class _PointRecord(Struct):
@@ -121,6 +122,7 @@ def record_of_run(run: Run, words: Wording) -> RunRecord:
         None if run.initial_weights is None else run.initial_weights.tolist(),
         run.accuracy,
         run.speed,
+        run.chosen_by_improve,
     )
 
 
@@ -140,6 +142,7 @@ def _run_from(run: RunRecord) -> Run:
         None if run.initial_weights is None else np.array(run.initial_weights),
         run.accuracy,
         run.speed,
+        tuple(name for name in run.chosen_by_improve if name in SETTINGS),
     )
 
 

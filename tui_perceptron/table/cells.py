@@ -9,7 +9,7 @@ from ..base.findings import Finding
 from ..base.numbers import in_full
 
 MISSING = ("", "?", ".", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
-_MISSING = frozenset(word.lower() for word in (*MISSING, "#NV", "<NA>", "NaT"))
+GAP_MARKS = tuple(dict.fromkeys(word.lower() for word in (*MISSING, "#NV", "<NA>", "NaT")))
 _STATA_MISSING = re.compile(r"\.[a-z]")
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|#[^\W\d]/[^\W\d]|Err:\d{3}")
 _PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
@@ -38,7 +38,7 @@ Readings = tuple[float, float]
 
 def is_missing(cell: str) -> bool:
     cell = cell.strip()
-    return cell.lower() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell))
+    return cell.lower() in GAP_MARKS or bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def is_stata_missing(cell: str) -> bool:

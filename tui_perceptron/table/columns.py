@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..base.findings import Finding
 from ..base.numbers import in_full
 from ..base.text import tidy
 from .cells import (
+    GAP_MARKS,
     cell_at,
     currencies,
     either_way,
@@ -27,9 +28,11 @@ from .cells import (
 )
 from .expectation import Expectation
 from .labels import text_column
+from .notation import Notation, replacements_for
 from .table import DATES, Column
 
 MOST_CODES = 12  # more different numbers than this before one letter are amounts
+MOST_UNITS = 5  # with more, what follows the numbers is part of a name
 COMMON_WORDS = 0.05  # of a column's cells
 _NEITHER = (math.nan, math.nan)
 
@@ -114,6 +117,8 @@ class ColumnMaker:
     """Whether `lines` are a file's, and do not merely count the rows."""
     headerless: bool = False
     """Whether the first row may be a header after all."""
+    spaced_quotes: bool = False
+    """Whether quoted cells follow a space, where other programs take the quotes for text."""
 
     def column(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
         """With `labels`, it is text whatever it looks like."""
@@ -124,8 +129,17 @@ class ColumnMaker:
             return self._with_words(numbers, chunks) if numbers.fault else numbers
         if (found := _without_unit(chunks, self.expected.units)) is None:
             return self.text(name, chunks, None)
-        bare, unit = found
-        return replace(self._numbers(name, bare), unit=unit)
+        bare, units = found
+        numbers = self._numbers(name, bare)
+        unit = units[0]
+        if (fault := numbers.fault) and (other := split_unit(fault.facts.get("cell", ""))):
+            fault = Finding("mixed_units", at=fault.facts["at"], unit=other[1], usual=unit)
+        units.sort(key=len, reverse=True)
+        notation = Notation(
+            (*((each, "") for each in units), (" ", ""), *numbers.notation.replacements),
+            (*((each, None) for each in units), *numbers.notation.spellings),
+        )
+        return replace(numbers, unit=unit, fault=fault, notation=notation)
 
     def text(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
         """With `labels`, its spellings stay apart, and those among them are never gaps."""
@@ -146,19 +160,17 @@ class ColumnMaker:
             texts += found
         merging = labels is None and not self.expected.names  # a model has its own spellings
         column = text_column(name, np.concatenate(codes), texts, merging)
+        spellings = (*column.notation.spellings, *_odd_gaps(chunks, labels or ()))
+        if self.spaced_quotes:
+            spellings += tuple((f'"{label}"', label) for label in column.labels or ())
+        column = replace(column, notation=Notation(spellings=spellings))
         some = (column.labels or ())[:200]
         dates = 2 * sum(map(is_date_or_time, some)) > len(some)
         return replace(column, unusable=DATES) if dates else column
 
     def _with_words(self, numbers: Column, chunks: list[Chunk]) -> Column:
         """Words too common among whole numbers to be slips: codes as tickets have, or "3+"."""
-        words: Counter[str] = Counter()
-        for chunk in chunks:
-            if isinstance(chunk, Spelled):
-                found, counts = np.unique(chunk.codes[chunk.words[chunk.codes]], return_counts=True)
-                words.update(
-                    dict(zip((chunk.texts[at] for at in found), counts.tolist(), strict=True))
-                )
+        words = _word_counts(chunks)
         rare = words.total() < max(COMMON_WORDS * len(numbers.values), 3)
         if rare or self.expected.names or np.any(numbers.values % 1 > 0):
             return numbers
@@ -183,7 +195,13 @@ class ColumnMaker:
         if len(signs) > 1 and not fault:
             fault = Finding("mixed_currencies", column=name, signs=signs)
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        return Column(name, values, fault=fault, unit="".join(signs))
+        numbers = [
+            cell
+            for chunk in dressed
+            for cell in compress(chunk.texts, ~np.isnan(np.fmin(chunk.point, chunk.comma)))
+        ]
+        notation = Notation(replacements_for(numbers, mark), _odd_gaps(chunks, ()))
+        return Column(name, values, fault=fault, unit="".join(signs), notation=notation)
 
     def _mark(self, chunks: list[Spelled]) -> str | None:
         """The column's own mark if its cells show one, as in a sheet that several people filled."""
@@ -221,6 +239,20 @@ def are_few_codes(values: NDArray[Any]) -> bool:
     return 0 < len(distinct) <= min(MOST_CODES, len(values) / 5) and not np.any(distinct % 1)
 
 
+def _odd_gaps(chunks: list[Chunk], labels: Collection[str]) -> tuple[tuple[str, None], ...]:
+    """List the gaps, such as #REF!, that are not written as one of the usual marks."""
+    cells = (
+        cell.strip(" ")
+        for chunk in chunks
+        if isinstance(chunk, Spelled)
+        for cell in compress(
+            chunk.texts, np.isnan(np.fmin(chunk.point, chunk.comma)) & ~chunk.words
+        )
+    )
+    odd = (cell for cell in cells if cell.lower() not in GAP_MARKS and cell not in labels)
+    return tuple(dict.fromkeys(odd).items())
+
+
 def _mostly_words(chunks: list[Chunk]) -> bool:
     dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
     if not dressed:
@@ -242,24 +274,53 @@ def _is_one_word_among_fractions(chunks: list[Spelled]) -> bool:
     return len(numbers) > MOST_CODES or (len(numbers) > 2 and bool(np.any(numbers % 1)))
 
 
-def _without_unit(chunks: list[Chunk], known: frozenset[str]) -> tuple[list[Chunk], str] | None:
-    """Bare numbers and their unit, if every word is a number with one and the same unit."""
-    units, cells = set(), set()
-    bare: list[Chunk] = []
+def _word_counts(chunks: list[Chunk]) -> Counter[str]:
+    words: Counter[str] = Counter()
     for chunk in chunks:
-        if not isinstance(chunk, Spelled):
-            bare.append(chunk)
-            continue
-        texts = list(chunk.texts)
-        for place in np.flatnonzero(chunk.words):
-            if (parts := split_unit(texts[place])) is None:
-                return None
-            cells.add(texts[place])
-            texts[place] = parts[0]
-            units.add(parts[1])
-        bare.append(spelled(chunk.codes, texts))
-    if len(units) != 1:
+        if isinstance(chunk, Spelled):
+            found, counts = np.unique(chunk.codes[chunk.words[chunk.codes]], return_counts=True)
+            words.update(dict(zip((chunk.texts[at] for at in found), counts.tolist(), strict=True)))
+    return words
+
+
+def _without_unit(
+    chunks: list[Chunk], known: frozenset[str]
+) -> tuple[list[Chunk], list[str]] | None:
+    """Return the bare numbers and the spellings of their unit, the commonest first.
+
+    The unit alone is a gap. Any other word stays, to be refused as in a column of plain numbers.
+    """
+    dressed = (chunk for chunk in chunks if isinstance(chunk, Spelled))
+    first_words = islice((cell for it in dressed for cell in compress(it.texts, it.words)), 200)
+    if not any(map(split_unit, first_words)):  # the usual case, and much quicker to tell
         return None
-    unit = units.pop()
-    amounts = len(cells) > MOST_CODES and not any(map(str.isdecimal, unit))
-    return (bare, unit) if unit in known or amounts or any(map(is_measurement, cells)) else None
+    words = _word_counts(chunks)
+    parts = {cell: pair for cell in words if (pair := split_unit(cell))}
+    rows_by_unit: Counter[str] = Counter()
+    for cell, (_, its_unit) in parts.items():
+        rows_by_unit[its_unit] += words[cell]
+    if not rows_by_unit:
+        return None
+    unit, *others = (each for each, _ in rows_by_unit.most_common())
+    are_amounts = unit in known or (len(parts) > MOST_CODES and not any(map(str.isdecimal, unit)))
+    plurals = [
+        it for it in others if len(it) > 2 and it.removesuffix("s") == unit.removesuffix("s")
+    ]
+    units = [unit, *plurals * are_amounts]
+    bare = {cell: number for cell, (number, its_unit) in parts.items() if its_unit in units}
+    is_measured = any(map(is_measurement, bare))
+    bare |= {cell: "" for cell in words if cell.strip() in units}
+    if share_astray := 1 - sum(words[cell] for cell in bare) / words.total():
+        has_units = (
+            is_measured and len(others) < MOST_UNITS and 2 * rows_by_unit.total() > words.total()
+        )
+        if not (are_amounts and (has_units or share_astray < COMMON_WORDS)):
+            return None
+    elif not (are_amounts or is_measured):
+        return None
+    return [
+        spelled(it.codes, [bare.get(cell, cell) for cell in it.texts])
+        if isinstance(it, Spelled)
+        else it
+        for it in chunks
+    ], units

@@ -21,3 +21,5 @@ class Expectation:
     keeps_all: bool = False
     """Whether every column is, even where one is named `ALL_COLUMNS`."""
     targets: frozenset[str] = frozenset()
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Of each column of numbers."""

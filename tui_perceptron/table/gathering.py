@@ -8,11 +8,13 @@ import numpy as np
 
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..base.text import fold
+from ..base.text import fold, words_of
 from ..options.column_choice import ColumnRef
 from .expectation import ALL_COLUMNS, Expectation
 from .roles import find_column
 from .table import Column, Table, distinct_names
+from .unusable import ROWS_A_LABEL
+from .variable import MOST_LABELS
 
 MOST_COLUMNS = 20_000
 MOST_CELLS = 100_000_000  # in a format that need not spell each one out
@@ -20,7 +22,11 @@ MOST_CELLS = 100_000_000  # in a format that need not spell each one out
 LabelPlaces = dict[int, frozenset[str]]
 """The columns whose cells are labels as written, each with those that only look like gaps."""
 
-_SAVED_INDEX = re.compile(r"unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__")  # by pandas and readr
+_SAVED_INDEX = re.compile(r"unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__|row[._ ]?names")
+_POSTCODE = re.compile(
+    "zip|zipcode|post(al)?code|pincode|plz|postleitzahl|postinumero|postnummer|postnr|cep|fips"
+    "|cod(e|igo)postal|почтовыйиндекс"
+)
 
 
 def require_narrow(columns: int, name: str) -> None:
@@ -67,10 +73,28 @@ def _outline(names: Sequence[str], table: str) -> Table:
     return Table(tuple(Column(name, np.empty(0)) for name in distinct_names(names)), table)
 
 
-def with_row_names_marked(column: Column, header: str, first: bool) -> Column:
+def marked_by_name(column: Column, header: str, first: bool) -> Column:
+    """Mark a column whose name says that it names the rows, or that its numbers are codes."""
     name = fold(header)
     if first and name in ("no", "no.", "index"):  # the numero sign folds to "no"
         names_rows = not np.any(column.values % 1 > 0)  # with fractions it is a measurement
     else:
         names_rows = (first and name in ("", "id", "#")) or bool(_SAVED_INDEX.fullmatch(name))
-    return replace(column, unusable=Finding("is_row_names")) if names_rows else column
+    if names_rows:
+        return replace(column, unusable=Finding("is_row_names"))
+    words = words_of(header) or [""]
+    if any(_POSTCODE.fullmatch("".join(words[start:])) for start in (-1, -2)):
+        return as_codes(column, otherwise=Finding("is_rare_codes"))
+    return as_codes(column) if words[-1] in ("code", "код") else column
+
+
+def as_codes(column: Column, otherwise: Finding | None = None) -> Column:
+    """Take whole numbers for labels if they repeat enough, or else set them aside for a reason."""
+    if column.is_text or column.fault or np.any(column.values % 1 > 0):
+        return column
+    distinct = len(np.unique(column.values[~np.isnan(column.values)]))
+    if distinct <= 2:  # as a number it gives the same model
+        return column
+    if distinct <= min((len(column.values) - column.missing) / ROWS_A_LABEL, MOST_LABELS):
+        return replace(column, is_category=True)
+    return replace(column, unusable=otherwise) if otherwise else column

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..base.findings import Finding
 from ..base.text import fold, tidy
+from .notation import Notation
 from .table import Column
 
 _DOUBLED = re.compile(r"(?:(\w)\1)+")
@@ -40,7 +41,14 @@ def text_column(
     places = {text: place for place, group in enumerate(groups) for text in group}
     recoded = np.array([*(places.get(text, np.nan) for text in spelled), np.nan])
     merged = tuple(tuple(group) for group in groups if len(group) > 1)
-    return Column(name, recoded[codes], tuple(group[0] for group in groups), merged=merged)
+    labels = tuple(group[0] for group in groups)
+    meant = {
+        text.strip(" "): labels[places[tidied]]
+        for text, tidied in zip(texts, spelled, strict=True)
+        if text and tidied and text != labels[places[tidied]]
+    }
+    notation = Notation(spellings=tuple(pair for pair in meant.items() if pair[0] != pair[1]))
+    return Column(name, recoded[codes], labels, merged=merged, notation=notation)
 
 
 def spelling_notes(name: str, column: Column) -> list[Finding]:

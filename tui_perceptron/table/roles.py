@@ -1,7 +1,7 @@
 """Which columns are inputs, which are targets and which are ignored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -13,7 +13,9 @@ from ..options.settings import Settings
 from .classes import has_few_whole_values, is_class
 from .derived import columns_used, derived_from
 from .labels import spelling_notes
+from .likely_target import likelier_target
 from .one_hot import trailing_one_hot
+from .sentinels import sentinel_notes
 from .series import lagged
 from .table import Column, Columns, Table
 from .unusable import letter_column, set_aside
@@ -27,6 +29,8 @@ class Roles:
     of_column: tuple[Role, ...]
     classes: frozenset[int] = frozenset()
     """The targets that are classes."""
+    by_default: bool = field(default=False, compare=False)
+    """Whether the user has said nothing of the target."""
 
     @cached_property
     def inputs(self) -> list[int]:
@@ -51,6 +55,7 @@ def choose_roles(
         raise refusal("two_roles", column=table.names[min(twice)])
     spoken_for = targets | inputs | ignored | set_aside(table, fills).keys()
     free = [index for index in range(len(table.columns)) if index not in spoken_for]
+    by_default = not (targets or choice.neurons or is_series)
     if not targets:
         usual = usual_targets(table, free)
         last = _last(free, choice.neurons or len(usual) or 1, spare=0 if inputs or is_series else 1)
@@ -68,7 +73,7 @@ def choose_roles(
         if table.columns[index].is_text
         or (is_class(table, index) if choice.classes is None else choice.classes)
     }
-    return Roles(roles, frozenset(classes | class_targets))
+    return Roles(roles, frozenset(classes | class_targets), by_default)
 
 
 def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
@@ -119,12 +124,22 @@ def column_names(table: Table, roles: Roles) -> list[str]:
 
 
 def role_notes(table: Table, roles: Roles) -> list[Finding]:
-    notes = [
+    names = column_names(table, roles)
+    used = {names[index]: table.columns[index] for index in sorted(roles.inputs + roles.targets)}
+    notes = sentinel_notes(used)
+    if roles.by_default and len(roles.targets) == 1:
+        (target,) = roles.targets
+        if (likelier := likelier_target(table, target, roles.inputs)) is not None:
+            notes.insert(
+                0, Finding("likelier_target", target=names[target], column=names[likelier])
+            )
+    notes += [
         Finding("ignored_column", column=table.columns[index].name, why=why)
         for index, why in sorted(set_aside(table, fills=False).items())
         if roles.of_column[index] == "ignored"
     ]
-    names = column_names(table, roles)
+    if codes := [name for name, it in used.items() if it.is_category and not it.is_text]:
+        notes.append(Finding("taken_for_codes", columns=codes))
     notes += [
         Finding("whole_numbers", column=names[index], as_classes=index in roles.classes)
         for index in roles.targets

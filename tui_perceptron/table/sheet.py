@@ -1,7 +1,8 @@
 """A table as the text of its cells, to be typed into. Every change gives a new sheet."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -13,12 +14,14 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.text import tidy
+from .cells import decimal_evidence, is_number
 from .columns import ColumnMaker, spelled
 from .expectation import Expectation
-from .gathering import require_narrow, with_row_names_marked
+from .gathering import marked_by_name, require_narrow
 from .table import Column, Table, distinct_names
 
 MOST_SHEET_CELLS = 200_000
+VOTING_ROWS = 400  # as in a file, the first rows show the decimal mark
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,17 @@ class SheetColumn:
     name: str
     cells: tuple[str, ...]
     decimal: str = "."
+    """The mark that holds while no cell of the sheet needs one."""
     as_labels: bool = False
     """Whether it is text even if its cells look like numbers."""
 
     @cached_property
     def filled(self) -> NDArray[np.bool_]:
         return np.fromiter(map(bool, self.cells), bool, len(self.cells))
+
+    @cached_property
+    def marks(self) -> Counter[str | None]:
+        return decimal_votes(self.cells[:VOTING_ROWS])
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,20 @@ class Sheet:
     def is_blank(self) -> bool:
         return not any(column.filled.any() for column in self.columns)
 
+    @cached_property
+    def decimal(self) -> str:
+        """The mark that most of its numbers need, by which 1,250 is read."""
+        votes = sum((column.marks for column in self.columns), Counter[str | None]())
+        return max(self.columns[0].decimal, ".", ",", key=votes.__getitem__)
+
+    @property
+    def shows_decimal(self) -> bool:
+        """Whether anything settles the mark yet."""
+        return self.decimal == "," or any(column.marks for column in self.columns)
+
+    def with_decimal(self, mark: str) -> "Sheet":
+        return replace(self, columns=tuple(replace(it, decimal=mark) for it in self.columns))
+
     def line(self, row: int) -> int:
         """That on which it would be saved."""
         return row + 1 + self.named
@@ -74,8 +96,9 @@ class Sheet:
         rows = np.flatnonzero(filled | (not filled.any()))
         lines, columns = rows + self.line(0), list[Column]()
         for column, title in zip(self.columns, distinct_names(self.names), strict=True):
-            read = _read(replace(column, name=title), rows.tobytes(), self.line(0))
-            columns.append(with_row_names_marked(read, column.name, first=not columns))
+            named = replace(column, name=title, decimal=self.decimal)
+            read = _read(named, rows.tobytes(), self.line(0))
+            columns.append(marked_by_name(read, column.name, first=not columns))
         vacant = np.flatnonzero(~filled[: rows[-1]] & filled.any()) + self.line(0)
         return Table(tuple(columns), name, self.named, lines, vacant_lines=tuple(vacant.tolist()))
 
@@ -129,6 +152,12 @@ class Sheet:
             replace(it, cells=it.cells[:start] + new + it.cells[stop:]) for it in self.columns
         )
         return replace(self, columns=tuple(columns))
+
+
+def decimal_votes(cells: Iterable[str]) -> Counter[str | None]:
+    """Count the numbers that need each decimal mark. Those that take either count for None."""
+    marked = (cell for cell in cells if ("." in cell or "," in cell) and is_number(cell))
+    return Counter(map(decimal_evidence, marked))
 
 
 def require_editable(rows: int, columns: int) -> None:

@@ -1,14 +1,14 @@
 """Which rows train, which test and which are left out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Indices
-from ..base.errors import refusal, refusal_of
+from ..base.errors import InputError, refusal, refusal_of
 from ..base.findings import Finding
 from ..base.stop import Stop
 from ..options.settings import Settings
@@ -84,6 +84,25 @@ def rows_for_training(table: Table, roles: Roles, settings: Settings) -> tuple[I
         omitted = np.convolve(omitted, np.ones(window + 1))[: len(table)] > 0
         omitted[:window] = True
     return usable[~omitted[usable]], lacking[~omitted[lacking]]
+
+
+def count_used_rows(table: Table, roles: Roles, settings: Settings) -> int:
+    """Count the rows that are neither left out by the user nor lost to a gap."""
+    try:
+        if settings.window:  # its first rows are used too, as the past of the others
+            return len(table) - int(omitted_rows(table, roles, settings).sum())
+        return len(rows_for_training(table, roles, replace(settings, derive=(), found=()))[0])
+    except InputError:  # training says what is wrong
+        return len(table)
+
+
+def rows_left_out_by_line(table: Table, roles: Roles, settings: Settings) -> Indices:
+    """Return the rows that a run would have used but for Without lines."""
+    without, with_them = (
+        rows_for_training(table, roles, each)[0]
+        for each in (settings, replace(settings, without_lines=""))
+    )
+    return np.setdiff1d(with_them, without)
 
 
 def usable_rows(

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..base.findings import Finding
 from ..base.numbers import in_full
 from ..base.text import tidy
 from ..options.settings import Settings
+from .notation import Notation
 
 DATES = Finding("is_dates")
 ROUNDING = 1e-13  # of a number's size
@@ -55,6 +56,11 @@ class Column:
     """Whether its source declares that its numbers are only codes."""
     typed: NDArray[np.object_] | None = None
     """Its cells just as they were written, where a reader was asked to keep them."""
+    notation: Notation = field(default_factory=Notation)
+    sentinels: tuple[float, ...] = ()
+    """The numbers that stand for a gap in it. Their cells are NaN."""
+    found_sentinels: tuple[float, ...] = ()
+    """Those of them that it had, if the user did not name them."""
 
     @property
     def is_text(self) -> bool:
@@ -90,6 +96,12 @@ class Column:
         return not is_rounding_noise(low, high) and not np.any(
             (self.values > low) & (self.values < high)
         )
+
+    def with_gaps_at(self, sentinels: tuple[float, ...]) -> "Column":
+        if self.is_text or set(sentinels) <= set(self.sentinels):
+            return self
+        values = np.where(np.isin(self.values, sentinels), np.nan, self.values)
+        return replace(self, values=values, sentinels=sentinels)
 
     def take(self, rows: Indices | slice) -> Floats:
         return self.values[rows].astype(np.float64, copy=False)
@@ -143,6 +155,8 @@ class Table:
     """How many of the first rows its source gives for training."""
     window: int | None = None
     """That which its source gives, for a series."""
+    sheet_columns: tuple[int, ...] = ()
+    """Where a spreadsheet shows each column of its file, from 0; empty if it is no such file."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

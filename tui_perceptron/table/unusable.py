@@ -4,42 +4,14 @@ import numpy as np
 
 from ..base.findings import Finding
 from ..base.text import words_of
-from .classes import is_class, is_pictures
-from .one_hot import trailing_one_hot
+from .classes import is_pictures
+from .ids import is_id
 from .table import Column, Table
 from .variable import FEWEST_MARKED_GAPS, MOST_LABELS
 
 MANY_LABELS = 50
 ROWS_A_LABEL = 5  # with fewer, many labels are names and not categories
-FEWEST_COUNTED = 8  # rows, for a column without a name to pass for a counter
 
-_ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
-_COUNTER_WORDS = frozenset(
-    [
-        "case",
-        "code",
-        "idx",
-        "index",
-        "key",
-        "no",
-        "nr",
-        "num",
-        "number",
-        "obs",
-        "observation",
-        "record",
-        "row",
-        "rowname",
-        "rownames",
-        "rownum",
-        "rownumber",
-        "sample",
-        "serial",
-        "sn",
-        "sno",
-        "номер",
-    ]
-)
 _NAME_WORDS = frozenset(["surname", "lastname", "firstname", "name", "ticket", "фамилия"])
 
 
@@ -55,7 +27,7 @@ def set_aside(table: Table, fills: bool = True) -> dict[int, Finding]:
     if (letters := letter_column(table)) is not None:
         reasons.pop(letters, None)
     elif len(usable) > 2:  # else a counter is the only input there is
-        ids = (index for index in usable if _is_id(table, index, usable))
+        ids = (index for index in usable if is_id(table, index, usable))
         reasons |= dict.fromkeys(ids, Finding("is_row_names"))
     return reasons
 
@@ -93,39 +65,3 @@ def _is_names(column: Column) -> bool:
     called_so = labels > MANY_LABELS and not _NAME_WORDS.isdisjoint(words_of(column.name))
     lone = np.count_nonzero(counts == 1) > counts.sum() / 2
     return bool(thin or called_so or lone or labels > MOST_LABELS)
-
-
-def _is_id(table: Table, index: int, usable: list[int]) -> bool:
-    column = table.columns[index]
-    if column.is_text or column.fault:
-        return False
-    if not table.named:
-        first = index == 0 and len(table) >= FEWEST_COUNTED
-        return first and _counts_rows(column) and _has_classes(table, usable)
-    words = words_of(column.name) or [""]
-    if {words[0], words[-1]} & _ID_WORDS:
-        return _distinct_share(column) > 0.5 and not column.has_two_values
-    if words[-1] in _COUNTER_WORDS or words[-1].endswith("id"):
-        is_serial = index == 0 and column.extent[0] >= 10_000 and _distinct_share(column) > 0.9
-        return is_serial or _counts_rows(column)
-    return False
-
-
-def _has_classes(table: Table, usable: list[int]) -> bool:
-    """Whether the target seems to be classes: at the end, or as text just after the counter."""
-    columns = [table.columns[index] for index in usable]
-    return columns[1].is_text or is_class(table, usable[-1]) or trailing_one_hot(columns) > 0
-
-
-def _distinct_share(column: Column) -> float:
-    """Of the rows, as many as it has different whole numbers; 0 if it has fractions."""
-    if np.any(column.values[:100] % 1 > 0):
-        return 0.0
-    distinct = np.unique(column.values[~np.isnan(column.values)])
-    return 0.0 if np.any(distinct % 1) else len(distinct) / (len(column.values) - column.missing)
-
-
-def _counts_rows(column: Column) -> bool:
-    """In any order, and with some rows since deleted."""
-    low, high = column.extent
-    return 2 < high - low < 1.5 * len(column.values) and _distinct_share(column) == 1

@@ -14,7 +14,7 @@ from ..base.stop import Stop
 from .cells import is_word, number_as_cell
 from .columns import MOST_CODES, Chunk, ColumnMaker, as_typed, spelled
 from .expectation import Expectation
-from .gathering import kept_places, label_places, require_few_cells, with_row_names_marked
+from .gathering import kept_places, label_places, marked_by_name, require_few_cells
 from .table import DATES, Column, Table, distinct_names
 
 _NESTED = {dict, list}
@@ -57,7 +57,7 @@ def table_of(
         column = _column(maker, replace(source, name=title), labels.get(place))
         if place in kept:
             column = replace(column, typed=as_typed([_as_spelled(source.cells, in_full)]))
-        columns.append(with_row_names_marked(column, title, first=not place))
+        columns.append(marked_by_name(column, title, first=not place))
     return Table(tuple(columns), name, named, numbers)
 
 

@@ -1,8 +1,8 @@
 """What the training rows showed of a column, and how any column is read in that light."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats, Indices, thinned
 from ..base.errors import refusal
 from ..base.numbers import in_full, round_near
-from .cells import split_unit
+from .cells import readings, split_unit
 from .labels import label_key
+from .notation import Notation
 from .table import Column, is_rounding_noise
 
 Label = str | float
@@ -39,6 +40,9 @@ class Variable:
     """What fills a gap among numbers."""
     marks_gaps: bool = False
     """Whether a gap is an input of its own."""
+    sentinels: tuple[float, ...] = ()
+    """The numbers that stand for a gap."""
+    notation: Notation = field(default_factory=Notation, compare=False)
 
     @property
     def is_text(self) -> bool:
@@ -60,9 +64,7 @@ class Variable:
             places = np.array([*map(self.place_of, column.labels), np.nan])
             return places[np.nan_to_num(values, nan=-1).astype(np.int64)]
         distinct = np.unique(values)
-        found = [
-            value if np.isnan(value) else self.place_of(column.text_of(value)) for value in distinct
-        ]
+        found = [value if np.isnan(value) else self.place_in(column, value) for value in distinct]
         return np.array(found, dtype=np.float64)[distinct.searchsorted(values)]
 
     def place_of(self, text: str) -> int:
@@ -73,6 +75,21 @@ class Variable:
             if key in places:
                 return places[key]
         return UNSEEN
+
+    def place_in(self, column: Column, value: float) -> int:
+        """Find the label of one of a column's values, even if 74 hp or 45% was read as a number."""
+        place = self.place_of(column.text_of(value))
+        if place == UNSEEN and self.is_text and not column.is_text:
+            return self._places_by_amount.get(value, UNSEEN)
+        return place
+
+    @cached_property
+    def _places_by_amount(self) -> dict[float, int]:
+        places: dict[float, int] = {}
+        for place, label in enumerate(map(label_text, self.labels or ())):
+            for amount in set(readings((split_unit(label) or [label])[0]) or ()):
+                places[amount] = UNSEEN if amount in places else place
+        return places
 
     @cached_property
     def _places(self) -> list[dict[str, int]]:
@@ -89,22 +106,27 @@ def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) ->
     gaps = len(rows) - len(values)
     if not len(values):  # nothing can be learnt from it, as from a constant
         values, gaps = np.zeros(1), 0
-    low, high = float(values.min()), float(values.max())
+    is_whole = len(values) == len(column.values) > 1
+    low, high = column.extent if is_whole else (float(values.min()), float(values.max()))
     if max(-low, high) > LARGEST_VALUE:
         raise refusal("huge_numbers", column=name, limit=LARGEST_VALUE)
+    seen_as = partial(Variable, name, sentinels=column.sentinels, notation=column.notation)
     if not as_labels:
         high = low if is_rounding_noise(low, high) else high
         median = min(_median(values, of_all=gaps > 0), high)
-        return Variable(name, low, high, None, column.unit, median, gaps >= FEWEST_MARKED_GAPS)
+        return seen_as(low, high, None, column.unit, median, gaps >= FEWEST_MARKED_GAPS)
     seen = np.unique(values).tolist()
     if len(seen) > MOST_LABELS:
         raise refusal(
             "too_many_labels", column=name, labels=len(seen), limit=MOST_LABELS, text=column.is_text
         )
     if column.labels is None:
-        return Variable(name, seen[0], seen[-1], tuple(seen), marks_gaps=gaps > 0)
+        return seen_as(seen[0], seen[-1], tuple(seen), marks_gaps=gaps > 0)
     labels: tuple[Label, ...] = tuple(column.labels[int(code)] for code in seen)
-    return Variable(name, 0.0, len(labels) - 1.0, labels, marks_gaps=gaps > 0)
+    known = {*labels, None}  # a model keeps no label that only its test rows had
+    spellings = tuple(pair for pair in column.notation.spellings if pair[1] in known)
+    notation = replace(column.notation, spellings=spellings)
+    return seen_as(0.0, len(labels) - 1.0, labels, marks_gaps=gaps > 0, notation=notation)
 
 
 def is_true(label: str) -> bool | None:

@@ -125,6 +125,12 @@ class PerceptronApp(App[None]):
         busy = self.presenter.context.jobs.foreground
         self.presenter.perform(Action.BACK if busy else Action.QUIT)
 
+    async def action_quit(self) -> None:
+        if "presenter" in vars(self):
+            self.presenter.perform(Action.QUIT)
+        else:
+            self.exit()
+
     def keep_work(self) -> None:
         """Stop whatever runs, and write the work down. Safe to call twice, and from a signal."""
         if "presenter" in vars(self):

@@ -8,7 +8,9 @@ from ..options.reading import Reading
 from ..reader.formats import Opened
 from ..reader.source import source_name
 from ..storage.edits_file import Edits
+from ..table.expectation import Expectation
 from ..table.roles import Roles
+from ..table.sentinels import with_sentinels_as_gaps
 from ..table.sheet import Sheet
 from .intents import Cursor
 
@@ -55,7 +57,10 @@ class Editor:
     def opened(self, source: str, asked: Reading) -> Opened:
         if self.on_disk and self.edits is None:
             return self.on_disk[1]
-        return Opened(source, self.sheet.table(source_name(source)), asked, Reading(), TYPED)
+        table = with_sentinels_as_gaps(
+            self.sheet.table(source_name(source)), asked.na, Expectation()
+        )
+        return Opened(source, table, asked, Reading(), TYPED)
 
     def rows_among(self, lines: str) -> frozenset[int]:
         """From the setting Without lines."""

@@ -1,9 +1,11 @@
 """Keeps the work in the state folder as it changes."""
 
 import threading
+from contextlib import suppress
 
 from ..experiments.history import Work
-from ..storage.edits_file import Edits, keep_edits
+from ..storage.edits_file import Edits, is_kept, keep_edits, recall_edits
+from ..storage.state_folder import UnreadableStateError
 from ..storage.work_file import keep_work
 from .state import Workspace
 from .voice import FOR_APP
@@ -16,15 +18,24 @@ class Keeper:
         self._kept: tuple[str, Work, Edits | None] | None = None
         self._latest: tuple[str, Work, Edits | None] | None = None
         self._kept_edits: dict[str, Edits | None] = {}
+        self._found_edits: Edits | None = None
         self._writing = threading.RLock()  # a signal may arrive in the middle of a write
 
     def found(self, source: str, edits: Edits | None) -> None:
         """What was kept of a table that is being opened."""
-        self._kept_edits[source] = edits
+        self._kept_edits[source] = self._found_edits = edits
 
-    def forget_edits(self, source: str) -> None:
-        with self._writing:
-            keep_edits(source, None)
+    @property
+    def has_lost_edits(self) -> bool:
+        """Whether edits that were typed in this copy of the app are not in the state folder."""
+        source, _, edits = self._latest or ("", None, None)
+        return edits is not None and edits != self._found_edits and not is_kept(source, edits)
+
+    def forget_edits(self, source: str, or_newest: bool = False) -> None:
+        """Forget those that this copy of the app kept or found."""
+        with self._writing, suppress(UnreadableStateError):
+            own = self._kept_edits.get(source)
+            keep_edits(source, None, own or (recall_edits(source) if or_newest else None))
             self._kept_edits[source], self._latest = None, self._kept
 
     def note(self, state: Workspace, unchanged: bool = False) -> bool:
@@ -42,10 +53,11 @@ class Keeper:
         """Safe from any thread. Raises InputError if the folder cannot be written."""
         with self._writing:
             latest = self._latest
-            if latest and latest != self._kept:
+            # Another copy of the app may have gone on from these edits, and removed them.
+            if latest and (latest != self._kept or self.has_lost_edits):
                 source, work, edits = latest
-                if edits != self._kept_edits.get(source):
-                    keep_edits(source, edits)
+                if edits != (replaced := self._kept_edits.get(source)) or self.has_lost_edits:
+                    keep_edits(source, edits, replaced)
                     self._kept_edits[source] = edits
                 keep_work(source, work, FOR_APP.words)
                 self._kept = latest

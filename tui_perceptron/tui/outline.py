@@ -13,7 +13,7 @@ from ..options.settings import Settings
 from ..reader.formats import Opened
 from ..table.pixels import Canvas, canvas_in
 from ..table.roles import Roles, column_names, role_notes
-from ..table.split import rows_for_training
+from ..table.split import count_used_rows, rows_for_training
 
 
 class Outline:
@@ -21,9 +21,13 @@ class Outline:
         self.canvas = lru_cache(1)(_canvas)
         self.notices = lru_cache(1)(_notices)
         self._neurons = lru_cache(1)(neurons_for)
+        self._used_rows = lru_cache(1)(count_used_rows)
+
+    def used_rows(self, opened: Opened | None, roles: Roles, settings: Settings) -> int:
+        return self._used_rows(opened.table, roles, _deciding(settings)) if opened else 0
 
     def neurons(self, opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
-        return self._neurons(opened, roles, _deciding_neurons(settings))
+        return self._neurons(opened, roles, _deciding(settings))
 
 
 def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
@@ -39,8 +43,8 @@ def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list
 
 
 @lru_cache(1)
-def _deciding_neurons(settings: Settings) -> Settings:
-    """So that typing in any other field does not count the classes again."""
+def _deciding(settings: Settings) -> Settings:
+    """So that typing in any other field does not count the rows and the classes again."""
     names = ("activation", "rows", "missing", "window", "without_class", "without_lines")
     kept = Settings(**{name: getattr(settings, name) for name in names})
     # Of the rest it only counts whether the run is automatic, and any speed says that it is not.

@@ -11,6 +11,7 @@ from ..plots.figure import Drawing
 from .actions import TABS, Action
 from .context import FlowContext
 from .flows.index import carry_out
+from .flows.opening import leave_table
 from .intents import FieldEdited, Intent, TabChosen
 from .keeper import KEEP_SECONDS
 from .messages import JobReported
@@ -40,7 +41,7 @@ class Presenter:
             Action.HELP: lambda: screen.app.push_screen(Help(screen.focused)),
             Action.PALETTE: screen.app.action_command_palette,
             Action.SUSPEND: self._suspend,
-            Action.QUIT: screen.app.exit,
+            Action.QUIT: partial(leave_table, self.context, screen.app.exit),
         }
         screen.set_interval(KEEP_SECONDS, self.context.keep_soon)
 

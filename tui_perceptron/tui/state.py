@@ -108,6 +108,17 @@ class Workspace:
         return self.form.errors
 
     @property
+    def unimproved(self) -> Settings:
+        """The settings without what Improve put in the form. What the user set there stays."""
+        now = self.settings
+        searched = (run for run in reversed(self.runs) if run.chosen_by_improve and now.is_improved)
+        run = next((run for run in searched if {*now.found} <= {*run.settings.found}), None)
+        chosen = run.chosen_by_improve if run else ()
+        return now.unimproved(
+            name for name in chosen if run and getattr(now, name) == getattr(run.settings, name)
+        )
+
+    @property
     def run(self) -> Run | None:
         return self.run_numbered(self.chosen)
 
@@ -215,6 +226,10 @@ class Workspace:
     def neurons(self) -> list[str]:
         """The names of those that Start would train."""
         return self._outline.neurons(self.opened, self.roles, self.settings)
+
+    @property
+    def used_rows(self) -> int:
+        return self._outline.used_rows(self.opened, self.roles, self.settings)
 
     @property
     def notices(self) -> list[Finding]:

@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from ..base.numbers import brief
+from ..report.sentences import rows_text
 from ..report.words import count
 from ..table.roles import column_names
 from .state import Workspace
@@ -21,7 +22,7 @@ def title_parts(state: Workspace) -> tuple[str, str, str]:
     if len(roles.targets) == 1:
         classes = f" ({max(2, len(state.neurons))} classes)" * bool(roles.classes)
         targets = column_names(table, roles)[roles.targets[0]] + classes
-    return table.name, f"{count(len(table), 'row')} · {inputs} → {targets}", state.flag
+    return table.name, f"{rows_text(state.used_rows, table)} · {inputs} → {targets}", state.flag
 
 
 def chosen_by_auto(state: Workspace) -> dict[str, str]:
@@ -38,6 +39,7 @@ def chosen_by_auto(state: Workspace) -> dict[str, str]:
     chosen = {
         "activation": model.activation.name,
         "speed": brief(speed, 2) if speed else "",
+        "limits": " ".join(map(brief, model.inputs.limits)),
         "decay": brief(model.decay),
         "folds": folds,
         "exact": exact,

@@ -9,6 +9,7 @@ from inspect import getsource
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 
 from . import vectors
@@ -35,6 +36,8 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
 
 def entry(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that Python calls, and cache it on disk where that is possible."""
+    if numba.config.DISABLE_JIT:  # compiled arithmetic overflows without a word
+        return np.errstate(all="ignore")(function)
     # numba's cache watches only the function's own file, but it is filed under this name.
     sources = "".join(getsource(sys.modules[name]) for name in sorted(_inlined_modules))
     function.__qualname__ += f"_{zlib.crc32(sources.encode()):08x}"

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from functools import reduce
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
@@ -94,9 +95,22 @@ def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
     return types.void(array, index), generate
 
 
-dot: Callable[[Floats, Floats], float] = intrinsic(_dot)
+def _plain_dot(weights: Floats, row: Floats) -> float:
+    return float(np.cumsum(weights * row[: len(weights)])[-1])
+
+
+def _plain_add_scaled(weights: Floats, row: Floats, factor: float) -> None:
+    weights += factor * row[: len(weights)]
+
+
+def _compiled(instructions: Callable[..., Any], plain: Callable[..., Any]) -> Any:
+    """Under NUMBA_DISABLE_JIT the rule runs as Python, which cannot call instructions."""
+    return plain if config.DISABLE_JIT else intrinsic(instructions)
+
+
+dot: Callable[[Floats, Floats], float] = _compiled(_dot, _plain_dot)
 """The sum of weights[i] * row[i]. Both are contiguous, and the row may be longer."""
-add_scaled: Callable[[Floats, Floats, float], None] = intrinsic(_add_scaled)
+add_scaled: Callable[[Floats, Floats, float], None] = _compiled(_add_scaled, _plain_add_scaled)
 """weights[i] += factor * row[i], for arrays as in `dot`."""
-prefetch: Callable[[Floats, int], None] = intrinsic(_prefetch)
+prefetch: Callable[[Floats, int], None] = _compiled(_prefetch, lambda *_: None)
 """Start loading the element at a flat index into the cache."""

@@ -1,13 +1,14 @@
 """Decides from the first lines how the whole of a text table is laid out."""
 
 import csv
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
 from ...base.errors import refusal, refusal_of
 from ...base.findings import Finding
-from ...options.reading import Reading
+from ...options.reading import SPACES, Reading
 from ...table.cells import cell_at, decimal_evidence, either_way, readings
 from ...table.expectation import Expectation
 from ...table.gathering import require_narrow
@@ -18,6 +19,8 @@ from .separators import Line, choose_separator, split_lines
 SAMPLE_LINES = 400
 SAMPLE_CHARACTERS = 30_000
 LONGEST_LINE = 5_000_000
+
+_PADDED = re.compile(r"(?<![\d.])0\d{4,}")  # shorter ones may be months or times of day
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class Layout:
     """Whether it was made from a format that keeps its cells apart by itself."""
     only_rows: bool = False
     """Whether it can hold no comments and no totals."""
+    padded: frozenset[int] = frozenset()
+    """The columns whose numbers are filled out with zeros, as postcodes are."""
+    spaced_quotes: bool = False
+    """As in `ColumnMaker`."""
 
 
 def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) -> Layout:
@@ -71,7 +78,20 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
         skipped=skipped,
         first_line=lines[heading.start - 1].last + 1 if header else body[0].first,
         notes=tuple(notes),
+        padded=_padded_columns(body),
+        spaced_quotes=separator != SPACES and any(f'{separator} "' in line.text for line in body),
     )
+
+
+def _padded_columns(body: list[Line]) -> frozenset[int]:
+    places = {
+        place
+        for line in body
+        if _PADDED.search(line.text)
+        for place, cell in enumerate(line.cells)
+        if _PADDED.fullmatch(cell)
+    }
+    return frozenset(places)
 
 
 def _first_lines(text: Text, skip: int) -> list[str]:
@@ -90,6 +110,7 @@ def _first_lines(text: Text, skip: int) -> list[str]:
 
 
 def _decimal_mark(body: list[Line], separator: str, notes: list[Finding]) -> str | None:
+    """Return the mark that these lines show, or None if nothing tells. A guess adds a note."""
     cells = [cell for line in body for cell in line.filled if "." in cell or "," in cell]
     if votes := Counter(filter(None, map(decimal_evidence, cells))):
         return votes.most_common(1)[0][0]

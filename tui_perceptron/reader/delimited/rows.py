@@ -10,7 +10,7 @@ from ...base.findings import Finding
 from ...options.reading import Reading
 from ...table.cells import cell_at
 from ...table.columns import ColumnMaker, as_typed
-from ...table.gathering import LabelPlaces, kept_places, label_places, with_row_names_marked
+from ...table.gathering import LabelPlaces, as_codes, kept_places, label_places, marked_by_name
 from ...table.table import Column, Table, distinct_names
 from ..decoding import Text
 from ..job import Found, ReadJob
@@ -54,7 +54,8 @@ def read_rows(
     if job.expected.names and body.blank_lines:
         notes.append(Finding("blank_lines", lines=body.blank_lines))
     named = bool(layout.names)
-    return Table(columns, job.name, named, body.lines, tuple(notes), body.vacant_lines)
+    table = Table((*columns.values(),), job.name, named, body.lines, (*notes,), body.vacant_lines)
+    return table if layout.only_rows else replace(table, sheet_columns=tuple(columns))
 
 
 def _columns(
@@ -65,15 +66,21 @@ def _columns(
     kept: set[int],
     uncomputed: Uncomputed,
     job: ReadJob,
-) -> tuple[Column, ...]:
+) -> dict[int, Column]:
+    """Make the columns that are not blank, by their places in a line."""
     decimal_given = bool(job.reading.decimal) and not layout.in_cells
     maker = ColumnMaker(
-        body.lines, layout.decimal, decimal_given, job.expected, headerless=not layout.names
+        body.lines,
+        layout.decimal,
+        decimal_given,
+        job.expected,
+        headerless=not layout.names,
+        spaced_quotes=layout.spaced_quotes,
     )
     names = distinct_names(given)
     last_named = max((place for place, name in enumerate(given) if name), default=-1)
     set_apart = layout.in_cells  # no stray separator can have put cells beyond the header
-    columns: list[Column] = []
+    columns: dict[int, Column] = {}
     for place, chunks in enumerate(body.columns):
         job.stop.check()
         name = names[place] if given[place] else f"x{len(columns) + 1}"
@@ -94,7 +101,7 @@ def _columns(
                 )
             column = replace(column, unusable=Finding("is_remark"))
         if layout.names:
-            column = with_row_names_marked(column, given[place], first=not columns)
-        columns.append(column)
-    unique = distinct_names(column.name for column in columns)
-    return tuple(replace(column, name=name) for column, name in zip(columns, unique, strict=True))
+            column = marked_by_name(column, given[place], first=not columns)
+        columns[place] = as_codes(column) if place in layout.padded else column
+    unique = distinct_names(column.name for column in columns.values())
+    return {at: replace(columns[at], name=name) for at, name in zip(columns, unique, strict=True)}

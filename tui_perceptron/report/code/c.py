@@ -8,18 +8,21 @@ from ...model.program import Operation, in_order
 from .language import Language, functions
 
 _TYPES = {"number": "double ", "text": "const char *", "truth": "int "}
-_OPENING = """// A single-layer perceptron, exported by tui-perceptron. It is C99; link it with -lm.
+_OPENING = """// {}
+// It is C99; link it with -lm.
 // A gap, and an answer that cannot be given, is NAN among numbers and NULL among labels (UTF-8).
 
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 """
-_LIKE = """
-static int like(const char *cell, const char *label) {
+_SAME = """
+static int same(const char *cell, const char *label, int exactly) {
     while (*cell == ' ') cell++;
-    for (; *label; cell++, label++)
-        if (tolower((unsigned char) *cell) != tolower((unsigned char) *label)) return 0;
+    for (; *label; cell++, label++) {
+        int alike = tolower((unsigned char) *cell) == tolower((unsigned char) *label);
+        if (exactly ? *cell != *label : !alike) return 0;
+    }
     return cell[strspn(cell, " ")] == 0;
 }
 """
@@ -31,8 +34,8 @@ class C(Language):
     SPELLINGS = functions(abs="fabs", min="fmin") | {
         "^": "pow({all})",
         "clip": "fmin(fmax({0}, {1}), {2})",
-        "like": "like({all})",
-        "exactly": "!strcmp({all})",
+        "retyped": "0",  # its text can be nothing else
+        "unreadable": "NULL",
         "number": "{0}",
         "no_number": "isnan({0})",
         "text": '({0} ? {0} : "")',
@@ -56,10 +59,10 @@ class C(Language):
 
         return "".join(
             [
-                _OPENING,
+                _OPENING.format(self.heading()),
                 _block("struct inputs", struct(self._fields), ";"),
                 _block("struct answers", struct(_identifiers("out", [*answers])), ";"),
-                _LIKE * any(each.is_text for each in self.program.variables),
+                _SAME * any(each.is_text for each in self.program.variables),
                 _block("struct answers predict(struct inputs row)", [*body, "return found;"]),
             ]
         )
@@ -71,6 +74,11 @@ class C(Language):
             for byte in text.encode(errors="replace")
         )
         return '"' + re.sub(r"(?<=\?)\?", r"\\?", "".join(spelled)) + '"'
+
+    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
+        return self.chained(
+            "||", [f"same({text}, {self.quoted(it)}, {exactly:d})" for it in others]
+        )
 
     def column(self, name: str) -> str:
         return f"row.{self._fields[name]}"

@@ -7,8 +7,15 @@ from .language import Language
 from .python import Python
 from .spreadsheet import Spreadsheet
 from .sql import Sql
+from .xlsx import Xlsx
 
-LANGUAGES: dict[str, type[Language]] = {"python": Python, "sql": Sql, "c": C, "excel": Spreadsheet}
+LANGUAGES: dict[str, type[Language]] = {
+    "python": Python,
+    "sql": Sql,
+    "c": C,
+    "excel": Spreadsheet,
+    "xlsx": Xlsx,
+}
 
 
 def as_code(model: Perceptron, language: str) -> Language:

@@ -1,11 +1,14 @@
 """What all the languages share: the walk over a program, and where brackets are needed."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
 from ...model.program import Assignment, Node, Operation, Program
+from ...table.variable import Variable
 
+_OF_A_CELL = ("number", "no_number", "text", "truth_text", "retyped", "unreadable")
 _BINDING = {"sum": 1, "+": 1, "-": 1, "*": 2, "/": 2}
 
 
@@ -19,6 +22,7 @@ class Language(ABC):
 
     def __init__(self, program: Program) -> None:
         self.program = program
+        self.variables = {each.name: each for each in program.variables}
 
     @abstractmethod
     def source(self) -> str: ...
@@ -29,8 +33,26 @@ class Language(ABC):
     @abstractmethod
     def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str: ...
 
+    @abstractmethod
+    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
+        """Spell the test of whether `text`, which is code, is one of these texts."""
+
+    def content(self) -> bytes:
+        """Return what its file holds."""
+        return self.source().encode(errors="replace")
+
+    def heading(self) -> str:
+        """Say what the code answers, in a line that is safe in any comment."""
+        targets = ", ".join(re.sub(r"[^\w .()-]", "_", name) for name in self.program.answers)
+        return f"A single-layer perceptron for {targets[:200]}, exported by tui-perceptron."
+
     def column(self, name: str) -> str:
         return self.quoted(name)
+
+    def reading(self, operation: str, variable: Variable) -> str:
+        """Spell an operation on a column's cell."""
+        spelling = self.SPELLINGS.get(operation) or self.SPELLINGS["text"]
+        return spelling.format(self.column(variable.name), name=self.quoted(variable.name))
 
     def reference(self, step: Assignment) -> str:
         return step.name
@@ -60,8 +82,11 @@ class Language(ABC):
     def applied(self, node: Operation) -> str:
         """Text that needs no brackets around it."""
         name, arguments = node.name, node.arguments
-        if name in ("number", "text", "no_number"):
-            return self.SPELLINGS[name].format(self.column(str(arguments[0])))
+        if name in _OF_A_CELL:
+            return self.reading(name, self.variables[str(arguments[0])])
+        if name in ("like", "exactly"):
+            others = [str(each) for each in arguments[1:]]
+            return self.among(self.spelled(arguments[0]), others, name == "exactly")
         parts = [self.spelled(each, 3 * (name == "neg")) for each in arguments]
         if name == "cases":
             return self.cases(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
-from ...model.program import GAP_MARKS, in_order
+from ...model.program import in_order
+from ...table.cells import GAP_MARKS
+from ...table.notation import GROUPING_POINT
+from ...table.respelling import gap_spellings
+from ...table.variable import Variable
 from .language import Language, functions
 
-_OPENING = f'''"""A single-layer perceptron, exported by tui-perceptron."""
-
+_HELPERS = f'''
 import math
+import re
+
+GAPS = {GAP_MARKS!r}
 
 
 def _text(cell):
@@ -16,29 +22,38 @@ def _text(cell):
     return "" if cell is None else " ".join(str(cell).split())
 
 
-def _like(text, label):
-    return text.casefold() == label.casefold()
+def _like(text, labels):
+    return text.casefold() in map(str.casefold, labels)
 
 
-def _is_gap(cell):
-    return _text(cell).upper() in {(*GAP_MARKS, "NAN")}
+def _number(cell, replacements=()):
+    if not isinstance(cell, str):
+        return float(cell)
+    for old, new in replacements:
+        if (old, new) != {GROUPING_POINT!r} or re.search(r"[.]\\d{{3}}(?!\\d)", cell):
+            cell = cell.replace(old, new)
+    return float({{"true": 1, "t": 1, "false": 0, "f": 0}}.get(cell.strip().lower(), cell))
+
+
+def _unreadable(column):
+    raise ValueError(f"Give the cells of {{column}} as text, as they are written in the file.")
 
 
 def predict(row: dict) -> dict:
     """The answer for each target, from the cells by their columns' names. None is a gap."""
+    row = {{_text(name).lstrip("\\ufeff"): cell for name, cell in row.items()}}
 '''
 
 
 class Python(Language):
     title, ending = "A Python function", ".py"
-    SIGNS = {"all": "and", "any": "or", "exactly": "=="}
+    SIGNS = {"all": "and", "any": "or"}
     SPELLINGS = functions("math.") | {
         "^": "math.pow({all})",
         "clip": "min(max({0}, {1}), {2})",
-        "like": "_like({all})",
-        "number": "float(row[{0}])",
-        "no_number": "_is_gap(row[{0}])",
         "text": "_text(row[{0}])",
+        "retyped": "(not isinstance(row[{0}], str))",
+        "unreadable": "_unreadable({0})",
         "number_lacking": "None",
         "text_lacking": "None",
     }
@@ -46,13 +61,33 @@ class Python(Language):
     def source(self) -> str:
         answers = self.program.answers
         steps = (step for group in in_order([*answers.values()]) for step in group)
-        lines = [f"{step.name} = {self.spelled(step.value)}" for step in steps]
+        # A dict keeps only the last of two columns with one name, which would pass for the first.
+        twins = (f"{name} (2)" for name in self.variables)
+        lines = [
+            f"row[{self.quoted(twin)}]  # the second column of its name must be given as this"
+            for twin in twins
+            if twin in self.program.origin.columns
+        ]
+        lines += [f"{step.name} = {self.spelled(step.value)}" for step in steps]
         entries = (f"{self.quoted(name)}: {step.name}" for name, step in answers.items())
         lines.append(f"return {{{', '.join(entries)}}}")
-        return _OPENING + "".join(f"    {line}\n" for line in lines)
+        return f'"""{self.heading()}"""\n{_HELPERS}' + "".join(f"    {line}\n" for line in lines)
 
     def quoted(self, text: str) -> str:
         return ascii(text)
+
+    def reading(self, operation: str, variable: Variable) -> str:
+        cell = f"row[{self.quoted(variable.name)}]"
+        if operation == "no_number":
+            return self.among(f"_text({cell})", gap_spellings(variable), exactly=False)
+        if operation == "number":
+            replacements = variable.notation.replacements
+            return f"_number({cell}, {replacements!a})" if replacements else f"_number({cell})"
+        return super().reading(operation, variable)
+
+    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
+        listed = "GAPS" if tuple(others) == GAP_MARKS else ascii(list(others))
+        return f"({text} in {listed})" if exactly else f"_like({text}, {listed})"
 
     def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
         return f"({''.join(f'{value} if {test} else ' for test, value in pairs)}{otherwise})"

@@ -1,4 +1,4 @@
-"""A model as formulas for the second row of the sheet that it was trained on."""
+"""A model as formulas for the first row of data in the sheet that it was trained on."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from ...base.errors import InputError
 from ...base.text import printable
 from ...model.program import Assignment, Program, in_order
+from ...table.notation import GROUPING_POINT
+from ...table.respelling import gap_spellings
+from ...table.variable import Variable
 from .language import Language, functions
 
 MOST_CHARACTERS, MOST_COLUMNS, MOST_CASES, MOST_NESTED = 8_192, 16_384, 127, 30
@@ -17,16 +20,18 @@ class Spreadsheet(Language):
     """One cell for each answer if Excel's limits allow. Otherwise each step has a cell too."""
 
     title, ending = "A spreadsheet formula", ".txt"
-    SIGNS = {"like": "=", "==": "=", "!=": "<>"}
+    SIGNS = {"==": "=", "!=": "<>"}
+    NEWER = ""
+    """What stands before the name of a function that came after Excel 2007."""
     SPELLINGS = {
         name: spelling.upper().replace("{ALL}", "{all}")
         for name, spelling in functions(log="ln", floor="int", all="and", any="or").items()
     } | {
         "^": "POWER({all})",
         "clip": "MEDIAN({all})",
-        "exactly": "EXACT({all})",
-        "number": "{0}",
-        "no_number": "NOT(ISNUMBER({0}))",
+        "truth_text": 'IFERROR(TRIM(IF(ISLOGICAL({0}), N({0}), {0})), "")',
+        "retyped": "ISNUMBER({0})",
+        "unreadable": "NA()",
         "text": 'IFERROR(TRIM({0}), "")',
         "number_lacking": '""',
         "text_lacking": '""',
@@ -35,23 +40,27 @@ class Spreadsheet(Language):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self._steps = [step for group in in_order([*program.answers.values()]) for step in group]
-        self._inputs = {name: f"${_letters(at)}2" for at, name in enumerate(program.columns)}
+        origin = program.origin
+        places = origin.sheet_columns or range(len(origin.columns))
+        self.places = dict(zip(origin.columns, places, strict=True))
+        self.row, self.first_free = origin.sheet_row, max(places) + 1
         self._spellings: dict[Assignment, str] = {}
-        self._formulas = self._inlined() or self._in_cells()
+        self.formulas = self._inlined() or self._in_cells()
 
     def source(self) -> str:
-        return "\t".join(f"={formula}" for formula in self._formulas) + "\n"
+        return "\t".join(f"={formula}" for formula in self.formulas) + "\n"
 
     def usage(self) -> str:
-        first = len(self.program.columns)
-        last, answers = first + len(self._formulas) - 1, len(self.program.answers)
-        steps = f" It fills {len(self._formulas):,} cells, of which the last {answers} answer."
-        if answers == 1:
-            steps = f" It fills {len(self._formulas):,} cells, and {_letters(last)}2 is the answer."
-        return (
-            f"Paste it into {_letters(first)}2, beside the table with its header in row 1 from A1,"
-            f" and fill down.{steps * (last > first)}"
-        )
+        first = self._cell(self.first_free)
+        return f"Paste it into {first}, beside the training table, and fill down.{self.extent()}"
+
+    def extent(self) -> str:
+        """Say where the answers are, if there is more than one cell."""
+        cells, answers = len(self.formulas), len(self.program.answers)
+        if answers > 1:
+            return f" It fills {cells:,} cells, of which the last {answers} answer."
+        last = self._cell(self.first_free + cells - 1)
+        return f" It fills {cells:,} cells, and {last} is the answer." * (cells > 1)
 
     def quoted(self, text: str) -> str:
         """A control character, which may end the cell, goes by its number."""
@@ -61,7 +70,7 @@ class Spreadsheet(Language):
         return self.chained(
             "&",
             [
-                f"UNICHAR({ord(piece)})"
+                f"{self.NEWER}UNICHAR({ord(piece)})"
                 if len(piece) == 1 and printable(piece) != piece
                 else '"' + piece.replace('"', '""') + '"'
                 for piece in pieces
@@ -69,7 +78,33 @@ class Spreadsheet(Language):
         )
 
     def column(self, name: str) -> str:
-        return self._inputs[name]
+        return f"${self._cell(self.places[name])}"
+
+    def reading(self, operation: str, variable: Variable) -> str:
+        cell = self.column(variable.name)
+        if operation == "no_number":
+            return self.among(self.reading("text", variable), gap_spellings(variable), False)
+        if operation != "number":
+            return super().reading(operation, variable)
+        text, replacements = cell, variable.notation.replacements
+        for old, new in replacements:
+            replaced = f"SUBSTITUTE({text}, {self.quoted(old)}, {self.quoted(new)})"
+            if (old, new) == GROUPING_POINT:  # as in 1.234, but not in 1.5
+                grouped = f'ISNUMBER(VALUE(MID({cell}&"__", FIND(".", {cell}) + 3, 1)))'
+                replaced = f"IF({grouped}, {replaced}, {text})"
+            text = replaced
+        # The marks are given, so that the spreadsheet's own language changes nothing.
+        return f'IF(ISTEXT({cell}), {self.NEWER}NUMBERVALUE({text}, ".", "_"), {cell})'
+
+    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
+        def folded(code: str) -> str:
+            return code if exactly or code == code.lower() else f"LOWER({code})"
+
+        if len(others) == 1:
+            return f"EXACT({folded(text)}, {folded(self.quoted(others[0]))})"
+        bar = "\x1f" if any("|" in each for each in others) else "|"
+        listed, edge = self.quoted(bar.join(["", *others, ""])), self.quoted(bar)
+        return f"ISNUMBER(FIND({edge}&{folded(text)}&{edge}, {folded(listed)}))"
 
     def reference(self, step: Assignment) -> str:
         return self._spellings[step]
@@ -78,22 +113,36 @@ class Spreadsheet(Language):
         if len(pairs) >= MOST_CASES:
             raise InputError(_TOO_LARGE)
         if len(pairs) > MOST_NESTED:
-            return f"IFS({', '.join(part for pair in pairs for part in pair)}, TRUE, {otherwise})"
+            listed = ", ".join(part for pair in pairs for part in pair)
+            return f"{self.NEWER}IFS({listed}, TRUE, {otherwise})"
         opening = "".join(f"IF({test}, {value}, " for test, value in pairs)
         return opening + otherwise + ")" * len(pairs)
 
+    def _cell(self, place: int) -> str:
+        return f"{_letters(place)}{self.row}"
+
+    def _formula(self, step: Assignment, beside: int = 0) -> str:
+        """A model that does not know its table's place checks the header of its last input."""
+        formula, origin = self.spelled(step.value, beside), self.program.origin
+        if origin.sheet_columns or not origin.named or step not in self.program.answers.values():
+            return formula
+        name = max(self.variables, key=self.places.__getitem__)
+        header = f"TRIM(${_letters(self.places[name])}$1)"
+        return f"IF({header} = {self.quoted(name)}, {formula}, NA())"
+
     def _inlined(self) -> list[str] | None:
         for step in self._steps:
-            self._spellings[step] = self.spelled(step.value, beside=3)
+            self._spellings[step] = self._formula(step, beside=3)
             if len(self._spellings[step]) >= MOST_CHARACTERS:
                 return None
         return [self._spellings[step] for step in self.program.answers.values()]
 
     def _in_cells(self) -> list[str]:
-        first = len(self.program.columns)
-        self._spellings = {step: f"{_letters(at)}2" for at, step in enumerate(self._steps, first)}
-        formulas = [self.spelled(step.value) for step in self._steps]
-        if first + len(formulas) > MOST_COLUMNS or max(map(len, formulas)) >= MOST_CHARACTERS:
+        steps = enumerate(self._steps, self.first_free)
+        self._spellings = {step: self._cell(place) for place, step in steps}
+        formulas = list(map(self._formula, self._steps))
+        too_wide = self.first_free + len(formulas) > MOST_COLUMNS
+        if too_wide or max(map(len, formulas)) >= MOST_CHARACTERS:
             raise InputError(_TOO_LARGE)
         return formulas
 

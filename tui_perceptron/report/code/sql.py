@@ -1,44 +1,89 @@
-"""A model as one query in standard SQL."""
+"""A model as one query for SQLite, DuckDB and PostgreSQL."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from ...model.program import GAP_MARKS, Assignment, Operation, in_order
+from ...base.errors import InputError
+from ...model.program import Assignment, Node, Operation, Program, in_order
+from ...table.notation import DECIMAL_COMMA, GROUPING_POINT
+from ...table.respelling import gap_spellings
+from ...table.variable import Variable
 from .language import Language, functions
 
-_AS_TEXT = "COALESCE(TRIM(CAST({0} AS VARCHAR)), '')"
+_OPENING = """-- {}
+-- A cell that cannot be read stops it with an error, which in SQLite is "integer overflow".
+"""
 _PREFERRED = {"min": "<", "max": ">"}
+_TRUTHS = "WHEN LOWER({0}) IN ('true', 't') THEN 1 WHEN LOWER({0}) IN ('false', 'f') THEN 0 "
+# SQLite would cast any other text too, to the number that it begins with.
+_IS_PLAIN = (
+    "LTRIM({0}, '+-.0123456789eE') = '' AND {0} NOT LIKE '%.%.%'"
+    " AND REPLACE(LOWER({0}), 'e-', '') NOT LIKE '_%-%'"
+)
 
 
 class Sql(Language):
+    """Each group of steps is a subquery of the next, and the innermost has the cells as text."""
+
     title, ending = "A SQL query", ".sql"
-    SIGNS = {"all": "AND", "any": "OR", "exactly": "=", "==": "=", "!=": "<>"}
+    SIGNS = {"all": "AND", "any": "OR", "==": "=", "!=": "<>"}
     SPELLINGS = functions(log="ln") | {
         "^": "power({all})",
         "clip": "CASE WHEN {0} < {1} THEN {1} WHEN {0} > {2} THEN {2} ELSE {0} END",
-        "like": "(LOWER({0}) = LOWER({1}))",
-        "number": "CAST({0} AS DOUBLE PRECISION)",
-        "no_number": f"({_AS_TEXT} IN {GAP_MARKS})",
-        "text": _AS_TEXT,
+        "text": "{0}",
+        "retyped": "({0} LIKE '____-__-__%' OR {0} LIKE '__:__:__%')",
         "number_lacking": "NULL",
         "text_lacking": "NULL",
     }
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self._texts = {name: f"cell{number}" for number, name in enumerate(self.variables, 1)}
+        counts = Counter(name.lower() for name in program.origin.columns)
+        if alike := [name for name in self.variables if counts[name.lower()] > 1]:
+            raise InputError(
+                f"SQL cannot tell the column {alike[0]} from another that differs only by case."
+                " Rename one of them, and train again."
+            )
 
     def source(self) -> str:
         answers = (
             f"(\n{self._query(step)}\n) AS {_identifier(f'{name} out')}"
             for name, step in self.program.answers.items()
         )
-        return f"SELECT data.*, {', '.join(answers)}\nFROM data;\n"
+        return f"{_OPENING.format(self.heading())}SELECT data.*, {', '.join(answers)}\nFROM data;\n"
 
     def quoted(self, text: str) -> str:
-        return "'" + text.replace("'", "''") + "'"
+        return "'" + text.replace("\0", "").replace("'", "''") + "'"
 
     def column(self, name: str) -> str:
-        return f"data.{_identifier(name)}"
+        return self._texts[name]
+
+    def reading(self, operation: str, variable: Variable) -> str:
+        if operation == "no_number":
+            return self.among(self.column(variable.name), gap_spellings(variable), exactly=False)
+        if operation == "number":
+            return self._number(variable)
+        if operation == "unreadable":
+            return f"CAST({self._failure(variable)} AS VARCHAR)"
+        return super().reading(operation, variable)
+
+    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
+        def folded(code: str) -> str:
+            return code if exactly or code == code.lower() else f"LOWER({code})"
+
+        listed = ", ".join(folded(self.quoted(each)) for each in others)
+        return f"({text if exactly else f'LOWER({text})'} IN ({listed}))"
 
     def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
         whens = "".join(f"WHEN {test} THEN {value} " for test, value in pairs)
         return f"CASE {whens}ELSE {otherwise} END"
+
+    def spelled(self, node: Node, beside: int = 0) -> str:
+        """Without an exponent, DuckDB takes a number for a decimal, whose digits run out."""
+        text = super().spelled(node, beside)
+        return re.sub(r"(\.\d{4,})(?=\)?$)", r"\1e0", text) if isinstance(node, float) else text
 
     def applied(self, node: Operation) -> str:
         """The databases do not agree on a name for the greatest of some numbers."""
@@ -50,15 +95,57 @@ class Sql(Language):
         listed = " UNION ALL ".join(f"SELECT {part} AS one" for part in parts)
         return f"(SELECT {node.name.upper()}(one) FROM ({listed}) AS several)"
 
+    def _number(self, variable: Variable) -> str:
+        text, replacements = self.column(variable.name), variable.notation.replacements
+        is_flag = {variable.minimum, variable.maximum} <= {0, 1}
+        plain = f"{text}_plain" if replacements else text
+        # SQLite's text of a number lacks its last digits, but PostgreSQL casts no boolean.
+        cast = plain if replacements or is_flag else f"data.{_identifier(variable.name)}"
+        return (
+            f"CASE {_TRUTHS.format(text) * is_flag}WHEN {_IS_PLAIN.format(plain)}"
+            f" THEN CAST({cast} AS DOUBLE PRECISION) ELSE {self._failure(variable)} END"
+        )
+
+    def _failure(self, variable: Variable) -> str:
+        """The cast fails with its message, except in SQLite, where it is 0 and ABS overflows."""
+        message = f"{self.quoted(f'unreadable {variable.name}: ')} || {self.column(variable.name)}"
+        return f"ABS(CAST({message} AS INTEGER) - 9223372036854775807 - 1)"
+
+    def _cells(self) -> Iterator[tuple[str, str]]:
+        """Yield the name and the code of each cell's text, and of its number's plain text."""
+        for name, variable in self.variables.items():
+            text = f"COALESCE(TRIM(CAST(data.{_identifier(name)} AS VARCHAR)), '')"
+            yield self.column(name), text
+            replacements = variable.notation.replacements
+            for old, new in replacements:
+                replaced = f"REPLACE({text}, {self.quoted(old)}, {self.quoted(new)})"
+                if (old, new) == GROUPING_POINT:
+                    # Beside decimal commas, 1.234 may as well be a number that was stored as one.
+                    doubt = "'?'" if DECIMAL_COMMA in replacements else replaced
+                    grouped = f"{text} LIKE '%,%' OR {text} LIKE '%.%.%'"
+                    replaced = self.cases(
+                        [(grouped, replaced), (f"{text} LIKE '%.___'", doubt)], text
+                    )
+                text = replaced
+            yield from [(f"{self.column(name)}_plain", text)] * bool(replacements)
+
     def _query(self, answer: Assignment) -> str:
         """A subquery, so that its steps add no columns to the result."""
         *groups, _ = in_order([answer])
-        selects = [f"SELECT {self.spelled(answer.value)}"]
-        for group in reversed(groups):
-            steps = [f"{self.spelled(step.value)} AS {step.name}" for step in group]
-            selects.append("SELECT " + ",\n    ".join(["*"] * (group is not groups[0]) + steps))
-        closings = "".join(f") AS step{number + 1}" for number in range(len(groups)))
-        return "  " + "\n  FROM (".join(selects) + f"\n  {closings}"
+        layers = [
+            dict(self._cells()),
+            *({step.name: self.spelled(step.value) for step in group} for group in groups),
+        ]
+        selects = [self.spelled(answer.value)]
+        for depth, layer in reversed([*enumerate(layers)]):
+            # A layer hands on only what is still needed, as a database limits its columns.
+            needed = set(re.findall(r"\w+", selects[-1]))
+            earlier = [name for each in layers[:depth] for name in each if name in needed]
+            steps = [f"{code} AS {name}" for name, code in layer.items() if name in needed]
+            selects.append(",\n    ".join([*filter(None, [", ".join(earlier)]), *steps]) or "0")
+        # The limit keeps a planner from copying each step into every use of it.
+        closings = "".join(f" LIMIT 1) AS step{number}" for number in range(len(layers)))
+        return "  SELECT " + "\n  FROM (SELECT ".join(selects) + f"\n {closings}"
 
 
 def _identifier(name: str) -> str:

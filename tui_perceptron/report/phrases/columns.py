@@ -13,6 +13,13 @@ COLUMN_PHRASES = {
     "other_mark": "{at}: {cell} does not fit the decimal {comma:?comma|point} that {--decimal}"
     " asks for.",
     "mixed_currencies": "Column {column} mixes {signs:list}. Convert it to one currency.",
+    "mixed_units": "{at} is in {unit}, and most of the column in {usual}. Convert it.",
+    "sentinels": "Taken for a gap in {columns:list 3}: {values:list}. If that is a real value,"
+    " {give} {--na:none}.",
+    "likelier_target": "The target is the last column, {target}, but {column} looks likelier. For"
+    " that, {give} {--target:{column}}.",
+    "taken_for_codes": "The numbers of {columns:list} were taken for labels, not amounts.",
+    "is_rare_codes": "holds codes, too few of which repeat",
     "faulty_column": "{fault} Or ignore the column"
     " ({--ignore}){may_be_labels:?, or {give} {--text} if it holds labels}.",
     "ignored_column": "Column {column} is ignored: it {why}.",

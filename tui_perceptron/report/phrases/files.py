@@ -8,6 +8,7 @@ FILE_PHRASES = {
     "damaged_archive": "{file} is a damaged {packing} file, or a locked one: {why}.",
     "several_tables": "{file} holds {tables:list 10}. {Give} {--sheet:{member:?{member}/NAME}} to"
     " choose one.",
+    "member_chosen": "Read {member}, and not {others:list}; {give} {--sheet} for another.",
     "unknown_format": "{file} is not in a format that can be read. Unpack it, or save it as CSV;"
     " if it is text, {give} {--encoding}.",
     "wrong_encoding": "{file} cannot be read as {encoding}. {Give} {--encoding}, such as utf-8 or"

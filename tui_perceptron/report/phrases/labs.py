@@ -17,6 +17,8 @@ LAB_PHRASES = {
     " none that the model can use.",
     "forecast_runs_off": "From step {step:,} the forecast is far outside the training range. Each"
     " step builds on the misses of those before it.",
+    "forecast_held": "At step {step:,} the forecast would go below 0, which the series never did,"
+    " so it is held there.",
     "no_such_setting": "There is no setting {name} to vary.{near:? Is it {near:list}?| The"
     " settings are {names:list 40}.}",
     "value_range": "To compare, {option:named} needs from 2 to {most} different values, as in 1:5"

@@ -48,7 +48,6 @@ TRAINING_PHRASES = {
     "constant_targets": "Constant in the training rows, so there is nothing to learn:"
     " {columns:list}.",
     "own_limits": "Limits are not used: {activation} has its own.",
-    "best_epoch": "The weights are those of epoch {epoch:,}, the best.",
     "bad_value": "{option:named} must be {allowed}, not {given:quoted}.",
     "rows_and_holdout": "{--rows:named} and {--holdout:named} clash: give only one.",
     "epsilon_chosen": "Epsilon {epsilon:g} was chosen: the E of an automatic run, {error:brief},"

@@ -10,8 +10,9 @@ VERDICT_PHRASES = {
     "gaps": "Gaps cost {lost:,} of the {rows:count row}, and {column} has most: {gaps:,}."
     " {fills:?Fill them in, or choose another target|{Give} {--missing:fill}, or ignore that"
     " column}.",
-    "leak": "{inputs:list} {several:?each give|alone gives} {target} away. Unless that is known"
-    " before the answer is, ignore it ({--ignore}): the score would be false.",
+    "leak": "{inputs:list} {together:?together give|{several:?each give|alone gives}} {target}"
+    " away. Unless that is known before the answer is, ignore {together:?one|it} ({--ignore}): the"
+    " score would be false.",
     "no_better": "{new_rows:?On new rows it is not clearly|Even on its training rows it is no}"
     " better than always answering the {classes:?commonest class|{in_time:?last value or the"
     " }mean} of {targets:list 3}. {lopsided:?To find the rare class, {give} {--balance:on}|"
@@ -37,9 +38,8 @@ VERDICT_PHRASES = {
     " log-loss and not E}. Turn Exact finish off to keep the rule's.",
     "outlier": "One outlier flattens {column}: {value:brief 6} on line {line} squeezes the other"
     " rows into {percent:brief 2}% of its range. Correct or remove it.",
-    "collinear": "Inputs such as {inputs:join  and } are so collinear that the rule crawls"
-    " (condition number {condition:brief 2}). Ignore one of"
-    " them{solved:?|, or train with {--exact:named}}.",
+    "collinear": "The inputs {inputs:list 4} are so collinear that the rule crawls (condition"
+    " number {condition:brief 2}). {Give} {--exact:on}{ignorable:?, or ignore one of them}.",
     "still_improving": "E was still improving when the epochs ran out: it fell {percent:brief 2}%"
     " in the last quarter, and {floor}. Raise Count generation{slow:? or Speed}.",
     "floor": "the {exact:?|estimated }floor is {error:brief}",

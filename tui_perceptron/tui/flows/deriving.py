@@ -36,6 +36,7 @@ def drop_derived(context: FlowContext, expression: str | None) -> None:
         )
         left = replace(settings, derive=derive, found=found)
     if settings.is_improved and not left.is_improved:
-        left = replace(settings.unimproved(), derive=left.derive)
+        left = replace(context.state.unimproved, derive=left.derive)
+        left = replace(left, log_target=False) if expression is None else left
     context.state.settings = left
     context.say(f"Dropped {expression or 'the logarithm of the target'}", "F5 trains.")

@@ -114,7 +114,7 @@ def toggle_classes(context: FlowContext, index: int) -> None:
 def _set_roles(context: FlowContext, roles: Roles) -> None:
     state = context.state
     if roles != state.roles and state.settings.is_improved:  # it was found for the old ones
-        state.settings = state.settings.unimproved()
+        state.settings = state.unimproved
     state.roles = roles
     detail = "F5 trains."
     if state.model and state.model.settings.is_improved and not state.settings.is_improved:

@@ -20,7 +20,7 @@ from ...report.handing_in import plot_format, write_plots
 from ...report.result_grids import forecast_grid, outputs_grid, predictions_grid, sweep_grid
 from ...report.run_grids import comparison_grid, errors_grid, runs_grid
 from ...report.step_grids import steps_grid
-from ...storage.atomic import unused_path, writing
+from ...storage.atomic import unused_path, writing_bytes
 from ...storage.weights_file import write_weights
 from ..context import FlowContext
 from ..jobs import Job, Report
@@ -97,15 +97,15 @@ def export_code(context: FlowContext) -> None:
         source, remark = code.source(), context.state.caveat + code.usage()
 
         def write(path: Path, *_: object) -> None:
-            with writing(path) as file:
-                file.write(source)
+            with writing_bytes(path) as file:
+                file.write(code.content())
 
-        ways = {
-            "Save it to a file": partial(
-                _ask_to_export, context, f"_model{code.ending}", write, remark
-            ),
-            "Copy it": partial(copy_text, context, "code", source, remark),
-        }
+        save = partial(_ask_to_export, context, f"_model{code.ending}", write, remark)
+        if language == "xlsx":
+            save()
+            return
+        copy = partial(copy_text, context, "code", source, remark)
+        ways = {"Save it to a file": save, "Copy it": copy}
         context.view.ask(Choose(code.title, ways), lambda way: way())
 
     titles = {each.title: name for name, each in LANGUAGES.items()}

@@ -56,7 +56,7 @@ def _ask_window(context: FlowContext, index: int) -> None:
         are_classes = column.is_text or column.has_two_values
         state.roles = Roles(tuple(of_column), frozenset([index] * are_classes))
         plain = {"window": window, "derive": (), "without_class": ()}
-        state.settings = state.settings.unimproved().changed(plain)
+        state.settings = state.unimproved.changed(plain)
         start_forecast(context)
 
     title = f"Learn {table.names[index]} from how many of its last values?"

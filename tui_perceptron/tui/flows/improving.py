@@ -20,8 +20,8 @@ from . import training
 
 
 def improve(context: FlowContext, then: Callable[[], None] | None = None) -> None:
-    setup = context.require_setup()
-    context.state.settings = setup.settings.unimproved()
+    context.require_setup()
+    context.state.settings = context.state.unimproved
     training.start(context, then=partial(_search, context, then), again=False)
 
 

@@ -1,5 +1,6 @@
 """Opening a table or a model, with the work that was left on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +21,7 @@ from ...report.sentences import headline, outcome_line, shape_line
 from ...report.words import count
 from ...storage.edits_file import recall_edits
 from ...storage.model_file import is_model_file, read_model
-from ...storage.state_folder import UnreadableStateError, has_edits
+from ...storage.state_folder import UnreadableStateError, edits_files, has_edits
 from ...storage.work_file import recall_work
 from ...table.roles import Roles, carry_over
 from ...table.split import first_fault
@@ -70,16 +71,19 @@ def open_source(context: FlowContext, launch: Launch) -> None:
         )
         context.complain(message)
 
-    context.keep_now()  # it may be this same file
-    context.begin(
-        Job(
-            title,
-            partial(_find, launch),
-            partial(_show_table, context, launch),
-            context.say_share,
-            on_failure=failed,
-        )
-    )
+    show = partial(_show_table, context, launch)
+    job = Job(title, partial(_find, launch), show, context.say_share, on_failure=failed)
+    leave_table(context, partial(context.begin, job))  # it may be this same file
+
+
+def leave_table(context: FlowContext, then: Callable[[], None]) -> None:
+    """Keep the work and go on, but ask first if edits would be lost."""
+    context.keep_now()
+    if not context.keeper.has_lost_edits:
+        then()
+        return
+    ways = {"Stay, and save them with F2": None, "Go on, and lose them": then}
+    context.view.ask(Choose("The state folder cannot keep your edits", ways), lambda way: way())
 
 
 def start_afresh(context: FlowContext) -> None:
@@ -117,6 +121,9 @@ def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
     if editor := Editor(edits.sheet, edits.base) if edits else None:
         opened = editor.opened(launch.source, remembered)
         remark = _on_restored_edits(opened, editor.base, stop)
+        if len(edits_files(launch.source)) > 1:
+            remark = "These are the newest unsaved edits. Another copy of the app left others,"
+            remark += " which come back once these are saved or dropped."
     else:
         try:
             opened = read_summarised(launch.source, remembered, stop, report)

@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from ...base.errors import InputError
+from ...base.numbers import in_full
 from ...options.column_choice import ColumnChoice
 from ...options.line_ranges import ranges_text
-from ...reader.sheets import pasted_cells
+from ...reader.pasted import Pasted, in_one_notation, read_pasted
 from ...report.sentences import shape_line
 from ...report.words import count
-from ...table.cells import is_number
+from ...table.cells import is_number, readings
 from ...table.classes import is_class
 from ...table.roles import Role, Roles, choose_roles, column_names
 from ...table.sheet import Sheet, blank_sheet
@@ -19,7 +20,7 @@ from ...table.split import first_fault
 from ..context import FlowContext
 from ..editor import Editor, Moment
 from ..intents import Cursor
-from ..screens.dialogs import Menu
+from ..screens.dialogs import Choose, Menu
 from ..voice import FOR_APP
 from .editing import cycle_role
 from .sheet_files import save_table
@@ -30,23 +31,39 @@ def type_cell(context: FlowContext, at: Cursor, text: str, goes_on: bool) -> Non
     if row < 0:
         typed = _with_shown_names(context).with_names(column, [text])
     else:
-        has_point = sheet.columns[column].decimal == "," and re.fullmatch(r"-?\d*\.\d+", text)
+        has_point = sheet.decimal == "," and re.fullmatch(r"-?\d*\.\d+", text)
         typed = sheet.with_cells(*at, [[text.replace(".", ",") if has_point else text]])
     _change(context, at, typed, goes_on=goes_on)
 
 
 def paste(context: FlowContext, at: Cursor, text: str) -> None:
-    sheet, (row, column), block = _editor(context).sheet, at, pasted_cells(text)
-    if not block:
-        return
+    pasted = read_pasted(text, _editor(context).sheet)
+    if cell := pasted.doubtful:
+        pairs = zip(readings(cell) or (), ".,", ("point", "comma"), strict=True)
+        ways = {
+            f"{in_full(value)}: the decimal mark is a {name}": replace(pasted, decimal=mark)
+            for value, mark, name in pairs
+        }
+        context.view.ask(Choose(f"Which number is {cell}?", ways), partial(_put, context, at))
+    elif pasted.rows:
+        _put(context, at, pasted)
+
+
+def _put(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
+    row, column = at
+    sheet, block = in_one_notation(_editor(context).sheet, pasted.rows, pasted.decimal)
     numbers = [any(map(is_number, line)) for line in block[:2]]
-    takes_over = sheet.is_blank and row <= 0 and not column and len(block[0]) > 1
+    takes_over = sheet.is_blank and row <= 0 and not column and max(map(len, block)) > 1
     has_names = row < 0 or (sheet.is_blank and not row and numbers == [False, True])
-    if takes_over:
-        sheet = replace(sheet, columns=blank_sheet(len(block[0]) - 1, rows=1).columns)
-    if has_names:
-        sheet, block = sheet.with_names(column, block[0]), block[1:]
-    sheet = sheet.with_cells(max(row, 0), column, block) if block else sheet
+    if takes_over and pasted.whole and (pasted.whole.named or row == 0):
+        sheet = pasted.whole.with_decimal(pasted.decimal or ".")
+        has_names, block = sheet.named, [*map(list, sheet.rows)]
+    else:
+        if takes_over:
+            sheet = blank_sheet(max(map(len, block)) - 1, rows=1).with_decimal(sheet.decimal)
+        if has_names:
+            sheet, block = sheet.with_names(column, block[0]), block[1:]
+        sheet = sheet.with_cells(max(row, 0), column, block) if block else sheet
     roles = choose_roles(sheet.table(""), ColumnChoice()) if takes_over else None
     done = f"Pasted {count(len(block), 'row')}{' and their names' * has_names}"
     _change(context, at, sheet, done, roles=roles)

@@ -1,5 +1,6 @@
 """A table to type in: a new one or the one that is open, and its saving."""
 
+import os
 from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,7 +29,7 @@ from ..editor import Editor
 from ..jobs import Job
 from ..launch import Launch
 from ..screens.dialogs import Choose, Menu, Prompt
-from .opening import differs_from, open_source, warm_up_quietly
+from .opening import differs_from, leave_table, open_source, warm_up_quietly
 from .saving import ask_path, save_model
 
 _HOW_TO = "Type in a cell, or paste. Up goes to the names, and / to rows, columns and undo."
@@ -36,7 +37,10 @@ _HOW_TO = "Type in a cell, or paste. Up goes to the names, and / to rows, column
 
 def new_table(context: FlowContext) -> None:
     context.require_idle()
-    context.keep_now()
+    leave_table(context, partial(_choose_kind, context))
+
+
+def _choose_kind(context: FlowContext) -> None:
     kinds: dict[str, tuple[str, str, Callable[[int], Sheet]]] = {
         "b": ("Blank", "to type or paste into", blank_sheet),
         "t": ("Truth table", "of 0 and 1", partial(truth_sheet, bipolar=False)),
@@ -44,11 +48,16 @@ def new_table(context: FlowContext) -> None:
     }
 
     def sized(make: Callable[[int], Sheet]) -> None:
-        prompt = Prompt("How many inputs?", "2", NEW_INPUTS.read)
-        context.view.ask(prompt, lambda inputs: _begin_untitled(context, make(inputs)))
+        def begin(inputs: int) -> None:
+            sheet = make(inputs)
+            if is_taken:
+                context.keeper.forget_edits(UNTITLED, or_newest=True)
+            _begin_untitled(context, sheet)
+
+        context.view.ask(Prompt("How many inputs?", "2", NEW_INPUTS.read), begin)
 
     ask = partial(context.view.ask, Menu("New table", kinds), sized)
-    if not has_edits(UNTITLED):
+    if not (is_taken := has_edits(UNTITLED)):
         ask()
         return
     ways = {
@@ -97,8 +106,13 @@ def save_table(context: FlowContext) -> None:
         raise InputError("The table has no edits to save.")
     has_file = opened.source != UNTITLED and not find_example(opened.source)
     offered = opened.source if has_file else ""
+
+    def require_fit(path: Path) -> None:
+        is_its_file = os.path.realpath(path) == os.path.realpath(source_path(opened.source))
+        require_fit_for_a_sheet(path, opened.asked if is_its_file else None)
+
     try:
-        require_fit_for_a_sheet(source_path(offered))
+        require_fit(source_path(offered))
     except InputError:
         offered = ""
     if offered and differs_from(edits.base, opened, Stop()):
@@ -107,9 +121,7 @@ def save_table(context: FlowContext) -> None:
         stem = "table" if opened.source == UNTITLED else f"{source_stem(opened.source)}-edited"
         offered = str(unused_path(Path(f"{stem}.csv")))
     write = partial(_save, context, edits.sheet)
-    ask_path(
-        context, "Save the table as", ".csv", write, require_fit_for_a_sheet, offered, has_file
-    )
+    ask_path(context, "Save the table as", ".csv", write, require_fit, offered, has_file)
 
 
 def _begin_untitled(context: FlowContext, sheet: Sheet) -> None:
@@ -131,7 +143,7 @@ def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
     if sheet.is_blank:
         raise InputError("The table is blank, so there is nothing to save.")
     write_sheet(sheet, path)
-    opened = _read_back(source := str(path), sheet, before.table)
+    opened = _read_back(str(path), sheet, before)
     saved, _ = sheet_of(opened, Stop())
     editor = state.editor or Editor(saved, "")
     state.editor = replace(
@@ -139,20 +151,20 @@ def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
     )
     state.opened, state.roles = opened, carry_over(state.roles, before.table.names, opened.table)
     context.keeper.forget_edits(before.source)
-    context.keeper.forget_edits(source)
     if _agree(opened.table, before.table):
         _move_runs(context, before.table, opened)
     context.say(f"Saved the table as {path}", "F5 trains.", "good")
 
 
-def _read_back(source: str, sheet: Sheet, table: Table) -> Opened:
+def _read_back(source: str, sheet: Sheet, typed: Opened) -> Opened:
     """With no reading options, unless the file would be misread without them."""
-    with suppress(InputError):
-        if _agree((opened := open_table(source, Reading(), Stop())).table, table):
-            return opened
-    pairs = zip(sheet.columns, table.names, strict=True)
+    pairs = zip(sheet.columns, typed.table.names, strict=True)
     text = tuple(name for column, name in pairs if column.as_labels)
-    exact = Reading(separator_for(sheet), header=sheet.named, skip=0, text=text)
+    exact = Reading(separator_for(sheet), header=sheet.named, skip=0, text=text, na=typed.asked.na)
+    for reading in (Reading(), exact, replace(exact, decimal=sheet.decimal)):
+        with suppress(InputError):
+            if _agree((opened := open_table(source, reading, Stop())).table, typed.table):
+                return opened
     return open_table(source, exact, Stop())
 
 

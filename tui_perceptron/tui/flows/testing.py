@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ...base.arrays import Indices
 from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.stop import Stop
@@ -15,6 +16,7 @@ from ...reader.source import source_name, source_path
 from ...report.command_line import with_threshold_flag
 from ...report.sentences import score_text, test_line
 from ...report.words import count, percent
+from ...table.split import rows_left_out_by_line
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose
@@ -26,31 +28,38 @@ from .training import start
 
 
 def test_model(context: FlowContext) -> None:
-    model, state = context.require_model(), context.state
+    context.require_model()
+    state = context.state
     run, opened = state.run, state.opened
     if not (run and opened and run.setup):
         test_file(context)
         return
     split = state.split_of(run.setup)
-    if split is None or not len(split.test):
-        choices: dict[str, Callable[[FlowContext], None]] = {
-            f"Hold out {DEFAULT_HOLDOUT:.0%} of the rows, train again and test": _hold_out,
-            "Test on another file": test_file,
-        }
-        context.view.ask(Choose("This model has no test rows", choices), lambda flow: flow(context))
+    if split and len(split.test):
+        if run.test:
+            _show_test(context, run.test)
+        else:
+            _test_on_rows(split.test, context)
         return
+    choices: dict[str, Callable[[FlowContext], None]] = {}
+    if split and len(rows := rows_left_out_by_line(opened.table, run.setup.roles, run.settings)):
+        choices[f"Test on the {count(len(rows), 'row')} left out"] = partial(_test_on_rows, rows)
+    choices[f"Hold out {DEFAULT_HOLDOUT:.0%} of the rows, train again and test"] = _hold_out
+    choices["Test on another file"] = test_file
+    context.view.ask(Choose("This model has no test rows", choices), lambda flow: flow(context))
 
-    def done(evaluation: Evaluation) -> None:
-        state.put_run(replace(state.run or run, test=evaluation))
-        state.other_table = None
-        _announce(context, evaluation)
 
-    if run.test:
-        done(run.test)
-    else:
-        context.begin(
-            Job("Testing", lambda *_: evaluate_held_out(model, opened.table, split), done)
-        )
+def _test_on_rows(rows: Indices, context: FlowContext) -> None:
+    model, table = context.require_model(), context.require_table().table
+    done = partial(_show_test, context)
+    context.begin(Job("Testing", lambda *_: evaluate_held_out(model, table, rows), done))
+
+
+def _show_test(context: FlowContext, evaluation: Evaluation) -> None:
+    if run := context.state.run:
+        context.state.put_run(replace(run, test=evaluation))
+    context.state.other_table = None
+    _announce(context, evaluation)
 
 
 def test_file(context: FlowContext) -> None:

@@ -46,7 +46,7 @@ def start(
 ) -> None:
     """Unless `again`, it takes the place of an earlier run that it repeats."""
     if context.state.settings.improve:  # that is a flow of its own, which comes back here
-        context.state.settings = context.state.settings.unimproved()
+        context.state.settings = context.state.unimproved
     setup, opened = context.require_setup(), context.require_table()
     if exact:
         setup = replace(setup, settings=replace(setup.settings, exact=True))
@@ -122,7 +122,7 @@ def announce(context: FlowContext, run: Run) -> None:
         line = f"Too few rows to score · {line}"
     elif any(note.kind == "unscored" for note in run.notes):
         line = f"Not scored · {line}"
-    detail = "The best weights so far are kept." if model.outcome == "stopped" else ""
+    detail = "The weights so far are kept." if model.outcome == "stopped" else ""
     if improvement := next((note for note in run.notes if note.kind in _IMPROVEMENTS), None):
         line, detail = FOR_APP.words(improvement).removesuffix("."), line
         if improvement.kind not in ("improved", "separated"):
@@ -137,6 +137,8 @@ def _tone(run: Run) -> Tone:
     model = run.model
     missed = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
     tone = "warning" if missed else "good" if model.exact else _TONES.get(model.outcome, "warning")
+    if model.outcome == "epoch-limit" and model.settings.counts_out:
+        tone = "good"
     if tone != "good":
         return tone
     scored = run.validation or run.test

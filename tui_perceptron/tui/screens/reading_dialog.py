@@ -57,6 +57,9 @@ def _field(option: Option, asked: object, decided: object) -> Entry | Picker:
         picker.value = text
         return picker
     if option.repeatable:
+        if option.name == "na":
+            found = option.write(decided)
+            return Entry(text, f"auto: {found}" if found else "auto; numbers, or none")
         return Entry(text, "none; names or numbers, with ; between")
     return Entry("" if asked is None else text, "auto" if decided is None else f"auto: {decided}")
 

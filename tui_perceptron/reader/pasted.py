@@ -1,0 +1,91 @@
+"""Text that was pasted into a sheet, read as the same text is in a file."""
+
+import csv
+import io
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..base.errors import InputError, refusal
+from ..base.stop import Stop, ignore
+from ..options.reading import Reading
+from ..table.cells import is_number, readings
+from ..table.expectation import Expectation
+from ..table.sheet import Sheet, decimal_votes, require_editable
+from .decoding import Text
+from .delimited.layout import SAMPLE_LINES
+from .delimited.rows import read_text
+from .delimited.separators import choose_separator, split_lines
+from .job import ReadJob
+from .sheets import as_sheet
+
+_NAME = "What was pasted"
+_OTHER_MARK = str.maketrans(".,", ",.")
+
+
+@dataclass(frozen=True)
+class Pasted:
+    rows: list[list[str]]
+    decimal: str | None
+    """The mark that its numbers or their sheet show, if they show one."""
+    whole: Sheet | None = None
+    """It as a table of its own, if the sheet is blank and it has several rows and columns."""
+
+    @property
+    def doubtful(self) -> str | None:
+        """A cell such as 1,250, if nothing tells which number it is."""
+        pairs = ((cell, readings(cell)) for row in self.rows for cell in row)
+        differing = (cell for cell, pair in pairs if pair and pair[0] != pair[1])
+        return None if self.decimal else next(differing, None)
+
+
+def read_pasted(text: str, sheet: Sheet) -> Pasted:
+    if "\r" not in text.replace("\r\r", ""):  # tmux makes this of Windows' line ends
+        text = text.replace("\r\r", "\n")
+    lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
+    require_editable(len(lines), 1)
+    known = sheet.decimal if sheet.shows_decimal else None
+    try:
+        rows, separator = _cut(lines, known)
+    except csv.Error as error:
+        raise refusal("not_a_table", file=_NAME, why=str(error)) from None
+    rows = [[" ".join(cell.split()) for cell in row] or [""] for row in rows]
+    cells = [cell for row in rows for cell in row]
+    votes = decimal_votes(cells)
+    usual = "," if separator == ";" else "."
+    if votes[","] or votes["."]:
+        known = max(".,", key=votes.__getitem__)
+    elif votes and (separator == "," or all(usual in it for it in cells if decimal_votes([it]))):
+        known = known or usual
+    return Pasted(rows, known, _as_table(lines) if sheet.is_blank and len(lines) > 1 else None)
+
+
+def in_one_notation(
+    sheet: Sheet, rows: list[list[str]], mark: str | None
+) -> tuple[Sheet, list[list[str]]]:
+    """Give the sheet the decimal mark of these rows if it has none, or else respell them."""
+    keeps_its_own = sheet.shows_decimal or sheet.separator == ","
+    shared = sheet.decimal if keeps_its_own else mark or sheet.decimal
+    if mark not in (shared, None):
+        rows = [[it.translate(_OTHER_MARK) if is_number(it) else it for it in row] for row in rows]
+    return sheet.with_decimal(shared), rows
+
+
+def _cut(lines: list[str], decimal: str | None) -> tuple[list[list[str]], str]:
+    """Cut the lines into cells. A spreadsheet puts tabs between them, and keeps blank rows."""
+    if not any("\t" in line for line in lines):
+        separator = choose_separator(lines[:SAMPLE_LINES], Reading(decimal=decimal))
+        rows = [line.cells for line in split_lines(lines, 1, separator)]
+        # A lone line is one cell, as Smith, J and 1,5 are, unless it can only be several numbers.
+        is_cell = len(rows) == 1 and (is_number("".join(lines)) or not all(map(is_number, rows[0])))
+        if not is_cell and any(len(row) > 1 for row in rows):
+            return rows, separator
+    return list(csv.reader(lines, "excel-tab")), "\t"
+
+
+def _as_table(lines: list[str]) -> Sheet | None:
+    text = Text("".join(lines).encode(errors="replace"), "utf-8")
+    with suppress(InputError):  # its cells are pasted as they are, to be corrected in the sheet
+        job = ReadJob(_NAME, Reading(), Expectation(keeps_all=True), Stop(), ignore, None)
+        table = read_text(text, job).table
+        return as_sheet(table, None, None) if len(table.columns) > 1 else None
+    return None

@@ -1,0 +1,131 @@
+"""Whole numbers that name the rows, and so are no amounts."""
+
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Floats, Indices, thinned
+from ..base.text import words_of
+from .classes import is_class
+from .one_hot import trailing_one_hot
+from .table import Column, Table
+
+FEWEST_COUNTED = 8  # rows, for a column without a name to pass for a counter
+FEWEST_JUDGED, MOST_JUDGED = 30, 2_000  # rows, for a column that its name does not give away
+MOST_CONTROLS, MOST_CONTROL_LABELS = 30, 20
+SIGNIFICANT = 3.5  # standard errors
+LONG_NUMBER = 1e6
+
+_ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
+_COUNTER_WORD = re.compile(
+    "case|code|idx|index|key|no|nr|num|number|obs|observation|record|row|rownames?|rownum"
+    "|rownumber|sample|serial|sn|sno|номер|.*id"
+)
+_AXIS_WORD = re.compile(
+    "[xtnkх]|time|timestamp|date|year|quarter|month|week|day|hour|period|step|age|trend"
+    "|время|год|месяц|день"
+)
+
+
+def is_id(table: Table, index: int, usable: list[int]) -> bool:
+    """Tell by its name, or else by its values. The last `usable` column stands for the target."""
+    column = table.columns[index]
+    if column.is_text or column.is_category or column.fault:
+        return False
+    words = (words_of(column.name) if table.named else None) or [""]
+    if {words[0], words[-1]} & _ID_WORDS:
+        return _distinct_share(column.values) > 0.5 and not column.has_two_values
+    if _COUNTER_WORD.fullmatch(words[-1]):
+        is_serial = index == 0 and column.extent[0] >= 10_000
+        if _counts_rows(column) or (is_serial and _distinct_share(column.values) > 0.9):
+            return True
+    if not table.named and _counts_rows(column):
+        return index == 0 and len(table) >= FEWEST_COUNTED and _has_classes(table, usable)
+    if index == usable[-1] or len(table) < FEWEST_JUDGED or any(map(_AXIS_WORD.fullmatch, words)):
+        return False
+    return (_counts_rows(column) or _is_long_number(column)) and not _tells(table, index, usable)
+
+
+def _has_classes(table: Table, usable: list[int]) -> bool:
+    """Whether the target seems to be classes: at the end, or as text just after the counter."""
+    columns = [table.columns[index] for index in usable]
+    return columns[1].is_text or is_class(table, usable[-1]) or trailing_one_hot(columns) > 0
+
+
+def _distinct_share(values: NDArray[Any]) -> float:
+    """Of the rows, as many as it has different whole numbers; 0 if it has fractions."""
+    if np.any(values[:100] % 1 > 0):
+        return 0.0
+    distinct = np.unique(known := values[~np.isnan(values)])
+    return 0.0 if np.any(distinct % 1) else len(distinct) / len(known)
+
+
+def _counts_rows(column: Column) -> bool:
+    """In any order, and with some rows since deleted."""
+    (low, high), rows = column.extent, len(column.values)
+    is_dense = max(3, rows - column.missing - 1) <= high - low < 1.5 * rows
+    return is_dense and _distinct_share(column.values) == 1
+
+
+def _is_long_number(column: Column) -> bool:
+    """Account numbers are all of one length, and unlike large amounts they are not rounded."""
+    low, high = column.extent
+    if not LONG_NUMBER <= low < high < 10 * low:
+        return False
+    some = thinned(column.values, MOST_JUDGED)
+    return _distinct_share(some) > 0.5 and np.mean(some % 100 == 0) < 0.5
+
+
+def _tells(table: Table, index: int, usable: list[int]) -> bool:
+    """Test whether the target follows this column, beyond what the others explain.
+
+    That is the t-test of their partial correlation. Where the table was sorted and then numbered,
+    the number follows the target, and tells nothing of a new row.
+    """
+    rows = thinned(np.arange(len(table)), MOST_JUDGED)
+    *others, target = (table.columns[at] for at in usable if at != index)
+    first = next(at for at in usable if at != index)
+    sorting = [target, *[table.columns[first]] * is_class(table, first)]
+    own = table.columns[index].take(rows)
+    if any(_is_sorted(column, rows[np.argsort(own)]) for column in sorting):
+        return False
+    controls = np.vstack(
+        [_standardised(column, rows) for column in others[:MOST_CONTROLS]] or [np.zeros(len(rows))]
+    ).T
+    pair = np.column_stack([_centred(own), _centred(target.take(rows))])
+    weights, _, rank, _ = np.linalg.lstsq(controls, pair)
+    residuals = pair - controls @ weights
+    if (freedom := len(rows) - rank - 2) < FEWEST_JUDGED / 3:
+        return True  # too few rows to say that it does not
+    if residuals.std(axis=0).min() < 1e-9:
+        return False
+    return bool(abs(np.asarray(np.corrcoef(residuals.T))[0, 1]) * np.sqrt(freedom) > SIGNIFICANT)
+
+
+def _is_sorted(column: Column, rows: Indices) -> bool:
+    values = column.take(rows)
+    steps = np.diff(values := values[~np.isnan(values)])
+    distinct = len(np.unique(values))
+    in_blocks = np.count_nonzero(steps) < distinct <= len(values) / 2
+    return distinct > 1 and bool(in_blocks or np.all(steps >= 0) or np.all(steps <= 0))
+
+
+def _standardised(column: Column, rows: Indices) -> Floats:
+    """Return a row for a column of numbers, or one for each of its first labels."""
+    values = column.take(rows)
+    if column.is_text or column.is_category:
+        return np.array(
+            [_centred(1.0 * (values == each)) for each in np.unique(values)[:MOST_CONTROL_LABELS]]
+        )
+    return _centred(values)[None]
+
+
+def _centred(values: Floats) -> Floats:
+    """Return z-scores, with 0 for a gap."""
+    known = values[~np.isnan(values)]
+    if not len(known) or not (size := np.abs(known).max()):
+        return np.zeros(len(values))
+    known = known / size  # so that no square overflows
+    return np.asarray(np.nan_to_num((values / size - known.mean()) / (known.std() or 1.0)))

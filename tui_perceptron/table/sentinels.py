@@ -1,0 +1,130 @@
+"""Numbers such as -999 that stand for a gap."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Floats, thinned
+from ..base.findings import Finding
+from ..base.numbers import in_full
+from ..base.text import fold
+from ..options.reading import NO_SENTINELS
+from .expectation import Expectation
+from .table import Column, Columns, Table
+
+FEWEST_OTHER_ROWS = 8
+MOST_IN_A_COLUMN = 4
+FAR_ABOVE = 3  # ranges of the other values; a long tail may well reach further than one
+COLUMNS_FOR_A_ROUND_ONE = 3  # in fewer, -100 may be a real loss
+FILL_VALUE = 1e20  # the files of instruments and models mark gaps with such numbers
+
+_USUAL = re.compile(r"-?(9{2,}(\.9+)?|7{3,}|8{3,}|9{2,}[78]|3276[78])|65535")
+_ROUND = re.compile(r"-[1-9]0{2,}")
+
+
+def may_be_sentinel(value: float) -> bool:
+    """Tell whether a number is written as the marks for a gap are.
+
+    >>> [may_be_sentinel(each) for each in (-999.99, 9999, -200, 200, -1)]
+    [True, True, True, False, False]
+    """
+    is_single = value % 1 and float(np.float32(value)) == value  # it may have been -999.99
+    text = str(np.float32(value)) if is_single else in_full(value)
+    return bool(_USUAL.fullmatch(text) or _ROUND.fullmatch(text)) or abs(value) >= FILL_VALUE
+
+
+def with_sentinels_as_gaps(
+    table: Table, asked: Sequence[str], expected: Expectation, settled: Collection[int] = ()
+) -> Table:
+    """Empty the cells that hold the numbers that were `asked` for, or else those that are found.
+
+    The columns in the `settled` places have been through this already.
+    """
+    numeric = {
+        place: column
+        for place, column in enumerate(table.columns)
+        if not (column.is_text or place in settled)
+    }
+    if asked:
+        given = tuple(float(each) for each in asked if each != NO_SENTINELS)
+        changed = {place: column.with_gaps_at(given) for place, column in numeric.items()}
+    else:
+        changed = _with_found(numeric, expected)
+    if not changed:
+        return table
+    return replace(table, columns=tuple(changed.get(*pair) for pair in enumerate(table.columns)))
+
+
+def sentinel_notes(columns: Columns) -> list[Finding]:
+    found = {name: column.found_sentinels for name, column in columns.items()}
+    values = sorted({value for values in found.values() for value in values})
+    names = [name for name, values in found.items() if values]
+    return [Finding("sentinels", values=list(map(in_full, values)), columns=names)] * bool(values)
+
+
+@dataclass(frozen=True, eq=False)
+class _Survey:
+    """A column's extreme values that look like sentinels, and the values between those."""
+
+    counts: dict[float, int]
+    others: Floats
+
+    def is_far(self, value: float) -> bool:
+        if len(self.others) < FEWEST_OTHER_ROWS:
+            return False
+        low, high = float(self.others.min()), float(self.others.max())
+        if value < 0:
+            return low < high and (low - value > high - low or low >= 0)
+        return low < high and value - high > FAR_ABOVE * (high - low) and not self._are_prices()
+
+    def _are_prices(self) -> bool:
+        """Beside 19.99 and 49, 999 is one more price."""
+        some = np.unique(thinned(self.others, 1_000)).tolist()
+        return 3 * sum(in_full(value).endswith("9") for value in some) > len(some)
+
+
+def _survey(column: Column) -> _Survey:
+    others, ends = column.take(slice(None)), column.extent
+    others, counts = others[~np.isnan(others)], dict[float, int]()
+    while len(counts) < MOST_IN_A_COLUMN and (value := next(filter(may_be_sentinel, ends), None)):
+        counts[value] = int(np.count_nonzero(others == value))
+        if not len(others := others[others != value]):
+            break
+        ends = float(others.min()), float(others.max())
+    return _Survey(counts, others)
+
+
+def _with_found(columns: dict[int, Column], expected: Expectation) -> dict[int, Column]:
+    """A value that is repeated and far in one column is a gap wherever it is far."""
+    surveys = {
+        place: _survey(column)
+        for place, column in columns.items()
+        if any(map(may_be_sentinel, column.extent))
+    }
+    repeated = [
+        value
+        for survey in surveys.values()
+        for value, count in survey.counts.items()
+        if count >= (2 if value < 0 else 3) and survey.is_far(value)
+    ]
+    sentinels = sorted(
+        value
+        for value in set(repeated)
+        if repeated.count(value) >= COLUMNS_FOR_A_ROUND_ONE or not _ROUND.fullmatch(in_full(value))
+    )
+    changed = {}
+    for place, column in columns.items() if sentinels else ():
+        survey = surveys.get(place) or _survey(column)
+        # What a model was trained on as a number stays one.
+        known = expected.ranges.get(fold(column.name))
+        ranges = [known] if known else expected.ranges.values()
+        gaps = tuple(
+            value
+            for value in sentinels
+            if survey.is_far(value) and not any(low <= value <= high for low, high in ranges)
+        )
+        found = tuple(value for value in gaps if value in survey.counts)
+        changed[place] = replace(column.with_gaps_at(gaps), found_sentinels=found)
+    return changed
