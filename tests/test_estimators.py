@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_wine
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from tests.support.data import linear
+from tests.support.data import linear, two_classes
 from tui_perceptron.estimators import PerceptronClassifier, PerceptronRegressor
 
 
@@ -51,3 +51,24 @@ def test_a_run_that_diverges_fails_in_fit_and_in_words():
     x, y = linear()
     with pytest.raises(ValueError, match="diverged"):
         PerceptronRegressor(speed=50).fit(x, y.ravel())
+
+
+def test_coefficients_and_scores_are_scikit_learns():
+    x, y = linear()
+    ours, theirs = (
+        it.fit(x, y.ravel()) for it in (PerceptronRegressor(decay=0), LinearRegression())
+    )
+    assert [ours.intercept_, *ours.coef_] == pytest.approx([theirs.intercept_, *theirs.coef_])
+    x, y = two_classes()
+    ours = PerceptronClassifier(decay=0, random_state=np.random.RandomState(1)).fit(x, y)
+    theirs = LogisticRegression(C=1e12, tol=1e-10).fit(x, y)
+    assert ours.coef_ == pytest.approx(theirs.coef_, abs=1e-3)
+    assert ours.decision_function(x) == pytest.approx(theirs.decision_function(x), abs=1e-3)
+
+
+@pytest.mark.parametrize("activation", ["auto", "linear", "step", "linear-threshold"])
+def test_a_positive_score_is_the_second_class(activation):
+    x, y = two_classes()
+    threshold = 0.5 if activation == "step" else 0.3
+    fitted = PerceptronClassifier(activation=activation, threshold=threshold).fit(x, y)
+    assert ((fitted.decision_function(x) > 0) == (fitted.predict(x) == "yes")).all()

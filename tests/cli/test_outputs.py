@@ -136,3 +136,15 @@ def test_the_byte_order_mark_follows_the_last_row_too(cli, write, label, marked)
 @pytest.mark.parametrize("command", ["train and --save -", "truth - --inputs 2"])
 def test_no_file_is_made_that_is_named_as_standard_input_is(cli, command):
     assert (cli(command).status, Path("-").exists()) == (2, False)
+
+
+def test_predictions_replace_earlier_ones_but_not_true_values(cli, write):
+    new = write("x\n4\n5\n", "new.csv")
+    for table in ("x,y\n1,2\n2,4\n3,6\n", "x,y\n1,3\n2,6\n3,9\n"):
+        cli("train --save line.json", write(table, "line.csv"))
+        assert cli("predict line.json --export answers.csv", new).status == 0
+    for name in ("truth.csv", "answers.csv"):
+        assert cli("predict line.json", new, "--export", write("y\n7\n9\n", name)).refuses(
+            "other_kind"
+        )
+        assert Path(name).read_text() == "y\n7\n9\n"

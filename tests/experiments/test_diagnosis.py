@@ -153,3 +153,23 @@ def test_for_other_activations_the_floor_is_called_an_estimate():
     found = diagnose(PLAIN, activation="tanh", epsilon=1e-4)
     assert not found.floor.exact
     assert holds(found.verdicts, "below_floor", exact=False)
+
+
+def test_easy_classes_are_no_leak_and_an_identity_is():
+    assert "leak" not in tp.train("iris", without_class="virginica").verdicts
+    other, tax, net = np.random.default_rng(0).uniform(1, 90, (3, 200)).round(2)
+    result = tp.train({"other": other, "tax": tax, "gross": (net + tax).round(2), "net": net})
+    assert holds(result.diagnosis.verdicts, "leak", inputs=["gross", "tax"], together=True)
+
+
+def test_a_model_that_is_solved_exactly_is_not_called_collinear():
+    assert "collinear" not in tp.train(*collinear()).verdicts
+
+
+def test_many_rare_labels_get_a_decay_that_helps():
+    random = np.random.default_rng(0)
+    codes, x = np.minimum(random.pareto(0.6, 9000).astype(int), 400), random.normal(size=9000)
+    y = x + random.normal(0, 0.2, 401)[codes] + random.normal(size=9000)
+    data = {"x": x, "shop": [f"s{code}" for code in codes], "y": y}
+    tuned, plain = (tp.train(data, rows=3000, folds=0, **it) for it in ({}, {"decay": 0}))
+    assert tuned.model.decay > 0 and tuned.test.rmse["y"] < plain.test.rmse["y"]

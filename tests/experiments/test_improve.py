@@ -170,3 +170,10 @@ def test_it_runs_only_when_asked_and_only_in_training():
     assert holds(tp.train("article", improve=True).findings, "cannot_improve")
     with refused("only_in_training"):
         tp.sweep("xor", improve=True)
+
+
+def test_it_keeps_a_given_log_target_and_decay():
+    a, b = np.random.default_rng(0).uniform(1, 3, (2, 200))
+    data = {"a": a, "b": b, "y": 50 + 9 * (a - 2) * (b - 2)}
+    model = tp.train(data, improve=True, log_target=True, decay=0.002).model
+    assert model.inputs.derived and (model.settings.log_target, model.decay) == (True, 0.002)

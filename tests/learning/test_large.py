@@ -125,3 +125,13 @@ def test_a_sweep_reports_the_run_that_chooses_its_epsilon(cli, monkeypatch):
     )
     assert cli("sweep linnerud").status == 0
     assert any(line.startswith("Choosing Epsilon") for line in lines)
+
+
+@pytest.mark.parametrize("holder", ["jobs", "jobs/mine"])
+def test_the_quota_of_a_nested_cgroup_counts(tmp_path, monkeypatch, holder):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64))
+    (tmp_path / "jobs/mine").mkdir(parents=True)
+    (tmp_path / "cpu.max").write_text("max 100000\n")
+    (tmp_path / holder / "cpu.max").write_text("250000 100000\n")
+    (tmp_path / "own").write_text("0::/jobs/mine\n")
+    assert usable_cores(str(tmp_path), str(tmp_path / "own")) == 3

@@ -122,3 +122,11 @@ def test_what_cannot_be_done_with_a_series_is_said():
     with refused("long_window"):
         tp.train(WAVE, window=60)
     assert holds(tp.train("sine", improve=True).findings, "not_for_series")
+
+
+def test_what_never_was_negative_is_not_forecast_below_0():
+    falling = np.arange(40.0, 0, -1)
+    assert tp.train(falling, window=2).model.forecast(falling, 9).min() == 0
+    assert tp.train(falling - 5, window=2).model.forecast(falling - 5, 9).min() == pytest.approx(
+        -13
+    )

@@ -121,3 +121,14 @@ def test_an_export_to_standard_output_adds_to_the_log(cli, write, stream):
         words = [COMMAND, "predict", "m.json", "and", "--export", stream]
         subprocess.run(words, stdout=log, check=True)
     assert Path("log").read_text() == "earlier\ny\n0\n0\n0\n1\n"
+
+
+def test_an_app_that_is_ended_says_so_if_the_edits_are_lost(write):
+    write("", "blocked")
+    with Terminal([COMMAND, "and"], env={"XDG_STATE_HOME": os.path.abspath("blocked")}) as terminal:
+        for shown, key in (("Opened", "\x1b[24~"), ("Labs", "e"), ("Editing", "7")):
+            terminal.wait_for(shown)
+            terminal.send(key)
+        terminal.wait_for("table unsaved")
+        terminal.process.terminate()
+        terminal.wait_for("The edits to and are lost")

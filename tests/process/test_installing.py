@@ -4,8 +4,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
+
+import numpy as np
 
 from tests.support.data import ROOT
+from tests.support.terminal import COMMAND
 
 
 def python(code, **environment):
@@ -47,6 +51,27 @@ def test_a_damaged_cache_is_mended(tmp_path):
     assert call() == "42\n"
     call()
     assert index.stat().st_size > 0
+
+
+def test_the_compiled_rule_loads_from_its_cache():
+    code = "import tui_perceptron as tp; tp.train('and')"
+    python(code)
+    log = python(code, NUMBA_DEBUG_CACHE="1")
+    assert "data loaded" in log and "data saved" not in log
+
+
+def test_without_the_compiler_the_weights_are_the_same():
+    code = "import tui_perceptron as tp; print(tp.train('iris', epochs=3).model.weights.tolist())"
+    compiled, plain = (json.loads(python(code, NUMBA_DISABLE_JIT=flag)) for flag in "01")
+    assert np.allclose(compiled, plain, rtol=1e-10)
+
+
+def test_a_plot_is_saved_under_a_notebooks_backend():
+    backend = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+    subprocess.run(
+        [COMMAND, "train", "and", "--plot-file", "p.png"], env=os.environ | backend, check=True
+    )
+    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_change_to_the_rule_is_not_hidden_by_the_cache(tmp_path):

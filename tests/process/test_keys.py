@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.support.data import ROOT
 from tests.support.programs import program
 from tests.support.terminal import COMMAND, KEYS, Terminal
 
@@ -98,3 +99,15 @@ def test_bash_completes_commands_files_examples_and_values(write):
         ):
             terminal.send(f"\x15clear\rtui-perceptron {typed}")
             terminal.wait_for(completed)
+
+
+def test_zsh_completes_with_the_manuals_lines():
+    manual = (ROOT / "docs/terminals.md").read_text().splitlines()
+    lines = [line.partition("#")[0] for line in manual if "# zsh" in line]
+    path = f"{os.path.dirname(COMMAND)}:{os.environ['PATH']}"
+    environment = {"PATH": path, "HOME": os.getcwd()}
+    with Terminal([program("zsh"), "--no-rcs", "-i"], (120, 24), environment) as terminal:
+        terminal.send("; ".join(lines) + "; echo rea''dy\r")
+        terminal.wait_for("ready")
+        terminal.send("tui-perceptron tra\tir\t--acti\tsof\t")
+        terminal.wait_for("train iris --activation softmax")

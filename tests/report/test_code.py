@@ -1,6 +1,7 @@
 """Exported code is run, and gives the model's answers."""
 
 import math
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -118,7 +119,18 @@ def test_a_workbook_gives_the_models_answers(cli, tmp_path):
             pairs = zip(cells[-len(targets) :], answers, strict=True)
             assert not cells[-1].startswith(("Err", "#")), (name, cells)
             found = [float(it) if isinstance(want, float) else it or None for it, want in pairs]
-            assert found == pytest.approx(answers, abs=1e-9), name
+            close = partial(pytest.approx, rel=1e-12, abs=1e-9)
+            assert found == [close(it) if isinstance(it, float) else it for it in answers], name
+
+
+@pytest.mark.parametrize("activation", ["linear", "step", "tanh"])
+@pytest.mark.parametrize("labels", ["abbaabba", "abbabaab", "abccbaab", "abcabcca"])
+def test_rounding_does_not_settle_a_tie_between_classes(run_exported, activation, labels):
+    rows = [{"a": a, "b": b, "c": c} for a in (0.1, 0.3) for b in (0.2, 0.9) for c in (1.1, 2.3)]
+    by_hand = {"speed": 0.1, "epochs": 5, "init": "zeros"} if activation == "step" else {}
+    model = tp.train(rows, [*labels], activation=activation, folds=0, **by_hand).model
+    tp.save(model, "m.json")
+    assert run_exported("sqlite", rows) == answers_of(model, rows)
 
 
 def test_python_takes_rows_as_a_csv_reader_gives_them(cli):
@@ -135,8 +147,8 @@ def test_a_model_of_the_first_format_exports_too(cli):
     assert run_sqlite(code, [row]) == [pytest.approx(answers_of(model, [row])[0])]
 
 
-@pytest.mark.parametrize("engine", ["sqlite", "duckdb", "postgresql"])
-def test_sql_of_many_classes_and_inputs(run_exported, engine):
+@pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
+def test_sql_of_many_inputs_stays_within_the_limit_on_columns(run_exported, engine):
     inputs = np.random.default_rng(0).normal(size=(300, 600))
     model = tp.train(inputs, np.array([*"abc"] * 100), folds=0, decay=0.001).model
     tp.save(model, "m.json")

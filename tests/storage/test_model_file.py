@@ -50,14 +50,25 @@ def test_format_version_2_opens():
     answers = model.predict([[1, "a"], [15, None], [None, "b"]])[:, 0]
     assert answers.tolist() == ["small", "middle", "big"]
     tp.save(model, "again.json")
-    assert Path("again.json").read_text() == (FIXTURES / "model-v2.json").read_text()
+    assert (tp.load("again.json").weights == model.weights).all()
 
 
-def test_nothing_of_a_version_1_file_is_lost_or_renamed():
-    tp.save(tp.load(FIXTURES / "codes-v1.json"), "again.json")
-    paths = FIXTURES / "codes-v1.json", Path("again.json")
-    old, new = (leaves(json.loads(path.read_text())) for path in paths)
-    assert (old | {("version",): 2}).items() <= new.items()
+def test_format_version_3_opens():
+    """It was trained on y = 20*off + 10 for Other + 0.5, with -999 for a missing depth."""
+    model = tp.load(FIXTURES / "model-v3.json")
+    with pytest.warns(tp.InputWarning):
+        assert model.predict([[0.1, -999, "Other"]]).item() == pytest.approx(12.5)
+    assert model.origin.sheet_columns == (0, 2, 3, 4)
+    tp.save(model, "again.json")
+    assert Path("again.json").read_text() == (FIXTURES / "model-v3.json").read_text()
+
+
+@pytest.mark.parametrize("name", ["codes-v1.json", "model-v2.json"])
+def test_nothing_of_an_older_file_is_lost_or_renamed(name):
+    """Only Limits of -1 1 change: they were how unset ones were written."""
+    tp.save(tp.load(FIXTURES / name), "again.json")
+    old, new = (leaves(json.loads(it.read_text())) for it in (FIXTURES / name, Path("again.json")))
+    assert {at[:2] for at, _ in old.items() - new.items()} == {("version",), ("settings", "limits")}
 
 
 def places(node, path=()):
@@ -90,7 +101,7 @@ def test_damage_anywhere_is_refused_or_harmless(write, junk, version, targets):
         (lambda text: text[:200], "damaged_model"),
         (lambda text: "[" * 100_000, "damaged_model"),
         (lambda text: text.encode().replace(b"shop", b"\xff"), "damaged_model"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer_model"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "newer_model"),
     ],
 )
 def test_a_cut_or_newer_file_is_refused(write, change, kind):

@@ -48,15 +48,31 @@ def test_format_version_2_opens():
     assert next(iter(run.diagnosis.importance)).startswith("petal")
 
 
-def test_nothing_of_a_version_1_file_is_lost_or_renamed():
-    name, released = work_file._file_name("article"), (FIXTURES / "article-v1.work").read_bytes()
-    write_state(name, released)
-    keep_work("article", recall_work("article"), FOR_COMMANDS.words)
+def test_an_unscaled_run_of_version_2_keeps_the_limits_that_it_had():
+    write_state(work_file._file_name("xor"), (FIXTURES / "xor-v2.work").read_bytes())
+    work = recall_work("xor")
+    assert work.runs[0].setup.settings.limits == work.runs[0].model.settings.limits == (-1, 1)
+    assert work.setup.settings.limits is None
+
+
+def test_format_version_3_opens():
+    """It holds a plain run on xor, and one by Improve."""
+    write_state(work_file._file_name("xor"), (FIXTURES / "xor-v3.work").read_bytes())
+    assert [run.setup.settings.found for run in recall_work("xor").runs] == [(), ("a*b",)]
+
+
+@pytest.mark.parametrize("fixture", ["article-v1.work", "iris-v2.work", "xor-v2.work"])
+def test_nothing_of_an_older_file_is_lost_or_renamed(fixture):
+    """Only Limits of -1 1 change: they were how unset ones were written."""
+    source, released = fixture.partition("-")[0], (FIXTURES / fixture).read_bytes()
+    write_state(name := work_file._file_name(source), released)
+    keep_work(source, recall_work(source), FOR_COMMANDS.words)
     old, new = (leaves(msgspec.msgpack.decode(data[32:])) for data in (released, read_state(name)))
-    assert {at[-1] for at, _ in old.items() - new.items()} == {"version"}
+    changed = (at for at, _ in old.items() - new.items())
+    assert {at[-1] for at in changed if at[-3:-1] != ("settings", "limits")} == {"version"}
 
 
-@pytest.mark.parametrize("version, opens", [(1, True), (2, True), (3, False)])
+@pytest.mark.parametrize("version, opens", [(1, True), (3, True), (4, False)])
 def test_a_later_release_may_add_options_without_a_new_version(version, opens):
     record = msgspec.msgpack.decode((FIXTURES / "article-v1.work").read_bytes()[32:])
     record["reading"]["new"] = record["setup"]["settings"]["new"] = 1

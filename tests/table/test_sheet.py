@@ -12,7 +12,8 @@ from tui_perceptron.base.stop import Stop
 from tui_perceptron.options.examples import EXAMPLES
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.reader.formats import open_table
-from tui_perceptron.reader.sheets import pasted_cells, sheet_of
+from tui_perceptron.reader.pasted import read_pasted
+from tui_perceptron.reader.sheets import sheet_of
 from tui_perceptron.report.sheet_file import require_fit_for_a_sheet, write_sheet
 from tui_perceptron.table.sheet import blank_sheet
 
@@ -70,12 +71,17 @@ def test_a_stray_word_is_there_to_be_corrected(write):
     assert cells(sheet.with_cells(1, 1, [["4"]]).table("t"))["b"] == [2, 4, 6]
 
 
+def pasted_cells(text):
+    return read_pasted(text, blank_sheet(1)).rows
+
+
 def test_pasting_grows_the_sheet_up_to_its_limit():
     sheet = blank_sheet(1, rows=1).with_cells(1, 1, pasted_cells("1\t2\r\n3\r\n"))
     assert list(sheet.rows) == [("", "", ""), ("", "1", "2"), ("", "3", "")]
     assert pasted_cells("a\tb\r\r1\t2\r\r") == [["a", "b"], ["1", "2"]]
     assert pasted_cells("1\r\r2\r") == [["1"], [""], ["2"]]
     assert pasted_cells("x\n0,5\n1,5\n") == [["x"], ["0,5"], ["1,5"]]
+    assert [pasted_cells(it) for it in ("Smith, J", "1,0,1")] == [[["Smith, J"]], [["1", "0", "1"]]]
     with refused("too_large_to_edit"):
         sheet.with_cells(0, 0, [["1"] * 1000] * 1000)
 

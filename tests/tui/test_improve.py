@@ -93,4 +93,4 @@ async def test_the_model_is_saved_and_copied_as_code():
         code = Path("xor_model.py").read_text()
         assert run_python(code, [{"a": 1, "b": 0}, {"a": 1, "b": 1}]) == [[1], [0]]
         await user.press("alt+j down enter down enter")
-        assert user.app.clipboard.startswith("SELECT data.*")
+        assert user.app.clipboard.startswith("-- A single-layer perceptron for y")

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import pytest
 from textual import events
 
+import tui_perceptron as tp
 from tests.support.data import cells
 from tests.support.pilot import using
 from tui_perceptron.options.examples import UNTITLED
@@ -62,6 +64,55 @@ async def test_a_pasted_table_brings_its_names_and_its_width():
         assert user.state.roles.targets == [3]
         await user.press("down down 3 tab 4 enter 5")
         assert table_of(user)["a"] == [1.5, 2.5, 3, 5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,0\n0,1\n1,1\n",
+        "a\tb\n1,250\t2,5\n3,125\t1\n",
+        "a;b\n1,250;2\n3,125;1\n",
+        'a,b\n"1,250",2\n"3,125",1\n',
+        "a b\n1.250 2\n3 1\n",
+        "A title\n\nsize,kind\n1.5,a\n2,b\n3,b\n",
+        "colour,kind\nred,a\nblue,b\nred,b\n",
+    ],
+)
+async def test_a_paste_reads_as_the_same_text_does_in_a_file_and_saves_so(write, text):
+    wanted = cells(tp.read_table(write(text, "same.txt")))
+    async with using("and") as user:
+        await user.press("f12 n b enter")
+        await paste(user, text)
+        assert table_of(user) == wanted
+        await user.press("f2 enter")
+    assert cells(tp.read_table("table.csv")) == wanted
+
+
+@pytest.mark.parametrize(
+    "table, text, wanted",
+    [
+        ("a;b\n7;0,5\n8;2\n", "1,250", {"a": [1.25, 8], "b": [0.5, 2]}),
+        ("a;b\n7;0,5\n8;2\n", "1,5\n2,5\n", {"a": [1.5, 2.5], "b": [0.5, 2]}),
+        ("a;b\n7;0,5\n8;2\n", "1,250\n2.5\n", {"a": [1250, 2.5], "b": [0.5, 2]}),
+        ("a,b\n7,0.5\n8,2\n", "1,250", {"a": [1250, 8], "b": [0.5, 2]}),
+        ("a,b\n7,0.5\n8,2\n", "1,0\n0,1\n", {"a": [1, 0], "b": [0, 1]}),
+        ("a,b\n7,5\n8,2\n", "1,250\t2,5", {"a": [1.25, 8], "b": [2.5, 2]}),
+    ],
+)
+async def test_a_paste_among_other_cells(write, table, text, wanted):
+    async with using(write(table)) as user:
+        await user.press("f12 e")
+        await paste(user, text)
+        assert table_of(user) == wanted
+
+
+async def test_a_paste_that_reads_either_way_asks():
+    async with using("and") as user:
+        await user.press("f12 n b enter")
+        await paste(user, "1,250\t3\n2,500\t4\n")
+        assert "Which number is 1,250?" in user.text
+        await user.press("down enter")
+        assert table_of(user)["x1"] == [1.25, 2.5]
 
 
 async def test_rows_and_a_class_stay_left_out_as_the_rows_move(write):

@@ -2,6 +2,8 @@
 
 import math
 
+TIE = 1e-10  # 0.2 - 0.1 - 0.1 is 0 on paper, and rounding must not decide a step or a class
+
 
 def brief(value: float, digits: int = 4) -> str:
     """A rounded number, with an exponent only where it would otherwise be long.

@@ -9,13 +9,12 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import refusal
-from ..base.numbers import brief
+from ..base.numbers import TIE, brief
 from ..options.settings import ACTIVATIONS, LARGEST_LIMIT, USUAL_LIMITS, Settings
 from ..table.variable import Variable
 
 LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP, SOFTMAX = range(len(ACTIVATIONS))
 EquationForm = Literal["value", "clipped", "sigmoid", "step", "score"]
-TIE = 1e-10  # 0.2 - 0.1 - 0.1 is 0 on paper, and the step must not let rounding say otherwise
 
 Packed = tuple[int, float, float, float, float, float]
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..base.numbers import TIE
 from ..base.text import fold
 from ..options.expression import Call, Expression, Is, Named
 from ..table.derived import Derived
 from ..table.respelling import gap_spellings, has_truth_labels, label_spellings, may_be_retyped
 from ..table.terms import Categories, Gap, Number, Term
 from ..table.variable import LARGEST_VALUE, UNSEEN, Label, Variable, label_text
-from .activation import TIE
 from .equation import Equation, equations, origins_of
 from .matching import Origin
 from .perceptron import Perceptron
@@ -214,21 +214,20 @@ def _faults(name: str, first: Node, second: Node = 0.0) -> list[Node]:
 
 def _answer(model: Perceptron, target: Variable, line: Equation, sums: list[Assignment]) -> Node:
     total, labels = sums[0], target.labels
-    zero = -TIE if model.activation.jumps else 0.0
     if labels and len(labels) > 2:
-        top = Assignment(f"top_{total.name}", _op("max", *sums), "number")
+        top = Assignment(f"top_{total.name}", _op("-", _op("max", *sums), TIE), "number")
         pairs = zip(sums[:-1], labels, strict=False)
         tests = (part for each, label in pairs for part in (_op(">=", each, top), label))
         return _op("cases", *tests, labels[-1])
     low, high = (each if isinstance(each, float) else 0.0 for each in (line.low, line.high))
     if labels:
-        cut = zero if line.form == "score" else (low + high) / 2
-        return _op("cases", _op(">=", total, cut), labels[1], labels[0])
+        cut = 0.0 if line.form == "score" else (low + high) / 2
+        return _op("cases", _op(">=", total, cut - TIE), labels[1], labels[0])
     fading = _op("exp", _op("clip", _op("neg", total), -WIDEST_POWER, WIDEST_POWER))
     forms: dict[str, Node] = {
         "value": total,
         "clipped": _op("clip", total, low, high),
-        "step": _op("cases", _op(">=", total, zero), high, low),
+        "step": _op("cases", _op(">=", total, -TIE), high, low),
         "sigmoid": _op("+", low, _op("/", high - low, _op("+", 1.0, fading))),
     }
     number = forms[line.form]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Floats, Indices
+from ..base.numbers import TIE
 from ..options.settings import Settings
 from .one_hot import joined
 from .recipe import Recipe
@@ -115,10 +116,13 @@ class TargetRecipe(Recipe):
         return joint
 
     def choose(self, span: slice, nets: Floats, outputs: Floats) -> Indices:
-        """The class that these units stand for: by the cut for one, else the largest net input."""
-        if span.stop - span.start == 1:
-            return np.asarray(outputs[:, span.start] >= self.cuts[span.start], dtype=np.int64)
-        return np.asarray(nets[:, span].argmax(axis=1))
+        """The class that these units stand for: by the cut for one, else the largest net input.
+
+        A tie goes to the second of two classes and to the first of more, whatever the rounding.
+        """
+        if (width := span.stop - span.start) == 1:
+            return np.asarray(outputs[:, span.start] >= self.cuts[span.start] - TIE, np.int64)
+        return np.asarray((nets[:, span] - TIE * np.arange(width)).argmax(axis=1))
 
     def _is_scaled(self, unit: Unit) -> bool:
         return self.scale != "none" or unit.is_code  # f has to be able to reach a code

@@ -15,6 +15,8 @@ from ..model.perceptron import Perceptron
 from ..operations.task import Task
 from ..plots.figure import Drawing
 from ..reader.formats import Opened
+from ..storage.edits_file import is_kept
+from ..storage.state_folder import state_folder
 from .intents import WorkWanted
 from .jobs import Job, Jobs
 from .keeper import Keeper
@@ -145,3 +147,15 @@ class FlowContext:
         self._keeping = False
         self.state = Workspace()
         self.view.clear()
+
+    def fate_of_edits(self) -> str:
+        """Say what has become of any unsaved edits, once the app has closed."""
+        if not ((edits := self.state.edits) and (opened := self.state.opened)):
+            return ""
+        if is_kept(opened.source, edits):
+            fate = "are in no file yet. The app keeps them, and F2 there saves them"
+        elif self.keeper.has_lost_edits:
+            fate = f"are lost, as {state_folder()} could not keep them"
+        else:
+            fate = "have been taken over by another copy of the app"
+        return f"The edits to {opened.table.name} {fate}."

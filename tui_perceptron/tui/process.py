@@ -12,10 +12,7 @@ from typing import NoReturn
 from ..base.text import printable
 from ..plots.glyphs import Glyphs
 from ..storage.atomic import discard_drafts
-from ..storage.edits_file import is_kept
-from ..storage.state_folder import state_folder
 from .app import PerceptronApp
-from .context import FlowContext
 from .launch import Launch
 
 GRACE_SECONDS = 1.0
@@ -45,21 +42,9 @@ def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
     gc.freeze()
     app.run(loop=loop)
     app.keep_work()
-    if "presenter" in vars(app):
-        _tell_of_edits(app.presenter.context)
+    if "presenter" in vars(app) and (fate := app.presenter.context.fate_of_edits()):
+        print(printable(fate), file=sys.stderr, flush=True)
     _leave(app.return_code or 0)
-
-
-def _tell_of_edits(context: FlowContext) -> None:
-    if not ((edits := context.state.edits) and (opened := context.state.opened)):
-        return
-    if is_kept(opened.source, edits):
-        fate = "are in no file yet. The app keeps them, and F2 there saves them"
-    elif context.keeper.has_lost_edits:
-        fate = f"are lost, as {state_folder()} could not keep them"
-    else:
-        fate = "have been taken over by another copy of the app"
-    print(printable(f"The edits to {opened.table.name} {fate}."), file=sys.stderr, flush=True)
 
 
 def _leave(status: int) -> NoReturn:

@@ -1,6 +1,7 @@
 """What all the languages share: the walk over a program, and where brackets are needed."""
 
 import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
@@ -68,6 +69,9 @@ class Language(ABC):
         if isinstance(node, str):
             return self.quoted(node)
         if not isinstance(node, Operation):
+            node = (
+                node if abs(node) >= sys.float_info.min else 0.0
+            )  # spreadsheets refuse subnormals
             return f"({float(node)!r})" if node < 0 and beside > 2 else repr(float(node))
         if (own := _BINDING.get(node.name)) is None:
             return self.applied(node)

@@ -19,7 +19,7 @@ _TRUTHS = "WHEN LOWER({0}) IN ('true', 't') THEN 1 WHEN LOWER({0}) IN ('false', 
 # SQLite would cast any other text too, to the number that it begins with.
 _IS_PLAIN = (
     "LTRIM({0}, '+-.0123456789eE') = '' AND {0} NOT LIKE '%.%.%'"
-    " AND REPLACE(LOWER({0}), 'e-', '') NOT LIKE '_%-%'"
+    " AND ({0} NOT LIKE '_%-%' OR LOWER({0}) LIKE '%e-%')"
 )
 
 

@@ -10,9 +10,9 @@ VERDICT_PHRASES = {
     "gaps": "Gaps cost {lost:,} of the {rows:count row}, and {column} has most: {gaps:,}."
     " {fills:?Fill them in, or choose another target|{Give} {--missing:fill}, or ignore that"
     " column}.",
-    "leak": "{inputs:list} {together:?together give|{several:?each give|alone gives}} {target}"
-    " away. Unless that is known before the answer is, ignore {together:?one|it} ({--ignore}): the"
-    " score would be false.",
+    "leak": "{together:?{inputs:join  and } together give|{inputs:list} {several:?each give|alone"
+    " gives}} {target} away. Unless that is known before the answer is, ignore {together:?one|it}"
+    " ({--ignore}): the score would be false.",
     "no_better": "{new_rows:?On new rows it is not clearly|Even on its training rows it is no}"
     " better than always answering the {classes:?commonest class|{in_time:?last value or the"
     " }mean} of {targets:list 3}. {lopsided:?To find the rare class, {give} {--balance:on}|"
