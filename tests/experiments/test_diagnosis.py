@@ -159,7 +159,7 @@ def test_easy_classes_are_no_leak_and_an_identity_is():
     assert "leak" not in tp.train("iris", without_class="virginica").verdicts
     other, tax, net = np.random.default_rng(0).uniform(1, 90, (3, 200)).round(2)
     result = tp.train({"other": other, "tax": tax, "gross": (net + tax).round(2), "net": net})
-    assert holds(result.diagnosis.verdicts, "leak", inputs=["gross", "tax"], together=True)
+    assert result.verdicts["leak"].startswith("gross and tax together give net")
 
 
 def test_a_model_that_is_solved_exactly_is_not_called_collinear():

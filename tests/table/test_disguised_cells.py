@@ -28,7 +28,9 @@ def roles(cli, name):
 def test_a_sentinel_is_a_gap(write, mark):
     result = tp.train(write(with_marks(mark)))
     assert holds(result.findings, "sentinels", columns=["depth"])
-    assert result.equation["level"].coefficients["depth"] == pytest.approx(5, abs=0.1)
+    assert result.equation["level"].coefficients["depth"] == pytest.approx(5, rel=0.05)
+    emptied = tp.train(write(with_marks(np.nan), "emptied.csv"))
+    assert (result.model.weights == emptied.model.weights).all()
     with pytest.warns(tp.InputWarning):
         marked, empty = result.model.predict([[mark, 3], [None, 3]])
     assert marked == empty
