@@ -20,6 +20,7 @@ DATABASES = ["sqlite", "duckdb", "postgresql"]
 COLUMNS = {
     "percent": ["45%", "7.5%", "100%", "0.7%", ""],
     "money": ["$1,200.50", "($7.00)", "$15", "-$3.25"],
+    "ledger": [" $ -   ", "$ -5.50", "$ 12.00", "$ (3.00)"],
     "unit": ["74 hp", "hp", *(f"{60 + at} hp" for at in range(15))],
     "comma": ["1,5", "2,25", "1.200,5", "7"],
     "grouped": ["1 200", "35", "12\u00a0500", "\u22124"],
@@ -130,6 +131,27 @@ def test_a_label_that_became_a_date_is_an_error(cli, write, run_exported):
     assert only(run_exported("sqlite", [{"day": "13.01.2020"}])) == [pytest.approx(13.5, abs=0.1)]
     with pytest.raises(DATABASE_ERRORS):
         run_exported("sqlite", [{"day": "2020-01-13"}])
+
+
+@pytest.mark.parametrize(
+    "labels, cell", [(["1.1", "1.10", "2"], 1.1), (["None", "a", "b"], float("nan"))]
+)
+def test_python_stops_at_a_cell_that_may_be_two_things(cli, write, labels, cell):
+    rows = "".join(f"{label},{at}.5\n" for at, label in enumerate(labels)) * 9
+    cli("train --text kind --save m.json", write("kind,y\n" + rows))
+    exec(cli("export m.json").out, module := {})
+    assert module["predict"]({"kind": labels[0]})["y"] == pytest.approx(0.5, abs=0.1)
+    with pytest.raises(ValueError, match="as text"):
+        module["predict"]({"kind": cell})
+
+
+def test_the_empty_part_of_a_merged_cell_gets_no_answer(cli, run_exported):
+    frame = pd.DataFrame({"line": [*"pppqqq"], "a": [1, 2, 3] * 2, "y": [1.5, 2, 3, 7, 8, 9]})
+    frame.set_index(["line", "a"]).to_excel("t.xlsx", merge_cells=True)
+    cli("train t.xlsx --save m.json")
+    first, second = only(run_exported("sqlite", [{"line": "p", "a": 1}, {"line": None, "a": 2}]))
+    assert (first, second) == (pytest.approx(1.5, abs=0.5), None)
+    assert "merged cells of line" in cli("export m.json").err
 
 
 def test_columns_that_an_engine_would_confuse(cli, write):

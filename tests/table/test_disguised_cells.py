@@ -72,6 +72,16 @@ def test_counters_and_accounts_are_ignored_unless_the_target_follows_them(cli, w
     assert [*roles(cli, name).values()] == ["ignored"] * 3 + ["input", "target"]
     name = write(as_csv("LFD,depth,y", counter, DEPTH, LEVEL + counter))
     assert roles(cli, name)["LFD"] == "input"
+    name = write(as_csv("angle,depth,y", counter, DEPTH, np.cos(counter / 32) + DEPTH / 80))
+    assert roles(cli, name)["angle"] == "input"
+
+
+def test_lines_of_code_are_an_amount(write):
+    assert not tp.read_table(write(as_csv("lines_of_code,y", FLOW, LEVEL))).columns[0].is_category
+
+
+def test_a_lone_sentinel_among_repeated_ones_is_a_gap(write):
+    assert tp.read_table(write(with_marks(-999) + "-9999,1,1\n")).columns[0].missing == 11
 
 
 @pytest.mark.parametrize("name, width", [("ZIP code", 4), ("area", 5)])

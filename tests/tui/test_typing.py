@@ -106,6 +106,23 @@ async def test_a_paste_among_other_cells(write, table, text, wanted):
         assert table_of(user) == wanted
 
 
+@pytest.mark.parametrize(
+    "table, text, wanted",
+    [
+        ("a,b\n7,0.5\n8,2\n", "1,250\n2,500\n", [1250, 2500]),
+        ("a;b\n7;3\n8;2\n", "1,5\n2,5\n", [1.5, 2.5]),
+        ("a,b\n7,3\n8,2\n", "New York\nLas Vegas\n", ["New York", "Las Vegas"]),
+    ],
+)
+async def test_a_pasted_column_is_not_cut_without_asking(write, table, text, wanted):
+    async with using(write(table)) as user:
+        beside = table_of(user)["b"]
+        await user.press("f12 e")
+        await paste(user, text)
+        await user.press("enter")
+        assert table_of(user) == {"a": wanted, "b": beside}
+
+
 async def test_a_paste_that_reads_either_way_asks():
     async with using("and") as user:
         await user.press("f12 n b enter")

@@ -9,7 +9,13 @@ from ..base.numbers import TIE
 from ..base.text import fold
 from ..options.expression import Call, Expression, Is, Named
 from ..table.derived import Derived
-from ..table.respelling import gap_spellings, has_truth_labels, label_spellings, may_be_retyped
+from ..table.respelling import (
+    contested_spellings,
+    gap_spellings,
+    has_truth_labels,
+    label_spellings,
+    may_be_retyped,
+)
 from ..table.terms import Categories, Gap, Number, Term
 from ..table.variable import LARGEST_VALUE, UNSEEN, Label, Variable, label_text
 from .equation import Equation, equations, origins_of
@@ -112,6 +118,11 @@ class _Inputs:
         self._units = [unit for term in recipe.terms for unit in self._units_of(term)]
         gaps = [*self._gaps.values(), *([] if recipe.fills else self._undefined)]
         self.unanswerable = _in_parts("no_answer", "all" if recipe.fills else "any", gaps, "truth")
+        # There an empty cell may stand for the one above it, which the code of one row cannot see.
+        if merged := [
+            self._gaps[it.name] for it in recipe.variables if it.notation.has_merged_cells
+        ]:
+            self.unanswerable = _in_parts("no_value", "any", [self.unanswerable, *merged], "truth")
 
     def total(self, name: str, line: Equation) -> Assignment:
         terms: list[Node] = [line.intercept]
@@ -128,7 +139,9 @@ class _Inputs:
         text: Node = _op("truth_text" if has_truth_labels(variable) else "text", column)
         if may_be_retyped(variable):
             text = Assignment(f"{name}_text", text, "text")
-            known = _op("like", text, *(each for texts in spellings for each in texts), *gaps)
+            unclear = contested_spellings(variable)
+            clear = (each for texts in spellings for each in texts if fold(each) not in unclear)
+            known = _op("like", text, *clear, *gaps)
             checked = _op("cases", known, text, _op("unreadable", column))
             text = _op("cases", _op("retyped", column), checked, text)
         cell = self._cells[column] = Assignment(name, text, "text")

@@ -2,8 +2,9 @@
 
 import csv
 import io
+import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..base.errors import InputError, refusal
 from ..base.stop import Stop, ignore
@@ -29,6 +30,8 @@ class Pasted:
     """The mark that its numbers or their sheet show, if they show one."""
     whole: Sheet | None = None
     """It as a table of its own, if the sheet is blank and it has several rows and columns."""
+    uncut: "Pasted | None" = None
+    """It as one column, if a spreadsheet may have given it as that."""
 
     @property
     def doubtful(self) -> str | None:
@@ -46,8 +49,20 @@ def read_pasted(text: str, sheet: Sheet) -> Pasted:
     known = sheet.decimal if sheet.shows_decimal else None
     try:
         rows, separator = _cut(lines, known)
+        column = list(csv.reader(lines, "excel-tab"))
     except csv.Error as error:
         raise refusal("not_a_table", file=_NAME, why=str(error)) from None
+    return replace(
+        _with_decimal(rows, separator, known),
+        whole=_as_table(lines) if sheet.is_blank and len(lines) > 1 else None,
+        uncut=_with_decimal(column, "\t", known)
+        if _may_be_a_column(lines, rows, separator, sheet)
+        else None,
+    )
+
+
+def _with_decimal(rows: list[list[str]], separator: str, known: str | None) -> Pasted:
+    """Its own numbers settle the mark first, then its sheet, then the separator's customs."""
     rows = [[" ".join(cell.split()) for cell in row] or [""] for row in rows]
     cells = [cell for row in rows for cell in row]
     votes = decimal_votes(cells)
@@ -56,7 +71,20 @@ def read_pasted(text: str, sheet: Sheet) -> Pasted:
         known = max(".,", key=votes.__getitem__)
     elif votes and (separator == "," or all(usual in it for it in cells if decimal_votes([it]))):
         known = known or usual
-    return Pasted(rows, known, _as_table(lines) if sheet.is_blank and len(lines) > 1 else None)
+    return Pasted(rows, known)
+
+
+def _may_be_a_column(lines: list[str], rows: list[list[str]], separator: str, sheet: Sheet) -> bool:
+    """A spreadsheet gives one column with no tab, so 1,250 and New York look like two cells."""
+    if separator == "\t":
+        return False
+    numbers = [readings(line) for line in lines if line.strip()]
+    if all(pair and not math.isnan(pair[0]) for pair in numbers):  # in thousands
+        return True
+    if sheet.is_blank or separator == sheet.separator:
+        return False
+    is_prose = not all(any(map(is_number, row)) for row in rows[1:] or rows)
+    return is_prose or (all(numbers) and not sheet.shows_decimal)
 
 
 def in_one_notation(

@@ -59,7 +59,14 @@ def read_workbook(data: bytes, job: ReadJob) -> Found:
     if sheet.survey.strays:
         notes.append(Finding("far_cells", cells=sheet.survey.strays))
     places = tuple(sheet.left + place for place in table.sheet_columns)
-    table = replace(table, notes=(*notes, *table.notes), sheet_columns=places)
+    merged = {
+        left for (top, left), (low, _) in sheet.survey.merged if low > max(top, table.line(0) - 1)
+    }
+    columns = tuple(
+        replace(it, notation=replace(it.notation, has_merged_cells=True)) if place in merged else it
+        for place, it in zip(places, table.columns, strict=True)
+    )
+    table = replace(table, columns=columns, notes=(*notes, *table.notes), sheet_columns=places)
     return Found(table, "workbook", replace(decided(layout), sheet=sheet.name))
 
 

@@ -49,6 +49,7 @@ class _VariableRecord(Struct):
     sentinels: tuple[float, ...] = ()
     replacements: tuple[tuple[Annotated[str, Meta(min_length=1)], str], ...] = ()
     spellings: tuple[tuple[str, str | None], ...] = ()
+    has_merged_cells: bool = False
 
 
 class _OriginRecord(Struct):
@@ -173,7 +174,7 @@ def _variable_from(each: _VariableRecord) -> Variable:
     if (labels := each.labels) is not None:
         _require(len(set(labels)) == len(labels) and len(set(map(type, labels))) == 1, "labels")
     facts = msgspec.structs.asdict(each)
-    notation = Notation(facts.pop("replacements"), facts.pop("spellings"))
+    notation = Notation(**{name: facts.pop(name) for name in vars(Notation())})
     return Variable(**facts, notation=notation)
 
 

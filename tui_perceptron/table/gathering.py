@@ -85,7 +85,8 @@ def marked_by_name(column: Column, header: str, first: bool) -> Column:
     words = words_of(header) or [""]
     if any(_POSTCODE.fullmatch("".join(words[start:])) for start in (-1, -2)):
         return as_codes(column, otherwise=Finding("is_rare_codes"))
-    return as_codes(column) if words[-1] in ("code", "код") else column
+    is_code = words[-1] in ("code", "код") and "of" not in words[-2:]  # lines of code are an amount
+    return as_codes(column) if is_code else column
 
 
 def as_codes(column: Column, otherwise: Finding | None = None) -> Column:

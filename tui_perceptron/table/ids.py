@@ -17,14 +17,16 @@ FEWEST_JUDGED, MOST_JUDGED = 30, 2_000  # rows, for a column that its name does 
 MOST_CONTROLS, MOST_CONTROL_LABELS = 30, 20
 SIGNIFICANT = 3.5  # standard errors
 LONG_NUMBER = 1e6
+CURVE_DEGREE, CURVE_SHARE = 6, 0.5  # a curve of this degree must explain this share of the rest
 
 _ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
 _COUNTER_WORD = re.compile(
     "case|code|idx|index|key|no|nr|num|number|obs|observation|record|row|rownames?|rownum"
     "|rownumber|sample|serial|sn|sno|номер|.*id"
 )
-_AXIS_WORD = re.compile(
+_QUANTITY_WORD = re.compile(
     "[xtnkх]|time|timestamp|date|year|quarter|month|week|day|hour|period|step|age|trend"
+    "|revenue|sales|price|income|amount|cost|budget|value|volume|population|gdp"
     "|время|год|месяц|день"
 )
 
@@ -43,9 +45,14 @@ def is_id(table: Table, index: int, usable: list[int]) -> bool:
             return True
     if not table.named and _counts_rows(column):
         return index == 0 and len(table) >= FEWEST_COUNTED and _has_classes(table, usable)
-    if index == usable[-1] or len(table) < FEWEST_JUDGED or any(map(_AXIS_WORD.fullmatch, words)):
+    if (
+        index == usable[-1]
+        or len(table) < FEWEST_JUDGED
+        or any(map(_QUANTITY_WORD.fullmatch, words))
+    ):
         return False
-    return (_counts_rows(column) or _is_long_number(column)) and not _tells(table, index, usable)
+    is_counter = column.extent[0] >= 0 and _counts_rows(column)
+    return (is_counter or _is_long_number(column)) and not _tells(table, index, usable)
 
 
 def _has_classes(table: Table, usable: list[int]) -> bool:
@@ -81,7 +88,8 @@ def _is_long_number(column: Column) -> bool:
 def _tells(table: Table, index: int, usable: list[int]) -> bool:
     """Test whether the target follows this column, beyond what the others explain.
 
-    That is the t-test of their partial correlation. Where the table was sorted and then numbered,
+    That is the t-test of their partial correlation, or else a curve that explains most of the
+    residuals, as when an angle was swept. Where the table was sorted and then numbered,
     the number follows the target, and tells nothing of a new row.
     """
     rows = thinned(np.arange(len(table)), MOST_JUDGED)
@@ -101,6 +109,10 @@ def _tells(table: Table, index: int, usable: list[int]) -> bool:
         return True  # too few rows to say that it does not
     if residuals.std(axis=0).min() < 1e-9:
         return False
+    curve = np.column_stack([controls, np.vander(pair[:, 0], CURVE_DEGREE + 1)])
+    left = pair[:, 1] - curve @ np.linalg.lstsq(curve, pair[:, 1])[0]
+    if left.var() / (freedom - CURVE_DEGREE) < (1 - CURVE_SHARE) * residuals[:, 1].var() / freedom:
+        return True
     return bool(abs(np.asarray(np.corrcoef(residuals.T))[0, 1]) * np.sqrt(freedom) > SIGNIFICANT)
 
 

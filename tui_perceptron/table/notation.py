@@ -1,5 +1,6 @@
 """How a column's cells were written, which exported code must know to read them as they were."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -21,6 +22,8 @@ class Notation:
     """Each text and what takes its place, in order, to leave a number as programs write it."""
     spellings: tuple[tuple[str, str | None], ...] = ()
     """Each cell that differs from its label, with that label, or with None for a gap."""
+    has_merged_cells: bool = False
+    """Whether a cell spans several rows, of which other programs leave all but one empty."""
 
 
 def replacements_for(cells: Collection[str], decimal: str | None) -> tuple[tuple[str, str], ...]:
@@ -32,6 +35,8 @@ def replacements_for(cells: Collection[str], decimal: str | None) -> tuple[tuple
     used = set("".join(cell.strip(" ") for cell in cells))
     pairs = [(sign, "") for sign in sorted(currencies(used))]
     pairs += [pair for pair in _SIGNS.items() if pair[0] in used]
+    if "-" in used and any(not re.search(r"\d", cell) for cell in cells):
+        pairs.append(("-", "-0"))  # the accounting format writes 0 as a lone dash
     if decimal == ",":
         only_groups = "." in used and "," not in used
         return (*pairs, *[GROUPING_POINT] * ("." in used), *[DECIMAL_COMMA] * (not only_groups))

@@ -13,7 +13,7 @@ from .variable import UNSEEN, Variable, is_true, label_text
 # What a database may store as a boolean, beside the words for true and false themselves.
 _BOOLEANS = dict.fromkeys(("t", "yes", "y", "on", "1"), True)
 _BOOLEANS |= dict.fromkeys(("f", "no", "n", "off", "0"), False)
-_DATE_TO_A_SPREADSHEET = re.compile(r"\d+[-/:]\d+|[^\W\d]{3,9}[-/ ]?\d{1,4}")
+_DATE_TO_A_SPREADSHEET = re.compile(r"\d+[-/:]\d+|\d+\+|[^\W\d]{3,9}[-/ ]?\d{1,4}")
 
 
 def label_spellings(variable: Variable) -> list[list[str]]:
@@ -21,18 +21,15 @@ def label_spellings(variable: Variable) -> list[list[str]]:
 
     A respelling that could stand for two labels is given to neither.
     """
-    labels = [label_text(label) for label in variable.labels or ()]
-    written: dict[str | None, list[str]] = {label: [label] for label in labels}
-    for cell, label in variable.notation.spellings:
-        written.get(label, []).extend(_respaced(cell))
-    truths = _truths(labels)
-    retyped = [{*_retyped(written[label], truths.get(label))} for label in labels]
-    claims = Counter(text for texts in retyped for text in texts)
-    taken = {fold(text) for texts in written.values() for text in texts}
-    return [
-        [*dict.fromkeys(written[label]), *sorted(it for it in texts - taken if claims[it] == 1)]
-        for label, texts in zip(labels, retyped, strict=True)
-    ]
+    written, retyped = _written_and_retyped(variable)
+    taken = contested_spellings(variable) | {fold(text) for texts in written for text in texts}
+    return [[*own, *sorted(others - taken)] for own, others in zip(written, retyped, strict=True)]
+
+
+def contested_spellings(variable: Variable) -> set[str]:
+    """Find the texts that loading may make of two labels, as 1.1 is made of 1.1 and 1.10."""
+    claims = Counter(text for texts in _written_and_retyped(variable)[1] for text in texts)
+    return {text for text, labels in claims.items() if labels > 1}
 
 
 def gap_spellings(variable: Variable) -> list[str]:
@@ -48,11 +45,23 @@ def has_truth_labels(variable: Variable) -> bool:
 
 def may_be_retyped(variable: Variable) -> bool:
     """Tell whether loading may turn a label into a date or a number that names it no longer."""
-    return any(
+    return bool(contested_spellings(variable)) or any(
         is_date_or_time(text)
         or _DATE_TO_A_SPREADSHEET.fullmatch(text)
         or (is_number(text) and not (text.isdecimal() and len(text) < 12))
         for text in map(label_text, variable.labels or ())
+    )
+
+
+def _written_and_retyped(variable: Variable) -> tuple[list[list[str]], list[set[str]]]:
+    labels = [label_text(label) for label in variable.labels or ()]
+    written: dict[str | None, list[str]] = {label: [label] for label in labels}
+    for cell, label in variable.notation.spellings:
+        written.get(label, []).extend(_respaced(cell))
+    truths = _truths(labels)
+    return (
+        [[*dict.fromkeys(written[label])] for label in labels],
+        [{*_retyped(written[label], truths.get(label))} for label in labels],
     )
 
 

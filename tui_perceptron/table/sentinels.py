@@ -109,6 +109,14 @@ def _with_found(columns: dict[int, Column], expected: Expectation) -> dict[int, 
         for value, count in survey.counts.items()
         if count >= (2 if value < 0 else 3) and survey.is_far(value)
     ]
+    # Among repeated -999, a lone -9999 is one more.
+    repeated += [
+        value
+        for survey in surveys.values()
+        if any(value in repeated and _USUAL.fullmatch(in_full(value)) for value in survey.counts)
+        for value in survey.counts
+        if value not in repeated and survey.is_far(value)
+    ]
     sentinels = sorted(
         value
         for value in set(repeated)

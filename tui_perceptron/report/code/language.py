@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ...model.program import Assignment, Node, Operation, Program
+from ...table.respelling import contested_spellings
 from ...table.variable import Variable
 
 _OF_A_CELL = ("number", "no_number", "text", "truth_text", "retyped", "unreadable")
@@ -59,7 +60,16 @@ class Language(ABC):
         return step.name
 
     def usage(self) -> str:
-        """What the code itself has no room to say."""
+        """Say what the code itself has no room to say."""
+        remarks = [self.placing()]
+        for name, each in self.variables.items():
+            if each.notation.has_merged_cells:
+                remarks.append(f"Fill in the merged cells of {name}: an empty one gets no answer.")
+            if each.is_text and contested_spellings(each):
+                remarks.append(f"Load {name} as text: as numbers, some of its labels are alike.")
+        return " ".join(filter(None, remarks))
+
+    def placing(self) -> str:
         return ""
 
     def spelled(self, node: Node, beside: int = 0) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...model.program import in_order
-from ...table.cells import GAP_MARKS
+from ...table.cells import GAP_MARKS, MISSING
 from ...table.notation import GROUPING_POINT
 from ...table.respelling import gap_spellings
 from ...table.variable import Variable
@@ -83,6 +83,10 @@ class Python(Language):
         if operation == "number":
             replacements = variable.notation.replacements
             return f"_number({cell}, {replacements!a})" if replacements else f"_number({cell})"
+        if operation == "text" and {"None", *MISSING} & {*(variable.labels or ())}:
+            # pandas reads such a label as NaN, just as it does a gap.
+            unreadable = super().reading("unreadable", variable)
+            return self.cases([(f"{cell} != {cell}", unreadable)], f"_text({cell})")
         return super().reading(operation, variable)
 
     def among(self, text: str, others: Sequence[str], exactly: bool) -> str:

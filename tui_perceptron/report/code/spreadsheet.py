@@ -30,7 +30,7 @@ class Spreadsheet(Language):
         "^": "POWER({all})",
         "clip": "MEDIAN({all})",
         "truth_text": 'IFERROR(TRIM(IF(ISLOGICAL({0}), N({0}), {0})), "")',
-        "retyped": "ISNUMBER({0})",
+        "retyped": "NOT(ISTEXT({0}))",
         "unreadable": "NA()",
         "text": 'IFERROR(TRIM({0}), "")',
         "number_lacking": '""',
@@ -50,7 +50,7 @@ class Spreadsheet(Language):
     def source(self) -> str:
         return "\t".join(f"={formula}" for formula in self.formulas) + "\n"
 
-    def usage(self) -> str:
+    def placing(self) -> str:
         first = self._cell(self.first_free)
         return f"Paste it into {first}, beside the training table, and fill down.{self.extent()}"
 

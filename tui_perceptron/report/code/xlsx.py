@@ -12,7 +12,7 @@ class Xlsx(Spreadsheet):
     title, ending = "A workbook with the formula, for any language", ".xlsx"
     NEWER = "_xlfn."
 
-    def usage(self) -> str:
+    def placing(self) -> str:
         return f"Paste your rows over row {self.row}, and fill its formula down.{self.extent()}"
 
     def content(self) -> bytes:

@@ -37,7 +37,18 @@ def type_cell(context: FlowContext, at: Cursor, text: str, goes_on: bool) -> Non
 
 
 def paste(context: FlowContext, at: Cursor, text: str) -> None:
-    pasted = read_pasted(text, _editor(context).sheet)
+    pasted, settle = read_pasted(text, _editor(context).sheet), partial(_settle, context, at)
+    if pasted.uncut:
+        ways = {
+            f"One column: {pasted.uncut.rows[-1][0][:40]}": pasted.uncut,
+            f"Several: {' | '.join(pasted.rows[-1])[:40]}": pasted,
+        }
+        context.view.ask(Choose("How many columns were pasted?", ways), settle)
+    else:
+        settle(pasted)
+
+
+def _settle(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
     if cell := pasted.doubtful:
         pairs = zip(readings(cell) or (), ".,", ("point", "comma"), strict=True)
         ways = {
