@@ -134,7 +134,8 @@ def test_a_label_that_became_a_date_is_an_error(cli, write, run_exported):
 
 
 @pytest.mark.parametrize(
-    "labels, cell", [(["1.1", "1.10", "2"], 1.1), (["None", "a", "b"], float("nan"))]
+    "labels, cell",
+    [(["1.1", "1.10", "2"], 1.1), (["3", "3+", "2"], 3), (["None", "a", "b"], float("nan"))],
 )
 def test_python_stops_at_a_cell_that_may_be_two_things(cli, write, labels, cell):
     rows = "".join(f"{label},{at}.5\n" for at, label in enumerate(labels)) * 9

@@ -6,6 +6,7 @@ import numpy as np
 
 from tests.support.data import as_csv
 from tests.support.pilot import using
+from tui_perceptron.options.reading import READING
 
 TABLE = "a,b,c,d\n1,2,3,4\n2,1,5,6\n3,5,4,9\n4,4,9,1\n"
 
@@ -67,3 +68,9 @@ async def test_cells_are_exported_as_typed_though_a_column_is_named_all(write):
         await user.press("f5 ctrl+e down down enter enter")
     *own, answer = Path("table-answers.csv").read_text().splitlines()[1].split(",")
     assert (own, round(float(answer), 9)) == (["007", "1.50", "0"], 0)
+
+
+async def test_every_way_of_reading_is_in_view():
+    async with using("iris") as user:
+        await user.press("alt+g")
+        assert [each.label for each in READING.values() if each.label not in user.text] == []

@@ -75,6 +75,7 @@ async def test_a_pasted_table_brings_its_names_and_its_width():
         'a,b\n"1,250",2\n"3,125",1\n',
         "a b\n1.250 2\n3 1\n",
         "A title\n\nsize,kind\n1.5,a\n2,b\n3,b\n",
+        'note\ty\r\n"two\nlines"\t1\r\none\t2\r\n',
         "colour,kind\nred,a\nblue,b\nred,b\n",
     ],
 )
@@ -112,6 +113,8 @@ async def test_a_paste_among_other_cells(write, table, text, wanted):
         ("a,b\n7,0.5\n8,2\n", "1,250\n2,500\n", [1250, 2500]),
         ("a;b\n7;3\n8;2\n", "1,5\n2,5\n", [1.5, 2.5]),
         ("a,b\n7,3\n8,2\n", "New York\nLas Vegas\n", ["New York", "Las Vegas"]),
+        ("a,b\n7,3\n8,2\n", "12 kg\n13 kg\n", [12, 13]),
+        ("a,b,c\n7,3,1\n8,2,0\n", "Wu, Al\nLee, Bo\n", ["Wu, Al", "Lee, Bo"]),
     ],
 )
 async def test_a_pasted_column_is_not_cut_without_asking(write, table, text, wanted):
@@ -120,7 +123,7 @@ async def test_a_pasted_column_is_not_cut_without_asking(write, table, text, wan
         await user.press("f12 e")
         await paste(user, text)
         await user.press("enter")
-        assert table_of(user) == {"a": wanted, "b": beside}
+        assert (table_of(user)["a"], table_of(user)["b"]) == (wanted, beside)
 
 
 async def test_a_paste_that_reads_either_way_asks():

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 
 from ..base.errors import InputError, refusal
 from ..base.stop import Stop, ignore
+from ..base.text import tidy
 from ..options.reading import Reading
-from ..table.cells import is_number, readings
+from ..table.cells import is_number, is_word, readings
 from ..table.expectation import Expectation
 from ..table.sheet import Sheet, decimal_votes, require_editable
 from .decoding import Text
@@ -63,7 +64,7 @@ def read_pasted(text: str, sheet: Sheet) -> Pasted:
 
 def _with_decimal(rows: list[list[str]], separator: str, known: str | None) -> Pasted:
     """Its own numbers settle the mark first, then its sheet, then the separator's customs."""
-    rows = [[" ".join(cell.split()) for cell in row] or [""] for row in rows]
+    rows = [[tidy(cell) for cell in row] or [""] for row in rows]
     cells = [cell for row in rows for cell in row]
     votes = decimal_votes(cells)
     usual = "," if separator == ";" else "."
@@ -81,10 +82,11 @@ def _may_be_a_column(lines: list[str], rows: list[list[str]], separator: str, sh
     numbers = [readings(line) for line in lines if line.strip()]
     if all(pair and not math.isnan(pair[0]) for pair in numbers):  # in thousands
         return True
-    if sheet.is_blank or separator == sheet.separator:
+    are_its_rows = separator == sheet.separator and len(rows[-1]) == len(sheet.columns)
+    if sheet.is_blank or are_its_rows:
         return False
-    is_prose = not all(any(map(is_number, row)) for row in rows[1:] or rows)
-    return is_prose or (all(numbers) and not sheet.shows_decimal)
+    has_words = any(is_word(cell) for row in rows[1:] or rows for cell in row)
+    return has_words or (all(numbers) and not sheet.shows_decimal)
 
 
 def in_one_notation(
@@ -115,5 +117,7 @@ def _as_table(lines: list[str]) -> Sheet | None:
     with suppress(InputError):  # its cells are pasted as they are, to be corrected in the sheet
         job = ReadJob(_NAME, Reading(), Expectation(keeps_all=True), Stop(), ignore, None)
         table = read_text(text, job).table
-        return as_sheet(table, None, None) if len(table.columns) > 1 else None
+        sheet = as_sheet(table, None, None)
+        columns = tuple(replace(it, cells=tuple(map(tidy, it.cells))) for it in sheet.columns)
+        return replace(sheet, columns=columns) if len(columns) > 1 else None
     return None

@@ -13,7 +13,7 @@ from .variable import UNSEEN, Variable, is_true, label_text
 # What a database may store as a boolean, beside the words for true and false themselves.
 _BOOLEANS = dict.fromkeys(("t", "yes", "y", "on", "1"), True)
 _BOOLEANS |= dict.fromkeys(("f", "no", "n", "off", "0"), False)
-_DATE_TO_A_SPREADSHEET = re.compile(r"\d+[-/:]\d+|\d+\+|[^\W\d]{3,9}[-/ ]?\d{1,4}")
+_DATE_TO_A_SPREADSHEET = re.compile(r"\d+[-/:]\d+|[^\W\d]{3,9}[-/ ]?\d{1,4}")
 
 
 def label_spellings(variable: Variable) -> list[list[str]]:
@@ -85,6 +85,6 @@ def _respaced(cell: str) -> list[str]:
 def _retyped(cells: list[str], truth: bool | None) -> Iterator[str]:
     if truth is not None:
         yield from ("true", "t", "1", "1.0") if truth else ("false", "f", "0", "0.0")
-    for value in {value for cell in cells for value in readings(cell) or ()}:
+    for value in {value for cell in cells for value in readings(cell.removesuffix("+")) or ()}:
         if math.isfinite(value):
             yield from (in_full(value), repr(value))

@@ -9,7 +9,7 @@ from .spreadsheet import Spreadsheet
 class Xlsx(Spreadsheet):
     """The training table's header, and one row of usual values with the formulas beside it."""
 
-    title, ending = "A workbook with the formula, for any language", ".xlsx"
+    title, ending = "A workbook (.xlsx) with that formula", ".xlsx"
     NEWER = "_xlfn."
 
     def placing(self) -> str:
