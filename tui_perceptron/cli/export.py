@@ -9,7 +9,7 @@ from ..base.text import printable
 from ..report.code.index import LANGUAGES, as_code
 from ..storage.atomic import writing_bytes
 from ..storage.model_file import read_model
-from ..storage.replacing import Kind, has_receipt, keep_receipt
+from ..storage.replacing import Kind
 from .console import Console
 from .flags import Flags
 from .outputs import requested_output
@@ -28,11 +28,9 @@ def run(flags: Flags) -> int:
     code = as_code(read_model(flags["model"]), language)
     source, notes = code.source(), [code.usage()]
     if out:
-        if not has_receipt(out.path):
-            out.require_kind(Kind("an export of this model", source.__eq__))
-        with writing_bytes(out.path) as file:
+        kind = Kind("an export of this model", source.__eq__)
+        with out.with_receipt(kind) as path, writing_bytes(path) as file:
             file.write(code.content())
-        keep_receipt(out.path)
         notes.insert(0, f"Wrote {out.path}.")
     elif not console.json:
         if sys.stdout.isatty():

@@ -1,7 +1,8 @@
 """The files that a command is asked to write. None of them may cost the user another file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -10,7 +11,13 @@ from ..base.errors import InputError, refusal
 from ..reader.source import STANDARD_INPUT, source_path, source_stem
 from ..report.handing_in import PLOT, REPORT_FORMATS, plot_format, report_format
 from ..storage.atomic import is_stream, require_writable, unused_path
-from ..storage.replacing import Kind, holds_something, require_replaceable
+from ..storage.replacing import (
+    Kind,
+    has_receipt,
+    holds_something,
+    keep_receipt,
+    require_replaceable,
+)
 from .flags import Flags
 
 
@@ -26,6 +33,14 @@ class Output:
     def require_kind(self, kind: Kind) -> None:
         if not self.forced:
             require_replaceable(self.path, kind)
+
+    @contextmanager
+    def with_receipt(self, kind: Kind) -> Iterator[Path]:
+        """Guard the writing of an output that could pass for a file of the user's own."""
+        if not has_receipt(self.path):
+            self.require_kind(kind)
+        yield self.path
+        keep_receipt(self.path)
 
     def destination(self, stopped: bool) -> tuple[Path, str]:
         """Where to write, and the note that says so. Stopped work replaces nothing."""

@@ -14,7 +14,6 @@ from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
 from ..report.result_grids import predictions_grid, predictions_kind
 from ..storage.model_file import read_model
-from ..storage.replacing import has_receipt, keep_receipt
 from ..table.gathering import kept_columns
 from ..table.variable import Variable, label_text
 from .console import Console
@@ -50,10 +49,8 @@ def answer(
     grid = predictions_grid(matched, kept, probabilities)
     console.clear_progress()
     if export:
-        if not has_receipt(export.path):
-            export.require_kind(predictions_kind(grid))
-        export_csv(grid, export.path, Stop(), console.writing)
-        keep_receipt(export.path)
+        with export.with_receipt(predictions_kind(grid)) as path:
+            export_csv(grid, path, Stop(), console.writing)
     elif not console.json:
         write_csv(grid, sys.stdout, Stop())
     result = _json(matched, kept, probabilities) if console.json else {}

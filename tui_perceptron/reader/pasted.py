@@ -10,9 +10,9 @@ from ..base.errors import InputError, refusal
 from ..base.stop import Stop, ignore
 from ..base.text import tidy
 from ..options.reading import Reading
-from ..table.cells import is_number, is_word, readings
+from ..table.cells import decimal_votes, is_number, is_word, readings
 from ..table.expectation import Expectation
-from ..table.sheet import Sheet, decimal_votes, require_editable
+from ..table.sheet import Sheet, require_editable
 from .decoding import Text
 from .delimited.layout import SAMPLE_LINES
 from .delimited.rows import read_text
@@ -49,17 +49,16 @@ def read_pasted(text: str, sheet: Sheet) -> Pasted:
     require_editable(len(lines), 1)
     known = sheet.decimal if sheet.shows_decimal else None
     try:
-        rows, separator = _cut(lines, known)
-        column = list(csv.reader(lines, "excel-tab"))
+        by_tabs = list(csv.reader(lines, "excel-tab"))  # as a spreadsheet gives them
+        rows, separator = _cut(lines, known) or (by_tabs, "\t")
     except csv.Error as error:
         raise refusal("not_a_table", file=_NAME, why=str(error)) from None
-    return replace(
-        _with_decimal(rows, separator, known),
-        whole=_as_table(lines) if sheet.is_blank and len(lines) > 1 else None,
-        uncut=_with_decimal(column, "\t", known)
-        if _may_be_a_column(lines, rows, separator, sheet)
-        else None,
-    )
+    pasted = _with_decimal(rows, separator, known)
+    if sheet.is_blank and len(lines) > 1:
+        pasted = replace(pasted, whole=_as_table(lines))
+    if _may_be_a_column(lines, rows, separator, sheet):
+        pasted = replace(pasted, uncut=_with_decimal(by_tabs, "\t", known))
+    return pasted
 
 
 def _with_decimal(rows: list[list[str]], separator: str, known: str | None) -> Pasted:
@@ -100,16 +99,15 @@ def in_one_notation(
     return sheet.with_decimal(shared), rows
 
 
-def _cut(lines: list[str], decimal: str | None) -> tuple[list[list[str]], str]:
-    """Cut the lines into cells. A spreadsheet puts tabs between them, and keeps blank rows."""
-    if not any("\t" in line for line in lines):
-        separator = choose_separator(lines[:SAMPLE_LINES], Reading(decimal=decimal))
-        rows = [line.cells for line in split_lines(lines, 1, separator)]
-        # A lone line is one cell, as Smith, J and 1,5 are, unless it can only be several numbers.
-        is_cell = len(rows) == 1 and (is_number("".join(lines)) or not all(map(is_number, rows[0])))
-        if not is_cell and any(len(row) > 1 for row in rows):
-            return rows, separator
-    return list(csv.reader(lines, "excel-tab")), "\t"
+def _cut(lines: list[str], decimal: str | None) -> tuple[list[list[str]], str] | None:
+    """Cut lines without tabs as a file's are, if that gives several columns."""
+    if any("\t" in line for line in lines):
+        return None
+    separator = choose_separator(lines[:SAMPLE_LINES], Reading(decimal=decimal))
+    rows = [line.cells for line in split_lines(lines, 1, separator)]
+    # A lone line is one cell, as Smith, J and 1,5 are, unless it can only be several numbers.
+    is_cell = len(rows) == 1 and (is_number("".join(lines)) or not all(map(is_number, rows[0])))
+    return (rows, separator) if not is_cell and any(len(row) > 1 for row in rows) else None
 
 
 def _as_table(lines: list[str]) -> Sheet | None:

@@ -52,13 +52,14 @@ class _EditsRecord(Struct):
 def keep_edits(source: str, edits: Edits | None, replaced: Edits | None = None) -> None:
     """Write these edits, if any, and then forget those that they replace."""
     if edits:
-        write_state(_file_name(source, edits), _encoded(edits))
+        data = _encoded(edits)
+        write_state(_file_name(source, data), data)
     if replaced and replaced != edits:
-        remove_state([state_folder() / _file_name(source, replaced)])
+        remove_state([state_folder() / _file_name(source, _encoded(replaced))])
 
 
 def is_kept(source: str, edits: Edits) -> bool:
-    return os.path.isfile(state_folder() / _file_name(source, edits))
+    return os.path.isfile(state_folder() / _file_name(source, _encoded(edits)))
 
 
 def recall_edits(source: str) -> Edits | None:
@@ -72,7 +73,7 @@ def recall_edits(source: str) -> Edits | None:
             columns = (SheetColumn(*msgspec.structs.astuple(each)) for each in record.columns)
             edits = Edits(Sheet(tuple(columns), record.named, record.separator), record.base)
             with suppress(OSError):  # earlier releases named it by the table alone
-                paths[-1].replace(state_folder() / _file_name(source, edits))
+                paths[-1].replace(state_folder() / _file_name(source, _encoded(edits)))
             return edits
     put_aside(paths[-1].name)
     raise UnreadableStateError
@@ -86,5 +87,5 @@ def _encoded(edits: Edits) -> bytes:
     )
 
 
-def _file_name(source: str, edits: Edits) -> str:
-    return state_name(source, f"-{hashlib.sha256(_encoded(edits)).hexdigest()[:16]}{EDITS_ENDING}")
+def _file_name(source: str, data: bytes) -> str:
+    return state_name(source, f"-{hashlib.sha256(data).hexdigest()[:16]}{EDITS_ENDING}")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -96,6 +97,12 @@ def decimal_evidence(cell: str) -> str | None:
         return "."  # the usual case, and much quicker to tell
     point, comma = readings(cell) or (0.0, 0.0)
     return "," if math.isnan(point) else "." if math.isnan(comma) else None
+
+
+def decimal_votes(cells: Iterable[str]) -> Counter[str | None]:
+    """Count the numbers that need each decimal mark. Those that take either count for None."""
+    marked = (cell for cell in cells if ("." in cell or "," in cell) and is_number(cell))
+    return Counter(map(decimal_evidence, marked))
 
 
 def currencies(cells: Iterable[str]) -> set[str]:

@@ -53,6 +53,14 @@ class Spelled:
     def __len__(self) -> int:
         return len(self.codes)
 
+    @property
+    def are_numbers(self) -> NDArray[np.bool_]:
+        return np.asarray(~(np.isnan(self.point) & np.isnan(self.comma)))
+
+    @property
+    def are_gaps(self) -> NDArray[np.bool_]:
+        return ~(self.are_numbers | self.words)
+
     def numbers(self, mark: str | None) -> tuple[Floats, NDArray[np.bool_]]:
         """Each distinct cell's value under this decimal mark, and which needed the other mark."""
         first, second = (self.comma, self.point) if mark == "," else (self.point, self.comma)
@@ -93,9 +101,7 @@ def as_typed(chunks: list[Chunk]) -> NDArray[np.object_]:
 
 def missing_in(chunk: Chunk) -> NDArray[np.bool_]:
     if isinstance(chunk, Spelled):
-        return np.asarray(
-            (np.isnan(chunk.point) & np.isnan(chunk.comma) & ~chunk.words)[chunk.codes]
-        )
+        return chunk.are_gaps[chunk.codes]
     return np.isnan(chunk)
 
 
@@ -195,11 +201,7 @@ class ColumnMaker:
         if len(signs) > 1 and not fault:
             fault = Finding("mixed_currencies", column=name, signs=signs)
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        numbers = [
-            cell
-            for chunk in dressed
-            for cell in compress(chunk.texts, ~np.isnan(np.fmin(chunk.point, chunk.comma)))
-        ]
+        numbers = [cell for chunk in dressed for cell in compress(chunk.texts, chunk.are_numbers)]
         notation = Notation(replacements_for(numbers, mark), _odd_gaps(chunks, ()))
         return Column(name, values, fault=fault, unit="".join(signs), notation=notation)
 
@@ -245,9 +247,7 @@ def _odd_gaps(chunks: list[Chunk], labels: Collection[str]) -> tuple[tuple[str, 
         cell.strip(" ")
         for chunk in chunks
         if isinstance(chunk, Spelled)
-        for cell in compress(
-            chunk.texts, np.isnan(np.fmin(chunk.point, chunk.comma)) & ~chunk.words
-        )
+        for cell in compress(chunk.texts, chunk.are_gaps)
     )
     odd = (cell for cell in cells if cell.lower() not in GAP_MARKS and cell not in labels)
     return tuple(dict.fromkeys(odd).items())

@@ -45,9 +45,9 @@ def text_column(
     meant = {
         text.strip(" "): labels[places[tidied]]
         for text, tidied in zip(texts, spelled, strict=True)
-        if text and tidied and text != labels[places[tidied]]
+        if text and tidied and text.strip(" ") != labels[places[tidied]]
     }
-    notation = Notation(spellings=tuple(pair for pair in meant.items() if pair[0] != pair[1]))
+    notation = Notation(spellings=tuple(meant.items()))
     return Column(name, recoded[codes], labels, merged=merged, notation=notation)
 
 

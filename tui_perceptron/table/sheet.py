@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.text import tidy
-from .cells import decimal_evidence, is_number
+from .cells import decimal_votes
 from .columns import ColumnMaker, spelled
 from .expectation import Expectation
 from .gathering import marked_by_name, require_narrow
@@ -152,12 +152,6 @@ class Sheet:
             replace(it, cells=it.cells[:start] + new + it.cells[stop:]) for it in self.columns
         )
         return replace(self, columns=tuple(columns))
-
-
-def decimal_votes(cells: Iterable[str]) -> Counter[str | None]:
-    """Count the numbers that need each decimal mark. Those that take either count for None."""
-    marked = (cell for cell in cells if ("." in cell or "," in cell) and is_number(cell))
-    return Counter(map(decimal_evidence, marked))
 
 
 def require_editable(rows: int, columns: int) -> None:

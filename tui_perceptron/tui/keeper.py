@@ -54,9 +54,10 @@ class Keeper:
         with self._writing:
             latest = self._latest
             # Another copy of the app may have gone on from these edits, and removed them.
-            if latest and (latest != self._kept or self.has_lost_edits):
+            is_lost = self.has_lost_edits
+            if latest and (latest != self._kept or is_lost):
                 source, work, edits = latest
-                if edits != (replaced := self._kept_edits.get(source)) or self.has_lost_edits:
+                if edits != (replaced := self._kept_edits.get(source)) or is_lost:
                     keep_edits(source, edits, replaced)
                     self._kept_edits[source] = edits
                 keep_work(source, work, FOR_APP.words)

@@ -2,14 +2,13 @@
 
 import csv
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
 from ...base.errors import refusal, refusal_of
 from ...base.findings import Finding
 from ...options.reading import SPACES, Reading
-from ...table.cells import cell_at, decimal_evidence, either_way, readings
+from ...table.cells import cell_at, decimal_votes, either_way, readings
 from ...table.expectation import Expectation
 from ...table.gathering import require_narrow
 from ..decoding import Text
@@ -112,8 +111,8 @@ def _first_lines(text: Text, skip: int) -> list[str]:
 def _decimal_mark(body: list[Line], separator: str, notes: list[Finding]) -> str | None:
     """Return the mark that these lines show, or None if nothing tells. A guess adds a note."""
     cells = [cell for line in body for cell in line.filled if "." in cell or "," in cell]
-    if votes := Counter(filter(None, map(decimal_evidence, cells))):
-        return votes.most_common(1)[0][0]
+    if needed := [mark for mark, _ in decimal_votes(cells).most_common() if mark]:
+        return needed[0]
     # What is left reads either way, as 1,234 and 1.234 do: go by the separator's customs.
     doubtful = [cell for cell in cells if readings(cell)]
     marks = {mark for cell in doubtful for mark in ".," if mark in cell}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ...model.program import Assignment, Node, Operation, Program
-from ...table.respelling import contested_spellings
+from ...table.respelling import contested_spellings, gap_spellings
 from ...table.variable import Variable
 
 _OF_A_CELL = ("number", "no_number", "text", "truth_text", "retyped", "unreadable")
@@ -53,8 +53,10 @@ class Language(ABC):
 
     def reading(self, operation: str, variable: Variable) -> str:
         """Spell an operation on a column's cell."""
+        if operation == "no_number" and operation not in self.SPELLINGS:  # its text tells
+            return self.among(self.reading("text", variable), gap_spellings(variable), False)
         spelling = self.SPELLINGS.get(operation) or self.SPELLINGS["text"]
-        return spelling.format(self.column(variable.name), name=self.quoted(variable.name))
+        return spelling.format(self.column(variable.name))
 
     def reference(self, step: Assignment) -> str:
         return step.name
@@ -79,9 +81,8 @@ class Language(ABC):
         if isinstance(node, str):
             return self.quoted(node)
         if not isinstance(node, Operation):
-            node = (
-                node if abs(node) >= sys.float_info.min else 0.0
-            )  # spreadsheets refuse subnormals
+            if abs(node) < sys.float_info.min:  # spreadsheets refuse subnormals
+                node = 0.0
             return f"({float(node)!r})" if node < 0 and beside > 2 else repr(float(node))
         if (own := _BINDING.get(node.name)) is None:
             return self.applied(node)
@@ -110,6 +111,11 @@ class Language(ABC):
 
     def chained(self, sign: str, parts: list[str]) -> str:
         return parts[0] if len(parts) == 1 else "(" + f" {sign} ".join(parts) + ")"
+
+
+def lowered(code: str, exactly: bool) -> str:
+    """Set case aside in SQL or a formula, unless it counts or the text is in lower case already."""
+    return code if exactly or code == code.lower() else f"LOWER({code})"
 
 
 def functions(prefix: str = "", **renamed: str) -> dict[str, str]:

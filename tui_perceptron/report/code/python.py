@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ...model.program import in_order
 from ...table.cells import GAP_MARKS, MISSING
 from ...table.notation import GROUPING_POINT
-from ...table.respelling import gap_spellings
 from ...table.variable import Variable
 from .language import Language, functions
 
@@ -78,8 +77,6 @@ class Python(Language):
 
     def reading(self, operation: str, variable: Variable) -> str:
         cell = f"row[{self.quoted(variable.name)}]"
-        if operation == "no_number":
-            return self.among(f"_text({cell})", gap_spellings(variable), exactly=False)
         if operation == "number":
             replacements = variable.notation.replacements
             return f"_number({cell}, {replacements!a})" if replacements else f"_number({cell})"

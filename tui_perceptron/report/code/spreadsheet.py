@@ -7,9 +7,8 @@ from ...base.errors import InputError
 from ...base.text import printable
 from ...model.program import Assignment, Program, in_order
 from ...table.notation import GROUPING_POINT
-from ...table.respelling import gap_spellings
 from ...table.variable import Variable
-from .language import Language, functions
+from .language import Language, functions, lowered
 
 MOST_CHARACTERS, MOST_COLUMNS, MOST_CASES, MOST_NESTED = 8_192, 16_384, 127, 30
 _TOO_LARGE = "This model has too many inputs or classes for a spreadsheet. Choose another language."
@@ -82,8 +81,6 @@ class Spreadsheet(Language):
 
     def reading(self, operation: str, variable: Variable) -> str:
         cell = self.column(variable.name)
-        if operation == "no_number":
-            return self.among(self.reading("text", variable), gap_spellings(variable), False)
         if operation != "number":
             return super().reading(operation, variable)
         text, replacements = cell, variable.notation.replacements
@@ -97,14 +94,12 @@ class Spreadsheet(Language):
         return f'IF(ISTEXT({cell}), {self.NEWER}NUMBERVALUE({text}, ".", "_"), {cell})'
 
     def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
-        def folded(code: str) -> str:
-            return code if exactly or code == code.lower() else f"LOWER({code})"
-
+        text = lowered(text, exactly)
         if len(others) == 1:
-            return f"EXACT({folded(text)}, {folded(self.quoted(others[0]))})"
+            return f"EXACT({text}, {lowered(self.quoted(others[0]), exactly)})"
         bar = "\x1f" if any("|" in each for each in others) else "|"
         listed, edge = self.quoted(bar.join(["", *others, ""])), self.quoted(bar)
-        return f"ISNUMBER(FIND({edge}&{folded(text)}&{edge}, {folded(listed)}))"
+        return f"ISNUMBER(FIND({edge}&{text}&{edge}, {lowered(listed, exactly)}))"
 
     def reference(self, step: Assignment) -> str:
         return self._spellings[step]

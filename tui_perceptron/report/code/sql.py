@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from ...base.errors import InputError
 from ...model.program import Assignment, Node, Operation, Program, in_order
 from ...table.notation import DECIMAL_COMMA, GROUPING_POINT
-from ...table.respelling import gap_spellings
 from ...table.variable import Variable
-from .language import Language, functions
+from .language import Language, functions, lowered
 
 _OPENING = """-- {}
 -- A cell that cannot be read stops it with an error, which in SQLite is "integer overflow".
@@ -61,8 +60,6 @@ class Sql(Language):
         return self._texts[name]
 
     def reading(self, operation: str, variable: Variable) -> str:
-        if operation == "no_number":
-            return self.among(self.column(variable.name), gap_spellings(variable), exactly=False)
         if operation == "number":
             return self._number(variable)
         if operation == "unreadable":
@@ -70,10 +67,7 @@ class Sql(Language):
         return super().reading(operation, variable)
 
     def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
-        def folded(code: str) -> str:
-            return code if exactly or code == code.lower() else f"LOWER({code})"
-
-        listed = ", ".join(folded(self.quoted(each)) for each in others)
+        listed = ", ".join(lowered(self.quoted(each), exactly) for each in others)
         return f"({text if exactly else f'LOWER({text})'} IN ({listed}))"
 
     def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
