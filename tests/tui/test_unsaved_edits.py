@@ -82,3 +82,18 @@ async def test_a_sentinel_stays_a_gap_through_editing_and_saving(write):
         await user.press("f2 enter down enter")
         assert user.state.opened.table.columns[0].missing == 3
     assert Path("table.csv").read_text() == "x,y\n1" + rows[1:]
+
+
+async def test_a_late_write_does_not_bring_back_a_table_that_was_saved():
+    async with using("and") as user:
+        await user.press("f12 n b enter 1 tab 2 tab 3")
+        user.context.keep_now()
+        user.context.keeper.forget_edits("(untitled)")  # as saving does
+        user.context.keeper.write()  # as a job does that began before it
+        assert edits_files("(untitled)") == []
+
+
+async def test_quitting_twice_asks_once(write, full_disk):
+    async with using(write(TABLE)) as user:
+        await user.press("f12 e 9 ctrl+q ctrl+q enter")
+        assert "cannot keep your edits" not in user.text

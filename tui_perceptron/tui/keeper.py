@@ -36,7 +36,8 @@ class Keeper:
         with self._writing, suppress(UnreadableStateError):
             own = self._kept_edits.get(source)
             keep_edits(source, None, own or (recall_edits(source) if or_newest else None))
-            self._kept_edits[source], self._latest = None, self._kept
+            # The snapshot goes too, or a write that is under way would bring them back.
+            self._kept_edits[source] = self._latest = None
 
     def note(self, state: Workspace, unchanged: bool = False) -> bool:
         """Take a snapshot, and say whether it needs writing.

@@ -79,7 +79,9 @@ class Presenter:
             if answer is not None:
                 self._guarded(partial(then, answer))
 
-        self._screen.app.push_screen(dialog, answered)
+        app = self._screen.app
+        if not (dialog.name and dialog.name == app.screen.name):  # Quit works in its own question
+            app.push_screen(dialog, answered)
 
     def copy(self, text: str) -> None:
         self._screen.app.copy_to_clipboard(text)

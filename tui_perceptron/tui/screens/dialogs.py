@@ -25,7 +25,7 @@ class Dialog(ModalScreen[Answer | None]):
     KEYS = "Enter accepts · Esc leaves"
 
     def __init__(self, title: str) -> None:
-        super().__init__()
+        super().__init__(name=title)
         self._title = title
         self._problem = Note(classes="problem")
 
