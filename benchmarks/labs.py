@@ -7,7 +7,7 @@ from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 
 import tui_perceptron as tp
 
-from .common import compared, side_by_side
+from .common import compared, parallel_map
 from .data import linear_data
 
 WINDOW = 12
@@ -71,7 +71,7 @@ def batches(rows, epochs):
 
 
 def main():
-    side_by_side("Lab")
+    parallel_map("Lab")
     for name, *works in (
         learning_a_series(300),
         learning_a_series(300_000),

@@ -74,16 +74,16 @@ def test_a_frame_is_read_as_its_file_is(write):
         }
     )
     direct, filed = tp.train(frame), tp.train(write(frame.to_csv(index=False)))
-    assert direct.sample.roles == filed.sample.roles
+    assert direct.dataset.roles == filed.dataset.roles
     assert (direct.model.weights == filed.model.weights).all()
-    assert cells(direct.sample.table)["kind"] == ["Yes", "Yes", None, "no", None, "no"]
+    assert cells(direct.dataset.table)["kind"] == ["Yes", "Yes", None, "no", None, "no"]
 
 
 @pytest.mark.parametrize("values", [[2, 4, -999, 8], ["p", "q", -999, "p"]])
 def test_masked_cells_are_missing(values):
     masked = np.ma.masked_array(values, mask=[0, 0, 1, 0])
-    assert tp.train(FRAME, masked).sample.split.left_out.tolist() == [2]
-    assert tp.train(list(masked[:, None]), Y).sample.split.left_out.tolist() == [2]
+    assert tp.train(FRAME, masked).dataset.split.left_out.tolist() == [2]
+    assert tp.train(list(masked[:, None]), Y).dataset.split.left_out.tolist() == [2]
 
 
 @pytest.mark.parametrize("wrap", [pd.Series, pd.Categorical])

@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .api.errors import in_words
 from .api.functions import train
-from .api.speaking import in_words
 from .base.arrays import Floats
 from .model.equation import equations
 from .model.matched import MatchedTable
-from .operations.answering import match_data
+from .operations.predict import match_data
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -59,7 +59,7 @@ class _Estimator(BaseEstimator):
             inputs, targets, input=every_column, classes=classes, seed=seed, folds=folds, **options
         ).model
         with in_words():
-            self.model_.require_sound()
+            self.model_.require_not_diverged()
         return self
 
     def _checked(self, given: Any, y: Any = "no_validation", **rules: Any) -> Any:

@@ -10,7 +10,7 @@ import tui_perceptron as tp
 from tests.support.data import linear
 from tests.support.findings import refused
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.operations.comparing import run_comparison
+from tui_perceptron.operations.compare import run_comparison
 from tui_perceptron.operations.request import request_of
 from tui_perceptron.operations.task import task_for
 from tui_perceptron.options.settings import SETTINGS

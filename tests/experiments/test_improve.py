@@ -13,8 +13,8 @@ from tests.support.findings import holds, refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.experiments.search import search
 from tui_perceptron.operations.request import request_of
-from tui_perceptron.operations.running import run_training
 from tui_perceptron.operations.task import task_for
+from tui_perceptron.operations.train import run_training
 from tui_perceptron.reader.frames import FrameReader
 
 

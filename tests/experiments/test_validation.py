@@ -13,8 +13,8 @@ from tests.support.data import linear, two_classes
 from tests.support.findings import holds, refused
 from tui_perceptron.base.stop import Stage, Stop, StoppedError
 from tui_perceptron.operations.request import request_of
-from tui_perceptron.operations.running import run_training
 from tui_perceptron.operations.task import task_for
+from tui_perceptron.operations.train import run_training
 
 
 def test_each_fold_is_filled_and_scaled_without_its_own_rows():

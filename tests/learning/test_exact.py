@@ -29,9 +29,9 @@ def test_ridge(rows, inputs, decay):
 
 def test_leaving_each_row_out():
     x, y = linear(30, 8, noise=1)
-    sample, decays = tp.train(x, y).sample, np.array([1, 0.01])
+    dataset, decays = tp.train(x, y).dataset, np.array([1, 0.01])
     peer = RidgeCV(30 * decays, store_cv_results=True).fit(minmax(x), minmax(y[:, 0]))
-    assert left_out_losses(sample, whitened(sample, Stop()), decays) == pytest.approx(
+    assert left_out_losses(dataset, whitened(dataset, Stop()), decays) == pytest.approx(
         peer.cv_results_.T
     )
 

@@ -21,7 +21,7 @@ ROWS = 12_000
 
 
 def folds_of(result):
-    return PredefinedSplit(folds_for(result.sample, result.model.settings).fold_of)
+    return PredefinedSplit(folds_for(result.dataset, result.model.settings).fold_of)
 
 
 @pytest.mark.parametrize("decay", [0, 0.01])
@@ -63,16 +63,16 @@ def test_collinear_and_far_off_inputs_keep_their_digits():
 
 def test_categories_and_gaps_reach_the_floor():
     result = tp.train(*mixed(ROWS), decay=0)
-    inputs, targets = np.hsplit(result.sample.train, [result.sample.width])
+    inputs, targets = np.hsplit(result.dataset.train, [result.dataset.width])
     misses = targets - inputs @ np.linalg.lstsq(inputs, targets)[0]
     assert result.model.error == pytest.approx(np.sqrt(np.mean(misses**2)), 1e-10)
 
 
 def test_the_estimate_of_the_left_out_loss_is_near_it():
-    sample, decays = tp.train(*numbers(3_000, 100)).sample, np.array([1, 0.01, 0])
-    inputs = whitened(sample, Stop())
-    exact = left_out_losses(sample, inputs, decays).mean(axis=1)
-    assert estimated_losses(sample, inputs, decays, Stop()) == pytest.approx(exact, 2e-3)
+    dataset, decays = tp.train(*numbers(3_000, 100)).dataset, np.array([1, 0.01, 0])
+    inputs = whitened(dataset, Stop())
+    exact = left_out_losses(dataset, inputs, decays).mean(axis=1)
+    assert estimated_losses(dataset, inputs, decays, Stop()) == pytest.approx(exact, 2e-3)
 
 
 @pytest.mark.parametrize("order", "CF")

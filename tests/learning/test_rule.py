@@ -9,7 +9,7 @@ from sklearn.linear_model import Perceptron, SGDRegressor
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES, linear, minmax, with_ones
-from tui_perceptron.learning import lanes
+from tui_perceptron.learning import parallel_runs
 from tui_perceptron.model.activation import FUNCTIONS
 
 ORIGINAL_RUNS = json.loads((FIXTURES / "original-weights.json").read_text())
@@ -98,9 +98,9 @@ def test_results_do_not_depend_on_threads_or_on_the_size_of_a_round(monkeypatch)
         sweep = tp.sweep(x, y, speeds=[0.001, 0.002, 0.004, 0.01, 1], epochs=6, epsilon=0.05)
         return model.weights.tolist(), model.error, sweep.points
 
-    monkeypatch.setattr(lanes, "THREADS", 1)
+    monkeypatch.setattr(parallel_runs, "THREADS", 1)
     alone = results()
-    monkeypatch.setattr(lanes, "ROUND_WORK", 1_000)
+    monkeypatch.setattr(parallel_runs, "ROUND_WORK", 1_000)
     for threads in (1, 2, 3):
-        monkeypatch.setattr(lanes, "THREADS", threads)
+        monkeypatch.setattr(parallel_runs, "THREADS", threads)
         assert results() == alone

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import tui_perceptron as tp
-from tests.support.data import sample_of
+from tests.support.data import dataset_of
 from tui_perceptron.learning.stepping import Stepper
 from tui_perceptron.options.settings import ACTIVATIONS, Settings
 
 
 def stepper_on(source, **options):
     settings = Settings(**options)
-    return Stepper(sample_of(source, settings), settings)
+    return Stepper(dataset_of(source, settings), settings)
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 import tui_perceptron as tp
 from tests.support.data import collinear, least_error, linear
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.curve import Curve
+from tui_perceptron.learning.learning_curve import LearningCurve
 
 NUMBERS = {
     "few rows": lambda: linear(6, 3),
@@ -44,7 +44,7 @@ def test_defaults_come_within_two_points_of_tuned_logistic_regression(name):
     gaps = []
     for seed in range(4):
         result = tp.train(x, y, holdout=0.25, seed=seed, folds=0)
-        train, test = result.sample.split.train, result.sample.split.test
+        train, test = result.dataset.split.train, result.dataset.split.test
         peer = make_pipeline(StandardScaler(), tuned).fit(x[train], y[train])
         gaps.append(peer.score(x[test], y[test]) - result.test.accuracy)
     assert np.mean(gaps) < 0.02
@@ -113,7 +113,7 @@ def test_stop_leaves_usable_weights():
 def test_the_safe_speed_does_not_blow_up_on_a_lopsided_table():
     x, y = linear(200, 30)
     x[0] *= 50
-    safe = tp.train(x, y, epochs=1).sample.safe_speed
+    safe = tp.train(x, y, epochs=1).dataset.safe_speed
     assert tp.train(x, y, speed=0.99 * safe, epochs=300, epsilon=0).model.outcome == "epoch-limit"
 
 
@@ -130,7 +130,7 @@ def test_the_last_test_error_of_the_curve_is_the_tests_own():
 
 
 def test_the_history_of_millions_of_epochs_stays_small_and_true():
-    curve = Curve()
+    curve = LearningCurve()
     for start in range(0, 5_000_000, 100_000):
         epochs = np.arange(start + 1, start + 100_001)
         curve = curve.extended(np.column_stack([1 / epochs, 2 / epochs]))

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import scale
 
 import tui_perceptron as tp
-from tests.support.data import linear, minmax, sample_of, two_classes, with_ones
+from tests.support.data import dataset_of, linear, minmax, two_classes, with_ones
 from tests.support.findings import holds, refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.replay import Replay
@@ -30,7 +30,7 @@ def test_a_batch_is_gradient_descent(decay):
 def test_a_batch_of_softmax_answers_from_the_epochs_first_weights():
     options = {"activation": "softmax", "init": "zeros", "speed": 0.01, "epochs": 3}
     result = tp.train("iris", update="batch", epsilon=0, **options)
-    rows, targets = np.hsplit(result.sample.train, [5])
+    rows, targets = np.hsplit(result.dataset.train, [5])
     weights = np.zeros((3, 5))
     for _ in range(3):
         powers = np.exp(rows @ weights.T)
@@ -45,7 +45,7 @@ def test_the_safe_speed_of_a_batch_is_the_edge_of_divergence(bias):
         return tp.train(X, Y, speed=factor * safe, **options).model.outcome
 
     safe = 2 / np.linalg.norm(ROWS if bias else ROWS[:, 1:], 2) ** 2
-    assert tp.train(X, Y, update="batch", bias=bias).sample.safe_speed == pytest.approx(safe)
+    assert tp.train(X, Y, update="batch", bias=bias).dataset.safe_speed == pytest.approx(safe)
     assert (ending(0.99), ending(1.01)) == ("epoch-limit", "diverged")
 
 
@@ -58,7 +58,7 @@ def test_a_batch_sweep_is_its_single_runs_on_any_thread():
 
 def test_a_batchs_steps_add_up_and_change_the_weights_only_at_the_end():
     settings = Settings(update="batch", speed=0.02, epochs=2, epsilon=0)
-    stepper = Stepper(sample_of("linnerud", settings, neurons=3), settings)
+    stepper = Stepper(dataset_of("linnerud", settings, neurons=3), settings)
     steps = list(stepper.steps(40))
     assert all(np.array_equal(step.after, steps[0].before) for step in steps[:19])
     for step in steps:
@@ -99,7 +99,7 @@ def test_and_is_blamed_on_the_missing_bias():
 
 def test_z_scores_are_scikit_learns_and_are_saved():
     result = tp.train(X, Y, scale="zscore", decay=0)
-    assert result.sample.train[:, 1:] == pytest.approx(scale(np.hstack([X, Y])))
+    assert result.dataset.train[:, 1:] == pytest.approx(scale(np.hstack([X, Y])))
     tp.save(result.model, "m.json")
     answers = tp.train(X, Y, decay=0).model.predict(X)
     assert tp.load("m.json").predict(X) == pytest.approx(answers)
@@ -108,7 +108,7 @@ def test_z_scores_are_scikit_learns_and_are_saved():
 
 
 def test_among_z_scores_classes_stay_at_the_limits():
-    train = tp.train("and", scale="zscore").sample.train
+    train = tp.train("and", scale="zscore").dataset.train
     assert train[:, 3].tolist() == [-1, -1, -1, 1]
 
 
@@ -144,7 +144,7 @@ def test_a_speed_that_only_stalls_is_not_the_sweeps_best():
 def test_a_replay_gives_every_epoch_and_counts_the_mistakes():
     options = {"activation": "step", "speed": 0.01, "epsilon": 0}
     result = tp.train("iris", epochs=700, **options)
-    listed = Replay(result.sample, result.model.settings, 700).every_epoch(Stop())
+    listed = Replay(result.dataset, result.model.settings, 700).every_epoch(Stop())
     assert np.array_equal(listed[result.curve.epochs.astype(int) - 1, 1], result.curve.train)
     table = tp.read_table("iris")
     for epoch in (1, 301):

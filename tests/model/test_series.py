@@ -47,7 +47,7 @@ def test_a_random_walk_does_not_beat_its_last_value():
 
 def test_the_test_rows_are_the_last_and_teach_nothing():
     result = tp.train(WALK, window=3, holdout=0.25)
-    assert result.sample.split.test.tolist() == list(range(153, 203))
+    assert result.dataset.split.test.tolist() == list(range(153, 203))
     assert np.array_equal(result.model.weights, tp.train(WALK[:153], window=3).model.weights)
 
 
@@ -55,7 +55,7 @@ def test_the_test_rows_are_the_last_and_teach_nothing():
 def test_no_window_bridges_a_gap(write, gap):
     lines = ["level", *map(str, WAVE[:20]), gap, *map(str, WAVE[21:])]
     result = tp.train(write("\n".join(lines) + "\n"), window=4)
-    assert len(result.sample.train) == 60 - 4 - 5
+    assert len(result.dataset.train) == 60 - 4 - 5
     assert result.model.error < 1e-6
 
 

@@ -6,11 +6,11 @@ import pytest
 import tui_perceptron as tp
 from tui_perceptron.model.matched import match_table
 from tui_perceptron.plots.decision import line_figure
-from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import Axis, Figure, Series, style
 from tui_perceptron.plots.glyphs import Look
 from tui_perceptron.plots.histogram import histogram
 from tui_perceptron.plots.layer import weight_bars
+from tui_perceptron.plots.terminal_renderer import draw
 from tui_perceptron.table.table import Column
 
 COLOUR, NO_COLOUR = Look("braille", coloured=True), Look("braille")
@@ -18,11 +18,11 @@ COLOUR, NO_COLOUR = Look("braille", coloured=True), Look("braille")
 
 def blobs(inputs, classes, rows=240, **options):
     chance = np.random.default_rng(inputs + classes)
-    truths = np.arange(rows) % classes
-    x = 0.5 * chance.normal(size=(classes, inputs))[truths] + chance.normal(size=(rows, inputs))
-    labels = np.array([*"abcdefg"])[truths]
+    y_true = np.arange(rows) % classes
+    x = 0.5 * chance.normal(size=(classes, inputs))[y_true] + chance.normal(size=(rows, inputs))
+    labels = np.array([*"abcdefg"])[y_true]
     result = tp.train(x, labels, folds=0, **options)
-    figure = line_figure(match_table(result.model, result.sample.table), np.arange(rows), None, 0)
+    figure = line_figure(match_table(result.model, result.dataset.table), np.arange(rows), None, 0)
     return figure, int((result.model.predict(x)[:, 0] != labels).sum())
 
 

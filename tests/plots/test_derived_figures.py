@@ -5,7 +5,7 @@ import pytest
 
 import tui_perceptron as tp
 from tui_perceptron.model.matched import match_table
-from tui_perceptron.operations.answering import match_data
+from tui_perceptron.operations.predict import match_data
 from tui_perceptron.plots.decision import line_figure
 from tui_perceptron.plots.effects import effects_figure
 
@@ -14,7 +14,7 @@ A, B = np.random.default_rng(0).uniform(-2, 2, (2, 200))
 
 def matched_for(y, **options):
     result = tp.train({"a": A, "b": B, "y": y}, **options)
-    return match_table(result.model, result.sample.table), result.sample.split.train
+    return match_table(result.model, result.dataset.table), result.dataset.split.train
 
 
 def test_the_border_follows_the_derived_inputs():

@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tui_perceptron as tp
-from tui_perceptron.experiments.sweep import Point, best_point
+from tui_perceptron.experiments.sweep import SweepPoint, best_point
 from tui_perceptron.model.matched import match_table
 from tui_perceptron.plots.axes import span, thin
 from tui_perceptron.plots.decision import line_figure
-from tui_perceptron.plots.drawing import draw
 from tui_perceptron.plots.figure import Axis, Figure, Guide, Series
 from tui_perceptron.plots.glyphs import Look, detect_glyphs
 from tui_perceptron.plots.learning import speed_figure
+from tui_perceptron.plots.terminal_renderer import draw
 
 
 @given(
@@ -55,10 +55,10 @@ def test_ticks_are_round(axis, ends, labels):
 
 def test_a_run_that_failed_has_its_own_shape_and_never_looks_fast():
     points = [
-        Point(0.1, "epoch-limit", 20, 0.5),
-        Point(0.3, "reached", 20, 0.1),
-        Point(0.5, "reached", 4, 0.1),
-        Point(0.9, "diverged", 1, None),
+        SweepPoint(0.1, "epoch-limit", 20, 0.5),
+        SweepPoint(0.3, "reached", 20, 0.1),
+        SweepPoint(0.5, "reached", 4, 0.1),
+        SweepPoint(0.9, "diverged", 1, None),
     ]
     lines = [
         line.plain

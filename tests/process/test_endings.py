@@ -11,7 +11,7 @@ import pytest
 
 import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
-from tui_perceptron.operations.answering import match_data
+from tui_perceptron.operations.predict import match_data
 from tui_perceptron.storage.work_file import recall_work
 
 ENDLESS = ["--epsilon", "0", "--epochs", "1e9"]

@@ -42,7 +42,7 @@ def test_a_damaged_cache_is_mended(tmp_path):
         return python("import small; print(small.twice(21))", PYTHONPATH=str(tmp_path))
 
     (tmp_path / "small.py").write_text(
-        "from tui_perceptron.learning.native.compiling import entry\n"
+        "from tui_perceptron.learning.native.jit import entry\n"
         "@entry\ndef twice(x):\n    return 2 * x\n"
     )
     call()

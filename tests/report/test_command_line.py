@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.data import FOR_ANY_TARGET
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.preparing import prepare
+from tui_perceptron.learning.preprocessing import prepare
 from tui_perceptron.learning.training import train_to_end
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.options.settings import Settings

@@ -12,7 +12,7 @@ from tests.support.data import FIXTURES, leaves, linear
 from tests.support.findings import refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.model.evaluation import evaluate_table
-from tui_perceptron.operations.answering import match_file
+from tui_perceptron.operations.predict import match_file
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.options.settings import ACTIVATIONS
 

@@ -21,7 +21,7 @@ from tui_perceptron.tui.voice import FOR_APP
 @pytest.fixture
 def work():
     result = tp.train(tp.read_table("linnerud"), rows=15)
-    setup = Setup("data", result.sample.roles, result.model.settings)
+    setup = Setup("data", result.dataset.roles, result.model.settings)
     runs = (
         Run(number, result.model, result.curve, setup, test=result.test) for number in range(50)
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_perceptron import read_table
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.preparing import prepare
+from tui_perceptron.learning.preprocessing import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.options.settings import ACTIVATIONS
 from tui_perceptron.table.roles import choose_roles
@@ -45,7 +45,7 @@ def least_error(x, y):
     return np.sqrt(np.mean((inputs @ np.linalg.lstsq(inputs, targets)[0] - targets) ** 2))
 
 
-def sample_of(source, settings, **choice):
+def dataset_of(source, settings, **choice):
     table = read_table(source)
     roles = choose_roles(table, ColumnChoice(**choice))
     return prepare(table, roles, split_rows(table, roles, settings), settings, Stop())
@@ -54,7 +54,7 @@ def sample_of(source, settings, **choice):
 def cells(table):
     """Each column's cells by its name."""
     for column in table.columns:
-        column.require_sound()
+        column.require_no_fault()
     return {column.name: column.cells(slice(None)) for column in table.columns}
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tests.support.findings import holds, refused
 from tui_perceptron.table.recipe import Recipe
-from tui_perceptron.table.terms import Unit
+from tui_perceptron.table.terms import Feature
 from tui_perceptron.table.variable import Variable
 
 
@@ -61,8 +61,8 @@ def test_one_hot_growth_is_refused():
 
 
 class Product:
-    def units(self):
-        return [Unit("a*b", 0.0, 1.0, False, None)]
+    def features(self):
+        return [Feature("a*b", 0.0, 1.0, False, None)]
 
     def values(self, cells):
         return cells["a"] * cells["b"]

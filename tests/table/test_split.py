@@ -7,7 +7,7 @@ import tui_perceptron as tp
 from tests.support.data import linear
 from tests.support.findings import holds
 from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.preparing import prepare
+from tui_perceptron.learning.preprocessing import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.options.settings import Settings
 from tui_perceptron.reader.frames import FrameReader
@@ -24,7 +24,7 @@ def test_test_rows_have_no_say_in_the_model():
 
 def test_a_hold_out_takes_its_share_of_each_class_by_the_seed():
     iris = tp.read_table("iris")
-    held = [tp.train(iris, holdout=0.2, seed=n, epochs=1).sample.split.test for n in (0, 0, 1)]
+    held = [tp.train(iris, holdout=0.2, seed=n, epochs=1).dataset.split.test for n in (0, 0, 1)]
     assert np.bincount(held[0] // 50).tolist() == [10, 10, 10]
     assert held[0].tolist() == held[1].tolist() != held[2].tolist()
 
@@ -32,7 +32,7 @@ def test_a_hold_out_takes_its_share_of_each_class_by_the_seed():
 def test_rows_that_lack_a_used_value_are_left_out_and_reported(write):
     table = tp.read_table(write("a,b,y\n1,,2\n2,1,?\n3,1,6\nNA,2,8\n5,3,10\n6,4,13\n"))
     result = tp.train(table, ignore="b")
-    assert result.sample.split.train.tolist() == [0, 2, 4, 5]
+    assert result.dataset.split.train.tolist() == [0, 2, 4, 5]
     assert holds(result.findings, "lacking_rows", rows=2, lines=[3, 5])
 
 
@@ -41,7 +41,7 @@ def test_a_sample_is_fitted_on_whatever_split_it_is_handed():
     table, _ = FrameReader().table(x, y)
     train, test = rows[rows % 3 > 0], rows[rows % 3 == 0]
     split, roles = Split(train, test, rows[:0]), choose_roles(table, ColumnChoice())
-    sample = prepare(table, roles, split, Settings(), Stop())
+    dataset = prepare(table, roles, split, Settings(), Stop())
     scaler = MinMaxScaler((-1, 1)).fit(x[train])
-    np.testing.assert_allclose(sample.train[:, 1:4], scaler.transform(x[train]), atol=1e-12)
-    np.testing.assert_allclose(sample.test[:, 1:4], scaler.transform(x[test]), atol=1e-12)
+    np.testing.assert_allclose(dataset.train[:, 1:4], scaler.transform(x[train]), atol=1e-12)
+    np.testing.assert_allclose(dataset.test[:, 1:4], scaler.transform(x[test]), atol=1e-12)

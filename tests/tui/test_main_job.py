@@ -155,7 +155,7 @@ async def test_an_error_in_a_worker_becomes_a_message(monkeypatch):
     async with using("and") as user:
         await user.press("f5")
         model = user.state.model
-        monkeypatch.setattr(Task, "sample", lambda *_: 1 / 0)
+        monkeypatch.setattr(Task, "dataset", lambda *_: 1 / 0)
         await user.press("f5")
         assert "ZeroDivisionError" in user.status
         assert user.state.model is model

@@ -7,8 +7,8 @@ import pytest
 from tests.support.pilot import ENDLESS, using
 from tui_perceptron.tui.actions import PLOT_TABS, TABS
 from tui_perceptron.tui.intents import TabChosen
+from tui_perceptron.tui.layout import Chosen, Needs, arrange
 from tui_perceptron.tui.panels.panel import Empty
-from tui_perceptron.tui.seating import Chosen, Needs, arrange
 
 PLOTS = [tab.name for tab in PLOT_TABS]
 PEOPLE = "id,age,town,spent\n" + "".join(

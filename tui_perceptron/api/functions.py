@@ -10,9 +10,9 @@ from ..base.errors import InputError
 from ..base.stop import Stop
 from ..experiments.sweep import Sweep
 from ..model.perceptron import Perceptron
-from ..operations.answering import match_data, match_file
-from ..operations.comparing import run_comparison, with_answers
-from ..operations.running import run_sweep, run_training
+from ..operations.compare import run_comparison, with_answers
+from ..operations.predict import match_data, match_file
+from ..operations.train import run_sweep, run_training
 from ..options.reading import READING, Reading
 from ..options.speeds import SPEEDS
 from ..options.variation import VARY
@@ -22,6 +22,7 @@ from ..report.wording import FOR_PYTHON
 from ..storage.model_file import read_model, write_model
 from ..table.table import Table
 from .arguments import path_text, request_from, task_from
+from .errors import in_words
 from .model import Model
 from .results import (
     ComparedRun,
@@ -31,7 +32,6 @@ from .results import (
     recast,
     shown_result,
 )
-from .speaking import in_words
 
 
 def read_table(source: str | Path, **reading: Any) -> Table:

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.stop import Stop
-from ..model.arrays import ArrayAnswers
+from ..model.array_predictor import ArrayAnswers
 from ..model.evaluation import Evaluation
 from ..model.forecast import forecast_of, require_window
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from ..operations.answering import match_data, run_test
+from ..operations.predict import match_data, run_test
 from ..options.counts import STEPS_AHEAD
 from ..report.words import listed
 from ..table.variable import Label
-from .speaking import in_words, warn_of
+from .errors import in_words, warn_of
 
 
 class Model(Perceptron):

@@ -17,8 +17,8 @@ from ..model.equation import Equation, equations
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Outcome
 from ..report.wording import FOR_PYTHON
+from .errors import in_words
 from .model import Model
-from .speaking import in_words
 
 _Shown = TypeVar("_Shown")
 
@@ -49,7 +49,7 @@ class TrainingResult(Result):
     def equation(self) -> dict[str, Equation]:
         """By neuron."""
         with in_words():
-            self.model.require_sound()
+            self.model.require_not_diverged()
         return {each.name: each for each in equations(self.model)}
 
 

@@ -23,7 +23,7 @@ def as_slice(rows: Indices) -> Indices | slice:
     return slice(rows[0], rows[-1] + 1) if is_run else rows
 
 
-def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
+def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
     """At most so many of the rows: always the same ones, but no regular pattern of them."""
     return rows if len(rows) <= most else rows[_some_of(len(rows), most)]
 

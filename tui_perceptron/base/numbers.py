@@ -28,10 +28,10 @@ def round_up(value: float, digits: int) -> float:
     return float(f"{math.ceil(value / unit) * unit:.{digits}g}")
 
 
-def round_near(value: float, leeway: float) -> float:
+def round_near(value: float, margin: float) -> float:
     """The roundest number on a grid that is no coarser than the leeway.
 
     >>> round_near(1234.5, 30), round_near(0.0271, 0.002)
     (1230.0, 0.027)
     """
-    return round(float(value), -math.floor(math.log10(leeway))) + 0.0 if leeway > 0 else value
+    return round(float(value), -math.floor(math.log10(margin))) + 0.0 if margin > 0 else value

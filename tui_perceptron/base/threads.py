@@ -50,22 +50,22 @@ _Made = TypeVar("_Made")
 _pools = ThreadpoolController()
 
 
-def threads_for(cells: int) -> AbstractContextManager[object]:
+def limit_blas_threads(cells: int) -> AbstractContextManager[object]:
     """One for the algebra on a small table. On a busy machine, more wait for each other."""
     wanted = 1 if cells < FEWEST_SHARED_CELLS else THREADS
     is_within = all(each.num_threads <= wanted for each in _pools.lib_controllers)
     return nullcontext() if is_within else _pools.limit(limits=wanted)
 
 
-def side_by_side(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: int) -> list[_Made]:
+def parallel_map(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: int) -> list[_Made]:
     """For items of about so many cells each. Tiny ones would only queue for the GIL."""
     if cells < FEWEST_PARTED_CELLS:
         return list(map(work, items))
-    with threads_for(0), ThreadPoolExecutor(min(THREADS, len(items))) as pool:
+    with limit_blas_threads(0), ThreadPoolExecutor(min(THREADS, len(items))) as pool:
         return list(pool.map(work, items))
 
 
-def by_blocks(
+def map_blocks(
     work: Callable[[slice], _Made], rows: int, width: int, fewest: int = 512
 ) -> list[_Made]:
     """What is made of each block of rows, in order, so that no sum depends on the threads."""
@@ -76,5 +76,5 @@ def by_blocks(
         parts[len(parts) * at // THREADS : len(parts) * (at + 1) // THREADS]
         for at in range(THREADS)
     ]
-    made = side_by_side(lambda share: list(map(work, share)), shares, rows * width)
+    made = parallel_map(lambda share: list(map(work, share)), shares, rows * width)
     return [each for share in made for each in share]

@@ -6,10 +6,10 @@ from typing import Any
 from ..base.stop import Stop
 from ..experiments.comparison import Comparison
 from ..experiments.history import Run
-from ..operations.answering import match_file
-from ..operations.comparing import Comparing, run_comparison, with_answers, write_comparison
-from ..operations.running import replay_of
+from ..operations.compare import Comparing, run_comparison, with_answers, write_comparison
+from ..operations.predict import match_file
 from ..operations.task import task_for
+from ..operations.train import replay_of
 from ..options.reading import Reading
 from ..options.variation import VARY
 from ..plots.learning import comparison_figure
@@ -90,7 +90,7 @@ def run(flags: Flags) -> int:
         },
         [*comparison.shared_notes, *notes],
     )
-    return exit_status(stop.requested, missed=not comparison.sound)
+    return exit_status(stop.requested, missed=not comparison.not_diverged)
 
 
 def _json(comparison: Comparison, run: Run, name: str) -> dict[str, Any]:

@@ -56,7 +56,7 @@ class Console:
             return
         from rich.console import Console as RichConsole
 
-        from ..plots.drawing import draw_whole
+        from ..plots.terminal_renderer import draw_whole
 
         self._begin_block()
         terminal = RichConsole(width=self.width, soft_wrap=True)

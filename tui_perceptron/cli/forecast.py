@@ -5,7 +5,7 @@ import sys
 from ..base.findings import Finding
 from ..base.stop import Stop
 from ..model.forecast import forecast_of, require_window
-from ..operations.answering import match_file
+from ..operations.predict import match_file
 from ..options.counts import STEPS_AHEAD
 from ..plots.series import series_figure
 from ..report.exports import export_csv, write_csv

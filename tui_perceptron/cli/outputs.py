@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..base.errors import InputError, refusal
 from ..reader.source import STANDARD_INPUT, source_path, source_stem
-from ..report.handing_in import PLOT, REPORT_FORMATS, plot_format, report_format
+from ..report.write_report import PLOT, REPORT_FORMATS, plot_format, report_format
 from ..storage.atomic import is_stream, require_writable, unused_path
 from ..storage.replacing import (
     Kind,

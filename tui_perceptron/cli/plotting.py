@@ -19,8 +19,8 @@ from ..plots.learning import mistakes_figure, runs_figure
 from ..plots.pictures import answers_gallery, noise_figure, telling_rows, weights_gallery
 from ..plots.scores import roc_figure
 from ..plots.series import series_figure
-from ..report.handing_in import write_plots
 from ..report.wording import FOR_COMMANDS
+from ..report.write_report import write_plots
 from ..table.split import Split
 from .console import Console
 from .flags import Flags

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.stop import Stop
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from ..operations.answering import match_file, match_typed
+from ..operations.predict import match_file, match_typed
 from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
 from ..report.result_grids import predictions_grid, predictions_kind

@@ -3,11 +3,11 @@
 from functools import partial
 
 from ..base.stop import Stop
-from ..operations.running import run_study
 from ..operations.task import task_for
+from ..operations.train import run_study
 from ..plots.figure import Drawing
-from ..report.handing_in import write_plots
 from ..report.study_report import conclusions, study_report
+from ..report.write_report import write_plots
 from .console import Console
 from .flags import Flags
 from .opening import open_requested

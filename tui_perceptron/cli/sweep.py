@@ -5,8 +5,8 @@ from functools import partial
 from ..base.findings import Finding
 from ..base.stop import Stop
 from ..experiments.sweep import Sweep
-from ..operations.running import run_sweep
 from ..operations.task import task_for
+from ..operations.train import run_sweep
 from ..plots.learning import speed_figure
 from ..report.exports import export_csv
 from ..report.result_grids import SWEEP, sweep_grid

@@ -1,8 +1,8 @@
 """tui-perceptron test"""
 
 from ..base.stop import Stop
-from ..model.responses import rows_worst_first
-from ..operations.answering import match_file, run_test
+from ..model.predictions import rows_worst_first
+from ..operations.predict import match_file, run_test
 from ..report.exports import export_csv
 from ..report.result_grids import OUTPUTS, outputs_grid
 from ..report.sentences import test_line

@@ -9,15 +9,15 @@ from ..base.stop import Stage, Stop
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.search.gains import gain_so_far
 from ..experiments.search.search import Search
+from ..learning.dataset import Dataset
 from ..learning.replay import Replay
-from ..learning.sample import Sample
 from ..learning.stepping import Stepper
 from ..learning.training import Result
 from ..model.equation import Equation, equations
 from ..model.matched import match_table
-from ..model.responses import rows_worst_first
-from ..operations.running import run_training
+from ..model.predictions import rows_worst_first
 from ..operations.task import task_for
+from ..operations.train import run_training
 from ..options.settings import Settings
 from ..plots.pictures import weights_gallery
 from ..report.equation_text import equation_lines
@@ -80,7 +80,7 @@ def run(flags: Flags) -> int:
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
         if not console.json:
             _show(console, flags["plot"], result, diagnosis)
-    usual = ["error", *["series"] * result.sample.is_series]
+    usual = ["error", *["series"] * result.dataset.is_series]
     if flags["axes"] and "surface" not in flags["plot"]:
         flags["plot"] = (*(flags["plot"] or usual), "line")
     answers = answer_plots(result)
@@ -95,32 +95,32 @@ def run(flags: Flags) -> int:
 
 
 def _refuse_before_training(
-    flags: Flags, settings: Settings, outputs: dict[str, Output], sample: Sample
+    flags: Flags, settings: Settings, outputs: dict[str, Output], dataset: Dataset
 ) -> None:
-    kinds = MODEL, weights_kind(sample.targets.width, sample.width), OUTPUTS, STEPS, ERRORS
+    kinds = MODEL, weights_kind(dataset.targets.width, dataset.width), OUTPUTS, STEPS, ERRORS
     for flag, kind in zip(_OUTPUTS, kinds, strict=True):
         if flag in outputs:
             outputs[flag].require_kind(kind)
     if "export_steps" in outputs:
-        last = flags["step_epochs"] * len(sample.train)
+        last = flags["step_epochs"] * len(dataset.train)
         cure = "Lower --step-epochs, or train on fewer rows (--rows)."
-        require_few_steps(Stepper(sample, settings), last, cure)
-    given_axes(flags, sample)
+        require_few_steps(Stepper(dataset, settings), last, cure)
+    given_axes(flags, dataset)
 
 
 def _write(
     console: Console, flags: Flags, result: Result, outputs: dict[str, Output], stopped: bool
 ) -> Iterator[str]:
-    model, sample = result.model, result.sample
+    model, dataset = result.model, result.dataset
     for flag, output in ((flag, outputs[flag]) for flag in _OUTPUTS if flag in outputs):
         path, note = output.destination(stopped)
         if not model.epochs:
             note = f"{output.path} was not written, because no epoch was finished."
         elif flag == "export_steps":
-            last = min(flags["step_epochs"], model.epochs) * len(sample.train)
-            export_csv(steps_grid(Stepper(sample, model.settings), last), path, Stop())
+            last = min(flags["step_epochs"], model.epochs) * len(dataset.train)
+            export_csv(steps_grid(Stepper(dataset, model.settings), last), path, Stop())
         elif flag == "export_errors":
-            errors = Replay(sample, model.settings, model.epochs).every_epoch(Stop())
+            errors = Replay(dataset, model.settings, model.epochs).every_epoch(Stop())
             export_csv(errors_grid({1: errors}), path, Stop())
         elif model.outcome == "diverged":
             note = f"{path} was not written, because the run diverged."
@@ -129,17 +129,17 @@ def _write(
         elif flag == "export_weights":
             write_weights(model, path)
         else:
-            matched = match_table(model, sample.table)
-            order = rows_worst_first(matched, sample.split) if flags["worst_first"] else None
-            export_csv(outputs_grid(matched, sample.split, order), path, Stop(), console.writing)
+            matched = match_table(model, dataset.table)
+            order = rows_worst_first(matched, dataset.split) if flags["worst_first"] else None
+            export_csv(outputs_grid(matched, dataset.split, order), path, Stop(), console.writing)
         yield note
 
 
 def _show(
     console: Console, plots: tuple[str, ...], result: Result, diagnosis: Diagnosis | None
 ) -> None:
-    model, sample, validation = result.model, result.sample, result.validation
-    title = f"{title_line(sample.table, sample.roles, model.settings)} · {model.activation.name}"
+    model, dataset, validation = result.model, result.dataset, result.validation
+    title = f"{title_line(dataset.table, dataset.roles, model.settings)} · {model.activation.name}"
     gain = [FOR_COMMANDS.words(result.improvement)] if result.plain and result.improvement else []
     console.lines(
         [title, *gain, *([validation_line(validation)] if validation else []), outcome_line(model)]
@@ -183,7 +183,7 @@ def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
         "accuracy": diagnosis.accuracy if diagnosis else None,
         "floor": diagnosis.floor.error if diagnosis else None,
         "floor_is_exact": diagnosis.floor.exact if diagnosis else None,
-        "safe_speed": result.sample.speed_bound,
+        "safe_speed": result.dataset.speed_bound,
         "verdicts": [verdict.kind for verdict in diagnosis.verdicts] if diagnosis else [],
         "equation": _by_name(values),
         "scores": _by_name([each for each in lines if each not in values]),

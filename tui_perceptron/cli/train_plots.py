@@ -6,8 +6,8 @@ from ..base.errors import InputError
 from ..base.stop import Stop
 from ..experiments.diagnosis import Diagnosis
 from ..experiments.history import Run
+from ..learning.dataset import Dataset
 from ..learning.replay import Replay
-from ..learning.sample import Sample
 from ..learning.training import Result
 from ..model.matched import match_table
 from ..plots.decision import line_figure
@@ -26,26 +26,26 @@ MOST_PLOTTED_COLUMNS = 4
 def answer_plots(result: Result) -> AnswerPlots | None:
     if result.model.outcome == "diverged":
         return None
-    matched = match_table(result.model, result.sample.table)
-    return AnswerPlots(matched, result.sample.split, result.test or result.validation)
+    matched = match_table(result.model, result.dataset.table)
+    return AnswerPlots(matched, result.dataset.split, result.test or result.validation)
 
 
 def training_plotters(
     flags: Flags, result: Result, diagnosis: Diagnosis | None, answers: AnswerPlots | None
 ) -> Plotters:
-    model, sample, axes = result.model, result.sample, given_axes(flags, result.sample)
-    replay = Replay(sample, model.settings, model.epochs)
+    model, dataset, axes = result.model, result.dataset, given_axes(flags, result.dataset)
+    replay = Replay(dataset, model.settings, model.epochs)
 
     def surface() -> Iterator[Figure]:
-        weights = (axes[0] + 1, axes[1] + 1) if axes else first_axes(sample)
+        weights = (axes[0] + 1, axes[1] + 1) if axes else first_axes(dataset)
         goal = model.weights if model.exact else None
-        yield surface_figure(sample, replay.path(Stop()), goal, 0, weights)
+        yield surface_figure(dataset, replay.path(Stop()), goal, 0, weights)
 
     run = Run(1, model, result.curve, diagnosis=diagnosis)
     plotters = {**curve_plotters([run], lambda _: replay), "surface": surface}
     if answers is None:
         return plotters
-    rows = sample.split.train
+    rows = dataset.split.train
     columns = telling_columns(model, diagnosis.importance if diagnosis else {})
     neurons = range(min(len(model.weights), MOST_PLOTTED_NEURONS))
     return {
@@ -60,16 +60,16 @@ def training_plotters(
     }
 
 
-def given_axes(flags: Flags, sample: Sample) -> tuple[int, int] | None:
-    inputs = sample.inputs
+def given_axes(flags: Flags, dataset: Dataset) -> tuple[int, int] | None:
+    inputs = dataset.inputs
 
-    def unit(ref: str) -> int:
+    def feature(ref: str) -> int:
         if ref in inputs.names:
             return inputs.names.index(ref)
-        column = column_names(sample.table, sample.roles)[find_column(sample.table, ref)]
-        if column not in (columns := [each.column for each in inputs.units]):
+        column = column_names(dataset.table, dataset.roles)[find_column(dataset.table, ref)]
+        if column not in (columns := [each.column for each in inputs.features]):
             raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
         return columns.index(column)
 
     axes = flags["axes"]
-    return (unit(axes[0]), unit(axes[1])) if axes else None
+    return (feature(axes[0]), feature(axes[1])) if axes else None

@@ -59,7 +59,7 @@ class Comparison:
         ]
 
     @property
-    def sound(self) -> list[Run]:
+    def not_diverged(self) -> list[Run]:
         return [run for run in self.runs if run.model.outcome != "diverged"]
 
     @property
@@ -71,8 +71,8 @@ class Comparison:
     def basis(self) -> Basis:
         """The most telling rows on which every sound run has a score."""
         bases: tuple[Basis, ...] = ("file", "test", "validation")
-        shared = (it for it in bases if all(self._is_tested(run, it) for run in self.sound))
-        return next(shared, "training") if self.sound else "training"
+        shared = (it for it in bases if all(self._is_tested(run, it) for run in self.not_diverged))
+        return next(shared, "training") if self.not_diverged else "training"
 
     @cached_property
     def measure(self) -> str:
@@ -86,7 +86,7 @@ class Comparison:
     @property
     def counts_epochs(self) -> bool:
         """Whether the epochs tell how fast each learnt: an exact finish cuts the rule short."""
-        epochs = {run.model.epochs for run in self.sound}
+        epochs = {run.model.epochs for run in self.not_diverged}
         return len(epochs) > 1 and not any(run.model.exact for run in self.runs)
 
     def test_of(self, run: Run) -> Evaluation | None:

@@ -5,17 +5,23 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..base.arrays import thinned
+from ..base.arrays import subsample
 from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
-from ..learning.sample import Sample
+from ..learning.dataset import Dataset
 from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..table.roles import used_columns
 from ..table.split import emptiest
-from .doubts import leak, no_better_on_few_rows, no_better_on_many_rows, no_better_verdict, searched
 from .facts import Facts, Floor
+from .score_checks import (
+    leak,
+    no_better_on_few_rows,
+    no_better_on_many_rows,
+    no_better_verdict,
+    searched,
+)
 from .separability import inseparable_neurons
 
 COLLINEAR = 1e4  # a condition number
@@ -65,22 +71,22 @@ def diagnose(result: Result, stop: Stop) -> Diagnosis:
 def diverged(facts: Facts) -> Finding | None:
     if facts.by_rule.outcome != "diverged":
         return None
-    speed, safe = facts.result.speed, facts.sample.safe_speed
+    speed, safe = facts.result.speed, facts.dataset.safe_speed
     return Finding("diverged", speed=speed, safe=safe, cure=_slower_speed(facts))
 
 
 def gaps(facts: Facts) -> Finding | None:
-    table, left_out = facts.sample.table, facts.sample.split.left_out
+    table, left_out = facts.dataset.table, facts.dataset.split.left_out
     if 2 * len(left_out) < len(table):
         return None
-    worst = emptiest(used_columns(table, facts.sample.roles))
+    worst = emptiest(used_columns(table, facts.dataset.roles))
     return Finding(
         "gaps",
         lost=len(left_out),
         rows=len(table),
         column=worst.name,
         gaps=worst.missing,
-        fills=facts.sample.inputs.fills,
+        fills=facts.dataset.inputs.fills,
     )
 
 
@@ -103,7 +109,7 @@ def too_fast(facts: Facts) -> Finding | None:
     model = facts.model
     if model.settings.speed is None or model.outcome not in ("settled", "epoch-limit"):
         return None
-    if model.exact or facts.sample.activation.jumps or not facts.above_floor:
+    if model.exact or facts.dataset.activation.jumps or not facts.above_floor:
         return None
     trial = facts.slower_trial
     if not trial or not (trial.outcome == "reached" or (trial.error or 0.0) < 0.98 * model.error):
@@ -126,12 +132,12 @@ def ended_early(facts: Facts) -> Finding | None:
 
 
 def out_of_reach(facts: Facts) -> Finding | None:
-    sample, activation = facts.sample, facts.sample.activation
-    targets = sample.train[:, sample.width :]
+    dataset, activation = facts.dataset, facts.dataset.activation
+    targets = dataset.train[:, dataset.width :]
     low, high = targets.min(), targets.max()
     beyond = low < activation.low or high > activation.high
-    between = activation.jumps and not np.isin(targets, sample.targets.limits).all()
-    if sample.targets.scale == "minmax" or activation.is_linear or not (beyond or between):
+    between = activation.jumps and not np.isin(targets, dataset.targets.limits).all()
+    if dataset.targets.scale == "minmax" or activation.is_linear or not (beyond or between):
         return None
     return Finding(
         "out_of_reach",
@@ -141,7 +147,7 @@ def out_of_reach(facts: Facts) -> Finding | None:
         low=activation.low,
         high=activation.high,
         between=between,
-        scaled=sample.targets.scale != "none",
+        scaled=dataset.targets.scale != "none",
         fixed=activation.own_range is not None,
     )
 
@@ -149,17 +155,17 @@ def out_of_reach(facts: Facts) -> Finding | None:
 def inseparable(facts: Facts) -> Finding | None:
     if facts.accuracy in (None, 1.0):
         return None
-    sample = facts.sample
-    if not (neurons := inseparable_neurons(sample, facts.model.weights, facts.stop)):
+    dataset = facts.dataset
+    if not (neurons := inseparable_neurons(dataset, facts.model.weights, facts.stop)):
         return None
-    name, *others = (sample.targets.names[neuron] for neuron in neurons)
+    name, *others = (dataset.targets.names[neuron] for neuron in neurons)
     return Finding(
         "inseparable",
         neuron=name,
         other=others[0] if others else None,
-        binary=any(target.name == name for target in sample.targets.variables),
+        binary=any(target.name == name for target in dataset.targets.variables),
         accuracy=facts.accuracy,
-        bias=sample.bias,
+        bias=dataset.bias,
         cure=_try_improve(facts),
     )
 
@@ -167,38 +173,38 @@ def inseparable(facts: Facts) -> Finding | None:
 def adopted(facts: Facts) -> Finding | None:
     if not facts.model.exact:
         return None
-    rule, linear = facts.by_rule, facts.sample.activation.is_linear
+    rule, linear = facts.by_rule, facts.dataset.activation.is_linear
     higher = not linear and facts.model.error > 1.1 * rule.error
     diverged = rule.outcome == "diverged"
     return Finding("adopted", linear=linear, diverged=diverged, before=rule.error, higher=higher)
 
 
 def collinear(facts: Facts) -> Finding | None:
-    solution, model, recipe = facts.solution, facts.model, facts.sample.inputs
+    solution, model, recipe = facts.solution, facts.model, facts.dataset.inputs
     if model.exact or not solution or solution.condition < COLLINEAR or not facts.above_floor:
         return None
     if model.outcome not in ("settled", "epoch-limit"):
         return None
     if model.settings.speed is not None and too_fast(facts):
         return None
-    if not (units := [recipe.units[place] for place in _collinear_units(facts.sample)]):
+    if not (features := [recipe.features[place] for place in _collinear_units(facts.dataset)]):
         return None
     return Finding(
         "collinear",
-        inputs=[unit.name for unit in units],
+        inputs=[feature.name for feature in features],
         condition=solution.condition,
-        ignorable=all(unit.column for unit in units) and not facts.sample.is_series,
+        ignorable=all(feature.column for feature in features) and not facts.dataset.is_series,
     )
 
 
-def _collinear_units(sample: Sample) -> list[int]:
+def _collinear_units(dataset: Dataset) -> list[int]:
     """Find the numbers that nearly determine one another, by their correlations' least eigenvalue.
 
     A large condition number alone may come of rare labels, or of inputs that are not scaled.
     """
-    inputs = thinned(sample.train, MOST_CORRELATED_ROWS)[:, 1 : sample.width]
+    inputs = subsample(dataset.train, MOST_CORRELATED_ROWS)[:, 1 : dataset.width]
     varies = np.ptp(inputs, axis=0) > 0
-    places = np.flatnonzero(varies & [not unit.is_code for unit in sample.inputs.units])
+    places = np.flatnonzero(varies & [not feature.is_code for feature in dataset.inputs.features])
     if len(places) < 2:
         return []
     variances, axes = np.linalg.eigh(np.corrcoef(inputs[:, places].T))
@@ -216,13 +222,13 @@ def still_improving(facts: Facts) -> Finding | None:
         return None
     if not (gain := _recent_gain(facts)):
         return None
-    slow = facts.result.speed < facts.sample.safe_speed / 4
+    slow = facts.result.speed < facts.dataset.safe_speed / 4
     return Finding("still_improving", percent=100 * gain, floor=_floor(facts), slow=slow)
 
 
 def overfitted(facts: Facts) -> Finding | None:
     test, error = facts.result.test, facts.model.error
-    if not test or not test.error > 2 * error + 0.05 * facts.sample.spread:
+    if not test or not test.error > 2 * error + 0.05 * facts.dataset.baseline_error:
         return None
     if facts.accuracy and (test.accuracy or 0.0) > facts.accuracy - 0.05:
         return None  # with classes, a near-zero E is doubled by a single miss
@@ -230,22 +236,22 @@ def overfitted(facts: Facts) -> Finding | None:
 
 
 def outlier(facts: Facts) -> Finding | None:
-    sample = facts.sample
-    if sample.inputs.scale != "minmax" or len(sample.train) < 8:
+    dataset = facts.dataset
+    if dataset.inputs.scale != "minmax" or len(dataset.train) < 8:
         return None
-    columns = {**sample.input_columns, **sample.target_columns}
-    targets = () if sample.targets.logs else sample.targets.variables
-    for variable in (*sample.inputs.plain_variables, *targets):
+    columns = {**dataset.input_columns, **dataset.target_columns}
+    targets = () if dataset.targets.logs else dataset.targets.variables
+    for variable in (*dataset.inputs.plain_variables, *targets):
         if variable.labels:
             continue
         facts.stop.check()
-        values = columns[variable.name].take(sample.split.train)
+        values = columns[variable.name].take(dataset.split.train)
         values = np.nan_to_num(values, nan=variable.median)
         reach = variable.maximum - variable.minimum
         for extreme in (variable.maximum, variable.minimum):
             near = np.abs(values - extreme) < 0.9 * reach
             if np.count_nonzero(near) == 1 and (rest := np.ptp(values[~near])):
-                line = sample.table.line(sample.split.train[near][0])
+                line = dataset.table.line(dataset.split.train[near][0])
                 percent = 100 * rest / reach
                 return Finding(
                     "outlier", column=variable.name, value=extreme, line=line, percent=percent
@@ -255,7 +261,7 @@ def outlier(facts: Facts) -> Finding | None:
 
 def _soundness(facts: Facts) -> Finding:
     """What there is to say when nothing is wrong."""
-    model, sample, floor = facts.model, facts.sample, facts.floor
+    model, dataset, floor = facts.model, facts.dataset, facts.floor
     result = facts.result
     cure = None if result.test or result.validation or result.unscored else Finding("untested")
     if facts.accuracy != 1 and facts.above_floor and not model.exact:
@@ -263,11 +269,13 @@ def _soundness(facts: Facts) -> Finding:
         return Finding("above_floor", error=model.error, floor=_floor(facts), reached=reached)
     if facts.accuracy is not None:
         return Finding("classified", accuracy=facts.accuracy, all=facts.accuracy == 1, cure=cure)
-    if len(sample.train) <= sample.width and not sample.decay:
-        return Finding("underdetermined", rows=len(sample.train), weights=sample.width)
-    explained = max(0.0, 1 - (model.error / sample.spread) ** 2) if sample.spread else 1.0
+    if len(dataset.train) <= dataset.width and not dataset.decay:
+        return Finding("underdetermined", rows=len(dataset.train), weights=dataset.width)
+    explained = (
+        max(0.0, 1 - (model.error / dataset.baseline_error) ** 2) if dataset.baseline_error else 1.0
+    )
     cure = cure or (_try_improve(facts) if explained < 0.99 else None)
-    if not sample.is_plain:
+    if not dataset.is_plain:
         return Finding("held_off_floor", explained=explained, floor=_floor(facts), cure=cure)
     return Finding(
         "at_floor",

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..base.stop import Stop
+from ..learning.dataset import Dataset
 from ..learning.least_squares import LeastSquares, least_squares
-from ..learning.sample import Sample
 from ..learning.training import Result, trial_run
 from ..learning.weights import accuracy
 from ..model.perceptron import Perceptron
 from ..options.settings import DEFAULT_EPOCHS
 from .importance import importance
-from .sweep import Point, best_point, sweeping
+from .sweep import SweepPoint, best_point, run_speeds
 
 TRIAL_WORK = 300_000_000  # multiplications in a trial run: a fraction of a second
 
@@ -35,8 +35,8 @@ class Facts:
     stop: Stop
 
     @property
-    def sample(self) -> Sample:
-        return self.result.sample
+    def dataset(self) -> Dataset:
+        return self.result.dataset
 
     @property
     def model(self) -> Perceptron:
@@ -48,7 +48,7 @@ class Facts:
 
     @cached_property
     def solution(self) -> LeastSquares | None:
-        return least_squares(self.sample, self.stop)
+        return least_squares(self.dataset, self.stop)
 
     @cached_property
     def floor(self) -> Floor:
@@ -69,48 +69,48 @@ class Facts:
         if automatic == settings:
             return Floor(min(self.by_rule.error, self.model.error), exact=False)
         trial = replace(automatic, epochs=self._affordable(DEFAULT_EPOCHS, runs=1))
-        *_, settled = trial_run(replace(self.sample, batch=False), trial, self.stop)
+        *_, settled = trial_run(replace(self.dataset, batch=False), trial, self.stop)
         return Floor(settled.error, exact=False)
 
     @cached_property
     def accuracy(self) -> float | None:
-        usable = self.sample.targets.only_classes and self.model.outcome != "diverged"
-        return accuracy(self.sample, self.model.weights) if usable else None
+        usable = self.dataset.targets.only_classes and self.model.outcome != "diverged"
+        return accuracy(self.dataset, self.model.weights) if usable else None
 
     @cached_property
     def importance(self) -> dict[str, float]:
         return (
-            {} if self.model.outcome == "diverged" else importance(self.sample, self.model.weights)
+            {} if self.model.outcome == "diverged" else importance(self.dataset, self.model.weights)
         )
 
     @property
     def is_improvable(self) -> bool:
         """Whether Improve is yet to be tried, and has something to try on a table of this size."""
-        if self.result.improvement or self.model.settings.is_improved or self.sample.is_series:
+        if self.result.improvement or self.model.settings.is_improved or self.dataset.is_series:
             return False
-        return self.sample.targets.only_classes or not self.result.too_few_rows
+        return self.dataset.targets.only_classes or not self.result.too_few_rows
 
     @property
     def above_floor(self) -> bool:
         """Whether the rule fell short of an E that it was aiming for."""
-        if not self.sample.is_plain:
+        if not self.dataset.is_plain:
             return False
         if self.solution:
-            return self.solution.beats(self.by_rule.error, self.sample)
+            return self.solution.beats(self.by_rule.error, self.dataset)
         return not self.by_rule.error <= 1.02 * self.floor.error + 1e-9
 
     @cached_property
-    def slower_trial(self) -> Point | None:
+    def slower_trial(self) -> SweepPoint | None:
         """The best of a few lower speeds, tried for no more epochs than the run was allowed."""
         settings = self.model.settings
-        start = min(self.result.speed, self.sample.safe_speed) / 2
+        start = min(self.result.speed, self.dataset.safe_speed) / 2
         speeds = [float(f"{start / 4**step:.1g}") for step in range(5)]
         trial = replace(
             settings,
             epsilon=settings.epsilon or 0.0,
             epochs=self._affordable(settings.epoch_limit, runs=len(speeds)),
         )
-        *_, sweep = sweeping(self.sample, trial, [speed for speed in speeds if speed], self.stop)
+        *_, sweep = run_speeds(self.dataset, trial, [speed for speed in speeds if speed], self.stop)
         self.stop.check()
         sound = [point for point in sweep.points if point.error is not None]
         lowest = min((point.error or 0.0 for point in sound), default=0.0)
@@ -118,6 +118,6 @@ class Facts:
         return best_point(sweep.points) or next(nearly_lowest, None)
 
     def _affordable(self, epochs: int, runs: int) -> int:
-        sample = self.sample
-        work = runs * len(sample.train) * sample.targets.width * (sample.width + 20)
+        dataset = self.dataset
+        work = runs * len(dataset.train) * dataset.targets.width * (dataset.width + 20)
         return min(epochs, DEFAULT_EPOCHS, max(5, TRIAL_WORK // work))

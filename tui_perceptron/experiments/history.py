@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..base.arrays import Floats
 from ..base.findings import Finding
-from ..learning.curve import Curve
+from ..learning.learning_curve import LearningCurve
 from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
@@ -13,7 +13,7 @@ from ..options.reading import Reading
 from ..options.settings import IMPROVED_SETTINGS, Settings
 from ..table.roles import Roles
 from .diagnosis import Diagnosis
-from .sweep import Point, best_point
+from .sweep import SweepPoint, best_point
 
 COMMON_E = "E on -1..1"
 
@@ -35,7 +35,7 @@ class Setup:
 class Run:
     number: int
     model: Perceptron
-    curve: Curve
+    curve: LearningCurve
     setup: Setup | None = None
     """None for a model that was opened from a file."""
     command: str = ""
@@ -91,13 +91,13 @@ class SpeedCurve:
     """The points of runs that differ in speed alone."""
 
     setup: Setup
-    points: tuple[Point, ...]
+    points: tuple[SweepPoint, ...]
     safe_speed: float | None
     met_untrained: bool | None = None
     """As its latest sweep found; None if it has only single runs."""
 
     @property
-    def best(self) -> Point | None:
+    def best(self) -> SweepPoint | None:
         return None if self.met_untrained else best_point(self.points, self.setup.settings)
 
     def merged(self, newer: "SpeedCurve") -> "SpeedCurve":

@@ -5,9 +5,9 @@ from itertools import compress
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, thinned
+from ..base.arrays import Floats, Indices, subsample
 from ..base.findings import Finding
-from ..learning.sample import Sample
+from ..learning.dataset import Dataset
 from ..table.table import Column
 
 MOST_LEAK_ROWS = 5_000
@@ -20,57 +20,61 @@ EASY_CLASSES = 0.15  # of the baseline's mistakes
 MOST_WITNESSES = 50
 
 
-def find_leak(sample: Sample, suspects: Sequence[str], target: int) -> Finding | None:
+def find_leak(dataset: Dataset, suspects: Sequence[str], target: int) -> Finding | None:
     """Name the suspects that give this target all but perfectly, each alone or all together."""
-    if len(sample.train) < FEWEST_LEAK_ROWS or len(sample.inputs.variables) < 2:
+    if len(dataset.train) < FEWEST_LEAK_ROWS or len(dataset.inputs.variables) < 2:
         return None
     # In no order, or equal values would seem to sort the classes of a sorted table.
     places = np.random.default_rng(0).permutation(
-        thinned(np.arange(len(sample.train)), MOST_LEAK_ROWS)
+        subsample(np.arange(len(dataset.train)), MOST_LEAK_ROWS)
     )
-    truths, variable = sample.truths[places, target], sample.targets.variables[target]
-    columns = {name: sample.input_columns[name] for name in suspects}
-    values = {name: column.take(sample.split.train[places]) for name, column in columns.items()}
+    y_true, variable = dataset.y_true[places, target], dataset.targets.variables[target]
+    columns = {name: dataset.input_columns[name] for name in suspects}
+    values = {name: column.take(dataset.split.train[places]) for name, column in columns.items()}
     gives = _gives_classes if variable.labels else _gives_numbers
-    alone = [name for name in suspects if gives(columns[name], values[name], truths)]
-    if variable.labels and alone and _are_easy_classes(sample, places, truths, alone):
-        alone = [name for name in alone if _are_labels(columns[name], values[name], truths)]
+    alone = [name for name in suspects if gives(columns[name], values[name], y_true)]
+    if variable.labels and alone and _are_easy_classes(dataset, places, y_true, alone):
+        alone = [name for name in alone if _are_labels(columns[name], values[name], y_true)]
     numbers = {name: values[name] for name in suspects if not columns[name].is_text}
-    if inputs := alone or ([] if variable.labels else _terms_of_identity(numbers, truths)):
+    if inputs := alone or ([] if variable.labels else _terms_of_identity(numbers, y_true)):
         return Finding(
             "leak", inputs=inputs, several=len(inputs) > 1, together=not alone, target=variable.name
         )
     return None
 
 
-def _are_easy_classes(sample: Sample, places: Indices, truths: Floats, telling: list[str]) -> bool:
+def _are_easy_classes(
+    dataset: Dataset, places: Indices, y_true: Floats, telling: list[str]
+) -> bool:
     """Tell whether the classes lie far apart without the telling inputs too, as two irises do.
 
     A least-squares classifier on the other inputs is the judge.
     """
-    recipe = sample.inputs
-    used = {unit for name in telling for unit in recipe.units_reading[name]}
-    others = [1 + unit for unit in range(recipe.width) if unit not in used]
+    recipe = dataset.inputs
+    used = {feature for name in telling for feature in recipe.features_reading[name]}
+    others = [1 + feature for feature in range(recipe.width) if feature not in used]
     if not (others := others[: min(MOST_WITNESSES, len(places) // 10)]):
         return True  # every input tells the classes
-    inputs = np.column_stack([np.ones(len(places)), sample.train[np.ix_(places, np.array(others))]])
-    classes = truths.astype(np.int64)
+    inputs = np.column_stack(
+        [np.ones(len(places)), dataset.train[np.ix_(places, np.array(others))]]
+    )
+    classes = y_true.astype(np.int64)
     marks = classes[:, None] == np.arange(classes.max() + 1)
     answers = (inputs @ np.linalg.lstsq(inputs, marks.astype(np.float64))[0]).argmax(axis=1)
     blind_mistakes = len(classes) - np.bincount(classes).max()
     return bool(np.count_nonzero(answers != classes) <= EASY_CLASSES * blind_mistakes)
 
 
-def _terms_of_identity(numbers: dict[str, Floats], truths: Floats) -> list[str]:
+def _terms_of_identity(numbers: dict[str, Floats], y_true: Floats) -> list[str]:
     """Name the inputs that the target was worked out from, as a fare is the total less the tip.
 
     An exact formula of all the inputs is an exercise, unless it only adds and subtracts them.
     """
     if len(numbers) < 2:
         return []
-    table = np.column_stack([*numbers.values(), truths])
+    table = np.column_stack([*numbers.values(), y_true])
     table = table[~np.isnan(table).any(axis=1)]
-    if len(table) < max(3 * len(numbers), len(truths) / 2) or not table[:, -1].std():
+    if len(table) < max(3 * len(numbers), len(y_true) / 2) or not table[:, -1].std():
         return []
     spreads = np.where(table.std(axis=0) > 0, table.std(axis=0), 1.0)
     inputs, target = np.hsplit((table - table.mean(axis=0)) / spreads, [-1])
@@ -84,12 +88,12 @@ def _terms_of_identity(numbers: dict[str, Floats], truths: Floats) -> list[str]:
     return list(compress(numbers, needed))
 
 
-def _are_labels(column: Column, values: Floats, truths: Floats) -> bool:
-    return column.is_text or len(np.unique(values)) <= truths.max() + 1
+def _are_labels(column: Column, values: Floats, y_true: Floats) -> bool:
+    return column.is_text or len(np.unique(values)) <= y_true.max() + 1
 
 
-def _gives_classes(column: Column, values: Floats, truths: Floats) -> bool:
-    classes = truths.astype(np.int64)
+def _gives_classes(column: Column, values: Floats, y_true: Floats) -> bool:
+    classes = y_true.astype(np.int64)
     sizes = np.bincount(classes)
     blind_mistakes = len(classes) - sizes.max()
     if blind_mistakes < FEWEST_LEAK_ROWS / 4:
@@ -104,13 +108,13 @@ def _gives_classes(column: Column, values: Floats, truths: Floats) -> bool:
     else:  # each class is one stretch of its values, and a stray row breaks one twice
         changes = np.count_nonzero(np.diff(classes[np.argsort(groups, kind="stable")]))
         mistakes = (changes - np.count_nonzero(sizes) + 1) / 2
-    are_labels = _are_labels(column, values, truths)
+    are_labels = _are_labels(column, values, y_true)
     return bool(mistakes <= (LEAK_OF_LABELS if are_labels else LEAK) * blind_mistakes)
 
 
-def _gives_numbers(column: Column, values: Floats, truths: Floats) -> bool:
+def _gives_numbers(column: Column, values: Floats, y_true: Floats) -> bool:
     known = ~np.isnan(values)
     if column.is_text or 2 * known.sum() < len(values):
         return False
     with np.errstate(all="ignore"):
-        return bool(1 - np.corrcoef(values[known], truths[known])[0, 1] ** 2 < LEAK_OF_NUMBERS)
+        return bool(1 - np.corrcoef(values[known], y_true[known])[0, 1] ** 2 < LEAK_OF_NUMBERS)

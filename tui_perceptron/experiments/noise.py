@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Indices, thinned
+from ..base.arrays import Indices, subsample
 from ..base.errors import refusal
 from ..base.stop import Stop
 from ..model.matched import MatchedTable
@@ -20,8 +20,8 @@ def accuracy_by_noise(matched: MatchedTable, rows: Indices, stop: Stop) -> dict[
     if canvas is None or not model.targets.only_classes:
         raise refusal("no_pictures", classes=canvas is not None)
     most = max(1, min(TRIALS, MOST_TRIED_PIXELS // len(matched.inputs)))
-    tried = np.tile(some := thinned(rows, most), most // len(some))
-    truths, random = matched.truths(tried), np.random.default_rng(model.settings.seed)
+    tried = np.tile(some := subsample(rows, most), most // len(some))
+    y_true, random = matched.y_true(tried), np.random.default_rng(model.settings.seed)
     clean = np.array([column.take(tried) for column in matched.inputs.values()])
     # One draw for all the shares, so that each adds to the flips of the one before.
     draws, accuracies = random.random(clean.shape), {}
@@ -31,5 +31,5 @@ def accuracy_by_noise(matched: MatchedTable, rows: Indices, stop: Stop) -> dict[
         pairs = zip(matched.inputs.items(), noisy, strict=True)
         columns = {name: replace(column, values=values) for (name, column), values in pairs}
         answers = model.answers(model.net_inputs(columns, np.arange(len(tried))))
-        accuracies[share] = float((answers == truths).all(axis=1).mean())
+        accuracies[share] = float((answers == y_true).all(axis=1).mean())
     return accuracies

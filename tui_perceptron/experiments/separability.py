@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ..base.arrays import Floats, thinned
+from ..base.arrays import Floats, subsample
 from ..base.stop import Stop
-from ..learning.sample import Sample
+from ..learning.dataset import Dataset
 
 MOST_PROOF_INPUTS = 200
 MOST_PROOF_ROWS = 3_000
@@ -14,19 +14,19 @@ MOST_PROOFS = 20
 MOST_PROOF_STEPS = 60
 
 
-def inseparable_neurons(sample: Sample, weights: Floats, stop: Stop) -> tuple[int, ...]:
+def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[int, ...]:
     """The first neuron that is proved to have no line that sets its class apart, if any.
 
     Softmax needs only a line between each two classes, so for it they are a pair.
     By Gordan's theorem there is no such line exactly when some average of the rows, each signed
     by its class, is zero. A proof for some of the rows is a proof for all.
     """
-    if sample.width > MOST_PROOF_INPUTS:
+    if dataset.width > MOST_PROOF_INPUTS:
         return ()
-    rows = thinned(sample.train, MOST_PROOF_ROWS)
-    inputs, belongs = rows[:, : sample.width], rows[:, sample.width :] > sample.targets.cuts
+    rows = subsample(dataset.train, MOST_PROOF_ROWS)
+    inputs, belongs = rows[:, : dataset.width], rows[:, dataset.width :] > dataset.targets.cuts
     lengths, tried = np.abs(inputs).max(axis=0), 0
-    for neurons in combinations(range(len(weights)), 2 if sample.activation.is_joint else 1):
+    for neurons in combinations(range(len(weights)), 2 if dataset.activation.is_joint else 1):
         stop.check()
         signed, line = np.where(belongs[:, [neurons[0]]], inputs, -inputs), weights[neurons[0]]
         if len(neurons) == 2:

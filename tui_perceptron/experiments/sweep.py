@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import thinned
+from ..base.arrays import subsample
 from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
-from ..learning.curve import Curve
-from ..learning.sample import Sample
-from ..learning.training import Result, lane_result, trial_run
+from ..learning.dataset import Dataset
+from ..learning.learning_curve import LearningCurve
+from ..learning.training import Result, result_of_run, trial_run
 from ..model.perceptron import Outcome
 from ..options.settings import Settings
 
@@ -21,7 +21,7 @@ NEAR_ENOUGH = 0.05  # over the least E, that still counts as having got there
 
 
 @dataclass(frozen=True)
-class Point:
+class SweepPoint:
     speed: float
     outcome: Outcome
     epochs: int
@@ -33,7 +33,7 @@ class Point:
 class Sweep:
     settings: Settings
     """With the Epsilon that was used, and no speed."""
-    points: tuple[Point, ...]
+    points: tuple[SweepPoint, ...]
     safe_speed: float | None
     findings: tuple[Finding, ...]
     met_untrained: bool
@@ -46,7 +46,7 @@ class Sweep:
         return next((each for each in self.findings if each.kind == "epsilon_chosen"), None)
 
     @property
-    def best(self) -> Point | None:
+    def best(self) -> SweepPoint | None:
         return None if self.met_untrained else best_point(self.points, self.settings)
 
     @property
@@ -63,7 +63,7 @@ class Sweep:
         return diverged or (bool(self.settings.epsilon) and best_point(self.points) is None)
 
 
-def best_point(points: Sequence[Point], settings: Settings | None = None) -> Point | None:
+def best_point(points: Sequence[SweepPoint], settings: Settings | None = None) -> SweepPoint | None:
     """The fewest epochs to reach Epsilon; of equals, the slowest speed, which is the safest.
 
     Where the settings give only a Stop change, it is the fewest to settle near the least E.
@@ -76,35 +76,35 @@ def best_point(points: Sequence[Point], settings: Settings | None = None) -> Poi
     return min(arrived, key=lambda point: (point.epochs, point.speed), default=None)
 
 
-def sweeping(
-    sample: Sample, settings: Settings, speeds: Sequence[float] | None, stop: Stop
+def run_speeds(
+    dataset: Dataset, settings: Settings, speeds: Sequence[float] | None, stop: Stop
 ) -> Iterator[Sweep]:
-    from ..learning.lanes import Lanes  # numba is slow to import
+    from ..learning.parallel_runs import ParallelRuns  # numba is slow to import
 
-    speeds = automatic_speeds(sample) if speeds is None else speeds
+    speeds = automatic_speeds(dataset) if speeds is None else speeds
     settings = replace(settings, speed=None, exact=None)
     notes: list[Finding] = []
     if chooses := settings.ends_by_itself:
-        untried = tuple(Point(speed, "stopped", 0, None) for speed in speeds)
-        for trial in trial_run(sample, settings, stop):
-            yield Sweep(settings, untried, sample.speed_bound, (), False, trial.epochs)
+        untried = tuple(SweepPoint(speed, "stopped", 0, None) for speed in speeds)
+        for trial in trial_run(dataset, settings, stop):
+            yield Sweep(settings, untried, dataset.speed_bound, (), False, trial.epochs)
         best_error = trial.error
-        margin = max(NEAR_ENOUGH * best_error, 0.01 * sample.spread, 1e-9)
+        margin = max(NEAR_ENOUGH * best_error, 0.01 * dataset.baseline_error, 1e-9)
         epsilon = round_up(best_error + margin, 3)
         settings = replace(settings, epsilon=epsilon)
         notes.append(Finding("epsilon_chosen", epsilon=epsilon, error=best_error))
-    lanes = Lanes(sample, settings, speeds, stop)
+    lanes = ParallelRuns(dataset, settings, speeds, stop)
     met = chooses and lanes.initial_error < lanes.plan.epsilon
 
     def so_far(unfinished: Outcome) -> Sweep:
         outcomes = [lanes.outcome(run, unfinished) for run in range(len(speeds))]
         points = tuple(
-            Point(speed, outcome, int(epochs), None if outcome == "diverged" else float(error))
+            SweepPoint(speed, outcome, int(epochs), None if outcome == "diverged" else float(error))
             for speed, outcome, epochs, error in zip(
                 speeds, outcomes, lanes.runs.epochs, lanes.runs.error, strict=True
             )
         )
-        return Sweep(settings, points, sample.speed_bound, (*notes, *sample.notes), met)
+        return Sweep(settings, points, dataset.speed_bound, (*notes, *dataset.notes), met)
 
     limit = settings.epoch_limit
     while len(lanes.active) and not stop.requested:
@@ -123,39 +123,41 @@ def sweeping(
     yield so_far("stopped" if stop.requested else "epoch-limit")
 
 
-def share_lanes(each: Sequence[Settings]) -> bool:
+def can_run_in_parallel(each: Sequence[Settings]) -> bool:
     """Whether these differ in speed alone, and no run has anything to judge along the way."""
     alike = len({replace(settings, speed=None) for settings in each}) == 1
     given = all(settings.speed for settings in each) and not each[0].ends_by_itself
     return alike and given and not (each[0].exact or each[0].improve)
 
 
-def racing(sample: Sample, each: Sequence[Settings], stop: Stop) -> Iterator[list[Result]]:
-    """The runs of settings that `share_lanes`, in one pass as a sweep's are, and in full."""
-    from ..learning.lanes import Lanes
+def train_in_parallel(
+    dataset: Dataset, each: Sequence[Settings], stop: Stop
+) -> Iterator[list[Result]]:
+    """Train a run for each of the settings, which must pass `can_run_in_parallel`."""
+    from ..learning.parallel_runs import ParallelRuns
 
-    lanes = Lanes(sample, each[0], [settings.speed or 0.0 for settings in each], stop)
-    curves, limit = [Curve()] * len(each), each[0].epoch_limit
+    lanes = ParallelRuns(dataset, each[0], [settings.speed or 0.0 for settings in each], stop)
+    curves, limit = [LearningCurve()] * len(each), each[0].epoch_limit
     while len(lanes.active) and lanes.epoch < limit and not stop.requested:
         first = lanes.epoch
         errors, epochs = lanes.advance(limit), np.maximum(lanes.runs.epochs - first, 0)
         curves = [curve.extended(errors[run, : epochs[run]]) for run, curve in enumerate(curves)]
         unfinished: Outcome = "epoch-limit" if lanes.epoch == limit else "stopped"
         yield [
-            lane_result(lanes, run, settings, curves[run], lanes.outcome(run, unfinished))
+            result_of_run(lanes, run, settings, curves[run], lanes.outcome(run, unfinished))
             for run, settings in enumerate(each)
         ]
 
 
-def automatic_speeds(sample: Sample) -> list[float]:
+def automatic_speeds(dataset: Dataset) -> list[float]:
     """Round speeds, from too slow to learn in one epoch to too fast to settle."""
-    inputs = thinned(sample.train, 10_000)[:, : sample.width]
-    typical = 2 / (sample.activation.slope * np.square(inputs).sum(axis=1).mean() or 1.0)
-    lowest = min(sample.safe_speed / 100, typical / (4 * len(sample.train)))
-    if sample.batch:
-        typical, lowest = sample.safe_speed, sample.safe_speed / 100
+    inputs = subsample(dataset.train, 10_000)[:, : dataset.width]
+    typical = 2 / (dataset.activation.slope * np.square(inputs).sum(axis=1).mean() or 1.0)
+    lowest = min(dataset.safe_speed / 100, typical / (4 * len(dataset.train)))
+    if dataset.batch:
+        typical, lowest = dataset.safe_speed, dataset.safe_speed / 100
     # Bounded activations cannot blow up, and go on gaining from speeds well past the bound.
-    highest = typical * (3 if sample.activation.is_linear else 30)
+    highest = typical * (3 if dataset.activation.is_linear else 30)
     steps = (1, 1.5, 2, 3, 5, 7) if highest / lowest < 3e4 else (1, 2, 5)
     decades = range(math.floor(math.log10(lowest)), math.ceil(math.log10(highest)))
     speeds = (float(f"{step}e{decade}") for decade in decades for step in steps)

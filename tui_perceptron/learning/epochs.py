@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
 from ..model.activation import SOFTMAX
-from .native.compiling import entry, inline
+from .native.jit import entry, inline
 from .native.vectors import dot, prefetch
 from .rule import Rule, joint_outputs, learn_row, learn_row_jointly, output, speed_in_epoch
 
@@ -25,7 +25,7 @@ Flag = NDArray[np.uint8]
 class Rows(NamedTuple):
     matrix: Floats  # a row holds 1, the inputs, then the targets
     gram: Floats  # matrix' * matrix, or empty where it is of no use
-    pulls: Floats  # what each row multiplies the speed by; empty if all count alike
+    sample_weight: Floats  # what each row multiplies the speed by; empty if all count alike
 
 
 class Plan(NamedTuple):
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
     seed: int
 
 
-class LaneArrays(NamedTuple):
+class RunArrays(NamedTuple):
     """Each array has one entry a run."""
 
     weights: Floats  # run, neuron, weight
@@ -58,7 +58,7 @@ class LaneArrays(NamedTuple):
 def _present_rows(
     rows: Rows,
     order: Indices,
-    runs: LaneArrays,
+    runs: RunArrays,
     active: Indices,
     neurons: tuple[int, int],
     rule: Rule,
@@ -72,7 +72,7 @@ def _present_rows(
         if place + ROWS_AHEAD < len(order):
             _fetch(rows.matrix, order[place + ROWS_AHEAD])
         row = rows.matrix[np.uint64(order[place])]
-        pull = rows.pulls[np.uint64(order[place])] if len(rows.pulls) else 1.0
+        pull = rows.sample_weight[np.uint64(order[place])] if len(rows.sample_weight) else 1.0
         for lane in range(len(active)):
             run = np.uint64(active[lane])  # unsigned, or every use is checked for a minus
             speed = runs.rate[run] * pull
@@ -126,7 +126,7 @@ def _squares_from_gram(gram: Floats, layer: Floats) -> float:
 
 
 @inline
-def _measure(rows: Rows, runs: LaneArrays, active: Indices, rule: Rule, stop: Flag) -> None:
+def _measure(rows: Rows, runs: RunArrays, active: Indices, rule: Rule, stop: Flag) -> None:
     """Put each active run's sum of (T - Y)^2 in `runs.squares`."""
     _, neurons, width = runs.weights.shape
     joint = rule.f[0] == SOFTMAX
@@ -148,7 +148,7 @@ def _measure(rows: Rows, runs: LaneArrays, active: Indices, rule: Rule, stop: Fl
 
 
 @inline
-def _judge(runs: LaneArrays, run: int, error: float, plan: Plan) -> None:
+def _judge(runs: RunArrays, run: int, error: float, plan: Plan) -> None:
     layer = runs.weights[run]
     runs.epochs[run] += 1
     change, runs.error[run] = abs(error**2 - runs.error[run] ** 2), error
@@ -179,7 +179,7 @@ def run_epochs(
     train: Rows,
     test: Rows,
     plan: Plan,
-    runs: LaneArrays,
+    runs: RunArrays,
     active: Indices,
     order: Indices,
     errors: Floats,

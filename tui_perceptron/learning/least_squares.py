@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks, thinned
+from ..base.arrays import Floats, blocks, subsample
 from ..base.stop import Stop
-from .sample import MOST_SOLVED_COLUMNS, Sample
+from .dataset import MOST_SOLVED_COLUMNS, Dataset
 from .weights import layer_error
 
 NEAR_FLOOR = 1.002
@@ -21,20 +21,20 @@ class LeastSquares:
     condition: float
     """How many times slower the rule moves along its slowest direction than its fastest."""
 
-    def beats(self, error: float, sample: Sample) -> bool:
+    def beats(self, error: float, dataset: Dataset) -> bool:
         """Whether an error is above the floor by more than anyone would care about."""
-        return not error <= self.error * NEAR_FLOOR + 1e-9 * sample.spread + 1e-14
+        return not error <= self.error * NEAR_FLOOR + 1e-9 * dataset.baseline_error + 1e-14
 
 
-def is_too_large(sample: Sample) -> bool:
-    return bool(min(sample.train.shape) > MOST_SOLVED_COLUMNS)
+def is_too_large(dataset: Dataset) -> bool:
+    return bool(min(dataset.train.shape) > MOST_SOLVED_COLUMNS)
 
 
-def least_squares(sample: Sample, stop: Stop) -> LeastSquares | None:
+def least_squares(dataset: Dataset, stop: Stop) -> LeastSquares | None:
     """None if the activation is not linear or the table is too large both ways."""
-    if not sample.activation.is_linear or is_too_large(sample):
+    if not dataset.activation.is_linear or is_too_large(dataset):
         return None
-    return sample.once("least squares", lambda: _solve(sample, stop))
+    return dataset.once("least squares", lambda: _solve(dataset, stop))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +54,9 @@ class Decomposition:
         return np.divide(weights, self.lengths, out=np.zeros_like(weights), where=self.lengths > 0)
 
 
-def decomposed_by_gram(sample: Sample, gram: Floats) -> Decomposition | None:
+def decomposed_by_gram(dataset: Dataset, gram: Floats) -> Decomposition | None:
     """`gram` is of most of its rows, or all. None where it has lost digits that count."""
-    width = sample.width
+    width = dataset.width
     if not np.isfinite(gram).all():
         return None
     lengths = np.sqrt(np.maximum(np.diagonal(gram)[:width], 0))
@@ -64,34 +64,34 @@ def decomposed_by_gram(sample: Sample, gram: Floats) -> Decomposition | None:
     squares, columns = np.linalg.eigh(gram[:width, :width] / units / units[:, None])
     kept = squares > squares[-1] / WELL_CONDITIONED
     # The rest must be columns that add up exactly, as a category's do with the bias.
-    rest = thinned(sample.train, 2_000)[:, :width] @ (columns[:, ~kept] / units[:, None])
-    is_exact = np.abs(rest).max(initial=0) * np.sqrt(len(sample.train)) < 1e-10
+    rest = subsample(dataset.train, 2_000)[:, :width] @ (columns[:, ~kept] / units[:, None])
+    is_exact = np.abs(rest).max(initial=0) * np.sqrt(len(dataset.train)) < 1e-10
     if not (kept.any() and is_exact and np.all(squares[~kept] < 1e-14 * squares[-1])):
         return None
     sizes, axes = np.sqrt(squares[kept])[::-1], columns[:, kept].T[::-1]
     return Decomposition(lengths, sizes, axes, gram[width:, :width] / units @ axes.T / sizes)
 
 
-def _decomposed_by_qr(sample: Sample, stop: Stop) -> Decomposition:
+def _decomposed_by_qr(dataset: Dataset, stop: Stop) -> Decomposition:
     """It keeps the digits that the Gram matrix loses on collinear inputs."""
-    reduced, columns = np.empty((0, sample.train.shape[1])), sample.train.shape[1]
-    for block in blocks(len(sample.train), columns, max(1024, 4 * columns)):
+    reduced, columns = np.empty((0, dataset.train.shape[1])), dataset.train.shape[1]
+    for block in blocks(len(dataset.train), columns, max(1024, 4 * columns)):
         stop.check()
-        reduced = np.asarray(np.linalg.qr(np.vstack([reduced, sample.train[block]]), mode="r"))
-    inputs, targets = reduced[:, : sample.width], reduced[:, sample.width :]
+        reduced = np.asarray(np.linalg.qr(np.vstack([reduced, dataset.train[block]]), mode="r"))
+    inputs, targets = reduced[:, : dataset.width], reduced[:, dataset.width :]
     lengths = np.linalg.norm(inputs, axis=0)
     left, sizes, right = np.linalg.svd(inputs / np.where(lengths, lengths, 1), full_matrices=False)
     kept = sizes > sizes[0] * 1e-12
     return Decomposition(lengths, sizes[kept], right[kept], targets.T @ left[:, kept])
 
 
-def _solve(sample: Sample, stop: Stop) -> LeastSquares:
-    rows, columns = sample.train.shape
+def _solve(dataset: Dataset, stop: Stop) -> LeastSquares:
+    rows, columns = dataset.train.shape
     is_slow = rows > columns and rows * columns**2 > QUICK_QR_WORK
-    found = decomposed_by_gram(sample, sample.gram(stop)) if is_slow else None
-    found = found or _decomposed_by_qr(sample, stop)
+    found = decomposed_by_gram(dataset, dataset.gram(stop)) if is_slow else None
+    found = found or _decomposed_by_qr(dataset, stop)
     weights = found.weights
-    error = layer_error(sample.train, weights, sample.activation)
+    error = layer_error(dataset.train, weights, dataset.activation)
     if not len(found.sizes):  # no bias, and every input is 0
         return LeastSquares(weights, error, 1.0)
     return LeastSquares(weights, error, float(found.sizes[0] / found.sizes[-1]) ** 2)

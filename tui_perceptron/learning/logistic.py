@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, blocks, thinned
+from ..base.arrays import Floats, Indices, blocks, subsample
 from ..base.stop import Stop
-from ..base.threads import by_blocks
-from .sample import Sample
+from ..base.threads import map_blocks
+from .dataset import Dataset
 from .whitening import Whitened, whitened
 
 LEAST_PENALTY = 1e-4  # in all: without it, separable classes have no best weights
@@ -22,7 +22,7 @@ ROUGH, FINE = 1e-4, 1e-10  # the share of the loss that may be left to gain
 
 
 @dataclass(frozen=True, eq=False)
-class Regression:
+class LogisticObjective:
     """Of one target. Several fits, which differ in how much each row counts, advance together."""
 
     inputs: Floats
@@ -54,9 +54,9 @@ class Regression:
         totals = powers + np.exp(-largest) if lone else powers.sum(axis=1, keepdims=True)
         return losses + np.log(totals[:, 0]), np.divide(powers, totals, out=powers)
 
-    def only(self, rows: Indices) -> "Regression":
+    def only(self, rows: Indices) -> "LogisticObjective":
         counts = self.counts[:, rows]
-        return Regression(
+        return LogisticObjective(
             self.inputs[:, rows], self.wanted[:, rows], counts / counts.sum(axis=1, keepdims=True)
         )
 
@@ -78,7 +78,7 @@ class Regression:
 
         width = len(self.inputs) // 2 + weights[..., 0].size
         losses, gradients, chances = zip(
-            *by_blocks(of_block, self.inputs.shape[1], width), strict=True
+            *map_blocks(of_block, self.inputs.shape[1], width), strict=True
         )
         pulled = penalties * weights
         objective = sum(losses) + (pulled * weights).sum(axis=(1, 2)) / 2
@@ -178,46 +178,50 @@ def _dots(one: Floats, other: Floats) -> Floats:
 
 
 def regressions(
-    sample: Sample, used: NDArray[np.bool_], stop: Stop, tolerance: float = ROUGH
-) -> list[Regression]:
+    dataset: Dataset, used: NDArray[np.bool_], stop: Stop, tolerance: float = ROUGH
+) -> list[LogisticObjective]:
     """One for each target. `used` says, by fit, which rows it learns from."""
-    counts = np.where(used, sample.pulls if len(sample.pulls) else 1.0, 0.0)
+    counts = np.where(used, dataset.sample_weight if len(dataset.sample_weight) else 1.0, 0.0)
     counts /= counts.sum(axis=1, keepdims=True)
     # L-BFGS ends at seven digits anyway, which on a large table are not worth the wait.
-    fewest = sample.width * min(span.stop - span.start for span in sample.targets.spans)
+    fewest = dataset.width * min(span.stop - span.start for span in dataset.targets.spans)
     is_rough = tolerance >= ROUGH or (
-        fewest > MOST_NEWTON_WEIGHTS and sample.train.size > 100 * SINGLE_FROM
+        fewest > MOST_NEWTON_WEIGHTS and dataset.train.size > 100 * SINGLE_FROM
     )
-    kind: Any = np.float32 if is_rough and sample.train.size >= SINGLE_FROM else np.float64
-    inputs = whitened(sample, stop)
-    rows = sample.once(f"whitened {kind}", lambda: inputs.with_bias(float(sample.bias), kind))
+    kind: Any = np.float32 if is_rough and dataset.train.size >= SINGLE_FROM else np.float64
+    inputs = whitened(dataset, stop)
+    rows = dataset.once(f"whitened {kind}", lambda: inputs.with_bias(float(dataset.bias), kind))
     wanted: Floats = np.asarray(
-        (sample.train[:, sample.width :] > sample.targets.cuts).T, kind, order="C"
+        (dataset.train[:, dataset.width :] > dataset.targets.cuts).T, kind, order="C"
     )
-    return [Regression(rows, wanted[span], counts) for span in sample.targets.spans]
+    return [LogisticObjective(rows, wanted[span], counts) for span in dataset.targets.spans]
 
 
-def penalties_for(sample: Sample, inputs: Whitened, decay: float) -> Floats:
+def penalties_for(dataset: Dataset, inputs: Whitened, decay: float) -> Floats:
     """Those at which the rule, with this decay, comes to rest."""
-    f = sample.activation
+    f = dataset.activation
     return decay / (f.high - f.low) / f.alpha / inputs.variances
 
 
 def logistic_weights(
-    sample: Sample, used: NDArray[np.bool_], tolerance: float, stop: Stop
+    dataset: Dataset, used: NDArray[np.bool_], tolerance: float, stop: Stop
 ) -> list[Floats]:
     """A layer for each fit."""
-    inputs = whitened(sample, stop)
-    penalties = penalties_for(sample, inputs, sample.decay)
-    each_target = regressions(sample, used, stop, tolerance)
+    inputs = whitened(dataset, stop)
+    penalties = penalties_for(dataset, inputs, dataset.decay)
+    each_target = regressions(dataset, used, stop, tolerance)
     fits = np.hstack([_from_scratch(each, penalties, tolerance, stop) for each in each_target])
-    return [inputs.weights_for_inputs(it[:, 0], it[:, 1:]) / sample.activation.alpha for it in fits]
+    return [
+        inputs.weights_for_inputs(it[:, 0], it[:, 1:]) / dataset.activation.alpha for it in fits
+    ]
 
 
-def _from_scratch(whole: Regression, penalties: Floats, tolerance: float, stop: Stop) -> Floats:
+def _from_scratch(
+    whole: LogisticObjective, penalties: Floats, tolerance: float, stop: Stop
+) -> Floats:
     """On many rows, the long first steps are taken on a tenth of them."""
     start, rows = whole.zeros, whole.inputs.shape[1]
     if rows > max(20_000, 200 * start[0].size):
-        part = whole.only(thinned(np.arange(rows), rows // 10))
+        part = whole.only(subsample(np.arange(rows), rows // 10))
         start = _from_scratch(part, np.maximum(penalties, 10 / rows), ROUGH, stop)
     return whole.solved(start, penalties, tolerance, stop)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..base.arrays import Floats
 from ..model.activation import Activation, Packed, activate
 from ..options.settings import Settings
-from .native.compiling import inline
+from .native.jit import inline
 from .native.vectors import add_scaled, dot
 
 _activate = inline(activate)

@@ -4,7 +4,7 @@ import math
 
 from ..base.arrays import Floats
 from ..options.settings import Settings
-from .sample import Sample
+from .dataset import Dataset
 
 HALVINGS = 10
 STALLS_AT_FIXED_SPEED = 6
@@ -19,19 +19,19 @@ class Schedule:
     crawl still shows as improvement.
     """
 
-    def __init__(self, sample: Sample, settings: Settings, epochs: int, may_settle: bool) -> None:
+    def __init__(self, dataset: Dataset, settings: Settings, epochs: int, may_settle: bool) -> None:
         self._halves = settings.speed is None
         self._settles = may_settle and (
             settings.ends_by_itself or (self._halves and bool(settings.epsilon))
         )
-        self._negligible = 1e-13 * max(sample.spread, 1e-3)
+        self._negligible = 1e-13 * max(dataset.baseline_error, 1e-3)
         # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
-        creeps = sample.targets.only_classes and not sample.activation.is_linear
-        half_range = (sample.activation.high - sample.activation.low) / 2
+        creeps = dataset.targets.only_classes and not dataset.activation.is_linear
+        half_range = (dataset.activation.high - dataset.activation.low) / 2
         self._creep = CREEP * half_range if creeps and settings.ends_by_itself else 0.0
         self._tolerance = 3e-4 if self._halves else 1e-5
         self._longest = max(1, epochs // (2 * HALVINGS))
-        self._window = min(math.ceil(ROWS_IN_A_WINDOW / len(sample.train)), 50, self._longest)
+        self._window = min(math.ceil(ROWS_IN_A_WINDOW / len(dataset.train)), 50, self._longest)
         idle = settings.linear_speed or not (self._halves or self._settles)
         self.next_review = math.inf if idle else self._window
         self.speed_factor = 1.0

@@ -10,7 +10,7 @@ from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
 from ..options.settings import Settings
-from .sample import Sample
+from .dataset import Dataset
 from .training import Trainer
 from .weights import layer_error
 
@@ -47,10 +47,10 @@ class Step:
 class Stepper:
     """Any step of a run. It follows a real `Trainer`, so it cannot drift from training."""
 
-    def __init__(self, sample: Sample, settings: Settings) -> None:
-        self.sample = sample
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self.dataset = dataset
         self.settings = settings
-        self._trainer = Trainer(sample, settings, Stop())
+        self._trainer = Trainer(dataset, settings, Stop())
         self._starts: list[tuple[Floats, float]] = []  # each epoch's first weights and base speed
         self._latest: tuple[int, Floats] | None = None  # a step's number and the weights after it
         self._epoch = lru_cache(maxsize=1)(self._begin)
@@ -58,7 +58,7 @@ class Stepper:
 
     @property
     def rows(self) -> int:
-        return len(self.sample.train)
+        return len(self.dataset.train)
 
     def step_numbered(self, number: int) -> Step | None:
         """The step with this number, from 1; None if the run ends before it."""
@@ -69,37 +69,39 @@ class Stepper:
             if self._trainer.outcome is not None:
                 return None
             self._note_start()
-        lanes, sample = self._trainer.lanes, self.sample
+        parallel_runs, dataset = self._trainer.parallel_runs, self.dataset
         order, speed = self._epoch(epoch)
         start = self._starts[epoch][0]
         if place and (latest := self._latest) and latest[0] == number - 1:
             earlier = latest[1]
         else:
-            earlier = lanes.presented(start, start, order[:place], speed)
-        later = lanes.presented(earlier, start, order[place : place + 1], speed)
+            earlier = parallel_runs.presented(start, start, order[:place], speed)
+        later = parallel_runs.presented(earlier, start, order[place : place + 1], speed)
         last = place == self.rows - 1
-        before, after = (start, later if last else start) if sample.batch else (earlier, later)
-        inputs, targets = np.split(sample.train[order[place]], [sample.width])
+        before, after = (start, later if last else start) if dataset.batch else (earlier, later)
+        inputs, targets = np.split(dataset.train[order[place]], [dataset.width])
         with np.errstate(over="ignore", invalid="ignore"):
             nets = np.cumsum(before * inputs, axis=1)[:, -1]  # left to right, as by hand
             change, total = later - earlier, later - start
         self._latest = number, later
-        shown = sample.activation.as_on_paper
+        shown = dataset.activation.as_on_paper
         return Step(
             number=number,
             epoch=epoch + 1,
             place=place + 1,
-            row=int(sample.split.train[order[place]]),
-            speed=speed * float(sample.pulls[order[place]]) if len(sample.pulls) else speed,
+            row=int(dataset.split.train[order[place]]),
+            speed=speed * float(dataset.sample_weight[order[place]])
+            if len(dataset.sample_weight)
+            else speed,
             inputs=inputs,
             targets=targets,
             nets=shown(nets),
-            outputs=sample.activation(nets),
+            outputs=dataset.activation(nets),
             before=shown(before),
             after=shown(after),
             change=shown(change),
-            total=shown(total) if sample.batch else None,
-            error=layer_error(sample.train, after, sample.activation) if last else None,
+            total=shown(total) if dataset.batch else None,
+            error=layer_error(dataset.train, after, dataset.activation) if last else None,
         )
 
     def steps(self, last: int) -> Iterator[Step]:
@@ -121,8 +123,8 @@ class Stepper:
         return replace(model, epochs=step.epoch)
 
     def _note_start(self) -> None:
-        runs = self._trainer.lanes.runs
+        runs = self._trainer.parallel_runs.runs
         self._starts.append((runs.weights[0].copy(), float(runs.speed[0])))
 
     def _begin(self, epoch: int) -> tuple[Indices, float]:
-        return self._trainer.lanes.begin_epoch(epoch, self._starts[epoch][1])
+        return self._trainer.parallel_runs.begin_epoch(epoch, self._starts[epoch][1])

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Floats, Indices
 from ..base.stop import Stop
-from ..base.threads import by_blocks
+from ..base.threads import map_blocks
+from .dataset import Dataset
 from .least_squares import is_too_large
-from .sample import Sample
 
 UNEVEN = 1e6  # a ratio of variances beyond which their products lose too many digits
 MANY_CELLS = 200_000  # from which the Gram matrix is worth its checks
@@ -51,7 +51,7 @@ class Whitened:
                     self.axes.astype(np.int64)
                 ] / deviations
 
-        by_blocks(fill, *self.inputs.shape)
+        map_blocks(fill, *self.inputs.shape)
         return made
 
     def weights_for_inputs(self, biases: Floats, slopes: Floats) -> Floats:
@@ -70,30 +70,30 @@ class Whitened:
         return np.column_stack([weights[:, 0] + weights[:, 1:] @ self.means, slopes])
 
 
-def whitened(sample: Sample, stop: Stop, pulls: Floats | None = None) -> Whitened:
-    """With `pulls`, the means and variances are weighted by them. With no bias, the means stay."""
-    inputs, rotates = sample.train[:, 1 : sample.width], not is_too_large(sample)
+def whitened(dataset: Dataset, stop: Stop, sample_weight: Floats | None = None) -> Whitened:
+    """With `sample_weight`, the means and variances are weighted by them. With no bias, the means stay."""
+    inputs, rotates = dataset.train[:, 1 : dataset.width], not is_too_large(dataset)
 
     def made() -> Whitened:
-        is_tall = rotates and pulls is None and len(inputs) > sample.width
+        is_tall = rotates and sample_weight is None and len(inputs) > dataset.width
         by_gram = is_tall and inputs.size > MANY_CELLS
-        if by_gram and (found := whitened_by_gram(sample, sample.gram(stop), len(inputs))):
+        if by_gram and (found := whitened_by_gram(dataset, dataset.gram(stop), len(inputs))):
             return found
-        factors = sample.inputs.decay_factors
-        return along_axes(inputs, factors, pulls, _constant(sample), rotates, sample.bias)
+        factors = dataset.inputs.decay_factors
+        return along_axes(inputs, factors, sample_weight, _constant(dataset), rotates, dataset.bias)
 
-    return sample.once("whitened", made) if pulls is None else made()
+    return dataset.once("whitened", made) if sample_weight is None else made()
 
 
-def whitened_by_gram(sample: Sample, gram: Floats, rows: int) -> Whitened | None:
+def whitened_by_gram(dataset: Dataset, gram: Floats, rows: int) -> Whitened | None:
     """`gram` is of so many of its rows. None where that has lost too many digits."""
-    units, width = np.sqrt(sample.inputs.decay_factors), sample.width
+    units, width = np.sqrt(dataset.inputs.decay_factors), dataset.width
     means, squares = gram[0, 1:width] / rows, gram[1:width, 1:width] / rows
     with np.errstate(over="ignore", invalid="ignore"):
         covariances = (squares - np.outer(means, means)) / units / units[:, None]
-    own = np.diagonal(covariances) * ~_constant(sample)
+    own = np.diagonal(covariances) * ~_constant(dataset)
     sizes = np.diagonal(squares) / units**2
-    if rows < len(sample.train):  # an input may vary only in the other rows
+    if rows < len(dataset.train):  # an input may vary only in the other rows
         own = own * (own > 1e-12 * sizes)
     varies = own != 0
     if not (varies.any() and sizes[varies].max() < UNEVEN * own[varies].min()):
@@ -101,26 +101,30 @@ def whitened_by_gram(sample: Sample, gram: Floats, rows: int) -> Whitened | None
     variances, columns = np.linalg.eigh(covariances * varies * varies[:, None])
     kept = variances > 1e-13 * max(variances.max(), sizes[varies].max())
     axes = columns.T[kept] * varies
-    return Whitened(sample.train[:, 1:width], variances[kept], axes, means, units, is_by_gram=True)
+    return Whitened(dataset.train[:, 1:width], variances[kept], axes, means, units, is_by_gram=True)
 
 
-def _constant(sample: Sample) -> NDArray[np.bool_]:
-    return np.array([sample.bias and unit.minimum == unit.maximum for unit in sample.inputs.units])
+def _constant(dataset: Dataset) -> NDArray[np.bool_]:
+    return np.array(
+        [dataset.bias and unit.minimum == unit.maximum for unit in dataset.inputs.features]
+    )
 
 
 def along_axes(
     inputs: Floats,
     decay_factors: Floats,
-    pulls: Floats | None = None,
+    sample_weight: Floats | None = None,
     constant: ArrayLike = (),
     rotates: bool = True,
     centres: bool = True,
 ) -> Whitened:
-    means = np.average(inputs, axis=0, weights=pulls) if centres else np.zeros(inputs.shape[1])
+    means = (
+        np.average(inputs, axis=0, weights=sample_weight) if centres else np.zeros(inputs.shape[1])
+    )
     centred, units = inputs - means, np.sqrt(decay_factors)
     centred /= units
     centred[:, np.flatnonzero(constant)] = 0.0
-    weighted = centred if pulls is None else centred * np.sqrt(pulls)[:, None]
+    weighted = centred if sample_weight is None else centred * np.sqrt(sample_weight)[:, None]
     own = np.einsum("ij,ij->j", weighted, weighted) / len(inputs)
     if not (rotates and own.any()):
         places = np.flatnonzero(own)

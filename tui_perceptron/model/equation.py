@@ -40,7 +40,7 @@ def origins_of(inputs: Recipe) -> Floats:
         far = low < high and abs(low) > FAR * (high - low)
         return round_near(low, high - low) if far else 0.0
 
-    return np.array([origin(unit.minimum, unit.maximum) for unit in inputs.units])
+    return np.array([origin(feature.minimum, feature.maximum) for feature in inputs.features])
 
 
 def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
@@ -58,9 +58,9 @@ def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation
     intercepts, slopes = net_input_line(model, origins)
     # A row has just one of a column's categories, so what they share belongs in the intercept.
     for variable in (each for each in model.inputs.plain_variables if each.labels):
-        units = model.inputs.units_by_column[variable.name]
-        shared = slopes[:, units[: len(variable.labels or ())]].mean(axis=1)
-        slopes[:, units] -= shared[:, None]
+        features = model.inputs.features_by_column[variable.name]
+        shared = slopes[:, features[: len(variable.labels or ())]].mean(axis=1)
+        slopes[:, features] -= shared[:, None]
         intercepts += shared
     found = []
     for target, neurons in zip(model.targets.variables, model.targets.spans, strict=True):

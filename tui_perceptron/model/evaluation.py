@@ -8,7 +8,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..table.omitting import rows_of_class
+from ..table.row_filter import rows_of_class
 from ..table.split import emptiest, lacking_note
 from ..table.table import Table
 from ..table.targets import TargetRecipe
@@ -17,7 +17,7 @@ from .matched import MatchedTable, match_table
 from .matching import input_notes, label_notes, require_compatible
 from .overlap import KEPT, overlap
 from .perceptron import Perceptron, answer_of
-from .responses import Responses, responses_to
+from .predictions import Predictions, predict_rows
 from .scores import (
     ClassScore,
     NumberScore,
@@ -41,7 +41,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Miss:
+class WrongRow:
     line: int
     targets: tuple[Label | None, ...]
     answers: tuple[Label | None, ...]
@@ -59,7 +59,7 @@ class Evaluation:
     rows_right: float | None = None
     """The share of rows with every class target right. Kept work may lack it and what follows."""
     rows_right_blindly: float | None = None
-    worst: tuple[Miss, ...] = ()
+    worst: tuple[WrongRow, ...] = ()
     folds: int = 0
     """If it is a cross-validation, in which each row is answered by a model that lacked it."""
     by_class: bool = False
@@ -166,51 +166,51 @@ def evaluate_held_out(model: Perceptron, table: Table, rows: Indices) -> Evaluat
     return _evaluate(match_table(model, table), rows, True, ())
 
 
-def baseline_of(targets: TargetRecipe, truths: Floats) -> Score:
-    """Of always answering the commonest class or the mean. `truths` are as answers are."""
-    columns = zip(targets.variables, truths.T, strict=True)
+def baseline_of(targets: TargetRecipe, y_true: Floats) -> Score:
+    """Of always answering the commonest class or the mean. `y_true` are as answers are."""
+    columns = zip(targets.variables, y_true.T, strict=True)
     rmse = {target.name: float(values.std()) for target, values in columns if not target.labels}
     if len(rmse) == len(targets.variables):
         return Score(None, rmse)
-    return Score(float(np.bincount(targets.classes_of(truths)).max() / len(truths)), rmse)
+    return Score(float(np.bincount(targets.classes_of(y_true)).max() / len(y_true)), rmse)
 
 
-def evaluation_of(model: Perceptron, table: Table, responses: Responses) -> Evaluation:
+def evaluation_of(model: Perceptron, table: Table, predictions: Predictions) -> Evaluation:
     targets, numbers, classes = model.targets.variables, {}, {}
     with np.errstate(over="ignore", invalid="ignore"):
         for at, target in enumerate(targets):
-            truths, answers, nets, last_shares, true_shares, previous = (
-                it[:, at] for it in responses[2:]
+            y_true, answers, nets, positive_probabilities, true_probabilities, previous = (
+                it[:, at] for it in predictions[2:]
             )
             if target.labels is None:
-                numbers[target.name] = number_score(truths, answers, previous)
+                numbers[target.name] = number_score(y_true, answers, previous)
                 continue
-            score = class_score(target, truths, answers)
+            score = class_score(target, y_true, answers)
             if model.gives_probabilities:
-                score = replace(score, log_loss=float(log_losses(true_shares).mean()))
+                score = replace(score, log_loss=float(log_losses(true_probabilities).mean()))
             if len(target.labels) == 2:
-                score = replace(score, ranking=ranking_of(truths, nets, last_shares))
+                score = replace(score, ranking=ranking_of(y_true, nets, positive_probabilities))
             classes[target.name] = score
         labelled = [target.labels is not None for target in targets]
-        rights = responses.truths == responses.answers
+        rights = predictions.y_true == predictions.answers
         worst = [
-            Miss(
-                table.line(responses.rows[place]),
-                tuple(map(answer_of, targets, responses.truths[place])),
-                tuple(map(answer_of, targets, responses.answers[place])),
+            WrongRow(
+                table.line(predictions.rows[place]),
+                tuple(map(answer_of, targets, predictions.y_true[place])),
+                tuple(map(answer_of, targets, predictions.answers[place])),
             )
-            for place in responses.worst_first(model.targets)[:WORST_ROWS]
+            for place in predictions.worst_first(model.targets)[:WORST_ROWS]
             if not rights[place].all()
         ]
         return Evaluation(
-            rows=len(responses.rows),
-            error=float(np.sqrt(responses.squares.mean())),
+            rows=len(predictions.rows),
+            error=float(np.sqrt(predictions.squares.mean())),
             numbers=numbers,
             classes=classes,
             independent=True,
             notes=(),
             rows_right=float(rights[:, labelled].all(axis=1).mean()) if classes else None,
-            rows_right_blindly=baseline_of(model.targets, responses.truths).accuracy,
+            rows_right_blindly=baseline_of(model.targets, predictions.y_true).accuracy,
             worst=tuple(worst),
             by_class=model.weighs_classes,
             in_time=bool(model.settings.window),
@@ -224,7 +224,7 @@ def _evaluate(
     remarks = [*notes, *input_notes(model.inputs, matched.inputs, rows)]
     for target in (each for each in model.targets.variables if each.labels):
         remarks += label_notes(target, matched.targets[target.name], rows, is_target=True)
-    scored = evaluation_of(model, matched.table, responses_to(matched, rows, model.targets))
+    scored = evaluation_of(model, matched.table, predict_rows(matched, rows, model.targets))
     if scored.unlearnt:
         remarks.append(Finding("test_no_better", targets=scored.unlearnt, rows=scored.rows))
     return replace(scored, independent=independent, notes=tuple(remarks))

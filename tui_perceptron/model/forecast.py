@@ -79,7 +79,7 @@ def _last_values(matched: MatchedTable, window: int) -> Floats:
     if len(table) < window:
         raise refusal("short_series", table=table.name, rows=len(table), window=window)
     rows = np.arange(len(table) - window, len(table))
-    known = matched.truths(rows)
+    known = matched.y_true(rows)
     gaps = np.isnan(known) | ((known == UNSEEN) & [bool(each.labels) for each in targets])
     after_vacancies = rows[1:][np.diff(times_of(table)[rows]) > 1]
     lines = [*table.all_lines[rows[gaps.any(axis=1)]], *table.all_lines[after_vacancies] - 1]

@@ -28,9 +28,9 @@ class MatchedTable:
     def answers(self, rows: Indices) -> Floats:
         return self.model.answers(self.model.net_inputs(self.inputs, rows))
 
-    def truths(self, rows: Indices) -> Floats:
+    def y_true(self, rows: Indices) -> Floats:
         """The table's own targets, in the form of `answers`."""
-        return self.model.targets.truths(self.targets, rows)
+        return self.model.targets.y_true(self.targets, rows)
 
     @property
     def used_columns(self) -> list[Column]:
@@ -48,7 +48,9 @@ class MatchedTable:
             raise refusal("no_probabilities", classes=classes, activation=model.activation.name)
         nets = model.net_inputs(self.inputs, rows)
         spans = zip(model.targets.variables, model.targets.spans, strict=True)
-        return {target.name: model.shares(nets, span) for target, span in spans if target.labels}
+        return {
+            target.name: model.probabilities(nets, span) for target, span in spans if target.labels
+        }
 
     def prediction_notes(self) -> list[Finding]:
         complete, lacking = self._answered_rows([])

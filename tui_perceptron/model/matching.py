@@ -13,7 +13,7 @@ from ..table.cells import is_number, split_unit
 from ..table.expectation import Expectation
 from ..table.recipe import Recipe
 from ..table.sentinels import sentinel_notes
-from ..table.series import lagged
+from ..table.series import lag_columns
 from ..table.table import Column, Columns, Table, is_rounding_noise
 from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN, Variable, label_text
@@ -78,7 +78,7 @@ def match_series(
     if len(series) == len(names):
         for target in targets.variables:
             require_compatible(table, target, series[target.name])
-        return lagged(table, series, window), series
+        return lag_columns(table, series, window), series
     if not table.named and len(table.columns) == len(lags):
         return match_columns(table, replace(origin, columns=tuple(lags)), inputs, targets)
     raise refusal("no_series", table=table.name, series=names, columns=table.names)
@@ -105,7 +105,7 @@ def by_name(
 
 
 def require_compatible(table: Table, variable: Variable, column: Column) -> None:
-    column.require_sound()
+    column.require_no_fault()
     worded = () if variable.is_text else column.labels or ()
     if worded and all(variable.place_of(label) == UNSEEN for label in worded[:100]):
         words = [

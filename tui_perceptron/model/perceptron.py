@@ -7,10 +7,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, as_slice, thinned
+from ..base.arrays import Floats, Indices, as_slice, subsample
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..base.threads import by_blocks
+from ..base.threads import map_blocks
 from ..options.settings import Settings
 from ..table.expectation import Expectation
 from ..table.pixels import Canvas, canvas_of
@@ -60,7 +60,7 @@ class Perceptron:
         known = layouts(self.origin.columns, *names)
         fits = any(len(layout) == len(table.columns) for layout in known)
         if fits and not self.settings.window and by_name(table, self.origin, *names) is None:
-            rows = thinned(np.arange(len(table)), 200)
+            rows = subsample(np.arange(len(table)), 200)
             confirms = partial(self._is_confirmed, rows)
             if rival := rival_layout(table, known, inputs, targets, rows, confirms):
                 order = [name or Finding("an_id") for name in rival]
@@ -78,7 +78,7 @@ class Perceptron:
             # Said outright, because BLAS may skip a NaN that has a weight of 0.
             nets[block][np.isnan(scaled).any(axis=1)] = np.nan
 
-        by_blocks(fill, len(rows), self.inputs.width, fewest=2048)
+        map_blocks(fill, len(rows), self.inputs.width, fewest=2048)
         return nets
 
     def answers(self, nets: Floats) -> Floats:
@@ -105,7 +105,7 @@ class Perceptron:
         columns = [own_terms(*pair, has_text) for pair in zip(targets, answers.T, strict=True)]
         return columns[0][:, None] if len(columns) == 1 else np.column_stack(columns)
 
-    def shares(self, nets: Floats, span: slice) -> Floats:
+    def probabilities(self, nets: Floats, span: slice) -> Floats:
         """Of one class target, a column a label. They are probabilities if f gives those."""
         f, low_high = self.activation, self.targets.ends[:, span]
         if span.stop - span.start > 1 and (f.is_joint or self.exact):
@@ -138,7 +138,7 @@ class Perceptron:
         targets = replace(self.targets, threshold=settings.threshold)
         return replace(self, settings=settings, targets=targets)
 
-    def require_sound(self) -> None:
+    def require_not_diverged(self) -> None:
         if self.outcome == "diverged":
             raise refusal("no_model")
 
@@ -148,8 +148,8 @@ class Perceptron:
             outputs = self.activation(self.net_inputs(inputs, rows))
             squares = np.square(self.targets.encode(self.targets.gathered(targets), rows) - outputs)
             squares = squares[~np.isnan(squares)]
-            leeway = 0.01 * (self.activation.high - self.activation.low)
-            return bool(len(squares) and np.sqrt(squares.mean()) <= 2 * self.error + leeway)
+            margin = 0.01 * (self.activation.high - self.activation.low)
+            return bool(len(squares) and np.sqrt(squares.mean()) <= 2 * self.error + margin)
 
 
 def require_threshold_applies(threshold: float, targets: TargetRecipe, f: Activation) -> None:

@@ -115,7 +115,7 @@ class _Inputs:
         for number, variable in enumerate(recipe.variables, 1):
             read = self._read_text if variable.is_text else self._read_number
             read(f"x{number}", variable)
-        self._units = [unit for term in recipe.terms for unit in self._units_of(term)]
+        self._units = [feature for term in recipe.terms for feature in self._units_of(term)]
         gaps = [*self._gaps.values(), *([] if recipe.fills else self._undefined)]
         self.unanswerable = _in_parts("no_answer", "all" if recipe.fills else "any", gaps, "truth")
         # There an empty cell may stand for the one above it, which the code of one row cannot see.
@@ -127,8 +127,10 @@ class _Inputs:
     def total(self, name: str, line: Equation) -> Assignment:
         terms: list[Node] = [line.intercept]
         slopes = line.coefficients.values()
-        for unit, slope, origin in zip(self._units, slopes, self.origins.tolist(), strict=True):
-            terms += [_op("*", slope, _op("-", unit, origin) if origin else unit)] * (slope != 0)
+        for feature, slope, origin in zip(self._units, slopes, self.origins.tolist(), strict=True):
+            terms += [_op("*", slope, _op("-", feature, origin) if origin else feature)] * (
+                slope != 0
+            )
         return _in_parts(name, "sum", terms, "number")
 
     def _read_text(self, name: str, variable: Variable) -> None:
@@ -158,7 +160,7 @@ class _Inputs:
         # Among numbers that are labels, a gap is none of them.
         filling = 1 + 2 * abs(variable.maximum) if variable.labels else variable.median
         cell = self._cells[column] = Assignment(name, _op("cases", gap, filling, number), "number")
-        held = _op("clip", cell, *variable.tame_range)
+        held = _op("clip", cell, *variable.clip_range)
         self._held[column] = Assignment(f"{name}_held", held, "number")
 
     def _units_of(self, term: Term) -> Iterator[Node]:

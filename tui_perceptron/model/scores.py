@@ -116,30 +116,30 @@ def is_lower(losses: Floats, than: Floats, errors: float) -> bool:
     return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)))
 
 
-def number_score(truths: Floats, answers: Floats, previous: Floats) -> NumberScore:
+def number_score(y_true: Floats, answers: Floats, previous: Floats) -> NumberScore:
     """In a series, the baseline repeats the `previous` value if that does better than the mean."""
-    squares, blind = np.square(truths - answers), np.square(truths - truths.mean())
+    squares, blind = np.square(y_true - answers), np.square(y_true - y_true.mean())
     rmse, variance = float(squares.mean()) ** 0.5, float(blind.mean())
-    if (repeating := np.square(truths - previous)).mean() < variance:
+    if (repeating := np.square(y_true - previous)).mean() < variance:
         blind = repeating
     to_beat = float(blind.mean())
-    r2 = 1 - float(squares.mean() / variance) if truths.min() < truths.max() else None
-    spread = rmse * float((squares / rmse / rmse).std()) / 2 / len(truths) ** 0.5 if rmse else 0.0
+    r2 = 1 - float(squares.mean() / variance) if y_true.min() < y_true.max() else None
+    spread = rmse * float((squares / rmse / rmse).std()) / 2 / len(y_true) ** 0.5 if rmse else 0.0
     beats = (r2 is not None and to_beat > 0) and (
         rmse**2 < PLAINLY * to_beat or is_lower(squares / to_beat, blind / to_beat, CLEARLY_BETTER)
     )
-    mae = float(np.abs(truths - answers).mean())
+    mae = float(np.abs(y_true - answers).mean())
     return NumberScore(rmse, mae, r2, to_beat**0.5, spread, beats)
 
 
-def class_score(target: Variable, truths: Floats, answers: Floats) -> ClassScore:
+def class_score(target: Variable, y_true: Floats, answers: Floats) -> ClassScore:
     labels = tuple(map(label_text, target.labels or ()))
     size = len(labels)
-    cells = np.where(truths == UNSEEN, size, truths) * size + answers
+    cells = np.where(y_true == UNSEEN, size, y_true) * size + answers
     confusion = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=(size + 1) * size)
     rows = confusion.reshape(size + 1, size).tolist()
     kept = rows if any(rows[-1]) else rows[:-1]
-    return ClassScore(float(np.mean(truths == answers)), labels, tuple(map(tuple, kept)))
+    return ClassScore(float(np.mean(y_true == answers)), labels, tuple(map(tuple, kept)))
 
 
 def log_losses(probabilities: Floats) -> Floats:
@@ -147,9 +147,9 @@ def log_losses(probabilities: Floats) -> Floats:
     return -np.log(np.maximum(probabilities, 1e-15))
 
 
-def ranking_of(truths: Floats, nets: Floats, shares: Floats) -> Ranking | None:
+def ranking_of(y_true: Floats, nets: Floats, shares: Floats) -> Ranking | None:
     """`shares` are the second class's. None unless there are rows of both."""
-    first, second = np.sort(nets[truths == 0]), np.sort(nets[truths == 1])
+    first, second = np.sort(nets[y_true == 0]), np.sort(nets[y_true == 1])
     if not (len(first) and len(second)):
         return None
     beaten = first.searchsorted(second, "left") + first.searchsorted(second, "right")
@@ -157,6 +157,6 @@ def ranking_of(truths: Floats, nets: Floats, shares: Floats) -> Ranking | None:
     cuts = np.unique([np.quantile(each, evenly, method="lower") for each in (first, second)])[::-1]
     false, true = ((0.0, *(1 - it.searchsorted(cuts) / len(it)).tolist()) for it in (first, second))
     thresholds = np.arange(THRESHOLDS + 1) / THRESHOLDS
-    by_truth = (np.sort(shares[truths == place]) for place in (0, 1, UNSEEN))
+    by_truth = (np.sort(shares[y_true == place]) for place in (0, 1, UNSEEN))
     seconds = tuple(tuple((len(it) - it.searchsorted(thresholds)).tolist()) for it in by_truth)
     return Ranking(float(beaten.mean() / 2 / len(first)), false, true, seconds)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..base.stop import Stop
-from ..learning.preparing import prepare
-from ..learning.sample import Sample
+from ..learning.dataset import Dataset
+from ..learning.preprocessing import prepare
 from ..options.settings import Settings
 from ..table.roles import Roles, choose_roles
 from ..table.split import split_rows
@@ -18,7 +18,7 @@ class Task:
     roles: Roles
     settings: Settings
 
-    def sample(self, stop: Stop) -> Sample:
+    def dataset(self, stop: Stop) -> Dataset:
         split = split_rows(self.table, self.roles, self.settings)
         return prepare(self.table, self.roles, split, self.settings, stop)
 

@@ -59,16 +59,21 @@ def rivals(model: Perceptron, nets: Floats, target: int) -> Floats:
 
 
 def plane_of(
-    model: Perceptron, units: Floats, axes: tuple[int, int], target: int, across: Range, up: Range
+    model: Perceptron,
+    features: Floats,
+    axes: tuple[int, int],
+    target: int,
+    across: Range,
+    up: Range,
 ) -> Plane:
-    """With the other plain inputs at their means in `units`."""
+    """With the other plain inputs at their means in `features`."""
     size = (
         COARSE_GRID if len(model.inputs.derived) + len(model.weights) > MANY_DERIVED else FINE_GRID
     )
     x, y = np.meshgrid(np.linspace(*across, size), np.linspace(*up, size))
     neurons = model.targets.spans[target]
     intercepts, slopes = (part[neurons] for part in net_input_line(model))
-    means = units.mean(axis=0)
+    means = features.mean(axis=0)
     moving = _moving_units(model.inputs, means, dict(zip(axes, (x, y), strict=True)))
     means[list(moving)] = 0.0
     with np.errstate(all="ignore"):
@@ -92,7 +97,7 @@ def _moving_units(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dic
 
     def value_of(derived: Derived, part: Named | Is) -> Floats:
         source = derived.sources[part.column]
-        places, own = recipe.units_by_column.get(source.name), 0
+        places, own = recipe.features_by_column.get(source.name), 0
         if isinstance(part, Is) and source.labels:
             own = source.place_of(label_text(part.label))
         if not places or own == UNSEEN:
@@ -101,7 +106,7 @@ def _moving_units(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dic
             values = moving.get(places[own], np.full_like(grid, means[places[own]]))
         if isinstance(part, Is):
             return values if source.labels else 1.0 * (values == part.label)
-        return np.clip(values, *source.tame_range) if derived.tame else values
+        return np.clip(values, *source.clip_range) if derived.tame else values
 
     for derived, span in recipe.derived_spans:
         values = evaluate(derived.tree, partial(value_of, derived))

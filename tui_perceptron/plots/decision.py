@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, thinned
+from ..base.arrays import Floats, Indices, subsample
 from ..base.numbers import brief
 from ..model.equation import net_input_line
 from ..model.matched import MatchedTable
@@ -33,7 +33,7 @@ def line_figure(
     """Over these two inputs, or else over what shows every answer as it is."""
     model = matched.model
     if model.inputs.width == 1:
-        return _curve_figure(matched, thinned(rows, MOST_PLOTTED_ROWS), target)
+        return _curve_figure(matched, subsample(rows, MOST_PLOTTED_ROWS), target)
     if model.inputs.derived and len(model.inputs.variables) == 1:
         return effects_figure(matched, rows, 0, model.targets.spans[target].start)
     shown = _Shown(matched, rows, target, marked)
@@ -53,9 +53,11 @@ def telling_inputs(model: Perceptron) -> tuple[int, int]:
         return 0, inputs.width - 1
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
     if inputs.derived:  # a column may count only through these
-        reading = (inputs.units_reading.get(unit.column or "", []) for unit in inputs.units)
-        sizes = np.array([sizes[units].sum() for units in reading]) + sizes / 100
-    labelled = np.array([unit.is_code for unit in inputs.units])
+        reading = (
+            inputs.features_reading.get(feature.column or "", []) for feature in inputs.features
+        )
+        sizes = np.array([sizes[features].sum() for features in reading]) + sizes / 100
+    labelled = np.array([feature.is_code for feature in inputs.features])
     derived = np.arange(inputs.width) >= inputs.plain_width
     first, second = sorted(np.lexsort((-sizes, labelled, derived))[:2].tolist())
     return first, second
@@ -69,21 +71,25 @@ class _Shown:
         self.variable = self.model.targets.variables[target]
         self.labels = [label_text(label) for label in self.variable.labels or ()]
         most = max(MOST_PLOTTED_ROWS, MOST_JUDGED_CELLS // self.model.inputs.width)
-        judged = thinned(rows, min(most, MOST_JUDGED_ROWS))
-        wrong = matched.answers(judged)[:, target] != matched.truths(judged)[:, target]
+        judged = subsample(rows, min(most, MOST_JUDGED_ROWS))
+        wrong = matched.answers(judged)[:, target] != matched.y_true(judged)[:, target]
         wrong &= bool(self.labels)
         self.mistakes = f"{wrong.sum():,} wrong"
         if len(judged) < len(rows):
             self.mistakes = f"about {brief(100 * wrong.mean(), 2)}% wrong"
         marks = max(FEWEST_MARKED, round(MOST_PLOTTED_ROWS * wrong.mean()))
-        right = thinned(judged[~wrong], max(FEWEST_MARKED, MOST_PLOTTED_ROWS - marks))
-        parts = right, thinned(judged[wrong], marks), np.array([marked] * self.is_marked, np.int64)
+        right = subsample(judged[~wrong], max(FEWEST_MARKED, MOST_PLOTTED_ROWS - marks))
+        parts = (
+            right,
+            subsample(judged[wrong], marks),
+            np.array([marked] * self.is_marked, np.int64),
+        )
         some = np.concatenate(parts)
         self.is_right, self.is_wrong = (
             np.repeat(range(3), [*map(len, parts)]) == it for it in (0, 1)
         )
-        self.truths = matched.truths(some)[:, target]
-        self.units = self.model.inputs.unscaled(matched.inputs, some)
+        self.y_true = matched.y_true(some)[:, target]
+        self.features = self.model.inputs.unscaled(matched.inputs, some)
         nets = self.model.net_inputs(matched.inputs, some)[:, self.model.targets.spans[target]]
         self.nets = np.nan_to_num(rivals(self.model, nets.T, target), posinf=1e30, neginf=-1e30)
 
@@ -91,11 +97,11 @@ class _Shown:
         if self.labels:
             names = [*self.labels[: MOST_CLASSES - 1], "others"]
             names = self.labels if len(self.labels) <= MOST_CLASSES else names
-            groups = np.minimum(self.truths, MOST_CLASSES - 1)
+            groups = np.minimum(self.y_true, MOST_CLASSES - 1)
         else:
             middle = (self.variable.minimum + self.variable.maximum) / 2
             names = [f"{self.variable.name} < {brief(middle, 3)}", "above"]
-            groups = 1.0 * (self.truths >= middle)
+            groups = 1.0 * (self.y_true >= middle)
         for place, name in enumerate(names):
             right, wrong = (it & (groups == place) for it in (self.is_right, self.is_wrong))
             yield Series(name, _or_nowhere(x[right]), _or_nowhere(y[right]), *style(place), "rows")
@@ -126,9 +132,9 @@ def _borders(plane: Plane, label: str = "") -> list[Series]:
 
 
 def _over_inputs(shown: _Shown, axes: tuple[int, int], is_whole: bool) -> Figure:
-    x, y = (shown.units[:, axis] for axis in axes)
+    x, y = (shown.features[:, axis] for axis in axes)
     across, up = _padded(x), _padded(y)
-    plane = plane_of(shown.model, shown.units, axes, shown.target, across, up)
+    plane = plane_of(shown.model, shown.features, axes, shown.target, across, up)
     names = shown.model.inputs.names
     lines = _borders(plane, "" if is_whole else "slice")
     return Figure(
@@ -144,7 +150,7 @@ def _over_nets(shown: _Shown) -> Figure:
     nets, labels = shown.nets, shown.labels
     if len(labels) == 2:
         axis = _spreading_input(shown)
-        x, y, names = nets[1], shown.units[:, axis], ("S", shown.model.inputs.names[axis])
+        x, y, names = nets[1], shown.features[:, axis], ("S", shown.model.inputs.names[axis])
     else:
         x, y = nets[2] - nets[0], nets[1] - (nets[0] + nets[2]) / 2
         names = "S3 - S1", "S2 - (S1 + S3)/2"
@@ -164,17 +170,17 @@ def _over_nets(shown: _Shown) -> Figure:
 
 def _spreading_input(shown: _Shown) -> int:
     """Of the two that matter most, that with more values, so that the rows spread out."""
-    return max(telling_inputs(shown.model), key=lambda at: len(np.unique(shown.units[:, at])))
+    return max(telling_inputs(shown.model), key=lambda at: len(np.unique(shown.features[:, at])))
 
 
 def _margins(shown: _Shown) -> Figure:
     """Of many classes: how far each row's own neuron is ahead of the best of the others."""
-    own = np.arange(len(shown.labels))[:, None] == shown.truths
+    own = np.arange(len(shown.labels))[:, None] == shown.y_true
     ahead = np.where(own, shown.nets, 0).sum(axis=0) - np.where(own, -np.inf, shown.nets).max(
         axis=0
     )
     ahead = np.where(own.any(axis=0), ahead, np.nan)
-    x = shown.truths + np.random.default_rng(0).uniform(-0.3, 0.3, len(ahead))
+    x = shown.y_true + np.random.default_rng(0).uniform(-0.3, 0.3, len(ahead))
     up, right, wrong = _padded(np.append(ahead, 0)), shown.is_right, shown.is_wrong
     return Figure(
         Axis(shown.variable.name, names=tuple(shown.labels)),
@@ -208,6 +214,6 @@ def _curve_figure(matched: MatchedTable, rows: Indices, target: int) -> Figure:
         Axis(variable.name, names=tuple(map(label_text, variable.labels or ()))),
         (
             Series("answer", along, answers, "fine", "yellow", "line"),
-            cloud("rows", x, matched.truths(rows)[:, target]),
+            cloud("rows", x, matched.y_true(rows)[:, target]),
         ),
     )

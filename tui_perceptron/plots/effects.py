@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, thinned
+from ..base.arrays import Floats, Indices, subsample
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..table.table import Column
@@ -36,14 +36,14 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
     at = model.targets.variables.index(target)
     span = model.targets.spans[at]
     nets = _nets_along(matched, rows, variable, along)
-    some = thinned(rows, MOST_BINNED_ROWS if target.labels else MOST_PLOTTED_ROWS)
-    x, y = variable.read(matched.inputs[variable.name], some), matched.truths(some)[:, at]
+    some = subsample(rows, MOST_BINNED_ROWS if target.labels else MOST_PLOTTED_ROWS)
+    x, y = variable.read(matched.inputs[variable.name], some), matched.y_true(some)[:, at]
     x, y = x[~np.isnan(x)], y[~np.isnan(x)]
     if target.labels:
         label = 1 if len(target.labels) == 2 else neuron - span.start
         up = Axis(f"share of {target.name}={label_text(target.labels[label])}", limits=(0, 1))
         answers = model.answers(nets)[:, at] == label
-        curve = model.shares(nets, span)[:, label] if model.gives_probabilities else answers
+        curve = model.probabilities(nets, span)[:, label] if model.gives_probabilities else answers
         x, y = _binned(x, 1.0 * (y == label))
     else:
         up, curve = Axis(target.name), model.answers(nets)[:, at]
@@ -66,7 +66,7 @@ def telling_columns(model: Perceptron, importance: Mapping[str, float]) -> list[
 
 def _nets_along(matched: MatchedTable, rows: Indices, variable: Variable, along: Floats) -> Floats:
     """Of the same few rows for each value in turn."""
-    some = thinned(rows, min(200, max(10, AVERAGED_CELLS // matched.model.inputs.width)))
+    some = subsample(rows, min(200, max(10, AVERAGED_CELLS // matched.model.inputs.width)))
     columns = {
         name: Column(name, np.tile(column.values[some], len(along)), column.labels)
         for name, column in matched.inputs.items()

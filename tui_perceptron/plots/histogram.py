@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..base.arrays import thinned
+from ..base.arrays import subsample
 from ..table.table import Column
 
 HEIGHTS = " ▁▂▃▄▅▆▇"
@@ -11,7 +11,7 @@ MOST_COUNTED_ROWS = 20_000
 
 def histogram(column: Column, width: int) -> str:
     """A bar for each label or each of a few even steps, or else for each stretch of the range."""
-    values = thinned(column.values, MOST_COUNTED_ROWS).astype(np.float64)
+    values = subsample(column.values, MOST_COUNTED_ROWS).astype(np.float64)
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) > width and column.is_text:
         counts = np.sort(counts)[::-1][:width]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..base.arrays import Indices, thinned
+from ..base.arrays import Indices, subsample
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from .effects import MOST_PLOTTED_ROWS, cloud
@@ -16,7 +16,7 @@ MOST_BARS_IN_ORDER = 11  # of more, the largest come first, as not all are in vi
 def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> Figure:
     model, series = matched.model, []
     for place, (name, all_rows) in enumerate(rows.items()):
-        if len(some := thinned(all_rows, MOST_PLOTTED_ROWS)):
+        if len(some := subsample(all_rows, MOST_PLOTTED_ROWS)):
             wanted = model.targets.scaling.undo(model.targets.encode(matched.targets, some))
             got = model.targets.scaling.undo(
                 model.activation(model.net_inputs(matched.inputs, some))

@@ -10,13 +10,13 @@ from ..base.numbers import brief
 from ..experiments.comparison import BASES, Comparison, setting_text
 from ..experiments.facts import Floor
 from ..experiments.history import COMMON_E, Run, scales_differ
-from ..experiments.sweep import Point
-from ..learning.curve import Curve
+from ..experiments.sweep import SweepPoint
+from ..learning.learning_curve import LearningCurve
 from .figure import Axis, Figure, Guide, Marker, Series, style
 
 
 def error_figure(
-    curves: Mapping[str, Curve], epsilon: float | None, floor: Floor | None, name: str = "E"
+    curves: Mapping[str, LearningCurve], epsilon: float | None, floor: Floor | None, name: str = "E"
 ) -> Figure:
     """One run with its test rows, or several runs' training errors by their names."""
     series = [
@@ -52,17 +52,19 @@ def runs_figure(runs: Sequence[Run], chosen: Run, squared: bool = False) -> Figu
     epsilon, name, curves = chosen.model.settings.epsilon, "E", [run.curve for run in runs]
     if scales_differ(runs):
         factors = (run.model.to_common_scale for run in runs)
-        curves = [Curve(it.points * [1, by, by]) for it, by in zip(curves, factors, strict=True)]
+        curves = [
+            LearningCurve(it.points * [1, by, by]) for it, by in zip(curves, factors, strict=True)
+        ]
         epsilon, floor, name = None, None, COMMON_E
     if squared:
         with np.errstate(over="ignore"):
-            curves = [Curve(curve.points ** [1, 2, 2]) for curve in curves]
+            curves = [LearningCurve(curve.points ** [1, 2, 2]) for curve in curves]
         floor = floor and replace(floor, error=floor.error**2)
         epsilon, name = None, name.replace("E", "MSE", 1)
     return error_figure(_named(runs, curves), epsilon, floor, name)
 
 
-def mistakes_figure(runs: Sequence[Run], curves: Sequence[Curve]) -> Figure:
+def mistakes_figure(runs: Sequence[Run], curves: Sequence[LearningCurve]) -> Figure:
     figure = error_figure(_named(runs, curves), None, None)
     most = max(curve.train.max(initial=1) for curve in curves)
     return replace(figure, y=Axis("mistakes", whole=True, limits=(0, most)))
@@ -104,22 +106,24 @@ def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
     )
 
 
-def _named(runs: Sequence[Run], curves: Sequence[Curve]) -> dict[str, Curve]:
+def _named(runs: Sequence[Run], curves: Sequence[LearningCurve]) -> dict[str, LearningCurve]:
     names = Comparison(tuple(runs)).labels if len(runs) > 1 else ["train"]
     return dict(zip(names, curves, strict=True))
 
 
-def speed_figure(points: Sequence[Point], best: Point | None, safe_speed: float | None) -> Figure:
+def speed_figure(
+    points: Sequence[SweepPoint], best: SweepPoint | None, safe_speed: float | None
+) -> Figure:
     points = sorted(points, key=lambda point: point.speed)
     reached = [point for point in points if point.outcome == "reached"]
     top = max((point.epochs for point in points), default=1)
 
-    def marks(label: str, chosen: Sequence[Point], marker: Marker, colour: str) -> Series:
+    def marks(label: str, chosen: Sequence[SweepPoint], marker: Marker, colour: str) -> Series:
         # What did not get there stands at the top, so that it never passes for a fast run.
         heights = [point.epochs if point.outcome == "reached" else top for point in chosen]
         return Series(label, [point.speed for point in chosen], heights, marker, colour)
 
-    def having(*outcomes: str) -> list[Point]:
+    def having(*outcomes: str) -> list[SweepPoint]:
         return [point for point in points if point.outcome in outcomes]
 
     if reached and len(reached) < len(points):

@@ -53,9 +53,9 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
     target, some = matched.model.targets.variables[0], rows[:MOST_PICTURES]
     plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), some, title)
     answers = matched.answers(some)[:, 0]
-    truths = matched.truths(some)[:, 0] if matched.targets else np.full(len(some), np.nan)
+    y_true = matched.y_true(some)[:, 0] if matched.targets else np.full(len(some), np.nan)
     pictures = []
-    for picture, truth, value in zip(plain.pictures, truths, answers, strict=True):
+    for picture, truth, value in zip(plain.pictures, y_true, answers, strict=True):
         answer = answer_of(target, value) if target.labels and truth != value else None
         ending = "" if answer is None else f"→{label_text(answer)}"
         pictures.append(
@@ -66,8 +66,8 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
 
 def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Gallery:
     """All on one scale, which a few large weights do not make faint."""
-    units = [model.inputs.units_by_column[each.name][0] for each in model.inputs.variables]
-    weights = model.weights[:, 1:][:, units]
+    features = [model.inputs.features_by_column[each.name][0] for each in model.inputs.variables]
+    weights = model.weights[:, 1:][:, features]
     levels = np.clip(weights / (np.quantile(np.abs(weights), 0.98) or 1.0), -1, 1)
     pictures = [
         Picture(name, row.reshape(-1, canvas.width))

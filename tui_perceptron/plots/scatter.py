@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..base.arrays import Floats, thinned
+from ..base.arrays import Floats, subsample
 from ..table.roles import Roles, column_names
 from ..table.table import Table
 from .boundary import MOST_CLASSES
@@ -28,21 +28,21 @@ def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Fi
             names[target], rows + 1, table.columns[target].take(rows), "fine", "cyan", "line"
         )
         return Figure(Axis("t", whole=True), axis(target), (line,))
-    rows = thinned(np.arange(len(table)), MOST_PLOTTED_ROWS)
+    rows = subsample(np.arange(len(table)), MOST_PLOTTED_ROWS)
     values = {
         at: table.columns[at].take(rows) for at in (*roles.inputs[:MOST_SCATTERED_INPUTS], target)
     }
-    truths = values.pop(target)
-    ranked = sorted(values, key=lambda at: (table.columns[at].is_text, -_tie(values[at], truths)))
+    y_true = values.pop(target)
+    ranked = sorted(values, key=lambda at: (table.columns[at].is_text, -_tie(values[at], y_true)))
     across, up = (ranked[(turn + step) % len(ranked)] for step in (0, 1))
-    classes = np.unique(truths[~np.isnan(truths)]).tolist()
+    classes = np.unique(y_true[~np.isnan(y_true)]).tolist()
     if target not in roles.classes or len(classes) > MOST_CLASSES or across == up:
-        return Figure(axis(across), axis(target), (cloud("rows", values[across], truths),))
+        return Figure(axis(across), axis(target), (cloud("rows", values[across], y_true),))
     series = (
         Series(
             table.columns[target].text_of(label),
-            values[across][truths == label],
-            values[up][truths == label],
+            values[across][y_true == label],
+            values[up][y_true == label],
             *style(place),
             "rows",
         )

@@ -18,7 +18,7 @@ def series_figure(
     shown = LONGEST_SHOWN if ahead is None else min(LONGEST_SHOWN, max(60, 3 * len(ahead)))
     rows = np.arange(max(0, last - shown), last)
     series = [
-        Series("target", rows + 1, matched.truths(rows)[:, target], "fine", "cyan", "line"),
+        Series("target", rows + 1, matched.y_true(rows)[:, target], "fine", "cyan", "line"),
         Series("output", rows + 1, matched.answers(rows)[:, target], "plus", "yellow", "dashes"),
     ]
     guides = []

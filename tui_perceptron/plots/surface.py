@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..base.arrays import Floats, thinned
+from ..base.arrays import Floats, subsample
 from ..base.errors import refusal
 from ..base.numbers import brief
-from ..learning.sample import Sample
+from ..learning.dataset import Dataset
 from .figure import Axis, Figure, Series
 
 GRID = 41  # points along each axis
@@ -17,22 +17,22 @@ MANY_WEIGHTS = 10
 FARTHEST = 1_000  # times the start and the goal: the rest of a diverging path is left out
 
 
-def free_weights(sample: Sample) -> list[int]:
-    return list(range(0 if sample.bias else 1, sample.width))
+def free_weights(dataset: Dataset) -> list[int]:
+    return list(range(0 if dataset.bias else 1, dataset.width))
 
 
-def first_axes(sample: Sample) -> tuple[int, int]:
-    if len(free_weights(sample)) < 2:
+def first_axes(dataset: Dataset) -> tuple[int, int]:
+    if len(free_weights(dataset)) < 2:
         raise refusal("one_weight")
-    if sample.width > MANY_WEIGHTS:  # the first may be corners of a picture, which never change
-        spreads = thinned(sample.train, 1_000)[:, : sample.width].std(axis=0)
+    if dataset.width > MANY_WEIGHTS:  # the first may be corners of a picture, which never change
+        spreads = subsample(dataset.train, 1_000)[:, : dataset.width].std(axis=0)
         across, up = sorted(np.argsort(-spreads, kind="stable")[:2].tolist())
         return across, up
-    return (1, 2) if sample.width > 2 else (0, 1)
+    return (1, 2) if dataset.width > 2 else (0, 1)
 
 
 def surface_figure(
-    sample: Sample, path: Floats, goal: Floats | None, neuron: int, axes: tuple[int, int]
+    dataset: Dataset, path: Floats, goal: Floats | None, neuron: int, axes: tuple[int, int]
 ) -> Figure:
     """`path` and `goal` are whole layers. The other weights stay as the path's end has them."""
     known = np.array([path[0], *([] if goal is None else [goal])])
@@ -41,9 +41,9 @@ def surface_figure(
     trail, aims = (it[:, neuron, list(axes)].T for it in (path, known[1:]))
     across, up = _ranges(np.hstack([trail, aims]))
     x, y = np.linspace(*across, GRID), np.linspace(*up, GRID)
-    errors = errors_over(sample, path[-1], neuron, axes, x, y)
-    names = ["w0", *(f"w{at} {name}" for at, name in enumerate(sample.inputs.names, 1))]
-    of_neuron = f" of {sample.targets.names[neuron]}" * (len(path[0]) > 1)
+    errors = errors_over(dataset, path[-1], neuron, axes, x, y)
+    names = ["w0", *(f"w{at} {name}" for at, name in enumerate(dataset.inputs.names, 1))]
+    of_neuron = f" of {dataset.targets.names[neuron]}" * (len(path[0]) > 1)
     return Figure(
         Axis(names[axes[0]] + of_neuron, limits=across),
         Axis(names[axes[1]], limits=up),
@@ -58,12 +58,12 @@ def surface_figure(
 
 
 def errors_over(
-    sample: Sample, weights: Floats, neuron: int, axes: tuple[int, int], x: Floats, y: Floats
+    dataset: Dataset, weights: Floats, neuron: int, axes: tuple[int, int], x: Floats, y: Floats
 ) -> Floats:
     """The layer's E, with a row for each y."""
-    f, moving = sample.activation, slice(None) if sample.activation.is_joint else [neuron]
-    rows = thinned(sample.train, max(20, MOST_OUTPUTS // (GRID**2 * len(weights[moving]))))
-    inputs, targets = np.hsplit(rows, [sample.width])
+    f, moving = dataset.activation, slice(None) if dataset.activation.is_joint else [neuron]
+    rows = subsample(dataset.train, max(20, MOST_OUTPUTS // (GRID**2 * len(weights[moving]))))
+    inputs, targets = np.hsplit(rows, [dataset.width])
     errors = np.empty((len(y), len(x)))
     with np.errstate(over="ignore", invalid="ignore"):
         nets = inputs @ weights.T

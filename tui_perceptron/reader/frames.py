@@ -13,7 +13,7 @@ import numpy as np
 from ..base.errors import refusal
 from ..base.stop import Stop
 from ..base.text import fold
-from ..base.threads import by_blocks
+from ..base.threads import map_blocks
 from ..table.expectation import Expectation
 from ..table.sentinels import with_sentinels_as_gaps
 from ..table.table import Column, Table
@@ -105,7 +105,7 @@ def _by_column(array: Any) -> Any:
     if array.flags.f_contiguous:
         return array.T
     columns = np.empty(array.shape[::-1], dtype=array.dtype)
-    by_blocks(
+    map_blocks(
         lambda rows: np.copyto(columns[:, rows], array[rows].T), len(array), 4 * len(columns), 64
     )
     return columns

@@ -51,7 +51,7 @@ def comparison_report(
         ),
         *method_section(best.model, best.settings, varied, [it.model for it in comparison.runs]),
         *_runs(comparison, best),
-        *(_best(comparison, best, opened.table, split) if comparison.sound else ()),
+        *(_best(comparison, best, opened.table, split) if comparison.not_diverged else ()),
         Title("Conclusions"),
         Numbered(comparison_conclusions(comparison)),
         Title("To repeat it"),
@@ -71,7 +71,9 @@ def best_run(comparison: Comparison) -> Run:
     quickest_first = sorted(scores, key=lambda run: run.model.epochs * comparison.counts_epochs)
     pick = max if comparison.measure == "accuracy" else min
     return pick(
-        quickest_first, key=scores.__getitem__, default=(comparison.sound or comparison.runs)[0]
+        quickest_first,
+        key=scores.__getitem__,
+        default=(comparison.not_diverged or comparison.runs)[0],
     )
 
 
@@ -91,7 +93,7 @@ def comparison_conclusions(comparison: Comparison) -> list[str]:
 
 
 def _scores(comparison: Comparison) -> dict[Run, float]:
-    found = ((run, comparison.score(run, comparison.basis)) for run in comparison.sound)
+    found = ((run, comparison.score(run, comparison.basis)) for run in comparison.not_diverged)
     return {run: score for run, score in found if score is not None}
 
 
@@ -140,7 +142,7 @@ def _on_epochs(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
 
 
 def _on_weights(comparison: Comparison) -> Iterator[str]:
-    models = [run.model for run in comparison.sound]
+    models = [run.model for run in comparison.not_diverged]
     frames = [(it.activation, it.inputs, it.targets) for it in models]
     if len(models) > 1 and all(frame == frames[0] for frame in frames):
         gap = float(np.ptp([model.weights for model in models], axis=0).max())

@@ -61,7 +61,7 @@ def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) 
     lines = [each.line(most) for each in written_equations(model, digits)]
     if model.settings.tame:
         used = {it.name: it for each in model.inputs.derived for it in each.sources.values()}
-        inside = [_between(it, *it.tame_range) for it in used.values() if not it.labels]
+        inside = [_between(it, *it.clip_range) for it in used.values() if not it.labels]
         bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
         answers = [_between(target, *its) for target, its in bounds if its]
         for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):
@@ -71,7 +71,9 @@ def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) 
 
 def written_equations(model: Perceptron, digits: int) -> list[Written]:
     """Over the training range, each gives the model's answers to so many digits of their range."""
-    low, high = np.array([(unit.minimum, unit.maximum) for unit in model.inputs.units]).T
+    low, high = np.array(
+        [(feature.minimum, feature.maximum) for feature in model.inputs.features]
+    ).T
     origins = origins_of(model.inputs)
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
     targets = model.targets.neuron_targets
@@ -81,10 +83,10 @@ def written_equations(model: Perceptron, digits: int) -> list[Written]:
             equation,
             origins,
             _digits_needed(
-                equation, target, unit.maximum - unit.minimum, sizes, high - low, digits
+                equation, target, feature.maximum - feature.minimum, sizes, high - low, digits
             ),
         )
-        for equation, target, unit in zip(cleaned, targets, model.targets.units, strict=True)
+        for equation, target, feature in zip(cleaned, targets, model.targets.features, strict=True)
     ]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from html import escape
 
 from ..base.text import printable
-from ..plots.drawing import caption_of
 from ..plots.figure import Drawing
+from ..plots.terminal_renderer import caption_of
 from .document import Block, Listing, Numbered, Title
 from .grid import Grid, cell_text
 
@@ -73,7 +73,7 @@ def _table(grid: Grid) -> str:
 
 
 def _image(drawing: Drawing) -> str:
-    from ..plots.painting import painted
+    from ..plots.matplotlib_renderer import painted
 
     about = caption_of(drawing, 200)
     data = b64encode(painted([drawing], "svg")).decode()

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from ..base.text import printable
-from ..plots.drawing import draw_whole
 from ..plots.glyphs import Look
+from ..plots.terminal_renderer import draw_whole
 from .document import Block, Listing, Numbered, Title
 from .grid import Grid, cell_text
 

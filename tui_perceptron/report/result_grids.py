@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Indices
 from ..base.numbers import brief
-from ..experiments.sweep import Point
+from ..experiments.sweep import SweepPoint
 from ..model.forecast import Forecast
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, answer_of, own_terms
@@ -143,9 +143,9 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
         found += [column.as_typed(some) for column in ids]
         if not matched.targets:
             return [*found, *map(own_terms, targets, matched.answers(some).T)]
-        given = matched.targets.values(), matched.truths(some).T, matched.answers(some).T
-        for target, column, truths, answers in zip(targets, *given, strict=True):
-            misses: NDArray[Any] = truths - answers
+        given = matched.targets.values(), matched.y_true(some).T, matched.answers(some).T
+        for target, column, y_true, answers in zip(targets, *given, strict=True):
+            misses: NDArray[Any] = y_true - answers
             if target.labels:
                 misses = _RIGHT[np.where(np.isnan(misses), 2, misses != 0)]
             elif column.is_text:
@@ -156,7 +156,7 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
     return grid_by_columns(headers, len(table), arrays, fixed)
 
 
-def sweep_grid(points: Sequence[Point]) -> Grid:
+def sweep_grid(points: Sequence[SweepPoint]) -> Grid:
     rows = [[point.speed, point.outcome, point.epochs, point.error] for point in points]
     return grid_of(["Speed", "Outcome", "Epochs", "E"], rows)
 

@@ -30,7 +30,7 @@ def comparison_grid(
     """A column for each run: its ending and scores, its weights, and its answers to a table."""
     runs = comparison.runs
     starts = [_by_name(run.model, run.initial_weights) for run in runs]
-    sound = comparison.sound
+    sound = comparison.not_diverged
     ends = [_by_name(run.model, run.model.weights if run in sound else None) for run in runs]
     above = _summary(comparison)
     for stage, layers in (("Initial", starts), ("Final", ends)):

@@ -179,7 +179,7 @@ def search_line(share: float, gain: str) -> str:
 
 def decay_text(model: Perceptron) -> str:
     inputs, text = model.inputs, f"{model.decay:g}, 0 for w0"
-    if any(unit.is_code for unit in inputs.units):
+    if any(feature.is_code for feature in inputs.features):
         text += f", {model.decay * CATEGORY_DECAY:g} for categories"
     if any(each.is_found for each in inputs.derived):
         text += f", {model.decay * FOUND_DECAY:g} for found inputs"

@@ -42,7 +42,7 @@ def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Gr
 
 def require_few_steps(stepper: Stepper, last: int, cure: str) -> None:
     """Refuse an export past the limit, unless the run ends before it gets there."""
-    most = max(1, MOST_STEP_CELLS // (3 * stepper.sample.targets.width * stepper.sample.width))
+    most = max(1, MOST_STEP_CELLS // (3 * stepper.dataset.targets.width * stepper.dataset.width))
     if last > most and (stepper.rows > most or stepper.step_numbered(most + 1)):
         raise InputError(
             f"That is too many steps to export: the limit here is {most:,}, and an epoch has"
@@ -53,20 +53,20 @@ def require_few_steps(stepper: Stepper, last: int, cure: str) -> None:
 def steps_grid(stepper: Stepper, last: int) -> Grid:
     """A row for each step up to `last` and each neuron, to be checked by hand."""
     require_few_steps(stepper, last, "Step back, and export again.")
-    sample, width = stepper.sample, stepper.sample.width
-    decay = [sample.decay] if sample.decay else []
+    dataset, width = stepper.dataset, stepper.dataset.width
+    decay = [dataset.decay] if dataset.decay else []
     headers = [
         *("Epoch", "Line", "Neuron", "Speed"),
         *(f"x{i}" for i in range(width)),
         *(f"w{i} before" for i in range(width)),
         *("S", "Y", "T", "T - Y"),
         *["Decay"] * len(decay),
-        *(f"w{i} sum" for i in range(width) if sample.batch),
+        *(f"w{i} sum" for i in range(width) if dataset.batch),
         *(f"w{i} after" for i in range(width)),
     ]
     rows: list[list[Cell]] = [
         [
-            *(step.epoch, sample.table.line(step.row), name, step.speed),
+            *(step.epoch, dataset.table.line(step.row), name, step.speed),
             *step.inputs.tolist(),
             *step.before[neuron].tolist(),
             *map(float, (step.nets[neuron], step.outputs[neuron], step.targets[neuron])),
@@ -76,6 +76,6 @@ def steps_grid(stepper: Stepper, last: int) -> Grid:
             *step.after[neuron].tolist(),
         ]
         for step in stepper.steps(last)
-        for neuron, name in enumerate(sample.targets.names)
+        for neuron, name in enumerate(dataset.targets.names)
     ]
     return grid_of(headers, rows, fixed=2)

@@ -26,11 +26,11 @@ from .words import count, percent
 
 
 def study_report(study: Study, opened: Opened, command: str) -> list[Block]:
-    model, sample = study.constant.model, study.constant.sample
-    notes = map(FOR_COMMANDS.words, sample.notes)
+    model, dataset = study.constant.model, study.constant.dataset
+    notes = map(FOR_COMMANDS.words, dataset.notes)
     return [
         Title(f"A single-layer perceptron on {source_name(opened.source)}", level=1),
-        *data_section(opened, sample.roles, study.settings, sample.split, notes),
+        *data_section(opened, dataset.roles, study.settings, dataset.split, notes),
         *method_section(model, study.sweep.settings, ["speed"]),
         *_speeds(study),
         *_linear_speed(study),
@@ -83,8 +83,8 @@ def _linear_speed(study: Study) -> Iterator[Block]:
 
 
 def _test(study: Study) -> Iterator[Block]:
-    result, split = study.constant, study.constant.sample.split
-    matched = match_table(result.model, result.sample.table)
+    result, split = study.constant, study.constant.dataset.split
+    matched = match_table(result.model, result.dataset.table)
     yield Title("Experiment 3: a test on independent rows")
     if result.test is None:
         yield _test_conclusion(study)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from ..base.findings import Wording
-from ..model.evaluation import Evaluation, Miss
+from ..model.evaluation import Evaluation, WrongRow
 from ..model.scores import ClassScore, NumberScore, Ranking
 from .stored_words import notes_from
 
@@ -34,7 +34,7 @@ class _ClassScoreRecord(Struct):
     ranking: _RankingRecord | None = None
 
 
-class _MissRecord(Struct):
+class _WrongRowRecord(Struct):
     line: int
     targets: tuple[str | float | None, ...]
     answers: tuple[str | float | None, ...]
@@ -49,7 +49,7 @@ class EvaluationRecord(Struct):
     notes: tuple[str, ...]
     rows_right: float | None = None
     rows_right_blindly: float | None = None
-    worst: tuple[_MissRecord, ...] = ()
+    worst: tuple[_WrongRowRecord, ...] = ()
     folds: int = 0
     by_class: bool = False
     in_time: bool = False
@@ -77,7 +77,7 @@ def evaluation_from(record: EvaluationRecord | None) -> Evaluation | None:
         notes_from(record.notes),
         record.rows_right,
         record.rows_right_blindly,
-        tuple(Miss(*astuple(each)) for each in record.worst),
+        tuple(WrongRow(*astuple(each)) for each in record.worst),
         record.folds,
         record.by_class,
         record.in_time,

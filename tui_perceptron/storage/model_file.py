@@ -22,7 +22,7 @@ MODEL = Kind(Finding("a_model"), begins_as_model)
 
 def write_model(model: Perceptron, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
-    model.require_sound()
+    model.require_not_diverged()
     if not force:
         require_replaceable(Path(path), MODEL)
     text = msgspec.json.format(msgspec.json.encode(record_of_model(model))).decode()
@@ -37,7 +37,7 @@ def read_model(path: str | Path) -> Perceptron:
     data = data.removeprefix(b"\xef\xbb\xbf")
     try:
         model = model_from(msgspec.json.decode(data, type=Record))
-        model.require_sound()
+        model.require_not_diverged()
     except NewerFormatError as newer:
         raise refusal(
             "newer_model", file=name, version=newer.version, latest=latest_version(MODEL_MIGRATIONS)

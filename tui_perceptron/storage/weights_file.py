@@ -35,7 +35,7 @@ def weights_kind(neurons: int, width: int) -> Kind:
 
 
 def write_weights(model: Perceptron, path: Path) -> None:
-    model.require_sound()
+    model.require_not_diverged()
     with writing(path) as file:
         file.writelines(" ".join(map(in_full, row)) + "\n" for row in model.weights)
 

@@ -11,8 +11,8 @@ from ..base.findings import Wording
 from ..experiments.diagnosis import Diagnosis
 from ..experiments.facts import Floor
 from ..experiments.history import Run, Setup, SpeedCurve, Work
-from ..experiments.sweep import Point
-from ..learning.curve import Curve
+from ..experiments.sweep import SweepPoint
+from ..learning.learning_curve import LearningCurve
 from ..options.option import only_for
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS, Settings
@@ -130,7 +130,7 @@ def _run_from(run: RunRecord) -> Run:
     return Run(
         run.number,
         model_from(run.model),
-        Curve(np.frombuffer(run.curve, dtype="<f8").reshape(-1, 3)),
+        LearningCurve(np.frombuffer(run.curve, dtype="<f8").reshape(-1, 3)),
         _setup_from(run.setup) if run.setup else None,
         run.command,
         evaluation_from(run.test),
@@ -180,5 +180,5 @@ def _record_of_curve(curve: SpeedCurve) -> _CurveRecord:
 
 
 def _curve_from(curve: _CurveRecord) -> SpeedCurve:
-    points = tuple(Point(p.speed, p.outcome, p.epochs, p.error) for p in curve.points)
+    points = tuple(SweepPoint(p.speed, p.outcome, p.epochs, p.error) for p in curve.points)
     return SpeedCurve(_setup_from(curve.setup), points, curve.safe_speed, curve.met_untrained)

@@ -13,7 +13,7 @@ from ..base.text import fold
 from ..options.expression import Call, Expression, Is, Named, as_factor, columns_in, parse, written
 from ..options.settings import Settings
 from .table import Column, Columns
-from .terms import Cells, Unit
+from .terms import Cells, Feature
 from .variable import LARGEST_VALUE, UNSEEN, Variable, label_text, learn_variable
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -59,7 +59,7 @@ class Derived:
     """By the names that the expression uses."""
     fills: bool
     tame: bool
-    """Whether it takes a number beyond `Variable.tame_range` for the nearest one within it."""
+    """Whether it takes a number beyond `Variable.clip_range` for the nearest one within it."""
     is_found: bool
     """Whether Improve chose it."""
 
@@ -67,10 +67,10 @@ class Derived:
     def tree(self) -> Expression:
         return parse(self.variable.name)
 
-    def units(self) -> list[Unit]:
+    def features(self) -> list[Feature]:
         seen, name = self.variable, as_factor(self.variable.name)
-        own = Unit(name, seen.minimum, seen.maximum, False, None, seen.median)
-        return [own, *[Unit(f"{name}=(missing)", 0.0, 1.0, True, None)] * seen.marks_gaps]
+        own = Feature(name, seen.minimum, seen.maximum, False, None, seen.median)
+        return [own, *[Feature(f"{name}=(missing)", 0.0, 1.0, True, None)] * seen.marks_gaps]
 
     def values(self, cells: Cells) -> Floats:
         own = self.own_values(cells)
@@ -85,7 +85,7 @@ class Derived:
         if source.labels is None and self.fills:
             values = np.where(np.isnan(values), source.median, values)
         if isinstance(part, Named):
-            low, high = source.tame_range if self.tame else (-np.inf, np.inf)
+            low, high = source.clip_range if self.tame else (-np.inf, np.inf)
             return np.minimum(np.maximum(values, low), high)
         wanted = source.place_of(label_text(part.label)) if source.labels else part.label
         holds = np.where(values == wanted, float(not source.labels or wanted != UNSEEN), 0.0)
@@ -133,7 +133,7 @@ def columns_used(texts: Iterable[str], columns: Columns, targets: Columns) -> Co
             name = column_meant(text, part.column, columns)
             if name in targets:
                 raise refusal("derived_from_target", expression=text, target=name)
-            (column := columns[name]).require_sound()
+            (column := columns[name]).require_no_fault()
             if isinstance(part, Is) and column.labels:
                 known = Variable(name, 0.0, 0.0, column.labels)
                 if known.place_of(label := label_text(part.label)) == UNSEEN:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, thinned
+from ..base.arrays import Floats, Indices, subsample
 from ..base.text import words_of
 from .classes import is_class
 from .one_hot import trailing_one_hot
@@ -81,7 +81,7 @@ def _is_long_number(column: Column) -> bool:
     low, high = column.extent
     if not LONG_NUMBER <= low < high < 10 * low:
         return False
-    some = thinned(column.values, MOST_JUDGED)
+    some = subsample(column.values, MOST_JUDGED)
     return _distinct_share(some) > 0.5 and np.mean(some % 100 == 0) < 0.5
 
 
@@ -92,7 +92,7 @@ def _tells(table: Table, index: int, usable: list[int]) -> bool:
     residuals, as when an angle was swept. Where the table was sorted and then numbered,
     the number follows the target, and tells nothing of a new row.
     """
-    rows = thinned(np.arange(len(table)), MOST_JUDGED)
+    rows = subsample(np.arange(len(table)), MOST_JUDGED)
     *others, target = (table.columns[at] for at in usable if at != index)
     first = next(at for at in usable if at != index)
     sorting = [target, *[table.columns[first]] * is_class(table, first)]

@@ -33,18 +33,18 @@ def trailing_one_hot(columns: Sequence[Column]) -> int:
     return 0
 
 
-def joined_name(names: Sequence[str], taken: Sequence[str]) -> str:
+def one_hot_name(names: Sequence[str], taken: Sequence[str]) -> str:
     """
-    >>> joined_name(["kind_cat", "kind_cow"], []), joined_name(["y1", "y2"], ["class"])
+    >>> one_hot_name(["kind_cat", "kind_cow"], []), one_hot_name(["y1", "y2"], ["class"])
     ('kind', 'class (2)')
     """
     return distinct_names([*taken, _stem(names)[:-1] or "class"])[-1]
 
 
-def joined(name: str, columns: Columns) -> Column:
+def join_one_hot(name: str, columns: Columns) -> Column:
     """The class that each row marks. A row that marks none, or several, lacks it."""
     for column in columns.values():
-        column.require_sound()
+        column.require_no_fault()
     total, places = np.zeros(1), np.zeros(1)
     for place, marks in enumerate(map(_marks, columns.values())):
         total, places = total + marks, places + place * marks

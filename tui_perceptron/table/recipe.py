@@ -2,7 +2,7 @@
 
 A recipe is fitted on the training rows and stored in the model. It reads its `variables` from
 the columns, makes units of them by its `terms`, and scales those. So whatever concerns columns
-goes by `variables`, and whatever concerns weights by `units`.
+goes by `variables`, and whatever concerns weights by `features`.
 """
 
 from collections.abc import Collection
@@ -19,7 +19,7 @@ from ..options.settings import Settings
 from .derived import Derived, learn_derived
 from .scaling import Scaling
 from .table import Column, Columns, distinct_names
-from .terms import Categories, Cells, Gap, Number, Term, Unit
+from .terms import Categories, Cells, Feature, Gap, Number, Term
 from .variable import Variable, learn_variable
 
 # A category's input lies at the limits, about four times as far out as a usual scaled number.
@@ -78,25 +78,27 @@ class Recipe:
         return values.T
 
     @cached_property
-    def units(self) -> list[Unit]:
-        return [unit for units in self._units_by_term for unit in units]
+    def features(self) -> list[Feature]:
+        return [feature for features in self._features_by_term for feature in features]
 
     @cached_property
     def names(self) -> list[str]:
-        names = [unit.name for unit in self.units]
+        names = [feature.name for feature in self.features]
         return names if len(set(names)) == len(names) else distinct_names(names)
 
     @cached_property
-    def units_by_column(self) -> dict[str | None, list[int]]:
+    def features_by_column(self) -> dict[str | None, list[int]]:
         places: dict[str | None, list[int]] = {}
-        for place, unit in enumerate(self.units):
-            places.setdefault(unit.column, []).append(place)
+        for place, feature in enumerate(self.features):
+            places.setdefault(feature.column, []).append(place)
         return places
 
     @cached_property
-    def units_reading(self) -> dict[str, list[int]]:
+    def features_reading(self) -> dict[str, list[int]]:
         """For each column, its own units and those of the derived inputs that use it."""
-        places = {each.name: [*self.units_by_column.get(each.name, ())] for each in self.variables}
+        places = {
+            each.name: [*self.features_by_column.get(each.name, ())] for each in self.variables
+        }
         for derived, span in self.derived_spans:
             for name in {each.name for each in derived.sources.values()}:
                 places[name] += range(span.start, span.stop)
@@ -115,18 +117,20 @@ class Recipe:
 
     @property
     def width(self) -> int:
-        return len(self.units)
+        return len(self.features)
 
     @cached_property
     def spans(self) -> list[slice]:
         """The units of each term."""
-        ends = accumulate(map(len, self._units_by_term), initial=0)
+        ends = accumulate(map(len, self._features_by_term), initial=0)
         return [slice(start, end) for start, end in pairwise(ends)]
 
     @cached_property
     def decay_factors(self) -> Floats:
         """What the decay is multiplied by for each unit's weight."""
-        factors = np.array([CATEGORY_DECAY if unit.is_code else 1.0 for unit in self.units])
+        factors = np.array(
+            [CATEGORY_DECAY if feature.is_code else 1.0 for feature in self.features]
+        )
         for derived, span in self.derived_spans:
             factors[span.start] = FOUND_DECAY if derived.is_found else 1.0
         return factors
@@ -147,28 +151,28 @@ class Recipe:
 
     @cached_property
     def _if_missing(self) -> Floats:
-        return np.array([[unit.if_missing] for unit in self.units])
+        return np.array([[feature.if_missing] for feature in self.features])
 
     @cached_property
-    def _units_by_term(self) -> list[list[Unit]]:
-        return [term.units() for term in self.terms]
+    def _features_by_term(self) -> list[list[Feature]]:
+        return [term.features() for term in self.terms]
 
     def _scale_of(self, place: int) -> tuple[float, float, float, float]:
         """A unit's entries in `Scaling`."""
-        (low, high), unit = self.limits, self.units[place]
-        if not self._is_scaled(unit):
+        (low, high), feature = self.limits, self.features[place]
+        if not self._is_scaled(feature):
             return 0.0, 1.0, 0.0, 1.0
-        if unit.minimum == unit.maximum:
-            return unit.minimum, 1.0, self._constant(), 0.0
+        if feature.minimum == feature.maximum:
+            return feature.minimum, 1.0, self._constant(), 0.0
         if self.moments and not self._is_class(place) and self.moments[place][1]:
             return *self.moments[place], 0.0, 1.0
-        return unit.minimum, unit.maximum - unit.minimum, low, high - low
+        return feature.minimum, feature.maximum - feature.minimum, low, high - low
 
     def _is_class(self, place: int) -> bool:
         """Such a unit stays at the limits among z-scores."""
-        return self.units[place].is_code
+        return self.features[place].is_code
 
-    def _is_scaled(self, unit: Unit) -> bool:
+    def _is_scaled(self, feature: Feature) -> bool:
         return self.scale != "none"
 
     def _constant(self) -> float:

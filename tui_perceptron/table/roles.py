@@ -16,7 +16,7 @@ from .labels import spelling_notes
 from .likely_target import likelier_target
 from .one_hot import trailing_one_hot
 from .sentinels import sentinel_notes
-from .series import lagged
+from .series import lag_columns
 from .table import Column, Columns, Table
 from .unusable import letter_column, set_aside
 from .variable import Variable
@@ -192,7 +192,7 @@ def columns_by_role(table: Table, roles: Roles, window: int | None) -> tuple[Col
     names, columns = column_names(table, roles), table.columns
     targets = {names[index]: columns[index] for index in roles.targets}
     if window:
-        return lagged(table, targets, window), targets
+        return lag_columns(table, targets, window), targets
     return {names[index]: columns[index] for index in roles.inputs}, targets
 
 

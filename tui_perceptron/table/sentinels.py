@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats, thinned
+from ..base.arrays import Floats, subsample
 from ..base.findings import Finding
 from ..base.numbers import in_full
 from ..base.text import fold
@@ -81,7 +81,7 @@ class _Survey:
 
     def _are_prices(self) -> bool:
         """Beside 19.99 and 49, 999 is one more price."""
-        some = np.unique(thinned(self.others, 1_000)).tolist()
+        some = np.unique(subsample(self.others, 1_000)).tolist()
         return 3 * sum(in_full(value).endswith("9") for value in some) > len(some)
 
 

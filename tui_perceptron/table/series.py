@@ -31,7 +31,7 @@ def times_of(table: Table) -> Indices:
     return np.arange(len(table)) + np.searchsorted(table.vacant_lines, lines)
 
 
-def lagged(table: Table, targets: Columns, window: int) -> dict[str, Column]:
+def lag_columns(table: Table, targets: Columns, window: int) -> dict[str, Column]:
     """By `lag_names`."""
     require_oldest_first(table)
     times = times_of(table)

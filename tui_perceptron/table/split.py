@@ -12,9 +12,9 @@ from ..base.errors import InputError, refusal, refusal_of
 from ..base.findings import Finding
 from ..base.stop import Stop
 from ..options.settings import Settings
-from .omitting import omitted_rows
 from .recipe import fit_recipe
 from .roles import Roles, columns_read, role_notes, used_columns
+from .row_filter import omitted_rows
 from .table import Column, Columns, Table
 
 
@@ -124,7 +124,7 @@ def by_class(classes: NDArray[Any], seed: int) -> Indices:
     return shuffled[np.argsort(classes[shuffled], kind="stable")]
 
 
-def dealt(classes: NDArray[Any], folds: int, seed: int) -> Indices:
+def stratified_folds(classes: NDArray[Any], folds: int, seed: int) -> Indices:
     """Each row's fold. Every fold gets its share of every class."""
     fold_of = np.empty(len(classes), dtype=np.int64)
     fold_of[by_class(classes, seed)] = np.arange(len(classes)) % folds

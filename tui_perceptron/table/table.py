@@ -129,7 +129,7 @@ class Column:
         """One of its values as it is written."""
         return in_full(value) if self.labels is None else self.labels[int(value)]
 
-    def require_sound(self) -> None:
+    def require_no_fault(self) -> None:
         if self.fault:
             raise refusal_of(self.fault)
 

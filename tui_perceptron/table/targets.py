@@ -8,15 +8,15 @@ import numpy as np
 from ..base.arrays import Floats, Indices
 from ..base.numbers import TIE
 from ..options.settings import Settings
-from .one_hot import joined
+from .one_hot import join_one_hot
 from .recipe import Recipe
 from .table import Columns
-from .terms import Categories, Logarithm, Number, Term, TwoClasses, Unit
+from .terms import Categories, Feature, Logarithm, Number, Term, TwoClasses
 from .variable import MOST_LABELS, Variable
 
 # How far a tame answer may go beyond its range, in such ranges. An exponential of derived inputs
 # runs off sooner.
-LEEWAY, LEEWAY_OF_LOGS = 1.0, 0.05
+MARGIN, MARGIN_OF_LOGS = 1.0, 0.05
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class TargetRecipe(Recipe):
     """The columns that its only target is joined from, one for each class, if it is."""
     logs: bool = False
     """Whether the neurons learn the logarithms of the numeric targets."""
-    leeway: float | None = None
+    margin: float | None = None
     """How far its answers may go beyond their range, if they are tame."""
 
     @property
@@ -39,7 +39,7 @@ class TargetRecipe(Recipe):
     def gathered(self, sources: Columns) -> Columns:
         """A column for each target."""
         name = self.variables[0].name
-        return {name: joined(name, sources)} if self.one_hot else sources
+        return {name: join_one_hot(name, sources)} if self.one_hot else sources
 
     @property
     def short_names(self) -> list[str]:
@@ -77,9 +77,9 @@ class TargetRecipe(Recipe):
 
     def bounds_of(self, target: Variable) -> tuple[float, float] | None:
         """Of a tame answer. A target that never was below 0 stays so."""
-        if target.labels or self.leeway is None:
+        if target.labels or self.margin is None:
             return None
-        room = self.leeway * (target.maximum - target.minimum)
+        room = self.margin * (target.maximum - target.minimum)
         low = target.minimum - room
         return max(low, 0.0) if target.minimum >= 0 else low, target.maximum + room
 
@@ -97,21 +97,21 @@ class TargetRecipe(Recipe):
 
     @property
     def _unscaled_ends(self) -> Floats:
-        return np.array([(unit.minimum, unit.maximum) for unit in self.units]).T
+        return np.array([(feature.minimum, feature.maximum) for feature in self.features]).T
 
     @cached_property
     def neuron_targets(self) -> list[Variable]:
         spans = zip(self.variables, self.spans, strict=True)
         return [target for target, span in spans for _ in range(span.start, span.stop)]
 
-    def truths(self, columns: Columns, rows: Indices) -> Floats:
+    def y_true(self, columns: Columns, rows: Indices) -> Floats:
         """For each row and target, its number or its place in the labels."""
         return np.column_stack([each.read(columns[each.name], rows) for each in self.variables])
 
-    def classes_of(self, truths: Floats) -> Indices:
+    def classes_of(self, y_true: Floats) -> Indices:
         """A number from 0 for each row's class, or combination of classes."""
-        joint = np.zeros(len(truths), dtype=np.int64)
-        for places in truths.T[[each.labels is not None for each in self.variables]]:
+        joint = np.zeros(len(y_true), dtype=np.int64)
+        for places in y_true.T[[each.labels is not None for each in self.variables]]:
             joint = np.unique(joint * (MOST_LABELS + 1) + places, return_inverse=True)[1]
         return joint
 
@@ -124,8 +124,8 @@ class TargetRecipe(Recipe):
             return np.asarray(outputs[:, span.start] >= self.cuts[span.start] - TIE, np.int64)
         return np.asarray((nets[:, span] - TIE * np.arange(width)).argmax(axis=1))
 
-    def _is_scaled(self, unit: Unit) -> bool:
-        return self.scale != "none" or unit.is_code  # f has to be able to reach a code
+    def _is_scaled(self, feature: Feature) -> bool:
+        return self.scale != "none" or feature.is_code  # f has to be able to reach a code
 
     def _is_class(self, place: int) -> bool:
         return self.neuron_targets[place].labels is not None
@@ -144,7 +144,7 @@ def target_recipe(
         variables,
         limits,
         settings.scale,
-        leeway=leeway_for(settings.log_target, bool(settings.expressions))
+        margin=margin_for(settings.log_target, bool(settings.expressions))
         if settings.tame
         else None,
         threshold=settings.threshold,
@@ -153,8 +153,8 @@ def target_recipe(
     )
 
 
-def leeway_for(logs: bool, derives: bool) -> float:
-    return LEEWAY_OF_LOGS if logs and derives else LEEWAY
+def margin_for(logs: bool, derives: bool) -> float:
+    return MARGIN_OF_LOGS if logs and derives else MARGIN
 
 
 def _target_term(target: Variable, logs: bool) -> Term:

@@ -13,7 +13,7 @@ Cells = Mapping[str, Floats]
 """What `Variable.read` gave, by the variable's name."""
 
 
-class Unit(NamedTuple):
+class Feature(NamedTuple):
     """One number that a neuron takes or gives, with its range in the training rows."""
 
     name: str
@@ -28,7 +28,7 @@ class Unit(NamedTuple):
 
 
 class Term(Protocol):
-    def units(self) -> list[Unit]: ...
+    def features(self) -> list[Feature]: ...
 
     def values(self, cells: Cells) -> Floats:
         """Not yet scaled, and NaN where missing: a row for each unit."""
@@ -38,9 +38,11 @@ class Term(Protocol):
 class Number:
     variable: Variable
 
-    def units(self) -> list[Unit]:
+    def features(self) -> list[Feature]:
         seen = self.variable
-        return [Unit(seen.name, seen.minimum, seen.maximum, seen.is_text, seen.name, seen.median)]
+        return [
+            Feature(seen.name, seen.minimum, seen.maximum, seen.is_text, seen.name, seen.median)
+        ]
 
     def values(self, cells: Cells) -> Floats:
         return cells[self.variable.name]
@@ -49,10 +51,10 @@ class Number:
 class Logarithm(Number):
     """Of a target that was above 0 in every training row."""
 
-    def units(self) -> list[Unit]:
+    def features(self) -> list[Feature]:
         seen = self.variable
         low, high = np.log([seen.minimum, seen.maximum]).tolist()
-        return [Unit(f"log({seen.name})", low, high, False, seen.name)]
+        return [Feature(f"log({seen.name})", low, high, False, seen.name)]
 
     def values(self, cells: Cells) -> Floats:
         numbers = super().values(cells)
@@ -75,11 +77,13 @@ class Categories:
     variable: Variable
     if_unseen: float
 
-    def units(self) -> list[Unit]:
+    def features(self) -> list[Feature]:
         name, labels = self.variable.name, self.variable.labels or ()
         marked = self.variable.marks_gaps
         least, gap = float(len(labels) == 1 and not marked), 0.0 if marked else self.if_unseen
-        return [Unit(f"{name}={label_text(each)}", least, 1.0, True, name, gap) for each in labels]
+        return [
+            Feature(f"{name}={label_text(each)}", least, 1.0, True, name, gap) for each in labels
+        ]
 
     def values(self, cells: Cells) -> Floats:
         places, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))
@@ -94,8 +98,8 @@ class Gap:
 
     variable: Variable
 
-    def units(self) -> list[Unit]:
-        return [Unit(f"{self.variable.name}=(missing)", 0.0, 1.0, True, self.variable.name)]
+    def features(self) -> list[Feature]:
+        return [Feature(f"{self.variable.name}=(missing)", 0.0, 1.0, True, self.variable.name)]
 
     def values(self, cells: Cells) -> Floats:
         return np.isnan(cells[self.variable.name]).astype(np.float64)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..base.arrays import thinned
+from ..base.arrays import subsample
 from ..base.errors import refusal
 from ..base.text import words_of
 from .cells import is_date_or_time
@@ -27,7 +27,7 @@ def require_oldest_first(table: Table) -> None:
 
 def _readings(column: Column) -> Iterator[list[tuple[float, ...]]]:
     """Some of its moments, in each way in which they may have been written."""
-    rows = thinned(np.flatnonzero(~np.isnan(column.values)), MOST_READ_DATES)
+    rows = subsample(np.flatnonzero(~np.isnan(column.values)), MOST_READ_DATES)
     if not column.is_text:
         if _TIME_WORDS >= {*words_of(column.name)} > set():
             yield [(value,) for value in column.take(rows).tolist()]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, thinned
+from ..base.arrays import Floats, Indices, subsample
 from ..base.errors import refusal
 from ..base.numbers import in_full, round_near
 from .cells import readings, split_unit
@@ -49,7 +49,7 @@ class Variable:
         return self.labels is not None and isinstance(self.labels[0], str)
 
     @cached_property
-    def tame_range(self) -> tuple[float, float]:
+    def clip_range(self) -> tuple[float, float]:
         """A little beyond what was seen, but not so far as to lose a logarithm."""
         room = MARGIN * (self.maximum - self.minimum)
         low, high = (round_near(it, room / 10) for it in (self.minimum - room, self.maximum + room))
@@ -135,7 +135,7 @@ def is_true(label: str) -> bool | None:
 
 
 def _median(values: NDArray[Any], of_all: bool) -> float:
-    some = values if of_all else thinned(values, MOST_MEDIAN_ROWS)
+    some = values if of_all else subsample(values, MOST_MEDIAN_ROWS)
     ordered = np.sort(some)
     return (float(ordered[len(some) // 2]) + float(ordered[(len(some) - 1) // 2])) / 2
 

@@ -17,9 +17,9 @@ from ..plots.figure import Drawing
 from ..reader.formats import Opened
 from ..storage.edits_file import is_kept
 from ..storage.state_folder import state_folder
+from .autosave import Keeper
 from .intents import WorkWanted
 from .jobs import Job, Jobs
-from .keeper import Keeper
 from .state import Status, Tone, Worked, Workspace
 
 _Answer = TypeVar("_Answer")
@@ -95,7 +95,7 @@ class FlowContext:
         self.require_idle()
         if (run := self.state.run) is None:
             raise InputError("There is no model yet. Press F5 to train one.")
-        run.model.require_sound()
+        run.model.require_not_diverged()
         return run.model
 
     def work_out(self, wanted: WorkWanted) -> None:

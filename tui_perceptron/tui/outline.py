@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.errors import InputError
 from ..base.findings import Finding
-from ..learning.preparing import neuron_names
+from ..learning.preprocessing import neuron_names
 from ..options.settings import Settings
 from ..reader.formats import Opened
 from ..table.pixels import Canvas, canvas_in

@@ -9,11 +9,11 @@ from textual.screen import Screen
 
 from ..plots.figure import Drawing
 from .actions import TABS, Action
+from .autosave import KEEP_SECONDS
 from .context import FlowContext
 from .flows.index import carry_out
 from .flows.opening import leave_table
 from .intents import FieldEdited, Intent, TabChosen
-from .keeper import KEEP_SECONDS
 from .messages import JobReported
 from .screens.board import Redraws, is_plot
 from .screens.help import Help

@@ -16,7 +16,7 @@ from ..model.evaluation import Evaluation
 from ..model.forecast import Forecast
 from ..model.matched import match_table
 from ..model.perceptron import Perceptron
-from ..operations.answering import Answered
+from ..operations.predict import Answered
 from ..options.reading import Reading
 from ..options.settings import Settings
 from ..reader.formats import Opened
@@ -199,7 +199,7 @@ class Workspace:
             return None
         plain, answered = Comparison(runs), self.answered
         models = [it.model for it in answered.answers.values()] if answered else []
-        if answered and all(run.model in models for run in plain.sound):
+        if answered and all(run.model in models for run in plain.not_diverged):
             return replace(answered, runs=runs)
         return plain
 

@@ -127,7 +127,7 @@ def factors_of(
 def _as_derived_inputs_see(variable: Variable, values: Floats) -> Floats:
     if variable.labels:
         return values
-    return np.nan_to_num(values, nan=variable.median).clip(*variable.tame_range)
+    return np.nan_to_num(values, nan=variable.median).clip(*variable.clip_range)
 
 
 def _log_in(tree: Expression) -> Expression | None:

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...base.arrays import Floats, Indices
 from ...base.stop import Stop
-from ...learning.logistic import ROUGH, Regression
-from ...learning.preparing import prepare
-from ...learning.sample import Sample
+from ...learning.dataset import Dataset
+from ...learning.logistic import ROUGH, LogisticObjective
+from ...learning.preprocessing import prepare
 from ...learning.whitening import along_axes
 from ...options.settings import Settings
 from ...table.split import Split
-from ...table.targets import TargetRecipe, leeway_for
+from ...table.targets import TargetRecipe, margin_for
 from .factors import Factors, factors_of
 
 MOST_INPUTS, MOST_COLUMNS = 200, 80
@@ -32,7 +32,7 @@ class Fit:
 class Problem:
     """Its columns are the training rows, and then the held-out ones."""
 
-    sample: Sample
+    dataset: Dataset
     targets: TargetRecipe
     inputs: Floats
     """A row of ones, and the table's own inputs."""
@@ -43,7 +43,7 @@ class Problem:
 
     @property
     def training(self) -> int:
-        return len(self.sample.train)
+        return len(self.dataset.train)
 
     @property
     def on_classes(self) -> bool:
@@ -52,7 +52,7 @@ class Problem:
     @cached_property
     def wanted(self) -> Floats:
         """By neuron and row: 1 or 0 on classes, and else the scaled target."""
-        scaled = self.targets.encode(self.sample.target_columns, self._rows)
+        scaled = self.targets.encode(self.dataset.target_columns, self._rows)
         return np.ascontiguousarray(
             (scaled > self.targets.cuts if self.on_classes else scaled).T, float
         )
@@ -62,7 +62,7 @@ class Problem:
 
     def fitted(self, inputs: Floats, penalties: Floats, start: Floats, stop: Stop) -> Fit:
         """The least summed loss + penalty * weight^2 / 2. There is no penalty for the bias."""
-        rows, pulls = self.training, self._pulls[: self.training]
+        rows, pulls = self.training, self._sample_weight[: self.training]
         inputs, wanted = inputs[:, :rows], self.wanted[:, :rows]
         if not self.on_classes:
             weighted = inputs * pulls
@@ -73,7 +73,7 @@ class Problem:
         on_axes, with_ones = axes.weights_on_axes(start), np.vstack([inputs[:1], axes.rows])
         chances = np.empty_like(wanted)
         for span in self.targets.spans:
-            regression = Regression(with_ones, wanted[span], pulls[None] / pulls.sum())
+            regression = LogisticObjective(with_ones, wanted[span], pulls[None] / pulls.sum())
             solved = regression.solved(on_axes[None, span], 1 / axes.variances / rows, ROUGH, stop)
             on_axes[span], chances[span] = solved[0], regression.losses(solved)[1][0]
         free = sum(max(1, span.stop - span.start - 1) for span in self.targets.spans)
@@ -83,14 +83,14 @@ class Problem:
 
     def held_losses(self, nets: Floats, grown: bool) -> Floats:
         """The log-loss of each held-out row, or its squared misses as shares of the variances."""
-        wanted, pulls = self.wanted[:, self.training :], self._pulls[self.training :]
+        wanted, pulls = self.wanted[:, self.training :], self._sample_weight[self.training :]
         if not self.on_classes:
             misses = self._held_misses(nets, grown)
             return np.asarray(np.square(misses / self._spreads).sum(axis=1) * pulls)
         losses = np.zeros(nets.shape[1])
         for span in self.targets.spans:
             itself = np.eye(span.stop - span.start)[None]
-            own = Regression(nets[span], wanted[span], pulls[None]).losses(itself)[0][0]
+            own = LogisticObjective(nets[span], wanted[span], pulls[None]).losses(itself)[0][0]
             # No weights could answer a class that the training rows lack.
             losses += own * (wanted[span].any(axis=0) | (len(itself[0]) == 1))
         return losses * pulls
@@ -113,19 +113,19 @@ class Problem:
         return np.asarray(np.any(wrong, axis=0), dtype=np.float64)
 
     def _held_misses(self, nets: Floats, grown: bool) -> Floats:
-        leeway = leeway_for(self.targets.logs, grown or bool(self.sample.inputs.derived))
-        return replace(self.targets, leeway=leeway).numbers(nets.T) - self._held_numbers
+        margin = margin_for(self.targets.logs, grown or bool(self.dataset.inputs.derived))
+        return replace(self.targets, margin=margin).numbers(nets.T) - self._held_numbers
 
     @cached_property
     def _rows(self) -> Indices:
-        return np.concatenate([self.sample.split.train, self.sample.split.test])
+        return np.concatenate([self.dataset.split.train, self.dataset.split.test])
 
     @cached_property
-    def _pulls(self) -> Floats:
-        if not len(self.sample.pulls):
+    def _sample_weight(self) -> Floats:
+        if not len(self.dataset.sample_weight):
             return np.ones(len(self._rows))
         classes = self.targets.classes_of(
-            self.targets.truths(self.sample.target_columns, self._rows)
+            self.targets.y_true(self.dataset.target_columns, self._rows)
         )
         sizes = np.bincount(classes)
         return np.asarray(len(classes) / len(sizes) / sizes[classes])
@@ -133,45 +133,45 @@ class Problem:
     @cached_property
     def _held_numbers(self) -> Floats:
         plain = replace(self.targets, logs=False)
-        return plain.unscaled(self.sample.target_columns, self.sample.split.test)
+        return plain.unscaled(self.dataset.target_columns, self.dataset.split.test)
 
     @cached_property
     def _spreads(self) -> Floats:
         plain = replace(self.targets, logs=False)
-        spreads = plain.unscaled(self.sample.target_columns, self._rows).std(axis=0)
+        spreads = plain.unscaled(self.dataset.target_columns, self._rows).std(axis=0)
         return np.where(spreads > 0, spreads, 1.0)
 
 
 def problem_of(
-    whole: Sample, settings: Settings, train: Indices, held: Indices, stop: Stop
+    whole: Dataset, settings: Settings, train: Indices, held: Indices, stop: Stop
 ) -> Problem:
     """Whatever the run's own settings, it is scaled as an automatic run on the defaults is."""
     usual = Settings(
         missing=settings.missing, balance=settings.balance, derive=settings.derive, tame=True
     )
-    sample = prepare(whole.table, whole.roles, Split(train, held, held[:0]), usual, stop)
-    recipe, rows = sample.inputs, np.concatenate([train, held])
-    telling = np.argsort(-_correlations(sample), kind="stable")
+    dataset = prepare(whole.table, whole.roles, Split(train, held, held[:0]), usual, stop)
+    recipe, rows = dataset.inputs, np.concatenate([train, held])
+    telling = np.argsort(-_correlations(dataset), kind="stable")
     kept = np.sort(telling[:MOST_INPUTS])
-    names = list(dict.fromkeys(recipe.units[at].column for at in telling))[:MOST_COLUMNS]
+    names = list(dict.fromkeys(recipe.features[at].column for at in telling))[:MOST_COLUMNS]
     variables = [each for each in recipe.plain_variables if each.name in names]
     places: dict[str | None, int] = {each.name: at for at, each in enumerate(variables)}
     return Problem(
-        sample,
-        sample.targets,
-        np.hstack([each[:, np.append(0, kept + 1)].T for each in (sample.train, sample.test)]),
+        dataset,
+        dataset.targets,
+        np.hstack([each[:, np.append(0, kept + 1)].T for each in (dataset.train, dataset.test)]),
         recipe.decay_factors[kept],
-        np.array([places.get(recipe.units[at].column, -1) for at in kept]),
+        np.array([places.get(recipe.features[at].column, -1) for at in kept]),
         factors_of(
-            variables, recipe.cells(sample.input_columns, rows), len(train), len(whole.train)
+            variables, recipe.cells(dataset.input_columns, rows), len(train), len(whole.train)
         ),
     )
 
 
-def _correlations(sample: Sample) -> Floats:
+def _correlations(dataset: Dataset) -> Floats:
     """How far each input, or its square, goes with the targets or with their squares."""
     inputs, targets = (
-        it - it.mean(axis=0) for it in np.hsplit(sample.train[:, 1:], [sample.width - 1])
+        it - it.mean(axis=0) for it in np.hsplit(dataset.train[:, 1:], [dataset.width - 1])
     )
     total = np.zeros(inputs.shape[1])
     for left in (inputs, np.square(inputs)):

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...base.arrays import Floats, Indices
 from ...base.stop import Stop
-from ...base.threads import side_by_side
-from ...learning.sample import Sample
+from ...base.threads import parallel_map
+from ...learning.dataset import Dataset
 from ...options.settings import Settings
 from ...table.split import by_class
 from ..validation import Folds
@@ -26,7 +26,7 @@ LOPSIDED = 2  # a target's largest value over its least, below which a log chang
 class Search:
     """A search so far."""
 
-    sample: Sample
+    dataset: Dataset
     settings: Settings
     folds: Folds
     growths: dict[tuple[bool, float], list[Growth]]
@@ -41,9 +41,9 @@ class Search:
 
     def for_the_whole(self, scheme: Scheme, stop: Stop) -> Settings:
         """The scheme, carried out on all the training rows."""
-        rows = self.sample.split.train
-        some = rows[_some_of(self.sample.classes, self.sample)]
-        problem = problem_of(self.sample, self.settings, some, some[:0], stop).with_logs(
+        rows = self.dataset.split.train
+        some = rows[_some_of(self.dataset.classes, self.dataset)]
+        problem = problem_of(self.dataset, self.settings, some, some[:0], stop).with_logs(
             scheme.logs
         )
         growth = Growth(problem, scheme.penalty, stop)
@@ -63,35 +63,35 @@ class Search:
         return found
 
     def _settings_for(self, scheme: Scheme, growth: Growth, rows: int) -> Settings:
-        settings, f = self.settings, growth.problem.sample.activation
+        settings, f = self.settings, growth.problem.dataset.activation
         found = replace(
             settings.with_found(growth.texts(scheme.size)), log_target=scheme.logs, tame=True
         )
         # Cross-validation would choose too light a decay for inputs that were chosen on its rows.
         usual = settings.automatic and settings.scale == "minmax" and settings.bias
-        as_searched = usual and self.sample.activation == f
+        as_searched = usual and self.dataset.activation == f
         if found.found and settings.decay is None and as_searched:
             decay = scheme.penalty * scheme.relief / rows * (1 if f.is_linear else f.high - f.low)
             return replace(found, decay=float(f"{decay:.2g}"))
         return found
 
 
-def searching(sample: Sample, settings: Settings, folds: Folds, stop: Stop) -> Iterator[Search]:
-    problems = [_problem(sample, settings, folds, fold, stop) for fold in range(folds.count)]
-    fold_of = np.repeat(np.arange(folds.count), [len(each.sample.test) for each in problems])
-    search = Search(sample, settings, folds, {}, fold_of, {})
-    for logs in _forms(sample, settings):
+def searching(dataset: Dataset, settings: Settings, folds: Folds, stop: Stop) -> Iterator[Search]:
+    problems = [_problem(dataset, settings, folds, fold, stop) for fold in range(folds.count)]
+    fold_of = np.repeat(np.arange(folds.count), [len(each.dataset.test) for each in problems])
+    search = Search(dataset, settings, folds, {}, fold_of, {})
+    for logs in _forms(dataset, settings):
         in_form = [each.with_logs(logs) for each in problems]
         for penalty in PENALTIES:
             search.growths[logs, penalty] = [Growth(each, penalty, stop) for each in in_form]
-    most = min(MOST_FOUND_CELLS // len(sample.table), 2 * problems[0].training)
+    most = min(MOST_FOUND_CELLS // len(dataset.table), 2 * problems[0].training)
     sizes, trials = [size for size in SIZES if size <= max(most, 16)], dict[Scheme, Trial]()
     for step, size in enumerate(sizes):
         for way, growths in search.growths.items():
             if size and not is_promising(trials, way, sizes[:step]):
                 continue
             cells = (len(problems[0].inputs) + size + SHORTLIST) * problems[0].training
-            side_by_side(partial(Growth.grow, size=size, stop=stop), growths, cells)
+            parallel_map(partial(Growth.grow, size=size, stop=stop), growths, cells)
             trials[Scheme(*way, size)] = _tried(growths, [each.held_nets for each in growths])
             if size:
                 yield replace(search, trials=dict(trials), share=step / len(sizes))
@@ -113,25 +113,25 @@ def _tried(growths: list[Growth], nets: list[Floats]) -> Trial:
     )
 
 
-def _forms(sample: Sample, settings: Settings) -> list[bool]:
+def _forms(dataset: Dataset, settings: Settings) -> list[bool]:
     """With and without the logarithm of the targets, where both are open."""
-    numbers = [each for each in sample.targets.variables if each.labels is None]
+    numbers = [each for each in dataset.targets.variables if each.labels is None]
     positive = all(each.minimum > 0 for each in numbers)
     lopsided = any(each.maximum > LOPSIDED * each.minimum for each in numbers)
     return [settings.log_target, *[True] * (positive and lopsided and not settings.log_target)]
 
 
-def _problem(sample: Sample, settings: Settings, folds: Folds, fold: int, stop: Stop) -> Problem:
+def _problem(dataset: Dataset, settings: Settings, folds: Folds, fold: int, stop: Stop) -> Problem:
     train, held = (
-        folds.rows[side][_some_of(folds.classes[side], sample)]
+        folds.rows[side][_some_of(folds.classes[side], dataset)]
         for side in (folds.fold_of != fold, folds.fold_of == fold)
     )
-    return problem_of(sample, settings, train, held, stop)
+    return problem_of(dataset, settings, train, held, stop)
 
 
-def _some_of(classes: Indices, sample: Sample) -> Indices:
+def _some_of(classes: Indices, dataset: Dataset) -> Indices:
     """Places of as many rows as a search can afford, with a share of each class, however rare."""
-    most = min(MOST_ROWS, max(MOST_OUTPUTS // sample.targets.width, 500))
+    most = min(MOST_ROWS, max(MOST_OUTPUTS // dataset.targets.width, 500))
     if len(classes) <= most:
         return np.arange(len(classes))
     sizes = np.bincount(classes)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base.arrays import Floats
 from ...base.stop import Stop
-from ...learning.sample import Sample
+from ...learning.dataset import Dataset
 from ...options.expression import MOST_TOKENS, Expression, Is, Named, call, written
 from ...options.settings import Settings
 from .problem import Fit, Problem, problem_of
@@ -21,11 +21,11 @@ PENALTY = 1e-6
 _Factor = tuple[Expression, Floats]
 
 
-def separating_products(sample: Sample, settings: Settings, stop: Stop) -> tuple[str, ...] | None:
+def separating_products(dataset: Dataset, settings: Settings, stop: Stop) -> tuple[str, ...] | None:
     """Empty if it takes none, and None if none were found to do it."""
-    rows = sample.split.train
-    problem = problem_of(sample, settings, rows, rows[:0], stop)
-    candidates = dict(_candidates(problem.sample))
+    rows = dataset.split.train
+    problem = problem_of(dataset, settings, rows, rows[:0], stop)
+    candidates = dict(_candidates(problem.dataset))
     values = np.reshape([it / np.ptp(it) for it in candidates.values()], (-1, len(rows)))
 
     def fitted(chosen: list[int]) -> Fit | None:
@@ -59,12 +59,12 @@ def _gains(problem: Problem, values: Floats, chosen: list[int], fit: Fit) -> Flo
     return np.asarray(gains.round(9))
 
 
-def _candidates(sample: Sample) -> Iterator[tuple[str, Floats]]:
+def _candidates(dataset: Dataset) -> Iterator[tuple[str, Floats]]:
     """The shortest first: of the columns as they are, and of each less the middle of its range."""
-    cells = sample.inputs.cells(sample.input_columns, sample.split.train)
+    cells = dataset.inputs.cells(dataset.input_columns, dataset.split.train)
     plain: list[_Factor] = []
     centred: list[_Factor] = []
-    for variable in sample.inputs.plain_variables:
+    for variable in dataset.inputs.plain_variables:
         values, name = cells[variable.name], variable.name
         own: list[_Factor] = [(Named(name), np.nan_to_num(values, nan=variable.median))]
         middle = float(f"{(variable.minimum + variable.maximum) / 2:.12g}")

@@ -121,11 +121,11 @@ class _Numbers:
 def _is_near(statistic: Callable[[Floats], Any], value: float, others: Floats) -> bool:
     """Within half of the value's last digit, or a little for the others' being rounded too."""
     decimals = len(np.format_float_positional(value).partition(".")[2])
-    leeway = max(
+    margin = max(
         0.5 * 10.0**-decimals, 0.02 * np.ptp(others), 1e-3 * abs(value) * (statistic is np.sum)
     )
     exact = statistic in (np.min, np.max, len)
-    return bool(abs(value - statistic(others)) <= (0 if exact else leeway))
+    return bool(abs(value - statistic(others)) <= (0 if exact else margin))
 
 
 def _subtotals(chunks: list[Chunk]) -> Iterator[int]:

@@ -19,5 +19,5 @@ LANGUAGES: dict[str, type[Language]] = {
 
 
 def as_code(model: Perceptron, language: str) -> Language:
-    model.require_sound()
+    model.require_not_diverged()
     return LANGUAGES[language](program_of(model))

@@ -8,18 +8,18 @@ from ...base.errors import InputError
 from ...base.stop import Stop
 from ...experiments.comparison import Comparison
 from ...experiments.history import Run, Setup
-from ...operations.answering import match_file
-from ...operations.comparing import Comparing, run_comparison, with_answers, write_comparison
-from ...operations.running import roles_on
+from ...operations.compare import Comparing, run_comparison, with_answers, write_comparison
+from ...operations.predict import match_file
+from ...operations.train import roles_on
 from ...options.reading import Reading
 from ...options.settings import SETTINGS
 from ...options.variation import Variation, variation_of
 from ...reader.source import source_name, source_path
 from ...report.command_line import command_line
 from ...report.comparison_report import best_run, comparison_conclusions
-from ...report.handing_in import report_format
 from ...report.sentences import comparing_line
 from ...report.words import count
+from ...report.write_report import report_format
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose, Prompt

@@ -9,7 +9,6 @@ from ...options.column_choice import ColumnChoice
 from ...options.settings import SETTINGS
 from ...report.sentences import shape_line
 from ...storage.weights_file import init_file, read_init
-from ...table.omitting import omitted_rows
 from ...table.roles import (
     Role,
     Roles,
@@ -19,6 +18,7 @@ from ...table.roles import (
     require_derivable,
     with_input_count,
 )
+from ...table.row_filter import omitted_rows
 from ...table.unusable import set_aside
 from ..context import FlowContext
 from ..form_fields import COUNTS

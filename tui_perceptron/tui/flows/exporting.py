@@ -10,16 +10,16 @@ from ...base.errors import InputError
 from ...base.stop import Stop
 from ...experiments.comparison import Comparison
 from ...model.matched import match_table
-from ...operations.answering import match_file
-from ...operations.running import replay_of
+from ...operations.predict import match_file
+from ...operations.train import replay_of
 from ...reader.source import source_stem
 from ...report.code.index import LANGUAGES, as_code
 from ...report.exports import export_csv
 from ...report.grid import Grid
-from ...report.handing_in import plot_format, write_plots
 from ...report.result_grids import forecast_grid, outputs_grid, predictions_grid, sweep_grid
 from ...report.run_grids import comparison_grid, errors_grid, runs_grid
 from ...report.step_grids import steps_grid
+from ...report.write_report import plot_format, write_plots
 from ...storage.atomic import unused_path, writing_bytes
 from ...storage.weights_file import write_weights
 from ..context import FlowContext

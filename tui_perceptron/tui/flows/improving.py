@@ -10,7 +10,7 @@ from ...experiments.history import Setup
 from ...experiments.search.gains import gain_so_far
 from ...experiments.search.search import Search
 from ...learning.training import Result
-from ...operations.improving import improved, search_from
+from ...operations.improve import improved, search_from
 from ...report.command_line import command_line
 from ...report.sentences import search_line, stage_line
 from ..context import FlowContext
@@ -46,7 +46,7 @@ def _finish(
     context: FlowContext, then: Callable[[], None] | None, plain: Result, search: Search | Finding
 ) -> None:
     state, opened = context.state, context.require_table()
-    roles = plain.sample.roles
+    roles = plain.dataset.roles
 
     def work(stop: Stop, report: Report) -> Result:
         return improved(plain, search, stop, report)

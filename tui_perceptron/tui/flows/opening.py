@@ -7,11 +7,11 @@ from functools import partial
 from ...base.errors import InputError
 from ...base.stop import Stop
 from ...experiments.history import Run, Work
-from ...learning.curve import Curve
+from ...learning.learning_curve import LearningCurve
 from ...model.perceptron import Perceptron
 from ...operations.request import Request
-from ...operations.running import warm_up
 from ...operations.task import task_for
+from ...operations.train import warm_up
 from ...options.column_choice import ColumnChoice
 from ...options.examples import UNTITLED, find_example
 from ...options.reading import Reading
@@ -223,7 +223,7 @@ def _announce_restored(context: FlowContext, work: Work, remark: str) -> None:
 
 def _show_model(context: FlowContext, launch: Launch, model: Perceptron) -> None:
     state = context.state
-    state.choose(Run(state.next_number, model, Curve(), saved=True))
+    state.choose(Run(state.next_number, model, LearningCurve(), saved=True))
     if state.opened is None:
         state.settings = model.settings
     context.view.reveal("predict", focus=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.stop import Stop
-from ...operations.running import stepper_for
+from ...operations.train import stepper_for
 from ...report.sentences import update_formula
 from ..context import FlowContext
 from ..jobs import Job
@@ -81,7 +81,7 @@ def _go_to(context: FlowContext, number: int) -> None:
 
     if not context.view.is_in("surface"):
         context.view.reveal("step", focus=True)
-    if current and current.stepper.sample.train.size < FEW_CELLS:
+    if current and current.stepper.dataset.train.size < FEW_CELLS:
         done(work(Stop()))
     else:
         context.begin(Job("Stepping", lambda stop, _: work(stop), done, key_repeats=True))

@@ -8,9 +8,9 @@ from ...base.errors import InputError
 from ...experiments.history import Setup, SpeedCurve
 from ...experiments.study import Study
 from ...experiments.sweep import Sweep
-from ...operations.running import run_study, run_sweep
-from ...report.handing_in import report_format
+from ...operations.train import run_study, run_sweep
 from ...report.sentences import sweep_line, sweep_progress
+from ...report.write_report import report_format
 from ..context import FlowContext
 from ..jobs import Job
 from ..voice import FOR_APP

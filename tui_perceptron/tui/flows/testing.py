@@ -10,7 +10,7 @@ from ...base.numbers import brief
 from ...base.stop import Stop
 from ...experiments.study import DEFAULT_HOLDOUT
 from ...model.evaluation import Evaluation, evaluate_held_out
-from ...operations.answering import Answered, match_file, run_test
+from ...operations.predict import Answered, match_file, run_test
 from ...options.reading import Reading
 from ...reader.source import source_name, source_path
 from ...report.command_line import with_threshold_flag

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...base.stop import Stage, Stop
 from ...experiments.diagnosis import Diagnosis, diagnose
 from ...experiments.history import Run, Setup, SpeedCurve, run_of
-from ...experiments.sweep import Point
+from ...experiments.sweep import SweepPoint
 from ...experiments.validation import without_score
 from ...learning.training import Result
-from ...operations.running import diagnose_afresh, run_training
+from ...operations.train import diagnose_afresh, run_training
 from ...report.command_line import command_line
 from ...report.sentences import brief_score, epoch_line, headline, stage_line
 from ..context import FlowContext
@@ -104,7 +104,7 @@ def conclude(context: FlowContext, result: Result, setup: Setup, number: int, co
 
 def _record(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> Run:
     run = run_of(result, number, setup, command)
-    context.state.note_split(setup, result.sample.split)
+    context.state.note_split(setup, result.dataset.split)
     context.state.choose(run)
     return run
 
@@ -194,11 +194,11 @@ def _add_point(context: FlowContext, setup: Setup, result: Result) -> bool:
     model = result.by_rule or result.model
     if setup.settings.speed is None or model.outcome == "stopped":
         return False
-    point = Point(
+    point = SweepPoint(
         result.speed,
         model.outcome,
         model.epochs,
         None if model.outcome == "diverged" else model.error,
     )
-    context.state.put_curve(SpeedCurve(setup.at_any_speed(), (point,), result.sample.speed_bound))
+    context.state.put_curve(SpeedCurve(setup.at_any_speed(), (point,), result.dataset.speed_bound))
     return bool(setup.settings.epsilon) and len(context.state.curves[-1].points) > 1

@@ -10,10 +10,10 @@ from ...base.arrays import Floats
 from ...base.errors import InputError
 from ...base.stop import Stop
 from ...experiments.noise import accuracy_by_noise
+from ...learning.dataset import Dataset
 from ...learning.least_squares import least_squares
-from ...learning.sample import Sample
 from ...model.matched import match_table
-from ...operations.running import replay_of
+from ...operations.train import replay_of
 from ...plots.figure import Figure, Gallery
 from ...plots.learning import comparison_figure
 from ...plots.pictures import (
@@ -155,14 +155,14 @@ class SurfacePanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         if isinstance(found := self._trail(state), str):
             return found
-        sample, path, goal = found
-        if self._weights != free_weights(sample):
+        dataset, path, goal = found
+        if self._weights != free_weights(dataset):
             try:
-                self._axes = first_axes(sample)
+                self._axes = first_axes(dataset)
             except InputError as error:
                 return FOR_APP.explain(error)
-            self._weights = free_weights(sample)
-        return surface_figure(sample, path, goal, self.place % sample.targets.width, self._axes)
+            self._weights = free_weights(dataset)
+        return surface_figure(dataset, path, goal, self.place % dataset.targets.width, self._axes)
 
     def action_step(self, direction: int, by: Literal["row", "epoch"]) -> None:
         ask_for(StepTaken(direction, by), self)
@@ -171,13 +171,17 @@ class SurfacePanel(PlotPanel):
         self._axes = turned(self._axes, axis, by, self._weights)
         self.redraw()
 
-    def _trail(self, state: Workspace) -> tuple[Sample, Floats, Floats | None] | str:
+    def _trail(self, state: Workspace) -> tuple[Dataset, Floats, Floats | None] | str:
         """The rows, the weights along the way, and the solved ones."""
         if stepped := state.stepped:
-            sample = stepped.stepper.sample
-            quick = sample.train.size < QUICKLY_SOLVED_CELLS and sample.is_plain
-            solved = least_squares(sample, Stop()) if quick else None
-            return sample, stepped.stepper.path_to(stepped.step), solved.weights if solved else None
+            dataset = stepped.stepper.dataset
+            quick = dataset.train.size < QUICKLY_SOLVED_CELLS and dataset.is_plain
+            solved = least_squares(dataset, Stop()) if quick else None
+            return (
+                dataset,
+                stepped.stepper.path_to(stepped.step),
+                solved.weights if solved else None,
+            )
         run = state.run
         if not (run and state.opened and state.is_current(run.setup)):
             return "Press Space to take a step,\nor F5 to see the whole path."
@@ -185,8 +189,8 @@ class SurfacePanel(PlotPanel):
             return "The path is drawn when a run has come to its end."
         model, table = run.model, state.opened.table
 
-        def work(stop: Stop) -> tuple[Sample, Floats, Floats | None]:
+        def work(stop: Stop) -> tuple[Dataset, Floats, Floats | None]:
             replay = replay_of(run, table, stop)
-            return replay.sample, replay.path(stop), model.weights if model.exact else None
+            return replay.dataset, replay.path(stop), model.weights if model.exact else None
 
         return self.worked_out(model, work)

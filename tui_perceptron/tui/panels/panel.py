@@ -6,8 +6,8 @@ from textual.widget import Widget
 
 from ...plots.figure import Drawing
 from ..intents import TabChosen
+from ..layout import Box
 from ..messages import ask_for
-from ..seating import Box
 from ..state import WORKING, Workspace
 from ..widgets.frame import Frame, place
 from ..widgets.text import Note

@@ -8,15 +8,15 @@ from textual.binding import Binding
 from ...base.arrays import Indices
 from ...base.stop import Stop
 from ...model.matched import MatchedTable, match_table
-from ...operations.running import replay_of
+from ...operations.train import replay_of
 from ...plots.decision import line_figure, telling_inputs
-from ...plots.drawing import caption_of
 from ...plots.effects import effects_figure, telling_columns
 from ...plots.figure import Drawing, Figure
 from ...plots.layer import fit_figure
 from ...plots.learning import mistakes_figure, runs_figure, speed_figure
 from ...plots.scatter import scatter_figure
 from ...plots.scores import roc_figure
+from ...plots.terminal_renderer import caption_of
 from ..actions import Action
 from ..intents import ThresholdMoved, WorkWanted
 from ..messages import ask_for
@@ -230,8 +230,8 @@ def turned(axes: tuple[int, int], axis: int, by: int, among: Sequence[int]) -> t
 def shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
     """The model in view with rows that have targets, by set; or why there are none."""
     if stepped := state.stepped:
-        sample = stepped.stepper.sample
-        return match_table(stepped.model, sample.table), {"train": sample.split.train}
+        dataset = stepped.stepper.dataset
+        return match_table(stepped.model, dataset.table), {"train": dataset.split.train}
     if (outputs := state.outputs) is None:
         return no_outputs(state)
     matched, split = outputs.matched, outputs.split

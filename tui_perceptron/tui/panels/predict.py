@@ -12,7 +12,7 @@ from textual.message import Message
 from ...base.errors import InputError
 from ...base.numbers import brief
 from ...model.perceptron import Perceptron
-from ...operations.answering import match_typed
+from ...operations.predict import match_typed
 from ...plots.pictures import rows_gallery
 from ...report.grid import Cell, cell_text, grid_of
 from ...report.result_grids import predictions_grid

@@ -9,7 +9,7 @@ from ...base.arrays import Indices
 from ...model.evaluation import Evaluation
 from ...model.matched import MatchedTable
 from ...model.perceptron import Perceptron
-from ...model.responses import rows_worst_first
+from ...model.predictions import rows_worst_first
 from ...report.grid import Cell
 from ...report.result_grids import outputs_grid
 from ...report.score_grids import score_grids, worst_grid

@@ -9,8 +9,8 @@ from textual.binding import Binding
 
 from ...base.errors import InputError
 from ...base.text import printable
-from ...table.omitting import omitted_rows
 from ...table.roles import column_names
+from ...table.row_filter import omitted_rows
 from ..actions import Action
 from ..intents import CellsPasted, CellTyped, SheetChanged
 from ..messages import ask_for

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from ..actions import PLOT_TABS, TABS
+from ..layout import Chosen, Needs, Seat, Seating, arrange, form_width
 from ..messages import Unsettled
-from ..seating import Chosen, Needs, Seat, Seating, arrange, form_width
 from ..widgets.form import Form
 from ..widgets.frame import FoldedFrame, place
 

@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from ..actions import TABS, Tab
-from ..seating import Box
+from ..layout import Box
 from .text import plain
 
 CORNERS = 6  # cells of a border that Textual keeps clear of its title

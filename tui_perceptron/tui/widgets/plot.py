@@ -4,8 +4,8 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...plots.drawing import draw
 from ...plots.figure import Drawing
+from ...plots.terminal_renderer import draw
 from ..terminal import look_of
 from ..voice import FOR_APP
 from .text import plain, refresh_changed

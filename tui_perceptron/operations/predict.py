@@ -47,7 +47,7 @@ def match_data(
     model: Perceptron, data: Any, targets: Any = None, is_series: bool = False
 ) -> MatchedTable:
     """For one of Python's containers."""
-    model.require_sound()
+    model.require_not_diverged()
     reader = FrameReader(expected=model.expectation)
     if model.settings.window:
         require_rising_index(data)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats
 from ..base.findings import Finding
-from ..base.threads import by_blocks
+from ..base.threads import map_blocks
 from ..table.sentinels import may_be_sentinel
 from .equation import net_input_line, origins_of
 from .matching import range_notes
@@ -45,7 +45,7 @@ class ArrayAnswers:
                 answers[rows] = model.answers(intercepts + inputs @ slopes.T)
             return _extents(block)
 
-        parts = by_blocks(fill, len(x), x.shape[1] // 4 + 1)
+        parts = map_blocks(fill, len(x), x.shape[1] // 4 + 1)
         lows, highs = parts[0] if len(parts) == 1 else _extents(np.concatenate(parts))
         if ((lows >= self._lows) & (highs <= self._highs)).all():
             return model.in_own_terms(answers), []

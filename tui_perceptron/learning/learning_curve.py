@@ -11,7 +11,7 @@ POINTS_PER_DOUBLING = 128
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class LearningCurve:
     """Holds the first 256 epochs, the latest, and 128 of each later doubling of the count.
 
     That is 3,100 points for a billion epochs.
@@ -32,7 +32,7 @@ class Curve:
     def test(self) -> Floats:
         return self.points[:, 2]
 
-    def extended(self, errors: Floats) -> "Curve":
+    def extended(self, errors: Floats) -> "LearningCurve":
         """This curve with the (train, test) errors of the epochs that follow it."""
         if not len(errors):
             return self
@@ -40,7 +40,7 @@ class Curve:
         kept = _on_grid(epochs)
         kept[-1] = True
         earlier = self.points[_on_grid(self.epochs.astype(np.int64))]
-        return Curve(np.vstack([earlier, np.column_stack([epochs[kept], errors[kept]])]))
+        return LearningCurve(np.vstack([earlier, np.column_stack([epochs[kept], errors[kept]])]))
 
 
 def _on_grid(epochs: Indices) -> NDArray[np.bool_]:

@@ -37,7 +37,7 @@ def plot_format(path: Path) -> str:
 
 
 def write_plots(drawings: Sequence[Drawing], path: Path) -> None:
-    from ..plots.painting import painted
+    from ..plots.matplotlib_renderer import painted
 
     picture = painted(drawings, plot_format(path))
     with writing_bytes(path) as file:

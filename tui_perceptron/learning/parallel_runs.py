@@ -14,20 +14,20 @@ from ..base.stop import Stop
 from ..base.threads import THREADS
 from ..model.perceptron import Outcome
 from ..options.settings import Settings
+from .dataset import Dataset, gram_of
 from .epochs import (
     DIVERGED,
     LEVELLED,
     REACHED,
     RUNNING,
-    LaneArrays,
     Plan,
     Rows,
+    RunArrays,
     begin_epoch,
     present,
     run_epochs,
 )
 from .rule import rule_for
-from .sample import Sample, gram_of
 from .weights import initial_weights, layer_error
 
 ROUND_WORK = 40_000_000  # multiplications in a compiled call: some tens of milliseconds
@@ -38,37 +38,37 @@ WIDE = 100  # weights; a narrower neuron waits for its row, and a thread would w
 Share = TypeVar("Share")
 
 
-class Lanes:
+class ParallelRuns:
     """Runs that differ in speed alone and advance together."""
 
     def __init__(
-        self, sample: Sample, settings: Settings, speeds: Sequence[float], stop: Stop
+        self, dataset: Dataset, settings: Settings, speeds: Sequence[float], stop: Stop
     ) -> None:
-        self.sample = sample
+        self.dataset = dataset
         self.settings = settings
         self._stop = stop
         self._pool = ThreadPoolExecutor(THREADS)  # its threads start on demand and end with it
         self._flag = np.frombuffer(stop.flag, dtype=np.uint8)
-        weights = self.initial_weights = initial_weights(sample, settings)
-        self.initial_error = layer_error(sample.train, weights, sample.activation)
-        targets = sample.train[:, sample.width :]
+        weights = self.initial_weights = initial_weights(dataset, settings)
+        self.initial_error = layer_error(dataset.train, weights, dataset.activation)
+        targets = dataset.train[:, dataset.width :]
         largest = float(np.abs(targets).max())
         self._ordinary_error = max(self.initial_error, largest, 1e-9)
         # With no mistake left the weights never change again, so an automatic run is over.
         ends_clean = settings.ends_by_itself and not settings.linear_speed
         self.plan = Plan(
-            rule_for(sample.activation, settings, sample.decays, sample.batch),
+            rule_for(dataset.activation, settings, dataset.decays, dataset.batch),
             NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
             -1.0 if settings.stop_change is None else settings.stop_change,
             1e6 * self._ordinary_error,
             # A given speed ends where a calculation by hand would, and with Decay or Balance the
             # least E is not the aim.
-            settings.speed is not None or not sample.is_plain,
-            settings.order == "shuffle" and not sample.batch,  # a sum has no order
+            settings.speed is not None or not dataset.is_plain,
+            settings.order == "shuffle" and not dataset.batch,  # a sum has no order
             settings.seed,
         )
         self.runs = self._new_runs(weights, speeds)
-        self._train, self._test = self._rows(sample.train), self._rows(sample.test)
+        self._train, self._test = self._rows(dataset.train), self._rows(dataset.test)
 
     @property
     def active(self) -> Indices:
@@ -81,14 +81,14 @@ class Lanes:
     def advance(self, until: int) -> Floats:
         """Run one round, to epoch `until` at most. Returns E by run, epoch and (train, test)."""
         active, first = self.active, self.epoch
-        work = len(active) * len(self.sample.train) * self.sample.targets.width
-        work *= self.sample.width + 20  # a row has a cost of its own
+        work = len(active) * len(self.dataset.train) * self.dataset.targets.width
+        work *= self.dataset.width + 20  # a row has a cost of its own
         epochs = min(max(1, ROUND_WORK // work), MOST_EPOCHS_A_ROUND, until - first)
         errors = np.full((len(self.runs.speed), epochs, 2), np.nan)
         threads = min(THREADS, len(active))
         if work * epochs <= ROUND_WORK // (1 if threads == 1 else 10):
             self._run(self.runs, active, errors)
-        elif len(active) == 1 and self.sample.width >= WIDE and self._neurons_learn_apart:
+        elif len(active) == 1 and self.dataset.width >= WIDE and self._neurons_learn_apart:
             self._run_by_neurons(active, errors)
         else:
             self._in_threads(
@@ -100,7 +100,7 @@ class Lanes:
         """How a run has ended, if it goes no further than this."""
         if self.runs.status[run] == REACHED:
             return "reached" if self.settings.epsilon else "settled"
-        unsafe = self.runs.speed[run] > self.sample.safe_speed
+        unsafe = self.runs.speed[run] > self.dataset.safe_speed
         swollen = unsafe and self.runs.error[run] > 10 * self._ordinary_error
         if self.runs.status[run] == DIVERGED or (swollen and otherwise != "stopped"):
             return "diverged"
@@ -112,7 +112,7 @@ class Lanes:
 
     def begin_epoch(self, epoch: int, speed: float) -> tuple[Indices, float]:
         """The order of the rows in an epoch, from 0, and what the speed has fallen to by then."""
-        order = np.empty(len(self.sample.train), dtype=np.int64)
+        order = np.empty(len(self.dataset.train), dtype=np.int64)
         return order, begin_epoch(order, self.plan, epoch, speed)
 
     def presented(self, weights: Floats, start: Floats, rows: Indices, speed: float) -> Floats:
@@ -124,17 +124,17 @@ class Lanes:
 
     @property
     def _neurons_learn_apart(self) -> bool:
-        return not (self.sample.activation.is_joint or self.sample.batch)
+        return not (self.dataset.activation.is_joint or self.dataset.batch)
 
     def _present(
-        self, runs: LaneArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
+        self, runs: RunArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
     ) -> None:
         present(self._train, rows, runs, active, neurons, self.plan.rule, self._flag)
 
     def _run(
-        self, runs: LaneArrays, active: Indices, errors: Floats, rows: int | None = None
+        self, runs: RunArrays, active: Indices, errors: Floats, rows: int | None = None
     ) -> None:
-        order = np.empty(len(self.sample.train) if rows is None else rows, dtype=np.int64)
+        order = np.empty(len(self.dataset.train) if rows is None else rows, dtype=np.int64)
         run_epochs(
             self._train, self._test, self.plan, runs, active.copy(), order, errors, self._flag
         )
@@ -148,18 +148,18 @@ class Lanes:
             self._present(runs, active, rows, neurons)
 
     @contextmanager
-    def _apart(self, active: Indices, neurons: slice) -> Iterator[LaneArrays]:
+    def _apart(self, active: Indices, neurons: slice) -> Iterator[RunArrays]:
         """A thread's own copy of its weights, so that no two threads share a cache line."""
         weights = np.empty_like(self.runs.weights)
         weights[active, neurons] = self.runs.weights[active, neurons]
-        seen = self.runs.seen if self.sample.batch else weights
+        seen = self.runs.seen if self.dataset.batch else weights
         yield self.runs._replace(weights=weights, seen=seen, outputs=self.runs.outputs.copy())
         self.runs.weights[active, neurons] = weights[active, neurons]
 
     def _run_by_neurons(self, active: Indices, errors: Floats) -> None:
         """One epoch of a lone wide layer, whose neurons learn apart and so can share threads."""
         order, self.runs.rate[active] = self.begin_epoch(self.epoch, self.runs.speed[active[0]])
-        neurons = self.sample.targets.width
+        neurons = self.dataset.targets.width
         cuts = np.linspace(0, neurons, min(THREADS, neurons) + 1).astype(int).tolist()
         self._in_threads(partial(self._present_apart, active, order), list(pairwise(cuts)))
         self._in_threads(partial(self._run, self.runs, errors=errors, rows=0), [active])
@@ -175,19 +175,19 @@ class Lanes:
     def _rows(self, matrix: Floats) -> Rows:
         rows, width = matrix.shape
         # The product costs about as much as this many passes over the rows.
-        repaid = self.settings.epoch_limit * self.sample.targets.width > width / 16
-        if not self.sample.activation.is_linear or rows < 4 * width or not repaid:
-            return Rows(matrix, np.empty((0, 0)), self.sample.pulls)
-        is_training = matrix is self.sample.train
-        gram = self.sample.gram(self._stop) if is_training else gram_of(matrix, self._stop)
-        return Rows(matrix, gram, self.sample.pulls)
+        repaid = self.settings.epoch_limit * self.dataset.targets.width > width / 16
+        if not self.dataset.activation.is_linear or rows < 4 * width or not repaid:
+            return Rows(matrix, np.empty((0, 0)), self.dataset.sample_weight)
+        is_training = matrix is self.dataset.train
+        gram = self.dataset.gram(self._stop) if is_training else gram_of(matrix, self._stop)
+        return Rows(matrix, gram, self.dataset.sample_weight)
 
-    def _new_runs(self, weights: Floats, speeds: Sequence[float]) -> LaneArrays:
+    def _new_runs(self, weights: Floats, speeds: Sequence[float]) -> RunArrays:
         count = len(speeds)
         layers = np.repeat(weights[None], count, axis=0)
-        return LaneArrays(
+        return RunArrays(
             weights=layers,
-            seen=layers.copy() if self.sample.batch else layers,
+            seen=layers.copy() if self.dataset.batch else layers,
             speed=np.array(speeds, dtype=np.float64),
             status=np.full(count, RUNNING, dtype=np.int64),
             epochs=np.zeros(count, dtype=np.int64),

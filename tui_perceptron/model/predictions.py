@@ -13,39 +13,39 @@ from ..table.variable import UNSEEN
 from .matched import MatchedTable
 
 
-class Responses(NamedTuple):
+class Predictions(NamedTuple):
     """A row for each row of the table, and in all but the first two a column for each target."""
 
     rows: Indices
     squares: Floats
     """The mean of (T - Y)^2 over the neurons."""
-    truths: Floats
+    y_true: Floats
     answers: Floats
     """Both as in `Perceptron.answers`."""
     nets: Floats
     """Of the target's last neuron."""
-    last_shares: Floats
-    true_shares: Floats
-    """`Perceptron.shares` of its last class, and of the row's own."""
+    positive_probabilities: Floats
+    true_probabilities: Floats
+    """`Perceptron.probabilities` of its last class, and of the row's own."""
     previous: Floats
     """In a series, the value before; else NaN."""
 
     def worst_first(self, targets: TargetRecipe) -> Indices:
         """Places in `rows`: wrong classes before right ones, and then by the size of the miss."""
         labelled = np.array([target.labels is not None for target in targets.variables])
-        wrong = (self.truths != self.answers)[:, labelled].sum(axis=1)
-        doubt = -self.true_shares.prod(axis=1) if labelled.all() else np.zeros(len(wrong))
+        wrong = (self.y_true != self.answers)[:, labelled].sum(axis=1)
+        doubt = -self.true_probabilities.prod(axis=1) if labelled.all() else np.zeros(len(wrong))
         return np.lexsort((-self.squares, -doubt, -wrong))
 
 
-def responses_to(
+def predict_rows(
     matched: MatchedTable, rows: Indices, labelled_as: TargetRecipe, nets: Floats | None = None
-) -> Responses:
+) -> Predictions:
     """Classes are given by their places in `labelled_as`, which may know more than the model."""
     model, targets = matched.model, labelled_as.variables
     nets = model.net_inputs(matched.inputs, rows) if nets is None else nets
-    answers, truths = model.answers(nets), matched.truths(rows)
-    last_shares, true_shares = np.zeros((2, *answers.shape))
+    answers, y_true = model.answers(nets), matched.y_true(rows)
+    positive_probabilities, true_probabilities = np.zeros((2, *answers.shape))
     with np.errstate(over="ignore", invalid="ignore"):
         misses = model.targets.encode(matched.targets, rows) - model.activation(nets)
         squares = np.square(misses).mean(axis=1)
@@ -54,22 +54,33 @@ def responses_to(
     ):
         if own.labels is None:
             continue
-        shares, places = model.shares(nets, span), truths[:, at].astype(np.int64)
-        last_shares[:, at] = shares[:, -1]
-        true_shares[:, at] = np.where(places == UNSEEN, 0, shares[np.arange(len(rows)), places])
+        shares, places = model.probabilities(nets, span), y_true[:, at].astype(np.int64)
+        positive_probabilities[:, at] = shares[:, -1]
+        true_probabilities[:, at] = np.where(
+            places == UNSEEN, 0, shares[np.arange(len(rows)), places]
+        )
         if own.labels != (labels := targets[at].labels or ()):
             renumbered = np.array([labels.index(label) for label in own.labels])
             answers[:, at] = renumbered[np.nan_to_num(answers[:, at]).astype(np.int64)]
-            truths[:, at] = targets[at].read(matched.targets[own.name], rows)
+            y_true[:, at] = targets[at].read(matched.targets[own.name], rows)
     last_nets = nets[:, [span.stop - 1 for span in model.targets.spans]]
     previous = np.full_like(answers, np.nan)
     for at, target in enumerate(targets if model.settings.window else ()):
         previous[:, at] = matched.inputs[lag_name(target.name, 1)].take(rows)
-    return Responses(rows, squares, truths, answers, last_nets, last_shares, true_shares, previous)
+    return Predictions(
+        rows,
+        squares,
+        y_true,
+        answers,
+        last_nets,
+        positive_probabilities,
+        true_probabilities,
+        previous,
+    )
 
 
-def pooled(parts: Sequence[Responses]) -> Responses:
-    return Responses(*map(np.concatenate, zip(*parts, strict=True)))
+def concatenate_predictions(parts: Sequence[Predictions]) -> Predictions:
+    return Predictions(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def rows_worst_first(matched: MatchedTable, split: Split | None = None) -> Indices:
@@ -79,4 +90,4 @@ def rows_worst_first(matched: MatchedTable, split: Split | None = None) -> Indic
     if not len(rows):
         return others
     rows, targets = np.sort(rows), matched.model.targets
-    return np.concatenate([rows[responses_to(matched, rows, targets).worst_first(targets)], others])
+    return np.concatenate([rows[predict_rows(matched, rows, targets).worst_first(targets)], others])

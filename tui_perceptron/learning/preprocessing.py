@@ -1,4 +1,4 @@
-"""From a table and its split to a `Sample`."""
+"""From a table and its split to a `Dataset`."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,28 +9,28 @@ from ..base.arrays import Floats, Indices, as_slice
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.stop import Stop
-from ..base.threads import by_blocks
+from ..base.threads import map_blocks
 from ..model.activation import Activation, choose_activation
 from ..model.matching import filling_notes
 from ..model.perceptron import require_threshold_applies
 from ..options.settings import Settings
-from ..table.omitting import omitted_rows
-from ..table.one_hot import is_one_hot, joined, joined_name
+from ..table.one_hot import is_one_hot, join_one_hot, one_hot_name
 from ..table.pixels import require_fitting_grid
 from ..table.recipe import Recipe, fit_recipe
 from ..table.roles import Roles, column_names, columns_by_role, columns_read, role_notes
+from ..table.row_filter import omitted_rows
 from ..table.split import Split, lacking_note
 from ..table.table import Columns, Table
 from ..table.targets import TargetRecipe, target_recipe
 from ..table.variable import UNSEEN, Variable, label_text, learn_variable
-from .sample import Sample
+from .dataset import Dataset
 
 MOST_INPUTS = 20_000
 
 MOST_TRAINING_CELLS = 500_000_000
 
 
-def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Sample:
+def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Dataset:
     """All that is fitted here sees only the split's training rows."""
     input_columns, target_columns = columns_read(table, roles, settings)
     plain = (
@@ -41,8 +41,8 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
     one_hot: tuple[str, ...] = ()
     if all(are_classes) and _joins(settings, input_columns, target_columns):
         one_hot = tuple(target_columns)
-        name = joined_name(one_hot, column_names(table, roles))
-        target_columns = {name: joined(name, target_columns)}
+        name = one_hot_name(one_hot, column_names(table, roles))
+        target_columns = {name: join_one_hot(name, target_columns)}
     variables = tuple(
         learn_variable(name, column, split.train, column.is_text or as_classes)
         for (name, column), as_classes in zip(target_columns.items(), are_classes, strict=False)
@@ -75,9 +75,11 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         *filling_notes(inputs, input_columns, split.train),
         *_scaling_notes(settings, f, inputs, targets),
     )
-    pulls = _balanced(targets, target_columns, split.train) if settings.balance else np.empty(0)
+    sample_weight = (
+        _balanced(targets, target_columns, split.train) if settings.balance else np.empty(0)
+    )
     decay = settings.decay or 0.0
-    return Sample(
+    return Dataset(
         table,
         roles,
         split,
@@ -91,7 +93,7 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         input_columns,
         target_columns,
         decay,
-        pulls,
+        sample_weight,
         bias=settings.bias,
         batch=settings.update == "batch",
         is_series=bool(settings.window),
@@ -109,7 +111,7 @@ def neuron_names(table: Table, roles: Roles, settings: Settings, rows: Indices) 
     """Of the layer that would train on these rows, without preparing them."""
     inputs, targets = columns_read(table, roles, settings)
     if len(targets) == 2 and _joins(settings, inputs, targets):
-        return [joined_name([*targets], [*inputs])]
+        return [one_hot_name([*targets], [*inputs])]
     names = []
     for index, (name, column) in zip(roles.targets, targets.items(), strict=True):
         labels = np.unique(column.take(rows)) if index in roles.classes else np.empty(0)
@@ -129,7 +131,7 @@ def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
 def _balanced(targets: TargetRecipe, columns: Columns, rows: Indices) -> Floats:
     if not targets.has_classes:
         raise refusal("nothing_to_balance")
-    classes = targets.classes_of(targets.truths(columns, rows))
+    classes = targets.classes_of(targets.y_true(columns, rows))
     sizes = np.bincount(classes)
     return np.asarray(len(rows) / len(sizes) / sizes[classes])
 
@@ -202,7 +204,7 @@ def _matrix(
         matrix[block, width:] = targets.encode(target_columns, chosen)
         return float(np.einsum("ij,ij->i", scaled, scaled).max())
 
-    return matrix, x0 + max(by_blocks(fill, *matrix.shape, fewest=2048), default=0.0)
+    return matrix, x0 + max(map_blocks(fill, *matrix.shape, fewest=2048), default=0.0)
 
 
 def _scaling_notes(

@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices
 from ..base.findings import Finding
 from ..base.stop import Stop
-from ..base.threads import by_blocks
+from ..base.threads import map_blocks
 from ..model.activation import Activation
 from ..model.matching import Origin
 from ..model.overlap import row_hashes, sketch
@@ -24,18 +24,18 @@ MOST_SOLVED_COLUMNS = 2_500  # the cost of a solution grows as the cube of this
 _Made = TypeVar("_Made")
 
 
-def of_the_rows(make: Callable[["Sample"], _Made]) -> Callable[["Sample"], _Made]:
+def of_the_rows(make: Callable[["Dataset"], _Made]) -> Callable[["Dataset"], _Made]:
     """Made once for a sample and all its copies with the same rows, such as the tuned one."""
 
     @wraps(make)
-    def once(sample: "Sample") -> _Made:
-        return sample.once(make.__name__, lambda: make(sample))
+    def once(dataset: "Dataset") -> _Made:
+        return dataset.once(make.__name__, lambda: make(dataset))
 
     return once
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class Dataset:
     table: Table
     roles: Roles
     split: Split
@@ -51,7 +51,7 @@ class Sample:
     input_columns: Columns
     target_columns: Columns
     decay: float
-    pulls: Floats
+    sample_weight: Floats
     """How much each training row counts, 1 on average; empty if all count alike."""
     bias: bool
     batch: bool
@@ -90,7 +90,9 @@ class Sample:
         slope, decay = self.activation.slope, float(self.decays.max(initial=0))
         if self.batch:
             return safe_speed(slope, self._largest_eigenvalue(), len(self.train) * decay)
-        return safe_speed(slope, self.longest_row, decay) / float(self.pulls.max(initial=1.0))
+        return safe_speed(slope, self.longest_row, decay) / float(
+            self.sample_weight.max(initial=1.0)
+        )
 
     @property
     def speed_bound(self) -> float | None:
@@ -99,7 +101,7 @@ class Sample:
 
     @property
     @of_the_rows
-    def spread(self) -> float:
+    def baseline_error(self) -> float:
         """The E of always answering the mean."""
         return float(np.sqrt(self.train[:, self.width :].var(axis=0).mean()))
 
@@ -111,21 +113,21 @@ class Sample:
     @property
     def is_plain(self) -> bool:
         """Whether the rule seeks the least E, and is not held off it on purpose."""
-        return not (self.decay or len(self.pulls))
+        return not (self.decay or len(self.sample_weight))
 
     @property
     @of_the_rows
-    def truths(self) -> Floats:
+    def y_true(self) -> Floats:
         """The training rows' targets, as numbers or as places in their labels."""
-        return self.targets.truths(self.target_columns, self.split.train)
+        return self.targets.y_true(self.target_columns, self.split.train)
 
     @property
     @of_the_rows
     def classes(self) -> Indices:
         """Each training row's class, or combination of classes; all 0 if there are none."""
-        return self.targets.classes_of(self.truths)
+        return self.targets.classes_of(self.y_true)
 
-    def only(self, places: Indices) -> "Sample":
+    def only(self, places: Indices) -> "Dataset":
         """With just these of its training rows, encoded as they are."""
         none = places[:0]
         return replace(
@@ -134,13 +136,15 @@ class Sample:
             train=self.train[places],
             test=self.test[:0],
             known={},
-            pulls=self.pulls[places] if len(self.pulls) else self.pulls,
+            sample_weight=self.sample_weight[places]
+            if len(self.sample_weight)
+            else self.sample_weight,
         )
 
     def _largest_eigenvalue(self) -> float:
         """Of X'X. Where that is too large to make, the sum of them all stands in."""
         rows = self.train[:, : self.width]
-        rows = rows * np.sqrt(self.pulls)[:, None] if len(self.pulls) else rows
+        rows = rows * np.sqrt(self.sample_weight)[:, None] if len(self.sample_weight) else rows
         if min(rows.shape) > MOST_SOLVED_COLUMNS:
             return float(np.einsum("ij,ij->", rows, rows))
         with np.errstate(over="ignore", invalid="ignore"):
@@ -151,7 +155,7 @@ class Sample:
     @of_the_rows
     def origin(self) -> Origin:
         table, rows = self.table, self.train
-        hashes = sketch(by_blocks(lambda block: row_hashes(rows[block, 1:]), *rows.shape))
+        hashes = sketch(map_blocks(lambda block: row_hashes(rows[block, 1:]), *rows.shape))
         names = tuple(column_names(table, self.roles))
         places = table.sheet_columns or tuple(range(len(names)))
         first_row = table.line(0) if table.sheet_columns else 1 + table.named
@@ -170,4 +174,4 @@ def gram_of(rows: Floats, stop: Stop, places: Indices | None = None) -> Floats:
     # Blocks much longer than they are wide, so that the products take little room.
     count, width = len(rows if places is None else places), rows.shape[1]
     with np.errstate(over="ignore", invalid="ignore"):
-        return sum(by_blocks(product, count, width, fewest=4 * width), np.zeros((width, width)))
+        return sum(map_blocks(product, count, width, fewest=4 * width), np.zeros((width, width)))

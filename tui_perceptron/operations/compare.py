@@ -10,20 +10,20 @@ from ..base.stop import Stop, StoppedError, ignore
 from ..experiments.comparison import Comparison
 from ..experiments.facts import Facts
 from ..experiments.history import Run, Setup, run_of
-from ..experiments.sweep import racing, share_lanes
-from ..experiments.validation import require_enough_rows, validated
-from ..learning.training import Result, tested
+from ..experiments.sweep import can_run_in_parallel, train_in_parallel
+from ..experiments.validation import cross_validate, require_enough_rows
+from ..learning.training import Result, score_test_rows
 from ..model.matched import MatchedTable, match_table
 from ..model.perceptron import Perceptron
 from ..options.settings import SETTINGS, Settings
 from ..options.variation import Variation
 from ..reader.formats import Opened
 from ..report.comparison_report import best_run, comparison_report
-from ..report.handing_in import write_report
+from ..report.write_report import write_report
 from ..table.split import split_rows
-from .answering import run_test
-from .running import diagnose_afresh, roles_on, run_training
+from .predict import run_test
 from .task import Task
+from .train import diagnose_afresh, roles_on, run_training
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ def run_comparison(
         on_progress(Comparing(done(), len(each), result.model.epochs))
 
     with suppress(StoppedError):
-        way = _together if share_lanes(each) else _in_turn
+        way = _together if can_run_in_parallel(each) else _in_turn
         for place, result in way(task, variation, stop, progressed):
             if result.model.outcome != "stopped":
                 setup = Setup(task.table.fingerprint, task.roles, each[place])
@@ -68,7 +68,7 @@ def run_comparison(
 
 def with_answers(comparison: Comparison, match: Callable[[Perceptron], MatchedTable]) -> Comparison:
     """To one further table, which `match` reads for a model."""
-    if not (runs := comparison.sound):
+    if not (runs := comparison.not_diverged):
         return comparison
     table = match(runs[0].model).table
     answered = {run.number: run_test(match_table(run.model, table)) for run in runs}
@@ -92,13 +92,13 @@ def _together(
     task: Task, variation: Variation, stop: Stop, on_progress: Callable[[Result], None]
 ) -> Iterator[tuple[int, Result]]:
     each, ended = variation.of(task.settings), set[int]()
-    sample = replace(task, settings=each[0]).sample(stop)
-    require_enough_rows(sample, each[0])
-    for results in racing(sample, each, stop):
+    dataset = replace(task, settings=each[0]).dataset(stop)
+    require_enough_rows(dataset, each[0])
+    for results in train_in_parallel(dataset, each, stop):
         for place, result in enumerate(results):
             if result.model.outcome != "stopped" and place not in ended:
                 ended.add(place)
-                yield place, validated(tested(result), stop, ignore)
+                yield place, cross_validate(score_test_rows(result), stop, ignore)
         on_progress(max(results, key=lambda result: result.model.epochs))
 
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 from ..base.errors import InputError
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
-from ..base.threads import threads_for
+from ..base.threads import limit_blas_threads
 from ..experiments.search.gains import gain_between, is_better
 from ..experiments.search.search import Search, searching
 from ..experiments.search.separating import separating_products
 from ..experiments.validation import FEWEST_SCORED_ROWS, cross_validation, folds_for
-from ..learning.preparing import prepare
+from ..learning.preprocessing import prepare
 from ..learning.training import Result, train_to_end
-from ..learning.tuning import tuned, why_no_holding_out
+from ..learning.tuning import tune, why_no_holding_out
 from ..learning.weights import accuracy
 from ..options.settings import Settings
 
@@ -23,15 +23,15 @@ def search_from(
     plain: Result, stop: Stop, on_search: Callable[[Search], object]
 ) -> Search | Finding:
     """As far as it got before any Stop, or why there is none."""
-    sample, settings = plain.sample, plain.model.settings
-    if sample.is_series:
+    dataset, settings = plain.dataset, plain.model.settings
+    if dataset.is_series:
         return Finding("not_for_series")
-    if why := why_no_holding_out(sample, FEWEST_SCORED_ROWS):
+    if why := why_no_holding_out(dataset, FEWEST_SCORED_ROWS):
         return Finding("cannot_improve", why=why)
     latest: Search | Finding = Finding("nothing_helps", stopped=True)
     try:
-        with threads_for(0), suppress(StoppedError):
-            for latest in searching(sample, settings, folds_for(sample, settings), stop):
+        with limit_blas_threads(0), suppress(StoppedError):
+            for latest in searching(dataset, settings, folds_for(dataset, settings), stop):
                 on_search(latest)
     except InputError as error:
         return _failure(error)
@@ -43,7 +43,7 @@ def improved(plain: Result, search: Search | Finding, stop: Stop, on_stage: OnSt
     try:
         if isinstance(search, Search):
             return _carried_out(plain, search, stop, on_stage)
-        if search.kind == "cannot_improve" and plain.sample.targets.only_classes:
+        if search.kind == "cannot_improve" and plain.dataset.targets.only_classes:
             return _separated(plain, stop, on_stage)
     except InputError as error:
         return replace(plain, improvement=_failure(error))
@@ -60,7 +60,7 @@ def _carried_out(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -
     if 2 * by_fold.count(settings) >= len(by_fold):  # the gain hangs on a few of the rows
         return replace(plain, improvement=unchanged)
     on_stage(Stage("solving", 0.0))
-    with threads_for(0):
+    with limit_blas_threads(0):
         found = search.for_the_whole(scheme, stop)
     better = _trained(plain, found, stop, on_stage)
     # Both are scored, whatever Folds says, and on the same rows.
@@ -77,12 +77,12 @@ def _carried_out(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -
 
 
 def _separated(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
-    sample, settings = plain.sample, plain.model.settings
-    products = separating_products(sample, settings, stop)
+    dataset, settings = plain.dataset, plain.model.settings
+    products = separating_products(dataset, settings, stop)
     if not products:
         return replace(plain, improvement=Finding("no_products", needless=products is not None))
     better = _trained(plain, settings.with_found(products), stop, on_stage)
-    before, after = (accuracy(each.sample, each.model.weights) for each in (plain, better))
+    before, after = (accuracy(each.dataset, each.model.weights) for each in (plain, better))
     if after <= before:  # the run's own settings may not get there
         return replace(plain, improvement=Finding("no_products", needless=False))
     gain = Finding("separated", before=before, after=after, products=list(products))
@@ -96,10 +96,10 @@ def _separated(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
 
 
 def _trained(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
-    sample = plain.sample
-    sample = prepare(sample.table, sample.roles, sample.split, settings, stop)
-    result = train_to_end(tuned(sample, settings, stop, on_stage), settings, stop)
-    result.model.require_sound()
+    dataset = plain.dataset
+    dataset = prepare(dataset.table, dataset.roles, dataset.split, settings, stop)
+    result = train_to_end(tune(dataset, settings, stop, on_stage), settings, stop)
+    result.model.require_not_diverged()
     return result
 
 

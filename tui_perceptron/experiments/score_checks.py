@@ -14,11 +14,11 @@ USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 
 
 def leak(facts: Facts) -> Finding | None:
-    if facts.sample.is_series:  # its past is known in time, however much it tells
+    if facts.dataset.is_series:  # its past is known in time, however much it tells
         return None
-    suspects, targets = list(facts.importance)[:SUSPECTS], facts.sample.targets.variables
+    suspects, targets = list(facts.importance)[:SUSPECTS], facts.dataset.targets.variables
     return next(
-        filter(None, (find_leak(facts.sample, suspects, at) for at in range(len(targets)))), None
+        filter(None, (find_leak(facts.dataset, suspects, at) for at in range(len(targets)))), None
     )
 
 
@@ -31,32 +31,32 @@ def searched(facts: Facts) -> Finding | None:
 
 
 def no_better(facts: Facts) -> Finding | None:
-    result, model, sample = facts.result, facts.model, facts.sample
+    result, model, dataset = facts.result, facts.model, facts.dataset
     if model.outcome == "diverged":
         return None
     # Its own rows flatter a model, so only a plain failure shows on them.
     scored = _new_rows(result)
     if not (names := scored.unlearnt if scored else _unlearnt_in_training(facts)):
         return None
-    sizes = np.bincount(sample.classes)
+    sizes = np.bincount(dataset.classes)
     ranks = not scored or scored.auc is None or scored.auc > USEFUL_AUC
     return no_better_verdict(
         names,
         new_rows=bool(scored),
-        classes=all(each.labels for each in sample.targets.variables if each.name in names),
+        classes=all(each.labels for each in dataset.targets.variables if each.name in names),
         lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
         improvable=facts.is_improvable,
-        in_time=sample.is_series,
+        in_time=dataset.is_series,
     )
 
 
 def no_better_on_many_rows(facts: Facts) -> Finding | None:
-    return no_better(facts) if len(facts.sample.train) >= FEWEST_SCORED_ROWS else None
+    return no_better(facts) if len(facts.dataset.train) >= FEWEST_SCORED_ROWS else None
 
 
 def no_better_on_few_rows(facts: Facts) -> Finding | None:
     """This comes after the reason why, which on a table such as XOR is the lesson."""
-    return no_better(facts) if len(facts.sample.train) < FEWEST_SCORED_ROWS else None
+    return no_better(facts) if len(facts.dataset.train) < FEWEST_SCORED_ROWS else None
 
 
 def no_better_verdict(
@@ -84,11 +84,11 @@ def _new_rows(result: Result) -> Evaluation | None:
 
 
 def _unlearnt_in_training(facts: Facts) -> list[str]:
-    sample, model = facts.sample, facts.model
+    dataset, model = facts.dataset, facts.model
     if facts.accuracy is not None:
         failed = not model.weighs_classes and facts.accuracy <= (
             facts.result.baseline.accuracy or 0
         )
     else:
-        failed = sample.spread > 0 and model.error > 0.995 * sample.spread
-    return [target.name for target in sample.targets.variables] * failed
+        failed = dataset.baseline_error > 0 and model.error > 0.995 * dataset.baseline_error
+    return [target.name for target in dataset.targets.variables] * failed

@@ -13,22 +13,22 @@ from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.history import Run
 from ..experiments.search.search import Search
 from ..experiments.study import Study, make_study
-from ..experiments.sweep import Sweep, sweeping
-from ..experiments.validation import require_enough_rows, validated
+from ..experiments.sweep import Sweep, run_speeds
+from ..experiments.validation import cross_validate, require_enough_rows
+from ..learning.dataset import Dataset
 from ..learning.replay import Replay
-from ..learning.sample import Sample
 from ..learning.stepping import Stepper
 from ..learning.training import Result, training
-from ..learning.tuning import tuned
+from ..learning.tuning import tune
 from ..options.settings import Settings
 from ..options.speeds import SPEEDS
 from ..reader.formats import Opened
 from ..report.command_line import command_line
-from ..report.handing_in import report_format, write_report
 from ..report.study_report import study_report
+from ..report.write_report import report_format, write_report
 from ..table.roles import Roles
 from ..table.table import Column, Table
-from .improving import improved, search_from
+from .improve import improved, search_from
 from .task import Task
 
 Progress = TypeVar("Progress")
@@ -38,7 +38,7 @@ def run_training(
     task: Task,
     stop: Stop,
     on_progress: Callable[[Result], object] = ignore,
-    on_prepared: Callable[[Sample], object] = ignore,
+    on_prepared: Callable[[Dataset], object] = ignore,
     on_stage: OnStage = ignore,
     on_search: Callable[[Search], object] = ignore,
 ) -> Result:
@@ -60,16 +60,16 @@ def _run_plainly(
     task: Task,
     stop: Stop,
     on_progress: Callable[[Result], object],
-    on_prepared: Callable[[Sample], object],
+    on_prepared: Callable[[Dataset], object],
     on_stage: OnStage,
 ) -> Result:
-    on_prepared(sample := task.sample(stop))
-    require_enough_rows(sample, task.settings)
-    sample = tuned(sample, task.settings, stop, on_stage)
-    trained = _last(training(sample, task.settings, stop, on_stage), on_progress)
-    if (scored := validated(trained, stop, on_stage)) is not trained:
+    on_prepared(dataset := task.dataset(stop))
+    require_enough_rows(dataset, task.settings)
+    dataset = tune(dataset, task.settings, stop, on_stage)
+    trained = _last(training(dataset, task.settings, stop, on_stage), on_progress)
+    if (scored := cross_validate(trained, stop, on_stage)) is not trained:
         on_progress(scored)
-    sample.forget_large()
+    dataset.forget_large()
     return scored
 
 
@@ -77,8 +77,8 @@ def run_sweep(
     task: Task, speeds: Sequence[float] | None, stop: Stop, on_progress: Callable[[Sweep], object]
 ) -> Sweep:
     _require_plain(task)
-    sample = replace(task, settings=task.settings.for_a_sweep()).sample(stop)
-    return _last(sweeping(sample, task.settings, speeds, stop), on_progress)
+    dataset = replace(task, settings=task.settings.for_a_sweep()).dataset(stop)
+    return _last(run_speeds(dataset, task.settings, speeds, stop), on_progress)
 
 
 def run_study(
@@ -103,7 +103,7 @@ def run_study(
 
 def stepper_for(task: Task, stop: Stop) -> Stepper:
     _require_plain(task)
-    return Stepper(tuned(task.sample(stop), task.settings, stop), task.settings)
+    return Stepper(tune(task.dataset(stop), task.settings, stop), task.settings)
 
 
 def roles_on(run: Run, table: Table) -> Roles:
@@ -115,8 +115,8 @@ def roles_on(run: Run, table: Table) -> Roles:
 
 def replay_of(run: Run, table: Table, stop: Stop) -> Replay:
     settings = run.model.settings
-    sample = Task(table, roles_on(run, table), settings).sample(stop)
-    return Replay(tuned(sample, settings, stop), settings, run.model.epochs)
+    dataset = Task(table, roles_on(run, table), settings).dataset(stop)
+    return Replay(tune(dataset, settings, stop), settings, run.model.epochs)
 
 
 def diagnose_afresh(task: Task, stop: Stop) -> Diagnosis:
