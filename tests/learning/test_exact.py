@@ -4,15 +4,12 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 from sklearn import datasets
-from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.utils.class_weight import compute_sample_weight
 
 import tui_perceptron as tp
 from tests.support.data import linear, minmax, two_classes, with_ones
 from tests.support.findings import holds
-from tui_perceptron.base.stop import Stop
-from tui_perceptron.learning.ridge import left_out_losses
-from tui_perceptron.learning.whitening import whitened
 
 
 def weights_of(peer):
@@ -25,15 +22,6 @@ def test_ridge(rows, inputs, decay):
     x, y = linear(rows, inputs, 2)
     peer = Ridge(decay * rows).fit(minmax(x), minmax(y))
     assert tp.train(x, y, decay=decay).model.weights == pytest.approx(weights_of(peer))
-
-
-def test_leaving_each_row_out():
-    x, y = linear(30, 8, noise=1)
-    dataset, decays = tp.train(x, y).dataset, np.array([1, 0.01])
-    peer = RidgeCV(30 * decays, store_cv_results=True).fit(minmax(x), minmax(y[:, 0]))
-    assert left_out_losses(dataset, whitened(dataset, Stop()), decays) == pytest.approx(
-        peer.cv_results_.T
-    )
 
 
 @pytest.mark.parametrize("balance", [False, True])
@@ -61,11 +49,13 @@ def test_logistic_regression(activation, low):
 @pytest.mark.parametrize("balance", [False, True])
 def test_the_softmax_rule_is_its_formula(balance):
     x, y = (part[30:130] for part in datasets.load_iris(return_X_y=True))
-    pulls = compute_sample_weight("balanced" if balance else None, y)
+    row_weights = compute_sample_weight("balanced" if balance else None, y)
     weights = np.zeros((3, 5))
-    for row, target, pull in zip(with_ones(minmax(x)), np.eye(3)[y], pulls, strict=True):
+    for row, target, row_weight in zip(
+        with_ones(minmax(x)), np.eye(3)[y], row_weights, strict=True
+    ):
         change = np.outer(target - softmax(weights @ row), row) - [0, *[0.2] * 4] * weights
-        weights += 0.05 * pull * change
+        weights += 0.05 * row_weight * change
     by_hand = {"speed": 0.05, "epochs": 1, "init": "zeros", "order": "file", "decay": 0.2}
     model = tp.train(x, y, activation="softmax", balance=balance, **by_hand).model
     assert model.weights == pytest.approx(weights)

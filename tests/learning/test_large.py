@@ -9,11 +9,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 import tui_perceptron as tp
 from benchmarks.data import classes, mixed, numbers, powers
 from tests.support.data import minmax
-from tui_perceptron.base.stop import Stop
 from tui_perceptron.base.threads import usable_cores
-from tui_perceptron.experiments.validation import folds_for
-from tui_perceptron.learning.ridge import estimated_losses, left_out_losses
-from tui_perceptron.learning.whitening import whitened
+from tui_perceptron.experiments.validation import scoring_folds
 from tui_perceptron.report.exports import csv_text
 from tui_perceptron.report.grid import Grid, grid_by_columns
 
@@ -21,7 +18,7 @@ ROWS = 12_000
 
 
 def folds_of(result):
-    return PredefinedSplit(folds_for(result.dataset, result.model.settings).fold_of)
+    return PredefinedSplit(scoring_folds(result.dataset, result.model.settings).test_fold)
 
 
 @pytest.mark.parametrize("decay", [0, 0.01])
@@ -40,7 +37,7 @@ def test_numbers_and_their_folds_are_scikit_learns(decay):
 def test_classes_and_their_folds_are_scikit_learns(inputs, count):
     x, y = classes(ROWS, inputs, count)
     result, peer = (
-        tp.train(x, y, decay=0, folds=3),
+        tp.train(x, y, decay=0, folds=3, exact=True),
         LogisticRegression(C=1e9, tol=1e-8, max_iter=999),
     )
     assert result.model.predict_proba(x) == pytest.approx(
@@ -63,16 +60,9 @@ def test_collinear_and_far_off_inputs_keep_their_digits():
 
 def test_categories_and_gaps_reach_the_floor():
     result = tp.train(*mixed(ROWS), decay=0)
-    inputs, targets = np.hsplit(result.dataset.train, [result.dataset.width])
-    misses = targets - inputs @ np.linalg.lstsq(inputs, targets)[0]
-    assert result.model.error == pytest.approx(np.sqrt(np.mean(misses**2)), 1e-10)
-
-
-def test_the_estimate_of_the_left_out_loss_is_near_it():
-    dataset, decays = tp.train(*numbers(3_000, 100)).dataset, np.array([1, 0.01, 0])
-    inputs = whitened(dataset, Stop())
-    exact = left_out_losses(dataset, inputs, decays).mean(axis=1)
-    assert estimated_losses(dataset, inputs, decays, Stop()) == pytest.approx(exact, 2e-3)
+    inputs, targets = result.dataset.train.inputs, result.dataset.train.targets
+    residuals = targets - inputs @ np.linalg.lstsq(inputs, targets)[0]
+    assert result.model.error == pytest.approx(np.sqrt(np.mean(residuals**2)), 1e-10)
 
 
 @pytest.mark.parametrize("order", "CF")

@@ -28,7 +28,8 @@ def test_stepping_through_epochs_gives_the_weights_of_training_them(activation, 
 
 def test_stepping_follows_the_automatic_speed_as_it_halves():
     result = tp.train(tp.read_table("linnerud"), exact=False, decay=0)
-    step = stepper_on("linnerud", exact=False, decay=0).step_numbered(20 * result.kept_epoch)
+    best_epoch = int(result.curve.epochs[result.curve.train.argmin()])
+    step = stepper_on("linnerud", exact=False, decay=0).step_numbered(20 * best_epoch)
     assert step.speed < result.speed
     assert (step.after == result.model.weights).all()
 

@@ -133,7 +133,7 @@ def test_the_history_of_millions_of_epochs_stays_small_and_true():
     curve = LearningCurve()
     for start in range(0, 5_000_000, 100_000):
         epochs = np.arange(start + 1, start + 100_001)
-        curve = curve.extended(np.column_stack([1 / epochs, 2 / epochs]))
+        curve = curve.append(np.column_stack([1 / epochs, 2 / epochs]))
     assert len(curve.points) < 2_200
     assert curve.epochs[[0, 1, -1]].tolist() == [1, 2, 5_000_000]
     assert (curve.train == 1 / curve.epochs).all()

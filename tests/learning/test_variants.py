@@ -30,7 +30,7 @@ def test_a_batch_is_gradient_descent(decay):
 def test_a_batch_of_softmax_answers_from_the_epochs_first_weights():
     options = {"activation": "softmax", "init": "zeros", "speed": 0.01, "epochs": 3}
     result = tp.train("iris", update="batch", epsilon=0, **options)
-    rows, targets = np.hsplit(result.dataset.train, [5])
+    rows, targets = result.dataset.train.inputs, result.dataset.train.targets
     weights = np.zeros((3, 5))
     for _ in range(3):
         powers = np.exp(rows @ weights.T)
@@ -99,7 +99,7 @@ def test_and_is_blamed_on_the_missing_bias():
 
 def test_z_scores_are_scikit_learns_and_are_saved():
     result = tp.train(X, Y, scale="zscore", decay=0)
-    assert result.dataset.train[:, 1:] == pytest.approx(scale(np.hstack([X, Y])))
+    assert result.dataset.train.matrix[:, 1:] == pytest.approx(scale(np.hstack([X, Y])))
     tp.save(result.model, "m.json")
     answers = tp.train(X, Y, decay=0).model.predict(X)
     assert tp.load("m.json").predict(X) == pytest.approx(answers)
@@ -108,7 +108,7 @@ def test_z_scores_are_scikit_learns_and_are_saved():
 
 
 def test_among_z_scores_classes_stay_at_the_limits():
-    train = tp.train("and", scale="zscore").dataset.train
+    train = tp.train("and", scale="zscore").dataset.train.matrix
     assert train[:, 3].tolist() == [-1, -1, -1, 1]
 
 

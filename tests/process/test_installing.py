@@ -85,7 +85,7 @@ def test_a_change_to_the_rule_is_not_hidden_by_the_cache(tmp_path):
     shutil.copytree(ROOT / "tui_perceptron", tmp_path / "tui_perceptron")
     assert bias() == 0.5
     rule = tmp_path / "tui_perceptron/learning/rule.py"
-    rule.write_text(rule.read_text().replace("speed * miss)", "speed * miss / 2)"))
+    rule.write_text(rule.read_text().replace("speed * residual)", "speed * residual / 2)"))
     assert bias() == 0.25
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from tui_perceptron import read_table
 from tui_perceptron.base.stop import Stop
@@ -76,3 +77,15 @@ def two_classes(rows=300, inputs=3, shift=0.0, seed=0):
     random = np.random.default_rng(seed)
     x = random.normal(size=(rows, inputs))
     return x, np.where(2 * x[:, 0] - x[:, 1] + random.logistic(size=rows) > shift, "yes", "no")
+
+
+def shops(rows, labels, classes=0, seed=0):
+    """A number with gaps, a category of many labels with gaps, and a target that follows both."""
+    random = np.random.default_rng(seed)
+    x, shop = random.normal(size=rows), random.integers(0, labels, rows)
+    y = x + random.normal(size=labels)[shop] + random.normal(size=rows)
+    if classes:
+        y = np.array([*"abcd"])[np.digitize(y, np.quantile(y, np.arange(1, classes) / classes))]
+    names = np.array([f"shop {each}" for each in shop], dtype=object)
+    x[::17], names[5::23] = np.nan, None
+    return pd.DataFrame({"x": x, "shop": names, "y": y})

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tests.support.findings import holds, refused
 from tui_perceptron.table.recipe import Recipe
-from tui_perceptron.table.terms import Feature
+from tui_perceptron.table.terms import Feature, Number
 from tui_perceptron.table.variable import Variable
 
 
@@ -23,7 +23,7 @@ from tui_perceptron.table.variable import Variable
 def test_scaling_fills_the_limits_and_comes_back(values, low, reach):
     column = np.array(values)[:, None]
     variable = Variable("v", min(values), max(values), None)
-    scaling = Recipe((variable,), (low, low + reach), "minmax").scaling
+    scaling = Recipe((variable,), (Number(variable),), (low, low + reach), "minmax").scaling
     scaled = scaling.apply(column)
     assert (scaled.min(), scaled.max()) == pytest.approx((low, low + reach), abs=1e-12)
     np.testing.assert_allclose(scaling.undo(scaled), column, atol=1e-12 * np.abs(column).max())
@@ -60,17 +60,21 @@ def test_one_hot_growth_is_refused():
         tp.train(frame, np.arange(5000))
 
 
-class Product:
-    def features(self):
+class Product(Number):
+    """A term that the program does not have, whose feature stands for no one column."""
+
+    def value_features(self):
         return [Feature("a*b", 0.0, 1.0, False, None)]
 
     def values(self, cells):
-        return cells["a"] * cells["b"]
+        return (cells["a"] * cells["b"])[None]
 
 
-def test_nothing_takes_an_input_for_a_column(monkeypatch, cli):
-    plain_terms = Recipe.terms.func
-    monkeypatch.setattr(Recipe, "terms", property(lambda own: [Product(), *plain_terms(own)]))
+def test_nothing_takes_a_feature_for_a_column(monkeypatch, cli):
+    def with_product(variables, terms, *rest):
+        return Recipe(variables, (Product(variables[0]), *terms), *rest)
+
+    monkeypatch.setattr("tui_perceptron.table.recipe.Recipe", with_product)
     trained = cli("train xor --save m.json --plot all --axes b a*b --export-steps s.csv")
     assert trained.says("classified", accuracy=1)
     assert "w1 a*b" in trained.out

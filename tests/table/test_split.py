@@ -1,6 +1,8 @@
 """Which rows train, test and are left out."""
 
 import numpy as np
+import pytest
+from sklearn.model_selection import TimeSeriesSplit
 from sklearn.preprocessing import MinMaxScaler
 
 import tui_perceptron as tp
@@ -13,6 +15,7 @@ from tui_perceptron.options.settings import Settings
 from tui_perceptron.reader.frames import FrameReader
 from tui_perceptron.table.roles import choose_roles
 from tui_perceptron.table.split import Split
+from tui_perceptron.table.splitters import StratifiedSplitter, TimeSeriesSplitter
 
 
 def test_test_rows_have_no_say_in_the_model():
@@ -36,12 +39,32 @@ def test_rows_that_lack_a_used_value_are_left_out_and_reported(write):
     assert holds(result.findings, "lacking_rows", rows=2, lines=[3, 5])
 
 
-def test_a_sample_is_fitted_on_whatever_split_it_is_handed():
+def test_a_dataset_is_fitted_on_whatever_split_it_is_handed():
     (x, y), rows = linear(), np.arange(60)
     table, _ = FrameReader().table(x, y)
     train, test = rows[rows % 3 > 0], rows[rows % 3 == 0]
-    split, roles = Split(train, test, rows[:0]), choose_roles(table, ColumnChoice())
+    split, roles = (
+        Split(train, test, rows[:0], StratifiedSplitter(0)),
+        choose_roles(table, ColumnChoice()),
+    )
     dataset = prepare(table, roles, split, Settings(), Stop())
     scaler = MinMaxScaler((-1, 1)).fit(x[train])
-    np.testing.assert_allclose(dataset.train[:, 1:4], scaler.transform(x[train]), atol=1e-12)
-    np.testing.assert_allclose(dataset.test[:, 1:4], scaler.transform(x[test]), atol=1e-12)
+    np.testing.assert_allclose(dataset.train.inputs[:, 1:4], scaler.transform(x[train]), atol=1e-12)
+    np.testing.assert_allclose(dataset.test.inputs[:, 1:4], scaler.transform(x[test]), atol=1e-12)
+
+
+def test_stratified_folds_hold_each_row_out_once_and_keep_the_classes_in_proportion():
+    strata = np.repeat([0, 1, 2], [50, 20, 5])
+    folds = list(StratifiedSplitter(seed=3).k_fold(np.arange(75), strata, 5))
+    assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(75))
+    for train, test in folds:
+        assert np.bincount(strata[test]).tolist() == [10, 4, 1]
+        assert train.tolist() == np.delete(np.arange(75), test).tolist()
+
+
+def test_the_folds_of_a_series_are_scikit_learns_over_its_later_half():
+    rows = np.arange(80)
+    ours = TimeSeriesSplitter().k_fold(rows, np.zeros(80), 4)
+    for fold, expected in zip(ours, TimeSeriesSplit(4, test_size=10).split(rows), strict=True):
+        assert all(map(np.array_equal, fold, expected))
+    assert ours.train_share == pytest.approx(np.mean([len(fold.train) for fold in ours]) / 80)

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+REQUESTED, ABORTED = 1, 2
+
 
 class StoppedError(Exception):
     """Work that has no partial result was stopped."""
@@ -17,7 +19,11 @@ class Stop:
         self.flag = bytearray(1)
 
     def request(self) -> None:
-        self.flag[0] = 1
+        self.flag[0] |= REQUESTED
+
+    def abort(self) -> None:
+        """Request a stop that cannot be deferred, because nobody wants the result."""
+        self.flag[0] = ABORTED
 
     @property
     def requested(self) -> bool:
@@ -30,7 +36,7 @@ class Stop:
     @contextmanager
     def deferred(self) -> Iterator[None]:
         """For work that makes a result of what was stopped. Only another request stops it."""
-        was, self.flag[0] = self.flag[0], 0
+        was, self.flag[0] = self.flag[0], self.flag[0] & ABORTED
         try:
             yield
         finally:

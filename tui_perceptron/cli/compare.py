@@ -6,7 +6,7 @@ from typing import Any
 from ..base.stop import Stop
 from ..experiments.comparison import Comparison
 from ..experiments.history import Run
-from ..operations.compare import Comparing, run_comparison, with_answers, write_comparison
+from ..operations.compare import ComparisonProgress, run_comparison, with_answers, write_comparison
 from ..operations.predict import match_file
 from ..operations.task import task_for
 from ..operations.train import replay_of
@@ -41,9 +41,9 @@ def run(flags: Flags) -> int:
     task = task_for(opened.table, flags.request)
     report = report_path(flags, "compare", outputs) if flags["out"] or flags["format"] else None
 
-    def progressed(so_far: Comparing) -> None:
+    def progressed(so_far: ComparisonProgress) -> None:
         done = len(so_far.runs)
-        console.progress(done / so_far.wanted, comparing_line(done, so_far.wanted, so_far.epoch))
+        console.progress(done / so_far.total, comparing_line(done, so_far.total, so_far.epoch))
 
     with stop_on_interrupt() as stop:
         comparison = run_comparison(task, variation, stop, progressed)

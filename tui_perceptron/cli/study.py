@@ -3,8 +3,8 @@
 from functools import partial
 
 from ..base.stop import Stop
+from ..operations.compare import run_study
 from ..operations.task import task_for
-from ..operations.train import run_study
 from ..plots.figure import Drawing
 from ..report.study_report import conclusions, study_report
 from ..report.write_report import write_plots

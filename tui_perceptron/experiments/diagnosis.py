@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..base.arrays import subsample
 from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
 from ..learning.dataset import Dataset
+from ..learning.losses import SquaredError
 from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..table.roles import used_columns
@@ -35,9 +35,9 @@ _DOUBTS = ("leak", "searched", "no_better")
 class Diagnosis:
     floor: Floor
     accuracy: float | None
-    """On the training rows."""
+    """The accuracy on the training rows."""
     verdicts: tuple[Finding, ...]
-    """The most pressing first. Their kinds are the names in the manual."""
+    """The most pressing verdict comes first. Their kinds are the names in the manual."""
     importance: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -46,11 +46,11 @@ class Diagnosis:
 
     @property
     def doubts(self) -> list[Finding]:
-        """Why the score is no success, however it looks."""
+        """The verdicts that the score is no success, however it looks."""
         return [verdict for verdict in self.verdicts if verdict.kind in _DOUBTS]
 
     def at_threshold(self, threshold: float, scored: Evaluation | None) -> "Diagnosis":
-        """Without what counted the answers at the old one. `scored` counts them at the new."""
+        """Drop the verdicts that rest on the old threshold. `scored` is the score at the new."""
         kept = [
             each for each in self.verdicts if each.kind in ("leak", "searched", "gaps", "outlier")
         ]
@@ -133,7 +133,7 @@ def ended_early(facts: Facts) -> Finding | None:
 
 def out_of_reach(facts: Facts) -> Finding | None:
     dataset, activation = facts.dataset, facts.dataset.activation
-    targets = dataset.train[:, dataset.width :]
+    targets = dataset.train.targets
     low, high = targets.min(), targets.max()
     beyond = low < activation.low or high > activation.high
     between = activation.jumps and not np.isin(targets, dataset.targets.limits).all()
@@ -173,7 +173,7 @@ def inseparable(facts: Facts) -> Finding | None:
 def adopted(facts: Facts) -> Finding | None:
     if not facts.model.exact:
         return None
-    rule, linear = facts.by_rule, facts.dataset.activation.is_linear
+    rule, linear = facts.by_rule, isinstance(facts.dataset.loss, SquaredError)
     higher = not linear and facts.model.error > 1.1 * rule.error
     diverged = rule.outcome == "diverged"
     return Finding("adopted", linear=linear, diverged=diverged, before=rule.error, higher=higher)
@@ -202,9 +202,11 @@ def _collinear_units(dataset: Dataset) -> list[int]:
 
     A large condition number alone may come of rare labels, or of inputs that are not scaled.
     """
-    inputs = subsample(dataset.train, MOST_CORRELATED_ROWS)[:, 1 : dataset.width]
+    inputs = dataset.train.subsample(MOST_CORRELATED_ROWS).inputs[:, 1:]
     varies = np.ptp(inputs, axis=0) > 0
-    places = np.flatnonzero(varies & [not feature.is_code for feature in dataset.inputs.features])
+    places = np.flatnonzero(
+        varies & [not feature.is_indicator for feature in dataset.inputs.features]
+    )
     if len(places) < 2:
         return []
     variances, axes = np.linalg.eigh(np.corrcoef(inputs[:, places].T))
@@ -260,7 +262,7 @@ def outlier(facts: Facts) -> Finding | None:
 
 
 def _soundness(facts: Facts) -> Finding:
-    """What there is to say when nothing is wrong."""
+    """Return what there is to say when nothing is wrong."""
     model, dataset, floor = facts.model, facts.dataset, facts.floor
     result = facts.result
     cure = None if result.test or result.validation or result.unscored else Finding("untested")
@@ -275,7 +277,7 @@ def _soundness(facts: Facts) -> Finding:
         max(0.0, 1 - (model.error / dataset.baseline_error) ** 2) if dataset.baseline_error else 1.0
     )
     cure = cure or (_try_improve(facts) if explained < 0.99 else None)
-    if not dataset.is_plain:
+    if not dataset.seeks_least_error:
         return Finding("held_off_floor", explained=explained, floor=_floor(facts), cure=cure)
     return Finding(
         "at_floor",
@@ -305,7 +307,7 @@ def _slower_speed(facts: Facts) -> Finding | None:
 
 
 def _recent_gain(facts: Facts) -> float:
-    """The share by which E fell in the last quarter of the run, if it clearly did; else 0."""
+    """Return the share by which E fell in the last quarter of the run, or 0 if it is noise."""
     curve = facts.result.curve
     start = np.searchsorted(curve.epochs, 0.75 * curve.epochs[-1], side="right") - 1
     recent = curve.train[max(start, 0) :]

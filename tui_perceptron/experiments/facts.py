@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..base.stop import Stop
 from ..learning.dataset import Dataset
-from ..learning.least_squares import LeastSquares, least_squares
+from ..learning.exact import LeastSquares, least_squares
 from ..learning.training import Result, trial_run
 from ..learning.weights import accuracy
 from ..model.perceptron import Perceptron
@@ -18,18 +18,20 @@ TRIAL_WORK = 300_000_000  # multiplications in a trial run: a fraction of a seco
 
 @dataclass(frozen=True)
 class Floor:
+    """The least E that the layer can reach."""
+
     error: float
     exact: bool
-    """False for an estimate: the E that the rule reaches in an automatic run."""
+    """Whether it was solved for. If not, it is the E that the rule reaches in an automatic run."""
 
     def beaten_by(self, error: float) -> bool:
-        """Whether a run has shown the estimate to be too high."""
+        """Tell whether a run has shown the estimate to be too high."""
         return not self.exact and error < 0.98 * self.error
 
 
 @dataclass(eq=False)
 class Facts:
-    """Each is computed when first asked for, as some cost a trial run."""
+    """Each fact is computed when it is first asked for, as some cost a trial run."""
 
     result: Result
     stop: Stop
@@ -93,10 +95,11 @@ class Facts:
     @property
     def above_floor(self) -> bool:
         """Whether the rule fell short of an E that it was aiming for."""
-        if not self.dataset.is_plain:
+        if not self.dataset.seeks_least_error:
             return False
-        if self.solution:
-            return self.solution.beats(self.by_rule.error, self.dataset)
+        if self.solution:  # by more than rounding, or than anyone would care about
+            near_floor = 1.002 * self.solution.error + 1e-9 * self.dataset.baseline_error + 1e-14
+            return not self.by_rule.error <= near_floor
         return not self.by_rule.error <= 1.02 * self.floor.error + 1e-9
 
     @cached_property
@@ -118,6 +121,4 @@ class Facts:
         return best_point(sweep.points) or next(nearly_lowest, None)
 
     def _affordable(self, epochs: int, runs: int) -> int:
-        dataset = self.dataset
-        work = runs * len(dataset.train) * dataset.targets.width * (dataset.width + 20)
-        return min(epochs, DEFAULT_EPOCHS, max(5, TRIAL_WORK // work))
+        return min(epochs, DEFAULT_EPOCHS, max(5, TRIAL_WORK // (runs * self.dataset.epoch_work)))

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from ..base.arrays import Floats, subsample
+from ..base.arrays import Floats
 from ..learning.dataset import Dataset
 
 MOST_WEIGHED_CELLS = 20_000_000
 
 
 def importance(dataset: Dataset, weights: Floats) -> dict[str, float]:
-    """Each column's share, the largest first: how far its part of S varies in training."""
-    rows = subsample(dataset.train, MOST_WEIGHED_CELLS // dataset.train.shape[1])
+    """Return each column's share, the largest first, of how far the parts of S vary."""
+    rows = dataset.train.subsample(MOST_WEIGHED_CELLS // (dataset.width + dataset.targets.width))
     slopes = weights[:, 1:].copy()
     for target, span in zip(dataset.targets.variables, dataset.targets.spans, strict=True):
         if span.stop - span.start > 1:  # what all its classes share decides nothing
             slopes[span] -= slopes[span].mean(axis=0)
-        elif not target.labels and (spread := rows[:, dataset.width + span.start].std()):
-            slopes[span] /= spread
-    sizes, inputs = {}, rows[:, 1 : dataset.width]
+        elif not target.labels and (deviation := rows.targets[:, span.start].std()):
+            slopes[span] /= deviation
+    sizes, inputs = {}, rows.inputs[:, 1:]
     with np.errstate(over="ignore", invalid="ignore"):
         variances = inputs.var(axis=0) * np.square(slopes).sum(axis=0)
         for variable in dataset.inputs.variables:

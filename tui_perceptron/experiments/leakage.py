@@ -1,4 +1,4 @@
-"""Whether some inputs give the target away."""
+"""Target leakage: whether some inputs give the target away."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -55,9 +55,7 @@ def _are_easy_classes(
     others = [1 + feature for feature in range(recipe.width) if feature not in used]
     if not (others := others[: min(MOST_WITNESSES, len(places) // 10)]):
         return True  # every input tells the classes
-    inputs = np.column_stack(
-        [np.ones(len(places)), dataset.train[np.ix_(places, np.array(others))]]
-    )
+    inputs = np.column_stack([np.ones(len(places)), dataset.train.take(places).inputs[:, others]])
     classes = y_true.astype(np.int64)
     marks = classes[:, None] == np.arange(classes.max() + 1)
     answers = (inputs @ np.linalg.lstsq(inputs, marks.astype(np.float64))[0]).argmax(axis=1)

@@ -7,7 +7,7 @@ from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from .facts import Facts
 from .leakage import find_leak
-from .validation import FEWEST_SCORED_ROWS
+from .validation import MIN_SCORED_ROWS
 
 SUSPECTS = 10  # of the inputs that matter most, for a leak
 USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
@@ -51,12 +51,12 @@ def no_better(facts: Facts) -> Finding | None:
 
 
 def no_better_on_many_rows(facts: Facts) -> Finding | None:
-    return no_better(facts) if len(facts.dataset.train) >= FEWEST_SCORED_ROWS else None
+    return no_better(facts) if len(facts.dataset.train) >= MIN_SCORED_ROWS else None
 
 
 def no_better_on_few_rows(facts: Facts) -> Finding | None:
     """This comes after the reason why, which on a table such as XOR is the lesson."""
-    return no_better(facts) if len(facts.dataset.train) < FEWEST_SCORED_ROWS else None
+    return no_better(facts) if len(facts.dataset.train) < MIN_SCORED_ROWS else None
 
 
 def no_better_verdict(
@@ -79,7 +79,7 @@ def no_better_verdict(
 
 
 def _new_rows(result: Result) -> Evaluation | None:
-    telling = result.test and result.test.rows >= FEWEST_SCORED_ROWS
+    telling = result.test and result.test.rows >= MIN_SCORED_ROWS
     return result.validation or (result.test if telling else None)
 
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..base.arrays import Floats, subsample
+from ..base.arrays import Floats
 from ..base.stop import Stop
 from ..learning.dataset import Dataset
 
@@ -15,7 +15,7 @@ MOST_PROOF_STEPS = 60
 
 
 def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[int, ...]:
-    """The first neuron that is proved to have no line that sets its class apart, if any.
+    """Return the first neuron that is proved to have no line that sets its class apart, if any.
 
     Softmax needs only a line between each two classes, so for it they are a pair.
     By Gordan's theorem there is no such line exactly when some average of the rows, each signed
@@ -23,8 +23,8 @@ def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[
     """
     if dataset.width > MOST_PROOF_INPUTS:
         return ()
-    rows = subsample(dataset.train, MOST_PROOF_ROWS)
-    inputs, belongs = rows[:, : dataset.width], rows[:, dataset.width :] > dataset.targets.cuts
+    rows = dataset.train.subsample(MOST_PROOF_ROWS)
+    inputs, belongs = rows.inputs, rows.targets > dataset.targets.cuts
     lengths, tried = np.abs(inputs).max(axis=0), 0
     for neurons in combinations(range(len(weights)), 2 if dataset.activation.is_joint else 1):
         stop.check()
@@ -41,19 +41,19 @@ def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[
 
 
 def _averages_to_zero(rows: Floats, stop: Stop) -> bool:
-    """Newton's steps on the sum of exp(-margin) find a line, or else the shares of that average."""
+    """Minimise the exponential loss by Newton's method, to find a line or else that average."""
     margins = np.zeros(len(rows))
     for _ in range(MOST_PROOF_STEPS):
         stop.check()
-        pulls = np.exp(margins.min() - margins)
-        weighted = rows.T * pulls
-        rise = rows @ np.linalg.lstsq(weighted @ rows, weighted.sum(axis=1))[0]
+        losses = np.exp(margins.min() - margins)
+        weighted = rows.T * losses
+        step = rows @ np.linalg.lstsq(weighted @ rows, weighted.sum(axis=1))[0]
         # By the normal equations these weigh the rows to zero, if none had to be raised to 0.
-        shares = np.maximum(pulls * (1 - rise), 0)
-        if np.abs(shares @ rows).max() < 1e-12 * shares.sum():
+        mixture = np.maximum(losses * (1 - step), 0)
+        if np.abs(mixture @ rows).max() < 1e-12 * mixture.sum():
             return True
-        while np.exp(np.minimum(margins.min() - margins - rise, 700)).sum() > pulls.sum():
-            rise /= 2
-        if (margins := margins + rise).min() > 1e-9:
+        while np.exp(np.minimum(margins.min() - margins - step, 700)).sum() > losses.sum():
+            step /= 2
+        if (margins := margins + step).min() > 1e-9:
             break
     return False

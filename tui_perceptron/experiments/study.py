@@ -1,21 +1,16 @@
-"""The three experiments of the original article, on any table."""
+"""The original article's experiments as a preset: a sweep, then a comparison of two runs."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ..base.errors import refusal
-from ..base.stop import Stop
-from ..learning.preprocessing import prepare
-from ..learning.training import Result, train_to_end
+from ..learning.training import Result
 from ..options.settings import Settings
-from ..table.roles import Roles
-from ..table.split import split_rows
-from ..table.table import Table
-from .diagnosis import Diagnosis, diagnose
-from .sweep import Sweep, best_point, run_speeds
+from ..table.split import Split
+from .diagnosis import Diagnosis
+from .sweep import Sweep, best_point
 
 DEFAULT_HOLDOUT = 0.2
-FEWEST_ROWS_TO_HOLD_OUT = 10
+MIN_ROWS_TO_HOLD_OUT = 10
 EPOCHS_FOR_A_FALL = 10
 
 
@@ -24,42 +19,34 @@ class Study:
     settings: Settings
     sweep: Sweep
     constant: Result
-    """The run at the best speed that the falling one is set against, and that is tested."""
-    prolonged: bool
-    """Whether it was run past Epsilon, which it reached in a single epoch."""
+    """The run at the best speed, which the falling one is set against, and which is tested."""
     falling: Result
     diagnosis: Diagnosis
 
+    @property
+    def prolonged(self) -> bool:
+        """Whether the constant run went past Epsilon, which it reached in a single epoch."""
+        point = next(each for each in self.sweep.points if each.speed == self.constant.speed)
+        return point.epochs == 1
 
-def make_study(
-    table: Table,
-    roles: Roles,
-    settings: Settings,
-    speeds: Sequence[float] | None,
-    stop: Stop,
-    on_progress: Callable[[Sweep], object],
-) -> Study:
+
+def settings_to_sweep(settings: Settings, split: Split) -> Settings:
+    """Return the settings of the plain rule, with test rows held out if there are none yet."""
     settings = replace(settings, speed=None, linear_speed=False, exact=None)
-    split = split_rows(table, roles, settings)
-    if not len(split.test) and len(split.train) >= FEWEST_ROWS_TO_HOLD_OUT:
-        settings = replace(settings, rows=None, holdout=DEFAULT_HOLDOUT)
-        split = split_rows(table, roles, settings)
-    dataset = prepare(table, roles, split, settings.for_a_sweep(), stop)
-    for sweep in run_speeds(dataset, settings, speeds, stop):
-        stop.check()
-        on_progress(sweep)
-    sound = [point for point in sweep.points if point.error is not None]
-    if not sound:
+    if len(split.test) or len(split.train) < MIN_ROWS_TO_HOLD_OUT:
+        return settings
+    return replace(settings, rows=None, holdout=DEFAULT_HOLDOUT)
+
+
+def settings_to_compare(sweep: Sweep) -> list[Settings]:
+    """Return those of the best constant speed, and of a falling one for as many epochs."""
+    if not (finite := [point for point in sweep.points if point.error is not None]):
         raise refusal("all_diverged")
-    best = best_point(sound, sweep.settings) or min(sound, key=lambda point: point.error or 0.0)
-    constant = train_to_end(dataset, replace(sweep.settings, speed=best.speed), stop)
+    best = best_point(finite, sweep.settings) or min(finite, key=lambda point: point.error or 0.0)
     # As in the article, the fall begins at the top of the range that works.
-    top = max((point.speed for point in sound if point.outcome == "reached"), default=best.speed)
-    same_epochs = replace(
-        sweep.settings, epochs=constant.model.epochs, epsilon=0.0, stop_change=None
-    )
-    if prolonged := constant.model.epochs == 1:  # the speed falls only from one epoch to the next
-        same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
-        constant = train_to_end(dataset, replace(same_epochs, speed=best.speed), stop)
-    falling = train_to_end(dataset, replace(same_epochs, speed=top, linear_speed=True), stop)
-    return Study(settings, sweep, constant, prolonged, falling, diagnose(constant, stop))
+    top = max((point.speed for point in finite if point.outcome == "reached"), default=best.speed)
+    constant = replace(sweep.settings, speed=best.speed, folds=0)
+    same_epochs = replace(constant, epochs=best.epochs, epsilon=0.0, stop_change=None)
+    if best.epochs == 1:  # the speed falls only from one epoch to the next
+        constant = same_epochs = replace(same_epochs, epochs=EPOCHS_FOR_A_FALL)
+    return [constant, replace(same_epochs, speed=top, linear_speed=True)]

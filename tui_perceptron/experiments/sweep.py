@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import subsample
 from ..base.findings import Finding
 from ..base.numbers import round_up
 from ..base.stop import Stop
@@ -26,20 +25,20 @@ class SweepPoint:
     outcome: Outcome
     epochs: int
     error: float | None
-    """None where it diverged."""
+    """The last E, or None if the run diverged."""
 
 
 @dataclass(frozen=True)
 class Sweep:
     settings: Settings
-    """With the Epsilon that was used, and no speed."""
+    """The settings have the Epsilon that was used, and no speed."""
     points: tuple[SweepPoint, ...]
     safe_speed: float | None
     findings: tuple[Finding, ...]
     met_untrained: bool
     """Whether the Epsilon that it chose is above the E of the initial weights, as on XOR."""
     trial_epoch: int | None = None
-    """Until it begins: how far the automatic run is that chooses its Epsilon."""
+    """The epoch of the trial run that chooses Epsilon, while the sweep has not yet begun."""
 
     @property
     def chosen_epsilon(self) -> Finding | None:
@@ -64,9 +63,9 @@ class Sweep:
 
 
 def best_point(points: Sequence[SweepPoint], settings: Settings | None = None) -> SweepPoint | None:
-    """The fewest epochs to reach Epsilon; of equals, the slowest speed, which is the safest.
+    """Return the point that reaches Epsilon soonest, and of equals the slowest, as the safest.
 
-    Where the settings give only a Stop change, it is the fewest to settle near the least E.
+    Where the settings give only a Stop change, it is the soonest to converge near the least E.
     """
     arrived = [point for point in points if point.outcome == "reached"]
     if settings and settings.stop_change is not None and not settings.epsilon:
@@ -79,6 +78,7 @@ def best_point(points: Sequence[SweepPoint], settings: Settings | None = None) -
 def run_speeds(
     dataset: Dataset, settings: Settings, speeds: Sequence[float] | None, stop: Stop
 ) -> Iterator[Sweep]:
+    """Yield the sweep so far after each round of epochs, and last the finished sweep."""
     from ..learning.parallel_runs import ParallelRuns  # numba is slow to import
 
     speeds = automatic_speeds(dataset) if speeds is None else speeds
@@ -101,7 +101,7 @@ def run_speeds(
         points = tuple(
             SweepPoint(speed, outcome, int(epochs), None if outcome == "diverged" else float(error))
             for speed, outcome, epochs, error in zip(
-                speeds, outcomes, lanes.runs.epochs, lanes.runs.error, strict=True
+                speeds, outcomes, lanes.state.epochs, lanes.state.error, strict=True
             )
         )
         return Sweep(settings, points, dataset.speed_bound, (*notes, *dataset.notes), met)
@@ -124,7 +124,7 @@ def run_speeds(
 
 
 def can_run_in_parallel(each: Sequence[Settings]) -> bool:
-    """Whether these differ in speed alone, and no run has anything to judge along the way."""
+    """Tell whether these differ in speed alone, and none needs a schedule or a finish."""
     alike = len({replace(settings, speed=None) for settings in each}) == 1
     given = all(settings.speed for settings in each) and not each[0].ends_by_itself
     return alike and given and not (each[0].exact or each[0].improve)
@@ -140,8 +140,8 @@ def train_in_parallel(
     curves, limit = [LearningCurve()] * len(each), each[0].epoch_limit
     while len(lanes.active) and lanes.epoch < limit and not stop.requested:
         first = lanes.epoch
-        errors, epochs = lanes.advance(limit), np.maximum(lanes.runs.epochs - first, 0)
-        curves = [curve.extended(errors[run, : epochs[run]]) for run, curve in enumerate(curves)]
+        errors, epochs = lanes.advance(limit), np.maximum(lanes.state.epochs - first, 0)
+        curves = [curve.append(errors[run, : epochs[run]]) for run, curve in enumerate(curves)]
         unfinished: Outcome = "epoch-limit" if lanes.epoch == limit else "stopped"
         yield [
             result_of_run(lanes, run, settings, curves[run], lanes.outcome(run, unfinished))
@@ -150,8 +150,8 @@ def train_in_parallel(
 
 
 def automatic_speeds(dataset: Dataset) -> list[float]:
-    """Round speeds, from too slow to learn in one epoch to too fast to settle."""
-    inputs = subsample(dataset.train, 10_000)[:, : dataset.width]
+    """List round speeds, from too slow to learn in one epoch to too fast to settle."""
+    inputs = dataset.train.subsample(10_000).inputs
     typical = 2 / (dataset.activation.slope * np.square(inputs).sum(axis=1).mean() or 1.0)
     lowest = min(dataset.safe_speed / 100, typical / (4 * len(dataset.train)))
     if dataset.batch:

@@ -1,28 +1,28 @@
-"""Cross-validation: each row is answered by a model whose weights were found without it."""
+"""Cross-validation: each row is predicted by a model that was fitted without it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, subsample
+from ..base.arrays import subsample
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
 from ..base.threads import FEWEST_SHARED_CELLS, parallel_map
 from ..learning.dataset import Dataset
-from ..learning.exact import fold_weights, is_finished_exactly
+from ..learning.exact import plan_finish
 from ..learning.preprocessing import prepare
-from ..learning.training import Result, final_model
-from ..learning.tuning import has_plenty, tune, why_no_holding_out
+from ..learning.solver import ROUGH, Solver
+from ..learning.training import Result, fit_for_scoring
+from ..learning.tuning import has_plenty_of_rows, rule_may_win, tune, why_no_holding_out
 from ..model.evaluation import Evaluation, evaluation_of
 from ..model.matched import MatchedTable
 from ..model.predictions import Predictions, concatenate_predictions, predict_rows
 from ..options.settings import Settings
-from ..table.split import Split, stratified_folds
+from ..table.splitters import Folds
 
-FEWEST_SCORED_ROWS = 20
+MIN_SCORED_ROWS = 20
 USUAL_FOLDS, FOLDS_IF_LARGE = 5, 3
 LARGE = 5_000_000  # rows times weights
 ENOUGH_ROWS = 50_000  # more would change neither the models nor the score
@@ -30,31 +30,18 @@ ENOUGH_ROWS_A_WEIGHT = 200
 SHARED_FROM = 10_000  # rows, among which a fold's own ranges, medians and decay would be the same
 
 
-@dataclass(frozen=True, eq=False)
-class Folds:
-    rows: Indices
-    classes: Indices
-    fold_of: Indices
-    count: int
-    in_time: bool
-
-    def train_indices(self, fold: int) -> Indices:
-        """The rows that a fold's model learns from."""
-        return self.rows[self.fold_of < fold if self.in_time else self.fold_of != fold]
-
-
 def cross_validate(result: Result, stop: Stop, on_stage: OnStage) -> Result:
-    """With its `validation`, or why it has none. A Stop costs only that."""
+    """Add the run's `validation`, or why it has none. A Stop costs only that."""
     dataset, settings = result.dataset, result.model.settings
-    wanted = settings.automatic if settings.folds is None else settings.folds
-    if not wanted or result.model.outcome in ("stopped", "diverged"):
+    is_requested = settings.automatic if settings.folds is None else settings.folds
+    if not is_requested or result.model.outcome in ("stopped", "diverged"):
         return result
-    if settings.folds is None and (why := why_no_holding_out(dataset, FEWEST_SCORED_ROWS)):
+    if settings.folds is None and (why := why_no_holding_out(dataset, MIN_SCORED_ROWS)):
         return replace(result, unscored=Finding("unscored", why=why), too_few_rows=True)
-    folds = folds_for(dataset, settings)
+    folds = scoring_folds(dataset, settings)
     by_fold = [settings] * folds.count
     try:
-        return replace(result, validation=cross_validation(result, folds, by_fold, stop, on_stage))
+        return replace(result, validation=cross_val_score(result, folds, by_fold, stop, on_stage))
     except StoppedError:
         return without_score(result)
     except InputError as error:
@@ -65,72 +52,87 @@ def cross_validate(result: Result, stop: Stop, on_stage: OnStage) -> Result:
 
 
 def without_score(result: Result) -> Result:
-    """A finished run whose cross-validation was stopped."""
+    """Mark a finished run as one whose cross-validation was stopped."""
     return replace(result, unscored=Finding("unscored", why=Finding("scoring_stopped")))
 
 
 def require_enough_rows(dataset: Dataset, settings: Settings) -> None:
-    rows = len(dataset.train) // (2 if dataset.is_series else 1)
-    if (settings.folds or 0) > rows:
+    if (settings.folds or 0) > (rows := dataset.split.splitter.max_folds(dataset.split.train)):
         raise refusal("too_many_folds", folds=settings.folds, rows=rows, late=dataset.is_series)
 
 
-def folds_for(dataset: Dataset, settings: Settings) -> Folds:
-    places, weights = np.arange(len(dataset.train)), dataset.width * dataset.targets.width
-    if has_plenty(dataset) and not settings.folds:
-        places = subsample(places, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * weights))
-    count = settings.folds or (FOLDS_IF_LARGE if len(places) * weights > LARGE else USUAL_FOLDS)
-    classes = dataset.classes[places]
-    fold_of = stratified_folds(classes, count, settings.seed)
-    if dataset.is_series:  # the first half only teaches, and the rest is cut into stretches
-        late = len(places) // 2
-        fold_of = np.maximum((np.arange(len(places)) - len(places) + late) * count // late, -1)
-    return Folds(dataset.split.train[places], classes, fold_of, count, dataset.is_series)
+def scoring_folds(dataset: Dataset, settings: Settings) -> Folds:
+    """Cut the training rows into folds, or a subsample if they far outnumber the weights."""
+    used, weights = np.arange(len(dataset.train)), dataset.width * dataset.targets.width
+    if has_plenty_of_rows(dataset) and not settings.folds:
+        used = subsample(used, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * weights))
+    count = settings.folds or (FOLDS_IF_LARGE if len(used) * weights > LARGE else USUAL_FOLDS)
+    return dataset.split.splitter.k_fold(dataset.split.train[used], dataset.classes[used], count)
 
 
-def cross_validation(
+def cross_val_score(
     result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop, on_stage: OnStage
 ) -> Evaluation:
-    """Each fold has settings of its own where a search chose them, from its own rows."""
-    dataset, model, table = result.dataset, result.model, result.dataset.table
-    rows, fold_of = folds.rows, folds.fold_of
+    """Score the pooled predictions of all the folds.
 
-    def with_shared_encoding(layers: list[Floats], fold: int) -> Predictions:
-        fitted, held = replace(model, weights=layers[fold]), rows[fold_of == fold]
-        matched = MatchedTable(fitted, table, dataset.input_columns, dataset.target_columns)
-        encoded = dataset.train.take(dataset.split.train.searchsorted(held), axis=0)
-        nets = encoded[:, : dataset.width] @ fitted.weights.T
-        return predict_rows(matched, held, model.targets, nets)
-
-    def from_scratch(fold: int) -> Predictions:
-        settings = by_fold[fold]
-        on_stage(Stage("validating", fold / folds.count))
-        split = Split(folds.train_indices(fold), rows[:0], rows[:0])
-        others = tune(prepare(table, dataset.roles, split, settings, stop), settings, stop)
-        (fitted := final_model(others, settings, stop)).require_not_diverged()
-        matched = MatchedTable(fitted, table, others.input_columns, dataset.target_columns)
-        return predict_rows(matched, rows[fold_of == fold], model.targets)
-
+    A fold has settings of its own where a search chose them, from that fold's training rows.
+    """
     on_stage(Stage("validating", 0.0))
-    if layers := _layers_at_once(result, folds, by_fold, stop):
-        answered = partial(with_shared_encoding, layers)
-        parts = parallel_map(answered, range(folds.count), len(rows) * dataset.width)
+    if _may_share_preprocessing(result, folds, by_fold):
+        parts = _predict_with_shared_preprocessing(result, folds, stop)
     else:
-        # A large table has threads in its algebra already, and no memory for several folds.
-        cells = dataset.train.size * (dataset.train.size < FEWEST_SHARED_CELLS)
-        parts = parallel_map(from_scratch, range(folds.count), cells)
-    return replace(evaluation_of(model, table, concatenate_predictions(parts)), folds=folds.count)
+        parts = _predict_by_refitting(result, folds, by_fold, stop, on_stage)
+    scored = evaluation_of(result.model, result.dataset.table, concatenate_predictions(parts))
+    return replace(scored, folds=folds.count)
 
 
-def _layers_at_once(
-    result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop
-) -> list[Floats] | None:
-    """On many rows the folds share the table's encoding and decay, and differ in their weights."""
+def _predict_by_refitting(
+    result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop, on_stage: OnStage
+) -> list[Predictions]:
+    """Impute, scale, tune and train afresh in each fold, so that nothing leaks from its rows."""
+    whole, table = result.dataset, result.dataset.table
+
+    def predict_fold(index: int) -> Predictions:
+        on_stage(Stage("validating", index / folds.count))
+        (train, test), settings = folds[index], by_fold[index]
+        dataset = prepare(
+            table, whole.roles, whole.split.with_rows(folds.rows[train]), settings, stop
+        )
+        model = fit_for_scoring(tune(dataset, settings, stop), settings, result.model.origin, stop)
+        model.require_not_diverged()
+        matched = MatchedTable(model, table, dataset.input_columns, whole.target_columns)
+        return predict_rows(matched, folds.rows[test], whole.targets)
+
+    # A large table has threads in its algebra already, and no memory for several folds.
+    cells = whole.train.size * (whole.train.size < FEWEST_SHARED_CELLS)
+    return parallel_map(predict_fold, range(folds.count), cells)
+
+
+def _may_share_preprocessing(result: Result, folds: Folds, by_fold: Sequence[Settings]) -> bool:
+    """Tell whether refitting in each fold would change nothing that counts but the weights."""
     dataset, settings = result.dataset, result.model.settings
-    is_alike = {*by_fold} == {settings} and not (folds.in_time or settings.is_improved)
+    is_alike = {*by_fold} == {settings} and not (folds.is_forward or settings.is_improved)
     is_large = len(folds.rows) >= max(SHARED_FROM, 5 * dataset.width) and folds.count <= 10
-    if not (is_alike and is_large and is_finished_exactly(dataset, settings)):
-        return None
-    if len(folds.rows) < len(dataset.train):
-        dataset = dataset.only(dataset.split.train.searchsorted(folds.rows))
-    return fold_weights(dataset, folds.fold_of, folds.count, stop)
+    # Where the tuning tries the rule too, a fold may keep its weights though the whole did not.
+    is_open = rule_may_win(dataset, settings) and not has_plenty_of_rows(dataset)
+    is_solved = plan_finish(dataset, settings).weights_from == "solver" and not is_open
+    return is_alike and is_large and is_solved
+
+
+def _predict_with_shared_preprocessing(
+    result: Result, folds: Folds, stop: Stop
+) -> list[Predictions]:
+    """Take the fast path: keep the table's encoding and decay, and solve all folds at once."""
+    dataset, design = result.dataset, result.dataset.train
+    if len(folds.rows) < len(design):
+        design = design.take(dataset.split.train.searchsorted(folds.rows))
+    assert dataset.loss is not None
+    weights = Solver(design, dataset.loss, stop, ROUGH, folds).solve(dataset.decay)
+
+    def predict_fold(index: int) -> Predictions:
+        model, test = replace(result.model, weights=weights[index]), folds[index].test
+        matched = MatchedTable(model, dataset.table, dataset.input_columns, dataset.target_columns)
+        nets = design.take(test).net_inputs(model.weights).T
+        return predict_rows(matched, folds.rows[test], dataset.targets, nets)
+
+    return parallel_map(predict_fold, range(folds.count), design.size)

@@ -16,30 +16,34 @@ from .native.jit import entry, inline
 from .native.vectors import dot, prefetch
 from .rule import Rule, joint_outputs, learn_row, learn_row_jointly, output, speed_in_epoch
 
-RUNNING, REACHED, DIVERGED, LEVELLED = range(4)
+RUNNING, REACHED, DIVERGED, PLATEAUED = range(4)
 ROWS_AHEAD = 8
 
 Flag = NDArray[np.uint8]
 
 
 class Rows(NamedTuple):
-    matrix: Floats  # a row holds 1, the inputs, then the targets
+    """A `Design`, in a form that compiled code can take."""
+
+    matrix: Floats  # a row holds x0, the inputs, then the targets
     gram: Floats  # matrix' * matrix, or empty where it is of no use
     sample_weight: Floats  # what each row multiplies the speed by; empty if all count alike
 
 
 class Plan(NamedTuple):
+    """What all the runs share: the rule, the order of the rows, and when to stop."""
+
     rule: Rule
     epsilon: float
-    least_change: float  # of E^2 in an epoch, for a run to go on; below 0 for any
-    blown_up: float  # the E that counts as diverged
+    min_change: float  # of E^2 in an epoch, for a run to go on; below 0 for any
+    diverged_error: float  # the E that counts as diverged
     keeps_last: bool  # or else the epoch with the least E
     shuffled: bool
     seed: int
 
 
-class RunArrays(NamedTuple):
-    """Each array has one entry a run."""
+class RunState(NamedTuple):
+    """The state of the runs. Each array has one entry a run."""
 
     weights: Floats  # run, neuron, weight
     seen: Floats  # the same array, unless the rule is a batch
@@ -49,7 +53,6 @@ class RunArrays(NamedTuple):
     error: Floats  # after its latest whole epoch
     kept_weights: Floats  # of a whole epoch, as Stop may come in the middle of one
     kept_error: Floats
-    kept_epoch: Indices
     rate: Floats  # the speed in the current epoch
     squares: Floats  # the sum of (T - Y)^2 being added up
     outputs: Floats  # room for one row's softmax
@@ -58,30 +61,32 @@ class RunArrays(NamedTuple):
 def _present_rows(
     rows: Rows,
     order: Indices,
-    runs: RunArrays,
+    state: RunState,
     active: Indices,
     neurons: tuple[int, int],
     rule: Rule,
     stop: Flag,
 ) -> None:
     """Show the rows in `order` to each active run."""
-    width = runs.weights.shape[2]
-    for place in range(len(order)):
+    width = state.weights.shape[2]
+    for position in range(len(order)):
         if stop[0]:
             return
-        if place + ROWS_AHEAD < len(order):
-            _fetch(rows.matrix, order[place + ROWS_AHEAD])
-        row = rows.matrix[np.uint64(order[place])]
-        pull = rows.sample_weight[np.uint64(order[place])] if len(rows.sample_weight) else 1.0
+        if position + ROWS_AHEAD < len(order):
+            _prefetch_row(rows.matrix, order[position + ROWS_AHEAD])
+        row = rows.matrix[np.uint64(order[position])]
+        row_weight = (
+            rows.sample_weight[np.uint64(order[position])] if len(rows.sample_weight) else 1.0
+        )
         for lane in range(len(active)):
             run = np.uint64(active[lane])  # unsigned, or every use is checked for a minus
-            speed = runs.rate[run] * pull
+            speed = state.rate[run] * row_weight
             if rule.f[0] == SOFTMAX:
-                layer, outputs = runs.weights[run], runs.outputs[run]
-                learn_row_jointly(layer, runs.seen[run], row, outputs, speed, rule)
+                layer, outputs = state.weights[run], state.outputs[run]
+                learn_row_jointly(layer, state.seen[run], row, outputs, speed, rule)
                 continue
             for neuron in range(neurons[0], neurons[1]):
-                weights, seen = runs.weights[run, neuron], runs.seen[run, neuron]
+                weights, seen = state.weights[run, neuron], state.seen[run, neuron]
                 learn_row(weights, seen, row, row[width + neuron], speed, rule)
 
 
@@ -89,30 +94,30 @@ _present, present = inline(_present_rows), entry(_present_rows)
 
 
 @inline
-def _fetch(rows: Floats, index: int) -> None:
-    """A shuffled row is rarely in the cache, and waiting for it costs more than its arithmetic."""
+def _prefetch_row(rows: Floats, index: int) -> None:
+    """Prefetch a shuffled row, since waiting for memory costs more than its arithmetic."""
     for line in range(4):  # the processor follows a longer row by itself
         prefetch(rows, index * rows.shape[1] + 8 * line)
 
 
 @inline
 def _shuffle(order: Indices, plan: Plan, epoch: int) -> None:
-    """Fisher-Yates on SplitMix64. An epoch's order depends on the seed and its number alone."""
-    state = np.uint64(plan.seed) << np.uint64(32) | np.uint64(epoch)
-    for place in range(len(order)):
-        other = np.int64(place)
+    """Shuffle by Fisher-Yates on SplitMix64. The order depends on the seed and epoch alone."""
+    counter = np.uint64(plan.seed) << np.uint64(32) | np.uint64(epoch)
+    for position in range(len(order)):
+        other = np.int64(position)
         if plan.shuffled:
-            state += np.uint64(0x9E3779B97F4A7C15)
-            bits = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+            counter += np.uint64(0x9E3779B97F4A7C15)
+            bits = (counter ^ counter >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
             bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-            other = np.int64((bits >> np.uint64(32)) * np.uint64(place + 1) >> np.uint64(32))
-        order[place] = order[other]
-        order[other] = place
+            other = np.int64((bits >> np.uint64(32)) * np.uint64(position + 1) >> np.uint64(32))
+        order[position] = order[other]
+        order[other] = position
 
 
 @inline
 def _squares_from_gram(gram: Floats, layer: Floats) -> float:
-    """The sum of (T - S)^2 = t't - 2w'X't + w'X'Xw, or -1 if it cancels too far to be trusted."""
+    """Return sum((T - S)^2) = t't - 2w'X't + w'X'Xw, or -1 if it cancels too far to trust."""
     neurons, width = layer.shape
     total = magnitude = 0.0
     for neuron in range(neurons):
@@ -126,12 +131,14 @@ def _squares_from_gram(gram: Floats, layer: Floats) -> float:
 
 
 @inline
-def _measure(rows: Rows, runs: RunArrays, active: Indices, rule: Rule, stop: Flag) -> None:
-    """Put each active run's sum of (T - Y)^2 in `runs.squares`."""
-    _, neurons, width = runs.weights.shape
+def _sum_squared_residuals(
+    rows: Rows, state: RunState, active: Indices, rule: Rule, stop: Flag
+) -> None:
+    """Put each active run's sum of (T - Y)^2 in `state.squares`."""
+    _, neurons, width = state.weights.shape
     joint = rule.f[0] == SOFTMAX
     for run in active:
-        layer, outputs = runs.weights[run], runs.outputs[run]
+        layer, outputs = state.weights[run], state.outputs[run]
         squares = _squares_from_gram(rows.gram, layer) if len(rows.gram) else -1.0
         if squares < 0:
             squares = 0.0
@@ -142,29 +149,30 @@ def _measure(rows: Rows, runs: RunArrays, active: Indices, rule: Rule, stop: Fla
                 for neuron in range(neurons):
                     answer = outputs[neuron] if joint else output(layer[neuron], row, rule)
                     squares += (row[width + neuron] - answer) ** 2
-        runs.squares[run] = squares
+        state.squares[run] = squares
         if stop[0]:
             return
 
 
 @inline
-def _judge(runs: RunArrays, run: int, error: float, plan: Plan) -> None:
-    layer = runs.weights[run]
-    runs.epochs[run] += 1
-    change, runs.error[run] = abs(error**2 - runs.error[run] ** 2), error
+def _end_epoch(state: RunState, run: int, error: float, plan: Plan) -> None:
+    """Record an epoch's E, end the run if it diverged or converged, and keep its weights."""
+    layer = state.weights[run]
+    state.epochs[run] += 1
+    change, state.error[run] = abs(error**2 - state.error[run] ** 2), error
     size = 0.0
     for weight in layer.flat:
         size += abs(weight)
-    if not (error < plan.blown_up and size < 1e150):  # NaN fails too
-        runs.status[run] = DIVERGED
+    if not (error < plan.diverged_error and size < 1e150):  # NaN fails too
+        state.status[run] = DIVERGED
         return
     if error < plan.epsilon:
-        runs.status[run] = REACHED
-    elif change <= plan.least_change:
-        runs.status[run] = LEVELLED
-    if plan.keeps_last or error < runs.kept_error[run]:
-        runs.kept_error[run], runs.kept_epoch[run] = error, runs.epochs[run]
-        _copy(layer, runs.kept_weights[run])
+        state.status[run] = REACHED
+    elif change <= plan.min_change:
+        state.status[run] = PLATEAUED
+    if plan.keeps_last or error < state.kept_error[run]:
+        state.kept_error[run] = error
+        _copy(layer, state.kept_weights[run])
 
 
 @inline
@@ -179,7 +187,7 @@ def run_epochs(
     train: Rows,
     test: Rows,
     plan: Plan,
-    runs: RunArrays,
+    state: RunState,
     active: Indices,
     order: Indices,
     errors: Floats,
@@ -188,30 +196,30 @@ def run_epochs(
     """Run the active runs, which are at the same epoch, for as many epochs as `errors` holds.
 
     errors[run, step] receives E on the training rows and on the test rows. With an empty
-    `order` no rows are shown, and the epoch is only measured and judged.
+    `order` no rows are shown, and the epoch is only measured and recorded.
     """
-    neurons = runs.weights.shape[1]
+    neurons = state.weights.shape[1]
     for step in range(errors.shape[1]):
-        epoch = runs.epochs[active[0]]
+        epoch = state.epochs[active[0]]
         _shuffle(order, plan, epoch)
         for run in active:
-            runs.rate[run] = speed_in_epoch(runs.speed[run], epoch, plan.rule)
+            state.rate[run] = speed_in_epoch(state.speed[run], epoch, plan.rule)
             if plan.rule.batch:
-                _copy(runs.weights[run], runs.seen[run])
-        _present(train, order, runs, active, (0, neurons), plan.rule, stop)
+                _copy(state.weights[run], state.seen[run])
+        _present(train, order, state, active, (0, neurons), plan.rule, stop)
         for side in range(2 if len(test.matrix) else 1):
             rows = test if side else train
-            _measure(rows, runs, active, plan.rule, stop)
+            _sum_squared_residuals(rows, state, active, plan.rule, stop)
             for run in active:
                 errors[run, step, side] = math.sqrt(
-                    runs.squares[run] / (neurons * len(rows.matrix))
+                    state.squares[run] / (neurons * len(rows.matrix))
                 )
         if stop[0]:
             return
         running = 0
         for run in active:
-            _judge(runs, run, errors[run, step, 0], plan)
-            if runs.status[run] == RUNNING:
+            _end_epoch(state, run, errors[run, step, 0], plan)
+            if state.status[run] == RUNNING:
                 active[running] = run
                 running += 1
         if not running:

@@ -1,4 +1,4 @@
-"""The history of E, in bounded memory."""
+"""The learning curve: E after each epoch, in bounded memory."""
 
 from dataclasses import dataclass, field
 
@@ -18,7 +18,7 @@ class LearningCurve:
     """
 
     points: Floats = field(default_factory=lambda: np.empty((0, 3)))
-    """Rows of (epoch, E on the training rows, E on the test rows or NaN)."""
+    """Each row holds an epoch, E on the training rows, and E on the test rows or NaN."""
 
     @property
     def epochs(self) -> Floats:
@@ -32,8 +32,8 @@ class LearningCurve:
     def test(self) -> Floats:
         return self.points[:, 2]
 
-    def extended(self, errors: Floats) -> "LearningCurve":
-        """This curve with the (train, test) errors of the epochs that follow it."""
+    def append(self, errors: Floats) -> "LearningCurve":
+        """Return this curve with the (train, test) errors of the epochs that follow it."""
         if not len(errors):
             return self
         epochs = np.arange(1, len(errors) + 1) + (int(self.epochs[-1]) if len(self.points) else 0)

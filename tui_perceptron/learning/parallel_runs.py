@@ -1,4 +1,4 @@
-"""Drives the epochs: one lane for each speed, spread over threads. Importing this loads numba."""
+"""Drives the epochs of one run for each speed, spread over threads. Importing it loads numba."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,15 +14,16 @@ from ..base.stop import Stop
 from ..base.threads import THREADS
 from ..model.perceptron import Outcome
 from ..options.settings import Settings
-from .dataset import Dataset, gram_of
+from .dataset import Dataset
+from .design import Design
 from .epochs import (
     DIVERGED,
-    LEVELLED,
+    PLATEAUED,
     REACHED,
     RUNNING,
     Plan,
     Rows,
-    RunArrays,
+    RunState,
     begin_epoch,
     present,
     run_epochs,
@@ -32,10 +33,10 @@ from .weights import initial_weights, layer_error
 
 ROUND_WORK = 40_000_000  # multiplications in a compiled call: some tens of milliseconds
 MOST_EPOCHS_A_ROUND = 8192
-NO_MISTAKE = 1e-15  # of the largest target: an E that only rounding leaves
+ZERO_ERROR = 1e-15  # of the largest target: an E that only rounding leaves
 WIDE = 100  # weights; a narrower neuron waits for its row, and a thread would wait as long
 
-Share = TypeVar("Share")
+Part = TypeVar("Part")
 
 
 class ParallelRuns:
@@ -51,141 +52,139 @@ class ParallelRuns:
         self._flag = np.frombuffer(stop.flag, dtype=np.uint8)
         weights = self.initial_weights = initial_weights(dataset, settings)
         self.initial_error = layer_error(dataset.train, weights, dataset.activation)
-        targets = dataset.train[:, dataset.width :]
-        largest = float(np.abs(targets).max())
+        largest = float(np.abs(dataset.train.targets).max())
         self._ordinary_error = max(self.initial_error, largest, 1e-9)
         # With no mistake left the weights never change again, so an automatic run is over.
         ends_clean = settings.ends_by_itself and not settings.linear_speed
         self.plan = Plan(
             rule_for(dataset.activation, settings, dataset.decays, dataset.batch),
-            NO_MISTAKE * largest if ends_clean else settings.epsilon or 0.0,
+            ZERO_ERROR * largest if ends_clean else settings.epsilon or 0.0,
             -1.0 if settings.stop_change is None else settings.stop_change,
             1e6 * self._ordinary_error,
             # A given speed ends where a calculation by hand would, and with Decay or Balance the
             # least E is not the aim.
-            settings.speed is not None or not dataset.is_plain,
+            settings.speed is not None or not dataset.seeks_least_error,
             settings.order == "shuffle" and not dataset.batch,  # a sum has no order
             settings.seed,
         )
-        self.runs = self._new_runs(weights, speeds)
+        self.state = self._new_state(weights, speeds)
         self._train, self._test = self._rows(dataset.train), self._rows(dataset.test)
 
     @property
     def active(self) -> Indices:
-        return np.flatnonzero(self.runs.status == RUNNING)
+        return np.flatnonzero(self.state.status == RUNNING)
 
     @property
     def epoch(self) -> int:
-        return int(self.runs.epochs.max())
+        return int(self.state.epochs.max())
 
     def advance(self, until: int) -> Floats:
-        """Run one round, to epoch `until` at most. Returns E by run, epoch and (train, test)."""
+        """Run one round, to epoch `until` at most. Return E by run, epoch and (train, test)."""
         active, first = self.active, self.epoch
-        work = len(active) * len(self.dataset.train) * self.dataset.targets.width
-        work *= self.dataset.width + 20  # a row has a cost of its own
+        work = len(active) * self.dataset.epoch_work
         epochs = min(max(1, ROUND_WORK // work), MOST_EPOCHS_A_ROUND, until - first)
-        errors = np.full((len(self.runs.speed), epochs, 2), np.nan)
+        errors = np.full((len(self.state.speed), epochs, 2), np.nan)
         threads = min(THREADS, len(active))
         if work * epochs <= ROUND_WORK // (1 if threads == 1 else 10):
-            self._run(self.runs, active, errors)
-        elif len(active) == 1 and self.dataset.width >= WIDE and self._neurons_learn_apart:
+            self._run(self.state, active, errors)
+        elif len(active) == 1 and self.dataset.width >= WIDE and self._neurons_are_independent:
             self._run_by_neurons(active, errors)
         else:
             self._in_threads(
-                partial(self._run_apart, errors=errors), np.array_split(active, threads)
+                partial(self._run_in_thread, errors=errors), np.array_split(active, threads)
             )
         return errors[:, : self.epoch - first]
 
     def outcome(self, run: int, otherwise: Outcome) -> Outcome:
-        """How a run has ended, if it goes no further than this."""
-        if self.runs.status[run] == REACHED:
+        """Tell how a run has ended, if it goes no further than this."""
+        if self.state.status[run] == REACHED:
             return "reached" if self.settings.epsilon else "settled"
-        unsafe = self.runs.speed[run] > self.dataset.safe_speed
-        swollen = unsafe and self.runs.error[run] > 10 * self._ordinary_error
-        if self.runs.status[run] == DIVERGED or (swollen and otherwise != "stopped"):
+        unsafe = self.state.speed[run] > self.dataset.safe_speed
+        has_blown_up = unsafe and self.state.error[run] > 10 * self._ordinary_error
+        if self.state.status[run] == DIVERGED or (has_blown_up and otherwise != "stopped"):
             return "diverged"
-        return "settled" if self.runs.status[run] == LEVELLED else otherwise
+        return "settled" if self.state.status[run] == PLATEAUED else otherwise
 
-    def has_levelled(self, run: int) -> bool:
-        """Whether Stop change ended it."""
-        return bool(self.runs.status[run] == LEVELLED)
+    def has_plateaued(self, run: int) -> bool:
+        """Tell whether Stop change has ended a run."""
+        return bool(self.state.status[run] == PLATEAUED)
 
     def begin_epoch(self, epoch: int, speed: float) -> tuple[Indices, float]:
-        """The order of the rows in an epoch, from 0, and what the speed has fallen to by then."""
+        """Return the order of the rows in an epoch (from 0), and the speed by then."""
         order = np.empty(len(self.dataset.train), dtype=np.int64)
         return order, begin_epoch(order, self.plan, epoch, speed)
 
-    def presented(self, weights: Floats, start: Floats, rows: Indices, speed: float) -> Floats:
-        """What some weights become after these rows of an epoch that began with `start`."""
-        runs = self._new_runs(start, [speed])
-        runs.weights[0] = weights
-        self._present(runs, np.zeros(1, dtype=np.int64), rows, (0, len(weights)))
-        return np.asarray(runs.weights[0])
+    def weights_after(self, weights: Floats, start: Floats, rows: Indices, speed: float) -> Floats:
+        """Return what some weights become after these rows of an epoch that began with `start`."""
+        state = self._new_state(start, [speed])
+        state.weights[0] = weights
+        self._present(state, np.zeros(1, dtype=np.int64), rows, (0, len(weights)))
+        return np.asarray(state.weights[0])
 
     @property
-    def _neurons_learn_apart(self) -> bool:
+    def _neurons_are_independent(self) -> bool:
         return not (self.dataset.activation.is_joint or self.dataset.batch)
 
     def _present(
-        self, runs: RunArrays, active: Indices, rows: Indices, neurons: tuple[int, int]
+        self, state: RunState, active: Indices, rows: Indices, neurons: tuple[int, int]
     ) -> None:
-        present(self._train, rows, runs, active, neurons, self.plan.rule, self._flag)
+        present(self._train, rows, state, active, neurons, self.plan.rule, self._flag)
 
     def _run(
-        self, runs: RunArrays, active: Indices, errors: Floats, rows: int | None = None
+        self, state: RunState, active: Indices, errors: Floats, rows: int | None = None
     ) -> None:
         order = np.empty(len(self.dataset.train) if rows is None else rows, dtype=np.int64)
         run_epochs(
-            self._train, self._test, self.plan, runs, active.copy(), order, errors, self._flag
+            self._train, self._test, self.plan, state, active.copy(), order, errors, self._flag
         )
 
-    def _run_apart(self, active: Indices, errors: Floats) -> None:
-        with self._apart(active, slice(None)) as runs:
-            self._run(runs, active, errors)
+    def _run_in_thread(self, active: Indices, errors: Floats) -> None:
+        with self._private_copy(active, slice(None)) as state:
+            self._run(state, active, errors)
 
-    def _present_apart(self, active: Indices, rows: Indices, neurons: tuple[int, int]) -> None:
-        with self._apart(active, slice(*neurons)) as runs:
-            self._present(runs, active, rows, neurons)
+    def _present_in_thread(self, active: Indices, rows: Indices, neurons: tuple[int, int]) -> None:
+        with self._private_copy(active, slice(*neurons)) as state:
+            self._present(state, active, rows, neurons)
 
     @contextmanager
-    def _apart(self, active: Indices, neurons: slice) -> Iterator[RunArrays]:
-        """A thread's own copy of its weights, so that no two threads share a cache line."""
-        weights = np.empty_like(self.runs.weights)
-        weights[active, neurons] = self.runs.weights[active, neurons]
-        seen = self.runs.seen if self.dataset.batch else weights
-        yield self.runs._replace(weights=weights, seen=seen, outputs=self.runs.outputs.copy())
-        self.runs.weights[active, neurons] = weights[active, neurons]
+    def _private_copy(self, active: Indices, neurons: slice) -> Iterator[RunState]:
+        """Lend a thread its own copy of the weights, so that no two threads share a cache line."""
+        weights = np.empty_like(self.state.weights)
+        weights[active, neurons] = self.state.weights[active, neurons]
+        seen = self.state.seen if self.dataset.batch else weights
+        yield self.state._replace(weights=weights, seen=seen, outputs=self.state.outputs.copy())
+        self.state.weights[active, neurons] = weights[active, neurons]
 
     def _run_by_neurons(self, active: Indices, errors: Floats) -> None:
-        """One epoch of a lone wide layer, whose neurons learn apart and so can share threads."""
-        order, self.runs.rate[active] = self.begin_epoch(self.epoch, self.runs.speed[active[0]])
+        """Run one epoch of a lone wide layer, with its independent neurons shared among threads."""
+        order, self.state.rate[active] = self.begin_epoch(self.epoch, self.state.speed[active[0]])
         neurons = self.dataset.targets.width
         cuts = np.linspace(0, neurons, min(THREADS, neurons) + 1).astype(int).tolist()
-        self._in_threads(partial(self._present_apart, active, order), list(pairwise(cuts)))
-        self._in_threads(partial(self._run, self.runs, errors=errors, rows=0), [active])
+        self._in_threads(partial(self._present_in_thread, active, order), list(pairwise(cuts)))
+        self._in_threads(partial(self._run, self.state, errors=errors, rows=0), [active])
 
-    def _in_threads(self, work: Callable[[Share], None], shares: list[Share]) -> None:
+    def _in_threads(self, work: Callable[[Part], None], parts: list[Part]) -> None:
         # Waiting here, outside compiled code, also lets Python handle Ctrl+C in a long epoch.
         try:
-            list(self._pool.map(work, shares))
+            list(self._pool.map(work, parts))
         except KeyboardInterrupt:
             self._stop.request()
             raise
 
-    def _rows(self, matrix: Floats) -> Rows:
-        rows, width = matrix.shape
+    def _rows(self, design: Design) -> Rows:
+        """Pack a design for compiled code, with its Gram matrix if that gives E more cheaply."""
+        (rows, columns), loss = design.matrix.shape, self.dataset.loss
         # The product costs about as much as this many passes over the rows.
-        repaid = self.settings.epoch_limit * self.dataset.targets.width > width / 16
-        if not self.dataset.activation.is_linear or rows < 4 * width or not repaid:
-            return Rows(matrix, np.empty((0, 0)), self.dataset.sample_weight)
-        is_training = matrix is self.dataset.train
-        gram = self.dataset.gram(self._stop) if is_training else gram_of(matrix, self._stop)
-        return Rows(matrix, gram, self.dataset.sample_weight)
+        repaid = self.settings.epoch_limit * self.dataset.targets.width > columns / 16
+        by_gram = loss and loss.is_quadratic and rows >= 4 * columns and repaid
+        gram = design.unweighted().gram(self._stop) if by_gram else np.empty((0, 0))
+        weights = np.empty(0) if design.sample_weight is None else design.sample_weight
+        return Rows(design.matrix, gram, weights)
 
-    def _new_runs(self, weights: Floats, speeds: Sequence[float]) -> RunArrays:
+    def _new_state(self, weights: Floats, speeds: Sequence[float]) -> RunState:
         count = len(speeds)
         layers = np.repeat(weights[None], count, axis=0)
-        return RunArrays(
+        return RunState(
             weights=layers,
             seen=layers.copy() if self.dataset.batch else layers,
             speed=np.array(speeds, dtype=np.float64),
@@ -194,7 +193,6 @@ class ParallelRuns:
             error=np.full(count, self.initial_error),
             kept_weights=layers.copy(),
             kept_error=np.full(count, np.inf),
-            kept_epoch=np.zeros(count, dtype=np.int64),
             rate=np.array(speeds, dtype=np.float64),
             squares=np.zeros(count),
             outputs=np.zeros((count, len(weights))),

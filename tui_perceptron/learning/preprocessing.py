@@ -1,6 +1,7 @@
-"""From a table and its split to a `Dataset`."""
+"""From a table and its split to a `Dataset`: imputing, encoding and scaling."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,16 +23,19 @@ from ..table.row_filter import omitted_rows
 from ..table.split import Split, lacking_note
 from ..table.table import Columns, Table
 from ..table.targets import TargetRecipe, target_recipe
+from ..table.terms import Category
 from ..table.variable import UNSEEN, Variable, label_text, learn_variable
 from .dataset import Dataset
+from .design import CodedCategory, Design
+from .losses import choose_loss
 
 MOST_INPUTS = 20_000
-
 MOST_TRAINING_CELLS = 500_000_000
+MAX_EXPANDED_LABELS = 200  # a category with more is kept as codes for the solver
 
 
 def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Dataset:
-    """All that is fitted here sees only the split's training rows."""
+    """Fit the recipes on the split's training rows alone, and encode its rows by them."""
     input_columns, target_columns = columns_read(table, roles, settings)
     plain = (
         columns_by_role(table, roles, settings.window)[0] if settings.expressions else input_columns
@@ -52,18 +56,19 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
     if settings.log_target:
         _require_positive(variables)
     f = choose_activation(settings, variables)
-    if settings.exact and not (f.is_linear or f.is_logistic_on(variables)):
-        raise refusal("no_exact_solution", activation=f.name)
     inputs = fit_recipe(input_columns, split.train, f.input_limits, settings, stop, only_sources)
     targets = target_recipe(variables, (f.low, f.high), settings, one_hot)
+    if (loss := choose_loss(f, targets)) is None and settings.exact:
+        raise refusal("no_exact_solution", activation=f.name)
     require_threshold_applies(settings.threshold, targets, f)
     _require_small(inputs, targets, len(table))
     require_fitting_grid(settings.grid, inputs.plain_variables)
-    inputs = inputs.with_moments(input_columns, split.train)
-    targets = targets.with_moments(target_columns, split.train)
-    x0 = float(settings.bias)
-    encoded = partial(_matrix, x0, inputs, input_columns, targets, target_columns, stop)
-    (train, longest_row), (test, _) = encoded(split.train), encoded(split.test)
+    inputs = inputs.fit_moments(input_columns, split.train)
+    targets = targets.fit_moments(target_columns, split.train)
+    encode = partial(_encode, inputs, input_columns, targets, target_columns, settings.bias, stop)
+    train, test = encode(split.train, keeps_codes=True), encode(split.test, keeps_codes=False)
+    if settings.balance:
+        train = replace(train, sample_weight=_balance(targets, target_columns, split.train))
     notes = (
         *(note for note in table.notes if not (settings.window and note.kind == "lone_column")),
         *_choice_notes(table, roles, settings),
@@ -75,26 +80,20 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         *filling_notes(inputs, input_columns, split.train),
         *_scaling_notes(settings, f, inputs, targets),
     )
-    sample_weight = (
-        _balanced(targets, target_columns, split.train) if settings.balance else np.empty(0)
-    )
-    decay = settings.decay or 0.0
     return Dataset(
         table,
         roles,
         split,
-        f,
+        input_columns,
+        target_columns,
         inputs,
         targets,
         train,
         test,
-        longest_row,
+        f,
+        loss,
         notes,
-        input_columns,
-        target_columns,
-        decay,
-        sample_weight,
-        bias=settings.bias,
+        decay=settings.decay or 0.0,
         batch=settings.update == "batch",
         is_series=bool(settings.window),
     )
@@ -108,7 +107,7 @@ def _choice_notes(table: Table, roles: Roles, settings: Settings) -> Iterator[Fi
 
 
 def neuron_names(table: Table, roles: Roles, settings: Settings, rows: Indices) -> list[str]:
-    """Of the layer that would train on these rows, without preparing them."""
+    """Name the neurons of the layer that would train on these rows, without preparing them."""
     inputs, targets = columns_read(table, roles, settings)
     if len(targets) == 2 and _joins(settings, inputs, targets):
         return [one_hot_name([*targets], [*inputs])]
@@ -121,19 +120,23 @@ def neuron_names(table: Table, roles: Roles, settings: Settings, rows: Indices) 
 
 
 def _joins(settings: Settings, inputs: Columns, targets: Columns) -> bool:
-    """Whether these are one-hot targets, in a run that is to learn them as one."""
-    wanted = settings.activation == "softmax" or (
+    """Tell whether these are one-hot targets, in a run that is to learn them as one."""
+    allowed = settings.activation == "softmax" or (
         settings.activation == "auto" and settings.automatic
     )
-    return wanted and not settings.window and is_one_hot([*targets.values()], [*inputs.values()])
+    return allowed and not settings.window and is_one_hot([*targets.values()], [*inputs.values()])
 
 
-def _balanced(targets: TargetRecipe, columns: Columns, rows: Indices) -> Floats:
+def _balance(targets: TargetRecipe, columns: Columns, rows: Indices) -> Floats:
     if not targets.has_classes:
         raise refusal("nothing_to_balance")
-    classes = targets.classes_of(targets.y_true(columns, rows))
+    return balanced_sample_weight(targets.classes_of(targets.y_true(columns, rows)))
+
+
+def balanced_sample_weight(classes: Indices) -> Floats:
+    """Weigh the rows so that every class counts the same, and a row counts 1 on average."""
     sizes = np.bincount(classes)
-    return np.asarray(len(rows) / len(sizes) / sizes[classes])
+    return np.asarray(len(classes) / len(sizes) / sizes[classes])
 
 
 def _lost_classes(targets: Sequence[Variable], columns: Columns, split: Split) -> Iterator[Finding]:
@@ -183,28 +186,36 @@ def _require_small(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:
         )
 
 
-def _matrix(
-    x0: float,
+def _encode(
     inputs: Recipe,
     input_columns: Columns,
     targets: TargetRecipe,
     target_columns: Columns,
+    bias: bool,
     stop: Stop,
     rows: Indices,
-) -> tuple[Floats, float]:
-    width = 1 + inputs.width
-    matrix = np.empty((len(rows), width + targets.width))
+    keeps_codes: bool,
+) -> Design:
+    """Make the design matrix of some rows. Only training rows are sure to have a code each."""
+    categories = {}
+    for index, (term, span) in enumerate(zip(inputs.terms, inputs.spans, strict=True)):
+        if keeps_codes and isinstance(term, Category) and len(term.features) > MAX_EXPANDED_LABELS:
+            off, on = inputs.scaling.apply(np.outer([0, 1], np.ones(inputs.width)))[:, span]
+            columns = slice(1 + span.start, 1 + span.stop)
+            codes = term.codes(input_columns[term.variable.name], rows)
+            categories[index] = CodedCategory(columns, codes, off, on - off)
+    others = inputs.without(categories) if categories else inputs
+    dense = np.empty((len(rows), 1 + others.width + targets.width))
 
-    def fill(block: slice) -> float:
+    def fill(block: slice) -> None:
         stop.check()
         chosen = as_slice(rows[block])
-        scaled = inputs.encode(input_columns, chosen)
-        matrix[block, 0] = x0
-        matrix[block, 1:width] = scaled
-        matrix[block, width:] = targets.encode(target_columns, chosen)
-        return float(np.einsum("ij,ij->i", scaled, scaled).max())
+        dense[block, 0] = float(bias)
+        dense[block, 1 : -targets.width] = others.encode(input_columns, chosen)
+        dense[block, -targets.width :] = targets.encode(target_columns, chosen)
 
-    return matrix, x0 + max(map_blocks(fill, *matrix.shape, fewest=2048), default=0.0)
+    map_blocks(fill, *dense.shape, fewest=2048)
+    return Design(dense, inputs.penalty_factors, categories=tuple(categories.values()))
 
 
 def _scaling_notes(

@@ -4,6 +4,9 @@ S = w0*x0 + w1*x1 + ... + wN*xN, with x0 = 1
 Y = f(S)
 wi = wi + speed * ((T - Y) * xi - decay * wi), with no decay of w0
 
+This is the delta rule, or LMS: stochastic gradient descent in which `speed` is the learning rate
+and `decay` an L2 penalty. T is the target, S the net input and T - Y the residual.
+
 A correction is worked out from the weights that the row has `seen`. Row by row those are the
 weights themselves. In a batch they are those of the epoch's start, so the corrections add up.
 Without a bias, x0 = 0.
@@ -22,10 +25,10 @@ _activate = inline(activate)
 
 
 class Rule(NamedTuple):
-    """Which variant of it, in numbers that compiled code can take."""
+    """The variant of the rule to use, in numbers that compiled code can take."""
 
     f: Packed
-    falls_over: int  # the epochs in which the speed falls to 0; 0 for a constant speed
+    anneal_epochs: int  # the epochs in which the speed falls to 0; 0 for a constant speed
     decays: Floats  # of w1..wN; empty for none
     batch: bool
 
@@ -45,13 +48,13 @@ def learn_row_jointly(
     neurons, width = layer.shape
     joint_outputs(seen, row, outputs)
     for neuron in range(neurons):
-        miss = row[width + neuron] - outputs[neuron]
-        _correct(layer[neuron], seen[neuron], row, miss, speed, rule)
+        residual = row[width + neuron] - outputs[neuron]
+        _correct(layer[neuron], seen[neuron], row, residual, speed, rule)
 
 
 @inline
 def _correct(
-    weights: Floats, seen: Floats, row: Floats, miss: float, speed: float, rule: Rule
+    weights: Floats, seen: Floats, row: Floats, residual: float, speed: float, rule: Rule
 ) -> None:
     if rule.batch:
         for i in range(len(rule.decays)):
@@ -59,7 +62,7 @@ def _correct(
     else:  # the same, in a form that the compiler can see is safe to do many at a time
         for i in range(len(rule.decays)):
             weights[i + 1] *= 1 - speed * rule.decays[i]
-    add_scaled(weights, row, speed * miss)  # weights += speed * miss * row
+    add_scaled(weights, row, speed * residual)  # weights += speed * residual * row
 
 
 @inline
@@ -82,18 +85,18 @@ def joint_outputs(layer: Floats, row: Floats, outputs: Floats) -> None:
 
 @inline
 def speed_in_epoch(speed: float, epoch: int, rule: Rule) -> float:
-    return speed * (1 - epoch / rule.falls_over) if rule.falls_over else speed
+    return speed * (1 - epoch / rule.anneal_epochs) if rule.anneal_epochs else speed
 
 
 def rule_for(activation: Activation, settings: Settings, decays: Floats, batch: bool) -> Rule:
-    falls_over = settings.epoch_limit if settings.linear_speed else 0
-    return Rule(activation.packed, falls_over, decays, batch)
+    anneal_epochs = settings.epoch_limit if settings.linear_speed else 0
+    return Rule(activation.packed, anneal_epochs, decays, batch)
 
 
-def safe_speed(slope: float, stretch: float, decay: float) -> float:
-    """Below this no update overshoots, so nothing can blow up.
+def safe_speed(slope: float, curvature: float, decay: float) -> float:
+    """Return the speed below which no update overshoots, so that nothing can diverge.
 
-    For one row, `stretch` is its |x|^2. For a batch it is the largest eigenvalue of X'X, and
+    For one row, `curvature` is its |x|^2. For a batch it is the largest eigenvalue of X'X, and
     `decay` is that of all its rows.
     """
-    return 2 / (slope * stretch + decay or 1.0)
+    return 2 / (slope * curvature + decay or 1.0)

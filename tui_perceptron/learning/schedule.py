@@ -1,15 +1,16 @@
-"""The automatic choices within a run: when to halve the speed, and when E has settled."""
+"""The learning-rate schedule: halve the speed on a plateau, and stop when E has converged."""
 
 import math
 
 from ..base.arrays import Floats
 from ..options.settings import Settings
 from .dataset import Dataset
+from .losses import SquaredError
 
 HALVINGS = 10
 STALLS_AT_FIXED_SPEED = 6
-ROWS_IN_A_WINDOW = 4_000
-CREEP = 0.002  # of half the output range, in one window
+ROWS_IN_A_WINDOW = 4_000  # a window of epochs starts out showing about so many
+MIN_GAIN_ON_CLASSES = 0.002  # of half the output range, in one window
 
 
 class Schedule:
@@ -19,23 +20,27 @@ class Schedule:
     crawl still shows as improvement.
     """
 
-    def __init__(self, dataset: Dataset, settings: Settings, epochs: int, may_settle: bool) -> None:
+    def __init__(
+        self, dataset: Dataset, settings: Settings, epochs: int, may_converge: bool
+    ) -> None:
         self._halves = settings.speed is None
-        self._settles = may_settle and (
+        self._may_converge = may_converge and (
             settings.ends_by_itself or (self._halves and bool(settings.epsilon))
         )
         self._negligible = 1e-13 * max(dataset.baseline_error, 1e-3)
         # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
-        creeps = dataset.targets.only_classes and not dataset.activation.is_linear
+        creeps = dataset.targets.only_classes and not isinstance(dataset.loss, SquaredError)
         half_range = (dataset.activation.high - dataset.activation.low) / 2
-        self._creep = CREEP * half_range if creeps and settings.ends_by_itself else 0.0
+        self._min_gain = (
+            MIN_GAIN_ON_CLASSES * half_range if creeps and settings.ends_by_itself else 0.0
+        )
         self._tolerance = 3e-4 if self._halves else 1e-5
         self._longest = max(1, epochs // (2 * HALVINGS))
         self._window = min(math.ceil(ROWS_IN_A_WINDOW / len(dataset.train)), 50, self._longest)
-        idle = settings.linear_speed or not (self._halves or self._settles)
+        idle = settings.linear_speed or not (self._halves or self._may_converge)
         self.next_review = math.inf if idle else self._window
         self.speed_factor = 1.0
-        self.settled = False
+        self.converged = False
         self._best = math.inf
         self._total = 0.0
         self._stalls = 0
@@ -50,14 +55,14 @@ class Schedule:
         if epoch == self.next_review:
             self._review(self._total / self._window, errors[-1])
             self._total = 0.0
-            is_over = self._stalls >= HALVINGS and not self._settles
+            is_over = self._stalls >= HALVINGS and not self._may_converge
             self.next_review += math.inf if is_over else self._window
 
     def _review(self, mean: float, latest: float) -> None:
-        improved = mean < self._best * (1 - self._tolerance) - self._creep
+        improved = mean < self._best * (1 - self._tolerance) - self._min_gain
         crawling = improved and self._improved
         self._improved = improved
-        if (crawling or not self._halves) and not self._creep:
+        if (crawling or not self._halves) and not self._min_gain:
             self._window = min(math.ceil(self._window * 1.25), self._longest)
         if improved:
             self._best = mean
@@ -68,4 +73,6 @@ class Schedule:
             if self._halves and self._stalls <= HALVINGS:
                 self.speed_factor /= 2
         patience = HALVINGS + 1 if self._halves else STALLS_AT_FIXED_SPEED
-        self.settled = self._settles and (self._stalls >= patience or latest <= self._negligible)
+        self.converged = self._may_converge and (
+            self._stalls >= patience or latest <= self._negligible
+        )

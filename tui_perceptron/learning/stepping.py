@@ -1,7 +1,7 @@
 """A run shown one row at a time, with its arithmetic."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..base.stop import Stop
 from ..model.perceptron import Perceptron
 from ..options.settings import Settings
 from .dataset import Dataset
-from .training import Trainer
+from .training import Trainer, build_model
 from .weights import layer_error
 
 ROWS_IN_A_PATH = 100
@@ -24,12 +24,13 @@ class Step:
     number: int
     epoch: int
     place: int
+    """The row's position in this epoch's order, from 1."""
     row: int
     """The row of the table."""
     speed: float
-    """With Balance, as multiplied for this row's class."""
+    """The speed times the row's sample weight."""
     inputs: Floats
-    """x0 = 1, then the scaled inputs."""
+    """The row holds x0 = 1 and then the scaled inputs."""
     targets: Floats
     nets: Floats
     outputs: Floats
@@ -41,11 +42,11 @@ class Step:
     total: Floats | None
     """In a batch, the sum of the epoch's corrections so far."""
     error: float | None
-    """E, on the last row of an epoch."""
+    """E is given on the last row of an epoch."""
 
 
 class Stepper:
-    """Any step of a run. It follows a real `Trainer`, so it cannot drift from training."""
+    """Gives any step of a run. It follows a real `Trainer`, so it cannot drift from training."""
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset = dataset
@@ -61,7 +62,7 @@ class Stepper:
         return len(self.dataset.train)
 
     def step_numbered(self, number: int) -> Step | None:
-        """The step with this number, from 1; None if the run ends before it."""
+        """Return the step with this number, from 1, or None if the run ends before it."""
         epoch, place = divmod(number - 1, self.rows)
         while epoch >= len(self._starts):
             if self._trainer.outcome is None:
@@ -69,17 +70,18 @@ class Stepper:
             if self._trainer.outcome is not None:
                 return None
             self._note_start()
-        parallel_runs, dataset = self._trainer.parallel_runs, self.dataset
+        runs, dataset = self._trainer.runs, self.dataset
         order, speed = self._epoch(epoch)
         start = self._starts[epoch][0]
         if place and (latest := self._latest) and latest[0] == number - 1:
             earlier = latest[1]
         else:
-            earlier = parallel_runs.presented(start, start, order[:place], speed)
-        later = parallel_runs.presented(earlier, start, order[place : place + 1], speed)
+            earlier = runs.weights_after(start, start, order[:place], speed)
+        later = runs.weights_after(earlier, start, order[place : place + 1], speed)
         last = place == self.rows - 1
         before, after = (start, later if last else start) if dataset.batch else (earlier, later)
-        inputs, targets = np.split(dataset.train[order[place]], [dataset.width])
+        row = dataset.train.take(order[place : place + 1])
+        inputs, targets = row.inputs[0], row.targets[0]
         with np.errstate(over="ignore", invalid="ignore"):
             nets = np.cumsum(before * inputs, axis=1)[:, -1]  # left to right, as by hand
             change, total = later - earlier, later - start
@@ -90,9 +92,7 @@ class Stepper:
             epoch=epoch + 1,
             place=place + 1,
             row=int(dataset.split.train[order[place]]),
-            speed=speed * float(dataset.sample_weight[order[place]])
-            if len(dataset.sample_weight)
-            else speed,
+            speed=speed * float(row.row_weights[0]),
             inputs=inputs,
             targets=targets,
             nets=shown(nets),
@@ -111,20 +111,20 @@ class Stepper:
             yield step
 
     def path_to(self, step: Step) -> Floats:
-        """The weights from the start to after this step: by row at the end, and else by epoch."""
+        """Return the weights up to this step: after each epoch, and after each of the last rows."""
         first = max(0, step.number - ROWS_IN_A_PATH)
         starts = [weights for weights, _ in self._starts[: first // self.rows + 1]]
         steps = map(self.step_numbered, range(first + 1, step.number + 1))
         return np.array([*starts, *(each.after for each in steps if each)])
 
     def model(self, step: Step) -> Perceptron:
-        """The layer as it stands after a step, for drawing."""
-        model = self._trainer.model(step.after, np.nan if step.error is None else step.error)
-        return replace(model, epochs=step.epoch)
+        """Return the layer as it stands after a step, for drawing."""
+        error = np.nan if step.error is None else step.error
+        return build_model(self.dataset, self.settings, step.after, error, "stopped", step.epoch)
 
     def _note_start(self) -> None:
-        runs = self._trainer.parallel_runs.runs
-        self._starts.append((runs.weights[0].copy(), float(runs.speed[0])))
+        state = self._trainer.runs.state
+        self._starts.append((state.weights[0].copy(), float(state.speed[0])))
 
     def _begin(self, epoch: int) -> tuple[Indices, float]:
-        return self._trainer.parallel_runs.begin_epoch(epoch, self._starts[epoch][1])
+        return self._trainer.runs.begin_epoch(epoch, self._starts[epoch][1])

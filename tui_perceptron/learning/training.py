@@ -1,4 +1,4 @@
-"""One training run, as a generator of progress that ends with the result."""
+"""One training run: the rule's epochs, then the exact finish if it has one, then its test."""
 
 import math
 from collections.abc import Iterator
@@ -9,19 +9,14 @@ from ..base.arrays import Floats
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError, ignore
 from ..model.evaluation import Evaluation, Score, baseline_of, evaluate_held_out
+from ..model.matching import Origin
 from ..model.perceptron import Outcome, Perceptron
 from ..options.settings import Settings
 from .dataset import Dataset
-from .exact import (
-    brief_epochs,
-    exact_weights,
-    is_finished_exactly,
-    is_last_resort,
-    require_solvable,
-)
+from .exact import exact_weights, plan_finish
 from .learning_curve import LearningCurve
-from .logistic import ROUGH
 from .schedule import Schedule
+from .solver import ROUGH
 from .weights import accuracy, layer_error
 
 if TYPE_CHECKING:
@@ -36,26 +31,24 @@ class Result:
     model: Perceptron
     curve: LearningCurve
     speed: float
-    """The speed that it began with."""
-    kept_epoch: int
-    """The epoch whose weights the model holds."""
+    """The speed (learning rate) that it began with."""
     initial_weights: Floats
     by_rule: Perceptron | None = None
-    """Where the rule had got to, if the exact solution then took its place."""
+    """The model that the rule had reached, if the exact solution then took its place."""
     test: Evaluation | None = None
     validation: Evaluation | None = None
     unscored: Finding | None = None
     """Why there is no cross-validation, if there was to be one."""
     too_few_rows: bool = False
-    """Whether that is why."""
+    """Whether the reason is that the table has too few rows."""
     plain: "Result | None" = None
-    """The run that Improve started from, if it found a better one: this."""
+    """The run that Improve started from, if this is a better one that it found."""
     improvement: Finding | None = None
     """What came of Improve."""
 
     @property
     def baseline(self) -> Score:
-        """On the training rows."""
+        """The score of the mean or the commonest class on the training rows."""
         return baseline_of(self.dataset.targets, self.dataset.y_true)
 
     @property
@@ -80,96 +73,77 @@ class Result:
 
 
 class Trainer:
-    """A run that can be advanced to any epoch."""
+    """One run of the rule under its speed schedule, which can be advanced to any epoch."""
 
     def __init__(
         self, dataset: Dataset, settings: Settings, stop: Stop, is_trial: bool = False
     ) -> None:
-        """Only a trial may settle before a given Count generation has run out."""
+        """Only a trial may stop at convergence before a given Count generation has run out."""
         from .parallel_runs import ParallelRuns  # numba is slow to import
 
-        self.dataset = dataset
         self.settings = settings
-        self.speed = first_speed(dataset, settings)
-        self.parallel_runs = ParallelRuns(dataset, settings, [self.speed], stop)
+        self.finish = plan_finish(dataset, settings)
+        self.speed = initial_speed(dataset, settings)
+        self.runs = ParallelRuns(dataset, settings, [self.speed], stop)
         self.curve = LearningCurve()
         self._stop = stop
-        self._brief = brief_epochs(dataset, settings)
-        self._limit = self._brief or settings.epoch_limit
+        self._limit = self.finish.max_epochs or settings.epoch_limit
         self._schedule = Schedule(dataset, settings, self._limit, is_trial or not settings.epochs)
 
     @property
     def outcome(self) -> Outcome | None:
-        if self._schedule.settled or self.parallel_runs.epoch == self._brief:
-            return self.parallel_runs.outcome(0, "settled")
-        if (
-            not len(self.parallel_runs.active)
-            or self.parallel_runs.epoch == self.settings.epoch_limit
-        ):
-            return self.parallel_runs.outcome(0, "epoch-limit")
+        """How the run has ended, or None while it goes on."""
+        if self._schedule.converged or self.runs.epoch == self.finish.max_epochs:
+            return self.runs.outcome(0, "settled")
+        if not len(self.runs.active) or self.runs.epoch == self.settings.epoch_limit:
+            return self.runs.outcome(0, "epoch-limit")
         return "stopped" if self._stop.requested else None
 
     def advance(self, until: int) -> Floats:
-        """Run one round of epochs, to epoch `until` at most. Returns their (train, test) errors."""
-        errors: Floats = self.parallel_runs.advance(
-            int(min(until, self._limit, self._schedule.next_review))
-        )[0]
-        self.curve = self.curve.extended(errors)
-        self._schedule.record(errors[:, 0], self.parallel_runs.epoch)
-        self.parallel_runs.runs.speed[0] = self.speed * self._schedule.speed_factor
+        """Run one round of epochs, to epoch `until` at most, and return their (train, test) E."""
+        until = int(min(until, self._limit, self._schedule.next_review))
+        errors: Floats = self.runs.advance(until)[0]
+        self.curve = self.curve.append(errors)
+        self._schedule.record(errors[:, 0], self.runs.epoch)
+        self.runs.state.speed[0] = self.speed * self._schedule.speed_factor
         return errors
 
-    def model(self, weights: Floats, error: float, outcome: Outcome = "stopped") -> Perceptron:
-        return layer_of(
-            self.dataset, self.settings, weights, error, outcome, self.parallel_runs.epoch
-        )
-
     def result(self, outcome: Outcome = "stopped") -> Result:
-        return result_of_run(self.parallel_runs, 0, self.settings, self.curve, outcome)
+        return result_of_run(self.runs, 0, self.settings, self.curve, outcome)
 
 
 def result_of_run(
-    parallel_runs: "ParallelRuns",
-    run: int,
-    settings: Settings,
-    curve: LearningCurve,
-    outcome: Outcome,
+    runs: "ParallelRuns", run: int, settings: Settings, curve: LearningCurve, outcome: Outcome
 ) -> Result:
-    dataset, runs, epochs = (
-        parallel_runs.dataset,
-        parallel_runs.runs,
-        int(parallel_runs.runs.epochs[run]),
-    )
-    if parallel_runs.has_levelled(run) or outcome in ("reached", "diverged"):
-        weights, error, kept = runs.weights[run], runs.error[run], epochs
+    dataset, state = runs.dataset, runs.state
+    if runs.has_plateaued(run) or outcome in ("reached", "diverged"):
+        weights, error = state.weights[run], state.error[run]
     else:
-        weights, kept = runs.kept_weights[run], int(runs.kept_epoch[run])
-        error = runs.kept_error[run] if kept else parallel_runs.initial_error
-    model = layer_of(dataset, settings, weights, error, outcome, epochs)
-    return Result(
-        dataset, model, curve, first_speed(dataset, settings), kept, parallel_runs.initial_weights
-    )
+        weights = state.kept_weights[run]
+        error = state.kept_error[run] if state.epochs[run] else runs.initial_error
+    model = build_model(dataset, settings, weights, error, outcome, int(state.epochs[run]))
+    return Result(dataset, model, curve, initial_speed(dataset, settings), runs.initial_weights)
 
 
-def first_speed(dataset: Dataset, settings: Settings) -> float:
+def initial_speed(dataset: Dataset, settings: Settings) -> float:
     return settings.speed or dataset.safe_speed / 2
 
 
-def layer_of(
+def build_model(
     dataset: Dataset,
     settings: Settings,
     weights: Floats,
     error: float,
     outcome: Outcome,
     epochs: int,
+    origin: Origin | None = None,
 ) -> Perceptron:
-    f, inputs, targets = dataset.activation, dataset.inputs, dataset.targets
     return Perceptron(
-        f.as_on_paper(weights),
-        f,
-        inputs,
-        targets,
-        dataset.origin,
+        dataset.activation.as_on_paper(weights),
+        dataset.activation,
+        dataset.inputs,
+        dataset.targets,
+        origin or dataset.origin,
         settings,
         outcome,
         epochs,
@@ -178,33 +152,39 @@ def layer_of(
     )
 
 
-def training(
+def train_with_progress(
     dataset: Dataset, settings: Settings, stop: Stop, on_stage: OnStage = ignore
 ) -> Iterator[Result]:
-    if settings.exact:
-        require_solvable(dataset)
+    """Yield the run so far after each round of epochs, and last the finished run."""
     trainer = Trainer(dataset, settings, stop)
     while (outcome := trainer.outcome) is None:
         yield trainer.result()
         trainer.advance(settings.epoch_limit)
-    result = trainer.result(outcome)
-    certain = is_finished_exactly(dataset, settings)
-    if outcome != "stopped" and (
-        certain or is_last_resort(dataset, settings, result.model.weights)
-    ):
+    result, source = trainer.result(outcome), trainer.finish.weights_from
+    if source == "solver if it alone separates" and accuracy(dataset, result.model.weights) == 1:
+        source = "rule"
+    if source != "rule" and outcome != "stopped":
         yield trainer.result()
         on_stage(Stage("solving", 0.0))
         try:
-            solved = _finished_exactly(dataset, result, stop)
-            if certain or outcome == "diverged" or accuracy(dataset, solved.model.weights) == 1:
+            solved = _finish_exactly(result, stop)
+            is_certain = source == "solver" or outcome == "diverged"
+            if is_certain or accuracy(dataset, solved.model.weights) == 1:
                 result = solved
         except StoppedError:
             result = trainer.result("stopped")
     yield score_test_rows(result)
 
 
+def train_to_end(dataset: Dataset, settings: Settings, stop: Stop) -> Result:
+    """Return the result of a run whose progress nobody watches."""
+    for result in train_with_progress(dataset, settings, stop):  # noqa: B007
+        stop.check()
+    return result
+
+
 def trial_run(dataset: Dataset, settings: Settings, stop: Stop) -> Iterator[Perceptron]:
-    """Run the rule alone until E settles, to learn how low it gets. The last model is the end."""
+    """Run the rule alone until E converges, to learn how low it gets. The last model is the end."""
     trainer = Trainer(dataset, replace(settings, linear_speed=False, exact=False), stop, True)
     while (outcome := trainer.outcome) is None:
         yield trainer.result().model
@@ -213,37 +193,32 @@ def trial_run(dataset: Dataset, settings: Settings, stop: Stop) -> Iterator[Perc
     yield trainer.result(outcome).model
 
 
+def fit_for_scoring(dataset: Dataset, settings: Settings, origin: Origin, stop: Stop) -> Perceptron:
+    """Return nearly the model that a run ends with, skipping epochs that the solver would undo.
+
+    Such a model is never stored, so it takes an `origin` and spares the pass that makes its own.
+    """
+    if plan_finish(dataset, settings).weights_from != "solver":
+        return train_to_end(dataset, settings, stop).model
+    weights = exact_weights(dataset, stop, ROUGH)
+    model = build_model(dataset, settings, weights, math.nan, "settled", 0, origin)
+    return replace(model, exact=True)
+
+
 def score_test_rows(result: Result) -> Result:
-    """On its held-out rows, if it has any."""
+    """Add the evaluation on the run's test rows, if it has any."""
     dataset, model = result.dataset, result.model
     if not len(dataset.test) or model.outcome == "diverged":
         return result
     return replace(result, test=evaluate_held_out(model, dataset.table, dataset.split.test))
 
 
-def train_to_end(dataset: Dataset, settings: Settings, stop: Stop) -> Result:
-    """The result of a run whose progress nobody watches."""
-    for result in training(dataset, settings, stop):  # noqa: B007
-        stop.check()
-    return result
-
-
-def final_model(dataset: Dataset, settings: Settings, stop: Stop) -> Perceptron:
-    """The weights that a run ends with, near enough for a score and with no needless epochs."""
-    if not is_finished_exactly(dataset, settings):
-        return train_to_end(dataset, settings, stop).model
-    solved = layer_of(
-        dataset, settings, exact_weights(dataset, stop, ROUGH), math.nan, "settled", 0
-    )
-    return replace(solved, exact=True)
-
-
-def _finished_exactly(dataset: Dataset, result: Result, stop: Stop) -> Result:
-    model, settings = result.model, result.model.settings
+def _finish_exactly(result: Result, stop: Stop) -> Result:
+    dataset, model = result.dataset, result.model
     weights = exact_weights(dataset, stop)
     error = layer_error(dataset.train, weights, dataset.activation)
     outcome: Outcome = "epoch-limit" if model.outcome == "epoch-limit" else "settled"
-    if error < (settings.epsilon or 0):
+    if error < (model.settings.epsilon or 0):
         outcome = "reached"
     exact = replace(model, weights=weights, error=error, outcome=outcome, exact=True)
     return replace(result, model=exact, by_rule=model)

@@ -1,11 +1,10 @@
-"""What an automatic run settles on held-out rows: its decay, and which weights to keep."""
+"""What an automatic run settles on held-out rows: its decay, and whose weights to keep."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base.arrays import Floats
 from ..base.findings import Finding
@@ -13,56 +12,83 @@ from ..base.stop import OnStage, Stage, Stop, ignore
 from ..base.threads import limit_blas_threads
 from ..model.scores import is_lower, log_losses
 from ..options.settings import Settings
-from ..table.split import stratified_folds
+from ..table.splitters import Fold, Folds
 from .dataset import Dataset
-from .exact import is_solvable
-from .logistic import ROUGH, penalties_for, regressions
-from .ridge import estimated_losses, later_losses, left_out_losses
+from .leave_one_out import gcv_losses, leave_one_out_losses
+from .losses import Loss
+from .solver import ROUGH, Solver
 from .training import train_to_end
-from .whitening import Whitened, whitened
+from .whitening import fit_whitening
 
-FEWEST_TUNING_ROWS = 15
+MIN_TUNING_ROWS = 15
 PLENTY = 200  # rows for each weight of a neuron, in the rarest class: no decay helps with more
-FEW_ROWS = 500  # are cut in 10 parts, which steadies the choice, and more in 5
-ENOUGH_HELD_ROWS = 1_000
-FOLD_WORK = 2_000_000  # rows times weights, in all the folds that are used
-WORTH_DECAYING = 0.01  # of the held-out loss
+FEW_ROWS = 500  # are cut in 10 folds, which steadies the choice, and more in 5
+ENOUGH_HELD_OUT_ROWS = 1_000
+MAX_FOLD_WORK = 2_000_000  # rows times weights, in all the folds that are used
+GCV_CELLS, GCV_ROWS_A_WEIGHT = 200_000, 10  # from which few rows have a high leverage
 FEW_INPUTS = 4  # these seldom gain from a decay, so it must win by a standard error too
 RARE_LABEL, MANY_RARE_LABELS = 5, 20  # rows at most, and such labels at least
-WORTH_THE_RULE = 0.05
-STEPS_PAST_THE_BEST = 2
-LEVEL, STEPS_BEFORE_LEVEL = 0.002, 6
-SERIES_PARTS = 4
-ROWS_TO_ESTIMATE = 10  # for each weight; with so many, few rows sway one by themselves
+STEPS_PAST_THE_BEST, STEPS_BEFORE_PLATEAU = 2, 6
+
+# Each of these is a share of the held-out loss.
+MIN_GAIN_OF_DECAY, MIN_GAIN_OF_RULE, PLATEAU = 0.01, 0.05, 0.002
 
 
 def tune(dataset: Dataset, settings: Settings, stop: Stop, on_stage: OnStage = ignore) -> Dataset:
-    if not (settings.automatic and is_solvable(dataset)) or why_no_holding_out(dataset):
+    """Set `decay` and `rule_wins`, from the dataset's training rows alone."""
+    if not (settings.automatic and (loss := dataset.solvable_loss)) or why_no_holding_out(dataset):
         return dataset
     dataset = replace(dataset, is_tuned=True)
-    if has_plenty(dataset):
+    if has_plenty_of_rows(dataset):
         return dataset
     on_stage(Stage("tuning", 0.0))
+    tries_rule = rule_may_win(dataset, settings)
+    if settings.decay is not None and not tries_rule:
+        return dataset
     with limit_blas_threads(dataset.train.size):
-        if not dataset.activation.is_linear:
-            return _tuned_on_classes(dataset, settings, stop, on_stage)
-        return _tuned_on_numbers(dataset, stop) if settings.decay is None else dataset
+        decays = _decay_grid(dataset, loss, stop) if settings.decay is None else [settings.decay]
+        if loss.is_quadratic and dataset.split.splitter.rows_are_independent:
+            losses = _leave_one_out_losses(dataset, decays, stop)
+        else:
+            folds = _tuning_folds(dataset)
+            losses = _regularization_path(dataset, loss, folds, decays, stop, on_stage)
+        decay = _best_decay(dataset, losses)
+        dataset = replace(dataset, decay=decay)
+        if not tries_rule:
+            return dataset
+        by_rule = [
+            _rule_losses(dataset, settings, fold, stop) for fold in _scorable(dataset, folds)
+        ]
+    wins = _beats(np.concatenate(by_rule), losses[decay], MIN_GAIN_OF_RULE, standard_errors=1)
+    return replace(dataset, rule_wins=wins)
 
 
-def has_plenty(dataset: Dataset) -> bool:
+def has_plenty_of_rows(dataset: Dataset) -> bool:
     return bool(np.bincount(dataset.classes).min() >= PLENTY * dataset.width)
 
 
-def why_no_holding_out(dataset: Dataset, fewest: int = FEWEST_TUNING_ROWS) -> Finding | None:
-    """Why rows that are held out would tell nothing, if that is so."""
-    rows, inputs = len(dataset.train), dataset.train[:, 1 : dataset.width]
+def rule_may_win(dataset: Dataset, settings: Settings) -> bool:
+    """Tell whether the rule's weights are worth trying against the solver's on held-out rows.
+
+    Early stopping shrinks weights as a decay does, and that is tried anyway. But with no decay
+    allowed, or with each neuron alone against the rest, the rule may well do better on classes.
+    """
+    if dataset.loss is None or dataset.loss.is_quadratic or settings.exact is not None:
+        return False
+    is_one_vs_rest = len(dataset.targets.spans) < dataset.targets.width
+    return settings.decay == 0 or (is_one_vs_rest and not dataset.activation.is_joint)
+
+
+def why_no_holding_out(dataset: Dataset, min_rows: int = MIN_TUNING_ROWS) -> Finding | None:
+    """Return why held-out rows would tell nothing, if that is so."""
+    rows = len(dataset.train)
     if rows == 2 ** len(dataset.inputs.variables) and rows <= 4096:
-        inputs = inputs[:, : dataset.inputs.plain_width] if dataset.inputs.plain_width else inputs
+        inputs = dataset.train.inputs[:, 1:][:, : dataset.inputs.plain_width or None]
         two_valued = np.all((inputs == inputs.min(axis=0)) | (inputs == inputs.max(axis=0)))
         if two_valued and len(np.unique(inputs, axis=0)) == rows:
             return Finding("truth_table")
-    if rows < fewest:
-        return Finding("few_rows", rows=rows, fewest=fewest)
+    if rows < min_rows:
+        return Finding("few_rows", rows=rows, fewest=min_rows)
     for target, y_true in zip(dataset.targets.variables, dataset.y_true.T, strict=True):
         sizes = np.bincount(y_true.astype(np.int64)) if target.labels else None
         if sizes is not None and (np.count_nonzero(sizes > 1) < 2 or 4 * sum(sizes == 1) > rows):
@@ -70,24 +96,94 @@ def why_no_holding_out(dataset: Dataset, fewest: int = FEWEST_TUNING_ROWS) -> Fi
     return None
 
 
-def _decays(inputs: Whitened, steps: Sequence[float], most: float) -> list[float]:
-    """Round numbers, falling from `most` times the inputs' mean variance; and then 0."""
-    if not len(inputs.variances):
+def _decay_grid(dataset: Dataset, loss: Loss, stop: Stop) -> list[float]:
+    """List round decays, falling from well over the inputs' mean variance, and then 0."""
+    variances = fit_whitening(dataset.train, True, stop).variances[1:]
+    if not len(variances):
         return [0.0]
-    top = math.floor(math.log10(most * inputs.variances.sum() / len(inputs.means)))
+    # With a closed form, one more decay costs next to nothing.
+    steps, reach = ((7, 5, 3, 2, 1.5, 1), 100) if loss.is_quadratic else ((3, 1), 10)
+    # Rounded, or the variance of z-scores would fall on either side of 1 by chance.
+    top = math.floor(round(math.log10(reach * variances.sum() / dataset.inputs.width), 9))
     return [*(float(f"{step}e{top - down}") for down in range(7) for step in steps), 0.0]
 
 
-def _chosen(dataset: Dataset, losses: Floats, ends_at_zero: bool = True) -> int:
-    """Of losses by decay and row: the best decay's place, or 0's unless that is clearly worse."""
-    means = losses.mean(axis=1)
-    if _has_rare_labels(dataset):  # of those that do equally well, the largest is the safest
-        return int(np.argmax(means <= (1 + LEVEL) * means.min()))
-    best = int(means.argmin())
-    helps = _beats(
-        losses[best], losses[-1], WORTH_DECAYING, errors=dataset.inputs.width <= FEW_INPUTS
+def _leave_one_out_losses(
+    dataset: Dataset, decays: Sequence[float], stop: Stop
+) -> dict[float, Floats]:
+    """Return each row's loss at each decay, or on a large table just GCV's estimate of the mean."""
+    design = dataset.train
+    whitening, grid = fit_whitening(design, True, stop), np.array(decays)
+    stop.check()
+    is_large = design.size > GCV_CELLS and len(design) >= GCV_ROWS_A_WEIGHT * design.width
+    if is_large and dataset.inputs.width > FEW_INPUTS:
+        return dict(zip(decays, gcv_losses(design, whitening, grid)[:, None], strict=True))
+    return dict(zip(decays, leave_one_out_losses(design, whitening, grid), strict=True))
+
+
+def _tuning_folds(dataset: Dataset) -> Folds:
+    """Cut the rows into folds, and keep as many as are worth their cost."""
+    rows = dataset.split.train
+    folds = dataset.split.splitter.tuning_folds(
+        rows, dataset.classes, 10 if len(rows) <= FEW_ROWS else 5
     )
-    return best if helps or not ends_at_zero else len(losses) - 1
+    affordable = MAX_FOLD_WORK / (len(rows) * dataset.width * dataset.targets.width)
+    return folds.first(math.ceil(min(affordable, ENOUGH_HELD_OUT_ROWS * folds.count / len(rows))))
+
+
+def _regularization_path(
+    dataset: Dataset,
+    loss: Loss,
+    folds: Folds,
+    decays: Sequence[float],
+    stop: Stop,
+    on_stage: OnStage,
+) -> dict[float, Floats]:
+    """Return each held-out row's loss at falling decays, each fit warm-started from the last.
+
+    An iterative loss leaves the path once it is clearly past its best, or skips along a plateau.
+    """
+    solver = Solver(dataset.train, loss, stop, ROUGH, folds)
+    tests = [dataset.train.take(fold.test) for fold in _scorable(dataset, folds)]
+    losses, weights, left = dict[float, Floats](), None, list(decays)
+    while left:
+        on_stage(Stage("tuning", len(losses) / (len(losses) + len(left))))
+        decay = left.pop(0)
+        # A fold has fewer rows, and so needs more decay than the whole table will.
+        weights = solver.solve(decay if loss.is_quadratic else decay / folds.train_share, weights)
+        losses[decay] = np.concatenate(
+            [
+                loss.row_losses(test.net_inputs(layer), test.targets) * test.row_weights
+                for test, layer in zip(tests, weights, strict=True)
+            ]
+        )
+        if loss.is_quadratic:
+            continue
+        means = np.mean([*losses.values()], axis=1)
+        is_past_best = len(means) - 1 - means.argmin() >= STEPS_PAST_THE_BEST
+        if is_past_best and means[-1] > (1 + 2 * MIN_GAIN_OF_DECAY) * means.min():
+            break
+        if len(means) > STEPS_BEFORE_PLATEAU and np.ptp(means[-3:]) < PLATEAU * means[-1]:
+            del left[:-1]  # the smaller ones would all do as 0 does
+    return losses
+
+
+def _scorable(dataset: Dataset, folds: Folds) -> Iterator[Fold]:
+    """Drop each test row that is the only one of its class, which no decay could get right."""
+    is_lone = np.bincount(dataset.classes)[dataset.classes] == 1
+    is_lone &= len(dataset.targets.spans) == 1
+    return (fold._replace(test=fold.test[~is_lone[fold.test]]) for fold in folds)
+
+
+def _best_decay(dataset: Dataset, losses: dict[float, Floats]) -> float:
+    """Return the decay with the least held-out loss, or 0 unless that is clearly worse."""
+    means = {decay: float(its.mean()) for decay, its in losses.items()}
+    best = min(means, key=means.__getitem__)
+    if _has_rare_labels(dataset):  # of those that do equally well, the largest is the safest
+        return max(decay for decay in means if means[decay] <= (1 + PLATEAU) * means[best])
+    margin = int(dataset.inputs.width <= FEW_INPUTS)
+    helps = 0 not in losses or _beats(losses[best], losses[0], MIN_GAIN_OF_DECAY, margin)
+    return best if helps else 0.0
 
 
 def _has_rare_labels(dataset: Dataset) -> bool:
@@ -97,99 +193,18 @@ def _has_rare_labels(dataset: Dataset) -> bool:
     return sum(int(np.count_nonzero(each <= RARE_LABEL)) for each in counts) >= MANY_RARE_LABELS
 
 
-def _beats(losses: Floats, others: Floats, share: float, errors: float) -> bool:
-    return bool(losses.mean() < (1 - share) * others.mean()) and is_lower(losses, others, errors)
+def _beats(losses: Floats, others: Floats, min_gain: float, standard_errors: float) -> bool:
+    is_lower_by_share = losses.mean() < (1 - min_gain) * others.mean()
+    return bool(is_lower_by_share) and is_lower(losses, others, standard_errors)
 
 
-def _is_late(dataset: Dataset) -> NDArray[np.bool_]:
-    """The rows of a series that are held out."""
-    return np.arange(len(dataset.train)) >= len(dataset.train) * (1 - 1 / SERIES_PARTS)
-
-
-def _tuned_on_numbers(dataset: Dataset, stop: Stop) -> Dataset:
-    inputs = whitened(dataset, stop)
-    stop.check()
-    decays = _decays(inputs, (7, 5, 3, 2, 1.5, 1), most=100)
-    if dataset.is_series:
-        losses = later_losses(dataset, int(np.argmax(_is_late(dataset))), np.array(decays), stop)
-    elif (
-        inputs.is_by_gram
-        and len(dataset.train) >= ROWS_TO_ESTIMATE * dataset.width
-        and dataset.inputs.width > FEW_INPUTS
-    ):
-        losses = estimated_losses(dataset, inputs, np.array(decays), stop)[:, None]
-    else:
-        losses = left_out_losses(dataset, inputs, np.array(decays))
-    return replace(dataset, decay=decays[_chosen(dataset, losses)])
-
-
-def _tuned_on_classes(
-    dataset: Dataset, settings: Settings, stop: Stop, on_stage: OnStage
-) -> Dataset:
-    # Stopping short shrinks weights as a decay does, and that is tried anyway. But with no decay
-    # allowed, or with each neuron alone against the rest, the rule may well do better.
-    same_aim = dataset.activation.is_joint or len(dataset.targets.spans) == dataset.targets.width
-    rule_may_win = settings.exact is None and not (same_aim and settings.decay != 0)
-    if settings.decay is not None and not rule_may_win:
-        return dataset
-    rows, inputs = len(dataset.train), whitened(dataset, stop)
-    parts = 10 if rows <= FEW_ROWS else 5
-    affordable = FOLD_WORK / (rows * dataset.width * dataset.targets.width)
-    folds = math.ceil(min(parts, affordable, ENOUGH_HELD_ROWS * parts / rows))
-    fold_of = stratified_folds(dataset.classes, parts, settings.seed)
-    held = fold_of == np.arange(folds)[:, None]
-    if dataset.is_series:
-        held, parts = _is_late(dataset)[None], SERIES_PARTS
-    # A class of one row cannot be answered while that row is held out, whatever the decay.
-    scored = held & (
-        np.bincount(dataset.classes)[dataset.classes] > 1
-        if len(dataset.targets.spans) == 1
-        else True
-    )
-    sample_weight = (
-        dataset.sample_weight[scored.nonzero()[1]] if len(dataset.sample_weight) else 1.0
-    )
-    each_target = regressions(dataset, ~held, stop)
-    weights, losses = [each.zeros for each in each_target], list[Floats]()
-    decays = _decays(inputs, (3, 1), most=10) if settings.decay is None else [settings.decay]
-    while len(losses) < len(decays):
-        decay = decays[len(losses)]
-        on_stage(Stage("tuning", len(losses) / len(decays)))
-        # A fold has fewer rows, and so needs more decay than the whole table will.
-        penalties = penalties_for(dataset, inputs, decay * parts / (parts - 1))
-        pairs = zip(each_target, weights, strict=True)
-        weights = [each.solved(start, penalties, ROUGH, stop) for each, start in pairs]
-        by_target = [each.losses(it)[0] for each, it in zip(each_target, weights, strict=True)]
-        losses.append(np.sum(by_target, axis=0)[scored] * sample_weight)
-        means = np.mean(losses, axis=1)
-        past = len(means) - 1 - means.argmin() >= STEPS_PAST_THE_BEST
-        if past and means[-1] > (1 + 2 * WORTH_DECAYING) * means.min():
-            break
-        if len(means) > STEPS_BEFORE_LEVEL and np.ptp(means[-3:]) < LEVEL * means[-1]:
-            del decays[len(losses) : -1]  # the smaller ones would all do as 0 does
-    place = _chosen(dataset, np.array(losses), ends_at_zero=len(losses) == len(decays))
-    dataset = replace(dataset, decay=decays[place])
-    if not rule_may_win:
-        return dataset
-    by_rule = [
-        _rule_losses(dataset, settings, *rows, stop) for rows in zip(held, scored, strict=True)
-    ]
-    wins = _beats(np.concatenate(by_rule) * sample_weight, losses[place], WORTH_THE_RULE, errors=1)
-    return replace(dataset, rule_wins=wins)
-
-
-def _rule_losses(
-    dataset: Dataset,
-    settings: Settings,
-    held: NDArray[np.bool_],
-    scored: NDArray[np.bool_],
-    stop: Stop,
-) -> Floats:
-    others = replace(dataset.only(np.flatnonzero(~held)), rule_wins=True)
-    model = train_to_end(others, settings, stop).model
-    nets, y_true = dataset.train[scored, : dataset.width] @ model.weights.T, dataset.y_true[scored]
+def _rule_losses(dataset: Dataset, settings: Settings, fold: Fold, stop: Stop) -> Floats:
+    """Train by the rule alone on a fold, and return the log-loss of each of its test rows."""
+    model = train_to_end(replace(dataset.take(fold.train), rule_wins=True), settings, stop).model
+    test, y_true = dataset.train.take(fold.test), dataset.y_true[fold.test].astype(np.int64)
+    nets = test.net_inputs(model.weights).T
     by_target = [
-        log_losses(model.probabilities(nets, span)[np.arange(len(nets)), places.astype(np.int64)])
-        for span, places in zip(dataset.targets.spans, y_true.T, strict=True)
+        log_losses(model.probabilities(nets, span)[np.arange(len(nets)), codes])
+        for span, codes in zip(dataset.targets.spans, y_true.T, strict=True)
     ]
-    return np.asarray(np.sum(by_target, axis=0))
+    return np.asarray(np.sum(by_target, axis=0) * test.row_weights)

@@ -1,4 +1,4 @@
-"""A layer's weights, a row w0..wN a neuron: where they start and how good they are."""
+"""A layer's weights, of shape (neurons, width): where they start and how good they are."""
 
 import numpy as np
 
@@ -8,16 +8,17 @@ from ..base.threads import map_blocks
 from ..model.activation import Activation
 from ..options.settings import Settings, uniform_range
 from .dataset import Dataset
+from .design import Design
 
 
 def initial_weights(dataset: Dataset, settings: Settings) -> Floats:
-    weights = _as_set(dataset, settings)
+    weights = _weights_from_setting(dataset, settings)
     if not dataset.bias:
         weights[:, 0] = 0.0
     return weights
 
 
-def _as_set(dataset: Dataset, settings: Settings) -> Floats:
+def _weights_from_setting(dataset: Dataset, settings: Settings) -> Floats:
     neurons, width = shape = dataset.targets.width, dataset.width
     if settings.init == "zeros":
         return np.zeros(shape)
@@ -25,7 +26,7 @@ def _as_set(dataset: Dataset, settings: Settings) -> Floats:
         return np.tile(np.arange(1, width + 1) / 6, (neurons, 1))
     if settings.init == "random":
         # Small enough that S starts near 0, whatever the size of unscaled inputs.
-        size = min(0.05, 0.5 / np.sqrt(dataset.longest_row or 1.0))
+        size = min(0.05, 0.5 / np.sqrt(dataset.max_squared_norm or 1.0))
         weights = np.random.default_rng(settings.seed).uniform(-size, size, shape)
         weights[:, 1:][:, dataset.inputs.scaling.reach == 0] = 0.0
         return weights
@@ -39,23 +40,21 @@ def _as_set(dataset: Dataset, settings: Settings) -> Floats:
     return np.broadcast_to(given, shape).copy()
 
 
-def layer_error(rows: Floats, weights: Floats, activation: Activation) -> float:
-    """E of some weights on rows laid out as `Dataset.train` is."""
-    neurons, width = weights.shape
+def layer_error(design: Design, weights: Floats, activation: Activation) -> float:
+    """Return E: the root of the mean squared residual T - Y, over all rows and neurons."""
+    inputs, targets = design.inputs, design.targets
 
-    def squares_of(block: slice) -> float:
-        with np.errstate(over="ignore", invalid="ignore"):
-            outputs = activation(rows[block, :width] @ weights.T)
-            return float(np.square(rows[block, width:] - outputs).sum())
+    @np.errstate(over="ignore", invalid="ignore")
+    def sum_of_squares(block: slice) -> float:
+        return float(np.square(targets[block] - activation(inputs[block] @ weights.T)).sum())
 
-    squares = sum(map_blocks(squares_of, *rows.shape))
-    return float(np.sqrt(squares / (neurons * len(rows))))
+    return float(np.sqrt(sum(map_blocks(sum_of_squares, *design.matrix.shape)) / targets.size))
 
 
 def accuracy(dataset: Dataset, weights: Floats) -> float:
-    """The share of training rows with every target right, where all targets are classes."""
-    nets, targets = dataset.train[:, : dataset.width] @ weights.T, dataset.train[:, dataset.width :]
-    outputs, choose = dataset.activation(nets), dataset.targets.choose
+    """Return the share of training rows with every target right, where all targets are classes."""
+    nets, targets = dataset.train.inputs @ weights.T, dataset.train.targets
+    outputs, choose = dataset.activation(nets), dataset.targets.predict_class
     right = [
         choose(span, nets, outputs) == choose(span, targets, targets)
         for span in dataset.targets.spans

@@ -1,140 +1,193 @@
-"""The inputs along their principal axes, where a decay acts on each axis by itself."""
+"""Whitening: a change of basis in which the inputs are uncorrelated and have variance 1.
+
+In that basis least squares is a projection, an L2 penalty acts on each coordinate alone, and the
+log-loss is well conditioned. The axes come from the eigenvectors of the Gram matrix. Where that
+would lose digits, they come from a QR decomposition of the rows and its SVD.
+"""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from ..base.arrays import Floats, Indices
+from ..base.arrays import Floats, blocks
 from ..base.stop import Stop
 from ..base.threads import map_blocks
-from .dataset import Dataset
-from .least_squares import is_too_large
+from .design import Design
 
-UNEVEN = 1e6  # a ratio of variances beyond which their products lose too many digits
-MANY_CELLS = 200_000  # from which the Gram matrix is worth its checks
+MAX_VARIANCE_RATIO = 1e6  # among the inputs; beyond it their products lose too many digits
+MAX_GRAM_CONDITION = 1e7  # with no penalty; the Gram matrix then keeps nine digits of the weights
+QUICK_QR_WORK = 5_000_000  # rows times the square of the columns
 
 
 @dataclass(frozen=True, eq=False)
-class Whitened:
-    inputs: Floats
-    variances: Floats
-    """Of the inputs along each axis. Axes along which they do not vary are left out."""
-    axes: Floats | Indices
-    """A row for each; or just the inputs' places, if there are too many to rotate."""
+class Whitening:
+    """The map z = basis @ (x - x0 * means). The coefficients of z are called coordinates."""
+
     means: Floats
-    units: Floats
-    """What each input was divided by, so that one decay suits them all."""
-    is_by_gram: bool = False
+    basis: Floats
+    """A row for the bias, then one for each axis. If only 1-D, it is a diagonal that rescales."""
+    variances: Floats
+    """The variance along each axis before whitening. It is infinite for the bias."""
+    projections: Floats
+    """The least-squares coordinates of the targets, of shape (neurons, axes); empty if 1-D."""
 
-    @cached_property
-    def rows(self) -> Floats:
-        """A row for each axis, with mean 0 and variance 1, and a column for each training row."""
-        return self.with_bias(1.0, np.float64)[1:]
+    @property
+    def condition(self) -> float:
+        """The condition number of X'X, without its null space."""
+        variances = self.variances[1:]
+        return float(variances.max() / variances.min()) if len(variances) else 1.0
 
-    def with_bias(self, x0: float, kind: type[np.floating]) -> Floats:
-        """As `rows`, under a first row for the bias."""
-        made = np.empty((1 + len(self.variances), len(self.inputs)), dtype=kind)
-        made[0], deviations = x0, np.sqrt(self.variances)[:, None]
-        rotates = self.axes.ndim == 2
-        turning = self.axes / deviations / self.units if rotates else np.empty(0)
-        is_even = self.variances.max(initial=0) < UNEVEN * self.variances.min(initial=np.inf)
-        turning = turning.astype(kind if is_even else np.float64)
+    def shrinkage(self, decay: Floats | float) -> Floats:
+        """Return what ridge regression multiplies each least-squares coordinate by."""
+        return 1 / (1 + decay / self.variances)
+
+    def transform(self, inputs: Floats) -> Floats:
+        """Whiten rows of shape (..., width). It also takes a gradient to the coordinates."""
+        return self._project(inputs - inputs[..., :1] * self.means)
+
+    def to_weights(self, coordinates: Floats) -> Floats:
+        weights = coordinates @ self.basis if self.basis.ndim == 2 else coordinates * self.basis
+        weights[..., 0] -= weights @ self.means
+        return weights
+
+    def to_coordinates(self, weights: Floats, penalty_factors: Floats) -> Floats:
+        """Invert `to_weights`, for a whitening that was made for these penalty factors."""
+        scaled = weights * np.append(0.0, penalty_factors)
+        coordinates = self._project(scaled)
+        coordinates[..., 1:] *= self.variances[1:]
+        coordinates[..., 0] = weights[..., 0] + weights @ self.means
+        return coordinates
+
+    def transform_design(self, design: Design, dtype: type[np.floating]) -> Design:
+        """Return a whitened copy of the inputs, stored column by column for quick products."""
+        columns = np.empty((len(self.variances), len(design)), dtype)
+        basis = self.basis.astype(dtype if self.condition < MAX_VARIANCE_RATIO else np.float64)
 
         def fill(block: slice) -> None:
-            centred = (self.inputs[block] - self.means).T
-            if rotates:
-                made[1:, block] = turning @ centred.astype(turning.dtype, copy=False)
-            else:
-                made[1:, block] = (centred / self.units[:, None])[
-                    self.axes.astype(np.int64)
-                ] / deviations
+            centred = (design.take(block).inputs - self.means).T.astype(basis.dtype, copy=False)
+            columns[:, block] = basis @ centred if basis.ndim == 2 else basis[:, None] * centred
 
-        map_blocks(fill, *self.inputs.shape)
-        return made
+        map_blocks(fill, len(design), design.width)
+        return Design(columns.T, 1 / self.variances[1:])
 
-    def weights_for_inputs(self, biases: Floats, slopes: Floats) -> Floats:
-        """A row w0..wN for each neuron, from its weights on these axes."""
-        slopes, weights = slopes / np.sqrt(self.variances), np.zeros((len(slopes), len(self.means)))
-        if self.axes.ndim == 2:
-            weights = slopes @ self.axes
-        else:
-            weights[:, self.axes.astype(np.int64)] = slopes
-        weights /= self.units
-        return np.column_stack([biases - weights @ self.means, weights])
-
-    def weights_on_axes(self, weights: Floats) -> Floats:
-        """The other way, for rotated axes: a bias and then the slopes, for each neuron."""
-        slopes = (weights[:, 1:] * self.units) @ self.axes.T * np.sqrt(self.variances)
-        return np.column_stack([weights[:, 0] + weights[:, 1:] @ self.means, slopes])
+    def _project(self, rows: Floats) -> Floats:
+        return rows @ self.basis.T if self.basis.ndim == 2 else rows * self.basis
 
 
-def whitened(dataset: Dataset, stop: Stop, sample_weight: Floats | None = None) -> Whitened:
-    """With `sample_weight`, the means and variances are weighted by them. With no bias, the means stay."""
-    inputs, rotates = dataset.train[:, 1 : dataset.width], not is_too_large(dataset)
+def fit_whitening(design: Design, penalized: bool, stop: Stop) -> Whitening:
+    """Whiten the design's inputs under its sample weights.
 
-    def made() -> Whitened:
-        is_tall = rotates and sample_weight is None and len(inputs) > dataset.width
-        by_gram = is_tall and inputs.size > MANY_CELLS
-        if by_gram and (found := whitened_by_gram(dataset, dataset.gram(stop), len(inputs))):
-            return found
-        factors = dataset.inputs.decay_factors
-        return along_axes(inputs, factors, sample_weight, _constant(dataset), rotates, dataset.bias)
+    If `penalized`, they are centred and divided by the roots of their penalty factors, so that
+    the penalty on a coordinate is decay / variance, and the bias stays apart and free. Otherwise
+    x0 is one more input, and each is brought to length 1 so that a small one is not taken for
+    noise. Axes with no variance are dropped, which gives the solution of least norm.
+    """
 
-    return dataset.once("whitened", made) if sample_weight is None else made()
+    def fit() -> Whitening:
+        if not design.is_decomposable:
+            return _standardize(design, stop)
+        # QR keeps every digit, and with no penalty that shows: an exact line has an E of 0.
+        by_gram = len(design) > design.width and (
+            penalized or design.size * design.width > QUICK_QR_WORK
+        )
+        found = _from_gram(design, penalized, stop) if by_gram else None
+        return found or _from_qr(design, penalized, stop)
+
+    return design.cached(f"whitening {penalized}", fit)
 
 
-def whitened_by_gram(dataset: Dataset, gram: Floats, rows: int) -> Whitened | None:
-    """`gram` is of so many of its rows. None where that has lost too many digits."""
-    units, width = np.sqrt(dataset.inputs.decay_factors), dataset.width
-    means, squares = gram[0, 1:width] / rows, gram[1:width, 1:width] / rows
-    with np.errstate(over="ignore", invalid="ignore"):
-        covariances = (squares - np.outer(means, means)) / units / units[:, None]
-    own = np.diagonal(covariances) * ~_constant(dataset)
-    sizes = np.diagonal(squares) / units**2
-    if rows < len(dataset.train):  # an input may vary only in the other rows
-        own = own * (own > 1e-12 * sizes)
-    varies = own != 0
-    if not (varies.any() and sizes[varies].max() < UNEVEN * own[varies].min()):
+def _from_gram(design: Design, penalized: bool, stop: Stop) -> Whitening | None:
+    """Take the eigenvectors of the covariance matrix, or return None if it has lost digits."""
+    moments, width = design.gram(stop) / design.total_weight, design.width
+    if not np.isfinite(moments).all():
         return None
-    variances, columns = np.linalg.eigh(covariances * varies * varies[:, None])
-    kept = variances > 1e-13 * max(variances.max(), sizes[varies].max())
-    axes = columns.T[kept] * varies
-    return Whitened(dataset.train[:, 1:width], variances[kept], axes, means, units, is_by_gram=True)
-
-
-def _constant(dataset: Dataset) -> NDArray[np.bool_]:
-    return np.array(
-        [dataset.bias and unit.minimum == unit.maximum for unit in dataset.inputs.features]
-    )
-
-
-def along_axes(
-    inputs: Floats,
-    decay_factors: Floats,
-    sample_weight: Floats | None = None,
-    constant: ArrayLike = (),
-    rotates: bool = True,
-    centres: bool = True,
-) -> Whitened:
-    means = (
-        np.average(inputs, axis=0, weights=sample_weight) if centres else np.zeros(inputs.shape[1])
-    )
-    centred, units = inputs - means, np.sqrt(decay_factors)
-    centred /= units
-    centred[:, np.flatnonzero(constant)] = 0.0
-    weighted = centred if sample_weight is None else centred * np.sqrt(sample_weight)[:, None]
-    own = np.einsum("ij,ij->j", weighted, weighted) / len(inputs)
-    if not (rotates and own.any()):
-        places = np.flatnonzero(own)
-        return Whitened(inputs, own[places], places, means, units)
-    if own.max() > UNEVEN * own[own > 0].min() or len(own) > len(inputs):
-        _, sizes, axes = np.linalg.svd(weighted, full_matrices=False)
-        variances, least = sizes**2 / len(inputs), 1e-24
+    means = np.append(0.0, moments[0, 1:width] * penalized)
+    gains = _column_gains(design, np.diagonal(moments)[:width], penalized)
+    covariance = (moments[:width, :width] - np.outer(means, means)) * gains * gains[:, None]
+    squares = np.diagonal(moments)[:width] * gains * gains
+    least_variance = np.diagonal(covariance)[squares > 0].min(initial=np.inf)
+    if not 0 < squares.max() < MAX_VARIANCE_RATIO * least_variance:
+        return None
+    used = np.flatnonzero(squares)
+    variances, vectors = np.linalg.eigh(covariance[np.ix_(used, used)])
+    axes = np.zeros((len(used), width))
+    axes[:, used] = vectors.T * gains[used]
+    if penalized:
+        kept = variances > 1e-13 * max(variances[-1], squares.max())
     else:
-        variances, columns = np.linalg.eigh(weighted.T @ weighted / len(inputs))
-        axes, least = columns.T, 1e-13
-    kept = variances > least * variances.max()
-    axes, variances = axes[kept] * (own > 0), variances[kept]
-    return Whitened(inputs, variances, axes, means, units)
+        kept = variances > variances[-1] / MAX_GRAM_CONDITION
+        # The rest must be columns that add up exactly, as a category's do with the bias.
+        residue = np.abs(design.subsample(2_000).net_inputs(axes[~kept])).max(initial=0)
+        if residue >= 1e-10 or np.any(variances[~kept] >= 1e-14 * variances[-1]):
+            return None
+    axes = axes[kept] / np.sqrt(variances[kept, None])
+    target_means = moments[width:, 0]
+    projections = (moments[width:, :width] - np.outer(target_means, means)) @ axes.T
+    return _with_bias(means, axes, variances[kept], projections, target_means, penalized)
+
+
+def _from_qr(design: Design, penalized: bool, stop: Stop) -> Whitening:
+    """Take the SVD of the rows' triangular factor, which keeps the digits of collinear inputs."""
+    shares, width = design.row_weights / design.total_weight, design.width
+    means = _column_means(design) * penalized
+    target_means = shares @ design.targets * (design.has_bias and penalized)
+    centre = np.append(means, target_means)
+    triangle = np.empty((0, len(centre)))
+    for block in blocks(len(design), len(centre), max(1024, 4 * len(centre))):
+        stop.check()
+        rows = (design.take(block).matrix - centre) * np.sqrt(shares[block, None])
+        triangle = np.vstack([triangle, rows])
+        if len(triangle) > len(centre):  # a wide matrix would only get no shorter
+            triangle = np.asarray(np.linalg.qr(triangle, mode="r"))
+    inputs, targets = np.hsplit(triangle, [width])
+    gains = _column_gains(design, np.square(inputs).sum(axis=0), penalized)
+    left, singular_values, right = np.linalg.svd(inputs * gains, full_matrices=False)
+    kept = singular_values > singular_values[0] * 1e-12
+    axes = right[kept] * gains / singular_values[kept, None]
+    variances, projections = singular_values[kept] ** 2, targets.T @ left[:, kept]
+    return _with_bias(means, axes, variances, projections, target_means, penalized)
+
+
+def _standardize(design: Design, stop: Stop) -> Whitening:
+    """Only centre and rescale the inputs, where there are too many to rotate."""
+    shares, means = design.row_weights / design.total_weight, _column_means(design)
+    variances = np.zeros(design.width)
+    for block in blocks(len(design), design.width):
+        stop.check()
+        variances += shares[block] @ np.square(design.take(block).inputs - means)
+    gains = _column_gains(design, variances, penalized=True)
+    varies = gains * variances > 0
+    basis = 1 / np.sqrt(np.where(varies, variances, np.inf))
+    variances = np.where(varies, variances * gains * gains, 1.0)
+    basis[0], variances[0] = 1.0, np.inf
+    return Whitening(means, basis, variances, np.empty(0))
+
+
+def _column_means(design: Design) -> Floats:
+    """Return what centres each input. With no bias to take up a shift, nothing may be centred."""
+    means = design.weighted_sums(design.row_weights) / design.total_weight
+    return np.append(0.0, means[1:] * design.has_bias)
+
+
+def _column_gains(design: Design, mean_squares: Floats, penalized: bool) -> Floats:
+    """Return what each input is multiplied by before the rotation, or 0 to leave it out."""
+    if penalized:
+        scales = np.append(0.0, np.sqrt(design.penalty_factors))
+        scales[design.constant_columns() & design.has_bias] = 0.0
+    else:
+        scales = np.sqrt(mean_squares)
+    return 1 / np.where(scales > 0, scales, np.inf)
+
+
+def _with_bias(
+    means: Floats,
+    axes: Floats,
+    variances: Floats,
+    projections: Floats,
+    target_means: Floats,
+    penalized: bool,
+) -> Whitening:
+    """Put the bias's coordinate first. With no penalty it is unused, as x0 is among the axes."""
+    basis = np.vstack([np.eye(1, len(means)) * penalized, axes])
+    projections = np.column_stack([target_means, projections])
+    return Whitening(means, basis, np.append(np.inf, variances), projections)

@@ -86,10 +86,6 @@ class Activation:
         gain, offset = self.inner
         return 0.0 if self.jumps else (output - offset) / gain
 
-    def is_logistic_on(self, targets: Sequence[Variable]) -> bool:
-        """Whether the rule is then gradient descent on the logistic loss."""
-        return self.gives_probabilities and all(target.labels for target in targets)
-
     def as_on_paper(self, values: Floats) -> Floats:
         """Weights or net inputs of a jump, with 0 where only rounding is left."""
         return np.where((np.abs(values) < TIE / 1000) & self.jumps, 0.0, values)

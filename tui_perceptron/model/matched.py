@@ -79,4 +79,4 @@ def match_table(model: Perceptron, table: Table) -> MatchedTable:
     inputs, targets = match_series(*known, window) if window else match_columns(*known)
     filled = sum(not column.is_empty for column in targets.values())
     whole = filled == len(model.targets.sources)
-    return MatchedTable(model, table, inputs, model.targets.gathered(targets) if whole else {})
+    return MatchedTable(model, table, inputs, model.targets.join_sources(targets) if whole else {})

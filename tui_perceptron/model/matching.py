@@ -172,11 +172,11 @@ def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[F
     if fills:
         yield Finding("filled", columns=fills)
     doubtful = [
-        each for each in inputs.derived if inputs.fills and not (each.is_found and each.tame)
+        each for each in inputs.derived if inputs.fills and not (each.is_found and each.clips)
     ]
     cells = inputs.cells(columns, rows) if doubtful else {}
     for derived in doubtful:
-        if gaps := np.count_nonzero(np.isnan(derived.own_values(cells))):
+        if gaps := np.count_nonzero(np.isnan(derived.values(cells)[0])):
             own = derived.variable
             yield Finding("undefined", expression=own.name, rows=int(gaps), median=own.median)
 

@@ -86,11 +86,13 @@ class Perceptron:
         targets = self.targets
         by_largest = len(targets.spans) == 1 < targets.width
         outputs = nets if by_largest else self.activation(nets)
-        numbers = outputs if targets.only_classes else targets.numbers(outputs)
+        numbers = outputs if targets.only_classes else targets.inverse_transform(outputs)
         answers = np.empty((len(nets), len(targets.spans)))
         for at, (target, span) in enumerate(zip(targets.variables, targets.spans, strict=True)):
             answers[:, at] = (
-                targets.choose(span, nets, outputs) if target.labels else numbers[:, span.start]
+                targets.predict_class(span, nets, outputs)
+                if target.labels
+                else numbers[:, span.start]
             )
         if (unknown := np.isnan(nets)).any():
             answers[unknown.any(axis=1)] = np.nan
@@ -146,7 +148,9 @@ class Perceptron:
         """Whether it misses these targets by little more than it missed those of training."""
         with np.errstate(over="ignore", invalid="ignore"):
             outputs = self.activation(self.net_inputs(inputs, rows))
-            squares = np.square(self.targets.encode(self.targets.gathered(targets), rows) - outputs)
+            squares = np.square(
+                self.targets.encode(self.targets.join_sources(targets), rows) - outputs
+            )
             squares = squares[~np.isnan(squares)]
             margin = 0.01 * (self.activation.high - self.activation.low)
             return bool(len(squares) and np.sqrt(squares.mean()) <= 2 * self.error + margin)

@@ -1,4 +1,4 @@
-"""Improve, in two parts, so that a search that was stopped can still be finished."""
+"""Improve: search for derived inputs, train with them, and score the result without a leak."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +11,7 @@ from ..base.threads import limit_blas_threads
 from ..experiments.search.gains import gain_between, is_better
 from ..experiments.search.search import Search, searching
 from ..experiments.search.separating import separating_products
-from ..experiments.validation import FEWEST_SCORED_ROWS, cross_validation, folds_for
+from ..experiments.validation import MIN_SCORED_ROWS, cross_val_score, scoring_folds
 from ..learning.preprocessing import prepare
 from ..learning.training import Result, train_to_end
 from ..learning.tuning import tune, why_no_holding_out
@@ -19,40 +19,44 @@ from ..learning.weights import accuracy
 from ..options.settings import Settings
 
 
-def search_from(
-    plain: Result, stop: Stop, on_search: Callable[[Search], object]
-) -> Search | Finding:
-    """As far as it got before any Stop, or why there is none."""
+def run_improve(
+    plain: Result, stop: Stop, on_search: Callable[[Search], object], on_stage: OnStage
+) -> Result:
+    """Return a better run than the plain one, or that one with the reason why there is none.
+
+    A Stop ends the search, and the best that it has found is still trained. Another ends that.
+    """
+    try:
+        search = _search(plain, stop, on_search)
+        with stop.deferred():
+            if isinstance(search, Search):
+                return _train_and_score(plain, search, stop, on_stage)
+            if search.kind == "cannot_improve" and plain.dataset.targets.only_classes:
+                return _separate_classes(plain, stop, on_stage)
+            return replace(plain, improvement=search)
+    except InputError as error:
+        if error.finding is None:
+            raise
+        return replace(plain, improvement=Finding("improve_failed", why=error.finding))
+    except StoppedError:
+        return replace(plain, improvement=Finding("nothing_helps", stopped=True))
+
+
+def _search(plain: Result, stop: Stop, on_search: Callable[[Search], object]) -> Search | Finding:
+    """Return the search as far as it got before any Stop, or why there is none."""
     dataset, settings = plain.dataset, plain.model.settings
     if dataset.is_series:
         return Finding("not_for_series")
-    if why := why_no_holding_out(dataset, FEWEST_SCORED_ROWS):
+    if why := why_no_holding_out(dataset, MIN_SCORED_ROWS):
         return Finding("cannot_improve", why=why)
     latest: Search | Finding = Finding("nothing_helps", stopped=True)
-    try:
-        with limit_blas_threads(0), suppress(StoppedError):
-            for latest in searching(dataset, settings, folds_for(dataset, settings), stop):
-                on_search(latest)
-    except InputError as error:
-        return _failure(error)
+    with limit_blas_threads(0), suppress(StoppedError):
+        for latest in searching(dataset, settings, scoring_folds(dataset, settings), stop):
+            on_search(latest)
     return latest
 
 
-def improved(plain: Result, search: Search | Finding, stop: Stop, on_stage: OnStage) -> Result:
-    """The better run, or the plain one with the reason why there is none."""
-    try:
-        if isinstance(search, Search):
-            return _carried_out(plain, search, stop, on_stage)
-        if search.kind == "cannot_improve" and plain.dataset.targets.only_classes:
-            return _separated(plain, stop, on_stage)
-    except InputError as error:
-        return replace(plain, improvement=_failure(error))
-    except StoppedError:
-        return replace(plain, improvement=Finding("nothing_helps", stopped=True))
-    return replace(plain, improvement=search)
-
-
-def _carried_out(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -> Result:
+def _train_and_score(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -> Result:
     settings, unchanged = plain.model.settings, Finding("nothing_helps", stopped=search.share < 1)
     if (scheme := search.best()) is None:
         return replace(plain, improvement=unchanged)
@@ -62,10 +66,10 @@ def _carried_out(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -
     on_stage(Stage("solving", 0.0))
     with limit_blas_threads(0):
         found = search.for_the_whole(scheme, stop)
-    better = _trained(plain, found, stop, on_stage)
+    better = _retrain(plain, found, stop, on_stage)
     # Both are scored, whatever Folds says, and on the same rows.
-    scored = cross_validation(better, search.folds, by_fold, stop, on_stage)
-    before = plain.validation or cross_validation(
+    scored = cross_val_score(better, search.folds, by_fold, stop, on_stage)
+    before = plain.validation or cross_val_score(
         plain, search.folds, [settings] * search.folds.count, stop, on_stage
     )
     if not is_better(scored, before):
@@ -76,12 +80,13 @@ def _carried_out(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -
     )
 
 
-def _separated(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
+def _separate_classes(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
+    """Add the fewest products that separate the classes of a table too small to score."""
     dataset, settings = plain.dataset, plain.model.settings
     products = separating_products(dataset, settings, stop)
     if not products:
         return replace(plain, improvement=Finding("no_products", needless=products is not None))
-    better = _trained(plain, settings.with_found(products), stop, on_stage)
+    better = _retrain(plain, settings.with_found(products), stop, on_stage)
     before, after = (accuracy(each.dataset, each.model.weights) for each in (plain, better))
     if after <= before:  # the run's own settings may not get there
         return replace(plain, improvement=Finding("no_products", needless=False))
@@ -95,15 +100,9 @@ def _separated(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
     )
 
 
-def _trained(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
+def _retrain(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
     dataset = plain.dataset
     dataset = prepare(dataset.table, dataset.roles, dataset.split, settings, stop)
     result = train_to_end(tune(dataset, settings, stop, on_stage), settings, stop)
     result.model.require_not_diverged()
     return result
-
-
-def _failure(error: InputError) -> Finding:
-    if error.finding is None:
-        raise error
-    return Finding("improve_failed", why=error.finding)

@@ -63,7 +63,7 @@ def match_data(
         raise refusal("target_count", needed=len(names), targets=names, given=given)
     pairs = zip(model.targets.sources, table.columns[-given:], strict=True)
     columns = {target.name: column.with_gaps_at(target.sentinels) for target, column in pairs}
-    return replace(matched, targets=model.targets.gathered(columns))
+    return replace(matched, targets=model.targets.join_sources(columns))
 
 
 def match_typed(model: Perceptron, texts: Sequence[str]) -> MatchedTable:

@@ -106,7 +106,7 @@ def _moving_units(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dic
             values = moving.get(places[own], np.full_like(grid, means[places[own]]))
         if isinstance(part, Is):
             return values if source.labels else 1.0 * (values == part.label)
-        return np.clip(values, *source.clip_range) if derived.tame else values
+        return np.clip(values, *source.clip_range) if derived.clips else values
 
     for derived, span in recipe.derived_spans:
         values = evaluate(derived.tree, partial(value_of, derived))

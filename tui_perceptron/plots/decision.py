@@ -57,7 +57,7 @@ def telling_inputs(model: Perceptron) -> tuple[int, int]:
             inputs.features_reading.get(feature.column or "", []) for feature in inputs.features
         )
         sizes = np.array([sizes[features].sum() for features in reading]) + sizes / 100
-    labelled = np.array([feature.is_code for feature in inputs.features])
+    labelled = np.array([feature.is_indicator for feature in inputs.features])
     derived = np.arange(inputs.width) >= inputs.plain_width
     first, second = sorted(np.lexsort((-sizes, labelled, derived))[:2].tolist())
     return first, second

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..base.arrays import Floats, subsample
+from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.numbers import brief
 from ..learning.dataset import Dataset
@@ -25,7 +25,7 @@ def first_axes(dataset: Dataset) -> tuple[int, int]:
     if len(free_weights(dataset)) < 2:
         raise refusal("one_weight")
     if dataset.width > MANY_WEIGHTS:  # the first may be corners of a picture, which never change
-        spreads = subsample(dataset.train, 1_000)[:, : dataset.width].std(axis=0)
+        spreads = dataset.train.subsample(1_000).inputs.std(axis=0)
         across, up = sorted(np.argsort(-spreads, kind="stable")[:2].tolist())
         return across, up
     return (1, 2) if dataset.width > 2 else (0, 1)
@@ -62,8 +62,8 @@ def errors_over(
 ) -> Floats:
     """The layer's E, with a row for each y."""
     f, moving = dataset.activation, slice(None) if dataset.activation.is_joint else [neuron]
-    rows = subsample(dataset.train, max(20, MOST_OUTPUTS // (GRID**2 * len(weights[moving]))))
-    inputs, targets = np.hsplit(rows, [dataset.width])
+    rows = dataset.train.subsample(max(20, MOST_OUTPUTS // (GRID**2 * len(weights[moving]))))
+    inputs, targets = rows.inputs, rows.targets
     errors = np.empty((len(y), len(x)))
     with np.errstate(over="ignore", invalid="ignore"):
         nets = inputs @ weights.T

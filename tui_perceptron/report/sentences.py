@@ -11,10 +11,11 @@ from ..model.perceptron import Perceptron
 from ..options.reading import READING
 from ..options.settings import Settings
 from ..reader.formats import Opened
-from ..table.recipe import CATEGORY_DECAY, FOUND_DECAY
+from ..table.derived import FOUND_PENALTY
 from ..table.roles import Roles, column_names
 from ..table.split import count_used_rows
 from ..table.table import Table
+from ..table.terms import INDICATOR_PENALTY
 from .words import count, listed, percent
 
 FEWEST_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
@@ -179,10 +180,10 @@ def search_line(share: float, gain: str) -> str:
 
 def decay_text(model: Perceptron) -> str:
     inputs, text = model.inputs, f"{model.decay:g}, 0 for w0"
-    if any(feature.is_code for feature in inputs.features):
-        text += f", {model.decay * CATEGORY_DECAY:g} for categories"
+    if any(feature.is_indicator for feature in inputs.features):
+        text += f", {model.decay * INDICATOR_PENALTY:g} for categories"
     if any(each.is_found for each in inputs.derived):
-        text += f", {model.decay * FOUND_DECAY:g} for found inputs"
+        text += f", {model.decay * FOUND_PENALTY:g} for found inputs"
     return text
 
 

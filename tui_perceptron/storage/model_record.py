@@ -1,6 +1,7 @@
 """A model as it is stored. These names are the format: to change one takes a migration."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
@@ -16,11 +17,11 @@ from ..model.perceptron import Perceptron
 from ..options.expression import MOST_EXPRESSIONS
 from ..options.option import only_for
 from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
-from ..table.derived import derived_from
-from ..table.notation import Notation
-from ..table.recipe import Recipe
+from ..table.derived import derived_term
+from ..table.recipe import input_recipe
 from ..table.series import lag_names
 from ..table.targets import target_recipe
+from ..table.terms import Term
 from ..table.variable import LARGEST_VALUE, Variable
 from .migrations import MODEL_MIGRATIONS, Record, latest_version, migrated
 
@@ -71,7 +72,7 @@ class _ModelRecord(Struct):
     inputs: Annotated[list[_VariableRecord], Meta(min_length=1)]
     targets: Annotated[list[_VariableRecord], Meta(min_length=1)]
     settings: Record
-    """By the names that the manual gives them. Those of a later release are passed over."""
+    """The settings by their names in the manual. Those of a later release are passed over."""
     outcome: StoredOutcome
     epochs: Annotated[int, Meta(ge=0)]
     error: Annotated[float, Meta(ge=0)]
@@ -80,7 +81,7 @@ class _ModelRecord(Struct):
     decay: Annotated[float, Meta(ge=0)] = 0.0
     one_hot: tuple[str, ...] = ()
     derived: Annotated[list[_VariableRecord], Meta(max_length=2 * MOST_EXPRESSIONS)] = []
-    """Each is named by its expression."""
+    """The derived inputs, each of which has its expression for a name."""
     only_sources: list[str] = []
     input_moments: _Moments = ()
     target_moments: _Moments = ()
@@ -94,8 +95,8 @@ def record_of_model(model: Perceptron) -> Record:
         model.weights.tolist(),
         _ActivationRecord(f.name, f.b0, f.b1, f.alpha, f.low, f.high),
         model.inputs.scale,
-        list(map(_record_of_variable, model.inputs.variables)),
-        list(map(_record_of_variable, model.targets.variables)),
+        _variable_records(model.inputs.variables),
+        _variable_records(model.targets.terms),
         asdict(model.settings),
         model.outcome,
         model.epochs,
@@ -104,7 +105,7 @@ def record_of_model(model: Perceptron) -> Record:
         msgspec.convert(model.origin, _OriginRecord, from_attributes=True),
         model.decay,
         model.targets.one_hot,
-        [_record_of_variable(each.variable) for each in model.inputs.derived],
+        _variable_records(model.inputs.derived),
         sorted(model.inputs.only_sources),
         model.inputs.moments,
         model.targets.moments,
@@ -113,7 +114,7 @@ def record_of_model(model: Perceptron) -> Record:
 
 
 def model_from(stored: Record) -> Perceptron:
-    """Of any version up to today's, and checked in full."""
+    """Rebuild a model from a record of any version up to today's, and check it in full."""
     _require(stored.get("format") == MODEL_FORMAT, "format")
     record = msgspec.convert(migrated(stored, MODEL_MIGRATIONS), _ModelRecord)
     f, origin = record.activation, record.origin
@@ -122,18 +123,15 @@ def model_from(stored: Record) -> Perceptron:
     settings = Settings(**only_for(SETTINGS, record.settings))
     _require(settings.scale == record.scale, "scale")
     variables = tuple(map(_variable_from, record.inputs))
-    inputs = Recipe(
-        variables,
-        activation.input_limits,
-        record.scale,
-        settings.fills,
-        tuple(derived_from(_variable_from(it), variables, settings) for it in record.derived),
-        frozenset(record.only_sources),
-        moments=record.input_moments,
+    derived = (derived_term(_variable_from(it), variables, settings) for it in record.derived)
+    inputs = input_recipe(
+        variables, derived, activation.input_limits, settings, record.only_sources
     )
-    wanted = tuple(map(_variable_from, record.targets))
-    _require(not settings.log_target or all(it.labels or it.minimum > 0 for it in wanted), "ranges")
-    targets = target_recipe(wanted, (f.low, f.high), settings, record.one_hot)
+    inputs = replace(inputs, moments=record.input_moments)
+    outputs = tuple(map(_variable_from, record.targets))
+    has_logarithms = all(each.labels or each.minimum > 0 for each in outputs)
+    _require(has_logarithms or not settings.log_target, "ranges")
+    targets = target_recipe(outputs, (f.low, f.high), settings, record.one_hot)
     targets = replace(targets, moments=record.target_moments)
     for recipe in (inputs, targets):
         _require(len(recipe.moments) == recipe.width * (record.scale == "zscore"), "scale")
@@ -164,8 +162,8 @@ def model_from(stored: Record) -> Perceptron:
     )
 
 
-def _record_of_variable(each: Variable) -> _VariableRecord:
-    return msgspec.convert(vars(each) | vars(each.notation), _VariableRecord)
+def _variable_records(owners: Iterable[Term | Variable]) -> list[_VariableRecord]:
+    return [msgspec.convert(each.record(), _VariableRecord) for each in owners]
 
 
 def _variable_from(each: _VariableRecord) -> Variable:
@@ -173,9 +171,7 @@ def _variable_from(each: _VariableRecord) -> Variable:
     _require(abs(each.median) <= LARGEST_VALUE, "ranges")
     if (labels := each.labels) is not None:
         _require(len(set(labels)) == len(labels) and len(set(map(type, labels))) == 1, "labels")
-    facts = msgspec.structs.asdict(each)
-    notation = Notation(**{name: facts.pop(name) for name in vars(Notation())})
-    return Variable(**facts, notation=notation)
+    return Variable.from_record(msgspec.structs.asdict(each))
 
 
 def _require(holds: bool, part: str) -> None:

@@ -1,5 +1,6 @@
-"""Inputs that are worked out from the columns."""
+"""The term of an input that is worked out from the columns by an expression."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -12,9 +13,12 @@ from ..base.errors import refusal
 from ..base.text import fold
 from ..options.expression import Call, Expression, Is, Named, as_factor, columns_in, parse, written
 from ..options.settings import Settings
+from .row_code import MAX_EXPONENT, Assignment, Node, RowCode, op
 from .table import Column, Columns
-from .terms import Cells, Feature
+from .terms import Cells, Feature, Term
 from .variable import LARGEST_VALUE, UNSEEN, Variable, label_text, learn_variable
+
+FOUND_PENALTY = 32.0  # on the inputs that Improve found, of which some are flukes
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "+": np.add,
@@ -35,7 +39,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def evaluate(tree: Expression, value_of: Callable[[Named | Is], Floats]) -> Floats:
-    """NaN where any part of it has no value, or too large a one."""
+    """Evaluate an expression, with NaN where any part of it has no value or too large a one."""
 
     def value(part: Expression) -> Any:
         if not isinstance(part, Call):
@@ -50,16 +54,14 @@ def evaluate(tree: Expression, value_of: Callable[[Named | Is], Floats]) -> Floa
 
 
 @dataclass(frozen=True)
-class Derived:
-    """One unit, and one more to mark its gaps if the training rows had enough of those."""
+class Derived(Term):
+    """Its `variable` describes its own values, and has the expression for a name."""
 
-    variable: Variable
-    """Of its own values. The name is its expression."""
     sources: Mapping[str, Variable]
-    """By the names that the expression uses."""
+    """The columns that it reads, by the names that the expression uses."""
     fills: bool
-    tame: bool
-    """Whether it takes a number beyond `Variable.clip_range` for the nearest one within it."""
+    clips: bool
+    """Whether it first clips each number to `Variable.clip_range`."""
     is_found: bool
     """Whether Improve chose it."""
 
@@ -67,17 +69,41 @@ class Derived:
     def tree(self) -> Expression:
         return parse(self.variable.name)
 
-    def features(self) -> list[Feature]:
-        seen, name = self.variable, as_factor(self.variable.name)
-        own = Feature(name, seen.minimum, seen.maximum, False, None, seen.median)
-        return [own, *[Feature(f"{name}=(missing)", 0.0, 1.0, True, None)] * seen.marks_gaps]
+    def value_features(self) -> list[Feature]:
+        seen = self.variable
+        return [Feature(as_factor(seen.name), seen.minimum, seen.maximum, False, None, seen.median)]
 
     def values(self, cells: Cells) -> Floats:
-        own = self.own_values(cells)
-        return np.array([own, np.isnan(own)]) if self.variable.marks_gaps else own
+        return evaluate(self.tree, partial(self._source_values, cells))[None]
 
-    def own_values(self, cells: Cells) -> Floats:
-        return evaluate(self.tree, partial(self._source_values, cells))
+    def penalty_factors(self) -> list[float]:
+        return [FOUND_PENALTY if self.is_found else 1.0, *super().penalty_factors()[1:]]
+
+    def value_code(self, row: RowCode) -> tuple[list[Node], Node]:
+        faults: list[Node] = []
+        value = self._expression_code(row, self.tree, faults)
+        indicator: Node = 0.0
+        # One fault at a time, as the next may not be worked out where this one holds.
+        for fault in reversed(faults):
+            value = op("cases", fault, self.variable.median, value)
+            indicator = op("cases", fault, 1.0, indicator)
+        row.undefined.append(op("==", indicator, 1.0))
+        return [Assignment(f"d{len(row.undefined)}", value, "number")], indicator
+
+    def _expression_code(self, row: RowCode, tree: Expression, faults: list[Node]) -> Node:
+        """Add to `faults` the conditions under which the code has no value, innermost first."""
+        match tree:
+            case Named(column):
+                return (row.clipped if self.clips else row.cells)[self.sources[column].name]
+            case Is(column, label):
+                return row.has_label(self.sources[column], label)
+            case Call(name, arguments):
+                parts = [self._expression_code(row, each, faults) for each in arguments]
+                faults += _domain_faults(name, *parts)
+                if name == "exp":
+                    return op("cases", op(">", -MAX_EXPONENT, *parts), 0.0, op(name, *parts))
+                return op(name, *parts)
+        return tree
 
     def _source_values(self, cells: Cells, part: Named | Is) -> Floats:
         source = self.sources[part.column]
@@ -85,15 +111,35 @@ class Derived:
         if source.labels is None and self.fills:
             values = np.where(np.isnan(values), source.median, values)
         if isinstance(part, Named):
-            low, high = source.clip_range if self.tame else (-np.inf, np.inf)
+            low, high = source.clip_range if self.clips else (-np.inf, np.inf)
             return np.minimum(np.maximum(values, low), high)
-        wanted = source.place_of(label_text(part.label)) if source.labels else part.label
-        holds = np.where(values == wanted, float(not source.labels or wanted != UNSEEN), 0.0)
+        code = source.place_of(label_text(part.label)) if source.labels else part.label
+        holds = np.where(values == code, float(not source.labels or code != UNSEEN), 0.0)
         return holds if self.fills else np.where(np.isnan(values), np.nan, holds)
 
 
-def derived_from(own: Variable, variables: Iterable[Variable], settings: Settings) -> Derived:
-    """It refuses an expression that does not suit these variables."""
+def _domain_faults(name: str, first: Node, second: Node = 0.0) -> list[Node]:
+    """Write the conditions under which an operation on these arguments has no value."""
+    largest_power = math.log(LARGEST_VALUE)
+    if name == "^" and not (isinstance(second, float) and second.is_integer() and 0 < second < 10):
+        size = op("log", op("abs", first))
+        power = op("cases", op("==", first, 0.0), 0.0, op("*", second, size))
+        return [
+            op("all", op("==", first, 0.0), op(">", 0.0, second)),
+            op("all", op(">", 0.0, first), op("!=", second, op("floor", second))),
+            op(">", power, largest_power),
+        ]
+    fault = {
+        "log": op("<=", first, 0.0),
+        "sqrt": op(">", 0.0, first),
+        "exp": op(">", first, largest_power),
+        "/": op("==", second, 0.0),
+    }.get(name)
+    return [fault] if fault else []
+
+
+def derived_term(own: Variable, variables: Iterable[Variable], settings: Settings) -> Derived:
+    """Make the term that `own` describes, or refuse an expression that the variables misfit."""
     by_name, sources = {each.name: each for each in variables}, {}
     for part in columns_in(parse(own.name)):
         source = sources[part.column] = by_name[column_meant(own.name, part.column, by_name)]
@@ -112,12 +158,12 @@ def derived_from(own: Variable, variables: Iterable[Variable], settings: Setting
     return Derived(own, sources, settings.fills, settings.tame, own.name in settings.found)
 
 
-def learn_derived(
+def fit_derived(
     text: str, variables: Iterable[Variable], cells: Cells, settings: Settings
 ) -> Derived:
-    """From the training rows' cells."""
-    derived = derived_from(Variable(text, 0.0, 0.0, None), variables, settings)
-    column = Column(text, derived.own_values(cells))
+    """Learn the range, median and gaps of an expression from the training rows' cells."""
+    derived = derived_term(Variable(text, 0.0, 0.0, None), variables, settings)
+    column = Column(text, derived.values(cells)[0])
     if column.is_empty:
         raise refusal("never_defined", expression=text)
     return replace(
@@ -126,7 +172,7 @@ def learn_derived(
 
 
 def columns_used(texts: Iterable[str], columns: Columns, targets: Columns) -> Columns:
-    """Those of a table's columns that the expressions name."""
+    """Return those of a table's columns that the expressions name."""
     used = {}
     for text in texts:
         for part in columns_in(parse(text)):

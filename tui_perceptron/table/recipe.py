@@ -1,11 +1,11 @@
 """The one way from a table's columns to the numbers that the neurons see.
 
-A recipe is fitted on the training rows and stored in the model. It reads its `variables` from
-the columns, makes units of them by its `terms`, and scales those. So whatever concerns columns
-goes by `variables`, and whatever concerns weights by `features`.
+A recipe is the preprocessing pipeline: it is fitted on the training rows and stored in the model.
+It reads its `variables` from the columns, makes features of them by its `terms`, imputes the gaps
+and scales the result. So columns go by `variables`, and weights go by `features`.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -16,104 +16,64 @@ import numpy as np
 from ..base.arrays import Floats, Indices, blocks
 from ..base.stop import Stop
 from ..options.settings import Settings
-from .derived import Derived, learn_derived
+from .derived import Derived, fit_derived
+from .row_code import Node, RowCode
 from .scaling import Scaling
 from .table import Column, Columns, distinct_names
-from .terms import Categories, Cells, Feature, Gap, Number, Term
+from .terms import Cells, Feature, Term, column_term
 from .variable import Variable, learn_variable
-
-# A category's input lies at the limits, about four times as far out as a usual scaled number.
-CATEGORY_DECAY = 16.0
-FOUND_DECAY = 32.0
 
 
 @dataclass(frozen=True)
 class Recipe:
     variables: tuple[Variable, ...]
+    terms: tuple[Term, ...]
+    """The columns' own terms, and then the derived ones."""
     limits: tuple[float, float]
     scale: str
-    """As the setting names it."""
+    """The kind of scaling, as the setting names it."""
     fills: bool = False
-    """Whether a row with some of its values gets the others filled in."""
-    derived: tuple[Derived, ...] = ()
-    only_sources: frozenset[str] = frozenset()
-    """The variables that are read for the derived inputs, and are no inputs themselves."""
+    """Whether a row with some of its values gets the others imputed."""
     fills_empty_rows: bool = False
     moments: tuple[tuple[float, float], ...] = ()
-    """For z-scores, each unit's mean and standard deviation."""
-
-    @cached_property
-    def terms(self) -> list[Term]:
-        terms: list[Term] = []
-        for each in self.plain_variables:
-            # An unseen category counts as the average of the known ones.
-            terms.append(Categories(each, 1 / len(each.labels)) if each.labels else Number(each))
-            terms += [Gap(each)] * each.marks_gaps
-        return [*terms, *self.derived]
-
-    @property
-    def plain_variables(self) -> list[Variable]:
-        return [each for each in self.variables if each.name not in self.only_sources]
+    """Each feature's mean and standard deviation, if they are made z-scores."""
 
     def encode(self, columns: Columns, rows: Indices | slice) -> Floats:
+        """Return the scaled features of these rows, of shape (rows, features)."""
         return self.scaling.apply(self.unscaled(columns, rows))
-
-    def cells(self, columns: Columns, rows: Indices | slice) -> Cells:
-        return {each.name: each.read(columns[each.name], rows) for each in self.variables}
-
-    def derived_columns(self, columns: Columns, rows: Indices | slice) -> list[Column]:
-        """With a gap wherever one has no value."""
-        cells = self.cells(columns, rows) if self.derived else {}
-        return [Column(each.variable.name, each.own_values(cells)) for each in self.derived]
 
     def unscaled(self, columns: Columns, rows: Indices | slice) -> Floats:
         cells = self.cells(columns, rows)
         values = np.empty((self.width, len(cells[self.variables[0].name])))
         for term, span in zip(self.terms, self.spans, strict=True):
-            values[span] = term.values(cells)
+            values[span] = term.transform(cells)
         if self.fills and (self.derived or any(columns[name].missing for name in cells)):
-            np.copyto(values, self._if_missing, where=np.isnan(values))
+            np.copyto(values, self._fill_values[:, None], where=np.isnan(values))
             if not self.fills_empty_rows:
                 values[:, np.isnan(list(cells.values())).all(axis=0)] = np.nan
         return values.T
 
+    def cells(self, columns: Columns, rows: Indices | slice) -> Cells:
+        return {each.name: each.read(columns[each.name], rows) for each in self.variables}
+
+    def code(self, row: RowCode) -> list[Node]:
+        """Write the code of each feature, before its scaling."""
+        return [feature for term in self.terms for feature in term.code(row)]
+
+    def derived_columns(self, columns: Columns, rows: Indices | slice) -> list[Column]:
+        """Evaluate the derived inputs, with a gap wherever one has no value."""
+        cells = self.cells(columns, rows) if self.derived else {}
+        return [Column(each.variable.name, each.values(cells)[0]) for each in self.derived]
+
+    def without(self, dropped: Collection[int]) -> Self:
+        """Return this recipe without the terms at these indices."""
+        kept = [index for index in range(len(self.terms)) if index not in dropped]
+        moments = tuple(each for index in kept for each in self.moments[self.spans[index]])
+        return replace(self, terms=tuple(self.terms[index] for index in kept), moments=moments)
+
     @cached_property
     def features(self) -> list[Feature]:
-        return [feature for features in self._features_by_term for feature in features]
-
-    @cached_property
-    def names(self) -> list[str]:
-        names = [feature.name for feature in self.features]
-        return names if len(set(names)) == len(names) else distinct_names(names)
-
-    @cached_property
-    def features_by_column(self) -> dict[str | None, list[int]]:
-        places: dict[str | None, list[int]] = {}
-        for place, feature in enumerate(self.features):
-            places.setdefault(feature.column, []).append(place)
-        return places
-
-    @cached_property
-    def features_reading(self) -> dict[str, list[int]]:
-        """For each column, its own units and those of the derived inputs that use it."""
-        places = {
-            each.name: [*self.features_by_column.get(each.name, ())] for each in self.variables
-        }
-        for derived, span in self.derived_spans:
-            for name in {each.name for each in derived.sources.values()}:
-                places[name] += range(span.start, span.stop)
-        return places
-
-    @property
-    def derived_spans(self) -> list[tuple[Derived, slice]]:
-        return list(
-            zip(self.derived, self.spans[len(self.spans) - len(self.derived) :], strict=True)
-        )
-
-    @property
-    def plain_width(self) -> int:
-        """How many units come before the derived ones."""
-        return self.derived_spans[0][1].start if self.derived else self.width
+        return [feature for term in self.terms for feature in term.features]
 
     @property
     def width(self) -> int:
@@ -121,26 +81,66 @@ class Recipe:
 
     @cached_property
     def spans(self) -> list[slice]:
-        """The units of each term."""
-        ends = accumulate(map(len, self._features_by_term), initial=0)
+        """The slice of the features that each term makes."""
+        ends = accumulate((len(term.features) for term in self.terms), initial=0)
         return [slice(start, end) for start, end in pairwise(ends)]
 
     @cached_property
-    def decay_factors(self) -> Floats:
-        """What the decay is multiplied by for each unit's weight."""
-        factors = np.array(
-            [CATEGORY_DECAY if feature.is_code else 1.0 for feature in self.features]
-        )
+    def names(self) -> list[str]:
+        names = [feature.name for feature in self.features]
+        return names if len(set(names)) == len(names) else distinct_names(names)
+
+    @cached_property
+    def derived(self) -> list[Derived]:
+        return [term for term in self.terms if isinstance(term, Derived)]
+
+    @property
+    def derived_spans(self) -> list[tuple[Derived, slice]]:
+        pairs = zip(self.terms, self.spans, strict=True)
+        return [(term, span) for term, span in pairs if isinstance(term, Derived)]
+
+    @property
+    def plain_variables(self) -> list[Variable]:
+        """The variables that have a term of their own."""
+        return [term.variable for term in self.terms if not isinstance(term, Derived)]
+
+    @cached_property
+    def only_sources(self) -> set[str]:
+        """The names of the variables that are read for the derived inputs alone."""
+        return {each.name for each in self.variables} - {it.name for it in self.plain_variables}
+
+    @property
+    def plain_width(self) -> int:
+        """The number of features before the derived ones."""
+        return self.width - sum(len(term.features) for term in self.derived)
+
+    @cached_property
+    def features_by_column(self) -> dict[str | None, list[int]]:
+        indices: dict[str | None, list[int]] = {}
+        for index, feature in enumerate(self.features):
+            indices.setdefault(feature.column, []).append(index)
+        return indices
+
+    @cached_property
+    def features_reading(self) -> dict[str, list[int]]:
+        """Each column's own features, and those of the derived inputs that use it."""
+        indices = {it.name: [*self.features_by_column.get(it.name, ())] for it in self.variables}
         for derived, span in self.derived_spans:
-            factors[span.start] = FOUND_DECAY if derived.is_found else 1.0
-        return factors
+            for name in {each.name for each in derived.sources.values()}:
+                indices[name] += range(span.start, span.stop)
+        return indices
+
+    @cached_property
+    def penalty_factors(self) -> Floats:
+        return np.array([factor for term in self.terms for factor in term.penalty_factors()])
 
     @cached_property
     def scaling(self) -> Scaling:
-        return Scaling(*np.array(list(map(self._scale_of, range(self.width)))).T.copy())
+        entries = list(map(self._scaling_of, range(self.width)))
+        return Scaling(*np.reshape(entries, (-1, 4)).T.copy())
 
-    def with_moments(self, columns: Columns, rows: Indices) -> Self:
-        """Those of these rows, if it makes z-scores."""
+    def fit_moments(self, columns: Columns, rows: Indices) -> Self:
+        """Learn the means and standard deviations from these rows, if it makes z-scores."""
         if self.scale != "zscore":
             return self
         parts = [rows[block] for block in blocks(len(rows), self.width)]
@@ -150,33 +150,42 @@ class Recipe:
         return replace(self, moments=tuple(map(tuple, np.c_[means, deviations].tolist())))
 
     @cached_property
-    def _if_missing(self) -> Floats:
-        return np.array([[feature.if_missing] for feature in self.features])
+    def _fill_values(self) -> Floats:
+        return np.array([feature.fill_value for feature in self.features])
 
-    @cached_property
-    def _features_by_term(self) -> list[list[Feature]]:
-        return [term.features() for term in self.terms]
-
-    def _scale_of(self, place: int) -> tuple[float, float, float, float]:
-        """A unit's entries in `Scaling`."""
-        (low, high), feature = self.limits, self.features[place]
+    def _scaling_of(self, index: int) -> tuple[float, float, float, float]:
+        """Return a feature's entries in `Scaling`."""
+        (low, high), feature = self.limits, self.features[index]
         if not self._is_scaled(feature):
             return 0.0, 1.0, 0.0, 1.0
         if feature.minimum == feature.maximum:
             return feature.minimum, 1.0, self._constant(), 0.0
-        if self.moments and not self._is_class(place) and self.moments[place][1]:
-            return *self.moments[place], 0.0, 1.0
+        if self.moments and not self._is_class(index) and self.moments[index][1]:
+            return *self.moments[index], 0.0, 1.0
         return feature.minimum, feature.maximum - feature.minimum, low, high - low
 
-    def _is_class(self, place: int) -> bool:
-        """Such a unit stays at the limits among z-scores."""
-        return self.features[place].is_code
+    def _is_class(self, index: int) -> bool:
+        """Tell whether a feature stands for a class, and so stays at the limits among z-scores."""
+        return self.features[index].is_indicator
 
     def _is_scaled(self, feature: Feature) -> bool:
         return self.scale != "none"
 
     def _constant(self) -> float:
         return 0.0  # so that such an input has no influence
+
+
+def input_recipe(
+    variables: Iterable[Variable],
+    derived: Iterable[Derived],
+    limits: tuple[float, float],
+    settings: Settings,
+    only_sources: Collection[str],
+) -> Recipe:
+    """Assemble a recipe from parts that were just fitted, or were read from a model file."""
+    variables = tuple(variables)
+    terms = (column_term(each) for each in variables if each.name not in only_sources)
+    return Recipe(variables, (*terms, *derived), limits, settings.scale, settings.fills)
 
 
 def fit_recipe(
@@ -187,19 +196,13 @@ def fit_recipe(
     stop: Stop,
     only_sources: Collection[str] = (),
 ) -> Recipe:
-    variables = []
+    """Learn the inputs' ranges, medians and labels from these rows alone."""
+    variables, derived = [], []
     for name, column in columns.items():
         stop.check()
         variables.append(learn_variable(name, column, rows, column.is_text or column.is_category))
-    recipe = Recipe(
-        tuple(variables),
-        limits,
-        settings.scale,
-        settings.fills,
-        only_sources=frozenset(only_sources),
-    )
-    cells, derived = recipe.cells(columns, rows) if settings.expressions else {}, []
+    cells = {it.name: it.read(columns[it.name], rows) for it in variables if settings.expressions}
     for text in settings.expressions:
         stop.check()
-        derived.append(learn_derived(text, variables, cells, settings))
-    return replace(recipe, derived=tuple(derived))
+        derived.append(fit_derived(text, variables, cells, settings))
+    return input_recipe(variables, derived, limits, settings, only_sources)

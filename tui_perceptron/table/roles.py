@@ -11,7 +11,7 @@ from ..base.text import fold
 from ..options.column_choice import ColumnChoice, ColumnRef
 from ..options.settings import Settings
 from .classes import has_few_whole_values, is_class
-from .derived import columns_used, derived_from
+from .derived import columns_used, derived_term
 from .labels import spelling_notes
 from .likely_target import likelier_target
 from .one_hot import trailing_one_hot
@@ -214,4 +214,4 @@ def require_derivable(table: Table, roles: Roles, settings: Settings) -> None:
         for name, each in columns.items()
     ]
     for text in settings.expressions:
-        derived_from(Variable(text, 0.0, 0.0, None), kinds, settings)
+        derived_term(Variable(text, 0.0, 0.0, None), kinds, settings)

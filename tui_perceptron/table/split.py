@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,15 +14,22 @@ from ..options.settings import Settings
 from .recipe import fit_recipe
 from .roles import Roles, columns_read, role_notes, used_columns
 from .row_filter import omitted_rows
+from .splitters import Splitter, choose_splitter
 from .table import Column, Columns, Table
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
+    """The table's rows by what a run does with them, and how it holds out any more of them."""
+
     train: Indices
     test: Indices
     left_out: Indices
-    """For a missing value. The user's own omissions, and a series' first rows, are in no set."""
+    """The rows that lack a value. Rows that the user omits, and a series' first, are in no set."""
+    splitter: Splitter
+
+    def with_rows(self, train: Indices, test: Indices | None = None) -> "Split":
+        return Split(train, train[:0] if test is None else test, train[:0], self.splitter)
 
     @property
     def sets(self) -> dict[str, Indices]:
@@ -38,22 +44,26 @@ class Split:
 
 
 def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
-    """The split that the settings ask for. It refuses roles that cannot be trained on."""
+    """Split the rows as the settings ask, or refuse roles that cannot be trained on."""
     _require_usable(table, roles, settings)
     usable, left_out = rows_for_training(table, roles, settings)
     if not len(usable) and not len(left_out):
         raise refusal("no_rows_left")
     if not len(usable):
         raise refusal("no_complete_row", column=emptiest(used_columns(table, roles)).name)
+    splitter = choose_splitter(settings)
     if settings.holdout:
-        held = _hold_out(table, roles, usable, settings)
-        return Split(np.delete(usable, held), usable[held], left_out)
+        target = next((table.columns[at] for at in roles.targets if at in roles.classes), None)
+        strata = np.zeros(len(usable)) if target is None else target.take(usable)
+        if not len(test := splitter.hold_out(usable, strata, settings.holdout)):
+            raise refusal("nothing_held_out", share=settings.holdout, rows=len(usable))
+        return Split(np.delete(usable, test), usable[test], left_out, splitter)
     if settings.rows is not None and settings.rows > len(table):
         raise refusal("too_few_rows", given=settings.rows, rows=len(table))
     cut = int(np.searchsorted(usable, settings.rows or len(table)))
     if not cut:
         raise refusal("no_training_row")
-    return Split(usable[:cut], usable[cut:], left_out)
+    return Split(usable[:cut], usable[cut:], left_out, splitter)
 
 
 def emptiest(columns: Iterable[Column]) -> Column:
@@ -61,7 +71,7 @@ def emptiest(columns: Iterable[Column]) -> Column:
 
 
 def first_fault(table: Table, roles: Roles, settings: Settings) -> Finding | None:
-    """Why the used columns cannot be trained on, if one has a faulty cell."""
+    """Return why the used columns cannot be trained on, if one has a faulty cell."""
     for index in roles.targets if settings.window else roles.inputs + roles.targets:
         if (column := table.columns[index]).fault:
             may_be_labels = column.fault.kind == "stray_word"
@@ -70,7 +80,7 @@ def first_fault(table: Table, roles: Roles, settings: Settings) -> Finding | Non
 
 
 def rows_for_training(table: Table, roles: Roles, settings: Settings) -> tuple[Indices, Indices]:
-    """Those that a run with these settings can use, and the rest."""
+    """Return the rows that a run with these settings can use, and those that lack a value."""
     inputs, targets = columns_read(table, roles, settings)
     needed = [*targets.values()]
     if settings.expressions and not settings.fills:
@@ -108,7 +118,10 @@ def rows_left_out_by_line(table: Table, roles: Roles, settings: Settings) -> Ind
 def usable_rows(
     table: Table, inputs: Columns, needed: Iterable[Column], fills: bool
 ) -> tuple[Indices, Indices]:
-    """The rows that have all `needed` and every input, or one if gaps are filled; and the rest."""
+    """Return the usable rows and the rest.
+
+    A usable row has all the `needed` columns and every input, or any one if gaps are imputed.
+    """
     lacking = np.zeros(len(table), dtype=bool)
     for column in (*needed, *(() if fills else inputs.values())):
         if column.missing:
@@ -118,42 +131,11 @@ def usable_rows(
     return np.flatnonzero(~lacking), np.flatnonzero(lacking)
 
 
-def by_class(classes: NDArray[Any], seed: int) -> Indices:
-    """The places of the rows in a seeded order, with those of each class together."""
-    shuffled = np.random.default_rng(seed).permutation(len(classes))
-    return shuffled[np.argsort(classes[shuffled], kind="stable")]
-
-
-def stratified_folds(classes: NDArray[Any], folds: int, seed: int) -> Indices:
-    """Each row's fold. Every fold gets its share of every class."""
-    fold_of = np.empty(len(classes), dtype=np.int64)
-    fold_of[by_class(classes, seed)] = np.arange(len(classes)) % folds
-    return fold_of
-
-
 def lacking_note(table: Table, rows: Indices, asked: bool = False) -> list[Finding]:
-    """Of rows that are left out, or that were `asked` for an answer."""
+    """Report the rows that lack a value, whether left out or `asked` for an answer."""
     lines = [table.line(row) for row in rows[:5]]
     note = Finding("lacking_rows", rows=len(rows), lines=lines, more=len(rows) > 5, asked=asked)
     return [note] if lines else []
-
-
-def _hold_out(table: Table, roles: Roles, usable: Indices, settings: Settings) -> Indices:
-    """Places in `usable`: a seeded share of each class, which always keeps a row to train on.
-
-    Of a series it is the end.
-    """
-    strata = next((at for at in roles.targets if at in roles.classes and not settings.window), None)
-    classes = np.zeros(len(usable)) if strata is None else table.columns[strata].take(usable)
-    grouped = np.arange(len(usable)) if settings.window else by_class(classes, settings.seed)
-    sizes = np.unique(classes, return_counts=True)[1]
-    ends = np.cumsum(sizes)
-    # Rounding the running total keeps the overall share right however small the classes are.
-    shares = np.minimum(np.diff(np.floor(ends * settings.holdout + 0.5), prepend=0), sizes - 1)
-    held = [grouped[end - int(share) : end] for end, share in zip(ends, shares, strict=True)]
-    if not shares.sum():
-        raise refusal("nothing_held_out", share=settings.holdout, rows=len(usable))
-    return np.sort(np.concatenate(held))
 
 
 def _require_usable(table: Table, roles: Roles, settings: Settings) -> None:

@@ -1,6 +1,6 @@
 """The recipe of the targets, which also turns the neurons' outputs back into answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +11,34 @@ from ..options.settings import Settings
 from .one_hot import join_one_hot
 from .recipe import Recipe
 from .table import Columns
-from .terms import Categories, Feature, Logarithm, Number, Term, TwoClasses
+from .terms import Category, Cells, Feature, Number, Term
 from .variable import MOST_LABELS, Variable
 
-# How far a tame answer may go beyond its range, in such ranges. An exponential of derived inputs
-# runs off sooner.
+# How far a clipped answer may go beyond its training range, in such ranges. An exponential of
+# derived inputs runs off sooner.
 MARGIN, MARGIN_OF_LOGS = 1.0, 0.05
+
+
+class Logarithm(Number):
+    """The logarithm of a target that was above 0 in every training row."""
+
+    def value_features(self) -> list[Feature]:
+        seen = self.variable
+        low, high = np.log([seen.minimum, seen.maximum]).tolist()
+        return [Feature(f"log({seen.name})", low, high, False, seen.name)]
+
+    def values(self, cells: Cells) -> Floats:
+        numbers = super().values(cells)
+        return np.log(np.where(numbers <= 0, self.variable.minimum, numbers))
+
+
+class TwoClasses(Number):
+    """One feature, at its minimum for the first label and at its maximum for the second."""
+
+    def values(self, cells: Cells) -> Floats:
+        codes, first, second = super().values(cells), self.variable.minimum, self.variable.maximum
+        values = np.select([codes == 0, codes == 1], [first, second], (first + second) / 2)
+        return np.where(np.isnan(codes), np.nan, values)
 
 
 @dataclass(frozen=True)
@@ -29,21 +51,24 @@ class TargetRecipe(Recipe):
     logs: bool = False
     """Whether the neurons learn the logarithms of the numeric targets."""
     margin: float | None = None
-    """How far its answers may go beyond their range, if they are tame."""
+    """How far its answers may go beyond their training range, if Tame clips them."""
+
+    def with_logs(self, logs: bool) -> "TargetRecipe":
+        return replace(self, terms=_target_terms(self.variables, logs), logs=logs)
 
     @property
     def sources(self) -> tuple[Variable, ...]:
         """The columns that a table holds its targets in."""
         return tuple(Variable(name, -1.0, 1.0, None) for name in self.one_hot) or self.variables
 
-    def gathered(self, sources: Columns) -> Columns:
-        """A column for each target."""
+    def join_sources(self, sources: Columns) -> Columns:
+        """Return a column for each target, joining one-hot columns into one."""
         name = self.variables[0].name
         return {name: join_one_hot(name, sources)} if self.one_hot else sources
 
     @property
     def short_names(self) -> list[str]:
-        """The neurons of a lone target go by their labels."""
+        """The neurons' names, in which those of a lone target are just its labels."""
         prefix = f"{self.variables[0].name}=" * (len(self.variables) == 1 < self.width)
         return [name.removeprefix(prefix) for name in self.names]
 
@@ -57,15 +82,11 @@ class TargetRecipe(Recipe):
 
     @property
     def has_two_classes(self) -> bool:
-        """Whether any target has, so that the threshold counts."""
+        """Whether any target has just two classes, so that the threshold applies."""
         return any(len(each.labels or ()) == 2 for each in self.variables)
 
-    @cached_property
-    def terms(self) -> list[Term]:
-        return [_target_term(each, self.logs) for each in self.variables]
-
-    def numbers(self, outputs: Floats) -> Floats:
-        """What the neurons' outputs stand for, in the user's units."""
+    def inverse_transform(self, outputs: Floats) -> Floats:
+        """Turn outputs of shape (rows, neurons) back into the user's units."""
         numbers = self.scaling.undo(outputs)
         for target, span in zip(self.variables, self.spans, strict=True):
             if self.logs and not target.labels:
@@ -76,7 +97,7 @@ class TargetRecipe(Recipe):
         return numbers
 
     def bounds_of(self, target: Variable) -> tuple[float, float] | None:
-        """Of a tame answer. A target that never was below 0 stays so."""
+        """Return the range that answers are clipped to, which keeps the sign of the target."""
         if target.labels or self.margin is None:
             return None
         room = self.margin * (target.maximum - target.minimum)
@@ -85,14 +106,14 @@ class TargetRecipe(Recipe):
 
     @cached_property
     def cuts(self) -> Floats:
-        """For each unit, the scaled value that divides its answers: midway, or the threshold."""
+        """The output that divides each neuron's answers: midway, or at the threshold."""
         shares = [self.threshold if len(t.labels or ()) == 2 else 0.5 for t in self.neuron_targets]
         low, high = self._unscaled_ends
         return self.scaling.apply(low * np.subtract(1, shares) + high * shares)
 
     @cached_property
     def ends(self) -> Floats:
-        """Two rows: each unit's lowest and highest, scaled."""
+        """The lowest and highest scaled target of each neuron, of shape (2, neurons)."""
         return self.scaling.apply(self._unscaled_ends)
 
     @property
@@ -105,18 +126,18 @@ class TargetRecipe(Recipe):
         return [target for target, span in spans for _ in range(span.start, span.stop)]
 
     def y_true(self, columns: Columns, rows: Indices) -> Floats:
-        """For each row and target, its number or its place in the labels."""
+        """Return each row's targets as numbers or label codes, of shape (rows, targets)."""
         return np.column_stack([each.read(columns[each.name], rows) for each in self.variables])
 
     def classes_of(self, y_true: Floats) -> Indices:
-        """A number from 0 for each row's class, or combination of classes."""
+        """Number each row's class, or combination of classes, from 0."""
         joint = np.zeros(len(y_true), dtype=np.int64)
-        for places in y_true.T[[each.labels is not None for each in self.variables]]:
-            joint = np.unique(joint * (MOST_LABELS + 1) + places, return_inverse=True)[1]
+        for codes in y_true.T[[each.labels is not None for each in self.variables]]:
+            joint = np.unique(joint * (MOST_LABELS + 1) + codes, return_inverse=True)[1]
         return joint
 
-    def choose(self, span: slice, nets: Floats, outputs: Floats) -> Indices:
-        """The class that these units stand for: by the cut for one, else the largest net input.
+    def predict_class(self, span: slice, nets: Floats, outputs: Floats) -> Indices:
+        """Return each row's class: by the cut for one neuron, else by the largest net input.
 
         A tie goes to the second of two classes and to the first of more, whatever the rounding.
         """
@@ -125,10 +146,10 @@ class TargetRecipe(Recipe):
         return np.asarray((nets[:, span] - TIE * np.arange(width)).argmax(axis=1))
 
     def _is_scaled(self, feature: Feature) -> bool:
-        return self.scale != "none" or feature.is_code  # f has to be able to reach a code
+        return self.scale != "none" or feature.is_indicator  # f has to be able to reach a code
 
-    def _is_class(self, place: int) -> bool:
-        return self.neuron_targets[place].labels is not None
+    def _is_class(self, index: int) -> bool:
+        return self.neuron_targets[index].labels is not None
 
     def _constant(self) -> float:
         return sum(self.limits) / 2
@@ -142,6 +163,7 @@ def target_recipe(
 ) -> TargetRecipe:
     return TargetRecipe(
         variables,
+        _target_terms(variables, settings.log_target),
         limits,
         settings.scale,
         margin=margin_for(settings.log_target, bool(settings.expressions))
@@ -157,7 +179,10 @@ def margin_for(logs: bool, derives: bool) -> float:
     return MARGIN_OF_LOGS if logs and derives else MARGIN
 
 
-def _target_term(target: Variable, logs: bool) -> Term:
-    if target.labels is None:
-        return Logarithm(target) if logs else Number(target)
-    return TwoClasses(target) if len(target.labels) == 2 else Categories(target, 0.0)
+def _target_terms(targets: tuple[Variable, ...], logs: bool) -> tuple[Term, ...]:
+    def term(target: Variable) -> Term:
+        if target.labels is None:
+            return Logarithm(target) if logs else Number(target)
+        return TwoClasses(target) if len(target.labels) == 2 else Category(target, if_unseen=0.0)
+
+    return tuple(map(term, targets))

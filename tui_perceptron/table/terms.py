@@ -1,16 +1,27 @@
-"""The kinds of input. A term makes one unit or several, and is given every column that is read."""
+"""The kinds of term. A term turns columns into one feature or several.
 
+It owns all that is particular to its kind: its features, their values, the penalty on their
+weights, the record that a model file keeps of it, and its exported code.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Indices
+from .row_code import Node, RowCode, op
+from .table import Column
 from .variable import UNSEEN, Variable, label_text
 
+# An indicator lies at the limits, about four times as far out as a usual scaled number.
+INDICATOR_PENALTY = 16.0
+
 Cells = Mapping[str, Floats]
-"""What `Variable.read` gave, by the variable's name."""
+"""The values that `Variable.read` gave for some rows, by the variable's name."""
 
 
 class Feature(NamedTuple):
@@ -19,87 +30,98 @@ class Feature(NamedTuple):
     name: str
     minimum: float
     maximum: float
-    is_code: bool
-    """Whether its values only stand for labels, and are not the user's own numbers."""
+    is_indicator: bool
+    """Whether its values only stand for labels or gaps, and are not the user's own numbers."""
     column: str | None
     """The column that it stands for, if it is made from only one."""
-    if_missing: float = 0.0
-    """Its value where a gap is filled."""
-
-
-class Term(Protocol):
-    def features(self) -> list[Feature]: ...
-
-    def values(self, cells: Cells) -> Floats:
-        """Not yet scaled, and NaN where missing: a row for each unit."""
+    fill_value: float = 0.0
+    """The value that is imputed where a row has none."""
 
 
 @dataclass(frozen=True)
-class Number:
+class Term(ABC):
     variable: Variable
+    """All that the term has learnt from the training rows."""
 
+    @abstractmethod
+    def value_features(self) -> list[Feature]:
+        """Describe the features that hold its values."""
+
+    @abstractmethod
+    def values(self, cells: Cells) -> Floats:
+        """Return those features unscaled, of shape (features, rows), with NaN for a gap."""
+
+    @abstractmethod
+    def value_code(self, row: RowCode) -> tuple[list[Node], Node]:
+        """Write the code of those features, and the code that gives 1 for a gap and else 0."""
+
+    @cached_property
     def features(self) -> list[Feature]:
+        """The value features, and an indicator of gaps if the training rows had enough of them."""
+        features = self.value_features()
+        name = features[0].column or features[0].name
+        indicator = Feature(f"{name}=(missing)", 0.0, 1.0, True, features[0].column)
+        return features + [indicator] * self.variable.marks_gaps
+
+    def transform(self, cells: Cells) -> Floats:
+        values = self.values(cells)
+        return np.vstack([values, np.isnan(values[0])]) if self.variable.marks_gaps else values
+
+    def code(self, row: RowCode) -> list[Node]:
+        values, indicator = self.value_code(row)
+        return values + [indicator] * self.variable.marks_gaps
+
+    def penalty_factors(self) -> list[float]:
+        """Return what the decay is multiplied by for the weight of each feature."""
+        return [INDICATOR_PENALTY if each.is_indicator else 1.0 for each in self.features]
+
+    def record(self) -> dict[str, Any]:
+        return self.variable.record()
+
+
+class Number(Term):
+    def value_features(self) -> list[Feature]:
         seen = self.variable
         return [
             Feature(seen.name, seen.minimum, seen.maximum, seen.is_text, seen.name, seen.median)
         ]
 
     def values(self, cells: Cells) -> Floats:
-        return cells[self.variable.name]
+        return cells[self.variable.name][None]
 
-
-class Logarithm(Number):
-    """Of a target that was above 0 in every training row."""
-
-    def features(self) -> list[Feature]:
-        seen = self.variable
-        low, high = np.log([seen.minimum, seen.maximum]).tolist()
-        return [Feature(f"log({seen.name})", low, high, False, seen.name)]
-
-    def values(self, cells: Cells) -> Floats:
-        numbers = super().values(cells)
-        return np.log(np.where(numbers <= 0, self.variable.minimum, numbers))
-
-
-class TwoClasses(Number):
-    """One unit, at its minimum for the first label and at its maximum for the second."""
-
-    def values(self, cells: Cells) -> Floats:
-        places, first, second = super().values(cells), self.variable.minimum, self.variable.maximum
-        coded = np.select([places == 0, places == 1], [first, second], (first + second) / 2)
-        return np.where(np.isnan(places), np.nan, coded)
+    def value_code(self, row: RowCode) -> tuple[list[Node], Node]:
+        return [row.cells[self.variable.name]], op("cases", row.gaps[self.variable.name], 1.0, 0.0)
 
 
 @dataclass(frozen=True)
-class Categories:
-    """A unit for each label: 1 where the row has it, else 0."""
+class Category(Term):
+    """One-hot encoding, with a feature for each label: 1 where the row has it, else 0."""
 
-    variable: Variable
     if_unseen: float
+    """The value of every feature for a label that the training rows lacked."""
 
-    def features(self) -> list[Feature]:
+    def value_features(self) -> list[Feature]:
         name, labels = self.variable.name, self.variable.labels or ()
         marked = self.variable.marks_gaps
-        least, gap = float(len(labels) == 1 and not marked), 0.0 if marked else self.if_unseen
-        return [
-            Feature(f"{name}={label_text(each)}", least, 1.0, True, name, gap) for each in labels
-        ]
+        low, fill = float(len(labels) == 1 and not marked), 0.0 if marked else self.if_unseen
+        return [Feature(f"{name}={label_text(it)}", low, 1.0, True, name, fill) for it in labels]
 
     def values(self, cells: Cells) -> Floats:
-        places, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))
-        coded: Floats = (places == known[:, None]).astype(np.float64)
-        coded[:, places == UNSEEN], coded[:, np.isnan(places)] = self.if_unseen, np.nan
-        return coded
+        codes, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))
+        one_hot: Floats = (codes == known[:, None]).astype(np.float64)
+        one_hot[:, codes == UNSEEN], one_hot[:, np.isnan(codes)] = self.if_unseen, np.nan
+        return one_hot
+
+    def value_code(self, row: RowCode) -> tuple[list[Node], Node]:
+        values = [row.has_label(self.variable, label) for label in self.variable.labels or ()]
+        return values, op("cases", row.gaps[self.variable.name], 1.0, 0.0)
+
+    def codes(self, column: Column, rows: Indices) -> Indices:
+        """Return the index of the one feature that is 1 in each of these training rows."""
+        codes = self.variable.read(column, rows)
+        return np.nan_to_num(codes, nan=len(self.features) - 1).astype(np.int64)
 
 
-@dataclass(frozen=True)
-class Gap:
-    """One unit: 1 where the row lacks the value, else 0."""
-
-    variable: Variable
-
-    def features(self) -> list[Feature]:
-        return [Feature(f"{self.variable.name}=(missing)", 0.0, 1.0, True, self.variable.name)]
-
-    def values(self, cells: Cells) -> Floats:
-        return np.isnan(cells[self.variable.name]).astype(np.float64)
+def column_term(variable: Variable) -> Term:
+    """Return the term of an input column, in which an unseen label is the average of the known."""
+    return Category(variable, 1 / len(variable.labels)) if variable.labels else Number(variable)

@@ -1,7 +1,7 @@
 """What the training rows showed of a column, and how any column is read in that light."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -37,12 +37,24 @@ class Variable:
     labels: tuple[Label, ...] | None
     unit: str = ""
     median: float = 0.0
-    """What fills a gap among numbers."""
+    """The value that is imputed for a gap among numbers."""
     marks_gaps: bool = False
-    """Whether a gap is an input of its own."""
+    """Whether gaps have an indicator feature of their own."""
     sentinels: tuple[float, ...] = ()
     """The numbers that stand for a gap."""
     notation: Notation = field(default_factory=Notation, compare=False)
+
+    def record(self) -> dict[str, Any]:
+        """Return its fields and those of its notation, side by side as a model file has them."""
+        own = {each.name: getattr(self, each.name) for each in fields(self)}
+        del own["notation"]
+        return own | vars(self.notation)
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Variable":
+        own = dict(record)
+        notation = Notation(**{each.name: own.pop(each.name) for each in fields(Notation)})
+        return cls(**own, notation=notation)
 
     @property
     def is_text(self) -> bool:
@@ -50,13 +62,13 @@ class Variable:
 
     @cached_property
     def clip_range(self) -> tuple[float, float]:
-        """A little beyond what was seen, but not so far as to lose a logarithm."""
+        """The range that Tame clips to: a little wider than was seen, but keeping a logarithm."""
         room = MARGIN * (self.maximum - self.minimum)
         low, high = (round_near(it, room / 10) for it in (self.minimum - room, self.maximum + room))
         return max(low, self.minimum / 2) if self.minimum >= 0 else low, high
 
     def read(self, column: Column, rows: Indices | slice) -> Floats:
-        """The column's numbers, or each cell's place in `labels`: NaN if missing, or UNSEEN."""
+        """Read numbers, or codes: each cell's index in `labels`, or UNSEEN. A gap is NaN."""
         values = column.take(rows)
         if self.labels is None:
             return values
@@ -68,7 +80,7 @@ class Variable:
         return np.array(found, dtype=np.float64)[distinct.searchsorted(values)]
 
     def place_of(self, text: str) -> int:
-        """The label so spelled, or else the only one that it can be a respelling of."""
+        """Find the code of the label so spelled, or else of the only one that it can respell."""
         if not self.is_text and (parts := split_unit(text)):  # the class 2, as "2 stars"
             text = parts[0]
         for places, key in zip(self._places, _keys(text), strict=True):
@@ -130,7 +142,7 @@ def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) ->
 
 
 def is_true(label: str) -> bool | None:
-    """None for a label that is neither true nor false."""
+    """Read a label as a truth value, or return None if it is neither true nor false."""
     return {"1": True, "0": False}.get(_meaning(label_key(label)))
 
 
@@ -145,7 +157,7 @@ def _keys(text: str) -> tuple[str, str, str]:
 
 
 def _meaning(folded: str) -> str:
-    """What is left of a label after a spreadsheet has respelled it.
+    """Reduce a label to what is left of it after a spreadsheet has respelled it.
 
     >>> _meaning("01"), _meaning("1,0"), _meaning("wahr"), _meaning("1.5")
     ('1', '1', '1', '1.5')

@@ -29,6 +29,8 @@ class Job:
     on_failure: Callable[[str], None] | None = None
     key_repeats: bool = False
     """Whether its key may be held down, so that a press meanwhile is no mistake."""
+    outlasts_stop: bool = False
+    """Whether Esc only asks it to wind up, after which it still gives a result."""
     stop: Stop = field(default_factory=Stop)
     latest: Any = None
 
@@ -63,12 +65,12 @@ class Jobs:
 
     def drop(self, stop: Stop) -> None:
         """The job that has this Stop."""
-        stop.request()
+        stop.abort()
         self._running = {key: each for key, each in self._running.items() if each.stop is not stop}
 
     def stop_all(self) -> None:
         for job in self._running.values():
-            job.stop.request()
+            job.stop.abort()
         self._running.clear()
         self.foreground = None
 

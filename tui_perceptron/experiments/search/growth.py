@@ -4,7 +4,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Indices
 from ...base.stop import Stop
-from ...table.recipe import FOUND_DECAY
+from ...table.derived import FOUND_PENALTY
 from .factors import FEWEST_ROWS, Product, Rough, Roughly, roughly
 from .problem import Problem
 
@@ -58,8 +58,8 @@ class Growth:
 
     @property
     def _penalties(self) -> Floats:
-        found = np.full(len(self.products), FOUND_DECAY)
-        return self._penalty * np.append(self.problem.decay_factors, found)
+        found = np.full(len(self.products), FOUND_PENALTY)
+        return self._penalty * np.append(self.problem.penalty_factors, found)
 
     def _best(self, candidates: list[Product], values: Floats, count: int) -> list[int]:
         """One by one, each for what it adds to the inputs and to those picked before it."""
@@ -69,7 +69,7 @@ class Growth:
         gram = inputs @ inputs.T + np.diag(np.append(1e-9, self._penalties))
         shared = inputs @ weighted.T
         explained = np.linalg.solve(gram, shared)
-        own = self._penalty * FOUND_DECAY
+        own = self._penalty * FOUND_PENALTY
         left = np.maximum(np.vecdot(weighted, weighted) - (shared * explained).sum(axis=0), 0) + own
         pulls = values @ fit.misses.T
         worth = FOR_EACH_FACTOR ** np.array([len({columns[at] for at in it}) for it in candidates])
@@ -138,7 +138,7 @@ class Growth:
         weighted = first.values * curvature
         spreads = (weighted * first.values) @ second.squares.T
         spreads -= np.square(weighted @ second.values.T) / (curvature.sum() + 1e-20)
-        least = 0.02 * self._penalty * FOUND_DECAY + 1e-6  # a product spans a part of -1 to 1
+        least = 0.02 * self._penalty * FOUND_PENALTY + 1e-6  # a product spans a part of -1 to 1
         squares = np.square(pulls).reshape(len(weighted), len(misses), -1).sum(axis=1)
         return np.asarray(squares / (np.maximum(spreads, 0) + least))
 

@@ -8,11 +8,11 @@ import numpy as np
 from ...base.arrays import Floats, Indices
 from ...base.stop import Stop
 from ...learning.dataset import Dataset
-from ...learning.logistic import ROUGH, LogisticObjective
-from ...learning.preprocessing import prepare
-from ...learning.whitening import along_axes
+from ...learning.design import Design
+from ...learning.losses import Loss
+from ...learning.preprocessing import balanced_sample_weight, prepare
+from ...learning.solver import ROUGH, Solver
 from ...options.settings import Settings
-from ...table.split import Split
 from ...table.targets import TargetRecipe, margin_for
 from .factors import Factors, factors_of
 
@@ -36,7 +36,7 @@ class Problem:
     targets: TargetRecipe
     inputs: Floats
     """A row of ones, and the table's own inputs."""
-    decay_factors: Floats
+    penalty_factors: Floats
     owners: Indices
     """For each of those, its variable's place among those of `factors`; -1 for none."""
     factors: Factors
@@ -52,34 +52,26 @@ class Problem:
     @cached_property
     def wanted(self) -> Floats:
         """By neuron and row: 1 or 0 on classes, and else the scaled target."""
-        scaled = self.targets.encode(self.dataset.target_columns, self._rows)
-        return np.ascontiguousarray(
-            (scaled > self.targets.cuts if self.on_classes else scaled).T, float
-        )
+        return np.ascontiguousarray(self.loss.encode_targets(self._scaled.T))
 
     def with_logs(self, logs: bool) -> "Problem":
-        return replace(self, targets=replace(self.targets, logs=logs))
+        return replace(self, targets=self.targets.with_logs(logs))
 
     def fitted(self, inputs: Floats, penalties: Floats, start: Floats, stop: Stop) -> Fit:
         """The least summed loss + penalty * weight^2 / 2. There is no penalty for the bias."""
-        rows, pulls = self.training, self._sample_weight[: self.training]
-        inputs, wanted = inputs[:, :rows], self.wanted[:, :rows]
-        if not self.on_classes:
-            weighted = inputs * pulls
-            gram = weighted @ inputs.T + np.diag(np.append(0.0, penalties))
-            weights = np.asarray(np.linalg.solve(gram, weighted @ wanted.T).T, float)
-            return Fit(weights, (wanted - weights @ inputs) * pulls, pulls)
-        axes = along_axes(inputs[1:].T, penalties)
-        on_axes, with_ones = axes.weights_on_axes(start), np.vstack([inputs[:1], axes.rows])
-        chances = np.empty_like(wanted)
-        for span in self.targets.spans:
-            regression = LogisticObjective(with_ones, wanted[span], pulls[None] / pulls.sum())
-            solved = regression.solved(on_axes[None, span], 1 / axes.variances / rows, ROUGH, stop)
-            on_axes[span], chances[span] = solved[0], regression.losses(solved)[1][0]
-        free = sum(max(1, span.stop - span.start - 1) for span in self.targets.spans)
-        curvature = (chances * (1 - chances)).sum(axis=0) / free * pulls
-        weights = axes.weights_for_inputs(on_axes[:, 0], on_axes[:, 1:])
-        return Fit(weights, (wanted - chances) * pulls, curvature)
+        rows, loss = self.training, self.loss
+        matrix = np.vstack([inputs[:, :rows], self._scaled[:, :rows]]).T
+        design = Design(
+            matrix, penalties, self._sample_weight[:rows] if self._is_weighted else None
+        )
+        solver = Solver(design, loss, stop, ROUGH)
+        (weights,) = solver.solve(1 / rows / loss.decay_scale, start[None])
+        outputs, wanted = design.net_inputs(weights), self.wanted[:, :rows]
+        for span in loss.spans:
+            outputs[span] = loss.evaluate(outputs[span], wanted[span])[1]
+        free = sum(max(1, span.stop - span.start - 1) for span in loss.spans)
+        curvature = loss.curvature(outputs).sum(axis=0) / free * design.row_weights
+        return Fit(weights, -loss.gradient(outputs, wanted) * design.row_weights, curvature)
 
     def held_losses(self, nets: Floats, grown: bool) -> Floats:
         """The log-loss of each held-out row, or its squared misses as shares of the variances."""
@@ -89,10 +81,9 @@ class Problem:
             return np.asarray(np.square(misses / self._spreads).sum(axis=1) * pulls)
         losses = np.zeros(nets.shape[1])
         for span in self.targets.spans:
-            itself = np.eye(span.stop - span.start)[None]
-            own = LogisticObjective(nets[span], wanted[span], pulls[None]).losses(itself)[0][0]
+            own = self.loss.evaluate(nets[span].copy(), wanted[span])[0]
             # No weights could answer a class that the training rows lack.
-            losses += own * (wanted[span].any(axis=0) | (len(itself[0]) == 1))
+            losses += own * (wanted[span].any(axis=0) | (span.stop - span.start == 1))
         return losses * pulls
 
     def held_faults(self, nets: Floats, grown: bool) -> Floats:
@@ -114,7 +105,7 @@ class Problem:
 
     def _held_misses(self, nets: Floats, grown: bool) -> Floats:
         margin = margin_for(self.targets.logs, grown or bool(self.dataset.inputs.derived))
-        return replace(self.targets, margin=margin).numbers(nets.T) - self._held_numbers
+        return replace(self.targets, margin=margin).inverse_transform(nets.T) - self._held_numbers
 
     @cached_property
     def _rows(self) -> Indices:
@@ -122,22 +113,33 @@ class Problem:
 
     @cached_property
     def _sample_weight(self) -> Floats:
-        if not len(self.dataset.sample_weight):
+        if not self._is_weighted:
             return np.ones(len(self._rows))
-        classes = self.targets.classes_of(
-            self.targets.y_true(self.dataset.target_columns, self._rows)
-        )
-        sizes = np.bincount(classes)
-        return np.asarray(len(classes) / len(sizes) / sizes[classes])
+        y_true = self.targets.y_true(self.dataset.target_columns, self._rows)
+        return balanced_sample_weight(self.targets.classes_of(y_true))
+
+    @property
+    def _is_weighted(self) -> bool:
+        return self.dataset.train.sample_weight is not None
+
+    @property
+    def loss(self) -> Loss:
+        assert self.dataset.loss is not None
+        return self.dataset.loss
+
+    @cached_property
+    def _scaled(self) -> Floats:
+        return self.targets.encode(self.dataset.target_columns, self._rows).T
 
     @cached_property
     def _held_numbers(self) -> Floats:
-        plain = replace(self.targets, logs=False)
-        return plain.unscaled(self.dataset.target_columns, self.dataset.split.test)
+        return self.targets.with_logs(False).unscaled(
+            self.dataset.target_columns, self.dataset.split.test
+        )
 
     @cached_property
     def _spreads(self) -> Floats:
-        plain = replace(self.targets, logs=False)
+        plain = self.targets.with_logs(False)
         spreads = plain.unscaled(self.dataset.target_columns, self._rows).std(axis=0)
         return np.where(spreads > 0, spreads, 1.0)
 
@@ -149,7 +151,7 @@ def problem_of(
     usual = Settings(
         missing=settings.missing, balance=settings.balance, derive=settings.derive, tame=True
     )
-    dataset = prepare(whole.table, whole.roles, Split(train, held, held[:0]), usual, stop)
+    dataset = prepare(whole.table, whole.roles, whole.split.with_rows(train, held), usual, stop)
     recipe, rows = dataset.inputs, np.concatenate([train, held])
     telling = np.argsort(-_correlations(dataset), kind="stable")
     kept = np.sort(telling[:MOST_INPUTS])
@@ -159,8 +161,10 @@ def problem_of(
     return Problem(
         dataset,
         dataset.targets,
-        np.hstack([each[:, np.append(0, kept + 1)].T for each in (dataset.train, dataset.test)]),
-        recipe.decay_factors[kept],
+        np.hstack(
+            [each.inputs[:, np.append(0, kept + 1)].T for each in (dataset.train, dataset.test)]
+        ),
+        recipe.penalty_factors[kept],
         np.array([places.get(recipe.features[at].column, -1) for at in kept]),
         factors_of(
             variables, recipe.cells(dataset.input_columns, rows), len(train), len(whole.train)
@@ -171,7 +175,7 @@ def problem_of(
 def _correlations(dataset: Dataset) -> Floats:
     """How far each input, or its square, goes with the targets or with their squares."""
     inputs, targets = (
-        it - it.mean(axis=0) for it in np.hsplit(dataset.train[:, 1:], [dataset.width - 1])
+        it - it.mean(axis=0) for it in (dataset.train.inputs[:, 1:], dataset.train.targets)
     )
     total = np.zeros(inputs.shape[1])
     for left in (inputs, np.square(inputs)):

@@ -11,8 +11,7 @@ from ...base.stop import Stop
 from ...base.threads import parallel_map
 from ...learning.dataset import Dataset
 from ...options.settings import Settings
-from ...table.split import by_class
-from ..validation import Folds
+from ...table.splitters import Folds, stratified_subsample
 from .growth import SHORTLIST, Growth
 from .problem import Problem, problem_of
 from .schemes import PENALTIES, RELIEFS, SIZES, Scheme, Trial, best_scheme, is_promising
@@ -56,22 +55,22 @@ class Search:
         found = []
         for fold in range(self.folds.count):
             if scheme := best_scheme(self.trials, np.flatnonzero(self.fold_of != fold)):
-                rows = np.count_nonzero(self.folds.fold_of != fold)
-                found.append(self._settings_for(scheme, self.growths[scheme[:2]][fold], int(rows)))
+                rows = len(self.folds[fold].train)
+                found.append(self._settings_for(scheme, self.growths[scheme[:2]][fold], rows))
             else:
                 found.append(self.settings)
         return found
 
     def _settings_for(self, scheme: Scheme, growth: Growth, rows: int) -> Settings:
-        settings, f = self.settings, growth.problem.dataset.activation
+        settings, searched = self.settings, growth.problem.dataset
         found = replace(
             settings.with_found(growth.texts(scheme.size)), log_target=scheme.logs, tame=True
         )
         # Cross-validation would choose too light a decay for inputs that were chosen on its rows.
         usual = settings.automatic and settings.scale == "minmax" and settings.bias
-        as_searched = usual and self.dataset.activation == f
+        as_searched = usual and self.dataset.activation == searched.activation
         if found.found and settings.decay is None and as_searched:
-            decay = scheme.penalty * scheme.relief / rows * (1 if f.is_linear else f.high - f.low)
+            decay = scheme.penalty * scheme.relief / rows / growth.problem.loss.decay_scale
             return replace(found, decay=float(f"{decay:.2g}"))
         return found
 
@@ -122,18 +121,11 @@ def _forms(dataset: Dataset, settings: Settings) -> list[bool]:
 
 
 def _problem(dataset: Dataset, settings: Settings, folds: Folds, fold: int, stop: Stop) -> Problem:
-    train, held = (
-        folds.rows[side][_some_of(folds.classes[side], dataset)]
-        for side in (folds.fold_of != fold, folds.fold_of == fold)
-    )
+    train, held = (folds.rows[side][_some_of(folds.strata[side], dataset)] for side in folds[fold])
     return problem_of(dataset, settings, train, held, stop)
 
 
 def _some_of(classes: Indices, dataset: Dataset) -> Indices:
     """Places of as many rows as a search can afford, with a share of each class, however rare."""
     most = min(MOST_ROWS, max(MOST_OUTPUTS // dataset.targets.width, 500))
-    if len(classes) <= most:
-        return np.arange(len(classes))
-    sizes = np.bincount(classes)
-    ranks = np.arange(len(classes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return np.sort(by_class(classes, 0)[ranks < np.repeat(sizes * most / len(classes), sizes)])
+    return stratified_subsample(classes, most)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, reduce
 
-from ...model.program import Operation, in_order
+from ...model.program import in_order
+from ...table.row_code import Operation
 from .language import Language, functions
 
 _TYPES = {"number": "double ", "text": "const char *", "truth": "int "}

@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
-from ...model.program import Assignment, Node, Operation, Program
+from ...model.program import Program
 from ...table.respelling import contested_spellings, gap_spellings
+from ...table.row_code import Assignment, Node, Operation
 from ...table.variable import Variable
 
 _OF_A_CELL = ("number", "no_number", "text", "truth_text", "retyped", "unreadable")

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...base.errors import InputError
-from ...model.program import Assignment, Node, Operation, Program, in_order
+from ...model.program import Program, in_order
 from ...table.notation import DECIMAL_COMMA, GROUPING_POINT
+from ...table.row_code import Assignment, Node, Operation
 from ...table.variable import Variable
 from .language import Language, functions, lowered
 

@@ -8,7 +8,7 @@ from ...base.errors import InputError
 from ...base.stop import Stop
 from ...experiments.comparison import Comparison
 from ...experiments.history import Run, Setup
-from ...operations.compare import Comparing, run_comparison, with_answers, write_comparison
+from ...operations.compare import ComparisonProgress, run_comparison, with_answers, write_comparison
 from ...operations.predict import match_file
 from ...operations.train import roles_on
 from ...options.reading import Reading
@@ -99,11 +99,11 @@ def report_on_runs(context: FlowContext) -> None:
 def _compare(context: FlowContext, setup: Setup, variation: Variation) -> None:
     state, opened = context.state, context.require_table()
 
-    def progressed(so_far: Comparing) -> None:
-        line = comparing_line(len(so_far.runs), so_far.wanted, so_far.epoch)
+    def progressed(so_far: ComparisonProgress) -> None:
+        line = comparing_line(len(so_far.runs), so_far.total, so_far.epoch)
         context.say(line, "Esc stops it, and keeps the runs that are done.")
 
-    def ended(found: Comparison | Comparing) -> None:
+    def ended(found: Comparison | ComparisonProgress) -> None:
         if not found.runs:
             return
         runs = tuple(

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...base.findings import Finding
 from ...base.stop import Stage, Stop
 from ...experiments.history import Setup
 from ...experiments.search.gains import gain_so_far
 from ...experiments.search.search import Search
 from ...learning.training import Result
-from ...operations.improve import improved, search_from
+from ...operations.improve import run_improve
 from ...report.command_line import command_line
 from ...report.sentences import search_line, stage_line
 from ..context import FlowContext
@@ -22,7 +21,7 @@ from . import training
 def improve(context: FlowContext, then: Callable[[], None] | None = None) -> None:
     context.require_setup()
     context.state.settings = context.state.unimproved
-    training.start(context, then=partial(_search, context, then), again=False)
+    training.start(context, then=partial(_improve_on, context, then), again=False)
 
 
 def start_or_stop(context: FlowContext) -> None:
@@ -32,34 +31,26 @@ def start_or_stop(context: FlowContext) -> None:
         (improve if context.state.settings.improve else training.start)(context)
 
 
-def _search(context: FlowContext, then: Callable[[], None] | None, plain: Result) -> None:
-    def progressed(search: Search) -> None:
-        gain = gain_so_far(search)
-        detail = "Esc stops it, and keeps the best so far." if gain else "Esc stops it."
-        context.say(search_line(search.share, FOR_APP.words(gain) if gain else ""), detail)
-
-    finish = partial(_finish, context, then, plain)
-    context.begin(Job("Improving", partial(search_from, plain), finish, progressed, on_stop=finish))
-
-
-def _finish(
-    context: FlowContext, then: Callable[[], None] | None, plain: Result, search: Search | Finding
-) -> None:
-    state, opened = context.state, context.require_table()
-    roles = plain.dataset.roles
+def _improve_on(context: FlowContext, then: Callable[[], None] | None, plain: Result) -> None:
+    state, opened, roles = context.state, context.require_table(), plain.dataset.roles
 
     def work(stop: Stop, report: Report) -> Result:
-        return improved(plain, search, stop, report)
+        return run_improve(plain, stop, on_search=report, on_stage=report)
 
-    def progressed(stage: Stage) -> None:
-        context.say(f"Improving: {stage_line(stage)}", "Esc stops it.")
+    def show_progress(progress: Search | Stage) -> None:
+        if isinstance(progress, Stage):
+            context.say(f"Improving: {stage_line(progress)}", "Esc stops it.")
+            return
+        gain = gain_so_far(progress)
+        detail = "Esc stops it, and keeps the best so far." if gain else "Esc stops it."
+        context.say(search_line(progress.share, FOR_APP.words(gain) if gain else ""), detail)
 
     def done(result: Result) -> None:
         if result.plain:
             # A search that was stopped cannot be repeated, but what it found can.
-            whole = isinstance(search, Finding) or search.share == 1
+            stopped = result.improvement and result.improvement.facts.get("stopped")
             state.settings = settings = result.model.settings
-            asked = replace(plain.model.settings, improve=True) if whole else settings
+            asked = settings if stopped else replace(plain.model.settings, improve=True)
             command = command_line("train", opened, roles, asked)
             setup = Setup(opened.table.fingerprint, roles, settings)
             training.conclude(context, result, setup, state.next_number, command)
@@ -69,4 +60,4 @@ def _finish(
         if then:
             then()
 
-    context.begin(Job("Improving", work, done, progressed))
+    context.begin(Job("Improving", work, done, show_progress, outlasts_stop=True))

@@ -8,7 +8,8 @@ from ...base.errors import InputError
 from ...experiments.history import Setup, SpeedCurve
 from ...experiments.study import Study
 from ...experiments.sweep import Sweep
-from ...operations.train import run_study, run_sweep
+from ...operations.compare import run_study
+from ...operations.train import run_sweep
 from ...report.sentences import sweep_line, sweep_progress
 from ...report.write_report import report_format
 from ..context import FlowContext

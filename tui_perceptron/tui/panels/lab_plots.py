@@ -11,7 +11,7 @@ from ...base.errors import InputError
 from ...base.stop import Stop
 from ...experiments.noise import accuracy_by_noise
 from ...learning.dataset import Dataset
-from ...learning.least_squares import least_squares
+from ...learning.exact import least_squares
 from ...model.matched import match_table
 from ...operations.train import replay_of
 from ...plots.figure import Figure, Gallery
@@ -175,7 +175,7 @@ class SurfacePanel(PlotPanel):
         """The rows, the weights along the way, and the solved ones."""
         if stepped := state.stepped:
             dataset = stepped.stepper.dataset
-            quick = dataset.train.size < QUICKLY_SOLVED_CELLS and dataset.is_plain
+            quick = dataset.train.size < QUICKLY_SOLVED_CELLS and dataset.seeks_least_error
             solved = least_squares(dataset, Stop()) if quick else None
             return (
                 dataset,

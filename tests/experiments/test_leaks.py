@@ -1,0 +1,139 @@
+"""Held-out rows teach nothing: whatever they hold, the model that answers them is the same.
+
+Each table gives every fitted step something to learn: ranges, medians, gap indicators, labels,
+z-scores, derived inputs, sample weights, the decay, and what Improve finds.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tui_perceptron as tp
+from tests.support.data import two_classes
+from tui_perceptron.base.stop import Stop
+from tui_perceptron.experiments import validation
+from tui_perceptron.experiments.search import search
+from tui_perceptron.experiments.search.schemes import PENALTIES, Scheme, Trial
+from tui_perceptron.storage.model_record import record_of_model
+
+ROWS = 120
+SETTINGS = [
+    {},
+    {"scale": "zscore"},
+    {"derive": "a*b; log(c)", "tame": True},
+    {"speed": 0.02, "epochs": 5, "folds": 4},
+]
+
+
+def table(has_classes=False):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(random.normal(size=(ROWS, 12)), columns=[*"abcdefghijkl"])
+    data["kind"] = random.choice(["p", "q", "r"], ROWS).astype(object)
+    y = 2 * data["a"] * data["b"] + data["c"] + random.normal(size=ROWS)
+    data.loc[::9, "d"] = np.nan
+    return data.assign(y=np.where(y > 1, "yes", "no") if has_classes else y)
+
+
+def spoil(data, rows):
+    """Change all the cells of these rows, but for their classes, by which folds are stratified."""
+    spoilt, numbers = data.copy(), data.select_dtypes(float).columns
+    spoilt.loc[rows, numbers] = np.random.default_rng(1).normal(2, 6, (len(rows), len(numbers)))
+    if "kind" in data:
+        spoilt.loc[rows[:5], ["e", "kind"]] = np.nan, "new"
+    return spoilt
+
+
+def learnt(model):
+    """All that a model file keeps, but for the note on the table that it came from."""
+    return record_of_model(model) | {"origin": None}
+
+
+@pytest.fixture
+def models_by_fold(monkeypatch):
+    """Train, and return the first fold's test rows and each model that was scored on them."""
+    seen, predict_rows = [], validation.predict_rows
+
+    def watch(matched, rows, *rest):
+        seen.append((rows, matched.model))
+        return predict_rows(matched, rows, *rest)
+
+    def train(data, **options):
+        seen.clear()
+        result = tp.train(data, **options)
+        folds = validation.scoring_folds(result.dataset, result.model.settings)
+        first = folds.rows[folds[0].test]
+        return first, [learnt(model) for rows, model in seen if np.array_equal(rows, first)]
+
+    monkeypatch.setattr(validation, "predict_rows", watch)
+    return train
+
+
+@pytest.mark.parametrize("has_classes", [False, True])
+@pytest.mark.parametrize("options", SETTINGS)
+def test_test_rows_teach_nothing(has_classes, options):
+    data, options = table(has_classes), options | {"rows": 90, "balance": has_classes}
+    spoilt = spoil(data, np.arange(90, ROWS))
+    spoilt.loc[90:, "y"] = "yes" if has_classes else 50.0
+    one, other = tp.train(data, **options), tp.train(spoilt, **options)
+    assert learnt(one.model) == learnt(other.model)
+    assert one.validation == other.validation and one.test.error != other.test.error
+
+
+@pytest.mark.parametrize("has_classes", [False, True])
+@pytest.mark.parametrize("options", SETTINGS)
+def test_a_folds_rows_teach_its_model_nothing(models_by_fold, has_classes, options):
+    rows, models = models_by_fold(data := table(has_classes), **options)
+    assert len(models) == 1 and models_by_fold(spoil(data, rows), **options)[1] == models
+
+
+def test_each_fold_chooses_between_the_rule_and_the_solver_by_itself(models_by_fold):
+    x, y = two_classes(ROWS, 30)
+    data = pd.DataFrame(x).add_prefix("x").assign(y=y)
+    rows, (model,) = models_by_fold(data, decay=0)
+    assert not model["exact"]
+    assert models_by_fold(spoil(data, rows), decay=0)[1] == [model]
+
+
+def test_later_rows_of_a_series_teach_nothing(models_by_fold):
+    data = table()[["y"]]
+    rows, models = models_by_fold(data, window=6)
+    assert len(models) == 1
+    assert models_by_fold(spoil(data, np.arange(rows[0], ROWS)), window=6)[1] == models
+
+
+@pytest.mark.parametrize("options", [{}, {"window": 25}])
+def test_the_tuning_is_not_scored_on_its_own_training_rows(options):
+    """On those, no decay would always win. On noise, a heavy one must."""
+    random = np.random.default_rng(0)
+    for y in (random.normal(size=ROWS), random.choice(["no", "yes"], ROWS)):
+        data = pd.DataFrame(random.normal(size=(ROWS, 25))).add_prefix("x").assign(y=y)
+        assert tp.train(data, folds=0, **options).model.decay >= 0.01
+
+
+def test_each_fold_of_improve_finds_its_own_inputs(models_by_fold, monkeypatch):
+    # The other folds choose how many inputs, and have trained on these rows, so that is fixed.
+    scheme = Scheme(logs=False, penalty=PENALTIES[0], size=4)
+    monkeypatch.setattr(
+        search, "best_scheme", lambda trials, _: scheme if scheme in trials else None
+    )
+    monkeypatch.setattr(search, "is_promising", lambda _, way, sizes: sizes[-1] < scheme.size)
+    rows, models = models_by_fold(data := table(), improve=True)
+    assert [len(model["derived"]) for model in models] == [0, 4]
+    assert models_by_fold(spoil(data, rows), improve=True)[1] == models
+
+
+def test_a_fold_of_improve_has_no_say_in_how_many_inputs_it_gets():
+    plain = tp.train(table())
+    settings = plain.model.settings
+    *_, done = search.searching(
+        plain.dataset, settings, validation.scoring_folds(plain.dataset, settings), Stop()
+    )
+    level, gains_in_first = np.ones(ROWS), 1.0 * (done.fold_of != 0)
+    trials = {
+        Scheme(False, PENALTIES[0], 0): Trial(level, level),
+        Scheme(False, PENALTIES[0], 1): Trial(gains_in_first, gains_in_first),
+    }
+    by_fold = replace(done, trials=trials).for_each_fold()
+    assert [len(each.found) for each in by_fold] == [0, 1, 1, 1, 1]
