@@ -135,8 +135,8 @@ def test_damage_gives_a_table_or_a_clear_refusal(write, form, pack, inside, shar
 
 @pytest.mark.parametrize("pack", PACKERS)
 def test_the_size_limit_holds_in_every_archive(write, monkeypatch, pack):
-    monkeypatch.setattr(source, "MOST_BYTES", 5_000)
-    monkeypatch.setattr(archives, "HELD_BYTES", 100)
+    monkeypatch.setattr(source, "MAX_BYTES", 5_000)
+    monkeypatch.setattr(archives, "MAX_UNMEASURED_BYTES", 100)
     assert len(tp.read_table(write(pack(b"1,2\n" * 1_000)))) == 1_000
     with refused("too_many_bytes"):
         tp.read_table(write(pack(b"1,2\n" * 2_000)))
@@ -144,14 +144,14 @@ def test_the_size_limit_holds_in_every_archive(write, monkeypatch, pack):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_the_limit_on_columns_holds_in_every_format(write, monkeypatch, form):
-    monkeypatch.setattr(gathering, "MOST_COLUMNS", 2)
+    monkeypatch.setattr(gathering, "MAX_COLUMNS", 2)
     with refused("too_many_columns", columns=3):
         tp.read_table(write(FORMATS[form](SMALL)))
 
 
 @pytest.mark.parametrize("form", ["json lines", "sparse arff", "libsvm", "parquet"])
 def test_the_limit_on_cells_holds_where_few_bytes_can_stand_for_many(write, monkeypatch, form):
-    monkeypatch.setattr(gathering, "MOST_CELLS", 11)
+    monkeypatch.setattr(gathering, "MAX_CELLS", 11)
     with refused("unfolds_too_far", limit=11):
         tp.read_table(write(FORMATS[form](SMALL)))
 

@@ -36,7 +36,7 @@ HABITS = {
 }
 
 
-def spelled(columns, marks, habit="none", end="\n", encoding="utf-8", header=True):
+def as_file(columns, marks, habit="none", end="\n", encoding="utf-8", header=True):
     separator, decimal = marks
     rows = [
         [repr(cell).replace(".", decimal) if isinstance(cell, float) else cell for cell in row]
@@ -52,7 +52,7 @@ def spelled(columns, marks, habit="none", end="\n", encoding="utf-8", header=Tru
 def test_respelled_examples_read_as_pandas_reads_the_clean_file(write, name, habit):
     clean = pd.read_csv(EXAMPLES[name].path).to_dict("list")
     for marks, end, encoding in zip(MARKS, itertools.cycle(ENDS), itertools.cycle(ENCODINGS)):
-        data = spelled(clean, marks, habit, end, encoding)
+        data = as_file(clean, marks, habit, end, encoding)
         assert cells(tp.read_table(write(data))) == clean, (marks, end, encoding)
 
 
@@ -80,7 +80,7 @@ def test_any_table_in_any_form_reads_back_equal(
 ):
     # Without a header, "Plot 1,5" has two fair readings, and a title may pass for the names.
     assume(header or (marks != (" ", ",") and habit not in ("title", "comments")))
-    data = spelled(columns, marks, habit, end, encoding, header)
+    data = as_file(columns, marks, habit, end, encoding, header)
     table = tp.read_table(write(gzip.compress(data) if packed else data))
     assert list(cells(table).values()) == list(columns.values())
     assert table.named == header
@@ -127,9 +127,11 @@ def test_a_symbol_in_every_cell(write, form, encoding):
     assert cells(tp.read_table(write(f"a;b\n{rows}".encode(encoding))))["b"] == list(range(30))
 
 
-@pytest.mark.parametrize("at_once", [range(0), range(10**9)])
-def test_a_file_of_several_blocks_keeps_every_digit_and_line_number(write, monkeypatch, at_once):
-    monkeypatch.setattr(blocks, "AT_ONCE", at_once)
+@pytest.mark.parametrize("whole_file_bytes", [range(0), range(10**9)])
+def test_a_file_of_several_blocks_keeps_every_digit_and_line_number(
+    write, monkeypatch, whole_file_bytes
+):
+    monkeypatch.setattr(blocks, "WHOLE_FILE_BYTES", whole_file_bytes)
     values = np.random.default_rng(0).normal(size=(120_000, 2))
     lines = ["Title", "a,b", *(f"{a!r},{b!r}" for a, b in values.tolist())]
     lines.insert(70_000, "")

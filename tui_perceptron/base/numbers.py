@@ -24,8 +24,8 @@ def in_full(value: float) -> str:
 
 def round_up(value: float, digits: int) -> float:
     """The least number of so many significant digits that is not below a positive value."""
-    unit = 10.0 ** (math.floor(math.log10(value)) - digits + 1)
-    return float(f"{math.ceil(value / unit) * unit:.{digits}g}")
+    step = 10.0 ** (math.floor(math.log10(value)) - digits + 1)
+    return float(f"{math.ceil(value / step) * step:.{digits}g}")
 
 
 def round_near(value: float, margin: float) -> float:

@@ -21,9 +21,9 @@ def tidy(text: str) -> str:
     return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
 
 
-def words_of(name: str) -> list[str]:
+def split_words(name: str) -> list[str]:
     """
-    >>> words_of("PassengerId"), words_of("Serial No."), words_of("row_ID2")
+    >>> split_words("PassengerId"), split_words("Serial No."), split_words("row_ID2")
     (['passenger', 'id'], ['serial', 'no'], ['row', 'id'])
     """
     return re.findall(r"[^\W\d_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))

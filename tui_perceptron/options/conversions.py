@@ -18,33 +18,33 @@ def read_number(given: Any) -> float:
     """
     if isinstance(given, str):
         given = given.replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    return within(float(given), -math.inf, math.inf)
+    return require_between(float(given), -math.inf, math.inf)
 
 
-def within(value: float, above: float, below: float) -> float:
+def require_between(value: float, above: float, below: float) -> float:
     if not above < value < below:
         raise ValueError
     return value
 
 
 def positive(given: Any) -> float:
-    return within(read_number(given), 0, math.inf)
+    return require_between(read_number(given), 0, math.inf)
 
 
-def from_zero(below: float, given: Any) -> float:
+def non_negative(below: float, given: Any) -> float:
     value = read_number(given)
-    return value and within(value, 0, below)
+    return value and require_between(value, 0, below)
 
 
 def fraction(given: Any) -> float:
     percent = isinstance(given, str) and given.endswith("%")
-    return from_zero(1, read_number(given[:-1]) / 100 if percent else given)
+    return non_negative(1, read_number(given[:-1]) / 100 if percent else given)
 
 
-def whole_number(least: int, most: int, given: Any) -> int:
+def whole_number(minimum: int, maximum: int, given: Any) -> int:
     # "10,000" must not pass for 10.
     value = read_number(re.sub(r"[ ,](?=\d{3}\b)", "", given) if isinstance(given, str) else given)
-    if not value.is_integer() or not least <= value <= most:
+    if not value.is_integer() or not minimum <= value <= maximum:
         raise ValueError
     return int(value)
 
@@ -54,29 +54,29 @@ def split_list(text: str) -> list[str]:
     return re.split(r",?\s+" if " " in text.strip() else ",", text.strip())
 
 
-def stepped(start: float, stop: float, step: float, most: int) -> list[float]:
-    """Both ends count. Of a longer range it gives one more than `most`, to be refused."""
-    steps = math.floor(min((stop - start) / step + 1e-9, most))
+def inclusive_range(start: float, stop: float, step: float, maximum: int) -> list[float]:
+    """Both ends count. Of a longer range it gives one more than `maximum`, to be refused."""
+    steps = math.floor(min((stop - start) / step + 1e-9, maximum))
     return [float(f"{start + index * step:.12g}") for index in range(steps + 1)]
 
 
-def is_several(given: Any) -> bool:
+def is_collection(given: Any) -> bool:
     return hasattr(given, "__iter__") and not isinstance(given, str)
 
 
 def split_items(given: Any) -> tuple[str, ...]:
     """One text or several. Semicolons separate them too, as in a field of the form."""
-    texts = given if is_several(given) else [given]
+    texts = given if is_collection(given) else [given]
     parts = (part for each in texts for part in str(each).split(";"))
     return () if given is None else tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
 def optional(convert: Convert, word: str = "auto") -> Convert:
-    def converted(given: Any) -> Any:
+    def convert_optional(given: Any) -> Any:
         unset = given is None or (isinstance(given, str) and given.strip().lower() in ("", word))
         return None if unset else convert(given)
 
-    return converted
+    return convert_optional
 
 
 def on_or_off(given: Any) -> bool:
@@ -89,5 +89,5 @@ def text_or_none(given: Any) -> str | None:
 
 def column_refs(given: Any) -> tuple[str | int, ...]:
     """One column or several, by name or number."""
-    refs = () if given is None else tuple(given) if is_several(given) else (given,)
+    refs = () if given is None else tuple(given) if is_collection(given) else (given,)
     return tuple(ref if isinstance(ref, str) else operator.index(ref) for ref in refs)

@@ -16,8 +16,8 @@ from functools import lru_cache, reduce
 from ..base.errors import refusal
 from ..base.numbers import in_full
 
-MOST_CHARACTERS, MOST_TOKENS, MOST_EXPRESSIONS = 2_000, 100, 500
-OF_ONE, OF_SEVERAL = ("log", "exp", "sqrt", "abs", "sin", "cos"), ("min", "max")
+MAX_CHARACTERS, MOST_TOKENS, MOST_EXPRESSIONS = 2_000, 100, 500
+UNARY_FUNCTIONS, VARIADIC_FUNCTIONS = ("log", "exp", "sqrt", "abs", "sin", "cos"), ("min", "max")
 
 _QUOTED = r""" "(?:[^"]|"")*" | '(?:[^']|'')*' """
 _WORD = r"[^\W\d][\w.]*"
@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
-_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 3, "^": 4}
+_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 3, "^": 4}
 
 
 @dataclass(frozen=True)
@@ -60,16 +60,16 @@ def call(name: str, *arguments: Expression) -> Call:
 
 @lru_cache(maxsize=4 * MOST_EXPRESSIONS)
 def parse(text: str) -> Expression:
-    tokens = list(_TOKEN.finditer(text[: MOST_CHARACTERS + 1]))
-    if len(text) > MOST_CHARACTERS or len(tokens) > MOST_TOKENS:
+    tokens = list(_TOKEN.finditer(text[: MAX_CHARACTERS + 1]))
+    if len(text) > MAX_CHARACTERS or len(tokens) > MOST_TOKENS:
         raise refusal(
-            "long_expression", start=text[:30], characters=MOST_CHARACTERS, tokens=MOST_TOKENS
+            "long_expression", start=text[:30], characters=MAX_CHARACTERS, tokens=MOST_TOKENS
         )
     for name in (token["function"] for token in tokens if token["function"]):
-        if name.lower() not in (functions := [*OF_ONE, *OF_SEVERAL]):
+        if name.lower() not in (functions := [*UNARY_FUNCTIONS, *VARIADIC_FUNCTIONS]):
             raise refusal("no_function", expression=text, name=name, functions=functions)
     try:
-        tree = _tree(ast.parse(" ".join(map(_as_python, tokens)), mode="eval").body)
+        tree = _from_ast(ast.parse(" ".join(map(_as_python, tokens)), mode="eval").body)
     except (SyntaxError, ValueError):
         raise refusal("not_arithmetic", expression=text) from None
     if not list(columns_in(tree)):
@@ -77,14 +77,14 @@ def parse(text: str) -> Expression:
     return tree
 
 
-def expressions(given: object) -> tuple[str, ...]:
+def read_expressions(given: object) -> tuple[str, ...]:
     """One text or several, each of which may list more between semicolons."""
     texts = given if isinstance(given, list | tuple) else () if given is None else (given,)
-    return _distinct(tuple(texts))
+    return _split_distinct(tuple(texts))
 
 
 @lru_cache(maxsize=16)  # settings are checked again at each change
-def _distinct(texts: tuple[str, ...]) -> tuple[str, ...]:
+def _split_distinct(texts: tuple[str, ...]) -> tuple[str, ...]:
     parts = (re.findall(rf"(?:{_QUOTED}|[^;])+", text, re.VERBOSE) for text in texts)
     found = [part.strip() for several in parts for part in several if part.strip()]
     if len(found) > MOST_EXPRESSIONS:
@@ -100,24 +100,24 @@ def columns_in(tree: Expression) -> Iterator[Named | Is]:
         yield tree
 
 
-def written(tree: Expression, beside: int = 0) -> str:
-    """Text that parses to this tree. `beside` is how tightly its neighbour binds."""
+def written(tree: Expression, outer: int = 0) -> str:
+    """Text that parses to this tree. `outer` is how tightly its neighbour binds."""
     match tree:
         case Named(column):
-            return column if re.fullmatch(_WORD, column) else _quoted(column)
+            return column if re.fullmatch(_WORD, column) else _quote(column)
         case Is(column, label):
-            shown = _quoted(label) if isinstance(label, str) else in_full(label)
-            own, text = 0, f"{written(Named(column))} == {shown}"
+            shown = _quote(label) if isinstance(label, str) else in_full(label)
+            precedence, text = 0, f"{written(Named(column))} == {shown}"
         case Call("neg", (argument,)):
-            own, text = 3, f"-{written(argument, 4)}"
-        case Call(name, (left, right)) if name in _BINDING:
-            own, sign = _BINDING[name], f" {name} " if name in "+-" else name
-            text = written(left, own + (name == "^")) + sign + written(right, own + 1)
+            precedence, text = 3, f"-{written(argument, 4)}"
+        case Call(name, (left, right)) if name in _PRECEDENCE:
+            precedence, sign = _PRECEDENCE[name], f" {name} " if name in "+-" else name
+            text = written(left, precedence + (name == "^")) + sign + written(right, precedence + 1)
         case Call(name, arguments):
             return f"{name}({', '.join(map(written, arguments))})"
         case _:
-            own, text = 3 if tree < 0 else 5, in_full(tree)
-    return f"({text})" if own < beside else text
+            precedence, text = 3 if tree < 0 else 5, in_full(tree)
+    return f"({text})" if precedence < outer else text
 
 
 def as_factor(text: str) -> str:
@@ -127,7 +127,7 @@ def as_factor(text: str) -> str:
     return f"({text})" if loose else text
 
 
-def _quoted(text: str) -> str:
+def _quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
@@ -148,23 +148,23 @@ def _as_python(token: re.Match[str]) -> str:
     raise ValueError
 
 
-def _tree(node: ast.expr) -> Expression:
+def _from_ast(node: ast.expr) -> Expression:
     match node:
         case ast.Constant(float(number)):
             return number
         case ast.Constant(str(column)):
             return Named(column)
         case ast.UnaryOp(ast.UAdd(), operand):
-            return _tree(operand)
+            return _from_ast(operand)
         case ast.UnaryOp(ast.USub(), operand):
-            return -inner if isinstance(inner := _tree(operand), float) else call("neg", inner)
+            return -inner if isinstance(inner := _from_ast(operand), float) else call("neg", inner)
         case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
-            return call(_OPERATORS[type(operator)], _tree(left), _tree(right))
+            return call(_OPERATORS[type(operator)], _from_ast(left), _from_ast(right))
         case ast.Compare(ast.Constant(str(column)), [ast.Eq()], [label]):
-            if isinstance(value := _tree(label), Named | float):
+            if isinstance(value := _from_ast(label), Named | float):
                 return Is(column, value.column if isinstance(value, Named) else value)
-        case ast.Call(ast.Name(name), [argument], []) if name in OF_ONE:
-            return call(name, _tree(argument))
-        case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in OF_SEVERAL:
-            return reduce(lambda left, right: call(name, left, right), map(_tree, arguments))
+        case ast.Call(ast.Name(name), [argument], []) if name in UNARY_FUNCTIONS:
+            return call(name, _from_ast(argument))
+        case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in VARIADIC_FUNCTIONS:
+            return reduce(lambda left, right: call(name, left, right), map(_from_ast, arguments))
     raise ValueError

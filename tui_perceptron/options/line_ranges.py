@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from .conversions import is_several, whole_number
+from .conversions import is_collection, whole_number
 
 LAST_LINE = 10**12
 
@@ -29,13 +29,13 @@ def ranges_text(lines: Iterable[int]) -> str:
     '4,7-9'
     """
     runs = groupby(enumerate(sorted(set(lines))), lambda pair: pair[1] - pair[0])
-    return _written((each[0][1], each[-1][1]) for each in (list(run) for _, run in runs))
+    return _join_ranges((each[0][1], each[-1][1]) for each in (list(run) for _, run in runs))
 
 
 def read_ranges(given: Any) -> str:
-    text = ",".join(map(str, given)) if is_several(given) else str(given or "")
-    return _written(ranges_in(text))
+    text = ",".join(map(str, given)) if is_collection(given) else str(given or "")
+    return _join_ranges(ranges_in(text))
 
 
-def _written(ranges: Iterable[tuple[int, int]]) -> str:
+def _join_ranges(ranges: Iterable[tuple[int, int]]) -> str:
     return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in ranges)

@@ -93,23 +93,23 @@ class OptionGroup:
             object.__setattr__(self, name, each.read(getattr(self, name)))
 
 
-def option(unless_given: Any, label: str, help: str, *how: Any, **more: Any) -> Any:
+def option(default_value: Any, label: str, help: str, *args: Any, **kwargs: Any) -> Any:
     """A field of an `OptionGroup`: its default, and then the arguments of `Option`."""
-    return field(default=unless_given, metadata={"option": Option(label, help, *how, **more)})
+    return field(default=default_value, metadata={"option": Option(label, help, *args, **kwargs)})
 
 
 def one_of(choices: tuple[str, ...], label: str, help: str) -> Any:
     def convert(given: Any) -> str:
         return choices[choices.index(str(given).lower())]
 
-    return option(choices[0], label, help, _either(choices), convert, choices)
+    return option(choices[0], label, help, _join_choices(choices), convert, choices)
 
 
-def switch(choices: tuple[str, ...], label: str, help: str, **more: Any) -> Any:
+def switch(choices: tuple[str, ...], label: str, help: str, **kwargs: Any) -> Any:
     """True or False, or None if it offers auto. The first choice is the default."""
     convert = optional(on_or_off) if "auto" in choices else on_or_off
-    allowed = _either(choices) if "auto" in choices else "on or off"
-    return option(convert(choices[0]), label, help, allowed, convert, choices, **more)
+    allowed = _join_choices(choices) if "auto" in choices else "on or off"
+    return option(convert(choices[0]), label, help, allowed, convert, choices, **kwargs)
 
 
 def column_list(label: str, help: str, convert: Convert = column_refs) -> Any:
@@ -121,8 +121,8 @@ def column_list(label: str, help: str, convert: Convert = column_refs) -> Any:
 def options_of(group: Any) -> dict[str, Option]:
     declared = ((each, each.metadata["option"]) for each in fields(group))
     return {
-        each.name: replace(its, name=each.name, default=its.write(each.default))
-        for each, its in declared
+        each.name: replace(declaration, name=each.name, default=declaration.write(each.default))
+        for each, declaration in declared
     }
 
 
@@ -130,5 +130,5 @@ def only_for(options: Mapping[str, Option], values: Mapping[str, Any]) -> dict[s
     return {name: values[name] for name in options if name in values}
 
 
-def _either(choices: tuple[str, ...]) -> str:
+def _join_choices(choices: tuple[str, ...]) -> str:
     return f"{', '.join(choices[:-1])} or {choices[-1]}"

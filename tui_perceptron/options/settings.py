@@ -11,16 +11,16 @@ from ..base.errors import refusal
 from ..base.numbers import in_full
 from .conversions import (
     fraction,
-    from_zero,
+    non_negative,
     optional,
     positive,
     read_number,
+    require_between,
     split_items,
     split_list,
     whole_number,
-    within,
 )
-from .expression import expressions, parse
+from .expression import parse, read_expressions
 from .line_ranges import read_ranges
 from .option import OptionGroup, one_of, option, options_of, switch
 
@@ -30,19 +30,19 @@ NAMED_INITS = ("random", "zeros", "ramp")
 LARGEST_LIMIT = 1e9
 IMPROVED_SETTINGS = ("decay", "log_target", "tame")
 USUAL_LIMITS = (-1.0, 1.0)
-MOST_FOLDS = 1_000
-LONGEST_WINDOW = 1_000
+MAX_FOLDS = 1_000
+MAX_WINDOW = 1_000
 
 WeightRows = tuple[tuple[float, ...], ...]
 
 
 def _limits(given: Any) -> tuple[float, float]:
     low, high = map(read_number, given.split() if isinstance(given, str) else given)
-    return within(low, -LARGEST_LIMIT, high), within(high, low, LARGEST_LIMIT)
+    return require_between(low, -LARGEST_LIMIT, high), require_between(high, low, LARGEST_LIMIT)
 
 
 def _folds(given: Any) -> int:
-    if (folds := whole_number(0, MOST_FOLDS, given)) == 1:
+    if (folds := whole_number(0, MAX_FOLDS, given)) == 1:
         raise ValueError
     return folds
 
@@ -80,7 +80,7 @@ def _init(given: Any) -> str | WeightRows:
 
 def _expression_list(label: str, help: str) -> Any:
     allowed = "arithmetic on columns"
-    return option((), label, help, allowed, expressions, placeholder="EXPR", repeatable=True)
+    return option((), label, help, allowed, read_expressions, placeholder="EXPR", repeatable=True)
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class Settings(OptionGroup):
         "Epsilon",
         "Stop once E is below it. Auto: when E no longer improves. 0: never.",
         "auto or a number from 0",
-        optional(partial(from_zero, math.inf)),
+        optional(partial(non_negative, math.inf)),
     )
     speed: float | None = option(
         None,
@@ -198,15 +198,15 @@ class Settings(OptionGroup):
         "Stop change",
         "Stop once an epoch changes E squared by no more than this.",
         "off or a number from 0",
-        optional(partial(from_zero, math.inf), "off"),
+        optional(partial(non_negative, math.inf), "off"),
         default="off",
     )
     window: int | None = option(
         None,
         "Window",
         "Learn the target's next value from its last so many, and from nothing else.",
-        f"off or a whole number from 1 to {LONGEST_WINDOW}",
-        optional(partial(whole_number, 1, LONGEST_WINDOW), "off"),
+        f"off or a whole number from 1 to {MAX_WINDOW}",
+        optional(partial(whole_number, 1, MAX_WINDOW), "off"),
         default="off",
     )
     grid: str = option(
@@ -247,13 +247,13 @@ class Settings(OptionGroup):
         "Decay",
         "Pulls each weight but w0 toward 0. Auto: by validation, in an automatic run.",
         "auto or a number from 0",
-        optional(partial(from_zero, 1e30)),
+        optional(partial(non_negative, 1e30)),
     )
     folds: int | None = option(
         None,
         "Folds",
         "Cross-validate in so many parts. Auto: in an automatic run. 0: never.",
-        f"auto, 0 or a whole number from 2 to {MOST_FOLDS}",
+        f"auto, 0 or a whole number from 2 to {MAX_FOLDS}",
         optional(_folds),
     )
     balance: bool = switch(
@@ -264,7 +264,7 @@ class Settings(OptionGroup):
         "Threshold",
         "Answer the second of two classes from this probability up.",
         "a share above 0 and below 1",
-        lambda given: within(fraction(given), 0, 1),
+        lambda given: require_between(fraction(given), 0, 1),
     )
     derive: tuple[str, ...] = _expression_list(
         "Derive", "More inputs, worked out from the columns: a*b; x^2; log(price)."

@@ -7,11 +7,11 @@ from typing import Any
 
 from ..base.errors import refusal
 from ..base.numbers import in_full
-from .conversions import REJECTIONS, read_number, stepped
+from .conversions import REJECTIONS, inclusive_range, read_number
 from .option import Option
 from .settings import SETTINGS, Settings
 
-MOST_VALUES = 50
+MAX_VALUES = 50
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Variation:
     @property
     def text(self) -> str:
         texts = [SETTINGS[self.name].write(value) for value in self.values]
-        between = "|" if any("," in text or not text for text in texts) else ","
-        return f"{self.name.replace('_', '-')}={between.join(texts)}"
+        separator = "|" if any("," in text or not text for text in texts) else ","
+        return f"{self.name.replace('_', '-')}={separator.join(texts)}"
 
 
 def variation_of(name: str, given: Any) -> Variation:
@@ -45,14 +45,14 @@ def variation_of(name: str, given: Any) -> Variation:
         parts = given.split("|" if "|" in given else ",") if given.strip() else []
         # Softmax suits few targets, and for those it is what auto takes.
         parts = parts or [each for each in setting.choices if each != "softmax"]
-        given = [value for part in parts for value in _spelled_out(part.strip())]
+        given = [value for part in parts for value in _expand_range(part.strip())]
     values = tuple(dict.fromkeys(map(setting.read, given)))
-    if not 2 <= len(values) <= MOST_VALUES:
-        raise refusal("value_range", option=key, most=MOST_VALUES)
+    if not 2 <= len(values) <= MAX_VALUES:
+        raise refusal("value_range", option=key, most=MAX_VALUES)
     return Variation(key, values)
 
 
-def _spelled_out(part: str) -> list[str]:
+def _expand_range(part: str) -> list[str]:
     try:
         ends = [read_number(each) for each in part.split(":")]
     except REJECTIONS:
@@ -60,7 +60,9 @@ def _spelled_out(part: str) -> list[str]:
     if len(ends) not in (2, 3):
         return [part]
     start, stop, step = (*ends, 1.0)[:3]
-    return list(map(in_full, stepped(start, stop, step, MOST_VALUES))) if step > 0 else [part]
+    return (
+        list(map(in_full, inclusive_range(start, stop, step, MAX_VALUES))) if step > 0 else [part]
+    )
 
 
 def _variation(given: Any) -> Variation:

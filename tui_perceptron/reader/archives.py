@@ -16,11 +16,11 @@ from typing import Any
 
 from ..base.errors import InputError, refusal
 from ..base.stop import Stop
-from .source import require_small
+from .source import require_byte_limit
 
 ZIP = b"PK\x03\x04"
-HELD_BYTES = 256 * 1024**2
-MOST_LAYERS = 2  # as in a zip of table.csv.gz
+MAX_UNMEASURED_BYTES = 256 * 1024**2
+MAX_LAYERS = 2  # as in a zip of table.csv.gz
 
 _STREAMS: dict[str, tuple[bytes, Callable[[io.BytesIO], Any]]] = {
     "gzip": (rb"\x1f\x8b", gzip.open),
@@ -38,54 +38,54 @@ _SURELY_TABLE = re.compile(r"(?i)\.([ct]sv|xls[xm]?|ods|arff|parquet|jsonl)(\.(g
 
 
 @dataclass(frozen=True)
-class Unpacked:
+class Payload:
     data: bytes
     member: str | None
     """Its name in a zip, if it had to be chosen."""
-    wanted: str | None
+    requested: str | None
     """What is left of the choice, for a sheet inside it."""
-    passed_over: list[str]
+    other_tables: list[str]
     """The other files that may be tables, if the choice was not the user's."""
 
 
-def unpacked(data: bytes, name: str, wanted: str | None, stop: Stop) -> Unpacked:
-    chosen, passed_over = None, list[str]()
-    for _ in range(MOST_LAYERS):
-        kind = next((kind for kind, (mark, _) in _STREAMS.items() if re.match(mark, data)), None)
+def unpacked(data: bytes, name: str, requested: str | None, stop: Stop) -> Payload:
+    chosen, other_tables = None, list[str]()
+    for _ in range(MAX_LAYERS):
+        kind = next((kind for kind, (magic, _) in _STREAMS.items() if re.match(magic, data)), None)
         if kind:
-            with _sound(name, kind):
-                data = _inflated(partial(_open_stream, kind, data), name, stop)
+            with _refuse_damage(name, kind):
+                data = _decompress(partial(_open_stream, kind, data), name, stop)
         elif data.startswith(ZIP):
-            with opened_zip(data, name) as archive:
+            with open_zip(data, name) as archive:
                 if _WORKBOOK_PARTS & set(archive.namelist()):
                     break
-                member, wanted, by_choice = _member(archive.namelist(), name, wanted)
+                member, requested, by_choice = _choose_member(archive.namelist(), name, requested)
                 if not by_choice:
-                    passed_over = [it for it in _tables(archive.namelist()) if it != member]
-                chosen = member if by_choice or passed_over else chosen
-                require_small(archive.getinfo(member).file_size, name)
-                data = _inflated(partial(archive.open, member), name, stop)
+                    other_tables = [it for it in _tables(archive.namelist()) if it != member]
+                chosen = member if by_choice or other_tables else chosen
+                require_byte_limit(archive.getinfo(member).file_size, name)
+                data = _decompress(partial(archive.open, member), name, stop)
     if not data or data.isspace():
         raise refusal("empty_file", file=name)
-    return Unpacked(data, chosen, wanted, passed_over)
+    return Payload(data, chosen, requested, other_tables)
 
 
 @contextmanager
-def opened_zip(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
-    with _sound(name, "zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+def open_zip(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
+    with _refuse_damage(name, "zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         yield archive
 
 
-def find_named(names: list[str], wanted: str) -> str | None:
+def find_named(names: list[str], requested: str) -> str | None:
     """A sheet or a packed file, by its name or its number from 1."""
     known = {str(number): name for number, name in enumerate(names, 1)}
     known |= {PurePosixPath(name).name.casefold(): name for name in reversed(names)}
     known |= {name.casefold(): name for name in names}
-    return wanted if wanted in names else known.get(wanted.casefold())
+    return requested if requested in names else known.get(requested.casefold())
 
 
 @contextmanager
-def _sound(name: str, kind: str) -> Iterator[None]:
+def _refuse_damage(name: str, kind: str) -> Iterator[None]:
     try:
         yield
     except InputError:
@@ -98,11 +98,13 @@ def _sound(name: str, kind: str) -> Iterator[None]:
         raise refusal("damaged_archive", file=name, packing=kind, why=str(error)) from None
 
 
-def _member(names: list[str], name: str, wanted: str | None) -> tuple[str, str | None, bool]:
-    """The file to read, what is left of `wanted`, and whether that chose it."""
+def _choose_member(
+    names: list[str], name: str, requested: str | None
+) -> tuple[str, str | None, bool]:
+    """The file to read, what is left of `requested`, and whether that chose it."""
     tables = _tables(names)
-    file, _, sheet = (wanted or "").rpartition("/")
-    for ref, rest in ((wanted or "", None), (file, sheet)):
+    file, _, sheet = (requested or "").rpartition("/")
+    for ref, rest in ((requested or "", None), (file, sheet)):
         lone_number = len(tables) == 1 and ref.isdecimal()  # that of a sheet in it
         if ref and not lone_number and (member := find_named([*tables, *names], ref)):
             return member, rest, True
@@ -111,7 +113,7 @@ def _member(names: list[str], name: str, wanted: str | None) -> tuple[str, str |
         likeliest = list(filter(_SURELY_TABLE.search, tables)) or tables
     if len(likeliest) != 1:
         raise refusal("several_tables", file=name, tables=tables, member=None)
-    return likeliest[0], wanted, False
+    return likeliest[0], requested, False
 
 
 def _tables(names: list[str]) -> list[str]:
@@ -122,7 +124,7 @@ def _open_stream(kind: str, data: bytes) -> Any:
     return _STREAMS[kind][1](io.BytesIO(data))
 
 
-def _inflated(open_file: Callable[[], Any], name: str, stop: Stop) -> bytes:
+def _decompress(open_file: Callable[[], Any], name: str, stop: Stop) -> bytes:
     """A large one is measured first, so that one past the limit is never held in memory."""
 
     def blocks() -> Iterator[bytes]:
@@ -134,10 +136,10 @@ def _inflated(open_file: Callable[[], Any], name: str, stop: Stop) -> bytes:
     whole, size = io.BytesIO(), 0
     for block in blocks():
         size += len(block)
-        require_small(size, name)
-        if size <= HELD_BYTES:
+        require_byte_limit(size, name)
+        if size <= MAX_UNMEASURED_BYTES:
             whole.write(block)
-    if size > HELD_BYTES:
+    if size > MAX_UNMEASURED_BYTES:
         whole = io.BytesIO()
         whole.writelines(blocks())
     return whole.getvalue()

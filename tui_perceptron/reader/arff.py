@@ -10,12 +10,12 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import tidy
 from ..table.cells import cell_at, is_word
-from ..table.gathering import require_few_cells, require_narrow
+from ..table.gathering import require_cell_limit, require_column_limit
 from ..table.table import DATES, Column, Table
 from .decoding import Text
 from .delimited.layout import Layout
 from .delimited.rows import read_rows
-from .job import Found, ReadJob
+from .job import ReadJob, ReadResult
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
@@ -33,7 +33,7 @@ class _Attribute:
     labels: tuple[str, ...] = ()
 
 
-def read_arff(text: Text, job: ReadJob) -> Found | None:
+def read_arff(text: Text, job: ReadJob) -> ReadResult | None:
     lines = ((number, line.strip()) for number, line in enumerate(text.open(), 1))
     statements = ((number, line) for number, line in lines if line and not line.startswith("%"))
     if not re.match(r"@relation\s", next(statements, (0, ""))[1], re.IGNORECASE):
@@ -46,17 +46,17 @@ def read_arff(text: Text, job: ReadJob) -> Found | None:
     names = [attribute.name for attribute in attributes]
     layout = Layout(",", ".", names, len(names), 0, 1, only_rows=True, in_cells=True)
     declared = {
-        place: frozenset(attribute.labels)
-        for place, attribute in enumerate(attributes)
+        index: frozenset(attribute.labels)
+        for index, attribute in enumerate(attributes)
         if attribute.kind not in _NUMERIC
     }
     table = read_rows(Text(data, "utf-8"), layout, job, declared)
     notes = (Finding("arff_weights"),) * rows.weighted
     columns = tuple(
-        _checked(table, column, attribute, as_asked=bool(job.reading.text))
+        _check_column(table, column, attribute, text_requested=bool(job.reading.text))
         for column, attribute in zip(table.columns, attributes, strict=True)
     )
-    return Found(replace(table, columns=columns, notes=table.notes + notes), "ARFF")
+    return ReadResult(replace(table, columns=columns, notes=table.notes + notes), "ARFF")
 
 
 def _attributes(statements: Iterator[tuple[int, str]], name: str) -> Iterator[_Attribute]:
@@ -64,17 +64,17 @@ def _attributes(statements: Iterator[tuple[int, str]], name: str) -> Iterator[_A
         tokens = _tokens(line, _TOKEN)
         if [token.lower() for token in tokens] == ["@data"]:
             return
-        if len(tokens) < 3 or tokens[0].lower() != "@attribute" or not _unquoted(tokens[1]):
+        if len(tokens) < 3 or tokens[0].lower() != "@attribute" or not _unquote(tokens[1]):
             raise refusal("arff_statement", file=name, line=number)
-        require_narrow(count + 1, name)
+        require_column_limit(count + 1, name)
         kind = re.sub(r"[\[(].*", "", tokens[2].lower())
         if kind == "{":
             # Weka would cut an unquoted "New York" in two. Files that have such are meant whole.
             whole = _tokens(line[line.index("{", line.index(tokens[1]) + len(tokens[1])) :])
             labels = (token for token in [*tokens[3:], *whole] if token not in "{}")
-            yield _Attribute(_unquoted(tokens[1]), "nominal", tuple(map(_unquoted, labels)))
+            yield _Attribute(_unquote(tokens[1]), "nominal", tuple(map(_unquote, labels)))
         elif kind in (*_NUMERIC, "string", "date"):
-            yield _Attribute(_unquoted(tokens[1]), kind)
+            yield _Attribute(_unquote(tokens[1]), kind)
         else:
             raise refusal("arff_type", file=name, line=number, type=kind[:30])
 
@@ -84,18 +84,20 @@ class _Rows:
         self.weighted = False
         self._job = job
         self._declares_a_question_mark = any("?" in each.labels for each in attributes)
-        self._unsaid = [_cell(repr(each.labels[0])) if each.labels else "0" for each in attributes]
+        self._defaults = [
+            _cell(repr(each.labels[0])) if each.labels else "0" for each in attributes
+        ]
 
     def as_csv(self, statements: Iterator[tuple[int, str]], size: int) -> Iterator[str]:
         """Every line keeps its number."""
-        width, written, done, sparse = len(self._unsaid), 0, 0, 0
+        width, written, done, sparse = len(self._defaults), 0, 0, 0
         for count, (number, line) in enumerate(statements):
             done += len(line)
             if count % 100 == 0:
                 self._job.progress(done / size)
             if line.startswith("{"):
                 sparse += 1
-                require_few_cells(sparse, width, self._job.name)
+                require_cell_limit(sparse, width, self._job.name)
             plain = line.count(",") == width - 1 and _PLAIN_ROW.fullmatch(line)
             if plain and not (self._declares_a_question_mark and "?" in line):
                 line = line.replace("'", '"')  # many times quicker than by its tokens
@@ -112,19 +114,19 @@ class _Rows:
                 del tokens[-3:]
             if tokens[:1] == ["{"]:
                 return self._sparse(number, tokens)
-            if len(tokens) == len(self._unsaid):
+            if len(tokens) == len(self._defaults):
                 return list(map(_cell, tokens))
-        raise refusal("arff_row", file=self._job.name, line=number, needed=len(self._unsaid))
+        raise refusal("arff_row", file=self._job.name, line=number, needed=len(self._defaults))
 
     def _sparse(self, number: int, tokens: list[str]) -> list[str]:
-        cells, places, values = self._unsaid.copy(), tokens[1:-1:2], tokens[2:-1:2]
+        cells, indices, values = self._defaults.copy(), tokens[1:-1:2], tokens[2:-1:2]
         numbered = all(
-            re.fullmatch("[0-9]{1,6}", each) and int(each) < len(cells) for each in places
+            re.fullmatch("[0-9]{1,6}", each) and int(each) < len(cells) for each in indices
         )
-        if tokens[-1] != "}" or len(places) != len(values) or not numbered:
+        if tokens[-1] != "}" or len(indices) != len(values) or not numbered:
             raise refusal("arff_sparse_row", file=self._job.name, line=number, last=len(cells) - 1)
-        for place, value in zip(places, values, strict=True):
-            cells[int(place)] = _cell(value)
+        for index, value in zip(indices, values, strict=True):
+            cells[int(index)] = _cell(value)
         return cells
 
 
@@ -132,37 +134,39 @@ def _tokens(line: str, pattern: re.Pattern[str] = _BETWEEN_COMMAS) -> list[str]:
     return [token.rstrip() for token in pattern.findall(line) if not token.startswith("%")]
 
 
-def _unquoted(token: str) -> str:
-    def meant(escape: re.Match[str]) -> str:
+def _unquote(token: str) -> str:
+    def unescape(escape: re.Match[str]) -> str:
         code = escape[1]
         if len(code) > 1:
             return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
         return " " if code in "nrt" else code
 
     quoted = len(token) > 1 and token[0] == token[-1] and token[0] in "'\""
-    return tidy(_ESCAPE.sub(meant, token[1:-1])) if quoted else tidy(token)
+    return tidy(_ESCAPE.sub(unescape, token[1:-1])) if quoted else tidy(token)
 
 
 def _cell(token: str) -> str:
     if token[0] not in "'\"" and '"' not in token:
         return "" if token == "?" else token
-    return '"' + _unquoted(token).replace('"', '""') + '"'
+    return '"' + _unquote(token).replace('"', '""') + '"'
 
 
-def _checked(table: Table, column: Column, attribute: _Attribute, as_asked: bool) -> Column:
+def _check_column(
+    table: Table, column: Column, attribute: _Attribute, text_requested: bool
+) -> Column:
     """The column, with a fault if it holds what its attribute does not allow."""
     if attribute.kind == "date":
         return replace(column, unusable=DATES)
     labels = column.labels or ()
     if attribute.kind == "nominal":
         declared = set(attribute.labels)
-        odd = [label for label in labels if label not in declared]
-    elif attribute.kind in _NUMERIC and not as_asked:
-        odd = [label for label in labels if is_word(label)]
+        invalid = [label for label in labels if label not in declared]
+    elif attribute.kind in _NUMERIC and not text_requested:
+        invalid = [label for label in labels if is_word(label)]
     else:
         return column
-    if not odd:
+    if not invalid:
         return column
-    line = table.line(int(np.argmax(column.values == labels.index(odd[0]))))
+    line = table.line(int(np.argmax(column.values == labels.index(invalid[0]))))
     at, nominal = cell_at(line, column.name), attribute.kind == "nominal"
-    return replace(column, fault=Finding("arff_cell", at=at, cell=odd[0][:30], nominal=nominal))
+    return replace(column, fault=Finding("arff_cell", at=at, cell=invalid[0][:30], nominal=nominal))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..base.errors import refusal
 
-TELLING_BYTES = 100_000
+SNIFF_BYTES = 100_000
 
-_NO_MERE_SIGN = re.compile(rb"[^\0-\x7f\x80\xa0\xa3\xa5\xb0]|[\xa3\xa5][a-z]{2}")
+_NON_ASCII_WORD = re.compile(rb"[^\0-\x7f\x80\xa0\xa3\xa5\xb0]|[\xa3\xa5][a-z]{2}")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 
 
@@ -32,18 +32,18 @@ class Text:
         self.data = b""
 
 
-def encoding_of(data: bytes) -> str:
+def detect_encoding(data: bytes) -> str:
     import chardetng_py
     import webencodings
 
     # The detector takes a second for 20 MB, so it sees the part where ASCII ends.
-    starts = range(0, len(data), TELLING_BYTES // 2)
+    starts = range(0, len(data), SNIFF_BYTES // 2)
     start = next((at for at in starts if not data[at : at + starts.step].isascii()), 0)
     detector = chardetng_py.EncodingDetector()
-    end = start + TELLING_BYTES
-    detector.feed(telling := data[start:end], last=end >= len(data))
+    end = start + SNIFF_BYTES
+    detector.feed(sample := data[start:end], last=end >= len(data))
     # A browser tells it the site's country. Here a £ with no words beside it has to.
-    country = None if _NO_MERE_SIGN.search(telling) else b"uk"
+    country = None if _NON_ASCII_WORD.search(sample) else b"uk"
     label = detector.guess(tld=country, allow_utf8=True).replace("cp874", "windows-874")
     return str(webencodings.decode(data[:4], label)[1].codec_info.name)
 

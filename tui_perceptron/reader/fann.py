@@ -8,15 +8,15 @@ import numpy as np
 
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..table.gathering import require_narrow
-from ..table.values import Values
+from ..table.gathering import require_column_limit
+from ..table.values import RawColumn
 from .decoding import Text
-from .job import Found, ReadJob
+from .job import ReadJob, ReadResult
 
 _COUNTS = re.compile(r"\s*([1-9][0-9]{0,9})[ \t]+([1-9][0-9]{0,6})[ \t]+([1-9][0-9]{0,6})\s*")
 
 
-def read_fann(text: Text, job: ReadJob) -> Found | None:
+def read_fann(text: Text, job: ReadJob) -> ReadResult | None:
     stream = text.open()
     if job.reading.header or not (counts := _COUNTS.fullmatch(stream.readline(100))):
         return None
@@ -51,7 +51,9 @@ def read_fann(text: Text, job: ReadJob) -> Found | None:
             outputs=outputs,
             found=len(numbers),
         )
-    require_narrow(width, job.name)
-    columns = [Values("", cells) for cells in np.reshape(numbers, (rows, width)).T.copy()]
+    require_column_limit(width, job.name)
+    columns = [RawColumn("", cells) for cells in np.reshape(numbers, (rows, width)).T.copy()]
     notes = (Finding("taken_for_fann"),) * (set(sizes) == {3})
-    return Found(replace(job.table(columns, np.array(lines)), neurons=outputs, notes=notes), "FANN")
+    return ReadResult(
+        replace(job.table(columns, np.array(lines)), neurons=outputs, notes=notes), "FANN"
+    )

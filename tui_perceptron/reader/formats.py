@@ -13,17 +13,17 @@ from ..table.sentinels import with_sentinels_as_gaps
 from ..table.table import Table
 from .archives import unpacked
 from .arff import read_arff
-from .decoding import Text, encoding_of, require_text
+from .decoding import Text, detect_encoding, require_text
 from .delimited.rows import read_text
 from .fann import read_fann
-from .job import Found, ReadJob
+from .job import ReadJob, ReadResult
 from .json_records import read_json
 from .libsvm import read_libsvm
 from .parquet import is_parquet, read_parquet
-from .source import path_holding, read_bytes, source_name
+from .source import read_bytes, rereadable_path, source_name
 from .workbook import is_workbook, read_workbook
 
-_TOLD_BY_THEIR_LOOK = (read_json, read_libsvm, read_fann)
+_SNIFFING_READERS = (read_json, read_libsvm, read_fann)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,22 +43,24 @@ def open_table(
     expected: Expectation | None = None,
 ) -> Opened:
     """Read a path, an example or "-". A model says what is `expected` of it."""
-    name, packed = source_name(source), read_bytes(source, stop)
-    inside = unpacked(packed, name, reading.sheet, stop)
-    data, member, others = inside.data, inside.member, inside.passed_over
-    path = path_holding(source) if data is packed else None
-    del packed
+    name, file_bytes = source_name(source), read_bytes(source, stop)
+    payload = unpacked(file_bytes, name, reading.sheet, stop)
+    data, member, others = payload.data, payload.member, payload.other_tables
+    path = rereadable_path(source) if data is file_bytes else None
+    del file_bytes
     expected = expected or Expectation()
-    job = ReadJob(name, replace(reading, sheet=inside.wanted), expected, stop, on_progress, member)
+    job = ReadJob(
+        name, replace(reading, sheet=payload.requested), expected, stop, on_progress, member
+    )
     if is_workbook(data):
-        found = read_workbook(data, job)
+        result = read_workbook(data, job)
     elif is_parquet(data):
-        found = read_parquet(data, job)
+        result = read_parquet(data, job)
     else:
-        text = Text(data, reading.encoding or encoding_of(data), path)
-        del data, inside
-        found = _read_decoded(text, job)
-    table = with_sentinels_as_gaps(found.table, reading.na, expected)
+        text = Text(data, reading.encoding or detect_encoding(data), path)
+        del data, payload
+        result = _read_decoded(text, job)
+    table = with_sentinels_as_gaps(result.table, reading.na, expected)
     if others:
         note = Finding("member_chosen", member=member, others=others)
         table = replace(table, notes=(note, *table.notes))
@@ -70,22 +72,22 @@ def open_table(
             training_rows=example.training_rows,
             window=example.window,
         )
-    sheet = "/".join(filter(None, [member, found.decided.sheet])) or None
+    sheet = "/".join(filter(None, [member, result.reading.sheet])) or None
     sentinels = sorted({value for column in table.columns for value in column.found_sentinels})
     decided = replace(
-        found.decided, text=reading.text, sheet=sheet, na=reading.na or tuple(map(str, sentinels))
+        result.reading, text=reading.text, sheet=sheet, na=reading.na or tuple(map(str, sentinels))
     )
-    return Opened(source, table, reading, decided, found.format)
+    return Opened(source, table, reading, decided, result.format)
 
 
-def _read_decoded(text: Text, job: ReadJob) -> Found:
-    by_hand = job.reading.separator or job.reading.skip
+def _read_decoded(text: Text, job: ReadJob) -> ReadResult:
+    is_delimited = job.reading.separator or job.reading.skip
     try:
         require_text(text, job.name)
-        readers = (read_arff, *(() if by_hand else _TOLD_BY_THEIR_LOOK))
-        found = next(filter(None, (read(text, job) for read in readers)), None)
-        found = found or read_text(text, job)
+        readers = (read_arff, *(() if is_delimited else _SNIFFING_READERS))
+        result = next(filter(None, (read(text, job) for read in readers)), None)
+        result = result or read_text(text, job)
     except UnicodeError:
         raise refusal("wrong_encoding", file=job.name, encoding=text.encoding) from None
     encoding = text.encoding.replace("_", "-")
-    return replace(found, decided=replace(found.decided, encoding=encoding))
+    return replace(result, reading=replace(result.reading, encoding=encoding))

@@ -17,7 +17,7 @@ from ..base.threads import map_blocks
 from ..table.expectation import Expectation
 from ..table.sentinels import with_sentinels_as_gaps
 from ..table.table import Column, Table
-from ..table.values import Values, records_as_columns, table_of
+from ..table.values import RawColumn, build_table, records_as_columns
 
 NAME = "the data"
 
@@ -34,34 +34,34 @@ class FrameReader:
     def table(self, data: Any, targets: Any = None) -> tuple[Table, int]:
         """A table with any `targets` as its last columns, and how many those are."""
         if targets is None:
-            return (data if isinstance(data, Table) else self._made(self._columns(data))), 0
+            return (data if isinstance(data, Table) else self._build_table(self._columns(data))), 0
         _require_same_order(data, targets)
         first, last = self._columns(data), self._columns(targets)
-        return self._made(first + last), len(last)
+        return self._build_table(first + last), len(last)
 
     def inputs(self, data: Any) -> Table:
         """For a model, which may be given one row in place of a table."""
-        wanted = self.expected.inputs
+        inputs = self.expected.inputs
         if hasattr(data, "to_frame") and hasattr(data, "index"):
-            if len(wanted) > 1 or wanted <= {fold(str(label)) for label in data.index[:100]}:
+            if len(inputs) > 1 or inputs <= {fold(str(label)) for label in data.index[:100]}:
                 data = data.to_frame().T
         elif hasattr(data, "_asdict"):
             data = [data]
-        elif len(wanted) > 1 and _is_flat(data):
+        elif len(inputs) > 1 and _is_flat(data):
             data = data[None] if isinstance(data, np.ndarray) else [list(data)]
         return self.table(data)[0]
 
-    def _made(self, columns: list[Values | Column]) -> Table:
+    def _build_table(self, columns: list[RawColumn | Column]) -> Table:
         lengths = {len(each.values if isinstance(each, Column) else each.cells) for each in columns}
         if len(lengths) > 1:
             raise refusal("unequal_columns", fewest=min(lengths), most=max(lengths))
         if not columns or lengths == {0}:
             raise refusal("empty_data")
-        table = table_of(columns, NAME, self.text, self.decimal, self.expected, Stop())
-        settled = {place for place, each in enumerate(columns) if isinstance(each, Column)}
-        return with_sentinels_as_gaps(table, self.na, self.expected, settled)
+        table = build_table(columns, NAME, self.text, self.decimal, self.expected, Stop())
+        already_masked = {index for index, each in enumerate(columns) if isinstance(each, Column)}
+        return with_sentinels_as_gaps(table, self.na, self.expected, already_masked)
 
-    def _columns(self, data: Any) -> list[Values | Column]:
+    def _columns(self, data: Any) -> list[RawColumn | Column]:
         if isinstance(data, Table):
             return [each if data.named else replace(each, name="") for each in data.columns]
         if isinstance(data, str | os.PathLike | io.IOBase):
@@ -69,7 +69,7 @@ class FrameReader:
         if hasattr(data, "to_frame"):
             data = data.to_frame()
         if hasattr(data, "dtypes") and hasattr(data, "items"):
-            return self._named([(label, _series(cells)) for label, cells in data.items()])
+            return self._name_columns([(label, _series(cells)) for label, cells in data.items()])
         if hasattr(data, "isna"):  # a Categorical, or another of pandas' arrays
             return [_series(data)]
         if hasattr(data, "schema") and hasattr(data, "columns"):  # Arrow and polars
@@ -78,29 +78,29 @@ class FrameReader:
         if isinstance(data, Mapping):
             for first, second in pairwise(each for each in data.values() if hasattr(each, "axes")):
                 _require_same_order(first, second)
-            return self._named([(label, _series(cells)) for label, cells in data.items()])
+            return self._name_columns([(label, _series(cells)) for label, cells in data.items()])
         if isinstance(data, Sequence) and data and all(map(_is_record, data)):
             return [*records_as_columns([_as_dict(row) for row in data], NAME, Stop())]
         if fields := getattr(getattr(data, "dtype", None), "names", None):
-            return self._named([(label, _series(data[label])) for label in fields])
+            return self._name_columns([(label, _series(data[label])) for label in fields])
         array = _array(data.toarray() if hasattr(data, "toarray") else data)
         if array.ndim not in (1, 2) or not array.size:
             raise refusal("not_rows")
-        return [Values("", cells) for cells in _by_column(array.reshape(len(array), -1))]
+        return [RawColumn("", cells) for cells in _transpose(array.reshape(len(array), -1))]
 
-    def _named(self, columns: list[tuple[Any, Values]]) -> list[Values | Column]:
+    def _name_columns(self, columns: list[tuple[Any, RawColumn]]) -> list[RawColumn | Column]:
         """Labels 0, 1, 2... are what pandas gives to columns that have no names."""
         labels = [label for label, _ in columns]
-        counted = all(isinstance(label, Integral) for label in labels)
-        if counted and (wanted := self.expected.inputs):
-            counted = not wanted <= set(map(str, labels))
+        is_numbered = all(isinstance(label, Integral) for label in labels)
+        if is_numbered and (inputs := self.expected.inputs):
+            is_numbered = not inputs <= set(map(str, labels))
             labels = sorted(labels)
-        if counted and labels == list(range(len(labels))):
+        if is_numbered and labels == list(range(len(labels))):
             return [values for _, values in sorted(columns, key=lambda pair: pair[0])]
         return [replace(values, name=str(label)) for label, values in columns]
 
 
-def _by_column(array: Any) -> Any:
+def _transpose(array: Any) -> Any:
     """In blocks that fit the cache, which is several times quicker than NumPy's own way."""
     if array.flags.f_contiguous:
         return array.T
@@ -111,11 +111,11 @@ def _by_column(array: Any) -> Any:
     return columns
 
 
-def _series(cells: Any) -> Values:
+def _series(cells: Any) -> RawColumn:
     if not hasattr(cells, "isna"):
         if (array := np.atleast_1d(_array(cells))).ndim > 1:
             raise refusal("nested_column")
-        return Values("", array)
+        return RawColumn("", array)
     is_category = cells.dtype.name == "category"
     kind = (cells.dtype.categories.dtype if is_category else cells.dtype).kind
     if kind in "iufb":
@@ -123,7 +123,7 @@ def _series(cells: Any) -> Values:
     else:
         array = np.array(cells.astype(object))
         array[np.asarray(cells.isna())] = None
-    return Values("", array, is_category, is_time=kind in "Mm")
+    return RawColumn("", array, is_category, is_time=kind in "Mm")
 
 
 def _array(data: Any) -> Any:

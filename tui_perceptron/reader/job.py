@@ -8,7 +8,7 @@ from ..base.stop import Stop
 from ..options.reading import Reading
 from ..table.expectation import Expectation
 from ..table.table import Table
-from ..table.values import Values, table_of
+from ..table.values import RawColumn, build_table
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,17 @@ class ReadJob:
     member: str | None
     """The file that was chosen from a zip."""
 
-    def progress(self, share: float) -> None:
+    def progress(self, fraction: float) -> None:
         self.stop.check()
-        self.on_progress(share)
+        self.on_progress(fraction)
 
-    def table(self, columns: list[Values], lines: Indices | None = None) -> Table:
+    def table(self, columns: list[RawColumn], lines: Indices | None = None) -> Table:
         text, decimal = self.reading.text, self.reading.decimal
-        return table_of(columns, self.name, text, decimal, self.expected, self.stop, lines)
+        return build_table(columns, self.name, text, decimal, self.expected, self.stop, lines)
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class ReadResult:
     table: Table
     format: str
-    decided: Reading = field(default_factory=Reading)
+    reading: Reading = field(default_factory=Reading)

@@ -12,14 +12,14 @@ from ..base.findings import Finding
 from ..base.stamp import begins_as_model
 from ..base.text import fold
 from ..table.cells import is_word
-from ..table.gathering import require_narrow
-from ..table.values import Values, records_as_columns
+from ..table.gathering import require_column_limit
+from ..table.values import RawColumn, records_as_columns
 from .archives import find_named
 from .decoding import Text
-from .job import Found, ReadJob
+from .job import ReadJob, ReadResult
 
 _OPENING = re.compile(r'\s*((\[\s*)?\{\s*["}]|\[\s*\[|\[[-\d"][^\[\]]*\]\s*\n)')
-_REMARK = re.compile(r"(?m)^[ \t]*(?://|#|```).*")  # no string runs over a line, so it is in none
+_COMMENT = re.compile(r"(?m)^[ \t]*(?://|#|```).*")  # no string runs over a line, so it is in none
 _SPACE = re.compile(r"\s*")
 
 
@@ -27,31 +27,31 @@ class _Names(list[str]):
     """A row that is known to be the header."""
 
 
-def read_json(text: Text, job: ReadJob) -> Found | None:
-    head = _REMARK.sub("", text.open().read(100_000)) + "\n"
-    called_so = re.search(r"(?i)\.(nd)?jsonl?\b", job.name) and head.lstrip()[:1] in ("[", "{")
-    if not (called_so or _OPENING.match(head)):
+def read_json(text: Text, job: ReadJob) -> ReadResult | None:
+    head = _COMMENT.sub("", text.open().read(100_000)) + "\n"
+    name_says_so = re.search(r"(?i)\.(nd)?jsonl?\b", job.name) and head.lstrip()[:1] in ("[", "{")
+    if not (name_says_so or _OPENING.match(head)):
         return None
     if begins_as_model(head):
         raise refusal("model_for_table", file=job.name)
     try:
-        lines, documents = zip(*_documents(_REMARK.sub("", text.open().read()), job), strict=True)
+        lines, documents = zip(*_documents(_COMMENT.sub("", text.open().read()), job), strict=True)
         rows = documents if len(documents) > 1 else _rows(documents[0], job)
         columns = _columns(rows, job)
     except RecursionError as error:
         raise refusal("damaged_json", file=job.name, why=str(error)) from None
     if not columns:
         raise refusal("no_rows", file=job.name)
-    one_a_line = len(lines) == len(columns[0].cells) > 1
-    return Found(job.table(columns, np.array(lines) if one_a_line else None), "JSON")
+    one_per_line = len(lines) == len(columns[0].cells) > 1
+    return ReadResult(job.table(columns, np.array(lines) if one_per_line else None), "JSON")
 
 
 def _documents(text: str, job: ReadJob) -> Iterator[tuple[int, Any]]:
-    def watched(record: dict[str, Any]) -> dict[str, Any]:
+    def check_stop(record: dict[str, Any]) -> dict[str, Any]:
         job.stop.check()  # and other threads get their turn
         return record
 
-    decoder, start, end, line = json.JSONDecoder(object_hook=watched), 0, 0, 1
+    decoder, start, end, line = json.JSONDecoder(object_hook=check_stop), 0, 0, 1
     while (following := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", start, following)
         if line % 1_000 == 0:
@@ -76,7 +76,7 @@ def _rows(document: Any, job: ReadJob) -> Any:
     if all(isinstance(part, dict) for part in document.values()):
         return _rows_by_keys(document)
     lists = {key: part for key, part in document.items() if isinstance(part, list) and part}
-    return _side_by_side(lists, job) if lists else [document]
+    return _zip_lists(lists, job) if lists else [document]
 
 
 def _tables_in(document: dict[str, Any], prefix: str) -> Iterator[tuple[str, list[Any]]]:
@@ -102,7 +102,7 @@ def _rows_of_table(document: dict[str, Any], tables: dict[str, list[Any]], job: 
         for name, part in document.items()
         if isinstance(part, list) and len(part) == len(rows) and name not in tables
     }
-    return _side_by_side({key: rows, **beside}, job) if beside else rows
+    return _zip_lists({key: rows, **beside}, job) if beside else rows
 
 
 def _rows_by_keys(document: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
@@ -114,14 +114,14 @@ def _rows_by_keys(document: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     return [{name: part.get(key) for name, part in document.items()} for key in inner]
 
 
-def _side_by_side(lists: dict[str, list[Any]], job: ReadJob) -> list[dict[str, Any]]:
+def _zip_lists(lists: dict[str, list[Any]], job: ReadJob) -> list[dict[str, Any]]:
     if len(set(map(len, lists.values()))) > 1:
         sizes = [Finding("list_size", key=key, size=len(part)) for key, part in lists.items()]
         raise refusal("json_lists", file=job.name, sizes=sizes)
     return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
-def _columns(rows: Any, job: ReadJob) -> list[Values]:
+def _columns(rows: Any, job: ReadJob) -> list[RawColumn]:
     if not rows or isinstance(rows[0], dict):
         for number, row in enumerate(rows, 1):
             if not isinstance(row, dict):
@@ -136,9 +136,9 @@ def _columns(rows: Any, job: ReadJob) -> list[Values]:
     return columns
 
 
-def _by_position(rows: list[list[Any]], job: ReadJob) -> list[Values]:
+def _by_position(rows: list[list[Any]], job: ReadJob) -> list[RawColumn]:
     width = len(rows[0])
-    require_narrow(width, job.name)
+    require_column_limit(width, job.name)
     for number, row in enumerate(rows, 1):
         if len(row) != width or any(isinstance(cell, dict | list) for cell in row):
             raise refusal("json_row", file=job.name, row=number, needed=width)
@@ -146,4 +146,6 @@ def _by_position(rows: list[list[Any]], job: ReadJob) -> list[Values]:
     if header is None:
         header = all(isinstance(cell, str) and is_word(cell) for cell in rows[0])
     names = [str(cell) or " " for cell in rows.pop(0)] if header else [""] * width
-    return [Values(name, list(cells)) for name, *cells in zip(names, *rows, strict=True) if cells]
+    return [
+        RawColumn(name, list(cells)) for name, *cells in zip(names, *rows, strict=True) if cells
+    ]

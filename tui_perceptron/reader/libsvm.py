@@ -9,28 +9,28 @@ import numpy as np
 
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..table.gathering import require_few_cells
-from ..table.values import Values
+from ..table.gathering import require_cell_limit
+from ..table.values import RawColumn
 from .decoding import Text
-from .job import Found, ReadJob
+from .job import ReadJob, ReadResult
 
 _ROW = re.compile(r"([^\s:]+)(?:\s+qid:\d+)?((?:\s+[0-9]{1,9}:[^\s:]+)*)")
 _NUMBERS = re.compile(r"[-+\d.,eE]+\s[-+\d.eE:\sqid]+")
 _CLOCK = re.compile(r"\d\d?:[0-5]\d")
 
 
-def read_libsvm(text: Text, job: ReadJob) -> Found | None:
-    if not _looks_sparse([_bare(line) for line in islice(text.open(), 50)], job):
+def read_libsvm(text: Text, job: ReadJob) -> ReadResult | None:
+    if not _looks_sparse([_strip_comment(line) for line in islice(text.open(), 50)], job):
         return None
     targets, lines, sizes, numbers, done = [], [], [], array("d"), 0
     for number, line in enumerate(text.open(), 1):
         done += len(line)
         if number % 100 == 0:
             job.progress(done / len(text.data))
-        if not (bare := _bare(line)):
+        if not (content := _strip_comment(line)):
             continue
         try:
-            if not (row := _ROW.fullmatch(bare)):
+            if not (row := _ROW.fullmatch(content)):
                 raise ValueError
             numbers.extend(map(float, row[2].replace(":", " ").split()))
         except ValueError:
@@ -38,26 +38,26 @@ def read_libsvm(text: Text, job: ReadJob) -> Found | None:
         targets.append(row[1])
         lines.append(number)
         sizes.append(row[2].count(":"))
-    places, values = np.asarray(numbers[::2], dtype=np.int64), np.asarray(numbers[1::2])
+    indices, values = np.asarray(numbers[::2], dtype=np.int64), np.asarray(numbers[1::2])
     # A file for a model need not mention the inputs that are 0 in all its rows.
     known = [int(name[1:]) for name in job.expected.inputs if re.fullmatch("x[0-9]{1,5}", name)]
-    if known and places.min() < min(1, *known):
+    if known and indices.min() < min(1, *known):
         raise refusal("libsvm_from_zero", file=job.name)
-    first = min([1, places.min(), *known])
-    width = int(max([places.max(), *known]) + 1 - first)
-    require_few_cells(len(lines), width + 1, job.name)
+    first = min([1, indices.min(), *known])
+    width = int(max([indices.max(), *known]) + 1 - first)
+    require_cell_limit(len(lines), width + 1, job.name)
     matrix = np.zeros((width, len(lines)))
-    matrix[places - first, np.repeat(np.arange(len(lines)), sizes)] = values
-    columns = [Values(f"x{place}", cells) for place, cells in enumerate(matrix, first)]
+    matrix[indices - first, np.repeat(np.arange(len(lines)), sizes)] = values
+    columns = [RawColumn(f"x{index}", cells) for index, cells in enumerate(matrix, first)]
     multiple = any("," in target for target in targets)  # 1,2 is two classes, not a decimal
-    target = Values("y1", np.array(targets, dtype=object), is_category=multiple)
+    target = RawColumn("y1", np.array(targets, dtype=object), is_category=multiple)
     table = job.table([*columns, target], np.array(lines))
-    if known and places.max() > max(known):
+    if known and indices.max() > max(known):
         table = replace(table, notes=(Finding("unused_inputs", last=max(known)),))
-    return Found(table, "LIBSVM")
+    return ReadResult(table, "LIBSVM")
 
 
-def _bare(line: str) -> str:
+def _strip_comment(line: str) -> str:
     return line.partition("#")[0].strip()
 
 

@@ -7,35 +7,35 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import InputError, refusal
-from ..table.gathering import require_few_cells, require_narrow
-from ..table.values import Values, records_as_columns
-from .job import Found, ReadJob
-from .source import require_small
+from ..table.gathering import require_cell_limit, require_column_limit
+from ..table.values import RawColumn, records_as_columns
+from .job import ReadJob, ReadResult
+from .source import require_byte_limit
 
 
 def is_parquet(data: bytes) -> bool:
     return data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1"))
 
 
-def read_parquet(data: bytes, job: ReadJob) -> Found:
+def read_parquet(data: bytes, job: ReadJob) -> ReadResult:
     try:
         import pyarrow
         from pyarrow.parquet import ParquetFile
     except ImportError:
         raise refusal("needs_pyarrow", file=job.name) from None
     try:
-        outline = ParquetFile(io.BytesIO(data))
-        _require_within_limits(outline.metadata, job.name)
+        probe = ParquetFile(io.BytesIO(data))
+        _require_within_limits(probe.metadata, job.name)
         # A text that many rows repeat is then held once.
-        paths = [column.path for column in outline.schema]
+        paths = [column.path for column in probe.schema]
         file = ParquetFile(io.BytesIO(data), read_dictionary=paths)
-        fields, columns = outline.schema_arrow, []
+        fields, columns = probe.schema_arrow, []
         # pandas stores its index last, where it would be taken for the target.
         index = (fields.pandas_metadata or {}).get("index_columns", [])
-        categories = _dictionaries(outline.metadata)
+        categories = _dictionaries(probe.metadata)
         names = sorted(dict.fromkeys(fields.names), key=lambda name: name not in index)
-        for place, name in enumerate(names):
-            job.progress(place / len(fields))
+        for position, name in enumerate(names):
+            job.progress(position / len(fields))
             part = file.read([name]).flatten()
             is_category = name in part.column_names and name in categories
             for title, cells in zip(part.column_names, part.columns, strict=True):
@@ -50,7 +50,7 @@ def read_parquet(data: bytes, job: ReadJob) -> Found:
         raise refusal("damaged_parquet", file=job.name, why=str(error)) from None
     if not columns or not len(columns[0].cells):
         raise refusal("no_rows", file=job.name)
-    return Found(job.table(columns), "Parquet")
+    return ReadResult(job.table(columns), "Parquet")
 
 
 def _dictionaries(metadata: Any) -> set[str]:
@@ -67,20 +67,20 @@ def _dictionaries(metadata: Any) -> set[str]:
 
 
 def _require_within_limits(metadata: Any, name: str) -> None:
-    require_narrow(metadata.num_columns, name)
-    require_few_cells(metadata.num_rows, metadata.num_columns, name)
+    require_column_limit(metadata.num_columns, name)
+    require_cell_limit(metadata.num_rows, metadata.num_columns, name)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
-    require_few_cells(sum(chunk.num_values for chunk in chunks), 1, name)  # lists hold many a row
-    require_small(sum(chunk.total_uncompressed_size for chunk in chunks), name)
+    chunks = [group.column(position) for group in groups for position in range(group.num_columns)]
+    require_cell_limit(sum(chunk.num_values for chunk in chunks), 1, name)  # lists hold many a row
+    require_byte_limit(sum(chunk.total_uncompressed_size for chunk in chunks), name)
 
 
-def _values(name: str, cells: Any, is_category: bool) -> Values:
+def _values(name: str, cells: Any, is_category: bool) -> RawColumn:
     from pyarrow import types
 
     kind = cells.type
     if types.is_integer(kind) or types.is_floating(kind):
-        return Values(name, cells.to_numpy(), is_category)
+        return RawColumn(name, cells.to_numpy(), is_category)
     if types.is_dictionary(kind):
         parts = [
             np.array([*chunk.dictionary.to_pylist(), None], dtype=object)[
@@ -88,7 +88,7 @@ def _values(name: str, cells: Any, is_category: bool) -> Values:
             ]
             for chunk in cells.chunks
         ]
-        return Values(name, np.concatenate([np.empty(0, object), *parts]), is_category)
+        return RawColumn(name, np.concatenate([np.empty(0, object), *parts]), is_category)
     if types.is_boolean(kind) or types.is_temporal(kind):
-        return Values(name, cells.cast("string").to_numpy(), is_time=types.is_temporal(kind))
-    return Values(name, cells.to_pylist())
+        return RawColumn(name, cells.cast("string").to_numpy(), is_time=types.is_temporal(kind))
+    return RawColumn(name, cells.to_pylist())

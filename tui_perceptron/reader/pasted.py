@@ -50,7 +50,7 @@ def read_pasted(text: str, sheet: Sheet) -> Pasted:
     known = sheet.decimal if sheet.shows_decimal else None
     try:
         by_tabs = list(csv.reader(lines, "excel-tab"))  # as a spreadsheet gives them
-        rows, separator = _cut(lines, known) or (by_tabs, "\t")
+        rows, separator = _split_cells(lines, known) or (by_tabs, "\t")
     except csv.Error as error:
         raise refusal("not_a_table", file=_NAME, why=str(error)) from None
     pasted = _with_decimal(rows, separator, known)
@@ -99,7 +99,7 @@ def in_one_notation(
     return sheet.with_decimal(shared), rows
 
 
-def _cut(lines: list[str], decimal: str | None) -> tuple[list[list[str]], str] | None:
+def _split_cells(lines: list[str], decimal: str | None) -> tuple[list[list[str]], str] | None:
     """Cut lines without tabs as a file's are, if that gives several columns."""
     if any("\t" in line for line in lines):
         return None

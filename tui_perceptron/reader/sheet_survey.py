@@ -13,13 +13,13 @@ import numpy as np
 from ..base.errors import refusal
 from ..base.stop import Stop
 
-Place = tuple[int, int]
+Position = tuple[int, int]
 """A row and a column, from 0."""
 
-FREE_CELLS = 2_000_000  # calamine holds every cell out to the farthest, filled or not
-SPARSEST = 100  # cells for each filled one, beyond those
+MAX_DENSE_CELLS = 2_000_000  # calamine holds every cell out to the farthest, filled or not
+MAX_SPARSITY = 100  # cells for each filled one, beyond those
 WIDE_GAP = (1_000, 50)  # rows, columns
-MOST_STRAYS = 100
+MAX_STRAYS = 100
 
 _REFERENCE = rb' r="([A-Z]{1,3})([0-9]{1,9})"'
 _FILLED = re.compile(rb"(?s)<(?:\w+:)?c\b[^>]*?" + _REFERENCE + rb"[^>]*(?<!/)>.*?</(?:\w+:)?c>")
@@ -30,34 +30,34 @@ _FORMULA = re.compile(
 
 @dataclass
 class Survey:
-    uncomputed: list[Place] = field(default_factory=list)
+    uncomputed: list[Position] = field(default_factory=list)
     """Formulas that were saved without their values."""
-    merged: list[tuple[Place, Place]] = field(default_factory=list)
+    merged: list[tuple[Position, Position]] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     without_strays: bytes | None = None
     """The workbook, if it had any."""
 
 
-def cell_name(place: Place) -> str:
+def cell_name(position: Position) -> str:
     """
     >>> cell_name((0, 0)), cell_name((9, 27))
     ('A1', 'AB10')
     """
-    letters, number = "", place[1] + 1
+    letters, number = "", position[1] + 1
     while number:
         number, letter = divmod(number - 1, 26)
         letters = chr(ord("A") + letter) + letters
-    return f"{letters}{place[0] + 1}"
+    return f"{letters}{position[0] + 1}"
 
 
 def survey_xlsx(archive: zipfile.ZipFile, sheet: str) -> Survey:
     book, survey = archive.read("xl/workbook.xml"), Survey()
     try:
         xml = archive.read(path := _sheet_path(archive, book, sheet))
-    except KeyError as lacking:
-        raise ElementTree.ParseError(lacking) from None
-    if _most_cells(xml) > max(FREE_CELLS, len(xml)):
-        survey.strays = _strays([_place(cell) for cell in _FILLED.finditer(xml)], sheet)
+    except KeyError as error:
+        raise ElementTree.ParseError(error) from None
+    if _cell_count_bound(xml) > max(MAX_DENSE_CELLS, len(xml)):
+        survey.strays = _find_strays([_position(cell) for cell in _FILLED.finditer(xml)], sheet)
         strays = {name.encode() for name in survey.strays}
         xml = _FILLED.sub(lambda cell: b"" if cell[1] + cell[2] in strays else cell[0], xml)
         survey.without_strays = _with_member(archive, path, xml)
@@ -65,7 +65,7 @@ def survey_xlsx(archive: zipfile.ZipFile, sheet: str) -> Survey:
     # XlsxWriter puts 0 for every value, and asks the spreadsheet to work them out.
     zeroed = b'fullCalcOnLoad="1"' in book and all(cell[4] == b"0" for cell in formulas)
     survey.uncomputed = [
-        _place(cell) for cell in formulas if zeroed or not (cell[4] or b't="str"' in cell[3])
+        _position(cell) for cell in formulas if zeroed or not (cell[4] or b't="str"' in cell[3])
     ]
     return survey
 
@@ -109,17 +109,19 @@ class _OdsWalk:
         self._first = self._last = (0, 0)
 
     def _cell(self, attributes: dict[str, str]) -> None:
-        row, column = place = self._row, self._column
+        row, column = position = self._row, self._column
         width = int(attributes.get("table:number-columns-repeated", 1))
         self._column += width
         if "office:value-type" in attributes:
-            self._first = (self._first[0], min(self._first[1], column)) if self._filled else place
+            self._first = (
+                (self._first[0], min(self._first[1], column)) if self._filled else position
+            )
             self._last = row + self._height - 1, max(self._last[1], self._column - 1)
             self._filled += width * self._height
         elif "table:formula" in attributes:
-            self._survey.uncomputed.append(place)
+            self._survey.uncomputed.append(position)
         if (rows := int(attributes.get("table:number-rows-spanned", 1))) > 1:
-            self._survey.merged.append((place, (row + rows - 1, column)))
+            self._survey.merged.append((position, (row + rows - 1, column)))
 
 
 def _sheet_path(archive: zipfile.ZipFile, book: bytes, sheet: str) -> str:
@@ -131,14 +133,14 @@ def _sheet_path(archive: zipfile.ZipFile, book: bytes, sheet: str) -> str:
     return str(PurePosixPath("/xl", target)).lstrip("/")
 
 
-def _most_cells(xml: bytes) -> int:
+def _cell_count_bound(xml: bytes) -> int:
     """A quick bound on the rows times the columns, out to the farthest cell."""
     last = re.search(rb'[0-9]+(?=")', xml[xml.rfind(b' r="') :][:30])
     wide = set(re.findall(rb' r="([A-Z]{2,3})', xml))
     return int(last[0] if last else 0) * max(map(_column_number, wide), default=26)
 
 
-def _place(cell: re.Match[bytes]) -> Place:
+def _position(cell: re.Match[bytes]) -> Position:
     return int(cell[2]) - 1, _column_number(cell[1]) - 1
 
 
@@ -146,30 +148,32 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
-def _strays(filled: list[Place], sheet: str) -> list[str]:
+def _find_strays(filled: list[Position], sheet: str) -> list[str]:
     """The few cells that a wide gap sets apart from the rest."""
     if not filled:
         return []
-    places, far = np.array(filled), np.zeros(len(filled), dtype=bool)
-    for along, gap in zip(places.T, WIDE_GAP, strict=True):
+    positions, far = np.array(filled), np.zeros(len(filled), dtype=bool)
+    for along, gap in zip(positions.T, WIDE_GAP, strict=True):
         used = np.unique(along)
         stretch = np.cumsum(np.diff(used, prepend=used[0]) > gap)[np.searchsorted(used, along)]
         far |= stretch != np.bincount(stretch).argmax()
-    if far.sum() > MOST_STRAYS or far.all():
+    if far.sum() > MAX_STRAYS or far.all():
         far[:] = False
-    near = places[~far]
+    near = positions[~far]
     _require_compact(tuple(near.min(0).tolist()), tuple(near.max(0).tolist()), len(near), sheet)
-    return [cell_name(place) for place in places[far].tolist()]
+    return [cell_name(position) for position in positions[far].tolist()]
 
 
-def _require_compact(first: Place, last: Place, filled: int, sheet: str) -> None:
-    if (last[0] - first[0] + 1) * (last[1] - first[1] + 1) > max(FREE_CELLS, SPARSEST * filled):
+def _require_compact(first: Position, last: Position, filled: int, sheet: str) -> None:
+    if (last[0] - first[0] + 1) * (last[1] - first[1] + 1) > max(
+        MAX_DENSE_CELLS, MAX_SPARSITY * filled
+    ):
         raise refusal("scattered_cells", sheet=sheet, filled=filled, last=cell_name(last))
 
 
 def _with_member(archive: zipfile.ZipFile, path: str, content: bytes) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as copy:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as copy:
         for name in dict.fromkeys(archive.namelist()):
             copy.writestr(name, content if name == path else archive.read(name))
-    return packed.getvalue()
+    return buffer.getvalue()

@@ -10,7 +10,7 @@ from ..table.cells import is_number
 from ..table.expectation import Expectation
 from ..table.sheet import Sheet, SheetColumn, require_editable
 from ..table.table import Column, Table
-from .decoding import Text, encoding_of
+from .decoding import Text, detect_encoding
 from .formats import Opened, open_table
 from .source import read_bytes
 
@@ -39,7 +39,7 @@ def holds_only_its_table(source: str, reading: Reading, stop: Stop) -> bool:
         sheet = sheet_of(open_table(source, reading, stop), stop)[0]
         data = read_bytes(source, stop)
         lines = io.StringIO(
-            Text(data, reading.encoding or encoding_of(data)).open().read(), newline=""
+            Text(data, reading.encoding or detect_encoding(data)).open().read(), newline=""
         )
         found = list(csv.reader(lines, delimiter=sheet.separator or NO_SEPARATOR))
     except (InputError, UnicodeError, csv.Error):

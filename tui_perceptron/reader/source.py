@@ -10,7 +10,7 @@ from ..base.errors import refusal
 from ..base.stop import Stop
 from ..options.examples import EXAMPLES, UNTITLED, find_example
 
-MOST_BYTES = 2 * 1024**3
+MAX_BYTES = 2 * 1024**3
 STANDARD_INPUT = "-"
 
 
@@ -35,18 +35,20 @@ def read_bytes(source: str, stop: Stop) -> bytes:
     name = source_name(source)
     try:
         if source == STANDARD_INPUT:
-            data = _bounded(sys.stdin.buffer, name, stop)
+            data = _read_limited(sys.stdin.buffer, name, stop)
         else:
             require_file(source)
             with source_path(source).open("rb") as file:
-                require_small(size := os.fstat(file.fileno()).st_size, name)
-                data = file.read() if size else _bounded(file, name, stop)  # a pipe has no size
+                require_byte_limit(size := os.fstat(file.fileno()).st_size, name)
+                data = (
+                    file.read() if size else _read_limited(file, name, stop)
+                )  # a pipe has no size
     except OSError as error:
         raise refusal("cannot_read", path=source, why=error.strerror) from None
     return data
 
 
-def path_holding(source: str) -> Path | None:
+def rereadable_path(source: str) -> Path | None:
     """The source's path, if it can be read a second time."""
     path = source_path(source).absolute()
     return path if source != STANDARD_INPUT and path.is_file() else None
@@ -57,15 +59,15 @@ def require_file(source: str) -> None:
         raise refusal("no_file", path=source, examples=list(EXAMPLES))
 
 
-def require_small(size: int, name: str) -> None:
-    if size > MOST_BYTES:
-        raise refusal("too_many_bytes", file=name, gigabytes=MOST_BYTES / 1024**3)
+def require_byte_limit(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise refusal("too_many_bytes", file=name, gigabytes=MAX_BYTES / 1024**3)
 
 
-def _bounded(file: IO[bytes], name: str, stop: Stop) -> bytes:
+def _read_limited(file: IO[bytes], name: str, stop: Stop) -> bytes:
     whole = io.BytesIO()
     while block := file.read(1 << 24):
         stop.check()
         whole.write(block)
-        require_small(whole.tell(), name)
+        require_byte_limit(whole.tell(), name)
     return whole.getvalue()

@@ -16,13 +16,13 @@ from xml.parsers.expat import ExpatError
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.cells import number_as_cell
-from .archives import ZIP, find_named, opened_zip
+from .archives import ZIP, find_named, open_zip
 from .decoding import Text
 from .delimited.layout import find_layout
-from .delimited.rows import decided, read_rows
-from .job import Found, ReadJob
+from .delimited.rows import layout_reading, read_rows
+from .job import ReadJob, ReadResult
 from .sheet_survey import Survey, survey_ods, survey_xlsx
-from .source import require_small
+from .source import require_byte_limit
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -41,15 +41,15 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, _OLD_EXCEL))
 
 
-def read_workbook(data: bytes, job: ReadJob) -> Found:
-    sheet, names = _chosen_sheet(data, job)
+def read_workbook(data: bytes, job: ReadJob) -> ReadResult:
+    sheet, names = _choose_sheet(data, job)
     _fill_merged(sheet)
     uncomputed: dict[int, list[int]] = defaultdict(list)
     for row, column in sheet.survey.uncomputed:
-        cells, place = sheet.rows.setdefault(row, []), column - sheet.left
-        cells += [""] * (place + 1 - len(cells))
-        cells[place] = "?"
-        uncomputed[place].append(row + 1)
+        cells, index = sheet.rows.setdefault(row, []), column - sheet.left
+        cells += [""] * (index + 1 - len(cells))
+        cells[index] = "?"
+        uncomputed[index].append(row + 1)
     text = Text(_as_csv(sheet, job).encode(), "utf-8")
     layout = find_layout(text, job.name, replace(job.reading, separator=","), job.expected)
     table = read_rows(text, replace(layout, in_cells=True), job, uncomputed=uncomputed)
@@ -58,16 +58,18 @@ def read_workbook(data: bytes, job: ReadJob) -> Found:
         notes.append(Finding("sheet_chosen", sheet=sheet.name, sheets=names, member=job.member))
     if sheet.survey.strays:
         notes.append(Finding("far_cells", cells=sheet.survey.strays))
-    places = tuple(sheet.left + place for place in table.sheet_columns)
+    indices = tuple(sheet.left + index for index in table.sheet_columns)
     merged = {
-        left for (top, left), (low, _) in sheet.survey.merged if low > max(top, table.line(0) - 1)
+        left
+        for (top, left), (bottom, _) in sheet.survey.merged
+        if bottom > max(top, table.line(0) - 1)
     }
     columns = tuple(
-        replace(it, notation=replace(it.notation, has_merged_cells=True)) if place in merged else it
-        for place, it in zip(places, table.columns, strict=True)
+        replace(it, notation=replace(it.notation, has_merged_cells=True)) if index in merged else it
+        for index, it in zip(indices, table.columns, strict=True)
     )
-    table = replace(table, columns=columns, notes=(*notes, *table.notes), sheet_columns=places)
-    return Found(table, "workbook", replace(decided(layout), sheet=sheet.name))
+    table = replace(table, columns=columns, notes=(*notes, *table.notes), sheet_columns=indices)
+    return ReadResult(table, "workbook", replace(layout_reading(layout), sheet=sheet.name))
 
 
 class _Book:
@@ -75,18 +77,18 @@ class _Book:
         from python_calamine import SheetVisibleEnum
 
         parts = {each.filename: each.file_size for each in archive.infolist()} if archive else {}
-        require_small(sum(parts.values()), job.name)
+        require_byte_limit(sum(parts.values()), job.name)
         self._stop = job.stop
         self._xlsx = archive if "xl/workbook.xml" in parts else None
         self._ods = survey_ods(archive, job.stop) if archive and "content.xml" in parts else {}
-        self._cells = _opened(data)
+        self._cells = _open_book(data)
         self.names: list[str] = self._cells.sheet_names
         sheets = self._cells.sheets_metadata
-        self.shown = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        self.visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
 
     def sheet(self, name: str) -> _Sheet:
         survey = survey_xlsx(self._xlsx, name) if self._xlsx else self._ods.get(name, Survey())
-        book = _opened(survey.without_strays) if survey.without_strays else self._cells
+        book = _open_book(survey.without_strays) if survey.without_strays else self._cells
         self._stop.check()
         cells = book.get_sheet_by_name(name, load_merged_cells=not self._ods)
         survey.merged += [] if self._ods else cells.merged_cell_ranges
@@ -100,32 +102,34 @@ class _Book:
         return _Sheet(name, rows, left, survey)
 
 
-def _opened(data: bytes) -> Any:
+def _open_book(data: bytes) -> Any:
     from python_calamine import CalamineWorkbook
 
     return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
-def _chosen_sheet(data: bytes, job: ReadJob) -> tuple[_Sheet, list[str]]:
+def _choose_sheet(data: bytes, job: ReadJob) -> tuple[_Sheet, list[str]]:
     """The sheet asked for, or the first that looks like a table; and the names of them all."""
     from python_calamine import CalamineError
 
-    first, wanted = None, job.reading.sheet
+    first, requested = None, job.reading.sheet
     try:
-        with opened_zip(data, job.name) if data.startswith(ZIP) else nullcontext() as archive:
+        with open_zip(data, job.name) if data.startswith(ZIP) else nullcontext() as archive:
             book = _Book(data, archive, job)
-            for sheet in map(book.sheet, [_wanted(book.names, job)] if wanted else book.shown):
+            for sheet in map(
+                book.sheet, [_find_sheet(book.names, job)] if requested else book.visible
+            ):
                 if _is_table(sheet):
                     return sheet, book.names
                 first = first or (sheet if sheet.rows else None)
     except (CalamineError, ExpatError, ParseError) as error:
         raise refusal("damaged_workbook", file=job.name, why=str(error)) from None
     if first is None:
-        raise refusal("empty_sheet", file=job.name, sheet=wanted)
+        raise refusal("empty_sheet", file=job.name, sheet=requested)
     return first, book.names
 
 
-def _wanted(names: list[str], job: ReadJob) -> str:
+def _find_sheet(names: list[str], job: ReadJob) -> str:
     if (name := find_named(names, job.reading.sheet or "")) is None:
         raise refusal("no_sheet", file=job.name, sheet=job.reading.sheet, sheets=names)
     return name
@@ -142,10 +146,10 @@ def _fill_merged(sheet: _Sheet) -> None:
     """A cell that is merged over several rows belongs to each of them."""
     numbers = list(sheet.rows)
     for (top, column), (bottom, _) in sheet.survey.merged:
-        place = column - sheet.left
-        if 0 <= place < len(sheet.rows.get(top, ())):
+        index = column - sheet.left
+        if 0 <= index < len(sheet.rows.get(top, ())):
             for number in numbers[bisect(numbers, top) : bisect(numbers, bottom)]:
-                sheet.rows[number][place] = sheet.rows[top][place]
+                sheet.rows[number][index] = sheet.rows[top][index]
 
 
 def _as_csv(sheet: _Sheet, job: ReadJob) -> str:

@@ -13,11 +13,11 @@ MISSING = ("", "?", ".", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A
 GAP_MARKS = tuple(dict.fromkeys(word.lower() for word in (*MISSING, "#NV", "<NA>", "NaT")))
 _STATA_MISSING = re.compile(r"\.[a-z]")
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|#[^\W\d]/[^\W\d]|Err:\d{3}")
-_PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
-_BARE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_TO_ASCII = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019\uff0e\uff0c", "--   '.,")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _CURRENCY = r"[$€£¥₽₹]"
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
-_DRESSED = re.compile(
+_FORMATTED_NUMBER = re.compile(
     rf"(?:(?:{_CURRENCY} *)?(?P<open>\())?(?P<sign>[-+]?) ?{_CURRENCY}? *(?P<inner>-?)"
     r"(?P<digits>(?! )[\d.,' ]*\d[.,]?)"
     rf"(?P<exponent>[eE][-+]?\d+)? ?(?P<percent>%?){_CURRENCY}?(?P<trailing>-?)(?(open)\))"
@@ -33,7 +33,7 @@ _DATE_OR_TIME = re.compile(
     r"|\d{1,2}[- .][^\W\d]{3,9}\.?([- .]\d{2,4}|$)(?<!\D)|[^\W\d]{3,9}\.? \d{1,2}, \d{4})"
 )
 
-Readings = tuple[float, float]
+NumberPair = tuple[float, float]
 """A cell's value with a decimal point and with a decimal comma; NaN where it has none."""
 
 
@@ -52,7 +52,7 @@ def is_date_or_time(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_BARE.fullmatch(cell)) or readings(cell) is not None
+    return bool(_PLAIN_NUMBER.fullmatch(cell)) or readings(cell) is not None
 
 
 def is_word(cell: str) -> bool:
@@ -60,16 +60,16 @@ def is_word(cell: str) -> bool:
 
 
 @lru_cache(maxsize=16384)
-def readings(cell: str) -> Readings | None:
+def readings(cell: str) -> NumberPair | None:
     """None for what is no number.
 
     >>> readings("1,234"), readings("(2.5%)"), readings("tree")
     ((1234.0, 1.234), (-0.025, nan), None)
     """
-    text = cell.translate(_PLAIN).strip()
+    text = cell.translate(_TO_ASCII).strip()
     if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
         return math.inf, math.inf
-    if not (parts := _DRESSED.fullmatch(text)):
+    if not (parts := _FORMATTED_NUMBER.fullmatch(text)):
         return (0.0, 0.0) if _ACCOUNTING_ZERO.fullmatch(text) else None
     digits = parts["digits"]
     bare = re.sub("[' ]", "", digits)
@@ -93,7 +93,7 @@ def readings(cell: str) -> Readings | None:
 
 def decimal_evidence(cell: str) -> str | None:
     """The decimal mark that this cell needs in order to be a number, if it needs one."""
-    if (bare := _BARE.fullmatch(cell)) and len(bare[1] or "") > len(".000"):
+    if (bare := _PLAIN_NUMBER.fullmatch(cell)) and len(bare[1] or "") > len(".000"):
         return "."  # the usual case, and much quicker to tell
     point, comma = readings(cell) or (0.0, 0.0)
     return "," if math.isnan(point) else "." if math.isnan(comma) else None
@@ -114,7 +114,7 @@ def split_unit(cell: str) -> tuple[str, str] | None:
     >>> split_unit("12,5 kg")
     ('12,5', 'kg')
     """
-    parts = _WITH_UNIT.fullmatch(cell.translate(_PLAIN).strip())
+    parts = _WITH_UNIT.fullmatch(cell.translate(_TO_ASCII).strip())
     return (parts[1], parts[2]) if parts and is_number(parts[1]) else None
 
 
@@ -139,6 +139,6 @@ def cell_at(line: int, column: str | int, in_file: bool = True) -> Finding:
     return Finding("at", line=line, column=column, in_file=in_file)
 
 
-def either_way(at: Finding, cell: str) -> Finding:
+def ambiguous_number(at: Finding, cell: str) -> Finding:
     point, comma = readings(cell) or (math.nan, math.nan)
     return Finding("either_way", at=at, cell=cell.strip(), point=point, comma=comma)

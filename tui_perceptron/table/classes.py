@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..base.arrays import Indices
-from ..base.text import words_of
+from ..base.text import split_words
 from .table import Column, Table
 
-MOST_CLASS_CODES = 10
-MOST_EVEN_CODES = 50  # where the classes are about equally large, or the name tells
-ROWS_A_CLASS = 3  # on average, at least
+MAX_CLASS_CODES = 10
+MAX_BALANCED_CODES = 50  # where the classes are about equally large, or the name tells
+MIN_ROWS_PER_CLASS = 3  # on average, at least
 
 _CLASS_WORDS = frozenset(
     [
@@ -74,11 +74,11 @@ def has_few_whole_values(column: Column) -> bool:
     return not (column.is_text or column.is_category) and len(_code_counts(column)) > 2
 
 
-def is_pictures(table: Table, label: Column) -> bool:
+def rows_are_pictures(table: Table, label: Column) -> bool:
     """Whether each row is one drawing of something, in all the columns but this one."""
     pixels = [column for column in table.columns if column is not label and not column.unusable]
     return (
-        len(table) <= 2 * MOST_EVEN_CODES
+        len(table) <= 2 * MAX_BALANCED_CODES
         and 2 ** len(pixels) > 4 * len(table)  # else it is a truth table
         and not any(column.is_text for column in pixels)
         and all(column.has_two_values or len(set(column.extent)) == 1 for column in pixels)
@@ -87,26 +87,26 @@ def is_pictures(table: Table, label: Column) -> bool:
 
 def _are_codes(table: Table, column: Column) -> bool:
     counts = _code_counts(column)
-    words = set(words_of(column.name)) if table.named else set()
+    words = set(split_words(column.name)) if table.named else set()
     if len(counts) < 3 or (words & _AMOUNT_WORDS and not words & _CLASS_WORDS):
         return False
-    repeated = counts.sum() >= ROWS_A_CLASS * len(counts)
+    repeated = counts.sum() >= MIN_ROWS_PER_CLASS * len(counts)
     low, high = column.extent
-    counted = low in (0, 1) and high - low < 1.5 * len(counts)
+    is_consecutive = low in (0, 1) and high - low < 1.5 * len(counts)
     if words & _CLASS_WORDS:
-        return bool(repeated) or is_pictures(table, column)
+        return bool(repeated) or rows_are_pictures(table, column)
     if not repeated:
-        return counted and counts.min() == counts.max() and is_pictures(table, column)
-    if len(counts) > MOST_CLASS_CODES:
-        return counted and bool(counts.max() <= 3 * counts.min())
-    return counted and not _tails_off(counts)
+        return is_consecutive and counts.min() == counts.max() and rows_are_pictures(table, column)
+    if len(counts) > MAX_CLASS_CODES:
+        return is_consecutive and bool(counts.max() <= 3 * counts.min())
+    return is_consecutive and not _tails_off(counts)
 
 
 def _code_counts(column: Column) -> Indices:
     """How many rows have each value, in order; empty unless they are few and whole."""
     for values in (column.values[:1_000], column.values):  # most columns show it at once
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-        if len(distinct) > MOST_EVEN_CODES or np.any(distinct % 1):
+        if len(distinct) > MAX_BALANCED_CODES or np.any(distinct % 1):
             return counts[:0]
     return counts
 

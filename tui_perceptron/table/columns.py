@@ -16,9 +16,9 @@ from ..base.numbers import in_full
 from ..base.text import tidy
 from .cells import (
     GAP_MARKS,
+    ambiguous_number,
     cell_at,
     currencies,
-    either_way,
     is_date_or_time,
     is_measurement,
     is_missing,
@@ -31,14 +31,14 @@ from .labels import text_column
 from .notation import Notation, replacements_for
 from .table import DATES, Column
 
-MOST_CODES = 12  # more different numbers than this before one letter are amounts
-MOST_UNITS = 5  # with more, what follows the numbers is part of a name
-COMMON_WORDS = 0.05  # of a column's cells
-_NEITHER = (math.nan, math.nan)
+MAX_CODES = 12  # more different numbers than this before one letter are amounts
+MAX_UNITS = 5  # with more, what follows the numbers is part of a name
+COMMON_WORD_FRACTION = 0.05  # of a column's cells
+_NOT_A_NUMBER = (math.nan, math.nan)
 
 
 @dataclass(frozen=True, eq=False)
-class Spelled:
+class TextChunk:
     """A chunk that pandas could not read as plain numbers: its distinct cells, and where they are.
 
     The arrays have an entry for each distinct cell and a last one, for code -1, that is missing.
@@ -68,52 +68,52 @@ class Spelled:
         return np.where(other_mark, second, first), other_mark
 
 
-Chunk = NDArray[np.floating[Any]] | Spelled
+Chunk = NDArray[np.floating[Any]] | TextChunk
 
 
-def compacted(columns: Floats) -> list[Chunk]:
+def downcast(columns: Floats) -> list[Chunk]:
     """In half the memory where nothing is lost: whole numbers take least room in a file."""
     with np.errstate(over="ignore"):
         small = columns.astype(np.float32)
     lossless = ((small == columns) | np.isnan(columns)).all(axis=1)
     # Copies, so that each column's share of the block is freed when that column is made.
-    return [(small if fits else columns)[place].copy() for place, fits in enumerate(lossless)]
+    return [(small if fits else columns)[index].copy() for index, fits in enumerate(lossless)]
 
 
-def spelled(codes: NDArray[Any], texts: Sequence[str]) -> Spelled:
+def parse_cells(codes: NDArray[Any], texts: Sequence[str]) -> TextChunk:
     found = [readings(text) for text in texts]
-    point, comma = np.array([*(pair or _NEITHER for pair in found), _NEITHER]).T
+    point, comma = np.array([*(pair or _NOT_A_NUMBER for pair in found), _NOT_A_NUMBER]).T
     words = [
         not (pair or is_missing(text) or is_stata_missing(text))
         for pair, text in zip(found, texts, strict=True)
     ]
-    return Spelled(codes.astype(np.int32), texts, point, comma, np.array([*words, False]))
+    return TextChunk(codes.astype(np.int32), texts, point, comma, np.array([*words, False]))
 
 
-def as_typed(chunks: list[Chunk]) -> NDArray[np.object_]:
+def raw_cells(chunks: list[Chunk]) -> NDArray[np.object_]:
     def cells(chunk: Chunk) -> NDArray[np.object_]:
-        if isinstance(chunk, Spelled):
+        if isinstance(chunk, TextChunk):
             return np.array([*chunk.texts, ""], dtype=object)[chunk.codes]
         return np.array(["" if np.isnan(value) else in_full(value) for value in chunk], object)
 
     return np.concatenate(list(map(cells, chunks)))
 
 
-def missing_in(chunk: Chunk) -> NDArray[np.bool_]:
-    if isinstance(chunk, Spelled):
+def missing_mask(chunk: Chunk) -> NDArray[np.bool_]:
+    if isinstance(chunk, TextChunk):
         return chunk.are_gaps[chunk.codes]
     return np.isnan(chunk)
 
 
-def without(chunk: Chunk, dropped: NDArray[np.bool_]) -> Chunk:
-    if not isinstance(chunk, Spelled):
+def drop_rows(chunk: Chunk, dropped: NDArray[np.bool_]) -> Chunk:
+    if not isinstance(chunk, TextChunk):
         return chunk[~dropped]
     used, codes = np.unique(chunk.codes[~dropped], return_inverse=True)
-    return spelled(codes, ["" if code < 0 else chunk.texts[code] for code in used])
+    return parse_cells(codes, ["" if code < 0 else chunk.texts[code] for code in used])
 
 
 @dataclass(frozen=True, eq=False)
-class ColumnMaker:
+class ColumnBuilder:
     lines: Indices
     decimal: str | None
     """The file's mark, if known."""
@@ -126,15 +126,15 @@ class ColumnMaker:
     spaced_quotes: bool = False
     """Whether quoted cells follow a space, where other programs take the quotes for text."""
 
-    def column(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
+    def build(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
         """With `labels`, it is text whatever it looks like."""
         if labels is not None:
-            return self.text(name, chunks, labels)
-        if not _mostly_words(chunks):
+            return self.build_text(name, chunks, labels)
+        if not _is_mostly_words(chunks):
             numbers = self._numbers(name, chunks)
-            return self._with_words(numbers, chunks) if numbers.fault else numbers
-        if (found := _without_unit(chunks, self.expected.units)) is None:
-            return self.text(name, chunks, None)
+            return self._resolve_words(numbers, chunks) if numbers.fault else numbers
+        if (found := _strip_unit(chunks, self.expected.units)) is None:
+            return self.build_text(name, chunks, None)
         bare, units = found
         numbers = self._numbers(name, bare)
         unit = units[0]
@@ -147,65 +147,67 @@ class ColumnMaker:
         )
         return replace(numbers, unit=unit, fault=fault, notation=notation)
 
-    def text(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
+    def build_text(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
         """With `labels`, its spellings stay apart, and those among them are never gaps."""
         texts: list[str | None] = []
         codes = []
-        places: NDArray[Any]
+        local_codes: NDArray[Any]
         for chunk in chunks:
-            if isinstance(chunk, Spelled):
-                places = chunk.codes
+            if isinstance(chunk, TextChunk):
+                local_codes = chunk.codes
                 found = [
                     None if is_missing(cell) and tidy(cell) not in (labels or ()) else cell
                     for cell in chunk.texts
                 ]
             else:
-                distinct, places = np.unique(chunk, return_inverse=True)
+                distinct, local_codes = np.unique(chunk, return_inverse=True)
                 found = [None if np.isnan(value) else in_full(value) for value in distinct]
-            codes.append(np.where(places < 0, -1, places + len(texts)))
+            codes.append(np.where(local_codes < 0, -1, local_codes + len(texts)))
             texts += found
         merging = labels is None and not self.expected.names  # a model has its own spellings
         column = text_column(name, np.concatenate(codes), texts, merging)
-        spellings = (*column.notation.spellings, *_odd_gaps(chunks, labels or ()))
+        spellings = (*column.notation.spellings, *_unusual_gaps(chunks, labels or ()))
         if self.spaced_quotes:
             spellings += tuple((f'"{label}"', label) for label in column.labels or ())
         column = replace(column, notation=Notation(spellings=spellings))
-        some = (column.labels or ())[:200]
-        dates = 2 * sum(map(is_date_or_time, some)) > len(some)
+        first_labels = (column.labels or ())[:200]
+        dates = 2 * sum(map(is_date_or_time, first_labels)) > len(first_labels)
         return replace(column, unusable=DATES) if dates else column
 
-    def _with_words(self, numbers: Column, chunks: list[Chunk]) -> Column:
+    def _resolve_words(self, numbers: Column, chunks: list[Chunk]) -> Column:
         """Words too common among whole numbers to be slips: codes as tickets have, or "3+"."""
         words = _word_counts(chunks)
-        rare = words.total() < max(COMMON_WORDS * len(numbers.values), 3)
+        rare = words.total() < max(COMMON_WORD_FRACTION * len(numbers.values), 3)
         if rare or self.expected.names or np.any(numbers.values % 1 > 0):
             return numbers
-        if len(words) > MOST_CODES and not any(map(is_measurement, words)):
+        if len(words) > MAX_CODES and not any(map(is_measurement, words)):
             return replace(numbers, unusable=Finding("is_codes"))
         few = are_few_codes(numbers.values) and min(words.values()) >= 3
-        return self.text(numbers.name, chunks, None) if few else numbers
+        return self.build_text(numbers.name, chunks, None) if few else numbers
 
     def _numbers(self, name: str, chunks: list[Chunk]) -> Column:
-        dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
-        mark = self._mark(dressed)
+        text_chunks = [chunk for chunk in chunks if isinstance(chunk, TextChunk)]
+        mark = self._decimal_mark(text_chunks)
         parts, fault, start = [], None, 0
         for chunk in chunks:
             values, bad = self._values(chunk, mark)
             if bad.any() and not fault:
                 row = int(bad.argmax())
-                cell = chunk.texts[chunk.codes[row]] if isinstance(chunk, Spelled) else "inf"
+                cell = chunk.texts[chunk.codes[row]] if isinstance(chunk, TextChunk) else "inf"
                 fault = self._fault(int(self.lines[start + row]), name, cell)
             parts.append(np.where(bad, np.nan, values) if fault else values)
             start += len(chunk)
-        signs = sorted(currencies(cell for chunk in dressed for cell in chunk.texts))
+        signs = sorted(currencies(cell for chunk in text_chunks for cell in chunk.texts))
         if len(signs) > 1 and not fault:
             fault = Finding("mixed_currencies", column=name, signs=signs)
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        numbers = [cell for chunk in dressed for cell in compress(chunk.texts, chunk.are_numbers)]
-        notation = Notation(replacements_for(numbers, mark), _odd_gaps(chunks, ()))
+        numbers = [
+            cell for chunk in text_chunks for cell in compress(chunk.texts, chunk.are_numbers)
+        ]
+        notation = Notation(replacements_for(numbers, mark), _unusual_gaps(chunks, ()))
         return Column(name, values, fault=fault, unit="".join(signs), notation=notation)
 
-    def _mark(self, chunks: list[Spelled]) -> str | None:
+    def _decimal_mark(self, chunks: list[TextChunk]) -> str | None:
         """The column's own mark if its cells show one, as in a sheet that several people filled."""
         points = any(np.any(np.isnan(each.comma) & ~np.isnan(each.point)) for each in chunks)
         commas = any(np.any(np.isnan(each.point) & ~np.isnan(each.comma)) for each in chunks)
@@ -215,7 +217,7 @@ class ColumnMaker:
 
     def _values(self, chunk: Chunk, mark: str | None) -> tuple[NDArray[Any], NDArray[np.bool_]]:
         """A chunk's numbers, and the cells that cannot be trusted as numbers."""
-        if not isinstance(chunk, Spelled):
+        if not isinstance(chunk, TextChunk):
             return chunk, np.isinf(chunk)
         values, other_mark = chunk.numbers(mark)
         bad = chunk.words | np.isinf(values) | (other_mark & self.decimal_given)
@@ -232,66 +234,64 @@ class ColumnMaker:
             return Finding("infinity", at=at)
         if self.decimal_given:
             return Finding("other_mark", at=at, cell=cell.strip(), comma=self.decimal == ",")
-        return either_way(at, cell)
+        return ambiguous_number(at, cell)
 
 
 def are_few_codes(values: NDArray[Any]) -> bool:
     """Whether they are a few whole numbers, over and over."""
     distinct = np.unique(values[~np.isnan(values)])
-    return 0 < len(distinct) <= min(MOST_CODES, len(values) / 5) and not np.any(distinct % 1)
+    return 0 < len(distinct) <= min(MAX_CODES, len(values) / 5) and not np.any(distinct % 1)
 
 
-def _odd_gaps(chunks: list[Chunk], labels: Collection[str]) -> tuple[tuple[str, None], ...]:
+def _unusual_gaps(chunks: list[Chunk], labels: Collection[str]) -> tuple[tuple[str, None], ...]:
     """List the gaps, such as #REF!, that are not written as one of the usual marks."""
     cells = (
         cell.strip(" ")
         for chunk in chunks
-        if isinstance(chunk, Spelled)
+        if isinstance(chunk, TextChunk)
         for cell in compress(chunk.texts, chunk.are_gaps)
     )
-    odd = (cell for cell in cells if cell.lower() not in GAP_MARKS and cell not in labels)
-    return tuple(dict.fromkeys(odd).items())
+    unusual = (cell for cell in cells if cell.lower() not in GAP_MARKS and cell not in labels)
+    return tuple(dict.fromkeys(unusual).items())
 
 
-def _mostly_words(chunks: list[Chunk]) -> bool:
-    dressed = [chunk for chunk in chunks if isinstance(chunk, Spelled)]
-    if not dressed:
+def _is_mostly_words(chunks: list[Chunk]) -> bool:
+    text_chunks = [chunk for chunk in chunks if isinstance(chunk, TextChunk)]
+    if not text_chunks:
         return False
-    words = sum(int(chunk.words[chunk.codes].sum()) for chunk in dressed)
-    filled = sum(int((~missing_in(chunk)).sum()) for chunk in chunks)
+    words = sum(int(chunk.words[chunk.codes].sum()) for chunk in text_chunks)
+    filled = sum(int((~missing_mask(chunk)).sum()) for chunk in chunks)
     if not filled:  # nothing but .c and .h
-        return any(is_stata_missing(text) for chunk in dressed for text in chunk.texts)
-    return 2 * words > filled and not _is_one_word_among_fractions(dressed)
+        return any(is_stata_missing(text) for chunk in text_chunks for text in chunk.texts)
+    return 2 * words > filled and not _is_one_word_among_fractions(text_chunks)
 
 
-def _is_one_word_among_fractions(chunks: list[Spelled]) -> bool:
+def _is_one_word_among_fractions(chunks: list[TextChunk]) -> bool:
     """Such a word, as "-" or "ND", stands for a gap or a zero, however common it is."""
     words = {text.strip() for chunk in chunks for text in compress(chunk.texts, chunk.words)}
     if len(words) > 1:
         return False
     numbers = np.unique(np.concatenate([np.fmin(chunk.point, chunk.comma) for chunk in chunks]))
     numbers = numbers[np.isfinite(numbers)]
-    return len(numbers) > MOST_CODES or (len(numbers) > 2 and bool(np.any(numbers % 1)))
+    return len(numbers) > MAX_CODES or (len(numbers) > 2 and bool(np.any(numbers % 1)))
 
 
 def _word_counts(chunks: list[Chunk]) -> Counter[str]:
     words: Counter[str] = Counter()
     for chunk in chunks:
-        if isinstance(chunk, Spelled):
+        if isinstance(chunk, TextChunk):
             found, counts = np.unique(chunk.codes[chunk.words[chunk.codes]], return_counts=True)
             words.update(dict(zip((chunk.texts[at] for at in found), counts.tolist(), strict=True)))
     return words
 
 
-def _without_unit(
-    chunks: list[Chunk], known: frozenset[str]
-) -> tuple[list[Chunk], list[str]] | None:
+def _strip_unit(chunks: list[Chunk], known: frozenset[str]) -> tuple[list[Chunk], list[str]] | None:
     """Return the bare numbers and the spellings of their unit, the commonest first.
 
     The unit alone is a gap. Any other word stays, to be refused as in a column of plain numbers.
     """
-    dressed = (chunk for chunk in chunks if isinstance(chunk, Spelled))
-    first_words = islice((cell for it in dressed for cell in compress(it.texts, it.words)), 200)
+    text_chunks = (chunk for chunk in chunks if isinstance(chunk, TextChunk))
+    first_words = islice((cell for it in text_chunks for cell in compress(it.texts, it.words)), 200)
     if not any(map(split_unit, first_words)):  # the usual case, and much quicker to tell
         return None
     words = _word_counts(chunks)
@@ -302,7 +302,7 @@ def _without_unit(
     if not rows_by_unit:
         return None
     unit, *others = (each for each, _ in rows_by_unit.most_common())
-    are_amounts = unit in known or (len(parts) > MOST_CODES and not any(map(str.isdecimal, unit)))
+    are_amounts = unit in known or (len(parts) > MAX_CODES and not any(map(str.isdecimal, unit)))
     plurals = [
         it for it in others if len(it) > 2 and it.removesuffix("s") == unit.removesuffix("s")
     ]
@@ -310,17 +310,17 @@ def _without_unit(
     bare = {cell: number for cell, (number, its_unit) in parts.items() if its_unit in units}
     is_measured = any(map(is_measurement, bare))
     bare |= {cell: "" for cell in words if cell.strip() in units}
-    if share_astray := 1 - sum(words[cell] for cell in bare) / words.total():
+    if stray_fraction := 1 - sum(words[cell] for cell in bare) / words.total():
         has_units = (
-            is_measured and len(others) < MOST_UNITS and 2 * rows_by_unit.total() > words.total()
+            is_measured and len(others) < MAX_UNITS and 2 * rows_by_unit.total() > words.total()
         )
-        if not (are_amounts and (has_units or share_astray < COMMON_WORDS)):
+        if not (are_amounts and (has_units or stray_fraction < COMMON_WORD_FRACTION)):
             return None
     elif not (are_amounts or is_measured):
         return None
     return [
-        spelled(it.codes, [bare.get(cell, cell) for cell in it.texts])
-        if isinstance(it, Spelled)
+        parse_cells(it.codes, [bare.get(cell, cell) for cell in it.texts])
+        if isinstance(it, TextChunk)
         else it
         for it in chunks
     ], units

@@ -8,18 +8,18 @@ import numpy as np
 
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..base.text import fold, words_of
+from ..base.text import fold, split_words
 from ..options.column_choice import ColumnRef
 from .expectation import ALL_COLUMNS, Expectation
 from .roles import find_column
 from .table import Column, Table, distinct_names
-from .unusable import ROWS_A_LABEL
+from .unusable import MIN_ROWS_PER_LABEL
 from .variable import MOST_LABELS
 
-MOST_COLUMNS = 20_000
-MOST_CELLS = 100_000_000  # in a format that need not spell each one out
+MAX_COLUMNS = 20_000
+MAX_CELLS = 100_000_000  # in a format that need not spell each one out
 
-LabelPlaces = dict[int, frozenset[str]]
+LabelColumns = dict[int, frozenset[str]]
 """The columns whose cells are labels as written, each with those that only look like gaps."""
 
 _SAVED_INDEX = re.compile(r"unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__|row[._ ]?names")
@@ -29,38 +29,38 @@ _POSTCODE = re.compile(
 )
 
 
-def require_narrow(columns: int, name: str) -> None:
-    if columns > MOST_COLUMNS:
-        raise refusal("too_many_columns", file=name, columns=columns, limit=MOST_COLUMNS)
+def require_column_limit(columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise refusal("too_many_columns", file=name, columns=columns, limit=MAX_COLUMNS)
 
 
-def require_few_cells(rows: int, columns: int, name: str) -> None:
-    require_narrow(columns, name)
-    if rows * columns > MOST_CELLS:
-        raise refusal("unfolds_too_far", file=name, limit=MOST_CELLS)
+def require_cell_limit(rows: int, columns: int, name: str) -> None:
+    require_column_limit(columns, name)
+    if rows * columns > MAX_CELLS:
+        raise refusal("unfolds_too_far", file=name, limit=MAX_CELLS)
 
 
-def label_places(
-    names: Sequence[str], table: str, asked: Sequence[ColumnRef], expected: Expectation
-) -> LabelPlaces:
+def find_label_columns(
+    names: Sequence[str], table: str, requested: Sequence[ColumnRef], expected: Expectation
+) -> LabelColumns:
     """Those that the user asked for, and those that a model knows by these names."""
-    if not (asked or expected.labels):
+    if not (requested or expected.labels):
         return {}
-    outline = _outline(names, table)
-    places: LabelPlaces = {find_column(outline, ref): frozenset() for ref in asked}
-    for place, name in enumerate(map(fold, outline.names)):
-        if names[place] and name in expected.labels:
-            places[place] = expected.labels[name]
-    return places
+    empty = _empty_table(names, table)
+    columns: LabelColumns = {find_column(empty, ref): frozenset() for ref in requested}
+    for index, name in enumerate(map(fold, empty.names)):
+        if names[index] and name in expected.labels:
+            columns[index] = expected.labels[name]
+    return columns
 
 
-def kept_places(names: Sequence[str], table: str, expected: Expectation) -> set[int]:
+def kept_indices(names: Sequence[str], table: str, expected: Expectation) -> set[int]:
     if expected.keeps_all:
         return set(range(len(names)))
     if expected.keeps_id:
         used = expected.inputs | expected.targets | {""}
-        return set([place for place, name in enumerate(names) if fold(name) not in used][:1])
-    return set(kept_columns(_outline(names, table), expected.kept)) if expected.kept else set()
+        return set([index for index, name in enumerate(names) if fold(name) not in used][:1])
+    return set(kept_columns(_empty_table(names, table), expected.kept)) if expected.kept else set()
 
 
 def kept_columns(table: Table, refs: Sequence[str]) -> list[int]:
@@ -69,11 +69,11 @@ def kept_columns(table: Table, refs: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(find_column(table, ref) for ref in refs))
 
 
-def _outline(names: Sequence[str], table: str) -> Table:
+def _empty_table(names: Sequence[str], table: str) -> Table:
     return Table(tuple(Column(name, np.empty(0)) for name in distinct_names(names)), table)
 
 
-def marked_by_name(column: Column, header: str, first: bool) -> Column:
+def mark_by_name(column: Column, header: str, first: bool) -> Column:
     """Mark a column whose name says that it names the rows, or that its numbers are codes."""
     name = fold(header)
     if first and name in ("no", "no.", "index"):  # the numero sign folds to "no"
@@ -82,7 +82,7 @@ def marked_by_name(column: Column, header: str, first: bool) -> Column:
         names_rows = (first and name in ("", "id", "#")) or bool(_SAVED_INDEX.fullmatch(name))
     if names_rows:
         return replace(column, unusable=Finding("is_row_names"))
-    words = words_of(header) or [""]
+    words = split_words(header) or [""]
     if any(_POSTCODE.fullmatch("".join(words[start:])) for start in (-1, -2)):
         return as_codes(column, otherwise=Finding("is_rare_codes"))
     is_code = words[-1] in ("code", "код") and "of" not in words[-2:]  # lines of code are an amount
@@ -96,6 +96,6 @@ def as_codes(column: Column, otherwise: Finding | None = None) -> Column:
     distinct = len(np.unique(column.values[~np.isnan(column.values)]))
     if distinct <= 2:  # as a number it gives the same model
         return column
-    if distinct <= min((len(column.values) - column.missing) / ROWS_A_LABEL, MOST_LABELS):
+    if distinct <= min((len(column.values) - column.missing) / MIN_ROWS_PER_LABEL, MOST_LABELS):
         return replace(column, is_category=True)
     return replace(column, unusable=otherwise) if otherwise else column

@@ -27,9 +27,9 @@ def text_column(
     name: str, codes: NDArray[Any], texts: Sequence[str | None], merging: bool = False
 ) -> Column:
     """A column from each cell's place in `texts`. Code -1 and text None are missing."""
-    spelled = [tidy(text or "") for text in texts]
+    tidy_texts = [tidy(text or "") for text in texts]
     alike: dict[str, list[str]] = defaultdict(list)
-    for text in dict.fromkeys(filter(None, spelled)):
+    for text in dict.fromkeys(filter(None, tidy_texts)):
         alike[label_key(text)].append(text)
     initials = any(alike.keys() <= pair for pair in _INITIALS) and len(alike) > 1
     groups: list[list[str]] = []
@@ -38,16 +38,16 @@ def text_column(
             groups.append(spellings)
         else:
             groups += [[text] for text in sorted(spellings)]
-    places = {text: place for place, group in enumerate(groups) for text in group}
-    recoded = np.array([*(places.get(text, np.nan) for text in spelled), np.nan])
+    code_of = {text: code for code, group in enumerate(groups) for text in group}
+    recoded = np.array([*(code_of.get(text, np.nan) for text in tidy_texts), np.nan])
     merged = tuple(tuple(group) for group in groups if len(group) > 1)
     labels = tuple(group[0] for group in groups)
-    meant = {
-        text.strip(" "): labels[places[tidied]]
-        for text, tidied in zip(texts, spelled, strict=True)
-        if text and tidied and text.strip(" ") != labels[places[tidied]]
+    variants = {
+        text.strip(" "): labels[code_of[tidied]]
+        for text, tidied in zip(texts, tidy_texts, strict=True)
+        if text and tidied and text.strip(" ") != labels[code_of[tidied]]
     }
-    notation = Notation(spellings=tuple(meant.items()))
+    notation = Notation(spellings=tuple(variants.items()))
     return Column(name, recoded[codes], labels, merged=merged, notation=notation)
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..base.text import words_of
+from ..base.text import split_words
 from .classes import has_few_whole_values, is_class
 from .table import Column, Table
 
-FEWEST_MEASUREMENTS = 3
+MIN_MEASUREMENTS = 3
 
 # The surest first: the field's own words, then what is often predicted.
 _TARGET_WORDS = (
@@ -27,7 +27,7 @@ def likelier_target(table: Table, target: int, inputs: Sequence[int]) -> int | N
         if ranks.count(best) == 1:
             return inputs[ranks.index(best)]
     is_measured = not (is_class(table, target) or has_few_whole_values(table.columns[target]))
-    if len(inputs) < FEWEST_MEASUREMENTS or not is_measured:
+    if len(inputs) < MIN_MEASUREMENTS or not is_measured:
         return None
     first, *others = inputs
     has_labels = any(table.columns[index].is_text for index in others)
@@ -35,5 +35,5 @@ def likelier_target(table: Table, target: int, inputs: Sequence[int]) -> int | N
 
 
 def _rank(column: Column) -> int | None:
-    name = "".join(words_of(column.name)) if not column.name[-1:].isdigit() else ""
+    name = "".join(split_words(column.name)) if not column.name[-1:].isdigit() else ""
     return next((rank for rank, words in enumerate(_TARGET_WORDS) if name in words.split()), None)

@@ -10,23 +10,23 @@ from ..base.arrays import Floats
 from .table import Column, Columns, distinct_names
 from .variable import is_true
 
-MOST_ONE_HOT = 1_000
+MAX_ONE_HOT = 1_000
 
 
 def is_one_hot(targets: Sequence[Column], others: Sequence[Column]) -> bool:
     if len(targets) == 2 and all(column.has_two_values for column in others):
         return False  # in a truth table, one column may well be the negation of another
-    if not others or len(targets) < 2 or not all(map(_is_marks, targets)):
+    if not others or len(targets) < 2 or not all(map(_is_indicator, targets)):
         return False
-    total = sum(map(_marks, targets), np.zeros(1))
+    total = sum(map(_indicator, targets), np.zeros(1))
     return bool(np.any(total == 1) and np.all((total == 1) | np.isnan(total)))
 
 
-def trailing_one_hot(columns: Sequence[Column]) -> int:
+def count_trailing_one_hot(columns: Sequence[Column]) -> int:
     """How many of the last columns are one class between them; 0 if none are."""
     total = np.zeros(1)
-    for count, column in enumerate(columns[:-MOST_ONE_HOT:-1], 1):
-        if not _is_marks(column) or np.any((total := total + _marks(column)) > 1):
+    for count, column in enumerate(columns[:-MAX_ONE_HOT:-1], 1):
+        if not _is_indicator(column) or np.any((total := total + _indicator(column)) > 1):
             break
         if not np.any(total == 0):
             return count * is_one_hot(columns[-count:], columns[:-count])
@@ -45,12 +45,12 @@ def join_one_hot(name: str, columns: Columns) -> Column:
     """The class that each row marks. A row that marks none, or several, lacks it."""
     for column in columns.values():
         column.require_no_fault()
-    total, places = np.zeros(1), np.zeros(1)
-    for place, marks in enumerate(map(_marks, columns.values())):
-        total, places = total + marks, places + place * marks
+    total, codes = np.zeros(1), np.zeros(1)
+    for code, indicator in enumerate(map(_indicator, columns.values())):
+        total, codes = total + indicator, codes + code * indicator
     stem = _stem(list(columns))
     labels = tuple(each.removeprefix(stem) for each in columns)
-    return Column(name, np.where(total == 1, places, np.nan), labels)
+    return Column(name, np.where(total == 1, codes, np.nan), labels)
 
 
 def _stem(names: Sequence[str]) -> str:
@@ -58,17 +58,17 @@ def _stem(names: Sequence[str]) -> str:
     return found[0] if found else ""
 
 
-def _is_marks(column: Column) -> bool:
+def _is_indicator(column: Column) -> bool:
     if column.labels is not None:
         return set(map(is_true, column.labels[:3])) == {True, False} and len(column.labels) == 2
     return column.extent in ((0, 1), (-1, 1)) and column.has_two_values
 
 
-def _marks(column: Column) -> Floats:
+def _indicator(column: Column) -> Floats:
     """1 where it is marked, else 0 or NaN."""
-    true = (
+    true_values = (
         [1]
         if column.labels is None
-        else [at for at, each in enumerate(column.labels) if is_true(each)]
+        else [code for code, each in enumerate(column.labels) if is_true(each)]
     )
-    return np.where(np.isnan(column.values), np.nan, np.isin(column.values, true))
+    return np.where(np.isnan(column.values), np.nan, np.isin(column.values, true_values))

@@ -12,9 +12,9 @@ from .table import Table
 from .variable import Variable
 
 FEWEST_PIXELS = 9
-FEWEST_GREY_PIXELS = 64  # fewer columns of 0 to 255 are more likely measurements
+MIN_GREY_PIXELS = 64  # fewer columns of 0 to 255 are more likely measurements
 _USUAL_SIZES = {15: (3, 5), 20: (4, 5), 30: (5, 6), 35: (5, 7), 42: (6, 7), 63: (7, 9)}
-_INKS = ((0, 1), (-1, 1), (0, 15), (0, 16), (0, 255))
+_PIXEL_RANGES = ((0, 1), (-1, 1), (0, 15), (0, 16), (0, 255))
 _ROW_AND_COLUMN = re.compile(r"(?:r|row|p|px|pix|pixel|)_?(\d+)(?:_?c|_?col|[_x,])_?(\d+)", re.I)
 
 
@@ -31,11 +31,15 @@ def canvas_of(grid: str, inputs: Sequence[Variable], for_classes: bool) -> Canva
     """`grid` is the setting."""
     if grid == "off" or not inputs or any(each.labels for each in inputs):
         return None
-    ends = min(each.minimum for each in inputs), max(each.maximum for each in inputs)
-    size = _given_size(grid) or _named_size(inputs) or (for_classes and _guessed_size(inputs, ends))
+    extent = min(each.minimum for each in inputs), max(each.maximum for each in inputs)
+    size = (
+        _parse_size(grid)
+        or _size_from_names(inputs)
+        or (for_classes and _guess_size(inputs, extent))
+    )
     if not size or size[0] * size[1] != len(inputs):
         return None
-    return Canvas(*size, ends[0], ends[1] + (ends[0] == ends[1]))
+    return Canvas(*size, extent[0], extent[1] + (extent[0] == extent[1]))
 
 
 def canvas_in(table: Table, roles: Roles, grid: str) -> Canvas | None:
@@ -46,34 +50,34 @@ def canvas_in(table: Table, roles: Roles, grid: str) -> Canvas | None:
 
 
 def require_fitting_grid(grid: str, inputs: Sequence[Variable]) -> None:
-    if (size := _given_size(grid)) and not canvas_of(grid, inputs, for_classes=True):
+    if (size := _parse_size(grid)) and not canvas_of(grid, inputs, for_classes=True):
         numbers = sum(not each.labels for each in inputs)
         pixels, others = size[0] * size[1], len(inputs) - numbers
         raise refusal("wrong_grid", grid=grid, pixels=pixels, numbers=numbers, others=others)
 
 
-def _given_size(grid: str) -> tuple[int, int] | None:
+def _parse_size(grid: str) -> tuple[int, int] | None:
     width, _, height = grid.partition("x")
     return (int(width), int(height)) if height else None
 
 
-def _named_size(inputs: Sequence[Variable]) -> tuple[int, int] | None:
+def _size_from_names(inputs: Sequence[Variable]) -> tuple[int, int] | None:
     """From names such as r2c5, pixel_1_4 or 2x5."""
     matches = [_ROW_AND_COLUMN.fullmatch(each.name) for each in inputs]
-    places = [(int(match[1]), int(match[2])) for match in matches if match]
-    rows, columns = (sorted({place[side] for place in places}) for side in (0, 1))
-    whole = len(places) == len(inputs) == len(rows) * len(columns) >= FEWEST_PIXELS
-    if whole and min(len(rows), len(columns)) > 2 and places == list(product(rows, columns)):
+    points = [(int(match[1]), int(match[2])) for match in matches if match]
+    rows, columns = (sorted({point[side] for point in points}) for side in (0, 1))
+    whole = len(points) == len(inputs) == len(rows) * len(columns) >= FEWEST_PIXELS
+    if whole and min(len(rows), len(columns)) > 2 and points == list(product(rows, columns)):
         return len(columns), len(rows)
     return None
 
 
-def _guessed_size(inputs: Sequence[Variable], ends: tuple[float, float]) -> tuple[int, int] | None:
+def _guess_size(inputs: Sequence[Variable], extent: tuple[float, float]) -> tuple[int, int] | None:
     count, side = len(inputs), math.isqrt(len(inputs))
     stems = {each.name.rstrip("0123456789").lower() for each in inputs}
     if len(stems) > 1 or count < FEWEST_PIXELS:  # pixels are numbered, and have no other names
         return None
-    called_so = stems.pop().startswith(("pix", "px"))
-    inked = ends in _INKS and (count >= FEWEST_GREY_PIXELS or ends[1] == 1)
+    name_says_so = stems.pop().startswith(("pix", "px"))
+    in_pixel_range = extent in _PIXEL_RANGES and (count >= MIN_GREY_PIXELS or extent[1] == 1)
     usual = _USUAL_SIZES.get(count, (side, side) if side * side == count else None)
-    return usual if called_so or (inked and count > FEWEST_PIXELS) else None
+    return usual if name_says_so or (in_pixel_range and count > FEWEST_PIXELS) else None

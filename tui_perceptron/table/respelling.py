@@ -34,8 +34,8 @@ def contested_spellings(variable: Variable) -> set[str]:
 
 def gap_spellings(variable: Variable) -> list[str]:
     """List the texts that are a gap in this column."""
-    odd = (cell for cell, label in variable.notation.spellings if label is None)
-    marks = (*GAP_MARKS, *(text for cell in odd for text in _respaced(cell)))
+    unusual = (cell for cell, label in variable.notation.spellings if label is None)
+    marks = (*GAP_MARKS, *(text for cell in unusual for text in _spacing_variants(cell)))
     return [mark for mark in dict.fromkeys(marks) if variable.place_of(mark) == UNSEEN]
 
 
@@ -57,11 +57,11 @@ def _written_and_retyped(variable: Variable) -> tuple[list[list[str]], list[set[
     labels = [label_text(label) for label in variable.labels or ()]
     written: dict[str | None, list[str]] = {label: [label] for label in labels}
     for cell, label in variable.notation.spellings:
-        written.get(label, []).extend(_respaced(cell))
+        written.get(label, []).extend(_spacing_variants(cell))
     truths = _truths(labels)
     return (
         [[*dict.fromkeys(written[label])] for label in labels],
-        [{*_retyped(written[label], truths.get(label))} for label in labels],
+        [{*_type_variants(written[label], truths.get(label))} for label in labels],
     )
 
 
@@ -73,7 +73,7 @@ def _truths(labels: list[str]) -> dict[str, bool]:
     return {label: truth for label, truth in found.items() if truth is not None}
 
 
-def _respaced(cell: str) -> list[str]:
+def _spacing_variants(cell: str) -> list[str]:
     return [
         cell,
         *(re.sub("\r?\n", end, cell) for end in ("\n", "\r\n")),
@@ -82,7 +82,7 @@ def _respaced(cell: str) -> list[str]:
     ]
 
 
-def _retyped(cells: list[str], truth: bool | None) -> Iterator[str]:
+def _type_variants(cells: list[str], truth: bool | None) -> Iterator[str]:
     if truth is not None:
         yield from ("true", "t", "1", "1.0") if truth else ("false", "f", "0", "0.0")
     for value in {value for cell in cells for value in readings(cell.removesuffix("+")) or ()}:

@@ -14,7 +14,7 @@ from .classes import has_few_whole_values, is_class
 from .derived import columns_used, derived_from
 from .labels import spelling_notes
 from .likely_target import likelier_target
-from .one_hot import trailing_one_hot
+from .one_hot import count_trailing_one_hot
 from .sentinels import sentinel_notes
 from .series import lag_columns
 from .table import Column, Columns, Table
@@ -41,7 +41,7 @@ class Roles:
         return self.having("target")
 
     def having(self, role: Role) -> list[int]:
-        return [index for index, its in enumerate(self.of_column) if its == role]
+        return [index for index, column_role in enumerate(self.of_column) if column_role == role]
 
 
 def choose_roles(
@@ -53,12 +53,14 @@ def choose_roles(
     ignored = {find_column(table, ref) for ref in choice.ignore}
     if twice := (targets & inputs) | (targets & ignored) | (inputs & ignored):
         raise refusal("two_roles", column=table.names[min(twice)])
-    spoken_for = targets | inputs | ignored | set_aside(table, fills).keys()
-    free = [index for index in range(len(table.columns)) if index not in spoken_for]
+    assigned = targets | inputs | ignored | set_aside(table, fills).keys()
+    free = [index for index in range(len(table.columns)) if index not in assigned]
     by_default = not (targets or choice.neurons or is_series)
     if not targets:
         usual = usual_targets(table, free)
-        last = _last(free, choice.neurons or len(usual) or 1, spare=0 if inputs or is_series else 1)
+        last = _last_columns(
+            free, choice.neurons or len(usual) or 1, spare=0 if inputs or is_series else 1
+        )
         targets = set(last if choice.neurons else usual)
     elif choice.neurons not in (None, len(targets)):
         raise refusal("neurons_and_target")
@@ -173,14 +175,14 @@ def usual_targets(table: Table, free: list[int]) -> list[int]:
         return free[-table.neurons :]
     if (letters := letter_column(table)) is not None and letters in free:
         return [letters]
-    return free[-(trailing_one_hot([table.columns[index] for index in free]) or 1) :]
+    return free[-(count_trailing_one_hot([table.columns[index] for index in free]) or 1) :]
 
 
-def _last(free: list[int], wanted: int, spare: int) -> list[int]:
+def _last_columns(free: list[int], count: int, spare: int) -> list[int]:
     most = len(free) - spare
-    if not 1 <= wanted <= max(most, 1):
-        raise refusal("neuron_count", given=wanted, most=max(most, 1), usable=len(free))
-    return free[-wanted:]
+    if not 1 <= count <= max(most, 1):
+        raise refusal("neuron_count", given=count, most=max(most, 1), usable=len(free))
+    return free[-count:]
 
 
 def used_columns(table: Table, roles: Roles) -> list[Column]:

@@ -21,20 +21,20 @@ def omitted_rows(table: Table, roles: Roles, settings: Settings) -> NDArray[np.b
         if start == stop:
             raise refusal("no_such_line", line=first, first=lines[0], last=lines[-1])
         omitted[start:stop] = True
-    columns = [table.columns[at] for at in sorted(roles.classes)]
+    columns = [table.columns[index] for index in sorted(roles.classes)]
     for label in settings.without_class:
-        if not (its_rows := rows_of_class(columns, label, len(table))).any():
+        if not (class_rows := rows_of_class(columns, label, len(table))).any():
             labels = [label_text(it) for each in columns for it in _classes_of(each).labels or ()]
             raise refusal("no_such_class", label=label, labels=labels)
-        omitted |= its_rows
+        omitted |= class_rows
     return omitted
 
 
 def rows_of_class(targets: Iterable[Column], label: str, rows: int) -> NDArray[np.bool_]:
     found = np.zeros(rows, dtype=bool)
     for column in targets:
-        if (place := (classes := _classes_of(column)).place_of(label)) != UNSEEN:
-            found |= classes.read(column, slice(None)) == place
+        if (code := (classes := _classes_of(column)).place_of(label)) != UNSEEN:
+            found |= classes.read(column, slice(None)) == code
     return found
 
 

@@ -14,10 +14,10 @@ from ..options.reading import NO_SENTINELS
 from .expectation import Expectation
 from .table import Column, Columns, Table
 
-FEWEST_OTHER_ROWS = 8
-MOST_IN_A_COLUMN = 4
+MIN_OTHER_ROWS = 8
+MAX_PER_COLUMN = 4
 FAR_ABOVE = 3  # ranges of the other values; a long tail may well reach further than one
-COLUMNS_FOR_A_ROUND_ONE = 3  # in fewer, -100 may be a real loss
+MIN_COLUMNS_IF_ROUND = 3  # in fewer, -100 may be a real loss
 FILL_VALUE = 1e20  # the files of instruments and models mark gaps with such numbers
 
 _USUAL = re.compile(r"-?(9{2,}(\.9+)?|7{3,}|8{3,}|9{2,}[78]|3276[78])|65535")
@@ -36,22 +36,25 @@ def may_be_sentinel(value: float) -> bool:
 
 
 def with_sentinels_as_gaps(
-    table: Table, asked: Sequence[str], expected: Expectation, settled: Collection[int] = ()
+    table: Table,
+    requested: Sequence[str],
+    expected: Expectation,
+    already_masked: Collection[int] = (),
 ) -> Table:
-    """Empty the cells that hold the numbers that were `asked` for, or else those that are found.
+    """Empty the cells that hold the numbers that were `requested` for, or else those that are found.
 
-    The columns in the `settled` places have been through this already.
+    The columns in the `already_masked` places have been through this already.
     """
     numeric = {
-        place: column
-        for place, column in enumerate(table.columns)
-        if not (column.is_text or place in settled)
+        index: column
+        for index, column in enumerate(table.columns)
+        if not (column.is_text or index in already_masked)
     }
-    if asked:
-        given = tuple(float(each) for each in asked if each != NO_SENTINELS)
-        changed = {place: column.with_gaps_at(given) for place, column in numeric.items()}
+    if requested:
+        given = tuple(float(each) for each in requested if each != NO_SENTINELS)
+        changed = {index: column.with_gaps_at(given) for index, column in numeric.items()}
     else:
-        changed = _with_found(numeric, expected)
+        changed = _mask_detected(numeric, expected)
     if not changed:
         return table
     return replace(table, columns=tuple(changed.get(*pair) for pair in enumerate(table.columns)))
@@ -71,8 +74,8 @@ class _Survey:
     counts: dict[float, int]
     others: Floats
 
-    def is_far(self, value: float) -> bool:
-        if len(self.others) < FEWEST_OTHER_ROWS:
+    def is_outlier(self, value: float) -> bool:
+        if len(self.others) < MIN_OTHER_ROWS:
             return False
         low, high = float(self.others.min()), float(self.others.max())
         if value < 0:
@@ -81,14 +84,14 @@ class _Survey:
 
     def _are_prices(self) -> bool:
         """Beside 19.99 and 49, 999 is one more price."""
-        some = np.unique(subsample(self.others, 1_000)).tolist()
-        return 3 * sum(in_full(value).endswith("9") for value in some) > len(some)
+        distinct = np.unique(subsample(self.others, 1_000)).tolist()
+        return 3 * sum(in_full(value).endswith("9") for value in distinct) > len(distinct)
 
 
 def _survey(column: Column) -> _Survey:
     others, ends = column.take(slice(None)), column.extent
     others, counts = others[~np.isnan(others)], dict[float, int]()
-    while len(counts) < MOST_IN_A_COLUMN and (value := next(filter(may_be_sentinel, ends), None)):
+    while len(counts) < MAX_PER_COLUMN and (value := next(filter(may_be_sentinel, ends), None)):
         counts[value] = int(np.count_nonzero(others == value))
         if not len(others := others[others != value]):
             break
@@ -96,18 +99,18 @@ def _survey(column: Column) -> _Survey:
     return _Survey(counts, others)
 
 
-def _with_found(columns: dict[int, Column], expected: Expectation) -> dict[int, Column]:
+def _mask_detected(columns: dict[int, Column], expected: Expectation) -> dict[int, Column]:
     """A value that is repeated and far in one column is a gap wherever it is far."""
     surveys = {
-        place: _survey(column)
-        for place, column in columns.items()
+        index: _survey(column)
+        for index, column in columns.items()
         if any(map(may_be_sentinel, column.extent))
     }
     repeated = [
         value
         for survey in surveys.values()
         for value, count in survey.counts.items()
-        if count >= (2 if value < 0 else 3) and survey.is_far(value)
+        if count >= (2 if value < 0 else 3) and survey.is_outlier(value)
     ]
     # Among repeated -999, a lone -9999 is one more.
     repeated += [
@@ -115,24 +118,24 @@ def _with_found(columns: dict[int, Column], expected: Expectation) -> dict[int, 
         for survey in surveys.values()
         if any(value in repeated and _USUAL.fullmatch(in_full(value)) for value in survey.counts)
         for value in survey.counts
-        if value not in repeated and survey.is_far(value)
+        if value not in repeated and survey.is_outlier(value)
     ]
     sentinels = sorted(
         value
         for value in set(repeated)
-        if repeated.count(value) >= COLUMNS_FOR_A_ROUND_ONE or not _ROUND.fullmatch(in_full(value))
+        if repeated.count(value) >= MIN_COLUMNS_IF_ROUND or not _ROUND.fullmatch(in_full(value))
     )
     changed = {}
-    for place, column in columns.items() if sentinels else ():
-        survey = surveys.get(place) or _survey(column)
+    for index, column in columns.items() if sentinels else ():
+        survey = surveys.get(index) or _survey(column)
         # What a model was trained on as a number stays one.
         known = expected.ranges.get(fold(column.name))
         ranges = [known] if known else expected.ranges.values()
         gaps = tuple(
             value
             for value in sentinels
-            if survey.is_far(value) and not any(low <= value <= high for low, high in ranges)
+            if survey.is_outlier(value) and not any(low <= value <= high for low, high in ranges)
         )
         found = tuple(value for value in gaps if value in survey.counts)
-        changed[place] = replace(column.with_gaps_at(gaps), found_sentinels=found)
+        changed[index] = replace(column.with_gaps_at(gaps), found_sentinels=found)
     return changed

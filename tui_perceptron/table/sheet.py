@@ -15,12 +15,12 @@ from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.text import tidy
 from .cells import decimal_votes
-from .columns import ColumnMaker, spelled
+from .columns import ColumnBuilder, parse_cells
 from .expectation import Expectation
-from .gathering import marked_by_name, require_narrow
+from .gathering import mark_by_name, require_column_limit
 from .table import Column, Table, distinct_names
 
-MOST_SHEET_CELLS = 200_000
+MAX_SHEET_CELLS = 200_000
 VOTING_ROWS = 400  # as in a file, the first rows show the decimal mark
 
 
@@ -38,7 +38,7 @@ class SheetColumn:
         return np.fromiter(map(bool, self.cells), bool, len(self.cells))
 
     @cached_property
-    def marks(self) -> Counter[str | None]:
+    def mark_votes(self) -> Counter[str | None]:
         return decimal_votes(self.cells[:VOTING_ROWS])
 
 
@@ -75,13 +75,13 @@ class Sheet:
     @cached_property
     def decimal(self) -> str:
         """The mark that most of its numbers need, by which 1,250 is read."""
-        votes = sum((column.marks for column in self.columns), Counter[str | None]())
+        votes = sum((column.mark_votes for column in self.columns), Counter[str | None]())
         return max(self.columns[0].decimal, ".", ",", key=votes.__getitem__)
 
     @property
     def shows_decimal(self) -> bool:
         """Whether anything settles the mark yet."""
-        return self.decimal == "," or any(column.marks for column in self.columns)
+        return self.decimal == "," or any(column.mark_votes for column in self.columns)
 
     def with_decimal(self, mark: str) -> "Sheet":
         return replace(self, columns=tuple(replace(it, decimal=mark) for it in self.columns))
@@ -97,8 +97,8 @@ class Sheet:
         lines, columns = rows + self.line(0), list[Column]()
         for column, title in zip(self.columns, distinct_names(self.names), strict=True):
             named = replace(column, name=title, decimal=self.decimal)
-            read = _read(named, rows.tobytes(), self.line(0))
-            columns.append(marked_by_name(read, column.name, first=not columns))
+            read = _read_column(named, rows.tobytes(), self.line(0))
+            columns.append(mark_by_name(read, column.name, first=not columns))
         vacant = np.flatnonzero(~filled[: rows[-1]] & filled.any()) + self.line(0)
         return Table(tuple(columns), name, self.named, lines, vacant_lines=tuple(vacant.tolist()))
 
@@ -107,7 +107,7 @@ class Sheet:
         height, width = row + len(block), column + max(map(len, block))
         require_editable(max(height, len(self)), max(width, len(self.columns)))
         taller = self.with_rows(len(self), height - len(self)) if height > len(self) else self
-        grown = taller._widened(width)
+        grown = taller._widen(width)
         columns = list(grown.columns)
         for at in range(width - column):
             cells = columns[column + at].cells
@@ -117,17 +117,17 @@ class Sheet:
         return replace(grown, columns=tuple(columns))
 
     def with_names(self, column: int, names: Sequence[str]) -> "Sheet":
-        grown = self._widened(column + len(names))
+        grown = self._widen(column + len(names))
         given = dict(enumerate(map(tidy, names), column))
         columns = (replace(it, name=given.get(at, it.name)) for at, it in enumerate(grown.columns))
         return replace(grown, columns=tuple(columns), named=True)
 
     def with_rows(self, row: int, rows: int = 1) -> "Sheet":
         """With blank ones put in before this one."""
-        return self._spliced(row, row, ("",) * rows)
+        return self._splice(row, row, ("",) * rows)
 
     def without_row(self, row: int) -> "Sheet":
-        return self._spliced(row, row + 1, ("",) * (len(self) == 1))
+        return self._splice(row, row + 1, ("",) * (len(self) == 1))
 
     def with_column(self, column: int) -> "Sheet":
         """With a blank one put in before this one."""
@@ -141,13 +141,13 @@ class Sheet:
             raise refusal("last_column")
         return replace(self, columns=self.columns[:column] + self.columns[column + 1 :])
 
-    def _widened(self, width: int) -> "Sheet":
+    def _widen(self, width: int) -> "Sheet":
         grown = self
         while len(grown.columns) < width:
             grown = grown.with_column(len(grown.columns))
         return grown
 
-    def _spliced(self, start: int, stop: int, new: tuple[str, ...]) -> "Sheet":
+    def _splice(self, start: int, stop: int, new: tuple[str, ...]) -> "Sheet":
         columns = (
             replace(it, cells=it.cells[:start] + new + it.cells[stop:]) for it in self.columns
         )
@@ -155,13 +155,13 @@ class Sheet:
 
 
 def require_editable(rows: int, columns: int) -> None:
-    require_narrow(columns, "The table")
-    if rows * columns > MOST_SHEET_CELLS:
-        raise refusal("too_large_to_edit", cells=rows * columns, limit=MOST_SHEET_CELLS)
+    require_column_limit(columns, "The table")
+    if rows * columns > MAX_SHEET_CELLS:
+        raise refusal("too_large_to_edit", cells=rows * columns, limit=MAX_SHEET_CELLS)
 
 
 def blank_sheet(inputs: int, rows: int = 4) -> Sheet:
-    return Sheet(tuple(SheetColumn(name, ("",) * rows) for name in _usual_names(inputs)))
+    return Sheet(tuple(SheetColumn(name, ("",) * rows) for name in _default_names(inputs)))
 
 
 def truth_sheet(inputs: int, bipolar: bool, answers: str = "") -> Sheet:
@@ -171,23 +171,23 @@ def truth_sheet(inputs: int, bipolar: bool, answers: str = "") -> Sheet:
     levels = ("-1" if bipolar else "0", "1")
     target = tuple(levels[int(each)] for each in answers) or ("",) * 2**inputs
     columns = (*zip(*product(levels, repeat=inputs), strict=True), target)
-    return Sheet(tuple(map(SheetColumn, _usual_names(inputs), columns)))
+    return Sheet(tuple(map(SheetColumn, _default_names(inputs), columns)))
 
 
-def _usual_names(inputs: int) -> list[str]:
+def _default_names(inputs: int) -> list[str]:
     return [*(f"x{number}" for number in range(1, inputs + 1)), "y"]
 
 
 @lru_cache(maxsize=256)  # a change to one cell leaves the other columns as they were
-def _read(column: SheetColumn, row_bytes: bytes, first_line: int) -> Column:
+def _read_column(column: SheetColumn, row_bytes: bytes, first_line: int) -> Column:
     rows = np.frombuffer(row_bytes, dtype=np.int64)
-    maker = ColumnMaker(rows + first_line, column.decimal, False, Expectation())
+    builder = ColumnBuilder(rows + first_line, column.decimal, False, Expectation())
     if not column.as_labels and (numbers := _plain_numbers(column)) is not None:
-        return maker.column(column.name, [numbers[rows]], None)
+        return builder.build(column.name, [numbers[rows]], None)
     places: dict[str, int] = {}
     codes = np.array([places.setdefault(cell, len(places)) for cell in column.cells])[rows]
     labels = frozenset[str]() if column.as_labels else None
-    return maker.column(column.name, [spelled(codes, list(places))], labels)
+    return builder.build(column.name, [parse_cells(codes, list(places))], labels)
 
 
 def _plain_numbers(column: SheetColumn) -> Floats | None:

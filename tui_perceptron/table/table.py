@@ -19,7 +19,7 @@ from ..options.settings import Settings
 from .notation import Notation
 
 DATES = Finding("is_dates")
-ROUNDING = 1e-13  # of a number's size
+RELATIVE_TOLERANCE = 1e-13  # of a number's size
 
 
 def is_rounding_noise(low: float, high: float) -> bool:
@@ -31,10 +31,12 @@ def is_rounding_noise(low: float, high: float) -> bool:
     (False, False)
     """
     size = max(abs(low), abs(high))
-    if size < ROUNDING:  # what a subtraction leaves is a few bits; a measurement has many
-        return high - low <= ROUNDING * size or not ((low * 2**64) % 1 or (high * 2**64) % 1)
-    counted = low < high and low % 1 == high % 1 == 0
-    return not (counted or high - low > ROUNDING * size)
+    if size < RELATIVE_TOLERANCE:  # what a subtraction leaves is a few bits; a measurement has many
+        return high - low <= RELATIVE_TOLERANCE * size or not (
+            (low * 2**64) % 1 or (high * 2**64) % 1
+        )
+    are_integers = low < high and low % 1 == high % 1 == 0
+    return not (are_integers or high - low > RELATIVE_TOLERANCE * size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,16 +185,16 @@ class Table:
     def with_vacant_rows(self) -> "Table":
         if self.lines is None or not self.vacant_lines:
             return self
-        places = np.searchsorted(self.lines, self.vacant_lines)
+        indices = np.searchsorted(self.lines, self.vacant_lines)
         columns = tuple(
             replace(
                 column,
-                values=np.insert(column.values, places, np.nan),
-                typed=None if column.typed is None else np.insert(column.typed, places, ""),
+                values=np.insert(column.values, indices, np.nan),
+                typed=None if column.typed is None else np.insert(column.typed, indices, ""),
             )
             for column in self.columns
         )
-        lines = np.insert(self.lines, places, self.vacant_lines)
+        lines = np.insert(self.lines, indices, self.vacant_lines)
         return replace(self, columns=columns, lines=lines, vacant_lines=())
 
     def summarise(self) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..base.arrays import subsample
 from ..base.errors import refusal
-from ..base.text import words_of
+from ..base.text import split_words
 from .cells import is_date_or_time
 from .table import Column, Table
 
-MOST_READ_DATES = 300
+MAX_SAMPLED_DATES = 300
 _TIME_WORDS = frozenset(["t", "time", "timestamp", "date", "year", "month", "week", "day", "год"])
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _PART = re.compile(rf"\d+|{'|'.join(_MONTHS)}")
@@ -20,16 +20,16 @@ _ORDERS = ((0, 1, 2), (2, 1, 0), (2, 0, 1), (1, 0))  # of the year, the month an
 
 def require_oldest_first(table: Table) -> None:
     for column in table.columns if len(table.columns) > 1 else ():
-        directions = set(map(_direction, _readings(column)))
+        directions = set(map(_direction, _time_keys(column)))
         if -1 in directions and 1 not in directions:
             raise refusal("newest_first", table=table.name, column=column.name)
 
 
-def _readings(column: Column) -> Iterator[list[tuple[float, ...]]]:
+def _time_keys(column: Column) -> Iterator[list[tuple[float, ...]]]:
     """Some of its moments, in each way in which they may have been written."""
-    rows = subsample(np.flatnonzero(~np.isnan(column.values)), MOST_READ_DATES)
+    rows = subsample(np.flatnonzero(~np.isnan(column.values)), MAX_SAMPLED_DATES)
     if not column.is_text:
-        if _TIME_WORDS >= {*words_of(column.name)} > set():
+        if _TIME_WORDS >= {*split_words(column.name)} > set():
             yield [(value,) for value in column.take(rows).tolist()]
         return
     texts = list(map(str, column.cells(rows)))
@@ -44,8 +44,8 @@ def _number(part: str) -> float:
     return float(part) if part.isdecimal() else _MONTHS.index(part) + 1.0
 
 
-def _direction(moments: list[tuple[float, ...]]) -> int:
+def _direction(times: list[tuple[float, ...]]) -> int:
     """1 for rising, -1 for falling, and 0 for neither."""
-    if len(set(moments)) < 3:
+    if len(set(times)) < 3:
         return 0
-    return (moments == sorted(moments)) - (moments == sorted(moments, reverse=True))
+    return (times == sorted(times)) - (times == sorted(times, reverse=True))

@@ -3,14 +3,14 @@
 import numpy as np
 
 from ..base.findings import Finding
-from ..base.text import words_of
-from .classes import is_pictures
+from ..base.text import split_words
+from .classes import rows_are_pictures
 from .ids import is_id
 from .table import Column, Table
 from .variable import FEWEST_MARKED_GAPS, MOST_LABELS
 
 MANY_LABELS = 50
-ROWS_A_LABEL = 5  # with fewer, many labels are names and not categories
+MIN_ROWS_PER_LABEL = 5  # with fewer, many labels are names and not categories
 
 _NAME_WORDS = frozenset(["surname", "lastname", "firstname", "name", "ticket", "фамилия"])
 
@@ -38,8 +38,8 @@ def letter_column(table: Table) -> int | None:
         column = table.columns[index]
         if not column.labels or column.unusable or column.missing or not _is_names(column):
             continue
-        if max(map(len, column.labels)) == 1 or (index and is_pictures(table, column)):
-            return index if index or is_pictures(table, column) else None
+        if max(map(len, column.labels)) == 1 or (index and rows_are_pictures(table, column)):
+            return index if index or rows_are_pictures(table, column) else None
     return None
 
 
@@ -61,7 +61,7 @@ def _is_names(column: Column) -> bool:
     if (labels := len(column.labels or ())) <= 2:
         return False
     counts = np.bincount(column.values[~np.isnan(column.values)].astype(np.int64))
-    thin = labels > MANY_LABELS and counts.sum() < ROWS_A_LABEL * labels
-    called_so = labels > MANY_LABELS and not _NAME_WORDS.isdisjoint(words_of(column.name))
+    thin = labels > MANY_LABELS and counts.sum() < MIN_ROWS_PER_LABEL * labels
+    name_says_so = labels > MANY_LABELS and not _NAME_WORDS.isdisjoint(split_words(column.name))
     lone = np.count_nonzero(counts == 1) > counts.sum() / 2
-    return bool(thin or called_so or lone or labels > MOST_LABELS)
+    return bool(thin or name_says_so or lone or labels > MOST_LABELS)

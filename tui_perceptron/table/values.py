@@ -12,16 +12,16 @@ from ..base.errors import refusal
 from ..base.numbers import in_full
 from ..base.stop import Stop
 from .cells import is_word, number_as_cell
-from .columns import MOST_CODES, Chunk, ColumnMaker, as_typed, spelled
+from .columns import MAX_CODES, Chunk, ColumnBuilder, parse_cells, raw_cells
 from .expectation import Expectation
-from .gathering import kept_places, label_places, marked_by_name, require_few_cells
+from .gathering import find_label_columns, kept_indices, mark_by_name, require_cell_limit
 from .table import DATES, Column, Table, distinct_names
 
 _NESTED = {dict, list}
 
 
 @dataclass(frozen=True, eq=False)
-class Values:
+class RawColumn:
     name: str
     """Empty if it has none."""
     cells: Any
@@ -30,8 +30,8 @@ class Values:
     is_time: bool = False
 
 
-def table_of(
-    sources: Sequence[Values | Column],
+def build_table(
+    sources: Sequence[RawColumn | Column],
     name: str,
     text: Sequence[str],
     decimal: str | None,
@@ -44,24 +44,28 @@ def table_of(
     first, named = sources[0], bool(given[0])
     rows = len(first.values if isinstance(first, Column) else first.cells)
     numbers = np.arange(1, rows + 1) if lines is None else lines
-    maker = ColumnMaker(numbers, decimal or ".", bool(decimal), expected, lines is not None)
-    labels = label_places(given, name, text, expected)
+    builder = ColumnBuilder(numbers, decimal or ".", bool(decimal), expected, lines is not None)
+    labels = find_label_columns(given, name, text, expected)
     if not expected.names and any(_kind(each) in "iuf" for each in sources):
-        labels |= {at: frozenset() for at, each in enumerate(sources[:-1]) if _are_labels(each)}
-    kept, columns = kept_places(given, name, expected), []
-    for place, (source, title) in enumerate(zip(sources, distinct_names(given), strict=True)):
+        labels |= {
+            index: frozenset() for index, each in enumerate(sources[:-1]) if _are_labels(each)
+        }
+    kept, columns = kept_indices(given, name, expected), []
+    for index, (source, title) in enumerate(zip(sources, distinct_names(given), strict=True)):
         stop.check()
         if isinstance(source, Column):
             columns.append(replace(source, name=title))
             continue
-        column = _column(maker, replace(source, name=title), labels.get(place))
-        if place in kept:
-            column = replace(column, typed=as_typed([_as_spelled(source.cells, in_full)]))
-        columns.append(marked_by_name(column, title, first=not place))
+        column = _build_column(builder, replace(source, name=title), labels.get(index))
+        if index in kept:
+            column = replace(column, typed=raw_cells([_to_text_chunk(source.cells, in_full)]))
+        columns.append(mark_by_name(column, title, first=not index))
     return Table(tuple(columns), name, named, numbers)
 
 
-def records_as_columns(records: Sequence[Mapping[Any, Any]], name: str, stop: Stop) -> list[Values]:
+def records_as_columns(
+    records: Sequence[Mapping[Any, Any]], name: str, stop: Stop
+) -> list[RawColumn]:
     """A column for each key. What is nested is spread out, as size.width or pixels.1"""
     columns: dict[Any, list[Any]] = {}
     order: list[Any] = []
@@ -69,38 +73,38 @@ def records_as_columns(records: Sequence[Mapping[Any, Any]], name: str, stop: St
         stop.check()
         previous = None
         flat = _NESTED.isdisjoint(map(type, record.values()))
-        for key, value in record.items() if flat else _flattened(record, ""):
+        for key, value in record.items() if flat else _flatten(record, ""):
             if key not in columns:
-                require_few_cells(len(records), len(columns) + 1, name)
+                require_cell_limit(len(records), len(columns) + 1, name)
                 columns[key] = [None] * len(records)
                 # A key that the first records lack must not come last, and so be the target.
                 after = 0 if previous is None else order.index(previous) + 1 if row else len(order)
                 order.insert(after, key)
             columns[key][row], previous = value, key
-    return [Values(str(key) or " ", columns[key]) for key in order]
+    return [RawColumn(str(key) or " ", columns[key]) for key in order]
 
 
-def _flattened(record: Mapping[Any, Any] | list[Any], prefix: str) -> Iterator[tuple[Any, Any]]:
+def _flatten(record: Mapping[Any, Any] | list[Any], prefix: str) -> Iterator[tuple[Any, Any]]:
     for key, value in enumerate(record, 1) if isinstance(record, list) else record.items():
         if type(value) in _NESTED:
-            yield from _flattened(value, f"{prefix}{key}.")
+            yield from _flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}" if prefix else key, value
 
 
-def _kind(source: Values | Column) -> str:
+def _kind(source: RawColumn | Column) -> str:
     cells = source.values if isinstance(source, Column) else source.cells
     return cells.dtype.kind if isinstance(cells, np.ndarray) else "O"
 
 
-def _are_labels(source: Values | Column) -> bool:
+def _are_labels(source: RawColumn | Column) -> bool:
     """Whether it keeps a few codes as strings, in a frame whose other numbers are numbers."""
     if isinstance(source, Column) or _kind(source) != "O" or not len(source.cells):
         return False
     distinct: set[str] = set()
     for cell in source.cells:
         if cell is not None:
-            if type(cell) is not str or len(distinct) > MOST_CODES:
+            if type(cell) is not str or len(distinct) > MAX_CODES:
                 return False
             distinct.add(cell)
     # A mark such as "?" is reason enough for numbers to be strings.
@@ -108,7 +112,9 @@ def _are_labels(source: Values | Column) -> bool:
     return plain and 5 * len(distinct) <= len(source.cells) and any(map(str.isdecimal, distinct))
 
 
-def _column(maker: ColumnMaker, values: Values, labels: frozenset[str] | None) -> Column:
+def _build_column(
+    builder: ColumnBuilder, values: RawColumn, labels: frozenset[str] | None
+) -> Column:
     cells, kind = values.cells, _kind(values)
     if kind == "c":
         raise refusal("complex_numbers", column=values.name)
@@ -116,21 +122,21 @@ def _column(maker: ColumnMaker, values: Values, labels: frozenset[str] | None) -
         cells = np.where(np.isnat(cells), None, cells.astype(str))
     is_time = values.is_time or kind in "Mm"
     if is_time or labels is not None or (values.is_category and kind == "O"):
-        column = maker.text(values.name, [_as_spelled(cells, in_full)], labels)
+        column = builder.build_text(values.name, [_to_text_chunk(cells, in_full)], labels)
         return replace(column, unusable=DATES) if is_time else column
-    column = maker.column(values.name, [_chunk(cells)], None)
+    column = builder.build(values.name, [_to_chunk(cells)], None)
     return replace(column, is_category=True) if values.is_category else column
 
 
-def _chunk(cells: Any) -> Chunk:
+def _to_chunk(cells: Any) -> Chunk:
     with suppress(ValueError, TypeError, OverflowError):
         if (numbers := np.asarray(cells, dtype=np.float64)).ndim == 1:
             return numbers
-    return _as_spelled(cells, number_as_cell)
+    return _to_text_chunk(cells, number_as_cell)
 
 
-def _as_spelled(cells: Any, write_number: Any) -> Chunk:
-    def written(cell: object) -> str:
+def _to_text_chunk(cells: Any, write_number: Any) -> Chunk:
+    def to_text(cell: object) -> str:
         if isinstance(cell, float | np.floating):
             return "" if np.isnan(cell) else str(write_number(cell))
         if isinstance(cell, bytes):
@@ -139,7 +145,7 @@ def _as_spelled(cells: Any, write_number: Any) -> Chunk:
 
     places: dict[str, int] = {}
     codes = [
-        places.setdefault(cell if type(cell) is str else written(cell), len(places))
+        places.setdefault(cell if type(cell) is str else to_text(cell), len(places))
         for cell in (cells.tolist() if isinstance(cells, np.ndarray) else cells)
     ]
-    return spelled(np.array(codes), list(places))
+    return parse_cells(np.array(codes), list(places))

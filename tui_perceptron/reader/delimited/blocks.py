@@ -14,19 +14,21 @@ from ...base.errors import InputError, refusal
 from ...base.threads import THREADS
 from ...options.reading import SPACES
 from ...table.cells import MISSING, is_missing, is_number, is_word
-from ...table.columns import Chunk, compacted, spelled
-from ...table.gathering import LabelPlaces
+from ...table.columns import Chunk, downcast, parse_cells
+from ...table.gathering import LabelColumns
 from ..decoding import Text
 from .layout import Layout
 from .separators import split_lines
 
-AT_ONCE = range(5_000_000, 300_000_000)  # bytes; less gains nothing, and more is owed progress
-MOST_LINES_IN_A_CELL = 1_000
+WHOLE_FILE_BYTES = range(
+    5_000_000, 300_000_000
+)  # bytes; less gains nothing, and more is owed progress
+MAX_CELL_LINES = 1_000
 _READERS = min(THREADS, 4)  # each holds a block's cells as text
 
 
-class Blocks:
-    def __init__(self, text: Text, layout: Layout, labels: LabelPlaces) -> None:
+class BlockParser:
+    def __init__(self, text: Text, layout: Layout, labels: LabelColumns) -> None:
         self.comments = 0
         self._text = text
         self._layout = layout
@@ -34,52 +36,52 @@ class Blocks:
         self._missing = set(MISSING).difference(*labels.values()) | {""}
         # A quoted cell is passed over whole, as a line inside it is no comment.
         quoted = rf'(?:^|(?<={re.escape(layout.separator)})) *"(?:[^"]|"")*+"'
-        self._suspect = re.compile(rf"(?P<line>^(?:#|```).*)|{quoted}", re.MULTILINE)
+        self._comment_or_quote = re.compile(rf"(?P<line>^(?:#|```).*)|{quoted}", re.MULTILINE)
 
-    def parsed(self, on_progress: Callable[[float], None]) -> Iterator[list[Chunk]]:
+    def parse(self, on_progress: Callable[[float], None]) -> Iterator[list[Chunk]]:
         """Each block's columns, and one more that is empty unless a row is too long."""
-        if whole := self._at_once():
+        if whole := self._parse_whole_file():
             yield whole
             return
         waiting: deque[Future[list[Chunk]]] = deque()
         with ThreadPoolExecutor(_READERS) as pool:
-            for start, block, share in self._cut():
-                on_progress(share)
-                waiting.append(pool.submit(self._parse, block, start))
+            for start, block, progress in self._split_blocks():
+                on_progress(progress)
+                waiting.append(pool.submit(self._parse_block, block, start))
                 if len(waiting) > _READERS:
                     yield waiting.popleft().result()
             for future in waiting:
                 yield future.result()
 
-    def _cut(self) -> Iterator[tuple[int, bytes, float]]:
+    def _split_blocks(self) -> Iterator[tuple[int, bytes, float]]:
         """Whole rows, after how many characters they start, and the share read so far."""
         layout, stream = self._layout, self._text.open()
         start = sum(len(stream.readline()) for _ in range(layout.first_line - 1))
         # pandas only refuses a long row once it has seen a row of the right length.
-        model_row = layout.separator.join("0" * (layout.width + 1)) + "\n"
+        template_row = layout.separator.join("0" * (layout.width + 1)) + "\n"
         size = min(max(2_000_000, 8_000 * layout.width), 8_000_000)  # it pays for each column
         while block := stream.read(size) + stream.readline():
             quotes = block.count('"') if '"' in block else 0
-            for _ in range(MOST_LINES_IN_A_CELL):
+            for _ in range(MAX_CELL_LINES):
                 if quotes % 2 == 0:
                     break
                 block += (line := stream.readline())
                 quotes += line.count('"')
-            share = (start + len(block)) / len(self._text.data)
-            yield start, (model_row + self._cleaned(block)).encode(), share
+            progress = (start + len(block)) / len(self._text.data)
+            yield start, (template_row + self._blank_comments(block)).encode(), progress
             start += len(block)
 
-    def _cleaned(self, block: str) -> str:
+    def _blank_comments(self, block: str) -> str:
         """Comment lines are made blank, so that the others keep their numbers."""
         if "\0" in block:
             block = block.replace("\0", "")
         if self._layout.only_rows or not ("#" in block or "`" in block):
             return block
         if block.startswith(("#", "```")) or "\n#" in block or "\n```" in block:
-            block = self._suspect.sub(self._unless_comment, block)
+            block = self._comment_or_quote.sub(self._blank_if_comment, block)
         return block
 
-    def _unless_comment(self, found: re.Match[str]) -> str:
+    def _blank_if_comment(self, found: re.Match[str]) -> str:
         layout = self._layout
         if not found["line"]:
             return found[0]
@@ -90,7 +92,7 @@ class Blocks:
         self.comments += 1
         return ""
 
-    def _parse(self, block: bytes, start: int) -> list[Chunk]:
+    def _parse_block(self, block: bytes, start: int) -> list[Chunk]:
         as_text = dict.fromkeys(self._labels, object) or None
         try:
             frame = self._read_csv(
@@ -98,12 +100,12 @@ class Blocks:
             )
         except ValueError as error:
             raise self._refusal(str(error), start) from None
-        return _chunks(frame.iloc[1:])
+        return _to_chunks(frame.iloc[1:])
 
-    def _at_once(self) -> list[Chunk] | None:
+    def _parse_whole_file(self) -> list[Chunk] | None:
         """A large file of plain decimals, which pandas reads fastest straight from its path."""
         text, layout = self._text, self._layout
-        large = len(text.data) in AT_ONCE
+        large = len(text.data) in WHOLE_FILE_BYTES
         if not (large and text.path and text.encoding == "utf-8") or self._labels:
             return None
         *above, row = islice(text.open(), layout.first_line)
@@ -137,21 +139,21 @@ class Blocks:
             **options,
         )
 
-    def _refusal(self, complaint: str, start: int) -> InputError:
+    def _refusal(self, message: str, start: int) -> InputError:
         lines_before = self._text.open().read(start).count("\n")
-        if found := re.search(r"fields in line (\d+)", complaint):
+        if found := re.search(r"fields in line (\d+)", message):
             return refusal("too_many_cells", line=lines_before + int(found[1]) - 1)
-        if found := re.search(r"string starting at row (\d+)", complaint):
+        if found := re.search(r"string starting at row (\d+)", message):
             line = lines_before + int(found[1])
             return refusal("open_quote", line=line)
-        return refusal("unreadable_rows", why=complaint.strip())
+        return refusal("unreadable_rows", why=message.strip())
 
 
-def _chunks(frame: Any) -> list[Chunk]:
-    numeric = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
+def _to_chunks(frame: Any) -> list[Chunk]:
+    numeric = [index for index, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
     numbers = frame if len(numeric) == frame.shape[1] else frame[numeric]
-    chunks = dict[int, Chunk](zip(numeric, compacted(numbers.to_numpy(np.float64).T), strict=True))
-    for place in set(range(frame.shape[1])) - set(numeric):
-        codes, distinct = frame[place].factorize()
-        chunks[place] = spelled(codes, [str(cell) for cell in distinct.tolist()])
-    return [chunks[place] for place in range(frame.shape[1])]
+    chunks = dict[int, Chunk](zip(numeric, downcast(numbers.to_numpy(np.float64).T), strict=True))
+    for index in set(range(frame.shape[1])) - set(numeric):
+        codes, distinct = frame[index].factorize()
+        chunks[index] = parse_cells(codes, [str(cell) for cell in distinct.tolist()])
+    return [chunks[index] for index in range(frame.shape[1])]

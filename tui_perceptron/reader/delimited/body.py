@@ -12,10 +12,10 @@ from ...base.errors import refusal
 from ...base.findings import Finding
 from ...options.reading import SPACES
 from ...table.cells import MISSING, is_missing
-from ...table.columns import Chunk, Spelled, missing_in, without
-from ...table.gathering import LabelPlaces
+from ...table.columns import Chunk, TextChunk, drop_rows, missing_mask
+from ...table.gathering import LabelColumns
 from ..decoding import Text
-from .blocks import Blocks
+from .blocks import BlockParser
 from .layout import Layout
 from .separators import split_lines
 from .summaries import find_summaries
@@ -37,36 +37,38 @@ class Body:
 def read_body(
     text: Text,
     layout: Layout,
-    labels: LabelPlaces,
+    labels: LabelColumns,
     kept: set[int],
     on_progress: Callable[[float], None],
 ) -> Body:
-    blocks = Blocks(text, layout, dict.fromkeys(kept, frozenset(MISSING)) | labels)
+    parser = BlockParser(text, layout, dict.fromkeys(kept, frozenset(MISSING)) | labels)
     columns: list[list[Chunk]] = [[] for _ in range(layout.width)]
     lines, gaps, unfinished = [], [], []
     next_line = layout.first_line
-    for *chunks, extra in blocks.parsed(on_progress):
+    for *chunks, extra in parser.parse(on_progress):
         heights = np.ones(len(extra), dtype=np.int64)
         for chunk in chunks:
-            if isinstance(chunk, Spelled):
+            if isinstance(chunk, TextChunk):
                 heights += np.array([*(cell.count("\n") for cell in chunk.texts), 0])[chunk.codes]
         numbers = next_line + np.cumsum(heights) - heights
         next_line += int(heights.sum())
-        if not (fitting := missing_in(extra)).all():
+        if not (fitting := missing_mask(extra)).all():
             raise refusal("too_many_cells", line=int(numbers[fitting.argmin()]))
         for column, chunk in zip(columns, chunks, strict=True):
             column.append(chunk)
         lines.append(numbers)
         gaps.append(_missing_in_all(chunks))
-        unfinished.append(missing_in(chunks[-1]))
+        unfinished.append(missing_mask(chunks[-1]))
     all_lines, notes = np.concatenate(lines), []
-    if blocks.comments:
-        notes.append(Finding("comments", count=blocks.comments))
+    if parser.comments:
+        notes.append(Finding("comments", count=parser.comments))
     if next_line - layout.first_line > len(all_lines):
         notes.append(Finding("tall_cell"))
     kinds = np.full(len(all_lines), _ROW)
     suspects = np.concatenate(gaps)
-    kinds[suspects] = [_kind(line, layout) for line in _look_again(text, all_lines[suspects])]
+    kinds[suspects] = [
+        _line_kind(line, layout) for line in _reread_lines(text, all_lines[suspects])
+    ]
     if layout.separator == SPACES:
         _require_full_rows(text, layout, all_lines[np.concatenate(unfinished) & (kinds == _ROW)])
     if not layout.only_rows:
@@ -87,15 +89,15 @@ def read_body(
 
 
 def _missing_in_all(chunks: list[Chunk]) -> NDArray[np.bool_]:
-    missing = missing_in(chunks[0])
+    missing = missing_mask(chunks[0])
     for chunk in chunks[1:]:
         if not missing.any():
             break
-        missing = missing & missing_in(chunk)
+        missing = missing & missing_mask(chunk)
     return missing
 
 
-def _look_again(text: Text, numbers: Indices) -> Iterator[str]:
+def _reread_lines(text: Text, numbers: Indices) -> Iterator[str]:
     """These lines as written, for what pandas does not tell: an empty cell from an NA."""
     stream, passed = text.open(), 0
     for number in numbers.tolist():
@@ -103,7 +105,7 @@ def _look_again(text: Text, numbers: Indices) -> Iterator[str]:
         passed = number
 
 
-def _kind(line: str, layout: Layout) -> int:
+def _line_kind(line: str, layout: Layout) -> int:
     """Of a line that has no value. A row of NA is a row; a comment is blank."""
     if line.strip() == '""' or (layout.only_rows and line.strip()):  # pandas' gap in a lone column
         return _ROW
@@ -115,7 +117,7 @@ def _kind(line: str, layout: Layout) -> int:
 
 
 def _require_full_rows(text: Text, layout: Layout, suspects: Indices) -> None:
-    for number, line in zip(suspects.tolist(), _look_again(text, suspects), strict=True):
+    for number, line in zip(suspects.tolist(), _reread_lines(text, suspects), strict=True):
         cells = sum(len(each.cells) for each in split_lines([line], number, SPACES))
         if 0 < cells < layout.width:
             raise refusal("short_row", line=number, cells=cells, needed=layout.width)
@@ -123,8 +125,8 @@ def _require_full_rows(text: Text, layout: Layout, suspects: Indices) -> None:
 
 def _drop(columns: list[list[Chunk]], dropped: NDArray[np.bool_]) -> None:
     start = 0
-    for place, size in enumerate([len(chunk) for chunk in columns[0]]):
+    for index, size in enumerate([len(chunk) for chunk in columns[0]]):
         if (part := dropped[start : start + size]).any():
             for chunks in columns:
-                chunks[place] = without(chunks[place], part)
+                chunks[index] = drop_rows(chunks[index], part)
         start += size

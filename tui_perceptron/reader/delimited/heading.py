@@ -13,37 +13,37 @@ from ...base.text import fold
 from ...options.reading import SPACES, Reading
 from ...table.cells import is_measurement, is_missing, is_number, is_word
 from ...table.expectation import Expectation
-from .separators import Line, usual_width
+from .separators import Line, modal_width
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|units?|[-%°$€].?|[kcmµμ]?(m|g|s|l|м|г|с)[23²³]?|кг|см|мм|\w{1,3}/\w{1,3}|", re.I
 )
-RECURRING_NAME = 0.2  # the chance that a name is also a label in its own column
+P_NAME_RECURS = 0.2  # the chance that a name is also a label in its own column
 _NO_HEADER = re.compile(r"```|# [^,;\t|:]+: ")  # as in "# Source: a survey"
 _BOUND = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+")
 
 
-class Heading:
+class HeaderFinder:
     """Finds `header` (a line or None) and `start`, the place of the first data line."""
 
     def __init__(
         self, lines: Sequence[Line], separator: str, reading: Reading, expected: Expectation
     ) -> None:
         self.lines = lines
-        self.width = usual_width(lines)
+        self.width = modal_width(lines)
         self.notes: list[Finding] = []
-        self._told_of_header = bool(reading.header)
+        self._header_requested = bool(reading.header)
         self._spaced = separator == SPACES
         self._body = [line for line in lines[len(lines) // 2 :] if len(line.cells) == self.width]
         self._body = self._body or [line for line in lines if len(line.cells) == self.width]
         self._extent = sorted(line.extent for line in self._body)[len(self._body) // 2]
-        self._numeric = [place for place in range(self.width) if self._holds_numbers(place)]
+        self._numeric = [index for index in range(self.width) if self._holds_numbers(index)]
         self.header: Line | None = None
         self.start = 0
         if reading.skip is None or reading.header is None:
             self._find(expected)
         if reading.header and self.header is None:
-            self.header, self.start = self._uncommented(lines[self.start]), self.start + 1
+            self.header, self.start = self._as_header(lines[self.start]), self.start + 1
             if self._lacks_one(self.header) and self.width == self._extent and lines[self.start :]:
                 self.header = self._with_row_names(self.header)
         elif reading.header is False and self.header is not None:
@@ -57,47 +57,47 @@ class Heading:
             self._find_among_text(expected)
             return
         self.start = self._first_data_line()
-        above = [self._uncommented(line) for line in self.lines[: self.start]]
+        above = [self._as_header(line) for line in self.lines[: self.start]]
         if candidates := [line for line in above[-3:] if self._could_name_columns(line)]:
-            self.header = max(reversed(candidates), key=_merit_as_header)
+            self.header = max(reversed(candidates), key=_header_score)
         elif above and self._is_short_header(above[-1], expected):
             self.header = self._with_row_names(above[-1])
         elif self._is_numeric_header(self.lines[self.start], expected):
             self.header, self.start = self.lines[self.start], self.start + 1
 
-    def _holds_numbers(self, place: int) -> bool:
-        cells = [line.cells[place] for line in self._body[-30:]]
+    def _holds_numbers(self, index: int) -> bool:
+        cells = [line.cells[index] for line in self._body[-30:]]
         numbers = sum(is_number(cell) or is_measurement(cell) for cell in cells)
         return numbers > 0 and 3 * numbers >= sum(not is_missing(cell) for cell in cells)
 
-    def _census(self, line: Line) -> tuple[int, int]:
+    def _count_kinds(self, line: Line) -> tuple[int, int]:
         """How many numbers and how many words a line has in the columns of numbers."""
-        cells = [line.cells[place] for place in self._numeric if place < len(line.cells)]
+        cells = [line.cells[index] for index in self._numeric if index < len(line.cells)]
         numbers = sum(is_number(cell) or is_measurement(cell) for cell in cells)
         return numbers, sum(not is_missing(cell) for cell in cells) - numbers
 
     def _is_names(self, line: Line) -> bool:
-        numbers, words = self._census(line)
+        numbers, words = self._count_kinds(line)
         return words > 2 * numbers or (words > 0 and _is_series(line))
 
     def _is_clean(self, line: Line) -> bool:
-        numbers, words = self._census(line)
+        numbers, words = self._count_kinds(line)
         fits = len(line.cells) == self.width or not self._spaced
         return numbers > 0 and not words and fits and not line.text.startswith("# ")
 
     def _first_data_line(self) -> int:
         lines = self.lines
-        clean = [place for place, line in enumerate(lines) if self._is_clean(line)]
+        clean = [index for index, line in enumerate(lines) if self._is_clean(line)]
         start = clean[0] if clean else len(lines) // 2
         names = next(
-            (place for place, line in enumerate(lines[:30]) if self._is_full_header(line)), None
+            (index for index, line in enumerate(lines[:30]) if self._is_full_header(line)), None
         )
         if (
             names is not None
             and start < names < clean[-1]
             and self._is_preamble(lines[:names], names)
         ):
-            start = next(place for place in clean if place > names)
+            start = next(index for index in clean if index > names)
         # Rows with gaps or a stray word are data too: they are reported, not skipped.
         while start and self._is_damaged_data(start - 1):
             start -= 1
@@ -106,9 +106,9 @@ class Heading:
                 start += 1
         return start
 
-    def _is_counts(self, place: int) -> bool:
+    def _is_counts(self, index: int) -> bool:
         """Whether a short line of whole numbers gives the table's size, as "150,4" does."""
-        line, extent = self.lines[place], self._extent
+        line, extent = self.lines[index], self._extent
         if line.extent >= extent or not all(
             re.fullmatch("[0-9]{1,9}", cell) for cell in line.filled
         ):
@@ -126,11 +126,11 @@ class Heading:
         set_apart = above[-1].last + 1 < self.lines[names].first and len(above) <= 10
         return set_apart or all(line.extent < self._extent for line in above)
 
-    def _is_damaged_data(self, place: int) -> bool:
-        line = self.lines[place]
-        numbers, words = self._census(line)
+    def _is_damaged_data(self, index: int) -> bool:
+        line = self.lines[index]
+        numbers, words = self._count_kinds(line)
         under_names = any(
-            self._could_name_columns(self._uncommented(each)) for each in self.lines[:place][-3:]
+            self._could_name_columns(self._as_header(each)) for each in self.lines[:index][-3:]
         )
         if self._is_names(line) or line.text.startswith(("# ", "```")):
             return under_names and any(map(_BOUND.fullmatch, line.filled))
@@ -162,14 +162,14 @@ class Heading:
         if not (adjacent and short) or _is_prose(line):
             return False
         if all(map(is_number, line.filled)) and not line.text.startswith('"'):
-            return self._spaced and _is_printed(line, self.lines[self.start])  # or else counts
+            return self._spaced and _is_aligned(line, self.lines[self.start])  # or else counts
         if not self._spaced or line.text.startswith('"'):
             return True
         # Between spaces it is a title, unless something speaks for names.
         rows = self.lines[self.start :]
         counted = all(row.cells[0] == str(number) for number, row in enumerate(rows, 1))
         known = {fold(cell) for cell in line.cells} <= expected.names
-        return self._lacks_one(line) and (counted or known or _is_printed(line, rows[0]))
+        return self._lacks_one(line) and (counted or known or _is_aligned(line, rows[0]))
 
     def _lacks_one(self, header: Line) -> bool:
         return len(header.cells) + 1 == self.width
@@ -179,7 +179,7 @@ class Heading:
         row = self.lines[self.start]
         quoted = row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells)
         lacks_one = self._lacks_one(header)
-        if not (lacks_one and (quoted or self._told_of_header or _is_printed(header, row))):
+        if not (lacks_one and (quoted or self._header_requested or _is_aligned(header, row))):
             raise refusal(
                 "short_header",
                 line=row.first,
@@ -203,7 +203,7 @@ class Heading:
         ):
             return False
         rest = [each for each in self._body if each is not line]
-        columns = [[each.cells[place] for each in rest] for place in self._numeric]
+        columns = [[each.cells[index] for each in rest] for index in self._numeric]
         if counts:
             decimals = sum(
                 not any(cell.lstrip("-").isdecimal() for cell in cells) for cells in columns
@@ -217,22 +217,22 @@ class Heading:
     def _find_among_text(self, expected: Expectation) -> None:
         """With no numbers to go by, a header is a line whose cells do not come again."""
         self.start = next(
-            place for place, line in enumerate(self.lines) if line.extent >= self._extent
+            index for index, line in enumerate(self.lines) if line.extent >= self._extent
         )
         line, rest = self.lines[self.start], self.lines[self.start + 1 :]
         columns = [
-            (cell, Counter(each.cells[place] for each in rest if place < len(each.cells)))
-            for place, cell in enumerate(line.cells)
+            (cell, Counter(each.cells[index] for each in rest if index < len(each.cells)))
+            for index, cell in enumerate(line.cells)
             if cell
         ]
         repeats = sum(cell in below for cell, below in columns)
         # The chance that a row would bring these new labels, from how many others occur once.
-        chance = math.prod(
+        probability = math.prod(
             (sum(uses == 1 for uses in below.values()) + 0.5) / (len(rest) + 1)
             for cell, below in columns
             if cell not in below
         )
-        named = chance < RECURRING_NAME**repeats and any(map(is_word, line.filled))
+        named = probability < P_NAME_RECURS**repeats and any(map(is_word, line.filled))
         if expected.names:
             named = any(fold(cell) in expected.names for cell in line.filled)
         elif 0 < repeats < len(columns):
@@ -243,7 +243,7 @@ class Heading:
     def _note_doubt(self, line: Line, named: bool) -> None:
         self.notes.append(Finding("header_in_doubt", line=line.first, named=named))
 
-    def _uncommented(self, line: Line) -> Line:
+    def _as_header(self, line: Line) -> Line:
         """A line as a header: without NumPy's "# ", and with two-word names kept together."""
         if self._spaced and len(line.cells) != self.width:
             text = line.text.removeprefix("#").strip()
@@ -255,12 +255,12 @@ class Heading:
         return line
 
 
-def _merit_as_header(line: Line) -> tuple[bool, int]:
+def _header_score(line: Line) -> tuple[bool, int]:
     units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in line.filled) > len(line.filled)
     return not units, len(set(line.filled))
 
 
-def _is_printed(header: Line, row: Line) -> bool:
+def _is_aligned(header: Line, row: Line) -> bool:
     """Whether the names end where the cells after the first do, as in a printed data frame."""
     above, below = ([word.end() for word in re.finditer(r"\S+", e.text)] for e in (header, row))
     return above == below[1:]

@@ -8,16 +8,16 @@ from itertools import islice
 from ...base.errors import refusal, refusal_of
 from ...base.findings import Finding
 from ...options.reading import SPACES, Reading
-from ...table.cells import cell_at, decimal_votes, either_way, readings
+from ...table.cells import ambiguous_number, cell_at, decimal_votes, readings
 from ...table.expectation import Expectation
-from ...table.gathering import require_narrow
+from ...table.gathering import require_column_limit
 from ..decoding import Text
-from .heading import Heading
+from .heading import HeaderFinder
 from .separators import Line, choose_separator, split_lines
 
 SAMPLE_LINES = 400
 SAMPLE_CHARACTERS = 30_000
-LONGEST_LINE = 5_000_000
+MAX_LINE_LENGTH = 5_000_000
 
 _PADDED = re.compile(r"(?<![\d.])0\d{4,}")  # shorter ones may be months or times of day
 
@@ -40,7 +40,7 @@ class Layout:
     padded: frozenset[int] = frozenset()
     """The columns whose numbers are filled out with zeros, as postcodes are."""
     spaced_quotes: bool = False
-    """As in `ColumnMaker`."""
+    """As in `ColumnBuilder`."""
 
 
 def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) -> Layout:
@@ -53,8 +53,8 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
         raise refusal("not_a_table", file=name, why=str(error)) from None
     if not lines:
         raise refusal("no_lines", file=name, skip=skip)
-    require_narrow(max(line.extent for line in lines), name)
-    heading = Heading(lines, separator, reading, expected)
+    require_column_limit(max(line.extent for line in lines), name)
+    heading = HeaderFinder(lines, separator, reading, expected)
     header, body = heading.header, lines[heading.start :]
     if not body:
         raise refusal("only_a_header", file=name)
@@ -83,22 +83,22 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
 
 
 def _padded_columns(body: list[Line]) -> frozenset[int]:
-    places = {
-        place
+    indices = {
+        index
         for line in body
         if _PADDED.search(line.text)
-        for place, cell in enumerate(line.cells)
+        for index, cell in enumerate(line.cells)
         if _PADDED.fullmatch(cell)
     }
-    return frozenset(places)
+    return frozenset(indices)
 
 
 def _first_lines(text: Text, skip: int) -> list[str]:
     stream = text.open()
     texts: list[str] = []
     size = filled = 0
-    for line in islice(iter(lambda: stream.readline(LONGEST_LINE), ""), skip, None):
-        if len(line) == LONGEST_LINE:
+    for line in islice(iter(lambda: stream.readline(MAX_LINE_LENGTH), ""), skip, None):
+        if len(line) == MAX_LINE_LENGTH:
             raise refusal("long_line", line=skip + len(texts) + 1)
         texts.append(line.replace("\0", ""))
         size += len(line)
@@ -114,14 +114,14 @@ def _decimal_mark(body: list[Line], separator: str, notes: list[Finding]) -> str
     if needed := [mark for mark, _ in decimal_votes(cells).most_common() if mark]:
         return needed[0]
     # What is left reads either way, as 1,234 and 1.234 do: go by the separator's customs.
-    doubtful = [cell for cell in cells if readings(cell)]
-    marks = {mark for cell in doubtful for mark in ".," if mark in cell}
+    ambiguous = [cell for cell in cells if readings(cell)]
+    marks = {mark for cell in ambiguous for mark in ".," if mark in cell}
     if separator != ";" or len(marks) != 1:
         return "." if separator == "," or marks == {"."} else None
     if marks == {"."} and any(cell.isdecimal() for line in body for cell in line.filled):
         # Semicolons go with decimal commas, so beside whole numbers this may well be thousands.
-        line = next(line for line in body if doubtful[0] in line.cells)
-        at = cell_at(line.first, line.cells.index(doubtful[0]) + 1)
-        raise refusal_of(either_way(at, doubtful[0]))
-    notes.append(Finding("mark_in_doubt", cell=doubtful[0]))
+        line = next(line for line in body if ambiguous[0] in line.cells)
+        at = cell_at(line.first, line.cells.index(ambiguous[0]) + 1)
+        raise refusal_of(ambiguous_number(at, ambiguous[0]))
+    notes.append(Finding("mark_in_doubt", cell=ambiguous[0]))
     return marks.pop()

@@ -9,11 +9,17 @@ from ...base.errors import refusal
 from ...base.findings import Finding
 from ...options.reading import Reading
 from ...table.cells import cell_at
-from ...table.columns import ColumnMaker, as_typed
-from ...table.gathering import LabelPlaces, as_codes, kept_places, label_places, marked_by_name
+from ...table.columns import ColumnBuilder, raw_cells
+from ...table.gathering import (
+    LabelColumns,
+    as_codes,
+    find_label_columns,
+    kept_indices,
+    mark_by_name,
+)
 from ...table.table import Column, Table, distinct_names
 from ..decoding import Text
-from ..job import Found, ReadJob
+from ..job import ReadJob, ReadResult
 from .body import Body, read_body
 from .layout import Layout, find_layout
 
@@ -21,15 +27,15 @@ Uncomputed = Mapping[int, list[int]]
 """For a column's place, the lines on which it has a formula without a value."""
 
 
-def read_text(text: Text, job: ReadJob) -> Found:
+def read_text(text: Text, job: ReadJob) -> ReadResult:
     layout = find_layout(text, job.name, job.reading, job.expected)
     table = read_rows(text, layout, job)
     if len(table.columns) == 1 and not (job.expected.names or job.reading.separator):
         table = replace(table, notes=(*table.notes, Finding("lone_column")))
-    return Found(table, "text", replace(decided(layout), separator=layout.separator))
+    return ReadResult(table, "text", replace(layout_reading(layout), separator=layout.separator))
 
 
-def decided(layout: Layout) -> Reading:
+def layout_reading(layout: Layout) -> Reading:
     header = layout.names is not None
     return Reading(decimal=layout.decimal or ".", header=header, skip=layout.skipped)
 
@@ -38,12 +44,12 @@ def read_rows(
     text: Text,
     layout: Layout,
     job: ReadJob,
-    declared: LabelPlaces | None = None,
+    declared: LabelColumns | None = None,
     uncomputed: Uncomputed | None = None,
 ) -> Table:
     given = [*(layout.names or []), *[""] * layout.width][: layout.width]
-    labels = label_places(given, job.name, job.reading.text, job.expected) | (declared or {})
-    kept = kept_places(given, job.name, job.expected)
+    labels = find_label_columns(given, job.name, job.reading.text, job.expected) | (declared or {})
+    kept = kept_indices(given, job.name, job.expected)
     body = read_body(text, layout, labels, kept, job.progress)
     text.release()
     if not len(body.lines):
@@ -62,14 +68,14 @@ def _columns(
     body: Body,
     layout: Layout,
     given: list[str],
-    labels: LabelPlaces,
+    labels: LabelColumns,
     kept: set[int],
     uncomputed: Uncomputed,
     job: ReadJob,
 ) -> dict[int, Column]:
     """Make the columns that are not blank, by their places in a line."""
     decimal_given = bool(job.reading.decimal) and not layout.in_cells
-    maker = ColumnMaker(
+    builder = ColumnBuilder(
         body.lines,
         layout.decimal,
         decimal_given,
@@ -78,20 +84,20 @@ def _columns(
         spaced_quotes=layout.spaced_quotes,
     )
     names = distinct_names(given)
-    last_named = max((place for place, name in enumerate(given) if name), default=-1)
+    last_named = max((index for index, name in enumerate(given) if name), default=-1)
     set_apart = layout.in_cells  # no stray separator can have put cells beyond the header
     columns: dict[int, Column] = {}
-    for place, chunks in enumerate(body.columns):
+    for index, chunks in enumerate(body.columns):
         job.stop.check()
-        name = names[place] if given[place] else f"x{len(columns) + 1}"
-        column = maker.column(name, chunks, labels.get(place))
-        if place in kept:
-            column = replace(column, typed=as_typed(chunks))
+        name = names[index] if given[index] else f"x{len(columns) + 1}"
+        column = builder.build(name, chunks, labels.get(index))
+        if index in kept:
+            column = replace(column, typed=raw_cells(chunks))
         chunks.clear()
-        if place in uncomputed and len(lines := np.intersect1d(uncomputed[place], body.lines)):
+        if index in uncomputed and len(lines := np.intersect1d(uncomputed[index], body.lines)):
             column = replace(column, fault=Finding("uncomputed", at=cell_at(int(lines[0]), name)))
-        beyond_header = bool(layout.names) and place > last_named
-        if not given[place] and column.is_empty:
+        beyond_header = bool(layout.names) and index > last_named
+        if not given[index] and column.is_empty:
             set_apart = set_apart or beyond_header
             continue
         if beyond_header and 2 * column.missing >= len(body.lines):
@@ -101,7 +107,7 @@ def _columns(
                 )
             column = replace(column, unusable=Finding("is_remark"))
         if layout.names:
-            column = marked_by_name(column, given[place], first=not columns)
-        columns[place] = as_codes(column) if place in layout.padded else column
+            column = mark_by_name(column, given[index], first=not columns)
+        columns[index] = as_codes(column) if index in layout.padded else column
     unique = distinct_names(column.name for column in columns.values())
     return {at: replace(columns[at], name=name) for at, name in zip(columns, unique, strict=True)}

@@ -30,7 +30,7 @@ class Line:
     @cached_property
     def extent(self) -> int:
         """How many cells it has, without the empty ones at the end."""
-        return max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
+        return max((index for index, cell in enumerate(self.cells, 1) if cell), default=0)
 
 
 def split_lines(texts: Sequence[str], first: int, separator: str) -> list[Line]:
@@ -50,7 +50,7 @@ def split_lines(texts: Sequence[str], first: int, separator: str) -> list[Line]:
     return [line for line in lines if line.filled]
 
 
-def usual_width(lines: Sequence[Line]) -> int:
+def modal_width(lines: Sequence[Line]) -> int:
     # Later lines count double: titles stand at the top.
     widths = Counter(len(line.cells) for line in [*lines, *lines[len(lines) // 2 :]])
     return widths.most_common(1)[0][0]
@@ -82,18 +82,18 @@ def _score(lines: list[Line], separator: str) -> float:
     """From 0 to 1: how far these lines are of one width, and their cells numbers."""
     if not lines:
         return 0.0
-    width = usual_width(lines)
+    width = modal_width(lines)
     if width == 1 and separator != NO_SEPARATOR:
         return -1.0
-    start = next(place for place, line in enumerate(lines) if len(line.cells) == width)
+    start = next(index for index, line in enumerate(lines) if len(line.cells) == width)
     body = lines[max(start, min(len(lines) // 2, 100)) :]
     regular = [line for line in body if len(line.cells) == width] or [lines[start]]
-    worths = [_worth(cell) for line in regular[-40:] for cell in line.filled]
+    scores = [_cell_score(cell) for line in regular[-40:] for cell in line.filled]
     consistency = (len(regular) + len(body)) / (2 * len(body))
-    return round(consistency * sum(worths) / len(worths), 9)
+    return round(consistency * sum(scores) / len(scores), 9)
 
 
-def _worth(cell: str) -> float:
+def _cell_score(cell: str) -> float:
     if is_missing(cell) or is_number(cell):
         return 1.0
     return 0.1 if _UNSPLIT.search(cell) or cell.endswith(",") else 0.3 if "," in cell else 0.5
@@ -121,7 +121,7 @@ def _share_a_unit(lines: list[Line]) -> bool:
 def _is_lone_column(lines: list[Line], reading: Reading) -> bool:
     """Whether lines such as 1,5 are one column of decimals rather than two of whole numbers."""
     cells = [line.cells[0] for line in lines]
-    start = next((place for place, cell in enumerate(cells) if is_number(cell)), len(cells))
+    start = next((index for index, cell in enumerate(cells) if is_number(cell)), len(cells))
     body = [cell for cell in cells[start:] if not is_missing(cell)]
     if not body or not all(map(is_number, body)):
         return False

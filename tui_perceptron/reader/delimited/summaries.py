@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Floats, Indices
 from ...base.text import fold, tidy
-from ...table.columns import Chunk, Spelled, missing_in
-from ...table.gathering import LabelPlaces
+from ...table.columns import Chunk, TextChunk, missing_mask
+from ...table.gathering import LabelColumns
 
 TOTALS = {"total", "totals", "grand total", "sum", "итого", "всего", "общий итог", "summe"}
 TOTALS |= {"gesamt", "ergebnis", "gesamtergebnis", "total général", "total general", "totale"}
@@ -24,23 +24,23 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
     **dict.fromkeys(("std", "stdev", "sd"), partial(np.std, ddof=1)),
     **{"median": np.median, "min": np.min, "max": np.max, "count": len},
 }
-MOST_SUMMARIES = 8
+MAX_SUMMARIES = 8
 _IN_TOTALS = np.sum, np.mean
 _LABELS = {*TOTALS, *STATISTICS}
 _REMARK = re.compile(r"\s*(\(.*\)|[:*])$")
 
 
 def find_summaries(
-    columns: list[list[Chunk]], blank: NDArray[np.bool_], decimal: str | None, known: LabelPlaces
+    columns: list[list[Chunk]], blank: NDArray[np.bool_], decimal: str | None, known: LabelColumns
 ) -> tuple[list[int], list[int]]:
     """The rows labelled as summaries whose numbers agree, and totals whose numbers do not."""
     filled = np.flatnonzero(~blank)
-    last, doubtful = filled[2:][-MOST_SUMMARIES:].tolist(), set()
-    for place, chunks in enumerate(columns):
-        found = _labelled(chunks[-1], last, len(blank), known.get(place, frozenset()))
+    last, doubtful = filled[2:][-MAX_SUMMARIES:].tolist(), set()
+    for index, chunks in enumerate(columns):
+        found = _summary_labels(chunks[-1], last, len(blank), known.get(index, frozenset()))
         if not found:
             continue
-        tail = _closing(columns, last, found, len(blank))
+        tail = _trailing_rows(columns, last, found, len(blank))
         found = {row: word for row, word in found.items() if row in tail}
         if not found:
             continue
@@ -50,16 +50,18 @@ def find_summaries(
         above = np.setdiff1d(filled, summaries)
         # "total" may as well name a kind of eclipse, and "average" a grade: the numbers tell.
         for row, word in found.items():
-            numbers = _Numbers(columns if row in totals else columns[place:], decimal)
+            numbers = _Numbers(columns if row in totals else columns[index:], decimal)
             if numbers.agree(STATISTICS.get(word, np.sum), row, above):
                 return summaries, []
         doubtful |= totals
     return [], sorted(doubtful)
 
 
-def _labelled(chunk: Chunk, last: list[int], rows: int, known: frozenset[str]) -> dict[int, str]:
+def _summary_labels(
+    chunk: Chunk, last: list[int], rows: int, known: frozenset[str]
+) -> dict[int, str]:
     """Those of the last rows that have a summary's label, which no other row has."""
-    if not isinstance(chunk, Spelled):
+    if not isinstance(chunk, TextChunk):
         return {}
     codes = {row: chunk.codes[row - rows] for row in last if rows - row <= len(chunk)}
     texts = {row: tidy(chunk.texts[code]) for row, code in codes.items() if code >= 0}
@@ -71,16 +73,16 @@ def _labelled(chunk: Chunk, last: list[int], rows: int, known: frozenset[str]) -
     }
 
 
-def _closing(
+def _trailing_rows(
     columns: list[list[Chunk]], last: list[int], labelled: dict[int, str], rows: int
 ) -> list[int]:
     """The rows at the end that are all labelled, or footnotes of one cell."""
-    cells = np.sum([~missing_in(chunks[-1]) for chunks in columns], axis=0)
+    cells = np.sum([~missing_mask(chunks[-1]) for chunks in columns], axis=0)
 
-    def closes(row: int) -> bool:
+    def is_trailing(row: int) -> bool:
         return row in labelled or (rows - row <= len(cells) and cells[row - rows] == 1)
 
-    return list(takewhile(closes, reversed(last)))
+    return list(takewhile(is_trailing, reversed(last)))
 
 
 class _Numbers:
@@ -112,7 +114,7 @@ class _Numbers:
                 yield values[row], others[np.isfinite(others)]
 
     def _values(self, chunk: Chunk) -> NDArray[Any]:
-        if not isinstance(chunk, Spelled):
+        if not isinstance(chunk, TextChunk):
             return chunk
         values, _ = chunk.numbers(self._decimal)
         return values[chunk.codes]
@@ -130,11 +132,13 @@ def _is_near(statistic: Callable[[Floats], Any], value: float, others: Floats) -
 
 def _subtotals(chunks: list[Chunk]) -> Iterator[int]:
     """Rows such as "North Total", which Excel puts under the rows labelled "North"."""
-    labels = {fold(text) for chunk in chunks if isinstance(chunk, Spelled) for text in chunk.texts}
+    labels = {
+        fold(text) for chunk in chunks if isinstance(chunk, TextChunk) for text in chunk.texts
+    }
     names = {"subtotal", *(label + ending for label in labels for ending in SUBTOTAL_ENDINGS)}
     start = 0
     for chunk in chunks:
-        if isinstance(chunk, Spelled):
+        if isinstance(chunk, TextChunk):
             codes = [code for code, text in enumerate(chunk.texts) if fold(text) in names]
             yield from (start + np.flatnonzero(np.isin(chunk.codes, codes))).tolist()
         start += len(chunk)
