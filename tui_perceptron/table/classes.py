@@ -1,4 +1,6 @@
-"""Whether a target's whole numbers are amounts, or only the codes of classes."""
+"""Guesses about the target: which column it is, and whether its numbers are class codes."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -58,6 +60,14 @@ _AMOUNT_WORDS = frozenset(
         "years",
     ]
 )
+MIN_MEASUREMENTS = 3
+# The surest first: the field's own words, then what is often predicted.
+_TARGET_WORDS = (
+    "target label y outcome response output цель",
+    "survived churn churned exited attrition diagnosis default fraud spam",
+    "class species result класс",
+    "price saleprice salary income charges sales quality mpg medv status цена стоимость",
+)
 
 
 def is_class(table: Table, index: int) -> bool:
@@ -116,3 +126,25 @@ def _tails_off(counts: Indices) -> bool:
     peak, slack = int(counts.argmax()), np.sqrt(counts[1:])
     rises = np.diff(counts) * np.where(np.arange(1, len(counts)) <= peak, -1, 1)
     return len(counts) > 4 and bool(np.all(rises <= slack) and 5 * counts[-1] < counts[peak])
+
+
+def likelier_target(table: Table, target: int, inputs: Sequence[int]) -> int | None:
+    """Return the input that its name, or else its kind and place, marks as the target."""
+    if table.named and inputs:
+        if _rank(table.columns[target]) is not None or table.names[target] == "z":  # of x, y, z
+            return None
+        ranks = [_rank(table.columns[index]) for index in inputs]
+        best = min((rank for rank in ranks if rank is not None), default=-1)
+        if ranks.count(best) == 1:
+            return inputs[ranks.index(best)]
+    is_measured = not (is_class(table, target) or has_few_whole_values(table.columns[target]))
+    if len(inputs) < MIN_MEASUREMENTS or not is_measured:
+        return None
+    first, *others = inputs
+    has_labels = any(table.columns[index].is_text for index in others)
+    return first if is_class(table, first) and not has_labels else None
+
+
+def _rank(column: Column) -> int | None:
+    name = "".join(split_words(column.name)) if not column.name[-1:].isdigit() else ""
+    return next((rank for rank, words in enumerate(_TARGET_WORDS) if name in words.split()), None)

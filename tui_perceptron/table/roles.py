@@ -10,10 +10,9 @@ from ..base.findings import Finding
 from ..base.text import fold
 from ..options.column_choice import ColumnChoice, ColumnRef
 from ..options.settings import Settings
-from .classes import has_few_whole_values, is_class
+from .classes import has_few_whole_values, is_class, likelier_target
 from .derived import columns_used, derived_from
 from .labels import spelling_notes
-from .likely_target import likelier_target
 from .one_hot import count_trailing_one_hot
 from .sentinels import sentinel_notes
 from .series import lag_columns

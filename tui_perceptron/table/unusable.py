@@ -1,11 +1,16 @@
-"""The columns that are neither inputs nor targets, unless the user says so."""
+"""The columns that are set aside unless the user asks for them, such as IDs and free text."""
+
+import re
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Indices, subsample
 from ..base.findings import Finding
 from ..base.text import split_words
-from .classes import rows_are_pictures
-from .ids import is_id
+from .classes import is_class, rows_are_pictures
+from .one_hot import count_trailing_one_hot
 from .table import Column, Table
 from .variable import FEWEST_MARKED_GAPS, MOST_LABELS
 
@@ -65,3 +70,137 @@ def _is_names(column: Column) -> bool:
     name_says_so = labels > MANY_LABELS and not _NAME_WORDS.isdisjoint(split_words(column.name))
     lone = np.count_nonzero(counts == 1) > counts.sum() / 2
     return bool(thin or name_says_so or lone or labels > MOST_LABELS)
+
+
+MIN_COUNTER_ROWS = 8  # rows, for a column without a name to pass for a counter
+MIN_TESTED_ROWS, MAX_TESTED_ROWS = 30, 2_000  # rows, for a column that its name does not give away
+MAX_CONTROLS, MAX_CONTROL_LABELS = 30, 20
+MIN_T_VALUE = 3.5  # standard errors
+LONG_NUMBER = 1e6
+CURVE_DEGREE, CURVE_R2 = 6, 0.5  # a curve of this degree must explain this share of the rest
+
+_ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
+_COUNTER_WORD = re.compile(
+    "case|code|idx|index|key|no|nr|num|number|obs|observation|record|row|rownames?|rownum"
+    "|rownumber|sample|serial|sn|sno|номер|.*id"
+)
+_QUANTITY_WORD = re.compile(
+    "[xtnkх]|time|timestamp|date|year|quarter|month|week|day|hour|period|step|age|trend"
+    "|revenue|sales|price|income|amount|cost|budget|value|volume|population|gdp"
+    "|время|год|месяц|день"
+)
+
+
+def is_id(table: Table, index: int, usable: list[int]) -> bool:
+    """Tell by its name, or else by its values. The last `usable` column stands for the target."""
+    column = table.columns[index]
+    if column.is_text or column.is_category or column.fault:
+        return False
+    words = (split_words(column.name) if table.named else None) or [""]
+    if {words[0], words[-1]} & _ID_WORDS:
+        return _distinct_fraction(column.values) > 0.5 and not column.has_two_values
+    if _COUNTER_WORD.fullmatch(words[-1]):
+        is_serial = index == 0 and column.extent[0] >= 10_000
+        if _counts_rows(column) or (is_serial and _distinct_fraction(column.values) > 0.9):
+            return True
+    if not table.named and _counts_rows(column):
+        return index == 0 and len(table) >= MIN_COUNTER_ROWS and _has_classes(table, usable)
+    if (
+        index == usable[-1]
+        or len(table) < MIN_TESTED_ROWS
+        or any(map(_QUANTITY_WORD.fullmatch, words))
+    ):
+        return False
+    is_counter = column.extent[0] >= 0 and _counts_rows(column)
+    return (is_counter or _is_long_number(column)) and not _predicts_target(table, index, usable)
+
+
+def _has_classes(table: Table, usable: list[int]) -> bool:
+    """Whether the target seems to be classes: at the end, or as text just after the counter."""
+    columns = [table.columns[index] for index in usable]
+    return columns[1].is_text or is_class(table, usable[-1]) or count_trailing_one_hot(columns) > 0
+
+
+def _distinct_fraction(values: NDArray[Any]) -> float:
+    """Of the rows, as many as it has different whole numbers; 0 if it has fractions."""
+    if np.any(values[:100] % 1 > 0):
+        return 0.0
+    distinct = np.unique(known := values[~np.isnan(values)])
+    return 0.0 if np.any(distinct % 1) else len(distinct) / len(known)
+
+
+def _counts_rows(column: Column) -> bool:
+    """In any order, and with some rows since deleted."""
+    (low, high), rows = column.extent, len(column.values)
+    is_dense = max(3, rows - column.missing - 1) <= high - low < 1.5 * rows
+    return is_dense and _distinct_fraction(column.values) == 1
+
+
+def _is_long_number(column: Column) -> bool:
+    """Account numbers are all of one length, and unlike large amounts they are not rounded."""
+    low, high = column.extent
+    if not LONG_NUMBER <= low < high < 10 * low:
+        return False
+    sample = subsample(column.values, MAX_TESTED_ROWS)
+    return _distinct_fraction(sample) > 0.5 and np.mean(sample % 100 == 0) < 0.5
+
+
+def _predicts_target(table: Table, index: int, usable: list[int]) -> bool:
+    """Test whether the target follows this column, beyond what the others explain.
+
+    That is the t-test of their partial correlation, or else a curve that explains most of the
+    residuals, as when an angle was swept. Where the table was sorted and then numbered,
+    the number follows the target, and tells nothing of a new row.
+    """
+    rows = subsample(np.arange(len(table)), MAX_TESTED_ROWS)
+    *others, target = (table.columns[at] for at in usable if at != index)
+    first = next(at for at in usable if at != index)
+    sorting = [target, *[table.columns[first]] * is_class(table, first)]
+    values = table.columns[index].take(rows)
+    if any(_is_sorted(column, rows[np.argsort(values)]) for column in sorting):
+        return False
+    controls = np.vstack(
+        [_encode_control(column, rows) for column in others[:MAX_CONTROLS]] or [np.zeros(len(rows))]
+    ).T
+    pair = np.column_stack([_z_scores(values), _z_scores(target.take(rows))])
+    weights, _, rank, _ = np.linalg.lstsq(controls, pair)
+    residuals = pair - controls @ weights
+    if (freedom := len(rows) - rank - 2) < MIN_TESTED_ROWS / 3:
+        return True  # too few rows to say that it does not
+    if residuals.std(axis=0).min() < 1e-9:
+        return False
+    curve = np.column_stack([controls, np.vander(pair[:, 0], CURVE_DEGREE + 1)])
+    curve_residuals = pair[:, 1] - curve @ np.linalg.lstsq(curve, pair[:, 1])[0]
+    if (
+        curve_residuals.var() / (freedom - CURVE_DEGREE)
+        < (1 - CURVE_R2) * residuals[:, 1].var() / freedom
+    ):
+        return True
+    return bool(abs(np.asarray(np.corrcoef(residuals.T))[0, 1]) * np.sqrt(freedom) > MIN_T_VALUE)
+
+
+def _is_sorted(column: Column, rows: Indices) -> bool:
+    values = column.take(rows)
+    steps = np.diff(values := values[~np.isnan(values)])
+    distinct = len(np.unique(values))
+    in_blocks = np.count_nonzero(steps) < distinct <= len(values) / 2
+    return distinct > 1 and bool(in_blocks or np.all(steps >= 0) or np.all(steps <= 0))
+
+
+def _encode_control(column: Column, rows: Indices) -> Floats:
+    """Return a row for a column of numbers, or one for each of its first labels."""
+    values = column.take(rows)
+    if column.is_text or column.is_category:
+        return np.array(
+            [_z_scores(1.0 * (values == each)) for each in np.unique(values)[:MAX_CONTROL_LABELS]]
+        )
+    return _z_scores(values)[None]
+
+
+def _z_scores(values: Floats) -> Floats:
+    """Return z-scores, with 0 for a gap."""
+    known = values[~np.isnan(values)]
+    if not len(known) or not (size := np.abs(known).max()):
+        return np.zeros(len(values))
+    known = known / size  # so that no square overflows
+    return np.asarray(np.nan_to_num((values / size - known.mean()) / (known.std() or 1.0)))

@@ -12,7 +12,7 @@ from ...table.cells import ambiguous_number, cell_at, decimal_votes, readings
 from ...table.expectation import Expectation
 from ...table.gathering import require_column_limit
 from ..decoding import Text
-from .heading import HeaderFinder
+from .header import HeaderFinder
 from .separators import Line, choose_separator, split_lines
 
 SAMPLE_LINES = 400
@@ -54,13 +54,13 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
     if not lines:
         raise refusal("no_lines", file=name, skip=skip)
     require_column_limit(max(line.extent for line in lines), name)
-    heading = HeaderFinder(lines, separator, reading, expected)
-    header, body = heading.header, lines[heading.start :]
+    finder = HeaderFinder(lines, separator, reading, expected)
+    header, body = finder.header, lines[finder.start :]
     if not body:
         raise refusal("only_a_header", file=name)
     skipped = (header or body[0]).first - 1
-    notes = heading.notes
-    above = [line.first for line in lines[: heading.start]]
+    notes = finder.notes
+    above = [line.first for line in lines[: finder.start]]
     for unused, is_title in (
         ([number for number in above if number <= skipped], True),
         ([number for number in above if number > skipped + 1], False),
@@ -73,9 +73,9 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
         separator=separator,
         decimal=decimal,
         names=header.cells if header else None,
-        width=max(heading.width, len(header.cells) if header else 0),
+        width=max(finder.width, len(header.cells) if header else 0),
         skipped=skipped,
-        first_line=lines[heading.start - 1].last + 1 if header else body[0].first,
+        first_line=lines[finder.start - 1].last + 1 if header else body[0].first,
         notes=tuple(notes),
         padded=_padded_columns(body),
         spaced_quotes=separator != SPACES and any(f'{separator} "' in line.text for line in body),
