@@ -12,10 +12,9 @@ from ..base.text import tidy
 from ..table.cells import cell_at, is_word
 from ..table.gathering import require_cell_limit, require_column_limit
 from ..table.table import DATES, Column, Table
-from .decoding import Text
 from .delimited.layout import Layout
 from .delimited.rows import read_rows
-from .job import ReadJob, ReadResult
+from .job import ReadJob, ReadResult, Text
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")

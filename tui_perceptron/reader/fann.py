@@ -10,8 +10,7 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.gathering import require_column_limit
 from ..table.values import RawColumn
-from .decoding import Text
-from .job import ReadJob, ReadResult
+from .job import ReadJob, ReadResult, Text
 
 _COUNTS = re.compile(r"\s*([1-9][0-9]{0,9})[ \t]+([1-9][0-9]{0,6})[ \t]+([1-9][0-9]{0,6})\s*")
 

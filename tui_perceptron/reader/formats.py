@@ -1,5 +1,6 @@
 """Opens a table as the user saved it, whatever its format."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -13,16 +14,19 @@ from ..table.sentinels import with_sentinels_as_gaps
 from ..table.table import Table
 from .archives import unpacked
 from .arff import read_arff
-from .decoding import Text, detect_encoding, require_text
 from .delimited.rows import read_text
 from .fann import read_fann
-from .job import ReadJob, ReadResult
+from .job import ReadJob, ReadResult, Text
 from .json_records import read_json
 from .libsvm import read_libsvm
 from .parquet import is_parquet, read_parquet
 from .source import read_bytes, rereadable_path, source_name
 from .workbook import is_workbook, read_workbook
 
+SNIFF_BYTES = 100_000
+
+_NON_ASCII_WORD = re.compile(rb"[^\0-\x7f\x80\xa0\xa3\xa5\xb0]|[\xa3\xa5][a-z]{2}")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 _SNIFFING_READERS = (read_json, read_libsvm, read_fann)
 
 
@@ -83,7 +87,7 @@ def open_table(
 def _read_decoded(text: Text, job: ReadJob) -> ReadResult:
     is_delimited = job.reading.separator or job.reading.skip
     try:
-        require_text(text, job.name)
+        _require_text(text, job.name)
         readers = (read_arff, *(() if is_delimited else _SNIFFING_READERS))
         result = next(filter(None, (read(text, job) for read in readers)), None)
         result = result or read_text(text, job)
@@ -91,3 +95,28 @@ def _read_decoded(text: Text, job: ReadJob) -> ReadResult:
         raise refusal("wrong_encoding", file=job.name, encoding=text.encoding) from None
     encoding = text.encoding.replace("_", "-")
     return replace(result, reading=replace(result.reading, encoding=encoding))
+
+
+def detect_encoding(data: bytes) -> str:
+    import chardetng_py
+    import webencodings
+
+    # The detector takes a second for 20 MB, so it sees the part where ASCII ends.
+    starts = range(0, len(data), SNIFF_BYTES // 2)
+    start = next((at for at in starts if not data[at : at + starts.step].isascii()), 0)
+    detector = chardetng_py.EncodingDetector()
+    end = start + SNIFF_BYTES
+    detector.feed(sample := data[start:end], last=end >= len(data))
+    # A browser tells it the site's country. Here a £ with no words beside it has to.
+    country = None if _NON_ASCII_WORD.search(sample) else b"uk"
+    label = detector.guess(tld=country, allow_utf8=True).replace("cp874", "windows-874")
+    return str(webencodings.decode(data[:4], label)[1].codec_info.name)
+
+
+def _require_text(text: Text, name: str) -> None:
+    try:
+        head = text.data[:2_000].decode(text.encoding, errors="replace")
+    except LookupError:
+        raise UnicodeError(text.encoding) from None
+    if len(_CONTROL.findall(head)) > 2 + len(head) / 100 or text.data[257:262] == b"ustar":
+        raise refusal("unknown_format", file=name)

@@ -1,7 +1,9 @@
 """What the reader of any format is given, and what it gives back."""
 
+import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..base.arrays import Indices
 from ..base.stop import Stop
@@ -9,6 +11,25 @@ from ..options.reading import Reading
 from ..table.expectation import Expectation
 from ..table.table import Table
 from ..table.values import RawColumn, build_table
+
+
+@dataclass
+class Text:
+    data: bytes
+    encoding: str
+    path: Path | None = None
+    """An absolute path that holds these very bytes, if there is one."""
+
+    def open(self) -> io.TextIOWrapper:
+        """From the start, past any byte-order mark, with every kind of line end as a newline."""
+        stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+        if stream.read(1) != "\ufeff":
+            stream.seek(0)
+        return stream
+
+    def release(self) -> None:
+        """Free the bytes once they are parsed, before the columns take their room."""
+        self.data = b""
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,7 @@ from ..table.cells import is_word
 from ..table.gathering import require_column_limit
 from ..table.values import RawColumn, records_as_columns
 from .archives import find_named
-from .decoding import Text
-from .job import ReadJob, ReadResult
+from .job import ReadJob, ReadResult, Text
 
 _OPENING = re.compile(r'\s*((\[\s*)?\{\s*["}]|\[\s*\[|\[[-\d"][^\[\]]*\]\s*\n)')
 _COMMENT = re.compile(r"(?m)^[ \t]*(?://|#|```).*")  # no string runs over a line, so it is in none

@@ -11,8 +11,7 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.gathering import require_cell_limit
 from ..table.values import RawColumn
-from .decoding import Text
-from .job import ReadJob, ReadResult
+from .job import ReadJob, ReadResult, Text
 
 _ROW = re.compile(r"([^\s:]+)(?:\s+qid:\d+)?((?:\s+[0-9]{1,9}:[^\s:]+)*)")
 _NUMBERS = re.compile(r"[-+\d.,eE]+\s[-+\d.eE:\sqid]+")

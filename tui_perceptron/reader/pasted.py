@@ -13,11 +13,10 @@ from ..options.reading import Reading
 from ..table.cells import decimal_votes, is_number, is_word, readings
 from ..table.expectation import Expectation
 from ..table.sheet import Sheet, require_editable
-from .decoding import Text
 from .delimited.layout import SAMPLE_LINES
 from .delimited.rows import read_text
 from .delimited.separators import choose_separator, split_lines
-from .job import ReadJob
+from .job import ReadJob, Text
 from .sheets import as_sheet
 
 _NAME = "What was pasted"

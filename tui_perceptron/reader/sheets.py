@@ -10,8 +10,8 @@ from ..table.cells import is_number
 from ..table.expectation import Expectation
 from ..table.sheet import Sheet, SheetColumn, require_editable
 from ..table.table import Column, Table
-from .decoding import Text, detect_encoding
-from .formats import Opened, open_table
+from .formats import Opened, detect_encoding, open_table
+from .job import Text
 from .source import read_bytes
 
 

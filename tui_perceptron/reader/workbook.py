@@ -17,10 +17,9 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.cells import number_as_cell
 from .archives import ZIP, find_named, open_zip
-from .decoding import Text
 from .delimited.layout import find_layout
 from .delimited.rows import layout_reading, read_rows
-from .job import ReadJob, ReadResult
+from .job import ReadJob, ReadResult, Text
 from .sheet_survey import Survey, survey_ods, survey_xlsx
 from .source import require_byte_limit
 

@@ -18,6 +18,22 @@ MANY_LABELS = 50
 MIN_ROWS_PER_LABEL = 5  # with fewer, many labels are names and not categories
 
 _NAME_WORDS = frozenset(["surname", "lastname", "firstname", "name", "ticket", "фамилия"])
+MIN_COUNTER_ROWS = 8  # rows, for a column without a name to pass for a counter
+MIN_TESTED_ROWS, MAX_TESTED_ROWS = 30, 2_000  # rows, for a column that its name does not give away
+MAX_CONTROLS, MAX_CONTROL_LABELS = 30, 20
+MIN_T_VALUE = 3.5  # standard errors
+LONG_NUMBER = 1e6
+CURVE_DEGREE, CURVE_R2 = 6, 0.5  # a curve of this degree must explain this share of the rest
+_ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
+_COUNTER_WORD = re.compile(
+    "case|code|idx|index|key|no|nr|num|number|obs|observation|record|row|rownames?|rownum"
+    "|rownumber|sample|serial|sn|sno|номер|.*id"
+)
+_QUANTITY_WORD = re.compile(
+    "[xtnkх]|time|timestamp|date|year|quarter|month|week|day|hour|period|step|age|trend"
+    "|revenue|sales|price|income|amount|cost|budget|value|volume|population|gdp"
+    "|время|год|месяц|день"
+)
 
 
 def set_aside(table: Table, fills: bool = True) -> dict[int, Finding]:
@@ -70,25 +86,6 @@ def _is_names(column: Column) -> bool:
     name_says_so = labels > MANY_LABELS and not _NAME_WORDS.isdisjoint(split_words(column.name))
     lone = np.count_nonzero(counts == 1) > counts.sum() / 2
     return bool(thin or name_says_so or lone or labels > MOST_LABELS)
-
-
-MIN_COUNTER_ROWS = 8  # rows, for a column without a name to pass for a counter
-MIN_TESTED_ROWS, MAX_TESTED_ROWS = 30, 2_000  # rows, for a column that its name does not give away
-MAX_CONTROLS, MAX_CONTROL_LABELS = 30, 20
-MIN_T_VALUE = 3.5  # standard errors
-LONG_NUMBER = 1e6
-CURVE_DEGREE, CURVE_R2 = 6, 0.5  # a curve of this degree must explain this share of the rest
-
-_ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
-_COUNTER_WORD = re.compile(
-    "case|code|idx|index|key|no|nr|num|number|obs|observation|record|row|rownames?|rownum"
-    "|rownumber|sample|serial|sn|sno|номер|.*id"
-)
-_QUANTITY_WORD = re.compile(
-    "[xtnkх]|time|timestamp|date|year|quarter|month|week|day|hour|period|step|age|trend"
-    "|revenue|sales|price|income|amount|cost|budget|value|volume|population|gdp"
-    "|время|год|месяц|день"
-)
 
 
 def is_id(table: Table, index: int, usable: list[int]) -> bool:

@@ -16,7 +16,7 @@ from ...options.reading import SPACES
 from ...table.cells import MISSING, is_missing, is_number, is_word
 from ...table.columns import Chunk, downcast, parse_cells
 from ...table.gathering import LabelColumns
-from ..decoding import Text
+from ..job import Text
 from .layout import Layout
 from .separators import split_lines
 

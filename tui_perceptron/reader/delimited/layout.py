@@ -11,7 +11,7 @@ from ...options.reading import SPACES, Reading
 from ...table.cells import ambiguous_number, cell_at, decimal_votes, readings
 from ...table.expectation import Expectation
 from ...table.gathering import require_column_limit
-from ..decoding import Text
+from ..job import Text
 from .header import HeaderFinder
 from .separators import Line, choose_separator, split_lines
 

@@ -1,4 +1,4 @@
-"""Reads delimited rows into a table, without those that are no data. Workbooks and ARFF end here."""
+"""Reads delimited rows into a table. Workbooks and ARFF are turned into such rows too."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -21,8 +21,7 @@ from ...table.gathering import (
     mark_by_name,
 )
 from ...table.table import Column, Table, distinct_names
-from ..decoding import Text
-from ..job import ReadJob, ReadResult
+from ..job import ReadJob, ReadResult, Text
 from .blocks import BlockParser
 from .layout import Layout, find_layout
 from .separators import split_lines
