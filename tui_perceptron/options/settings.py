@@ -329,9 +329,8 @@ class Settings(OptionGroup):
 
     def with_found(self, found: tuple[str, ...]) -> "Settings":
         """A list of initial weights would be too short for them."""
-        return replace(
-            self, found=found, init=self.init if isinstance(self.init, str) else "random"
-        )
+        init = self.init if isinstance(self.init, str) else "random"
+        return replace(self, found=found, init=init)
 
     def unimproved(self, chosen: Iterable[str] = ()) -> "Settings":
         """Take out Improve, what an earlier one found, and the settings that it has `chosen`."""

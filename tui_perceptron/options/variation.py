@@ -7,7 +7,7 @@ from typing import Any
 
 from ..base.errors import refusal
 from ..base.numbers import in_full
-from .conversions import REJECTIONS, inclusive_range, read_number
+from .conversions import REJECTIONS, inclusive_range, positive, read_number
 from .option import Option
 from .settings import SETTINGS, Settings
 
@@ -55,14 +55,11 @@ def variation_of(name: str, given: Any) -> Variation:
 def _expand_range(part: str) -> list[str]:
     try:
         ends = [read_number(each) for each in part.split(":")]
+        start, stop, step = [*ends, 1.0] if len(ends) == 2 else ends
+        positive(step)
     except REJECTIONS:
         return [part]
-    if len(ends) not in (2, 3):
-        return [part]
-    start, stop, step = (*ends, 1.0)[:3]
-    return (
-        list(map(in_full, inclusive_range(start, stop, step, MAX_VALUES))) if step > 0 else [part]
-    )
+    return list(map(in_full, inclusive_range(start, stop, step, MAX_VALUES)))
 
 
 def _variation(given: Any) -> Variation:

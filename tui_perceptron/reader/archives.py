@@ -5,7 +5,6 @@ import gzip
 import io
 import lzma
 import re
-import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from ..base.errors import InputError, refusal
 from ..base.stop import Stop
@@ -22,11 +22,10 @@ ZIP = b"PK\x03\x04"
 MAX_UNMEASURED_BYTES = 256 * 1024**2
 MAX_LAYERS = 2  # as in a zip of table.csv.gz
 
-_STREAMS: dict[str, tuple[bytes, Callable[[io.BytesIO], Any]]] = {
-    "gzip": (rb"\x1f\x8b", gzip.open),
-    "bz2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.open),
-    "xz": (rb"\xfd7zXZ\x00", lzma.open),
-}
+_MAGIC = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P)", "xz": rb"\xfd7zXZ\x00"}
+_OPENERS: dict[str, Callable[..., Any]] = {"gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+# zipfile refuses a password or an unknown method with a RuntimeError.
+_DAMAGE = (EOFError, OSError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, BadZipFile)
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _NO_TABLE = re.compile(
     r"(?i)(^|/)(\.[^/]*|__MACOSX/.*|(readme|licen[cs]e)(\.txt)?|index|makefile|requirements\.txt|)$"
@@ -42,7 +41,7 @@ class Payload:
     data: bytes
     member: str | None
     """Its name in a zip, if it had to be chosen."""
-    requested: str | None
+    sheet: str | None
     """What is left of the choice, for a sheet inside it."""
     other_tables: list[str]
     """The other files that may be tables, if the choice was not the user's."""
@@ -51,8 +50,7 @@ class Payload:
 def unpacked(data: bytes, name: str, requested: str | None, stop: Stop) -> Payload:
     chosen, other_tables = None, list[str]()
     for _ in range(MAX_LAYERS):
-        kind = next((kind for kind, (magic, _) in _STREAMS.items() if re.match(magic, data)), None)
-        if kind:
+        if kind := next((kind for kind, magic in _MAGIC.items() if re.match(magic, data)), None):
             with _refuse_damage(name, kind):
                 data = _decompress(partial(_open_stream, kind, data), name, stop)
         elif data.startswith(ZIP):
@@ -71,8 +69,8 @@ def unpacked(data: bytes, name: str, requested: str | None, stop: Stop) -> Paylo
 
 
 @contextmanager
-def open_zip(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
-    with _refuse_damage(name, "zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+def open_zip(data: bytes, name: str) -> Iterator[ZipFile]:
+    with _refuse_damage(name, "zip"), ZipFile(io.BytesIO(data)) as archive:
         yield archive
 
 
@@ -90,21 +88,15 @@ def _refuse_damage(name: str, kind: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    # zipfile refuses a password or an unknown method with a RuntimeError.
-    except (
-        *(EOFError, OSError, RuntimeError, ValueError),
-        *(zlib.error, lzma.LZMAError, zipfile.BadZipFile),
-    ) as error:
+    except _DAMAGE as error:
         raise refusal("damaged_archive", file=name, packing=kind, why=str(error)) from None
 
 
-def _choose_member(
-    names: list[str], name: str, requested: str | None
-) -> tuple[str, str | None, bool]:
+def _choose_member(names: list[str], name: str, choice: str | None) -> tuple[str, str | None, bool]:
     """The file to read, what is left of `requested`, and whether that chose it."""
     tables = _tables(names)
-    file, _, sheet = (requested or "").rpartition("/")
-    for ref, rest in ((requested or "", None), (file, sheet)):
+    file, _, sheet = (choice or "").rpartition("/")
+    for ref, rest in ((choice or "", None), (file, sheet)):
         lone_number = len(tables) == 1 and ref.isdecimal()  # that of a sheet in it
         if ref and not lone_number and (member := find_named([*tables, *names], ref)):
             return member, rest, True
@@ -113,7 +105,7 @@ def _choose_member(
         likeliest = list(filter(_SURELY_TABLE.search, tables)) or tables
     if len(likeliest) != 1:
         raise refusal("several_tables", file=name, tables=tables, member=None)
-    return likeliest[0], requested, False
+    return likeliest[0], choice, False
 
 
 def _tables(names: list[str]) -> list[str]:
@@ -121,7 +113,7 @@ def _tables(names: list[str]) -> list[str]:
 
 
 def _open_stream(kind: str, data: bytes) -> Any:
-    return _STREAMS[kind][1](io.BytesIO(data))
+    return _OPENERS[kind](io.BytesIO(data))
 
 
 def _decompress(open_file: Callable[[], Any], name: str, stop: Stop) -> bytes:

@@ -52,7 +52,7 @@ def read_arff(text: Text, job: ReadJob) -> ReadResult | None:
     table = read_rows(Text(data, "utf-8"), layout, job, declared)
     notes = (Finding("arff_weights"),) * rows.weighted
     columns = tuple(
-        _check_column(table, column, attribute, text_requested=bool(job.reading.text))
+        _check_column(table, column, attribute, allows_text=bool(job.reading.text))
         for column, attribute in zip(table.columns, attributes, strict=True)
     )
     return ReadResult(replace(table, columns=columns, notes=table.notes + notes), "ARFF")
@@ -83,9 +83,7 @@ class _Rows:
         self.weighted = False
         self._job = job
         self._declares_a_question_mark = any("?" in each.labels for each in attributes)
-        self._defaults = [
-            _cell(repr(each.labels[0])) if each.labels else "0" for each in attributes
-        ]
+        self._defaults = [_cell(repr(it.labels[0])) if it.labels else "0" for it in attributes]
 
     def as_csv(self, statements: Iterator[tuple[int, str]], size: int) -> Iterator[str]:
         """Every line keeps its number."""
@@ -119,10 +117,8 @@ class _Rows:
 
     def _sparse(self, number: int, tokens: list[str]) -> list[str]:
         cells, indices, values = self._defaults.copy(), tokens[1:-1:2], tokens[2:-1:2]
-        numbered = all(
-            re.fullmatch("[0-9]{1,6}", each) and int(each) < len(cells) for each in indices
-        )
-        if tokens[-1] != "}" or len(indices) != len(values) or not numbered:
+        valid = all(re.fullmatch("[0-9]{1,6}", it) and int(it) < len(cells) for it in indices)
+        if tokens[-1] != "}" or len(indices) != len(values) or not valid:
             raise refusal("arff_sparse_row", file=self._job.name, line=number, last=len(cells) - 1)
         for index, value in zip(indices, values, strict=True):
             cells[int(index)] = _cell(value)
@@ -150,9 +146,7 @@ def _cell(token: str) -> str:
     return '"' + _unquote(token).replace('"', '""') + '"'
 
 
-def _check_column(
-    table: Table, column: Column, attribute: _Attribute, text_requested: bool
-) -> Column:
+def _check_column(table: Table, column: Column, attribute: _Attribute, allows_text: bool) -> Column:
     """The column, with a fault if it holds what its attribute does not allow."""
     if attribute.kind == "date":
         return replace(column, unusable=DATES)
@@ -160,7 +154,7 @@ def _check_column(
     if attribute.kind == "nominal":
         declared = set(attribute.labels)
         invalid = [label for label in labels if label not in declared]
-    elif attribute.kind in _NUMERIC and not text_requested:
+    elif attribute.kind in _NUMERIC and not allows_text:
         invalid = [label for label in labels if is_word(label)]
     else:
         return column

@@ -53,6 +53,5 @@ def read_fann(text: Text, job: ReadJob) -> ReadResult | None:
     require_column_limit(width, job.name)
     columns = [RawColumn("", cells) for cells in np.reshape(numbers, (rows, width)).T.copy()]
     notes = (Finding("taken_for_fann"),) * (set(sizes) == {3})
-    return ReadResult(
-        replace(job.table(columns, np.array(lines)), neurons=outputs, notes=notes), "FANN"
-    )
+    table = job.table(columns, np.array(lines))
+    return ReadResult(replace(table, neurons=outputs, notes=notes), "FANN")

@@ -53,9 +53,7 @@ def open_table(
     path = rereadable_path(source) if data is file_bytes else None
     del file_bytes
     expected = expected or Expectation()
-    job = ReadJob(
-        name, replace(reading, sheet=payload.requested), expected, stop, on_progress, member
-    )
+    job = ReadJob(name, replace(reading, sheet=payload.sheet), expected, stop, on_progress, member)
     if is_workbook(data):
         result = read_workbook(data, job)
     elif is_parquet(data):
@@ -78,9 +76,8 @@ def open_table(
         )
     sheet = "/".join(filter(None, [member, result.reading.sheet])) or None
     sentinels = sorted({value for column in table.columns for value in column.found_sentinels})
-    decided = replace(
-        result.reading, text=reading.text, sheet=sheet, na=reading.na or tuple(map(str, sentinels))
-    )
+    na = reading.na or tuple(map(str, sentinels))
+    decided = replace(result.reading, text=reading.text, sheet=sheet, na=na)
     return Opened(source, table, reading, decided, result.format)
 
 

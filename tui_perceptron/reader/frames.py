@@ -52,7 +52,7 @@ class FrameReader:
         return self.table(data)[0]
 
     def _build_table(self, columns: list[RawColumn | Column]) -> Table:
-        lengths = {len(each.values if isinstance(each, Column) else each.cells) for each in columns}
+        lengths = {len(each.values) for each in columns}
         if len(lengths) > 1:
             raise refusal("unequal_columns", fewest=min(lengths), most=max(lengths))
         if not columns or lengths == {0}:
@@ -105,9 +105,8 @@ def _transpose(array: Any) -> Any:
     if array.flags.f_contiguous:
         return array.T
     columns = np.empty(array.shape[::-1], dtype=array.dtype)
-    map_blocks(
-        lambda rows: np.copyto(columns[:, rows], array[rows].T), len(array), 4 * len(columns), 64
-    )
+    width = 4 * len(columns)
+    map_blocks(lambda rows: np.copyto(columns[:, rows], array[rows].T), len(array), width, 64)
     return columns
 
 

@@ -41,7 +41,7 @@ def read_json(text: Text, job: ReadJob) -> ReadResult | None:
         raise refusal("damaged_json", file=job.name, why=str(error)) from None
     if not columns:
         raise refusal("no_rows", file=job.name)
-    one_per_line = len(lines) == len(columns[0].cells) > 1
+    one_per_line = len(lines) == len(columns[0].values) > 1
     return ReadResult(job.table(columns, np.array(lines) if one_per_line else None), "JSON")
 
 
@@ -130,8 +130,8 @@ def _columns(rows: Any, job: ReadJob) -> list[RawColumn]:
         columns = _by_position([row if isinstance(row, list) else [row] for row in rows], job)
     for column in columns:
         job.stop.check()
-        if bool in set(map(type, column.cells)):  # labels, as they are in any other file
-            column.cells[:] = (json.dumps(c) if type(c) is bool else c for c in column.cells)
+        if bool in set(map(type, column.values)):  # labels, as they are in any other file
+            column.values[:] = (json.dumps(c) if type(c) is bool else c for c in column.values)
     return columns
 
 
@@ -145,6 +145,4 @@ def _by_position(rows: list[list[Any]], job: ReadJob) -> list[RawColumn]:
     if header is None:
         header = all(isinstance(cell, str) and is_word(cell) for cell in rows[0])
     names = [str(cell) or " " for cell in rows.pop(0)] if header else [""] * width
-    return [
-        RawColumn(name, list(cells)) for name, *cells in zip(names, *rows, strict=True) if cells
-    ]
+    return [RawColumn(name, cells) for name, *cells in zip(names, *rows, strict=True) if cells]

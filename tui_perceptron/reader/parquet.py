@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import InputError, refusal
-from ..table.gathering import require_cell_limit, require_column_limit
+from ..table.gathering import require_cell_limit
 from ..table.values import RawColumn, records_as_columns
 from .job import ReadJob, ReadResult
 from .source import require_byte_limit
@@ -48,7 +48,7 @@ def read_parquet(data: bytes, job: ReadJob) -> ReadResult:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise refusal("damaged_parquet", file=job.name, why=str(error)) from None
-    if not columns or not len(columns[0].cells):
+    if not columns or not len(columns[0].values):
         raise refusal("no_rows", file=job.name)
     return ReadResult(job.table(columns), "Parquet")
 
@@ -67,7 +67,6 @@ def _dictionaries(metadata: Any) -> set[str]:
 
 
 def _require_within_limits(metadata: Any, name: str) -> None:
-    require_column_limit(metadata.num_columns, name)
     require_cell_limit(metadata.num_rows, metadata.num_columns, name)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     chunks = [group.column(position) for group in groups for position in range(group.num_columns)]

@@ -113,9 +113,8 @@ class _OdsWalk:
         width = int(attributes.get("table:number-columns-repeated", 1))
         self._column += width
         if "office:value-type" in attributes:
-            self._first = (
-                (self._first[0], min(self._first[1], column)) if self._filled else position
-            )
+            top, left = self._first if self._filled else position
+            self._first = top, min(left, column)
             self._last = row + self._height - 1, max(self._last[1], self._column - 1)
             self._filled += width * self._height
         elif "table:formula" in attributes:
@@ -165,9 +164,8 @@ def _find_strays(filled: list[Position], sheet: str) -> list[str]:
 
 
 def _require_compact(first: Position, last: Position, filled: int, sheet: str) -> None:
-    if (last[0] - first[0] + 1) * (last[1] - first[1] + 1) > max(
-        MAX_DENSE_CELLS, MAX_SPARSITY * filled
-    ):
+    area = (last[0] - first[0] + 1) * (last[1] - first[1] + 1)
+    if area > max(MAX_DENSE_CELLS, MAX_SPARSITY * filled):
         raise refusal("scattered_cells", sheet=sheet, filled=filled, last=cell_name(last))
 
 

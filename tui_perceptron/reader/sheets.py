@@ -38,9 +38,8 @@ def holds_only_its_table(source: str, reading: Reading, stop: Stop) -> bool:
     try:
         sheet = sheet_of(open_table(source, reading, stop), stop)[0]
         data = read_bytes(source, stop)
-        lines = io.StringIO(
-            Text(data, reading.encoding or detect_encoding(data)).open().read(), newline=""
-        )
+        text = Text(data, reading.encoding or detect_encoding(data))
+        lines = io.StringIO(text.open().read(), newline="")
         found = list(csv.reader(lines, delimiter=sheet.separator or NO_SEPARATOR))
     except (InputError, UnicodeError, csv.Error):
         return False

@@ -35,17 +35,13 @@ def read_bytes(source: str, stop: Stop) -> bytes:
     name = source_name(source)
     try:
         if source == STANDARD_INPUT:
-            data = _read_limited(sys.stdin.buffer, name, stop)
-        else:
-            require_file(source)
-            with source_path(source).open("rb") as file:
-                require_byte_limit(size := os.fstat(file.fileno()).st_size, name)
-                data = (
-                    file.read() if size else _read_limited(file, name, stop)
-                )  # a pipe has no size
+            return _read_limited(sys.stdin.buffer, name, stop)
+        require_file(source)
+        with source_path(source).open("rb") as file:
+            require_byte_limit(size := os.fstat(file.fileno()).st_size, name)
+            return file.read() if size else _read_limited(file, name, stop)  # a pipe has no size
     except OSError as error:
         raise refusal("cannot_read", path=source, why=error.strerror) from None
-    return data
 
 
 def rereadable_path(source: str) -> Path | None:

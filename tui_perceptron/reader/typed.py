@@ -34,7 +34,6 @@ def _column(variable: Variable, text: str) -> Column:
     # The mark in 1,500 is a decimal mark, unless the column's numbers are more like 1500.
     distances = [max(variable.minimum - value, value - variable.maximum, 0) for value in values]
     if distances[-1] < distances[0]:
-        raise refusal(
-            "typed_either_way", column=variable.name, typed=text, values=list(map(in_full, values))
-        )
+        both = list(map(in_full, values))
+        raise refusal("typed_either_way", column=variable.name, typed=text, values=both)
     return Column(variable.name, np.array(values[:1]))

@@ -58,11 +58,8 @@ def read_workbook(data: bytes, job: ReadJob) -> ReadResult:
     if sheet.survey.strays:
         notes.append(Finding("far_cells", cells=sheet.survey.strays))
     indices = tuple(sheet.left + index for index in table.sheet_columns)
-    merged = {
-        left
-        for (top, left), (bottom, _) in sheet.survey.merged
-        if bottom > max(top, table.line(0) - 1)
-    }
+    first_row = table.line(0) - 1
+    merged = {left for (top, left), (end, _) in sheet.survey.merged if end > max(top, first_row)}
     columns = tuple(
         replace(it, notation=replace(it.notation, has_merged_cells=True)) if index in merged else it
         for index, it in zip(indices, table.columns, strict=True)
@@ -115,9 +112,8 @@ def _choose_sheet(data: bytes, job: ReadJob) -> tuple[_Sheet, list[str]]:
     try:
         with open_zip(data, job.name) if data.startswith(ZIP) else nullcontext() as archive:
             book = _Book(data, archive, job)
-            for sheet in map(
-                book.sheet, [_find_sheet(book.names, job)] if requested else book.visible
-            ):
+            candidates = [_find_sheet(book.names, job)] if requested else book.visible
+            for sheet in map(book.sheet, candidates):
                 if _is_table(sheet):
                     return sheet, book.names
                 first = first or (sheet if sheet.rows else None)

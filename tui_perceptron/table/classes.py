@@ -1,5 +1,6 @@
 """Guesses about the target: which column it is, and whether its numbers are class codes."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,57 +11,17 @@ from .table import Column, Table
 
 MAX_CLASS_CODES = 10
 MAX_BALANCED_CODES = 50  # where the classes are about equally large, or the name tells
-MIN_ROWS_PER_CLASS = 3  # on average, at least
-
-_CLASS_WORDS = frozenset(
-    [
-        "class",
-        "classes",
-        "label",
-        "labels",
-        "category",
-        "type",
-        "kind",
-        "group",
-        "species",
-        "variety",
-        "cultivar",
-        "digit",
-        "letter",
-        "cluster",
-        "classe",
-        "klasse",
-        "clase",
-        "класс",
-    ]
-)
-_AMOUNT_WORDS = frozenset(
-    [
-        "age",
-        "amount",
-        "count",
-        "counts",
-        "days",
-        "grade",
-        "hours",
-        "mark",
-        "marks",
-        "num",
-        "number",
-        "points",
-        "price",
-        "quality",
-        "quantity",
-        "rating",
-        "rings",
-        "score",
-        "stars",
-        "sum",
-        "total",
-        "years",
-    ]
-)
+MIN_ROWS_PER_CLASS = 3  # on average
 MIN_MEASUREMENTS = 3
+
+_CLASS_WORD = re.compile(
+    "class|classes|label|labels|category|type|kind|group|species|variety|cultivar|digit|letter"
+    "|cluster|classe|klasse|clase|класс"
+)
+_AMOUNT_WORD = re.compile(
+    "age|amount|count|counts|days|grade|hours|mark|marks|num|number|points|price|quality"
+    "|quantity|rating|rings|score|stars|sum|total|years"
+)
 # The surest first: the field's own words, then what is often predicted.
 _TARGET_WORDS = (
     "target label y outcome response output цель",
@@ -97,13 +58,14 @@ def rows_are_pictures(table: Table, label: Column) -> bool:
 
 def _are_codes(table: Table, column: Column) -> bool:
     counts = _code_counts(column)
-    words = set(split_words(column.name)) if table.named else set()
-    if len(counts) < 3 or (words & _AMOUNT_WORDS and not words & _CLASS_WORDS):
+    words = split_words(column.name) if table.named else []
+    has_class_name = any(map(_CLASS_WORD.fullmatch, words))
+    if len(counts) < 3 or (any(map(_AMOUNT_WORD.fullmatch, words)) and not has_class_name):
         return False
     repeated = counts.sum() >= MIN_ROWS_PER_CLASS * len(counts)
     low, high = column.extent
     is_consecutive = low in (0, 1) and high - low < 1.5 * len(counts)
-    if words & _CLASS_WORDS:
+    if has_class_name:
         return bool(repeated) or rows_are_pictures(table, column)
     if not repeated:
         return is_consecutive and counts.min() == counts.max() and rows_are_pictures(table, column)

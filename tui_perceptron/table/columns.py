@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import Any
 
 import numpy as np
@@ -90,6 +90,10 @@ def parse_cells(codes: NDArray[Any], texts: Sequence[str]) -> TextChunk:
     return TextChunk(codes.astype(np.int32), texts, point, comma, np.array([*words, False]))
 
 
+def text_chunks(chunks: list[Chunk]) -> list[TextChunk]:
+    return [chunk for chunk in chunks if isinstance(chunk, TextChunk)]
+
+
 def raw_cells(chunks: list[Chunk]) -> NDArray[np.object_]:
     def cells(chunk: Chunk) -> NDArray[np.object_]:
         if isinstance(chunk, TextChunk):
@@ -100,9 +104,7 @@ def raw_cells(chunks: list[Chunk]) -> NDArray[np.object_]:
 
 
 def missing_mask(chunk: Chunk) -> NDArray[np.bool_]:
-    if isinstance(chunk, TextChunk):
-        return chunk.are_gaps[chunk.codes]
-    return np.isnan(chunk)
+    return chunk.are_gaps[chunk.codes] if isinstance(chunk, TextChunk) else np.isnan(chunk)
 
 
 def drop_rows(chunk: Chunk, dropped: NDArray[np.bool_]) -> Chunk:
@@ -186,8 +188,8 @@ class ColumnBuilder:
         return self.build_text(numbers.name, chunks, None) if few else numbers
 
     def _numbers(self, name: str, chunks: list[Chunk]) -> Column:
-        text_chunks = [chunk for chunk in chunks if isinstance(chunk, TextChunk)]
-        mark = self._decimal_mark(text_chunks)
+        textual = text_chunks(chunks)
+        mark = self._decimal_mark(textual)
         parts, fault, start = [], None, 0
         for chunk in chunks:
             values, bad = self._values(chunk, mark)
@@ -197,13 +199,11 @@ class ColumnBuilder:
                 fault = self._fault(int(self.lines[start + row]), name, cell)
             parts.append(np.where(bad, np.nan, values) if fault else values)
             start += len(chunk)
-        signs = sorted(currencies(cell for chunk in text_chunks for cell in chunk.texts))
+        signs = sorted(currencies(cell for chunk in textual for cell in chunk.texts))
         if len(signs) > 1 and not fault:
             fault = Finding("mixed_currencies", column=name, signs=signs)
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        numbers = [
-            cell for chunk in text_chunks for cell in compress(chunk.texts, chunk.are_numbers)
-        ]
+        numbers = [cell for chunk in textual for cell in compress(chunk.texts, chunk.are_numbers)]
         notation = Notation(replacements_for(numbers, mark), _unusual_gaps(chunks, ()))
         return Column(name, values, fault=fault, unit="".join(signs), notation=notation)
 
@@ -245,25 +245,20 @@ def are_few_codes(values: NDArray[Any]) -> bool:
 
 def _unusual_gaps(chunks: list[Chunk], labels: Collection[str]) -> tuple[tuple[str, None], ...]:
     """List the gaps, such as #REF!, that are not written as one of the usual marks."""
-    cells = (
-        cell.strip(" ")
-        for chunk in chunks
-        if isinstance(chunk, TextChunk)
-        for cell in compress(chunk.texts, chunk.are_gaps)
-    )
+    gaps = (compress(chunk.texts, chunk.are_gaps) for chunk in text_chunks(chunks))
+    cells = (cell.strip(" ") for cell in chain.from_iterable(gaps))
     unusual = (cell for cell in cells if cell.lower() not in GAP_MARKS and cell not in labels)
     return tuple(dict.fromkeys(unusual).items())
 
 
 def _is_mostly_words(chunks: list[Chunk]) -> bool:
-    text_chunks = [chunk for chunk in chunks if isinstance(chunk, TextChunk)]
-    if not text_chunks:
+    if not (textual := text_chunks(chunks)):
         return False
-    words = sum(int(chunk.words[chunk.codes].sum()) for chunk in text_chunks)
+    words = sum(int(chunk.words[chunk.codes].sum()) for chunk in textual)
     filled = sum(int((~missing_mask(chunk)).sum()) for chunk in chunks)
     if not filled:  # nothing but .c and .h
-        return any(is_stata_missing(text) for chunk in text_chunks for text in chunk.texts)
-    return 2 * words > filled and not _is_one_word_among_fractions(text_chunks)
+        return any(is_stata_missing(text) for chunk in textual for text in chunk.texts)
+    return 2 * words > filled and not _is_one_word_among_fractions(textual)
 
 
 def _is_one_word_among_fractions(chunks: list[TextChunk]) -> bool:
@@ -278,10 +273,9 @@ def _is_one_word_among_fractions(chunks: list[TextChunk]) -> bool:
 
 def _word_counts(chunks: list[Chunk]) -> Counter[str]:
     words: Counter[str] = Counter()
-    for chunk in chunks:
-        if isinstance(chunk, TextChunk):
-            found, counts = np.unique(chunk.codes[chunk.words[chunk.codes]], return_counts=True)
-            words.update(dict(zip((chunk.texts[at] for at in found), counts.tolist(), strict=True)))
+    for chunk in text_chunks(chunks):
+        codes, counts = np.unique(chunk.codes[chunk.words[chunk.codes]], return_counts=True)
+        words.update(dict(zip((chunk.texts[code] for code in codes), counts.tolist(), strict=True)))
     return words
 
 
@@ -290,9 +284,8 @@ def _strip_unit(chunks: list[Chunk], known: frozenset[str]) -> tuple[list[Chunk]
 
     The unit alone is a gap. Any other word stays, to be refused as in a column of plain numbers.
     """
-    text_chunks = (chunk for chunk in chunks if isinstance(chunk, TextChunk))
-    first_words = islice((cell for it in text_chunks for cell in compress(it.texts, it.words)), 200)
-    if not any(map(split_unit, first_words)):  # the usual case, and much quicker to tell
+    word_cells = (cell for it in text_chunks(chunks) for cell in compress(it.texts, it.words))
+    if not any(map(split_unit, islice(word_cells, 200))):  # the usual case, and quick to tell
         return None
     words = _word_counts(chunks)
     parts = {cell: pair for cell in words if (pair := split_unit(cell))}
@@ -303,17 +296,15 @@ def _strip_unit(chunks: list[Chunk], known: frozenset[str]) -> tuple[list[Chunk]
         return None
     unit, *others = (each for each, _ in rows_by_unit.most_common())
     are_amounts = unit in known or (len(parts) > MAX_CODES and not any(map(str.isdecimal, unit)))
-    plurals = [
-        it for it in others if len(it) > 2 and it.removesuffix("s") == unit.removesuffix("s")
-    ]
+    singular = unit.removesuffix("s")
+    plurals = [other for other in others if len(other) > 2 and other.removesuffix("s") == singular]
     units = [unit, *plurals * are_amounts]
     bare = {cell: number for cell, (number, its_unit) in parts.items() if its_unit in units}
     is_measured = any(map(is_measurement, bare))
     bare |= {cell: "" for cell in words if cell.strip() in units}
     if stray_fraction := 1 - sum(words[cell] for cell in bare) / words.total():
-        has_units = (
-            is_measured and len(others) < MAX_UNITS and 2 * rows_by_unit.total() > words.total()
-        )
+        mostly_units = 2 * rows_by_unit.total() > words.total()
+        has_units = is_measured and len(others) < MAX_UNITS and mostly_units
         if not (are_amounts and (has_units or stray_fraction < COMMON_WORD_FRACTION)):
             return None
     elif not (are_amounts or is_measured):

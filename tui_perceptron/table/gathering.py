@@ -40,7 +40,7 @@ def require_cell_limit(rows: int, columns: int, name: str) -> None:
         raise refusal("unfolds_too_far", file=name, limit=MAX_CELLS)
 
 
-def find_label_columns(
+def label_columns(
     names: Sequence[str], table: str, requested: Sequence[ColumnRef], expected: Expectation
 ) -> LabelColumns:
     """Those that the user asked for, and those that a model knows by these names."""

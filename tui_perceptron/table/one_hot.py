@@ -66,9 +66,6 @@ def _is_indicator(column: Column) -> bool:
 
 def _indicator(column: Column) -> Floats:
     """1 where it is marked, else 0 or NaN."""
-    true_values = (
-        [1]
-        if column.labels is None
-        else [code for code, each in enumerate(column.labels) if is_true(each)]
-    )
+    labels = column.labels
+    true_values = [1] if labels is None else [code for code, it in enumerate(labels) if is_true(it)]
     return np.where(np.isnan(column.values), np.nan, np.isin(column.values, true_values))

@@ -32,11 +32,8 @@ def canvas_of(grid: str, inputs: Sequence[Variable], for_classes: bool) -> Canva
     if grid == "off" or not inputs or any(each.labels for each in inputs):
         return None
     extent = min(each.minimum for each in inputs), max(each.maximum for each in inputs)
-    size = (
-        _parse_size(grid)
-        or _size_from_names(inputs)
-        or (for_classes and _guess_size(inputs, extent))
-    )
+    declared = _parse_size(grid) or _size_from_names(inputs)
+    size = declared or (for_classes and _guess_size(inputs, extent))
     if not size or size[0] * size[1] != len(inputs):
         return None
     return Canvas(*size, extent[0], extent[1] + (extent[0] == extent[1]))

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from ..base.numbers import in_full
 from ..base.text import fold, tidy
@@ -22,14 +23,13 @@ def label_spellings(variable: Variable) -> list[list[str]]:
     A respelling that could stand for two labels is given to neither.
     """
     written, retyped = _written_and_retyped(variable)
-    taken = contested_spellings(variable) | {fold(text) for texts in written for text in texts}
+    taken = _repeated(retyped) | {fold(text) for texts in written for text in texts}
     return [[*own, *sorted(others - taken)] for own, others in zip(written, retyped, strict=True)]
 
 
 def contested_spellings(variable: Variable) -> set[str]:
     """Find the texts that loading may make of two labels, as 1.1 is made of 1.1 and 1.10."""
-    claims = Counter(text for texts in _written_and_retyped(variable)[1] for text in texts)
-    return {text for text, labels in claims.items() if labels > 1}
+    return _repeated(_written_and_retyped(variable)[1])
 
 
 def gap_spellings(variable: Variable) -> list[str]:
@@ -65,6 +65,10 @@ def _written_and_retyped(variable: Variable) -> tuple[list[list[str]], list[set[
     )
 
 
+def _repeated(groups: list[set[str]]) -> set[str]:
+    return {text for text, count in Counter(chain.from_iterable(groups)).items() if count > 1}
+
+
 def _truths(labels: list[str]) -> dict[str, bool]:
     """Find the labels that mean true or false. A word such as "on" does so only in a pair."""
     found = {label: is_true(label) for label in labels if not is_number(label)}
@@ -74,12 +78,8 @@ def _truths(labels: list[str]) -> dict[str, bool]:
 
 
 def _spacing_variants(cell: str) -> list[str]:
-    return [
-        cell,
-        *(re.sub("\r?\n", end, cell) for end in ("\n", "\r\n")),
-        re.sub(" +", " ", cell),
-        tidy(cell),
-    ]
+    line_ends = (re.sub("\r?\n", end, cell) for end in ("\n", "\r\n"))
+    return [cell, *line_ends, re.sub(" +", " ", cell), tidy(cell)]
 
 
 def _type_variants(cells: list[str], truth: bool | None) -> Iterator[str]:

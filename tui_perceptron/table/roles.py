@@ -57,9 +57,8 @@ def choose_roles(
     by_default = not (targets or choice.neurons or is_series)
     if not targets:
         usual = usual_targets(table, free)
-        last = _last_columns(
-            free, choice.neurons or len(usual) or 1, spare=0 if inputs or is_series else 1
-        )
+        spare = 0 if inputs or is_series else 1
+        last = _last_columns(free, choice.neurons or len(usual) or 1, spare)
         targets = set(last if choice.neurons else usual)
     elif choice.neurons not in (None, len(targets)):
         raise refusal("neurons_and_target")
@@ -131,9 +130,8 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
     if roles.by_default and len(roles.targets) == 1:
         (target,) = roles.targets
         if (likelier := likelier_target(table, target, roles.inputs)) is not None:
-            notes.insert(
-                0, Finding("likelier_target", target=names[target], column=names[likelier])
-            )
+            note = Finding("likelier_target", target=names[target], column=names[likelier])
+            notes.insert(0, note)
     notes += [
         Finding("ignored_column", column=table.columns[index].name, why=why)
         for index, why in sorted(set_aside(table, fills=False).items())

@@ -36,10 +36,7 @@ def may_be_sentinel(value: float) -> bool:
 
 
 def with_sentinels_as_gaps(
-    table: Table,
-    requested: Sequence[str],
-    expected: Expectation,
-    already_masked: Collection[int] = (),
+    table: Table, requested: Sequence[str], expected: Expectation, skipped: Collection[int] = ()
 ) -> Table:
     """Empty the cells that hold the numbers that were `requested` for, or else those that are found.
 
@@ -48,16 +45,15 @@ def with_sentinels_as_gaps(
     numeric = {
         index: column
         for index, column in enumerate(table.columns)
-        if not (column.is_text or index in already_masked)
+        if not (column.is_text or index in skipped)
     }
     if requested:
         given = tuple(float(each) for each in requested if each != NO_SENTINELS)
         changed = {index: column.with_gaps_at(given) for index, column in numeric.items()}
     else:
         changed = _mask_detected(numeric, expected)
-    if not changed:
-        return table
-    return replace(table, columns=tuple(changed.get(*pair) for pair in enumerate(table.columns)))
+    columns = tuple(changed.get(*pair) for pair in enumerate(table.columns))
+    return replace(table, columns=columns) if changed else table
 
 
 def sentinel_notes(columns: Columns) -> list[Finding]:

@@ -109,11 +109,11 @@ class Sheet:
         taller = self.with_rows(len(self), height - len(self)) if height > len(self) else self
         grown = taller._widen(width)
         columns = list(grown.columns)
-        for at in range(width - column):
-            cells = columns[column + at].cells
-            new = (line[at].strip() if at < len(line) else "" for line in block)
+        for offset in range(width - column):
+            cells = columns[column + offset].cells
+            new = (line[offset].strip() if offset < len(line) else "" for line in block)
             changed = (*cells[:row], *new, *cells[height:])
-            columns[column + at] = replace(columns[column + at], cells=changed)
+            columns[column + offset] = replace(columns[column + offset], cells=changed)
         return replace(grown, columns=tuple(columns))
 
     def with_names(self, column: int, names: Sequence[str]) -> "Sheet":
@@ -184,10 +184,10 @@ def _read_column(column: SheetColumn, row_bytes: bytes, first_line: int) -> Colu
     builder = ColumnBuilder(rows + first_line, column.decimal, False, Expectation())
     if not column.as_labels and (numbers := _plain_numbers(column)) is not None:
         return builder.build(column.name, [numbers[rows]], None)
-    places: dict[str, int] = {}
-    codes = np.array([places.setdefault(cell, len(places)) for cell in column.cells])[rows]
+    code_of: dict[str, int] = {}
+    codes = np.array([code_of.setdefault(cell, len(code_of)) for cell in column.cells])[rows]
     labels = frozenset[str]() if column.as_labels else None
-    return builder.build(column.name, [parse_cells(codes, list(places))], labels)
+    return builder.build(column.name, [parse_cells(codes, list(code_of))], labels)
 
 
 def _plain_numbers(column: SheetColumn) -> Floats | None:

@@ -19,7 +19,7 @@ from ..options.settings import Settings
 from .notation import Notation
 
 DATES = Finding("is_dates")
-RELATIVE_TOLERANCE = 1e-13  # of a number's size
+NOISE_RATIO = 1e-13  # of a number's size
 
 
 def is_rounding_noise(low: float, high: float) -> bool:
@@ -31,12 +31,10 @@ def is_rounding_noise(low: float, high: float) -> bool:
     (False, False)
     """
     size = max(abs(low), abs(high))
-    if size < RELATIVE_TOLERANCE:  # what a subtraction leaves is a few bits; a measurement has many
-        return high - low <= RELATIVE_TOLERANCE * size or not (
-            (low * 2**64) % 1 or (high * 2**64) % 1
-        )
+    if size < NOISE_RATIO:  # what a subtraction leaves is a few bits; a measurement has many
+        return high - low <= NOISE_RATIO * size or not ((low * 2**64) % 1 or (high * 2**64) % 1)
     are_integers = low < high and low % 1 == high % 1 == 0
-    return not (are_integers or high - low > RELATIVE_TOLERANCE * size)
+    return not (are_integers or high - low > NOISE_RATIO * size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +93,9 @@ class Column:
     @cached_property
     def has_two_values(self) -> bool:
         low, high = self.extent
-        return not is_rounding_noise(low, high) and not np.any(
-            (self.values > low) & (self.values < high)
-        )
+        if is_rounding_noise(low, high):
+            return False
+        return not np.any((self.values > low) & (self.values < high))
 
     def with_gaps_at(self, sentinels: tuple[float, ...]) -> "Column":
         if self.is_text or set(sentinels) <= set(self.sentinels):

@@ -48,7 +48,7 @@ def set_aside(table: Table, fills: bool = True) -> dict[int, Finding]:
     if (letters := letter_column(table)) is not None:
         reasons.pop(letters, None)
     elif len(usable) > 2:  # else a counter is the only input there is
-        ids = (index for index in usable if is_id(table, index, usable))
+        ids = (index for index in usable if _is_id(table, index, usable))
         reasons |= dict.fromkeys(ids, Finding("is_row_names"))
     return reasons
 
@@ -88,7 +88,7 @@ def _is_names(column: Column) -> bool:
     return bool(thin or name_says_so or lone or labels > MOST_LABELS)
 
 
-def is_id(table: Table, index: int, usable: list[int]) -> bool:
+def _is_id(table: Table, index: int, usable: list[int]) -> bool:
     """Tell by its name, or else by its values. The last `usable` column stands for the target."""
     column = table.columns[index]
     if column.is_text or column.is_category or column.fault:
@@ -102,11 +102,8 @@ def is_id(table: Table, index: int, usable: list[int]) -> bool:
             return True
     if not table.named and _counts_rows(column):
         return index == 0 and len(table) >= MIN_COUNTER_ROWS and _has_classes(table, usable)
-    if (
-        index == usable[-1]
-        or len(table) < MIN_TESTED_ROWS
-        or any(map(_QUANTITY_WORD.fullmatch, words))
-    ):
+    is_quantity = any(map(_QUANTITY_WORD.fullmatch, words))
+    if index == usable[-1] or len(table) < MIN_TESTED_ROWS or is_quantity:
         return False
     is_counter = column.extent[0] >= 0 and _counts_rows(column)
     return (is_counter or _is_long_number(column)) and not _predicts_target(table, index, usable)
@@ -156,9 +153,8 @@ def _predicts_target(table: Table, index: int, usable: list[int]) -> bool:
     values = table.columns[index].take(rows)
     if any(_is_sorted(column, rows[np.argsort(values)]) for column in sorting):
         return False
-    controls = np.vstack(
-        [_encode_control(column, rows) for column in others[:MAX_CONTROLS]] or [np.zeros(len(rows))]
-    ).T
+    encoded = [_encode_control(column, rows) for column in others[:MAX_CONTROLS]]
+    controls = np.vstack(encoded or [np.zeros(len(rows))]).T
     pair = np.column_stack([_z_scores(values), _z_scores(target.take(rows))])
     weights, _, rank, _ = np.linalg.lstsq(controls, pair)
     residuals = pair - controls @ weights
@@ -168,10 +164,8 @@ def _predicts_target(table: Table, index: int, usable: list[int]) -> bool:
         return False
     curve = np.column_stack([controls, np.vander(pair[:, 0], CURVE_DEGREE + 1)])
     curve_residuals = pair[:, 1] - curve @ np.linalg.lstsq(curve, pair[:, 1])[0]
-    if (
-        curve_residuals.var() / (freedom - CURVE_DEGREE)
-        < (1 - CURVE_R2) * residuals[:, 1].var() / freedom
-    ):
+    curve_variance = curve_residuals.var() / (freedom - CURVE_DEGREE)
+    if curve_variance < (1 - CURVE_R2) * residuals[:, 1].var() / freedom:
         return True
     return bool(abs(np.asarray(np.corrcoef(residuals.T))[0, 1]) * np.sqrt(freedom) > MIN_T_VALUE)
 
@@ -188,9 +182,8 @@ def _encode_control(column: Column, rows: Indices) -> Floats:
     """Return a row for a column of numbers, or one for each of its first labels."""
     values = column.take(rows)
     if column.is_text or column.is_category:
-        return np.array(
-            [_z_scores(1.0 * (values == each)) for each in np.unique(values)[:MAX_CONTROL_LABELS]]
-        )
+        labels = np.unique(values)[:MAX_CONTROL_LABELS]
+        return np.array([_z_scores(1.0 * (values == label)) for label in labels])
     return _z_scores(values)[None]
 
 

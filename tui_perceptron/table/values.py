@@ -14,7 +14,7 @@ from ..base.stop import Stop
 from .cells import is_word, number_as_cell
 from .columns import MAX_CODES, Chunk, ColumnBuilder, parse_cells, raw_cells
 from .expectation import Expectation
-from .gathering import find_label_columns, kept_indices, mark_by_name, require_cell_limit
+from .gathering import kept_indices, label_columns, mark_by_name, require_cell_limit
 from .table import DATES, Column, Table, distinct_names
 
 _NESTED = {dict, list}
@@ -24,7 +24,7 @@ _NESTED = {dict, list}
 class RawColumn:
     name: str
     """Empty if it has none."""
-    cells: Any
+    values: Any
     """A list or an array. None and NaN are missing."""
     is_category: bool = False
     is_time: bool = False
@@ -41,24 +41,22 @@ def build_table(
 ) -> Table:
     """`text` and `decimal` are as the user gave them. A `Column` is read already."""
     given = [each.name for each in sources]
-    first, named = sources[0], bool(given[0])
-    rows = len(first.values if isinstance(first, Column) else first.cells)
+    rows, named = len(sources[0].values), bool(given[0])
     numbers = np.arange(1, rows + 1) if lines is None else lines
     builder = ColumnBuilder(numbers, decimal or ".", bool(decimal), expected, lines is not None)
-    labels = find_label_columns(given, name, text, expected)
+    labels = label_columns(given, name, text, expected)
     if not expected.names and any(_kind(each) in "iuf" for each in sources):
-        labels |= {
-            index: frozenset() for index, each in enumerate(sources[:-1]) if _are_labels(each)
-        }
+        coded = (index for index, source in enumerate(sources[:-1]) if _are_labels(source))
+        labels |= dict.fromkeys(coded, frozenset())
     kept, columns = kept_indices(given, name, expected), []
     for index, (source, title) in enumerate(zip(sources, distinct_names(given), strict=True)):
         stop.check()
         if isinstance(source, Column):
             columns.append(replace(source, name=title))
             continue
-        column = _build_column(builder, replace(source, name=title), labels.get(index))
+        column = _to_column(builder, replace(source, name=title), labels.get(index))
         if index in kept:
-            column = replace(column, typed=raw_cells([_to_text_chunk(source.cells, in_full)]))
+            column = replace(column, typed=raw_cells([_to_text_chunk(source.values, in_full)]))
         columns.append(mark_by_name(column, title, first=not index))
     return Table(tuple(columns), name, named, numbers)
 
@@ -93,39 +91,36 @@ def _flatten(record: Mapping[Any, Any] | list[Any], prefix: str) -> Iterator[tup
 
 
 def _kind(source: RawColumn | Column) -> str:
-    cells = source.values if isinstance(source, Column) else source.cells
-    return cells.dtype.kind if isinstance(cells, np.ndarray) else "O"
+    return source.values.dtype.kind if isinstance(source.values, np.ndarray) else "O"
 
 
 def _are_labels(source: RawColumn | Column) -> bool:
     """Whether it keeps a few codes as strings, in a frame whose other numbers are numbers."""
-    if isinstance(source, Column) or _kind(source) != "O" or not len(source.cells):
+    if isinstance(source, Column) or _kind(source) != "O" or not len(source.values):
         return False
     distinct: set[str] = set()
-    for cell in source.cells:
+    for cell in source.values:
         if cell is not None:
             if type(cell) is not str or len(distinct) > MAX_CODES:
                 return False
             distinct.add(cell)
     # A mark such as "?" is reason enough for numbers to be strings.
     plain = all(cell.isdecimal() or is_word(cell) for cell in distinct)
-    return plain and 5 * len(distinct) <= len(source.cells) and any(map(str.isdecimal, distinct))
+    return plain and 5 * len(distinct) <= len(source.values) and any(map(str.isdecimal, distinct))
 
 
-def _build_column(
-    builder: ColumnBuilder, values: RawColumn, labels: frozenset[str] | None
-) -> Column:
-    cells, kind = values.cells, _kind(values)
+def _to_column(builder: ColumnBuilder, source: RawColumn, labels: frozenset[str] | None) -> Column:
+    cells, kind = source.values, _kind(source)
     if kind == "c":
-        raise refusal("complex_numbers", column=values.name)
+        raise refusal("complex_numbers", column=source.name)
     if kind in "Mm":
         cells = np.where(np.isnat(cells), None, cells.astype(str))
-    is_time = values.is_time or kind in "Mm"
-    if is_time or labels is not None or (values.is_category and kind == "O"):
-        column = builder.build_text(values.name, [_to_text_chunk(cells, in_full)], labels)
+    is_time = source.is_time or kind in "Mm"
+    if is_time or labels is not None or (source.is_category and kind == "O"):
+        column = builder.build_text(source.name, [_to_text_chunk(cells, in_full)], labels)
         return replace(column, unusable=DATES) if is_time else column
-    column = builder.build(values.name, [_to_chunk(cells)], None)
-    return replace(column, is_category=True) if values.is_category else column
+    column = builder.build(source.name, [_to_chunk(cells)], None)
+    return replace(column, is_category=True) if source.is_category else column
 
 
 def _to_chunk(cells: Any) -> Chunk:
@@ -143,9 +138,9 @@ def _to_text_chunk(cells: Any, write_number: Any) -> Chunk:
             return cell.decode(errors="replace")
         return "" if cell is None else str(cell)
 
-    places: dict[str, int] = {}
+    code_of: dict[str, int] = {}
     codes = [
-        places.setdefault(cell if type(cell) is str else to_text(cell), len(places))
+        code_of.setdefault(cell if type(cell) is str else to_text(cell), len(code_of))
         for cell in (cells.tolist() if isinstance(cells, np.ndarray) else cells)
     ]
-    return parse_cells(np.array(codes), list(places))
+    return parse_cells(np.array(codes), list(code_of))

@@ -20,9 +20,7 @@ from ..job import Text
 from .layout import Layout
 from .separators import split_lines
 
-WHOLE_FILE_BYTES = range(
-    5_000_000, 300_000_000
-)  # bytes; less gains nothing, and more is owed progress
+WHOLE_FILE_BYTES = range(5_000_000, 300_000_000)  # less gains nothing, and more needs progress
 MAX_CELL_LINES = 1_000
 _READERS = min(THREADS, 4)  # each holds a block's cells as text
 
@@ -144,8 +142,7 @@ class BlockParser:
         if found := re.search(r"fields in line (\d+)", message):
             return refusal("too_many_cells", line=lines_before + int(found[1]) - 1)
         if found := re.search(r"string starting at row (\d+)", message):
-            line = lines_before + int(found[1])
-            return refusal("open_quote", line=line)
+            return refusal("open_quote", line=lines_before + int(found[1]))
         return refusal("unreadable_rows", why=message.strip())
 
 

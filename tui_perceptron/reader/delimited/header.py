@@ -66,15 +66,13 @@ class HeaderFinder:
             self.header, self.start = self.lines[self.start], self.start + 1
 
     def _holds_numbers(self, index: int) -> bool:
-        cells = [line.cells[index] for line in self._body[-30:]]
-        numbers = sum(is_number(cell) or is_measurement(cell) for cell in cells)
-        return numbers > 0 and 3 * numbers >= sum(not is_missing(cell) for cell in cells)
+        numbers, words = _count_numbers_and_words([line.cells[index] for line in self._body[-30:]])
+        return numbers > 0 and 2 * numbers >= words
 
     def _count_kinds(self, line: Line) -> tuple[int, int]:
         """How many numbers and how many words a line has in the columns of numbers."""
         cells = [line.cells[index] for index in self._numeric if index < len(line.cells)]
-        numbers = sum(is_number(cell) or is_measurement(cell) for cell in cells)
-        return numbers, sum(not is_missing(cell) for cell in cells) - numbers
+        return _count_numbers_and_words(cells)
 
     def _is_names(self, line: Line) -> bool:
         numbers, words = self._count_kinds(line)
@@ -89,15 +87,10 @@ class HeaderFinder:
         lines = self.lines
         clean = [index for index, line in enumerate(lines) if self._is_clean(line)]
         start = clean[0] if clean else len(lines) // 2
-        names = next(
-            (index for index, line in enumerate(lines[:30]) if self._is_full_header(line)), None
-        )
-        if (
-            names is not None
-            and start < names < clean[-1]
-            and self._is_preamble(lines[:names], names)
-        ):
-            start = next(index for index in clean if index > names)
+        headers = (index for index, line in enumerate(lines[:30]) if self._is_full_header(line))
+        header = next(headers, None)
+        if header is not None and start < header < clean[-1] and self._is_preamble(header):
+            start = next(index for index in clean if index > header)
         # Rows with gaps or a stray word are data too: they are reported, not skipped.
         while start and self._is_damaged_data(start - 1):
             start -= 1
@@ -109,9 +102,8 @@ class HeaderFinder:
     def _is_counts(self, index: int) -> bool:
         """Whether a short line of whole numbers gives the table's size, as "150,4" does."""
         line, extent = self.lines[index], self._extent
-        if line.extent >= extent or not all(
-            re.fullmatch("[0-9]{1,9}", cell) for cell in line.filled
-        ):
+        are_counts = all(re.fullmatch("[0-9]{1,9}", cell) for cell in line.filled)
+        if line.extent >= extent or not are_counts:
             return False
         rows = sum(each.extent >= extent for each in self.lines)
         # A spreadsheet pads it to the width of the rows, and then only its numbers tell.
@@ -121,17 +113,17 @@ class HeaderFinder:
     def _is_full_header(self, line: Line) -> bool:
         return self._is_names(line) and len(line.filled) >= self._extent
 
-    def _is_preamble(self, above: Sequence[Line], names: int) -> bool:
+    def _is_preamble(self, header: int) -> bool:
         """Whether lines above a header only look like data, as "Rows, 150" does."""
-        set_apart = above[-1].last + 1 < self.lines[names].first and len(above) <= 10
+        above = self.lines[:header]
+        set_apart = above[-1].last + 1 < self.lines[header].first and len(above) <= 10
         return set_apart or all(line.extent < self._extent for line in above)
 
     def _is_damaged_data(self, index: int) -> bool:
         line = self.lines[index]
         numbers, words = self._count_kinds(line)
-        under_names = any(
-            self._could_name_columns(self._as_header(each)) for each in self.lines[:index][-3:]
-        )
+        above = map(self._as_header, self.lines[:index][-3:])
+        under_names = any(map(self._could_name_columns, above))
         if self._is_names(line) or line.text.startswith(("# ", "```")):
             return under_names and any(map(_BOUND.fullmatch, line.filled))
         if under_names:
@@ -145,11 +137,8 @@ class HeaderFinder:
     def _could_name_columns(self, line: Line) -> bool:
         if not self._is_names(line) or _NO_HEADER.match(line.text):
             return False
-        if (
-            self._spaced
-            and line.cells[0] == "#"
-            and not all(row.cells[0].isdecimal() for row in self._body)
-        ):
+        has_hash = self._spaced and line.cells[0] == "#"
+        if has_hash and not all(row.cells[0].isdecimal() for row in self._body):
             return False  # the mark of a comment, and not the name of the rows' numbers
         if len(line.cells) != self.width and (self._spaced or _is_prose(line)):
             return False
@@ -198,9 +187,8 @@ class HeaderFinder:
         if {fold(cell) for cell in line.filled} <= expected.names:
             return True
         counts = line.filled == [str(number) for number in range(len(line.filled))]
-        if not counts and not (
-            _is_series(line) and all(map(_is_year, filter(is_number, line.filled)))
-        ):
+        are_years = _is_series(line) and all(map(_is_year, filter(is_number, line.filled)))
+        if not (counts or are_years):
             return False
         rest = [each for each in self._body if each is not line]
         columns = [[each.cells[index] for each in rest] for index in self._numeric]
@@ -216,9 +204,7 @@ class HeaderFinder:
 
     def _find_among_text(self, expected: Expectation) -> None:
         """With no numbers to go by, a header is a line whose cells do not come again."""
-        self.start = next(
-            index for index, line in enumerate(self.lines) if line.extent >= self._extent
-        )
+        self.start = [line.extent >= self._extent for line in self.lines].index(True)
         line, rest = self.lines[self.start], self.lines[self.start + 1 :]
         columns = [
             (cell, Counter(each.cells[index] for each in rest if index < len(each.cells)))
@@ -253,6 +239,11 @@ class HeaderFinder:
         elif line.cells[0].startswith("# ") and not line.cells[0].startswith("# of"):
             return replace(line, cells=[line.cells[0][2:], *line.cells[1:]])
         return line
+
+
+def _count_numbers_and_words(cells: list[str]) -> tuple[int, int]:
+    numbers = sum(is_number(cell) or is_measurement(cell) for cell in cells)
+    return numbers, sum(not is_missing(cell) for cell in cells) - numbers
 
 
 def _header_score(line: Line) -> tuple[bool, int]:

@@ -83,14 +83,8 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
 
 
 def _padded_columns(body: list[Line]) -> frozenset[int]:
-    indices = {
-        index
-        for line in body
-        if _PADDED.search(line.text)
-        for index, cell in enumerate(line.cells)
-        if _PADDED.fullmatch(cell)
-    }
-    return frozenset(indices)
+    cells = (pair for line in body if _PADDED.search(line.text) for pair in enumerate(line.cells))
+    return frozenset(index for index, cell in cells if _PADDED.fullmatch(cell))
 
 
 def _first_lines(text: Text, skip: int) -> list[str]:

@@ -13,13 +13,7 @@ from ...base.findings import Finding
 from ...options.reading import SPACES, Reading
 from ...table.cells import MISSING, cell_at, is_missing
 from ...table.columns import Chunk, ColumnBuilder, TextChunk, drop_rows, missing_mask, raw_cells
-from ...table.gathering import (
-    LabelColumns,
-    as_codes,
-    find_label_columns,
-    kept_indices,
-    mark_by_name,
-)
+from ...table.gathering import LabelColumns, as_codes, kept_indices, label_columns, mark_by_name
 from ...table.table import Column, Table, distinct_names
 from ..job import ReadJob, ReadResult, Text
 from .blocks import BlockParser
@@ -33,7 +27,7 @@ _ROW, _VACANT, _BLANK = range(3)
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class _Body:
     columns: list[list[Chunk]]
     lines: Indices
     notes: list[Finding]
@@ -64,9 +58,9 @@ def read_rows(
     uncomputed: Uncomputed | None = None,
 ) -> Table:
     given = [*(layout.names or []), *[""] * layout.width][: layout.width]
-    labels = find_label_columns(given, job.name, job.reading.text, job.expected) | (declared or {})
+    labels = label_columns(given, job.name, job.reading.text, job.expected) | (declared or {})
     kept = kept_indices(given, job.name, job.expected)
-    body = read_body(text, layout, labels, kept, job.progress)
+    body = _read_body(text, layout, labels, kept, job.progress)
     text.release()
     if not len(body.lines):
         raise refusal("no_rows", file=job.name)
@@ -81,7 +75,7 @@ def read_rows(
 
 
 def _columns(
-    body: Body,
+    body: _Body,
     layout: Layout,
     given: list[str],
     labels: LabelColumns,
@@ -118,9 +112,8 @@ def _columns(
             continue
         if beyond_header and 2 * column.missing >= len(body.lines):
             if not set_apart:
-                raise refusal(
-                    "too_many_cells", line=int(body.lines[np.isnan(column.values).argmin()])
-                )
+                line = int(body.lines[np.isnan(column.values).argmin()])
+                raise refusal("too_many_cells", line=line)
             column = replace(column, unusable=Finding("is_remark"))
         if layout.names:
             column = mark_by_name(column, given[index], first=not columns)
@@ -129,13 +122,13 @@ def _columns(
     return {at: replace(columns[at], name=name) for at, name in zip(columns, unique, strict=True)}
 
 
-def read_body(
+def _read_body(
     text: Text,
     layout: Layout,
     labels: LabelColumns,
     kept: set[int],
     on_progress: Callable[[float], None],
-) -> Body:
+) -> _Body:
     parser = BlockParser(text, layout, dict.fromkeys(kept, frozenset(MISSING)) | labels)
     columns: list[list[Chunk]] = [[] for _ in range(layout.width)]
     lines, gaps, unfinished = [], [], []
@@ -160,10 +153,8 @@ def read_body(
     if next_line - layout.first_line > len(all_lines):
         notes.append(Finding("tall_cell"))
     kinds = np.full(len(all_lines), _ROW)
-    suspects = np.concatenate(gaps)
-    kinds[suspects] = [
-        _line_kind(line, layout) for line in _reread_lines(text, all_lines[suspects])
-    ]
+    empty = np.concatenate(gaps)
+    kinds[empty] = [_line_kind(line, layout) for line in _reread_lines(text, all_lines[empty])]
     if layout.separator == SPACES:
         _require_full_rows(text, layout, all_lines[np.concatenate(unfinished) & (kinds == _ROW)])
     if not layout.only_rows:
@@ -174,13 +165,12 @@ def read_body(
         if doubtful:
             notes.append(Finding("doubtful_totals", lines=all_lines[doubtful].tolist()))
     _drop(columns, kinds != _ROW)
-    kept = all_lines[kinds == _ROW]
-    among = all_lines < kept.max(initial=0)
-    blank = all_lines[among & (kinds == _BLANK) & (all_lines > kept.min(initial=next_line))]
+    row_lines = all_lines[kinds == _ROW]
+    among = all_lines < row_lines.max(initial=0)
+    blank = all_lines[among & (kinds == _BLANK) & (all_lines > row_lines.min(initial=next_line))]
     vacant = all_lines[among & (kinds == _VACANT)]
-    return Body(
-        columns, kept, notes, [] if layout.only_rows else blank.tolist(), tuple(vacant.tolist())
-    )
+    blank_lines = [] if layout.only_rows else blank.tolist()
+    return _Body(columns, row_lines, notes, blank_lines, tuple(vacant.tolist()))
 
 
 def _missing_in_all(chunks: list[Chunk]) -> NDArray[np.bool_]:

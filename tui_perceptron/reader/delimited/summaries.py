@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Floats, Indices
 from ...base.text import fold, tidy
-from ...table.columns import Chunk, TextChunk, missing_mask
+from ...table.columns import Chunk, TextChunk, missing_mask, text_chunks
 from ...table.gathering import LabelColumns
+
+Statistic = Callable[[Floats], Any]
 
 TOTALS = {"total", "totals", "grand total", "sum", "итого", "всего", "общий итог", "summe"}
 TOTALS |= {"gesamt", "ergebnis", "gesamtergebnis", "total général", "total general", "totale"}
 TOTALS |= {"totaal", "suma", "razem", "summa", "somme", "soma", "celkem", "összesen", "toplam"}
 TOTALS |= {"yhteensä", "σύνολο", "всього", "разом", "сумма", "合计", "合計", "总计", "합계"}
 SUBTOTAL_ENDINGS = (" total", " ergebnis", " итог")
-STATISTICS: dict[str, Callable[[Floats], Any]] = {
+STATISTICS: dict[str, Statistic] = {
     **dict.fromkeys(("average", "avg", "mean", "среднее", "mittelwert", "durchschnitt"), np.mean),
     **dict.fromkeys(("std", "stdev", "sd"), partial(np.std, ddof=1)),
     **{"median": np.median, "min": np.min, "max": np.max, "count": len},
@@ -37,7 +39,7 @@ def find_summaries(
     filled = np.flatnonzero(~blank)
     last, doubtful = filled[2:][-MAX_SUMMARIES:].tolist(), set()
     for index, chunks in enumerate(columns):
-        found = _summary_labels(chunks[-1], last, len(blank), known.get(index, frozenset()))
+        found = _find_labels(chunks[-1], last, len(blank), known.get(index, frozenset()))
         if not found:
             continue
         tail = _trailing_rows(columns, last, found, len(blank))
@@ -50,16 +52,14 @@ def find_summaries(
         above = np.setdiff1d(filled, summaries)
         # "total" may as well name a kind of eclipse, and "average" a grade: the numbers tell.
         for row, word in found.items():
-            numbers = _Numbers(columns if row in totals else columns[index:], decimal)
-            if numbers.agree(STATISTICS.get(word, np.sum), row, above):
+            compared = columns if row in totals else columns[index:]
+            if _agrees(STATISTICS.get(word, np.sum), row, above, compared, decimal):
                 return summaries, []
         doubtful |= totals
     return [], sorted(doubtful)
 
 
-def _summary_labels(
-    chunk: Chunk, last: list[int], rows: int, known: frozenset[str]
-) -> dict[int, str]:
+def _find_labels(chunk: Chunk, last: list[int], rows: int, known: frozenset[str]) -> dict[int, str]:
     """Those of the last rows that have a summary's label, which no other row has."""
     if not isinstance(chunk, TextChunk):
         return {}
@@ -85,56 +85,49 @@ def _trailing_rows(
     return list(takewhile(is_trailing, reversed(last)))
 
 
-class _Numbers:
-    """Compares a row's numbers with those above them."""
-
-    def __init__(self, columns: list[list[Chunk]], decimal: str | None) -> None:
-        self._columns = columns
-        self._decimal = decimal
-
-    def agree(self, statistic: Callable[[Floats], Any], row: int, above: Indices) -> bool:
-        """Whether most of them are this statistic, rounded or not."""
-        pairs = [pair for pair in self._beside(row, above) if len(pair[1]) > 1]
-        if not pairs:  # as where its formulas were never computed
-            return len(above) > 0 and any(self._beside(above[-1], above))
-        # A number that every row has would agree with an average, and tells nothing.
-        pairs = [(value, others) for value, others in pairs if np.any(others != value)]
-        with np.errstate(all="ignore"):
-            agreed = sum(_is_near(statistic, *pair) for pair in pairs)
-            if statistic is np.sum and agreed:  # prices and ages are averaged beside the sums
-                either = sum(any(_is_near(each, *pair) for each in _IN_TOTALS) for pair in pairs)
-                return 2 * either >= len(pairs)
-        return 2 * agreed > len(pairs)
-
-    def _beside(self, row: int, above: Indices) -> Iterator[tuple[float, Floats]]:
-        for chunks in self._columns:
-            values = np.concatenate([self._values(chunk) for chunk in chunks], dtype=np.float64)
-            if np.isfinite(values[row]):
-                others = values[above]
-                yield values[row], others[np.isfinite(others)]
-
-    def _values(self, chunk: Chunk) -> NDArray[Any]:
-        if not isinstance(chunk, TextChunk):
-            return chunk
-        values, _ = chunk.numbers(self._decimal)
-        return values[chunk.codes]
+def _agrees(
+    statistic: Statistic, row: int, above: Indices, columns: list[list[Chunk]], decimal: str | None
+) -> bool:
+    """Tell whether most of a row's numbers are this statistic of those above, rounded or not."""
+    pairs = [pair for pair in _pairs(row, above, columns, decimal) if len(pair[1]) > 1]
+    if not pairs:  # as where its formulas were never computed
+        return len(above) > 0 and any(_pairs(above[-1], above, columns, decimal))
+    # A number that every row has would agree with an average, and tells nothing.
+    pairs = [(value, others) for value, others in pairs if np.any(others != value)]
+    with np.errstate(all="ignore"):
+        agreed = sum(_is_near(statistic, *pair) for pair in pairs)
+        if statistic is np.sum and agreed:  # prices and ages are averaged beside the sums
+            either = sum(any(_is_near(each, *pair) for each in _IN_TOTALS) for pair in pairs)
+            return 2 * either >= len(pairs)
+    return 2 * agreed > len(pairs)
 
 
-def _is_near(statistic: Callable[[Floats], Any], value: float, others: Floats) -> bool:
+def _pairs(
+    row: int, above: Indices, columns: list[list[Chunk]], decimal: str | None
+) -> Iterator[tuple[float, Floats]]:
+    """Yield each number in a row, with the numbers above it in its column."""
+    for chunks in columns:
+        parts = [
+            it.numbers(decimal)[0][it.codes] if isinstance(it, TextChunk) else it for it in chunks
+        ]
+        values = np.concatenate(parts, dtype=np.float64)
+        if np.isfinite(values[row]):
+            others = values[above]
+            yield values[row], others[np.isfinite(others)]
+
+
+def _is_near(statistic: Statistic, value: float, others: Floats) -> bool:
     """Within half of the value's last digit, or a little for the others' being rounded too."""
     decimals = len(np.format_float_positional(value).partition(".")[2])
-    margin = max(
-        0.5 * 10.0**-decimals, 0.02 * np.ptp(others), 1e-3 * abs(value) * (statistic is np.sum)
-    )
+    for_sums = 1e-3 * abs(value) * (statistic is np.sum)
+    margin = max(0.5 * 10.0**-decimals, 0.02 * np.ptp(others), for_sums)
     exact = statistic in (np.min, np.max, len)
     return bool(abs(value - statistic(others)) <= (0 if exact else margin))
 
 
 def _subtotals(chunks: list[Chunk]) -> Iterator[int]:
     """Rows such as "North Total", which Excel puts under the rows labelled "North"."""
-    labels = {
-        fold(text) for chunk in chunks if isinstance(chunk, TextChunk) for text in chunk.texts
-    }
+    labels = {fold(text) for chunk in text_chunks(chunks) for text in chunk.texts}
     names = {"subtotal", *(label + ending for label in labels for ending in SUBTOTAL_ENDINGS)}
     start = 0
     for chunk in chunks:
