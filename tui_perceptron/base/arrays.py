@@ -12,19 +12,19 @@ Indices = NDArray[np.int64]
 
 
 def blocks(rows: int, width: int, fewest: int = 1024) -> Iterator[slice]:
-    """Slices of rows small enough for the cache, and for Stop to be seen between them."""
+    """Return slices of rows small enough for the cache, and for Stop to be seen between them."""
     size = max(fewest, 100_000 // width)
     return (slice(start, start + size) for start in range(0, rows, size))
 
 
 def as_slice(rows: Indices) -> Indices | slice:
-    """If they follow each other, so that taking them copies nothing."""
+    """Return consecutive rows as a slice, so that taking them copies nothing."""
     is_run = len(rows) > 1 and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all()
     return slice(rows[0], rows[-1] + 1) if is_run else rows
 
 
 def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
-    """At most so many of the rows: always the same ones, but no regular pattern of them."""
+    """Return at most `most` rows: always the same ones, but no regular pattern of them."""
     return rows if len(rows) <= most else rows[_some_of(len(rows), most)]
 
 

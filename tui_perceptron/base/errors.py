@@ -1,4 +1,4 @@
-"""Input that cannot be used."""
+"""The error and the warning for input that cannot be used as it is."""
 
 from typing import Any
 
@@ -6,14 +6,14 @@ from .findings import Finding
 
 
 class InputError(ValueError):
-    """Something the user can put right. The message names the cause and the cure."""
+    """An error that the user can put right. The message names the cause and the cure."""
 
     finding: Finding | None = None
-    """The cause, if it was met by code that words nothing."""
+    """The cause of the error, if it was raised below `report`, where nothing is worded."""
 
 
 class InputWarning(UserWarning):
-    """In Python, a note that the commands would print beside their answers."""
+    """A note that Python gives as a warning, and the commands print beside their answers."""
 
 
 def refusal(kind: str, /, **facts: Any) -> InputError:

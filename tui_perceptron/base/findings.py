@@ -17,7 +17,7 @@ class Finding:
 
 
 class Recalled(Finding):
-    """One that was stored as the words that it was shown in, its fact `words`."""
+    """A finding that was stored only as the text that it was shown in, its fact `words`."""
 
 
 Wording = Callable[[Finding], str]

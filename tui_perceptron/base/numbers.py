@@ -6,7 +6,7 @@ TIE = 1e-10  # 0.2 - 0.1 - 0.1 is 0 on paper, and rounding must not decide a ste
 
 
 def brief(value: float, digits: int = 4) -> str:
-    """A rounded number, with an exponent only where it would otherwise be long.
+    """Format a rounded number, with an exponent only where it would otherwise be long.
 
     >>> brief(0.164617), brief(123456.7), brief(2.5e-7), brief(-0.0)
     ('0.1646', '123457', '2.5e-7', '0')
@@ -18,18 +18,18 @@ def brief(value: float, digits: int = 4) -> str:
 
 
 def in_full(value: float) -> str:
-    """The shortest text that reads back as the same number."""
+    """Return the shortest text that reads back as the same number."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def round_up(value: float, digits: int) -> float:
-    """The least number of so many significant digits that is not below a positive value."""
+    """Round a positive value up to `digits` significant digits."""
     step = 10.0 ** (math.floor(math.log10(value)) - digits + 1)
     return float(f"{math.ceil(value / step) * step:.{digits}g}")
 
 
 def round_near(value: float, margin: float) -> float:
-    """The roundest number on a grid that is no coarser than the leeway.
+    """Round a value to the coarsest power of ten that is no larger than the margin.
 
     >>> round_near(1234.5, 30), round_near(0.0271, 0.002)
     (1230.0, 0.027)

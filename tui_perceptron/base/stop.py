@@ -7,7 +7,7 @@ from typing import Literal
 
 
 class StoppedError(Exception):
-    """Work that has no partial result was stopped."""
+    """Raised when work that has no partial result is stopped."""
 
 
 class Stop:
@@ -29,7 +29,7 @@ class Stop:
 
     @contextmanager
     def deferred(self) -> Iterator[None]:
-        """For work that makes a result of what was stopped. Only another request stops it."""
+        """Suspend a request while a result is made of stopped work. A new request still counts."""
         was, self.flag[0] = self.flag[0], 0
         try:
             yield
@@ -38,12 +38,12 @@ class Stop:
 
 
 def ignore(_progress: object) -> None:
-    """For progress that nobody watches."""
+    """Discard progress that nobody watches."""
 
 
 @dataclass(frozen=True)
 class Stage:
-    """Progress in the parts of a run that have no epochs."""
+    """The progress of a part of a run that has no epochs."""
 
     name: Literal["tuning", "solving", "validating"]
     share: float

@@ -7,22 +7,23 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 
 
 def printable(text: str) -> str:
-    """Users' text without the characters that would command a terminal or reorder a line."""
+    """Replace the characters that would command a terminal or reorder a line."""
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def fold(text: str) -> str:
-    """What is left of a name or a label when case and padding are set aside."""
+    """Normalise a name or a label for comparison, without regard to case or padding."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def tidy(text: str) -> str:
-    """A name or a label without its padding, or the half characters that JSON can spell."""
+    """Strip a name or a label of its padding, and of the lone surrogates that JSON can hold."""
     return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
 
 
 def split_words(name: str) -> list[str]:
-    """
+    """Split a name into its words, in lower case.
+
     >>> split_words("PassengerId"), split_words("Serial No."), split_words("row_ID2")
     (['passenger', 'id'], ['serial', 'no'], ['row', 'id'])
     """

@@ -1,4 +1,4 @@
-"""How many threads are worth starting."""
+"""The number of threads that are worth starting, and maps that use them."""
 
 import math
 import os
@@ -16,7 +16,7 @@ _QUOTA_FILES = {"": ["cpu.max"], "/cpu": ["cpu.cfs_quota_us", "cpu.cfs_period_us
 
 
 def usable_cores(groups: str = "/sys/fs/cgroup", own: str = "/proc/self/cgroup") -> int:
-    """Count those that it may run on, within the CPU quota of its cgroup and of each above it."""
+    """Count the cores that this process may use, within the CPU quotas of its cgroups."""
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
@@ -51,14 +51,14 @@ _pools = ThreadpoolController()
 
 
 def limit_blas_threads(cells: int) -> AbstractContextManager[object]:
-    """One for the algebra on a small table. On a busy machine, more wait for each other."""
+    """Limit BLAS to one thread on a small table, as on a busy machine more wait for each other."""
     wanted = 1 if cells < FEWEST_SHARED_CELLS else THREADS
     is_within = all(each.num_threads <= wanted for each in _pools.lib_controllers)
     return nullcontext() if is_within else _pools.limit(limits=wanted)
 
 
 def parallel_map(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: int) -> list[_Made]:
-    """For items of about so many cells each. Tiny ones would only queue for the GIL."""
+    """Map in threads over items of about `cells` cells each, unless they are too tiny to gain."""
     if cells < FEWEST_PARTED_CELLS:
         return list(map(work, items))
     with limit_blas_threads(0), ThreadPoolExecutor(min(THREADS, len(items))) as pool:
@@ -68,7 +68,7 @@ def parallel_map(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: 
 def map_blocks(
     work: Callable[[slice], _Made], rows: int, width: int, fewest: int = 512
 ) -> list[_Made]:
-    """What is made of each block of rows, in order, so that no sum depends on the threads."""
+    """Map `work` over blocks of rows, in order, so that no sum depends on the threads."""
     parts = list(blocks(rows, width, fewest))
     if len(parts) < FEWEST_PARTED_BLOCKS:
         return list(map(work, parts))

@@ -7,12 +7,12 @@ from .conversions import optional, whole_number
 from .option import OptionGroup, column_list, option, options_of, switch
 
 ColumnRef = str | int
-"""A name, or a number from 1."""
+"""A column's name, or its number from 1."""
 
 
 @dataclass(frozen=True)
 class ColumnChoice(OptionGroup):
-    """Whatever is left unsaid follows the defaults."""
+    """The roles that the user has given to columns. The other columns follow the defaults."""
 
     neurons: int | None = option(
         None,

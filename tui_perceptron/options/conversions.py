@@ -1,4 +1,4 @@
-"""From typed text or a Python value to what an option holds. A bad one raises `REJECTIONS`."""
+"""Converters from text or a Python value to an option's value. A bad one raises `REJECTIONS`."""
 
 import math
 import operator
@@ -11,7 +11,7 @@ REJECTIONS = (ValueError, TypeError, OverflowError, LookupError)
 
 
 def read_number(given: Any) -> float:
-    """A finite number as people type it.
+    """Read a finite number as people type it.
 
     >>> read_number("0,5")
     0.5
@@ -50,12 +50,12 @@ def whole_number(minimum: int, maximum: int, given: Any) -> int:
 
 
 def split_list(text: str) -> list[str]:
-    """Commas separate the numbers, unless spaces do: then commas are decimal marks."""
+    """Split a list of numbers at commas, or at spaces if it has any: commas are then decimal."""
     return re.split(r",?\s+" if " " in text.strip() else ",", text.strip())
 
 
 def inclusive_range(start: float, stop: float, step: float, maximum: int) -> list[float]:
-    """Both ends count. Of a longer range it gives one more than `maximum`, to be refused."""
+    """Return a range with both ends. A long one is cut to `maximum` + 1 values, to be refused."""
     steps = math.floor(min((stop - start) / step + 1e-9, maximum))
     return [float(f"{start + index * step:.12g}") for index in range(steps + 1)]
 
@@ -65,7 +65,7 @@ def is_collection(given: Any) -> bool:
 
 
 def split_items(given: Any) -> tuple[str, ...]:
-    """One text or several. Semicolons separate them too, as in a field of the form."""
+    """Read one text or several. Semicolons separate them too, as in a field of the form."""
     texts = given if is_collection(given) else [given]
     parts = (part for each in texts for part in str(each).split(";"))
     return () if given is None else tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
@@ -88,6 +88,6 @@ def text_or_none(given: Any) -> str | None:
 
 
 def column_refs(given: Any) -> tuple[str | int, ...]:
-    """One column or several, by name or number."""
+    """Read one column or several, by name or number."""
     refs = () if given is None else tuple(given) if is_collection(given) else (given,)
     return tuple(ref if isinstance(ref, str) else operator.index(ref) for ref in refs)

@@ -32,7 +32,7 @@ class Example:
     neurons: int = 1
     training_rows: int | None = None
     app_settings: Settings | None = None
-    """What the app's form opens with, in place of the defaults."""
+    """The settings that the app's form opens with, instead of the defaults."""
     window: int | None = None
 
     @property
@@ -55,6 +55,6 @@ EXAMPLES = {example.name: example for example in _ALL}
 
 
 def find_example(source: str) -> Example | None:
-    """The example of this name, unless the user has a file of the same name."""
+    """Return the example of this name, unless the user has a file of the same name."""
     example = EXAMPLES.get(source.lower())
     return None if example is None or Path(source).is_file() else example

@@ -37,7 +37,7 @@ class Named:
 
 @dataclass(frozen=True)
 class Is:
-    """1 where the column holds the label, else 0."""
+    """An indicator that is 1 where the column holds the label, and 0 elsewhere."""
 
     column: str
     label: str | float
@@ -45,7 +45,7 @@ class Is:
 
 @dataclass(frozen=True)
 class Call:
-    """An operator or a function."""
+    """An operator or a function, applied to its arguments."""
 
     name: str
     arguments: tuple["Expression", ...]
@@ -78,7 +78,7 @@ def parse(text: str) -> Expression:
 
 
 def read_expressions(given: object) -> tuple[str, ...]:
-    """One text or several, each of which may list more between semicolons."""
+    """Read one text or several, each of which may list more expressions between semicolons."""
     texts = given if isinstance(given, list | tuple) else () if given is None else (given,)
     return _split_distinct(tuple(texts))
 
@@ -101,7 +101,7 @@ def columns_in(tree: Expression) -> Iterator[Named | Is]:
 
 
 def written(tree: Expression, outer: int = 0) -> str:
-    """Text that parses to this tree. `outer` is how tightly its neighbour binds."""
+    """Return text that parses to this tree. `outer` is the precedence of the operator around it."""
     match tree:
         case Named(column):
             return column if re.fullmatch(_WORD, column) else _quote(column)
@@ -121,7 +121,7 @@ def written(tree: Expression, outer: int = 0) -> str:
 
 
 def as_factor(text: str) -> str:
-    """In brackets, if it needs them after a coefficient."""
+    """Return an expression's text, in brackets if it needs them after a coefficient."""
     tree = parse(text)
     loose = isinstance(tree, Is) or (isinstance(tree, Call) and tree.name in ("+", "-", "neg"))
     return f"({text})" if loose else text
@@ -132,7 +132,7 @@ def _quote(text: str) -> str:
 
 
 def _as_python(token: re.Match[str]) -> str:
-    """Every name becomes a string, so that a column may be called `class` or `Sepal.Length`."""
+    """Translate a token. Names become strings, so a column may be `class` or `Sepal.Length`."""
     text = token[0]
     match token.lastgroup:
         case "quoted":

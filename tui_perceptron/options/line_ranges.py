@@ -1,4 +1,4 @@
-"""Some lines of a file, written as 4,7-9."""
+"""Ranges of a file's lines, written as 4,7-9."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,8 @@ LAST_LINE = 10**12
 
 
 def ranges_in(text: str) -> list[tuple[int, int]]:
-    """
+    """Parse ranges into their first and last lines.
+
     >>> ranges_in("4, 7-9")
     [(4, 4), (7, 9)]
     """
@@ -24,7 +25,8 @@ def ranges_in(text: str) -> list[tuple[int, int]]:
 
 
 def ranges_text(lines: Iterable[int]) -> str:
-    """
+    """Write line numbers as ranges.
+
     >>> ranges_text([9, 4, 7, 8])
     '4,7-9'
     """

@@ -17,15 +17,15 @@ class Option:
     allowed: str
     convert: Convert
     choices: tuple[str, ...] = ()
-    """What a form offers. `convert` may take more."""
+    """The values that a form offers. `convert` may take more."""
     used_by: tuple[str, ...] = ()
-    """The activations that use it; empty for all."""
+    """The activations that use the option, or none if all do."""
     placeholder: str = "VALUE"
-    """What stands for its value in a command's help: a word for each that the flag takes."""
+    """The metavar in a command's help, with a word for each argument that the flag takes."""
     repeatable: bool = False
     name: str = ""
     default: str = ""
-    """As it is shown."""
+    """The default value, as it is shown."""
 
     @property
     def flag(self) -> str:
@@ -43,7 +43,7 @@ class Option:
         return not self.used_by or activation in self.used_by
 
     def read(self, given: object) -> Any:
-        """The value meant by typed text, or by a Python value, if it is allowed."""
+        """Return the value meant by typed text, or by a Python value, if it is allowed."""
         try:
             return self.convert(given)
         except InputError:
@@ -55,7 +55,7 @@ class Option:
             ) from None
 
     def write(self, value: Any) -> str:
-        """The text that `read` turns back into this value."""
+        """Return the text that `read` turns back into this value."""
         match value:
             case None:
                 return self.default or "auto"
@@ -72,7 +72,7 @@ class Option:
         return next((word for word in self.choices if self.read(word) == value), str(value))
 
     def as_flags(self, value: Any) -> list[str]:
-        """The words of a command that give this value."""
+        """Return the words of a command that give this value."""
         if isinstance(value, bool):
             return [self.flag if value else self.negated_flag]
         if self.repeatable:
@@ -94,7 +94,7 @@ class OptionGroup:
 
 
 def option(default_value: Any, label: str, help: str, *args: Any, **kwargs: Any) -> Any:
-    """A field of an `OptionGroup`: its default, and then the arguments of `Option`."""
+    """Declare a field of an `OptionGroup`, from its default and the arguments of `Option`."""
     return field(default=default_value, metadata={"option": Option(label, help, *args, **kwargs)})
 
 
@@ -106,7 +106,7 @@ def one_of(choices: tuple[str, ...], label: str, help: str) -> Any:
 
 
 def switch(choices: tuple[str, ...], label: str, help: str, **kwargs: Any) -> Any:
-    """True or False, or None if it offers auto. The first choice is the default."""
+    """Declare a boolean field, where auto is None. The first choice is the default."""
     convert = optional(on_or_off) if "auto" in choices else on_or_off
     allowed = _join_choices(choices) if "auto" in choices else "on or off"
     return option(convert(choices[0]), label, help, allowed, convert, choices, **kwargs)

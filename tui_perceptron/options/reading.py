@@ -35,7 +35,7 @@ def _sentinels(given: Any) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Reading(OptionGroup):
-    """`None` leaves it to the reader."""
+    """The options for reading a table. `None` leaves the choice to the reader."""
 
     separator: str | None = option(
         None,

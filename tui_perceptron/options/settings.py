@@ -48,7 +48,8 @@ def _folds(given: Any) -> int:
 
 
 def uniform_range(init: str) -> tuple[float, float]:
-    """
+    """Return the bounds of uniform initial weights.
+
     >>> uniform_range("uniform:-0.5:0.5")
     (-0.5, 0.5)
     """
@@ -85,7 +86,7 @@ def _expression_list(label: str, help: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings(OptionGroup):
-    """How to train. `None` leaves the choice to the program."""
+    """The options for training. `None` leaves the choice to the program."""
 
     activation: str = one_of(
         ("auto", *ACTIVATIONS),
@@ -290,7 +291,7 @@ class Settings(OptionGroup):
             raise refusal("rows_and_holdout")
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
-        """With these changes. A new way to set test rows aside replaces the old one."""
+        """Return a copy with these changes. A new way to hold out rows replaces the old one."""
         changes = {name: SETTINGS[name].read(value) for name, value in changes.items()}
         if changes.get("holdout"):
             changes = {"rows": None, **changes}
@@ -308,42 +309,42 @@ class Settings(OptionGroup):
 
     @property
     def ends_by_itself(self) -> bool:
-        """Whether the program judges when E has settled."""
+        """Tell whether the program judges when E has converged."""
         return self.epsilon is None and self.stop_change is None
 
     @property
     def counts_out(self) -> bool:
-        """Whether the user asked for so many epochs, and set no goal to reach within them."""
+        """Tell whether the user set a number of epochs, and no goal to reach within them."""
         return bool(self.epochs) and not self.epsilon and self.stop_change is None
 
     @property
     def expressions(self) -> tuple[str, ...]:
-        """Of all the derived inputs."""
+        """Return the expressions of all derived inputs: the user's, then those Improve found."""
         own = set(map(parse, self.derive))
         return (*self.derive, *(text for text in self.found if parse(text) not in own))
 
     @property
     def is_improved(self) -> bool:
-        """Whether they hold what Improve chose."""
+        """Tell whether these settings hold what Improve chose."""
         return bool(self.found) or (self.tame and self.log_target)
 
     def with_found(self, found: tuple[str, ...]) -> "Settings":
-        """A list of initial weights would be too short for them."""
+        """Return a copy with these found inputs. Listed initial weights, now too few, go."""
         init = self.init if isinstance(self.init, str) else "random"
         return replace(self, found=found, init=init)
 
     def unimproved(self, chosen: Iterable[str] = ()) -> "Settings":
-        """Take out Improve, what an earlier one found, and the settings that it has `chosen`."""
+        """Return a copy without Improve, the inputs it found and the settings it has `chosen`."""
         defaults: dict[str, Any] = {name: getattr(Settings, name) for name in chosen}
         return replace(self, improve=False, found=(), **defaults)
 
     def for_a_sweep(self) -> "Settings":
-        """Each run of a sweep sets Speed, so none of them is automatic."""
+        """Return a copy with a Speed, since a sweep sets one and so no run is automatic."""
         return replace(self, speed=1.0)
 
     @property
     def automatic(self) -> bool:
-        """Whether the user left it to the program to find the best weights."""
+        """Tell whether the user left it to the program to find the best weights."""
         unset = self.speed is None and self.epochs is None and not self.linear_speed
         return unset and self.ends_by_itself
 

@@ -9,7 +9,8 @@ MAX_SPEEDS = 1_000
 
 
 def _speeds(given: Any) -> list[float]:
-    """
+    """Read a list of speeds, or a range written as START:STOP:STEP.
+
     >>> _speeds("0.1:0.3:0.1"), _speeds("0.5,2"), _speeds([1, "2"])
     ([0.1, 0.2, 0.3], [0.5, 2.0], [1.0, 2.0])
     """

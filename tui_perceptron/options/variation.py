@@ -30,7 +30,7 @@ class Variation:
 
 
 def variation_of(name: str, given: Any) -> Variation:
-    """Without values, a setting takes each of its choices.
+    """Read a setting's name and its values. Without values, it takes each of its choices.
 
     >>> variation_of("seed", "1:3,7").values, variation_of("init", "0,1|zeros").values
     ((1, 2, 3, 7), (((0.0, 1.0),), 'zeros'))

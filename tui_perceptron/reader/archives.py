@@ -40,9 +40,9 @@ _SURELY_TABLE = re.compile(r"(?i)\.([ct]sv|xls[xm]?|ods|arff|parquet|jsonl)(\.(g
 class Payload:
     data: bytes
     member: str | None
-    """Its name in a zip, if it had to be chosen."""
+    """The file's name in a zip, if it had to be chosen."""
     sheet: str | None
-    """What is left of the choice, for a sheet inside it."""
+    """The part of the user's choice that is left to name a sheet inside the file."""
     other_tables: list[str]
     """The other files that may be tables, if the choice was not the user's."""
 
@@ -75,7 +75,7 @@ def open_zip(data: bytes, name: str) -> Iterator[ZipFile]:
 
 
 def find_named(names: list[str], requested: str) -> str | None:
-    """A sheet or a packed file, by its name or its number from 1."""
+    """Find a sheet or a packed file by its name or its number from 1."""
     known = {str(number): name for number, name in enumerate(names, 1)}
     known |= {PurePosixPath(name).name.casefold(): name for name in reversed(names)}
     known |= {name.casefold(): name for name in names}
@@ -93,7 +93,7 @@ def _refuse_damage(name: str, kind: str) -> Iterator[None]:
 
 
 def _choose_member(names: list[str], name: str, choice: str | None) -> tuple[str, str | None, bool]:
-    """The file to read, what is left of `requested`, and whether that chose it."""
+    """Return the file to read, what is left of `choice`, and whether `choice` picked the file."""
     tables = _tables(names)
     file, _, sheet = (choice or "").rpartition("/")
     for ref, rest in ((choice or "", None), (file, sheet)):
@@ -117,7 +117,7 @@ def _open_stream(kind: str, data: bytes) -> Any:
 
 
 def _decompress(open_file: Callable[[], Any], name: str, stop: Stop) -> bytes:
-    """A large one is measured first, so that one past the limit is never held in memory."""
+    """Decompress a file. A large one is measured first, so one past the limit is never held."""
 
     def blocks() -> Iterator[bytes]:
         with open_file() as file:

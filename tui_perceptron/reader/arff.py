@@ -86,7 +86,7 @@ class _Rows:
         self._defaults = [_cell(repr(it.labels[0])) if it.labels else "0" for it in attributes]
 
     def as_csv(self, statements: Iterator[tuple[int, str]], size: int) -> Iterator[str]:
-        """Every line keeps its number."""
+        """Yield the data as CSV, in which every line keeps its number."""
         width, written, done, sparse = len(self._defaults), 0, 0, 0
         for count, (number, line) in enumerate(statements):
             done += len(line)
@@ -147,7 +147,7 @@ def _cell(token: str) -> str:
 
 
 def _check_column(table: Table, column: Column, attribute: _Attribute, allows_text: bool) -> Column:
-    """The column, with a fault if it holds what its attribute does not allow."""
+    """Return the column, with a fault if it holds what its attribute does not allow."""
     if attribute.kind == "date":
         return replace(column, unusable=DATES)
     labels = column.labels or ()

@@ -24,7 +24,7 @@ NAME = "the data"
 
 @dataclass(frozen=True)
 class FrameReader:
-    """Reads the cells as a file's would be read."""
+    """A reader of Python's containers, which takes their cells as it would a file's."""
 
     text: Sequence[str] = ()
     decimal: str | None = None
@@ -32,7 +32,7 @@ class FrameReader:
     expected: Expectation = field(default_factory=Expectation)
 
     def table(self, data: Any, targets: Any = None) -> tuple[Table, int]:
-        """A table with any `targets` as its last columns, and how many those are."""
+        """Return a table with any `targets` as its last columns, and how many those are."""
         if targets is None:
             return (data if isinstance(data, Table) else self._build_table(self._columns(data))), 0
         _require_same_order(data, targets)
@@ -40,7 +40,7 @@ class FrameReader:
         return self._build_table(first + last), len(last)
 
     def inputs(self, data: Any) -> Table:
-        """For a model, which may be given one row in place of a table."""
+        """Read the inputs for a model, which may be given one row instead of a table."""
         inputs = self.expected.inputs
         if hasattr(data, "to_frame") and hasattr(data, "index"):
             if len(inputs) > 1 or inputs <= {fold(str(label)) for label in data.index[:100]}:
@@ -89,7 +89,7 @@ class FrameReader:
         return [RawColumn("", cells) for cells in _transpose(array.reshape(len(array), -1))]
 
     def _name_columns(self, columns: list[tuple[Any, RawColumn]]) -> list[RawColumn | Column]:
-        """Labels 0, 1, 2... are what pandas gives to columns that have no names."""
+        """Name the columns, unless their labels are 0, 1, 2..., as pandas gives unnamed ones."""
         labels = [label for label, _ in columns]
         is_numbered = all(isinstance(label, Integral) for label in labels)
         if is_numbered and (inputs := self.expected.inputs):
@@ -101,7 +101,7 @@ class FrameReader:
 
 
 def _transpose(array: Any) -> Any:
-    """In blocks that fit the cache, which is several times quicker than NumPy's own way."""
+    """Copy the transpose in blocks that fit the cache, several times quicker than NumPy does."""
     if array.flags.f_contiguous:
         return array.T
     columns = np.empty(array.shape[::-1], dtype=array.dtype)
@@ -159,7 +159,7 @@ def _is_flat(data: Any) -> bool:
 
 
 def require_rising_index(data: Any) -> None:
-    """Of a series in pandas, whose dates are no column."""
+    """Refuse a pandas series that runs newest first, by the dates in its index."""
     index = getattr(data, "axes", [None])[0]
     dated = getattr(getattr(index, "dtype", None), "kind", "") == "M" or hasattr(index, "freqstr")
     if dated and index is not None and len(index) > 2 and index[0] > index[-1]:

@@ -21,7 +21,7 @@ class Text:
     """An absolute path that holds these very bytes, if there is one."""
 
     def open(self) -> io.TextIOWrapper:
-        """From the start, past any byte-order mark, with every kind of line end as a newline."""
+        """Open the text past any byte-order mark, with every kind of line end as a newline."""
         stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
         if stream.read(1) != "\ufeff":
             stream.seek(0)

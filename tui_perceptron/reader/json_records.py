@@ -64,7 +64,7 @@ def _documents(text: str, job: ReadJob) -> Iterator[tuple[int, Any]]:
 
 
 def _rows(document: Any, job: ReadJob) -> Any:
-    """The rows in a file's only document."""
+    """Return the rows in a file's only document."""
     if not isinstance(document, dict):
         return document
     if tables := dict(_tables_in(document, "")):
@@ -105,7 +105,7 @@ def _rows_of_table(document: dict[str, Any], tables: dict[str, list[Any]], job: 
 
 
 def _rows_by_keys(document: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
-    """pandas writes by column, or else by row. Numbered keys are the rows, or else the many."""
+    """Read a dict of dicts, by column or by row: the rows' keys are numbered, or else more."""
     inner = dict.fromkeys(key for part in document.values() for key in part)
     across, down = ((all(map(str.isdecimal, keys)), len(keys)) for keys in (document, inner))
     if across > down:

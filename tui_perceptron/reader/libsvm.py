@@ -61,7 +61,7 @@ def _strip_comment(line: str) -> str:
 
 
 def _looks_sparse(lines: list[str], job: ReadJob) -> bool:
-    """Unlike a column of ratios or times, which a number may stand before as well."""
+    """Tell sparse rows from a column of ratios or times, which may also follow a number."""
     rows = [_ROW.fullmatch(line) for line in lines if line]
     pairs = [row[2].split() for row in rows if row and row[2] and _NUMBERS.fullmatch(row[0])]
     if not (pairs and rows[0] and 2 * sum(map(bool, rows)) > len(rows)):

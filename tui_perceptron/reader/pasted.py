@@ -27,15 +27,15 @@ _OTHER_MARK = str.maketrans(".,", ",.")
 class Pasted:
     rows: list[list[str]]
     decimal: str | None
-    """The mark that its numbers or their sheet show, if they show one."""
+    """The decimal mark that the pasted numbers or their sheet show, if they show one."""
     whole: Sheet | None = None
-    """It as a table of its own, if the sheet is blank and it has several rows and columns."""
+    """The text as a table of its own, if it has several rows and columns and the sheet is blank."""
     uncut: "Pasted | None" = None
-    """It as one column, if a spreadsheet may have given it as that."""
+    """The text as one column, if a spreadsheet may have given it as that."""
 
     @property
     def doubtful(self) -> str | None:
-        """A cell such as 1,250, if nothing tells which number it is."""
+        """Return a cell such as 1,250, if nothing tells which number it is."""
         pairs = ((cell, readings(cell)) for row in self.rows for cell in row)
         differing = (cell for cell, pair in pairs if pair and pair[0] != pair[1])
         return None if self.decimal else next(differing, None)
@@ -61,7 +61,7 @@ def read_pasted(text: str, sheet: Sheet) -> Pasted:
 
 
 def _with_decimal(rows: list[list[str]], separator: str, known: str | None) -> Pasted:
-    """Its own numbers settle the mark first, then its sheet, then the separator's customs."""
+    """Settle the decimal mark: by the pasted numbers, then the sheet, then the separator."""
     rows = [[tidy(cell) for cell in row] or [""] for row in rows]
     cells = [cell for row in rows for cell in row]
     votes = decimal_votes(cells)
@@ -74,7 +74,7 @@ def _with_decimal(rows: list[list[str]], separator: str, known: str | None) -> P
 
 
 def _may_be_a_column(lines: list[str], rows: list[list[str]], separator: str, sheet: Sheet) -> bool:
-    """A spreadsheet gives one column with no tab, so 1,250 and New York look like two cells."""
+    """Tell whether this may be a spreadsheet's one column, with 1,250 or New York cut in two."""
     if separator == "\t":
         return False
     numbers = [readings(line) for line in lines if line.strip()]

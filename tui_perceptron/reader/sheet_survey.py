@@ -31,15 +31,16 @@ _FORMULA = re.compile(
 @dataclass
 class Survey:
     uncomputed: list[Position] = field(default_factory=list)
-    """Formulas that were saved without their values."""
+    """The formulas that were saved without their values."""
     merged: list[tuple[Position, Position]] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     without_strays: bytes | None = None
-    """The workbook, if it had any."""
+    """The workbook without the stray cells, if it had any."""
 
 
 def cell_name(position: Position) -> str:
-    """
+    """Return a cell's name as a spreadsheet shows it.
+
     >>> cell_name((0, 0)), cell_name((9, 27))
     ('A1', 'AB10')
     """
@@ -71,7 +72,7 @@ def survey_xlsx(archive: zipfile.ZipFile, sheet: str) -> Survey:
 
 
 def survey_ods(archive: zipfile.ZipFile, stop: Stop) -> dict[str, Survey]:
-    """Of all its sheets, as calamine reads them all at once."""
+    """Survey all the sheets of an ODS file, as calamine reads them all at once."""
     walk, parser = _OdsWalk(stop), expat.ParserCreate()
     parser.StartElementHandler = walk.enter
     with archive.open("content.xml") as content:
@@ -133,7 +134,7 @@ def _sheet_path(archive: zipfile.ZipFile, book: bytes, sheet: str) -> str:
 
 
 def _cell_count_bound(xml: bytes) -> int:
-    """A quick bound on the rows times the columns, out to the farthest cell."""
+    """Return a quick bound on the rows times the columns, out to the farthest cell."""
     last = re.search(rb'[0-9]+(?=")', xml[xml.rfind(b' r="') :][:30])
     wide = set(re.findall(rb' r="([A-Z]{2,3})', xml))
     return int(last[0] if last else 0) * max(map(_column_number, wide), default=26)
@@ -148,7 +149,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _find_strays(filled: list[Position], sheet: str) -> list[str]:
-    """The few cells that a wide gap sets apart from the rest."""
+    """Return the few cells that a wide gap sets apart from the rest."""
     if not filled:
         return []
     positions, far = np.array(filled), np.zeros(len(filled), dtype=bool)

@@ -16,7 +16,7 @@ from .source import read_bytes
 
 
 def sheet_of(opened: Opened, stop: Stop) -> tuple[Sheet, Opened]:
-    """The file is read again, as only then are its cells kept. That reading comes with it."""
+    """Read the file again, keeping its cells as typed. Return the sheet and that new reading."""
     require_editable(len(opened.table), len(opened.table.columns))
     every = Expectation(keeps_all=True)
     again = open_table(opened.source, opened.asked, stop, expected=every)
@@ -34,7 +34,7 @@ def as_sheet(table: Table, decimal: str | None, separator: str | None) -> Sheet:
 
 
 def holds_only_its_table(source: str, reading: Reading, stop: Stop) -> bool:
-    """Whether a sheet made from this file would keep all that is in it."""
+    """Tell whether a sheet made from this file would keep all that is in it."""
     try:
         sheet = sheet_of(open_table(source, reading, stop), stop)[0]
         data = read_bytes(source, stop)

@@ -27,7 +27,7 @@ def source_name(source: str) -> str:
 
 
 def source_stem(source: str) -> str:
-    """The start of the names offered for files made from this one."""
+    """Return the start of the names offered for files made from this one."""
     return source_name(source).split(".")[0].replace(UNTITLED, "") or "table"
 
 
@@ -45,7 +45,7 @@ def read_bytes(source: str, stop: Stop) -> bytes:
 
 
 def rereadable_path(source: str) -> Path | None:
-    """The source's path, if it can be read a second time."""
+    """Return the source's path, if it can be read a second time."""
     path = source_path(source).absolute()
     return path if source != STANDARD_INPUT and path.is_file() else None
 

@@ -30,9 +30,9 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 class _Sheet:
     name: str
     rows: dict[int, list[Any]]
-    """Those that hold something, by their number from 0."""
+    """The rows that hold something, by their number from 0."""
     left: int
-    """The column at which they begin."""
+    """The index of the column at which the rows begin."""
     survey: Survey
 
 
@@ -105,7 +105,7 @@ def _open_book(data: bytes) -> Any:
 
 
 def _choose_sheet(data: bytes, job: ReadJob) -> tuple[_Sheet, list[str]]:
-    """The sheet asked for, or the first that looks like a table; and the names of them all."""
+    """Return the sheet asked for, or else the first that looks like a table, and all names."""
     from python_calamine import CalamineError
 
     first, requested = None, job.reading.sheet
@@ -131,14 +131,14 @@ def _find_sheet(names: list[str], job: ReadJob) -> str:
 
 
 def _is_table(sheet: _Sheet) -> bool:
-    """Unlike a sheet of notes, a table has several rows with a number beside another cell."""
+    """Tell a table from a sheet of notes: it has several rows with a number beside another cell."""
     rows = islice(sheet.rows.values(), 200)
     with_numbers = (row for row in rows if any(type(cell) in (int, float) for cell in row))
     return sum(len(row) - row.count("") > 1 for row in with_numbers) > 1
 
 
 def _fill_merged(sheet: _Sheet) -> None:
-    """A cell that is merged over several rows belongs to each of them."""
+    """Copy each cell that is merged over several rows into all of them."""
     numbers = list(sheet.rows)
     for (top, column), (bottom, _) in sheet.survey.merged:
         index = column - sheet.left

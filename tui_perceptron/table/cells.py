@@ -1,4 +1,4 @@
-"""What one cell says: nothing, a number under either decimal mark, or a word."""
+"""Parses one cell: a gap, a number under either decimal mark, or a word."""
 
 import math
 import re
@@ -43,7 +43,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_stata_missing(cell: str) -> bool:
-    """These are gaps among numbers. Among words they may be the endings of file names."""
+    """Match Stata's .a to .z, which are gaps among numbers but may be file endings among words."""
     return bool(_STATA_MISSING.fullmatch(cell.strip()))
 
 
@@ -61,7 +61,7 @@ def is_word(cell: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def readings(cell: str) -> NumberPair | None:
-    """None for what is no number.
+    """Return a cell's value under each decimal mark, or None if it is no number.
 
     >>> readings("1,234"), readings("(2.5%)"), readings("tree")
     ((1234.0, 1.234), (-0.025, nan), None)
@@ -92,7 +92,7 @@ def readings(cell: str) -> NumberPair | None:
 
 
 def decimal_evidence(cell: str) -> str | None:
-    """The decimal mark that this cell needs in order to be a number, if it needs one."""
+    """Return the decimal mark that this cell needs in order to be a number, if it needs one."""
     if (bare := _PLAIN_NUMBER.fullmatch(cell)) and len(bare[1] or "") > len(".000"):
         return "."  # the usual case, and much quicker to tell
     point, comma = readings(cell) or (0.0, 0.0)
@@ -110,7 +110,8 @@ def currencies(cells: Iterable[str]) -> set[str]:
 
 
 def split_unit(cell: str) -> tuple[str, str] | None:
-    """
+    """Split a cell into a number and its unit, or return None if it is no such pair.
+
     >>> split_unit("12,5 kg")
     ('12,5', 'kg')
     """
@@ -119,7 +120,7 @@ def split_unit(cell: str) -> tuple[str, str] | None:
 
 
 def is_measurement(cell: str) -> bool:
-    """Whether a number with letters after it can be nothing but that number in a unit.
+    """Tell whether a number with letters after it can be nothing but that number in a unit.
 
     >>> [is_measurement(cell) for cell in ("2 bar", "2kg", "2.5V", "2D", "20141230T000000")]
     [True, True, True, False, False]
@@ -130,7 +131,7 @@ def is_measurement(cell: str) -> bool:
 
 
 def number_as_cell(value: float) -> str:
-    """A fourth decimal keeps 1.234 from passing for thousands."""
+    """Format a number, with a fourth decimal where 1.234 could pass for thousands."""
     text = in_full(value)
     return text + "0" if re.search(r"\.\d{3}$", text) else text
 

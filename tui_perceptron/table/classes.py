@@ -41,12 +41,12 @@ def is_class(table: Table, index: int) -> bool:
 
 
 def has_few_whole_values(column: Column) -> bool:
-    """Whether the user may well wonder if it was taken for classes or for numbers."""
+    """Tell whether a column of numbers could well be taken for either classes or amounts."""
     return not (column.is_text or column.is_category) and len(_code_counts(column)) > 2
 
 
 def rows_are_pictures(table: Table, label: Column) -> bool:
-    """Whether each row is one drawing of something, in all the columns but this one."""
+    """Tell whether each row is one drawing of something, in all the columns but `label`."""
     pixels = [column for column in table.columns if column is not label and not column.unusable]
     return (
         len(table) <= 2 * MAX_BALANCED_CODES
@@ -75,7 +75,7 @@ def _are_codes(table: Table, column: Column) -> bool:
 
 
 def _code_counts(column: Column) -> Indices:
-    """How many rows have each value, in order; empty unless they are few and whole."""
+    """Count the rows of each value, in order. Return no counts unless they are few and whole."""
     for values in (column.values[:1_000], column.values):  # most columns show it at once
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         if len(distinct) > MAX_BALANCED_CODES or np.any(distinct % 1):
@@ -84,14 +84,14 @@ def _code_counts(column: Column) -> Indices:
 
 
 def _tails_off(counts: Indices) -> bool:
-    """Counts and sums grow rarer on each side of their commonest value, down to next to nothing."""
+    """Tell whether the counts fall away from their peak to almost nothing, as amounts' do."""
     peak, slack = int(counts.argmax()), np.sqrt(counts[1:])
     rises = np.diff(counts) * np.where(np.arange(1, len(counts)) <= peak, -1, 1)
     return len(counts) > 4 and bool(np.all(rises <= slack) and 5 * counts[-1] < counts[peak])
 
 
 def likelier_target(table: Table, target: int, inputs: Sequence[int]) -> int | None:
-    """Return the input that its name, or else its kind and place, marks as the target."""
+    """Return the input that its name, or else its kind and position, marks as the target."""
     if table.named and inputs:
         if _rank(table.columns[target]) is not None or table.names[target] == "z":  # of x, y, z
             return None

@@ -1,4 +1,4 @@
-"""Gathers one column, chunk by chunk, and decides at the end whether it is numbers or text."""
+"""Builds one column from its chunks, and decides at the end whether it is numbers or text."""
 
 import math
 from collections import Counter
@@ -39,7 +39,7 @@ _NOT_A_NUMBER = (math.nan, math.nan)
 
 @dataclass(frozen=True, eq=False)
 class TextChunk:
-    """A chunk that pandas could not read as plain numbers: its distinct cells, and where they are.
+    """A chunk that is not plain numbers, factorised into its distinct cells and their codes.
 
     The arrays have an entry for each distinct cell and a last one, for code -1, that is missing.
     """
@@ -62,7 +62,7 @@ class TextChunk:
         return ~(self.are_numbers | self.words)
 
     def numbers(self, mark: str | None) -> tuple[Floats, NDArray[np.bool_]]:
-        """Each distinct cell's value under this decimal mark, and which needed the other mark."""
+        """Return each distinct cell's value under this mark, and which needed the other mark."""
         first, second = (self.comma, self.point) if mark == "," else (self.point, self.comma)
         other_mark = np.isnan(first) & ~np.isnan(second)
         return np.where(other_mark, second, first), other_mark
@@ -72,7 +72,7 @@ Chunk = NDArray[np.floating[Any]] | TextChunk
 
 
 def downcast(columns: Floats) -> list[Chunk]:
-    """In half the memory where nothing is lost: whole numbers take least room in a file."""
+    """Return each column as a chunk, in float32 where that is exact, as for most whole numbers."""
     with np.errstate(over="ignore"):
         small = columns.astype(np.float32)
     lossless = ((small == columns) | np.isnan(columns)).all(axis=1)
@@ -118,7 +118,7 @@ def drop_rows(chunk: Chunk, dropped: NDArray[np.bool_]) -> Chunk:
 class ColumnBuilder:
     lines: Indices
     decimal: str | None
-    """The file's mark, if known."""
+    """The file's decimal mark, if it is known."""
     decimal_given: bool
     expected: Expectation
     in_file: bool = True
@@ -129,7 +129,7 @@ class ColumnBuilder:
     """Whether quoted cells follow a space, where other programs take the quotes for text."""
 
     def build(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
-        """With `labels`, it is text whatever it looks like."""
+        """Build a column of numbers or of text. With `labels`, it is text whatever it holds."""
         if labels is not None:
             return self.build_text(name, chunks, labels)
         if not _is_mostly_words(chunks):
@@ -150,7 +150,7 @@ class ColumnBuilder:
         return replace(numbers, unit=unit, fault=fault, notation=notation)
 
     def build_text(self, name: str, chunks: list[Chunk], labels: frozenset[str] | None) -> Column:
-        """With `labels`, its spellings stay apart, and those among them are never gaps."""
+        """Build a column of text. With `labels`, spellings stay apart and those are never gaps."""
         texts: list[str | None] = []
         codes = []
         local_codes: NDArray[Any]
@@ -177,7 +177,7 @@ class ColumnBuilder:
         return replace(column, unusable=DATES) if dates else column
 
     def _resolve_words(self, numbers: Column, chunks: list[Chunk]) -> Column:
-        """Words too common among whole numbers to be slips: codes as tickets have, or "3+"."""
+        """Retype whole numbers whose words are too common to be slips: ticket codes, or "3+"."""
         words = _word_counts(chunks)
         rare = words.total() < max(COMMON_WORD_FRACTION * len(numbers.values), 3)
         if rare or self.expected.names or np.any(numbers.values % 1 > 0):
@@ -208,7 +208,7 @@ class ColumnBuilder:
         return Column(name, values, fault=fault, unit="".join(signs), notation=notation)
 
     def _decimal_mark(self, chunks: list[TextChunk]) -> str | None:
-        """The column's own mark if its cells show one, as in a sheet that several people filled."""
+        """Return the column's own mark if it shows one, as where several people filled a sheet."""
         points = any(np.any(np.isnan(each.comma) & ~np.isnan(each.point)) for each in chunks)
         commas = any(np.any(np.isnan(each.point) & ~np.isnan(each.comma)) for each in chunks)
         if self.decimal_given or not (points or commas):
@@ -216,7 +216,7 @@ class ColumnBuilder:
         return None if points and commas else "." if points else ","
 
     def _values(self, chunk: Chunk, mark: str | None) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """A chunk's numbers, and the cells that cannot be trusted as numbers."""
+        """Return a chunk's numbers, and the cells that cannot be trusted as numbers."""
         if not isinstance(chunk, TextChunk):
             return chunk, np.isinf(chunk)
         values, other_mark = chunk.numbers(mark)
@@ -238,7 +238,7 @@ class ColumnBuilder:
 
 
 def are_few_codes(values: NDArray[Any]) -> bool:
-    """Whether they are a few whole numbers, over and over."""
+    """Tell whether the values are a few whole numbers, repeated many times."""
     distinct = np.unique(values[~np.isnan(values)])
     return 0 < len(distinct) <= min(MAX_CODES, len(values) / 5) and not np.any(distinct % 1)
 
@@ -262,7 +262,7 @@ def _is_mostly_words(chunks: list[Chunk]) -> bool:
 
 
 def _is_one_word_among_fractions(chunks: list[TextChunk]) -> bool:
-    """Such a word, as "-" or "ND", stands for a gap or a zero, however common it is."""
+    """Tell whether one word, as "-" or "ND", stands for a gap or a zero, however common it is."""
     words = {text.strip() for chunk in chunks for text in compress(chunk.texts, chunk.words)}
     if len(words) > 1:
         return False

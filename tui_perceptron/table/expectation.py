@@ -7,19 +7,19 @@ ALL_COLUMNS = "all"
 
 @dataclass(frozen=True)
 class Expectation:
-    """Empty for a table that is read to be trained on. All names are folded."""
+    """What a model expects of a table; for training, nothing. All names are folded."""
 
     names: frozenset[str] = frozenset()
     inputs: frozenset[str] = frozenset()
     labels: dict[str, frozenset[str]] = field(default_factory=dict)
-    """Of each column of text."""
+    """The labels of each column of text."""
     units: frozenset[str] = frozenset()
     kept: tuple[str, ...] = ()
-    """The columns whose cells are wanted as they were typed too, as the user named them."""
+    """The columns, as the user named them, whose cells are to be kept as typed too."""
     keeps_id: bool = False
-    """Whether the first named column that is no input or target is wanted so."""
+    """Whether to keep the typed cells of the first named column that is no input or target."""
     keeps_all: bool = False
-    """Whether every column is, even where one is named `ALL_COLUMNS`."""
+    """Whether to keep the typed cells of every column, even if one is named `ALL_COLUMNS`."""
     targets: frozenset[str] = frozenset()
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
-    """Of each column of numbers."""
+    """The training range of each column of numbers."""

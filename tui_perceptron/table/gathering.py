@@ -20,7 +20,7 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 100_000_000  # in a format that need not spell each one out
 
 LabelColumns = dict[int, frozenset[str]]
-"""The columns whose cells are labels as written, each with those that only look like gaps."""
+"""The indices of the columns that are read as labels, each with its labels that look like gaps."""
 
 _SAVED_INDEX = re.compile(r"unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__|row[._ ]?names")
 _POSTCODE = re.compile(
@@ -43,7 +43,7 @@ def require_cell_limit(rows: int, columns: int, name: str) -> None:
 def label_columns(
     names: Sequence[str], table: str, requested: Sequence[ColumnRef], expected: Expectation
 ) -> LabelColumns:
-    """Those that the user asked for, and those that a model knows by these names."""
+    """Find the columns to read as labels: those the user asked for, and those a model knows."""
     if not (requested or expected.labels):
         return {}
     empty = _empty_table(names, table)

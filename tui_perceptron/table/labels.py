@@ -1,4 +1,4 @@
-"""Which spellings in a column of text are one label."""
+"""Decides which spellings in a column of text are one label."""
 
 import re
 from collections import defaultdict
@@ -19,14 +19,14 @@ _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"}, {"j", "n"}, {"д", "н"}, {"м"
 
 
 def label_key(text: str) -> str:
-    """What spellings share if they differ only as `fold` allows, or by a final full stop."""
+    """Return the key that spellings share if they differ only by `fold` or a final full stop."""
     return fold(text).removesuffix(".") or fold(text)
 
 
 def text_column(
     name: str, codes: NDArray[Any], texts: Sequence[str | None], merging: bool = False
 ) -> Column:
-    """A column from each cell's place in `texts`. Code -1 and text None are missing."""
+    """Build a column from each cell's index in `texts`. Code -1 and text None are missing."""
     tidy_texts = [tidy(text or "") for text in texts]
     alike: dict[str, list[str]] = defaultdict(list)
     for text in dict.fromkeys(filter(None, tidy_texts)):
@@ -52,7 +52,7 @@ def text_column(
 
 
 def spelling_notes(name: str, column: Column) -> list[Finding]:
-    """Which spellings were taken for one label, and which for several though they are alike."""
+    """Report the spellings that were merged into one label, and similar ones that were not."""
     notes = []
     if column.merged:
         groups = [Finding("same_label", spellings=spellings) for spellings in column.merged]
@@ -64,7 +64,7 @@ def spelling_notes(name: str, column: Column) -> list[Finding]:
 
 
 def _is_word(key: str, spellings: list[str]) -> bool:
-    """In a word, case is a slip. In a code it is meaning: A and a, Aa and AA, mW and MW."""
+    """Tell a word, where case is a slip, from a code, where it has meaning: Aa, AA, mW, MW."""
     bare = {text.removesuffix(".") for text in spellings}
     if len(bare) == 1:
         return True

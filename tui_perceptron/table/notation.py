@@ -19,9 +19,9 @@ _SIGNS = {
 @dataclass(frozen=True)
 class Notation:
     replacements: tuple[tuple[str, str], ...] = ()
-    """Each text and what takes its place, in order, to leave a number as programs write it."""
+    """The pairs of old and new text that, applied in order, leave a plain number."""
     spellings: tuple[tuple[str, str | None], ...] = ()
-    """Each cell that differs from its label, with that label, or with None for a gap."""
+    """The cells that differ from their labels, each with its label, or with None for a gap."""
     has_merged_cells: bool = False
     """Whether a cell spans several rows, of which other programs leave all but one empty."""
 

@@ -1,4 +1,4 @@
-"""Several columns that mark one class each, with just one of them marked in a row."""
+"""One-hot targets: several columns that mark one class each, with one marked in each row."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ def is_one_hot(targets: Sequence[Column], others: Sequence[Column]) -> bool:
 
 
 def count_trailing_one_hot(columns: Sequence[Column]) -> int:
-    """How many of the last columns are one class between them; 0 if none are."""
+    """Count the last columns that one-hot encode one class column; 0 if none do."""
     total = np.zeros(1)
     for count, column in enumerate(columns[:-MAX_ONE_HOT:-1], 1):
         if not _is_indicator(column) or np.any((total := total + _indicator(column)) > 1):
@@ -34,7 +34,8 @@ def count_trailing_one_hot(columns: Sequence[Column]) -> int:
 
 
 def one_hot_name(names: Sequence[str], taken: Sequence[str]) -> str:
-    """
+    """Name the class column after the prefix that its one-hot columns share.
+
     >>> one_hot_name(["kind_cat", "kind_cow"], []), one_hot_name(["y1", "y2"], ["class"])
     ('kind', 'class (2)')
     """
@@ -42,7 +43,7 @@ def one_hot_name(names: Sequence[str], taken: Sequence[str]) -> str:
 
 
 def join_one_hot(name: str, columns: Columns) -> Column:
-    """The class that each row marks. A row that marks none, or several, lacks it."""
+    """Decode one-hot columns into classes. A row that marks none, or several, has a gap."""
     for column in columns.values():
         column.require_no_fault()
     total, codes = np.zeros(1), np.zeros(1)
@@ -65,7 +66,7 @@ def _is_indicator(column: Column) -> bool:
 
 
 def _indicator(column: Column) -> Floats:
-    """1 where it is marked, else 0 or NaN."""
+    """Return 1 where the column is marked, NaN at its gaps and 0 elsewhere."""
     labels = column.labels
     true_values = [1] if labels is None else [code for code, it in enumerate(labels) if is_true(it)]
     return np.where(np.isnan(column.values), np.nan, np.isin(column.values, true_values))

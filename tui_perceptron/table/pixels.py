@@ -1,4 +1,4 @@
-"""Whether the inputs are the pixels of a picture, and of what size."""
+"""Decides whether the inputs are the pixels of a picture, and of what size."""
 
 import math
 import re
@@ -24,11 +24,11 @@ class Canvas:
     height: int
     paper: float
     ink: float
-    """The lowest value of any pixel, and the highest."""
+    """`paper` is the lowest value of any pixel, and `ink` the highest."""
 
 
 def canvas_of(grid: str, inputs: Sequence[Variable], for_classes: bool) -> Canvas | None:
-    """`grid` is the setting."""
+    """Return the picture that a model's inputs form under the setting `grid`, if they form one."""
     if grid == "off" or not inputs or any(each.labels for each in inputs):
         return None
     extent = min(each.minimum for each in inputs), max(each.maximum for each in inputs)
@@ -40,7 +40,7 @@ def canvas_of(grid: str, inputs: Sequence[Variable], for_classes: bool) -> Canva
 
 
 def canvas_in(table: Table, roles: Roles, grid: str) -> Canvas | None:
-    """Before there is a model."""
+    """Return the picture that a table's inputs form, before there is a model."""
     columns = (table.columns[index] for index in roles.inputs)
     inputs = [Variable(it.name, *it.extent, it.labels) for it in columns if not it.is_empty]
     return canvas_of(grid, inputs, bool(roles.classes))
@@ -59,7 +59,7 @@ def _parse_size(grid: str) -> tuple[int, int] | None:
 
 
 def _size_from_names(inputs: Sequence[Variable]) -> tuple[int, int] | None:
-    """From names such as r2c5, pixel_1_4 or 2x5."""
+    """Return the width and height that names such as r2c5, pixel_1_4 or 2x5 imply."""
     matches = [_ROW_AND_COLUMN.fullmatch(each.name) for each in inputs]
     points = [(int(match[1]), int(match[2])) for match in matches if match]
     rows, columns = (sorted({point[side] for point in points}) for side in (0, 1))

@@ -1,4 +1,4 @@
-"""Which columns are inputs, which are targets and which are ignored."""
+"""Decides which columns are inputs, which are targets and which are ignored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -89,7 +89,7 @@ def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
 
 
 def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
-    """As in the original program: the first so many usable columns are the inputs."""
+    """Make the first `inputs` usable columns the inputs, as the original program does."""
     others = [index for index, role in enumerate(roles.of_column) if role != "target"]
     usable = sorted(set(others) - set_aside(table).keys())
     if not 1 <= inputs <= len(usable):
@@ -99,7 +99,7 @@ def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
 
 
 def carry_over(roles: Roles, old_names: Sequence[str], table: Table) -> Roles:
-    """The same roles, by name, for a table that has been edited."""
+    """Carry the roles over, by name, to a table that has been edited."""
     old = {name: index for index, name in enumerate(old_names)}
     kept = {new: old[name] for new, name in enumerate(table.names) if name in old}
     resized_unnamed = not table.named and len(old_names) != len(table.columns)
@@ -115,7 +115,7 @@ def carry_over(roles: Roles, old_names: Sequence[str], table: Table) -> Roles:
 
 
 def column_names(table: Table, roles: Roles) -> list[str]:
-    """The table's names; without a header, x and its number for a column, y1... for targets."""
+    """Return the table's names. Without a header, the targets are y1, y2... and the others x<n>."""
     names = table.names
     if not table.named:
         for number, index in enumerate(roles.targets, 1):
@@ -150,7 +150,7 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
 
 
 def find_column(table: Table, ref: ColumnRef) -> int:
-    """A column by its name, or by its number from 1."""
+    """Return the index of a column, given its name or its number from 1."""
     if isinstance(ref, str):
         if ref in table.names:
             return table.names.index(ref)
@@ -167,7 +167,7 @@ def find_column(table: Table, ref: ColumnRef) -> int:
 
 
 def usual_targets(table: Table, free: list[int]) -> list[int]:
-    """Of the columns that are free to be one."""
+    """Choose the default targets among the `free` columns."""
     if table.neurons > 1:
         return free[-table.neurons :]
     if (letters := letter_column(table)) is not None and letters in free:
@@ -187,7 +187,7 @@ def used_columns(table: Table, roles: Roles) -> list[Column]:
 
 
 def columns_by_role(table: Table, roles: Roles, window: int | None) -> tuple[Columns, Columns]:
-    """The inputs' columns and the targets', under the names that a model gives them."""
+    """Return the inputs' columns and the targets', under the names that a model gives them."""
     names, columns = column_names(table, roles), table.columns
     targets = {names[index]: columns[index] for index in roles.targets}
     if window:
@@ -196,7 +196,7 @@ def columns_by_role(table: Table, roles: Roles, window: int | None) -> tuple[Col
 
 
 def columns_read(table: Table, roles: Roles, settings: Settings) -> tuple[Columns, Columns]:
-    """As `columns_by_role`, with any ignored columns that derived inputs use among the inputs."""
+    """Return `columns_by_role`, with any ignored columns that derived inputs use as inputs too."""
     inputs, targets = columns_by_role(table, roles, settings.window)
     columns = dict(zip(column_names(table, roles), table.columns, strict=True))
     if settings.window:  # a forecast would lack any other column

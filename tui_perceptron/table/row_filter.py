@@ -14,7 +14,7 @@ from .variable import MOST_LABELS, UNSEEN, Variable, label_text
 
 
 def omitted_rows(table: Table, roles: Roles, settings: Settings) -> NDArray[np.bool_]:
-    """It refuses a class or a range of lines that has no row."""
+    """Return a mask of the rows to leave out. Refuse a class or a range that has no row."""
     omitted = np.zeros(len(table), dtype=bool)
     for first, last in ranges_in(settings.without_lines):
         start, stop = np.searchsorted(lines := table.all_lines, [first, last + 1])

@@ -38,9 +38,9 @@ def may_be_sentinel(value: float) -> bool:
 def with_sentinels_as_gaps(
     table: Table, requested: Sequence[str], expected: Expectation, skipped: Collection[int] = ()
 ) -> Table:
-    """Empty the cells that hold the numbers that were `requested` for, or else those that are found.
+    """Empty the cells that hold the `requested` numbers, or else the sentinels that are detected.
 
-    The columns in the `already_masked` places have been through this already.
+    The columns at the `skipped` indices have been through this already.
     """
     numeric = {
         index: column
@@ -79,7 +79,7 @@ class _Survey:
         return low < high and value - high > FAR_ABOVE * (high - low) and not self._are_prices()
 
     def _are_prices(self) -> bool:
-        """Beside 19.99 and 49, 999 is one more price."""
+        """Tell whether the other values end as 19.99 and 49 do, so that 999 is one more price."""
         distinct = np.unique(subsample(self.others, 1_000)).tolist()
         return 3 * sum(in_full(value).endswith("9") for value in distinct) > len(distinct)
 
@@ -96,7 +96,7 @@ def _survey(column: Column) -> _Survey:
 
 
 def _mask_detected(columns: dict[int, Column], expected: Expectation) -> dict[int, Column]:
-    """A value that is repeated and far in one column is a gap wherever it is far."""
+    """Mask a value that is a repeated outlier in one column wherever it is an outlier."""
     surveys = {
         index: _survey(column)
         for index, column in columns.items()

@@ -29,9 +29,9 @@ class SheetColumn:
     name: str
     cells: tuple[str, ...]
     decimal: str = "."
-    """The mark that holds while no cell of the sheet needs one."""
+    """The decimal mark that holds while no cell of the sheet needs one."""
     as_labels: bool = False
-    """Whether it is text even if its cells look like numbers."""
+    """Whether the column is text even if its cells look like numbers."""
 
     @cached_property
     def filled(self) -> NDArray[np.bool_]:
@@ -47,7 +47,7 @@ class Sheet:
     columns: tuple[SheetColumn, ...]
     named: bool = True
     separator: str | None = None
-    """That of the text file that it came from; None if it is new or came from another kind."""
+    """The separator of the text file that the sheet came from, or None if it came from none."""
 
     def __post_init__(self) -> None:
         require_editable(len(self), len(self.columns))
@@ -65,7 +65,7 @@ class Sheet:
 
     @property
     def records(self) -> list[list[str]]:
-        """As in its file: the names, if it has them, and then the rows."""
+        """Return the rows as they are in a file: the names, if there are any, and then the data."""
         return [self.names] * self.named + [list(row) for row in self.rows]
 
     @property
@@ -74,24 +74,24 @@ class Sheet:
 
     @cached_property
     def decimal(self) -> str:
-        """The mark that most of its numbers need, by which 1,250 is read."""
+        """Return the decimal mark that most of the numbers need, by which 1,250 is read."""
         votes = sum((column.mark_votes for column in self.columns), Counter[str | None]())
         return max(self.columns[0].decimal, ".", ",", key=votes.__getitem__)
 
     @property
     def shows_decimal(self) -> bool:
-        """Whether anything settles the mark yet."""
+        """Tell whether anything settles the decimal mark yet."""
         return self.decimal == "," or any(column.mark_votes for column in self.columns)
 
     def with_decimal(self, mark: str) -> "Sheet":
         return replace(self, columns=tuple(replace(it, decimal=mark) for it in self.columns))
 
     def line(self, row: int) -> int:
-        """That on which it would be saved."""
+        """Return the line of the file on which a row would be saved."""
         return row + 1 + self.named
 
     def table(self, name: str) -> Table:
-        """As its file would be read: blank rows are no data."""
+        """Make the table that the sheet's file would be read as. Blank rows are no data."""
         filled = np.any([column.filled for column in self.columns], axis=0)
         rows = np.flatnonzero(filled | (not filled.any()))
         lines, columns = rows + self.line(0), list[Column]()
@@ -103,7 +103,7 @@ class Sheet:
         return Table(tuple(columns), name, self.named, lines, vacant_lines=tuple(vacant.tolist()))
 
     def with_cells(self, row: int, column: int, block: Sequence[Sequence[str]]) -> "Sheet":
-        """With the block's first cell there. The sheet grows to hold it."""
+        """Return a copy with the block's first cell at this row and column, grown to hold it."""
         height, width = row + len(block), column + max(map(len, block))
         require_editable(max(height, len(self)), max(width, len(self.columns)))
         taller = self.with_rows(len(self), height - len(self)) if height > len(self) else self
@@ -123,14 +123,14 @@ class Sheet:
         return replace(grown, columns=tuple(columns), named=True)
 
     def with_rows(self, row: int, rows: int = 1) -> "Sheet":
-        """With blank ones put in before this one."""
+        """Return a copy with blank rows inserted before this one."""
         return self._splice(row, row, ("",) * rows)
 
     def without_row(self, row: int) -> "Sheet":
         return self._splice(row, row + 1, ("",) * (len(self) == 1))
 
     def with_column(self, column: int) -> "Sheet":
-        """With a blank one put in before this one."""
+        """Return a copy with a blank column inserted before this one."""
         taken = set(self.names)
         name = next(name for name in (f"x{number}" for number in count(1)) if name not in taken)
         blank = SheetColumn(name, ("",) * len(self), self.columns[0].decimal)
@@ -165,7 +165,7 @@ def blank_sheet(inputs: int, rows: int = 4) -> Sheet:
 
 
 def truth_sheet(inputs: int, bipolar: bool, answers: str = "") -> Sheet:
-    """`answers` has a 0 or a 1 for each row. Without them the target is left blank."""
+    """Make a truth table. `answers` has a 0 or 1 for each row; without it the target is blank."""
     if answers and (len(answers) != 2**inputs or set(answers) - {"0", "1"}):
         raise refusal("wrong_answers", rows=2**inputs)
     levels = ("-1" if bipolar else "0", "1")
@@ -191,7 +191,7 @@ def _read_column(column: SheetColumn, row_bytes: bytes, first_line: int) -> Colu
 
 
 def _plain_numbers(column: SheetColumn) -> Floats | None:
-    """The usual case, quick enough to follow each key."""
+    """Parse a column of plain numbers, or return None. It is quick enough to follow each key."""
     if re.fullmatch(f"[-0-9{column.decimal}]*", "".join(column.cells)):
         with suppress(ValueError):
             return np.array([float(cell.replace(",", ".") or "nan") for cell in column.cells])

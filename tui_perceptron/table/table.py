@@ -23,7 +23,7 @@ NOISE_RATIO = 1e-13  # of a number's size
 
 
 def is_rounding_noise(low: float, high: float) -> bool:
-    """Whether two numbers are one, or differ only as arithmetic makes them.
+    """Tell whether two numbers are one, or differ only as arithmetic makes them.
 
     >>> is_rounding_noise(0.3, 0.1 + 0.2), is_rounding_noise(0.0, 0.1 + 0.2 - 0.3)
     (True, True)
@@ -41,26 +41,26 @@ def is_rounding_noise(low: float, high: float) -> bool:
 class Column:
     name: str
     values: NDArray[np.floating[Any]]
-    """Numbers, or for text the place in `labels`; NaN where missing. Read them with `take`:
-    they are stored as float32 where that loses nothing."""
+    """The numbers, or for text the indices in `labels`, with NaN for a gap. Read them with
+    `take`: they are stored as float32 where that loses nothing."""
     labels: tuple[str, ...] | None = None
     unusable: Finding | None = None
-    """Why the file's reader thinks that it is no input or target."""
+    """The reason why the file's reader thinks that the column is no input or target."""
     fault: Finding | None = None
-    """The error to give if it is used, such as a stray word among its numbers."""
+    """The error to give if the column is used, such as a stray word among its numbers."""
     unit: str = ""
     """The unit or currency sign that its numbers were written with."""
     merged: tuple[tuple[str, ...], ...] = ()
     """The spellings of each label that had several."""
     is_category: bool = False
-    """Whether its source declares that its numbers are only codes."""
+    """Whether the column's source declares that its numbers are only codes."""
     typed: NDArray[np.object_] | None = None
-    """Its cells just as they were written, where a reader was asked to keep them."""
+    """The cells just as they were written, if the reader was asked to keep them."""
     notation: Notation = field(default_factory=Notation)
     sentinels: tuple[float, ...] = ()
-    """The numbers that stand for a gap in it. Their cells are NaN."""
+    """The numbers that stand for a gap in this column. Their cells are NaN."""
     found_sentinels: tuple[float, ...] = ()
-    """Those of them that it had, if the user did not name them."""
+    """The sentinels that occurred in this column, if the user did not name them."""
 
     @property
     def is_text(self) -> bool:
@@ -76,7 +76,7 @@ class Column:
 
     @property
     def is_empty(self) -> bool:
-        """Cells that could not be read are NaN too, but they are there."""
+        """Tell whether every cell is a gap. Unreadable cells are NaN too, but are no gaps."""
         return self.missing == len(self.values) and not self.fault
 
     @cached_property
@@ -113,7 +113,7 @@ class Column:
         ]
 
     def array(self, rows: Indices) -> NDArray[Any]:
-        """As `cells`, but with NaN for a missing number."""
+        """Return the cells of these rows as an array, with NaN for a missing number."""
         if self.labels is None:
             return self.take(rows)
         return np.asarray(self._labels_or_none[np.fmax(self.values[rows], -1).astype(np.int64)])
@@ -126,7 +126,7 @@ class Column:
         return np.array([*(self.labels or ()), None], dtype=object)
 
     def text_of(self, value: float) -> str:
-        """One of its values as it is written."""
+        """Return one of the column's values as it is written."""
         return in_full(value) if self.labels is None else self.labels[int(value)]
 
     def require_no_fault(self) -> None:
@@ -135,7 +135,7 @@ class Column:
 
 
 Columns = Mapping[str, Column]
-"""Columns by the names that a model knows them by."""
+"""A mapping to columns from the names that a model knows them by."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,18 +145,18 @@ class Table:
     named: bool = True
     """Whether the column names are the user's, not made up."""
     lines: Indices | None = None
-    """Each row's line in its file."""
+    """The line of each row in its file."""
     notes: tuple[Finding, ...] = ()
     vacant_lines: tuple[int, ...] = ()
-    """Rows of empty cells and subtotals. They are no data, but a file of answers needs them."""
+    """The lines of empty rows and subtotals. They are no data, but a file of answers needs them."""
     neurons: int = 1
-    """How many of the last columns its source gives as the targets."""
+    """The number of last columns that the source gives as the targets."""
     training_rows: int | None = None
-    """How many of the first rows its source gives for training."""
+    """The number of first rows that the source gives for training."""
     window: int | None = None
-    """That which its source gives, for a series."""
+    """The window that the source gives, for a series."""
     sheet_columns: tuple[int, ...] = ()
-    """Where a spreadsheet shows each column of its file, from 0; empty if it is no such file."""
+    """The index from 0 at which a spreadsheet shows each column; empty for other kinds of file."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -209,7 +209,7 @@ class Table:
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """Names that can each be asked for.
+    """Make the names distinct and not empty, so that each can be asked for.
 
     >>> distinct_names(["a", "a", ""])
     ['a', 'a (2)', 'x3']

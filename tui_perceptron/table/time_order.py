@@ -1,4 +1,4 @@
-"""Whether a table says that its rows run from the newest to the oldest, as quotes often do."""
+"""Refuses a series whose rows run from the newest to the oldest, as quotes often do."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def require_oldest_first(table: Table) -> None:
 
 
 def _time_keys(column: Column) -> Iterator[list[tuple[float, ...]]]:
-    """Some of its moments, in each way in which they may have been written."""
+    """Yield a sample of the column's times as sort keys, for each order of a date's parts."""
     rows = subsample(np.flatnonzero(~np.isnan(column.values)), MAX_SAMPLED_DATES)
     if not column.is_text:
         if _TIME_WORDS >= {*split_words(column.name)} > set():
@@ -45,7 +45,7 @@ def _number(part: str) -> float:
 
 
 def _direction(times: list[tuple[float, ...]]) -> int:
-    """1 for rising, -1 for falling, and 0 for neither."""
+    """Return 1 for rising times, -1 for falling ones, and 0 for neither."""
     if len(set(times)) < 3:
         return 0
     return (times == sorted(times)) - (times == sorted(times, reverse=True))

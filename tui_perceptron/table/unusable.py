@@ -23,7 +23,7 @@ MIN_TESTED_ROWS, MAX_TESTED_ROWS = 30, 2_000  # rows, for a column that its name
 MAX_CONTROLS, MAX_CONTROL_LABELS = 30, 20
 MIN_T_VALUE = 3.5  # standard errors
 LONG_NUMBER = 1e6
-CURVE_DEGREE, CURVE_R2 = 6, 0.5  # a curve of this degree must explain this share of the rest
+CURVE_DEGREE, CURVE_R2 = 6, 0.5  # a curve of this degree must explain this much of the rest
 _ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
 _COUNTER_WORD = re.compile(
     "case|code|idx|index|key|no|nr|num|number|obs|observation|record|row|rownames?|rownum"
@@ -37,7 +37,7 @@ _QUANTITY_WORD = re.compile(
 
 
 def set_aside(table: Table, fills: bool = True) -> dict[int, Finding]:
-    """By each one's place, with the reason. Unless gaps are filled, sparse text costs its rows."""
+    """Map each unusable column's index to the reason. Sparse text is usable only if `fills`."""
     found = enumerate(map(_why_unusable, table.columns))
     reasons = {index: reason for index, reason in found if reason}
     usable = [index for index in range(len(table.columns)) if index not in reasons]
@@ -54,7 +54,7 @@ def set_aside(table: Table, fills: bool = True) -> dict[int, Finding]:
 
 
 def letter_column(table: Table) -> int | None:
-    """The column that names what each row is a picture of, where no name need come twice."""
+    """Find the column that names what each row is a picture of, where no name need come twice."""
     for index in (len(table.columns) - 1, 0):
         column = table.columns[index]
         if not column.labels or column.unusable or column.missing or not _is_names(column):
@@ -89,7 +89,7 @@ def _is_names(column: Column) -> bool:
 
 
 def _is_id(table: Table, index: int, usable: list[int]) -> bool:
-    """Tell by its name, or else by its values. The last `usable` column stands for the target."""
+    """Detect an ID by its name, or else its values. The last `usable` column is the target."""
     column = table.columns[index]
     if column.is_text or column.is_category or column.fault:
         return False
@@ -110,13 +110,13 @@ def _is_id(table: Table, index: int, usable: list[int]) -> bool:
 
 
 def _has_classes(table: Table, usable: list[int]) -> bool:
-    """Whether the target seems to be classes: at the end, or as text just after the counter."""
+    """Tell whether the target seems to be classes: at the end, or as text after the counter."""
     columns = [table.columns[index] for index in usable]
     return columns[1].is_text or is_class(table, usable[-1]) or count_trailing_one_hot(columns) > 0
 
 
 def _distinct_fraction(values: NDArray[Any]) -> float:
-    """Of the rows, as many as it has different whole numbers; 0 if it has fractions."""
+    """Return the number of distinct values for each filled row, or 0 if any is a fraction."""
     if np.any(values[:100] % 1 > 0):
         return 0.0
     distinct = np.unique(known := values[~np.isnan(values)])
@@ -124,14 +124,14 @@ def _distinct_fraction(values: NDArray[Any]) -> float:
 
 
 def _counts_rows(column: Column) -> bool:
-    """In any order, and with some rows since deleted."""
+    """Tell whether a column numbers the rows, in any order and with some rows since deleted."""
     (low, high), rows = column.extent, len(column.values)
     is_dense = max(3, rows - column.missing - 1) <= high - low < 1.5 * rows
     return is_dense and _distinct_fraction(column.values) == 1
 
 
 def _is_long_number(column: Column) -> bool:
-    """Account numbers are all of one length, and unlike large amounts they are not rounded."""
+    """Detect account numbers: all of one length and, unlike large amounts, not rounded."""
     low, high = column.extent
     if not LONG_NUMBER <= low < high < 10 * low:
         return False

@@ -23,9 +23,9 @@ _NESTED = {dict, list}
 @dataclass(frozen=True, eq=False)
 class RawColumn:
     name: str
-    """Empty if it has none."""
+    """The column's name, or empty if it has none."""
     values: Any
-    """A list or an array. None and NaN are missing."""
+    """The cells, as a list or an array. None and NaN are missing."""
     is_category: bool = False
     is_time: bool = False
 
@@ -39,7 +39,7 @@ def build_table(
     stop: Stop,
     lines: Indices | None = None,
 ) -> Table:
-    """`text` and `decimal` are as the user gave them. A `Column` is read already."""
+    """Build a table under the user's `text` and `decimal`. A `Column` is taken as it is."""
     given = [each.name for each in sources]
     rows, named = len(sources[0].values), bool(given[0])
     numbers = np.arange(1, rows + 1) if lines is None else lines
@@ -64,7 +64,7 @@ def build_table(
 def records_as_columns(
     records: Sequence[Mapping[Any, Any]], name: str, stop: Stop
 ) -> list[RawColumn]:
-    """A column for each key. What is nested is spread out, as size.width or pixels.1"""
+    """Make a column for each key. Nested values are flattened, as size.width or pixels.1."""
     columns: dict[Any, list[Any]] = {}
     order: list[Any] = []
     for row, record in enumerate(records):
@@ -95,7 +95,7 @@ def _kind(source: RawColumn | Column) -> str:
 
 
 def _are_labels(source: RawColumn | Column) -> bool:
-    """Whether it keeps a few codes as strings, in a frame whose other numbers are numbers."""
+    """Tell whether a column keeps a few codes as strings, in a frame that has real numbers too."""
     if isinstance(source, Column) or _kind(source) != "O" or not len(source.values):
         return False
     distinct: set[str] = set()

@@ -37,7 +37,7 @@ class BlockParser:
         self._comment_or_quote = re.compile(rf"(?P<line>^(?:#|```).*)|{quoted}", re.MULTILINE)
 
     def parse(self, on_progress: Callable[[float], None]) -> Iterator[list[Chunk]]:
-        """Each block's columns, and one more that is empty unless a row is too long."""
+        """Yield each block's columns, and one more that is empty unless a row is too long."""
         if whole := self._parse_whole_file():
             yield whole
             return
@@ -52,7 +52,7 @@ class BlockParser:
                 yield future.result()
 
     def _split_blocks(self) -> Iterator[tuple[int, bytes, float]]:
-        """Whole rows, after how many characters they start, and the share read so far."""
+        """Yield each block of whole rows, with its offset in characters and the fraction read."""
         layout, stream = self._layout, self._text.open()
         start = sum(len(stream.readline()) for _ in range(layout.first_line - 1))
         # pandas only refuses a long row once it has seen a row of the right length.
@@ -70,7 +70,7 @@ class BlockParser:
             start += len(block)
 
     def _blank_comments(self, block: str) -> str:
-        """Comment lines are made blank, so that the others keep their numbers."""
+        """Blank the comment lines, so that the others keep their numbers, and drop NULs."""
         if "\0" in block:
             block = block.replace("\0", "")
         if self._layout.only_rows or not ("#" in block or "`" in block):
@@ -101,7 +101,7 @@ class BlockParser:
         return _to_chunks(frame.iloc[1:])
 
     def _parse_whole_file(self) -> list[Chunk] | None:
-        """A large file of plain decimals, which pandas reads fastest straight from its path."""
+        """Parse a large file of plain decimals from its path, which is fastest, or return None."""
         text, layout = self._text, self._layout
         large = len(text.data) in WHOLE_FILE_BYTES
         if not (large and text.path and text.encoding == "utf-8") or self._labels:

@@ -18,13 +18,13 @@ from .separators import Line, modal_width
 _UNIT = re.compile(
     r"[(\[].*[)\]]|units?|[-%°$€].?|[kcmµμ]?(m|g|s|l|м|г|с)[23²³]?|кг|см|мм|\w{1,3}/\w{1,3}|", re.I
 )
-P_NAME_RECURS = 0.2  # the chance that a name is also a label in its own column
+P_NAME_RECURS = 0.2  # the probability that a name is also a label in its own column
 _NO_HEADER = re.compile(r"```|# [^,;\t|:]+: ")  # as in "# Source: a survey"
 _BOUND = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+")
 
 
 class HeaderFinder:
-    """Finds `header` (a line or None) and `start`, the place of the first data line."""
+    """The search for `header`, a line or None, and `start`, the index of the first data line."""
 
     def __init__(
         self, lines: Sequence[Line], separator: str, reading: Reading, expected: Expectation
@@ -70,7 +70,7 @@ class HeaderFinder:
         return numbers > 0 and 2 * numbers >= words
 
     def _count_kinds(self, line: Line) -> tuple[int, int]:
-        """How many numbers and how many words a line has in the columns of numbers."""
+        """Count the numbers and the words that a line has in the columns of numbers."""
         cells = [line.cells[index] for index in self._numeric if index < len(line.cells)]
         return _count_numbers_and_words(cells)
 
@@ -100,7 +100,7 @@ class HeaderFinder:
         return start
 
     def _is_counts(self, index: int) -> bool:
-        """Whether a short line of whole numbers gives the table's size, as "150,4" does."""
+        """Tell whether a short line of whole numbers gives the table's size, as "150,4" does."""
         line, extent = self.lines[index], self._extent
         are_counts = all(re.fullmatch("[0-9]{1,9}", cell) for cell in line.filled)
         if line.extent >= extent or not are_counts:
@@ -114,7 +114,7 @@ class HeaderFinder:
         return self._is_names(line) and len(line.filled) >= self._extent
 
     def _is_preamble(self, header: int) -> bool:
-        """Whether lines above a header only look like data, as "Rows, 150" does."""
+        """Tell whether lines above a header only look like data, as "Rows, 150" does."""
         above = self.lines[:header]
         set_apart = above[-1].last + 1 < self.lines[header].first and len(above) <= 10
         return set_apart or all(line.extent < self._extent for line in above)
@@ -164,7 +164,7 @@ class HeaderFinder:
         return len(header.cells) + 1 == self.width
 
     def _with_row_names(self, header: Line) -> Line:
-        """R and pandas leave the row names out of the header; otherwise it is a mistake."""
+        """Add the name that R and pandas omit for the row names. Refuse other short headers."""
         row = self.lines[self.start]
         quoted = row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells)
         lacks_one = self._lacks_one(header)
@@ -181,7 +181,7 @@ class HeaderFinder:
         return replace(header, cells=["", *header.cells])
 
     def _is_numeric_header(self, line: Line, expected: Expectation) -> bool:
-        """Whether a line of numbers names the columns, as pandas' 0,1,2 and a row of years do."""
+        """Tell whether a line of numbers names the columns, as pandas' 0,1,2 and years do."""
         if len(line.filled) < 2 or line is self.lines[-1]:
             return False
         if {fold(cell) for cell in line.filled} <= expected.names:
@@ -203,7 +203,7 @@ class HeaderFinder:
         return named
 
     def _find_among_text(self, expected: Expectation) -> None:
-        """With no numbers to go by, a header is a line whose cells do not come again."""
+        """Find the header where there are no numbers, as a line whose cells do not come again."""
         self.start = [line.extent >= self._extent for line in self.lines].index(True)
         line, rest = self.lines[self.start], self.lines[self.start + 1 :]
         columns = [
@@ -212,7 +212,7 @@ class HeaderFinder:
             if cell
         ]
         repeats = sum(cell in below for cell, below in columns)
-        # The chance that a row would bring these new labels, from how many others occur once.
+        # The probability that a row would bring these new labels, from how many others occur once.
         probability = math.prod(
             (sum(uses == 1 for uses in below.values()) + 0.5) / (len(rest) + 1)
             for cell, below in columns
@@ -230,7 +230,7 @@ class HeaderFinder:
         self.notes.append(Finding("header_in_doubt", line=line.first, named=named))
 
     def _as_header(self, line: Line) -> Line:
-        """A line as a header: without NumPy's "# ", and with two-word names kept together."""
+        """Return a line without NumPy's "# ", and with two-word names kept together."""
         if self._spaced and len(line.cells) != self.width:
             text = line.text.removeprefix("#").strip()
             for cells in (text.split(), re.split(r"\s{2,}|\t", text)):
@@ -252,7 +252,7 @@ def _header_score(line: Line) -> tuple[bool, int]:
 
 
 def _is_aligned(header: Line, row: Line) -> bool:
-    """Whether the names end where the cells after the first do, as in a printed data frame."""
+    """Tell whether the names end where the cells after the first do, as in a printed frame."""
     above, below = ([word.end() for word in re.finditer(r"\S+", e.text)] for e in (header, row))
     return above == below[1:]
 
@@ -266,7 +266,7 @@ def _is_year(cell: str) -> bool:
 
 
 def _is_series(line: Line) -> bool:
-    """Whether its numbers are years or rise in equal steps, after its words: id,2019,2020."""
+    """Tell whether a line's numbers are years or rise in equal steps, as in id,2019,2020."""
     numbers = [cell for cell in line.filled if is_number(cell)]
     if not numbers or not all(cell.isdecimal() and len(cell) < 10 for cell in numbers):
         return False

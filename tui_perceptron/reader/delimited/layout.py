@@ -26,21 +26,21 @@ _PADDED = re.compile(r"(?<![\d.])0\d{4,}")  # shorter ones may be months or time
 class Layout:
     separator: str
     decimal: str | None
-    """None where nothing in the first lines tells."""
+    """The decimal mark, or None if nothing in the first lines tells."""
     names: list[str] | None
     width: int
     skipped: int
-    """Lines above the header, or above the data if there is no header."""
+    """The number of lines above the header, or above the data if there is no header."""
     first_line: int
     notes: tuple[Finding, ...] = ()
     in_cells: bool = False
-    """Whether it was made from a format that keeps its cells apart by itself."""
+    """Whether the text was made from a format that keeps its cells apart by itself."""
     only_rows: bool = False
-    """Whether it can hold no comments and no totals."""
+    """Whether the text can hold no comments and no totals."""
     padded: frozenset[int] = frozenset()
     """The columns whose numbers are filled out with zeros, as postcodes are."""
     spaced_quotes: bool = False
-    """As in `ColumnBuilder`."""
+    """Whether quoted cells follow a space, where other programs take the quotes for text."""
 
 
 def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) -> Layout:

@@ -22,7 +22,7 @@ from .separators import split_lines
 from .summaries import find_summaries
 
 Uncomputed = Mapping[int, list[int]]
-"""For a column's place, the lines on which it has a formula without a value."""
+"""A mapping from a column's index to the lines on which it has a formula without a value."""
 _ROW, _VACANT, _BLANK = range(3)
 
 
@@ -32,9 +32,9 @@ class _Body:
     lines: Indices
     notes: list[Finding]
     blank_lines: list[int]
-    """Those between rows."""
+    """The blank lines between rows."""
     vacant_lines: tuple[int, ...]
-    """See `Table.vacant_lines`."""
+    """The lines of empty rows and subtotals, as in `Table.vacant_lines`."""
 
 
 def read_text(text: Text, job: ReadJob) -> ReadResult:
@@ -83,7 +83,7 @@ def _columns(
     uncomputed: Uncomputed,
     job: ReadJob,
 ) -> dict[int, Column]:
-    """Make the columns that are not blank, by their places in a line."""
+    """Make the columns that are not blank, by their indices in a line."""
     decimal_given = bool(job.reading.decimal) and not layout.in_cells
     builder = ColumnBuilder(
         body.lines,
@@ -183,7 +183,7 @@ def _missing_in_all(chunks: list[Chunk]) -> NDArray[np.bool_]:
 
 
 def _reread_lines(text: Text, numbers: Indices) -> Iterator[str]:
-    """These lines as written, for what pandas does not tell: an empty cell from an NA."""
+    """Yield these lines as written, since pandas does not tell an empty cell from an NA."""
     stream, passed = text.open(), 0
     for number in numbers.tolist():
         yield next(islice(stream, number - passed - 1, None), "").replace("\0", "")
@@ -191,7 +191,7 @@ def _reread_lines(text: Text, numbers: Indices) -> Iterator[str]:
 
 
 def _line_kind(line: str, layout: Layout) -> int:
-    """Of a line that has no value. A row of NA is a row; a comment is blank."""
+    """Classify a line that has no value. A row of NA is a row, and a comment is blank."""
     if line.strip() == '""' or (layout.only_rows and line.strip()):  # pandas' gap in a lone column
         return _ROW
     if line.strip(f'{layout.separator}" \t\n'):

@@ -18,7 +18,7 @@ _UNSPLIT = re.compile(r"[;\t|]|\d,|,\d|\d +-?\d+[ .]|^\d+ .* -?\d+$")
 @dataclass(frozen=True)
 class Line:
     first: int
-    """Its number in the file; a quoted line break makes `last` differ."""
+    """The line's number in the file. A quoted line break makes `last` differ."""
     last: int
     text: str
     cells: list[str]
@@ -29,12 +29,12 @@ class Line:
 
     @cached_property
     def extent(self) -> int:
-        """How many cells it has, without the empty ones at the end."""
+        """Count the cells, without the empty ones at the end."""
         return max((index for index, cell in enumerate(self.cells, 1) if cell), default=0)
 
 
 def split_lines(texts: Sequence[str], first: int, separator: str) -> list[Line]:
-    """The lines that are not blank, numbered from `first`."""
+    """Split the lines that are not blank into cells, and number them from `first`."""
     lines = []
     if separator == SPACES:
         for number, text in enumerate(texts, first):
@@ -79,7 +79,7 @@ def choose_separator(texts: Sequence[str], reading: Reading) -> str:
 
 
 def _score(lines: list[Line], separator: str) -> float:
-    """From 0 to 1: how far these lines are of one width, and their cells numbers."""
+    """Score a separator from 0 to 1, by how far the lines are of one width and hold numbers."""
     if not lines:
         return 0.0
     width = modal_width(lines)
@@ -100,7 +100,7 @@ def _cell_score(cell: str) -> float:
 
 
 def _is_spaced(lines: list[Line]) -> bool:
-    """Whether the header shows that lines such as "red 1,5" are cut at spaces, not at commas."""
+    """Tell whether the header shows that lines such as "red 1,5" are cut at spaces, not commas."""
     rows = list(takewhile(lambda line: any(map(is_number, line.cells)), reversed(lines)))
     if not 0 < len(rows) < len(lines):
         return False
@@ -112,14 +112,14 @@ def _is_spaced(lines: list[Line]) -> bool:
 
 
 def _share_a_unit(lines: list[Line]) -> bool:
-    """Whether lines such as "2 kg" are one column, as a lone name above them shows."""
+    """Tell whether lines such as "2 kg" are one column, as a lone name above them shows."""
     cells = filterfalse(is_missing, (line.cells[0] for line in lines[1:]))
     units = {parts and parts[1] for parts in map(split_unit, cells)}
     return len(units) == 1 and None not in units and " " not in lines[0].cells[0]
 
 
 def _is_lone_column(lines: list[Line], reading: Reading) -> bool:
-    """Whether lines such as 1,5 are one column of decimals rather than two of whole numbers."""
+    """Tell whether lines such as 1,5 are one column of decimals, and not two of whole numbers."""
     cells = [line.cells[0] for line in lines]
     start = next((index for index, cell in enumerate(cells) if is_number(cell)), len(cells))
     body = [cell for cell in cells[start:] if not is_missing(cell)]

@@ -35,7 +35,7 @@ _REMARK = re.compile(r"\s*(\(.*\)|[:*])$")
 def find_summaries(
     columns: list[list[Chunk]], blank: NDArray[np.bool_], decimal: str | None, known: LabelColumns
 ) -> tuple[list[int], list[int]]:
-    """The rows labelled as summaries whose numbers agree, and totals whose numbers do not."""
+    """Return the summary rows whose numbers agree, and the rows of totals whose numbers do not."""
     filled = np.flatnonzero(~blank)
     last, doubtful = filled[2:][-MAX_SUMMARIES:].tolist(), set()
     for index, chunks in enumerate(columns):
@@ -60,7 +60,7 @@ def find_summaries(
 
 
 def _find_labels(chunk: Chunk, last: list[int], rows: int, known: frozenset[str]) -> dict[int, str]:
-    """Those of the last rows that have a summary's label, which no other row has."""
+    """Find those of the last rows that have a summary's label, which no other row has."""
     if not isinstance(chunk, TextChunk):
         return {}
     codes = {row: chunk.codes[row - rows] for row in last if rows - row <= len(chunk)}
@@ -76,7 +76,7 @@ def _find_labels(chunk: Chunk, last: list[int], rows: int, known: frozenset[str]
 def _trailing_rows(
     columns: list[list[Chunk]], last: list[int], labelled: dict[int, str], rows: int
 ) -> list[int]:
-    """The rows at the end that are all labelled, or footnotes of one cell."""
+    """Return the rows at the end that are all labelled, or footnotes of one cell."""
     cells = np.sum([~missing_mask(chunks[-1]) for chunks in columns], axis=0)
 
     def is_trailing(row: int) -> bool:
@@ -117,7 +117,7 @@ def _pairs(
 
 
 def _is_near(statistic: Statistic, value: float, others: Floats) -> bool:
-    """Within half of the value's last digit, or a little for the others' being rounded too."""
+    """Tell whether a value is the statistic, allowing for its own rounding and the others'."""
     decimals = len(np.format_float_positional(value).partition(".")[2])
     for_sums = 1e-3 * abs(value) * (statistic is np.sum)
     margin = max(0.5 * 10.0**-decimals, 0.02 * np.ptp(others), for_sums)
@@ -126,7 +126,7 @@ def _is_near(statistic: Statistic, value: float, others: Floats) -> bool:
 
 
 def _subtotals(chunks: list[Chunk]) -> Iterator[int]:
-    """Rows such as "North Total", which Excel puts under the rows labelled "North"."""
+    """Yield rows such as "North Total", which Excel puts under the rows labelled "North"."""
     labels = {fold(text) for chunk in text_chunks(chunks) for text in chunk.texts}
     names = {"subtotal", *(label + ending for label in labels for ending in SUBTOTAL_ENDINGS)}
     start = 0
