@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tests.support.findings import refused
 from tui_perceptron.options.expression import (
-    OF_ONE,
+    UNARY_FUNCTIONS,
     Call,
     Is,
     Named,
-    expressions,
     parse,
+    read_expressions,
     written,
 )
 from tui_perceptron.table.derived import evaluate
@@ -25,7 +25,7 @@ NAMES = st.text(min_size=1, max_size=6)
 TREES = st.recursive(
     st.builds(Named, NAMES) | st.builds(Is, NAMES, NAMES | st.floats(-9, 9)),
     lambda parts: (
-        st.builds(Call, st.sampled_from([*OF_ONE, "neg"]), st.tuples(parts))
+        st.builds(Call, st.sampled_from([*UNARY_FUNCTIONS, "neg"]), st.tuples(parts))
         | st.builds(
             Call, st.sampled_from([*"+-*/^", "min"]), st.tuples(parts | st.floats(-9, 9), parts)
         )
@@ -39,7 +39,7 @@ def value_of(text, **columns):
 
 
 @pytest.mark.parametrize(
-    "text, wanted",
+    "text, expected",
     [
         ("a*b", 6),
         ("2*a^2+b", 11),
@@ -52,9 +52,9 @@ def value_of(text, **columns):
         ('class + Sepal.Length + \'a b\' + "it""s" + цена', 15),
     ],
 )
-def test_it_means_what_it_does_on_paper(text, wanted):
+def test_it_means_what_it_does_on_paper(text, expected):
     odd = {"class": 1, "Sepal.Length": 2, "a b": 3, 'it"s': 4, "цена": 5}
-    assert value_of(text, a=2, b=3, **odd) == pytest.approx(wanted)
+    assert value_of(text, a=2, b=3, **odd) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -82,11 +82,11 @@ def test_calls_constants_and_sizes_are_refused():
         with refused("long_expression"):
             parse(text)
     with refused("many_expressions"):
-        expressions([f"a^{power}" for power in range(501)])
+        read_expressions([f"a^{power}" for power in range(501)])
 
 
 def test_a_list_is_split_outside_quotes_and_holds_each_once():
-    assert expressions(["a*b; 'x;y'^2 ;", "a * b"]) == ("a * b", "'x;y'^2")
+    assert read_expressions(["a*b; 'x;y'^2 ;", "a * b"]) == ("a * b", "'x;y'^2")
 
 
 @settings(max_examples=500)

@@ -43,7 +43,7 @@ def written_by(write):
 def as_arff(frame, sparse=False):
     head = "".join(f"@attribute {name} numeric\n" for name in frame)
     rows = (
-        "{" + ", ".join(f"{place} {cell!r}" for place, cell in enumerate(row) if cell) + "}"
+        "{" + ", ".join(f"{position} {cell!r}" for position, cell in enumerate(row) if cell) + "}"
         if sparse
         else ",".join(map(repr, row))
         for row in frame.to_numpy().tolist()
@@ -124,10 +124,10 @@ def test_any_bytes_give_a_table_or_a_clear_refusal(write, opening, rest):
 @settings(max_examples=40)
 @pytest.mark.parametrize("form", FORMATS)
 @given(st.sampled_from(PACKERS), st.booleans(), st.floats(0, 1), st.integers(0, 9), JUNK)
-def test_damage_gives_a_table_or_a_clear_refusal(write, form, pack, inside, share, lost, junk):
+def test_damage_gives_a_table_or_a_clear_refusal(write, form, pack, inside, fraction, lost, junk):
     def damaged(data):
-        place = int(share * len(data))
-        return data[:place] + junk[:9] + data[place + lost :]
+        position = int(fraction * len(data))
+        return data[:position] + junk[:9] + data[position + lost :]
 
     data = FORMATS[form](SMALL)
     table_or_refusal(write(pack(damaged(data)) if inside else damaged(pack(data))))

@@ -127,11 +127,9 @@ def test_a_symbol_in_every_cell(write, form, encoding):
     assert cells(tp.read_table(write(f"a;b\n{rows}".encode(encoding))))["b"] == list(range(30))
 
 
-@pytest.mark.parametrize("whole_file_bytes", [range(0), range(10**9)])
-def test_a_file_of_several_blocks_keeps_every_digit_and_line_number(
-    write, monkeypatch, whole_file_bytes
-):
-    monkeypatch.setattr(blocks, "WHOLE_FILE_BYTES", whole_file_bytes)
+@pytest.mark.parametrize("sizes", [range(0), range(10**9)])
+def test_a_file_of_several_blocks_keeps_every_digit_and_line_number(write, monkeypatch, sizes):
+    monkeypatch.setattr(blocks, "WHOLE_FILE_BYTES", sizes)
     values = np.random.default_rng(0).normal(size=(120_000, 2))
     lines = ["Title", "a,b", *(f"{a!r},{b!r}" for a, b in values.tolist())]
     lines.insert(70_000, "")

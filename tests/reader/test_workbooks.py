@@ -21,8 +21,8 @@ def xlsx(rows, **more):
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
-    for place, value in more.items():
-        book.active[place] = value
+    for position, value in more.items():
+        book.active[position] = value
     book.save("book.xlsx")
     return "book.xlsx"
 
@@ -67,8 +67,8 @@ def test_a_sheet_of_notes_is_passed_over_and_any_sheet_can_be_chosen():
             sheet.append(row)
     book.save("book.xlsx")
     assert cells(tp.read_table("book.xlsx")) == SHEET_CELLS
-    for wanted in ("second", 3):
-        assert tp.read_table("book.xlsx", sheet=wanted).names == ["p", "q"]
+    for choice in ("second", 3):
+        assert tp.read_table("book.xlsx", sheet=choice).names == ["p", "q"]
     with refused("no_sheet", sheets=["Sheet", "First", "Second"]):
         tp.read_table("book.xlsx", sheet="Third")
 
