@@ -43,7 +43,7 @@ def written_by(write):
 def as_arff(frame, sparse=False):
     head = "".join(f"@attribute {name} numeric\n" for name in frame)
     rows = (
-        "{" + ", ".join(f"{place} {cell!r}" for place, cell in enumerate(row) if cell) + "}"
+        "{" + ", ".join(f"{position} {cell!r}" for position, cell in enumerate(row) if cell) + "}"
         if sparse
         else ",".join(map(repr, row))
         for row in frame.to_numpy().tolist()
@@ -124,10 +124,10 @@ def test_any_bytes_give_a_table_or_a_clear_refusal(write, opening, rest):
 @settings(max_examples=40)
 @pytest.mark.parametrize("form", FORMATS)
 @given(st.sampled_from(PACKERS), st.booleans(), st.floats(0, 1), st.integers(0, 9), JUNK)
-def test_damage_gives_a_table_or_a_clear_refusal(write, form, pack, inside, share, lost, junk):
+def test_damage_gives_a_table_or_a_clear_refusal(write, form, pack, inside, fraction, lost, junk):
     def damaged(data):
-        place = int(share * len(data))
-        return data[:place] + junk[:9] + data[place + lost :]
+        position = int(fraction * len(data))
+        return data[:position] + junk[:9] + data[position + lost :]
 
     data = FORMATS[form](SMALL)
     table_or_refusal(write(pack(damaged(data)) if inside else damaged(pack(data))))
@@ -135,8 +135,8 @@ def test_damage_gives_a_table_or_a_clear_refusal(write, form, pack, inside, shar
 
 @pytest.mark.parametrize("pack", PACKERS)
 def test_the_size_limit_holds_in_every_archive(write, monkeypatch, pack):
-    monkeypatch.setattr(source, "MOST_BYTES", 5_000)
-    monkeypatch.setattr(archives, "HELD_BYTES", 100)
+    monkeypatch.setattr(source, "MAX_BYTES", 5_000)
+    monkeypatch.setattr(archives, "MAX_UNMEASURED_BYTES", 100)
     assert len(tp.read_table(write(pack(b"1,2\n" * 1_000)))) == 1_000
     with refused("too_many_bytes"):
         tp.read_table(write(pack(b"1,2\n" * 2_000)))
@@ -144,14 +144,14 @@ def test_the_size_limit_holds_in_every_archive(write, monkeypatch, pack):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_the_limit_on_columns_holds_in_every_format(write, monkeypatch, form):
-    monkeypatch.setattr(gathering, "MOST_COLUMNS", 2)
+    monkeypatch.setattr(gathering, "MAX_COLUMNS", 2)
     with refused("too_many_columns", columns=3):
         tp.read_table(write(FORMATS[form](SMALL)))
 
 
 @pytest.mark.parametrize("form", ["json lines", "sparse arff", "libsvm", "parquet"])
 def test_the_limit_on_cells_holds_where_few_bytes_can_stand_for_many(write, monkeypatch, form):
-    monkeypatch.setattr(gathering, "MOST_CELLS", 11)
+    monkeypatch.setattr(gathering, "MAX_CELLS", 11)
     with refused("unfolds_too_far", limit=11):
         tp.read_table(write(FORMATS[form](SMALL)))
 

@@ -11,16 +11,16 @@ from ..base.errors import refusal
 from ..base.numbers import in_full
 from .conversions import (
     fraction,
-    from_zero,
+    non_negative,
     optional,
     positive,
     read_number,
+    require_between,
     split_items,
     split_list,
     whole_number,
-    within,
 )
-from .expression import expressions, parse
+from .expression import parse, read_expressions
 from .line_ranges import read_ranges
 from .option import OptionGroup, one_of, option, options_of, switch
 
@@ -30,25 +30,26 @@ NAMED_INITS = ("random", "zeros", "ramp")
 LARGEST_LIMIT = 1e9
 IMPROVED_SETTINGS = ("decay", "log_target", "tame")
 USUAL_LIMITS = (-1.0, 1.0)
-MOST_FOLDS = 1_000
-LONGEST_WINDOW = 1_000
+MAX_FOLDS = 1_000
+MAX_WINDOW = 1_000
 
 WeightRows = tuple[tuple[float, ...], ...]
 
 
 def _limits(given: Any) -> tuple[float, float]:
     low, high = map(read_number, given.split() if isinstance(given, str) else given)
-    return within(low, -LARGEST_LIMIT, high), within(high, low, LARGEST_LIMIT)
+    return require_between(low, -LARGEST_LIMIT, high), require_between(high, low, LARGEST_LIMIT)
 
 
 def _folds(given: Any) -> int:
-    if (folds := whole_number(0, MOST_FOLDS, given)) == 1:
+    if (folds := whole_number(0, MAX_FOLDS, given)) == 1:
         raise ValueError
     return folds
 
 
 def uniform_range(init: str) -> tuple[float, float]:
-    """
+    """Return the bounds of uniform initial weights.
+
     >>> uniform_range("uniform:-0.5:0.5")
     (-0.5, 0.5)
     """
@@ -80,12 +81,12 @@ def _init(given: Any) -> str | WeightRows:
 
 def _expression_list(label: str, help: str) -> Any:
     allowed = "arithmetic on columns"
-    return option((), label, help, allowed, expressions, placeholder="EXPR", repeatable=True)
+    return option((), label, help, allowed, read_expressions, placeholder="EXPR", repeatable=True)
 
 
 @dataclass(frozen=True)
 class Settings(OptionGroup):
-    """How to train. `None` leaves the choice to the program."""
+    """The options for training. `None` leaves the choice to the program."""
 
     activation: str = one_of(
         ("auto", *ACTIVATIONS),
@@ -146,7 +147,7 @@ class Settings(OptionGroup):
         "Epsilon",
         "Stop once E is below it. Auto: when E no longer improves. 0: never.",
         "auto or a number from 0",
-        optional(partial(from_zero, math.inf)),
+        optional(partial(non_negative, math.inf)),
     )
     speed: float | None = option(
         None,
@@ -198,15 +199,15 @@ class Settings(OptionGroup):
         "Stop change",
         "Stop once an epoch changes E squared by no more than this.",
         "off or a number from 0",
-        optional(partial(from_zero, math.inf), "off"),
+        optional(partial(non_negative, math.inf), "off"),
         default="off",
     )
     window: int | None = option(
         None,
         "Window",
         "Learn the target's next value from its last so many, and from nothing else.",
-        f"off or a whole number from 1 to {LONGEST_WINDOW}",
-        optional(partial(whole_number, 1, LONGEST_WINDOW), "off"),
+        f"off or a whole number from 1 to {MAX_WINDOW}",
+        optional(partial(whole_number, 1, MAX_WINDOW), "off"),
         default="off",
     )
     grid: str = option(
@@ -247,13 +248,13 @@ class Settings(OptionGroup):
         "Decay",
         "Pulls each weight but w0 toward 0. Auto: by validation, in an automatic run.",
         "auto or a number from 0",
-        optional(partial(from_zero, 1e30)),
+        optional(partial(non_negative, 1e30)),
     )
     folds: int | None = option(
         None,
         "Folds",
         "Cross-validate in so many parts. Auto: in an automatic run. 0: never.",
-        f"auto, 0 or a whole number from 2 to {MOST_FOLDS}",
+        f"auto, 0 or a whole number from 2 to {MAX_FOLDS}",
         optional(_folds),
     )
     balance: bool = switch(
@@ -264,7 +265,7 @@ class Settings(OptionGroup):
         "Threshold",
         "Answer the second of two classes from this probability up.",
         "a share above 0 and below 1",
-        lambda given: within(fraction(given), 0, 1),
+        lambda given: require_between(fraction(given), 0, 1),
     )
     derive: tuple[str, ...] = _expression_list(
         "Derive", "More inputs, worked out from the columns: a*b; x^2; log(price)."
@@ -290,7 +291,7 @@ class Settings(OptionGroup):
             raise refusal("rows_and_holdout")
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
-        """With these changes. A new way to set test rows aside replaces the old one."""
+        """Return a copy with these changes. A new way to hold out rows replaces the old one."""
         changes = {name: SETTINGS[name].read(value) for name, value in changes.items()}
         if changes.get("holdout"):
             changes = {"rows": None, **changes}
@@ -308,43 +309,42 @@ class Settings(OptionGroup):
 
     @property
     def ends_by_itself(self) -> bool:
-        """Whether the program judges when E has settled."""
+        """Tell whether the program judges when E has converged."""
         return self.epsilon is None and self.stop_change is None
 
     @property
     def counts_out(self) -> bool:
-        """Whether the user asked for so many epochs, and set no goal to reach within them."""
+        """Tell whether the user set a number of epochs, and no goal to reach within them."""
         return bool(self.epochs) and not self.epsilon and self.stop_change is None
 
     @property
     def expressions(self) -> tuple[str, ...]:
-        """Of all the derived inputs."""
+        """Return the expressions of all derived inputs: the user's, then those Improve found."""
         own = set(map(parse, self.derive))
         return (*self.derive, *(text for text in self.found if parse(text) not in own))
 
     @property
     def is_improved(self) -> bool:
-        """Whether they hold what Improve chose."""
+        """Tell whether these settings hold what Improve chose."""
         return bool(self.found) or (self.tame and self.log_target)
 
     def with_found(self, found: tuple[str, ...]) -> "Settings":
-        """A list of initial weights would be too short for them."""
-        return replace(
-            self, found=found, init=self.init if isinstance(self.init, str) else "random"
-        )
+        """Return a copy with these found inputs. Listed initial weights, now too few, go."""
+        init = self.init if isinstance(self.init, str) else "random"
+        return replace(self, found=found, init=init)
 
     def unimproved(self, chosen: Iterable[str] = ()) -> "Settings":
-        """Take out Improve, what an earlier one found, and the settings that it has `chosen`."""
+        """Return a copy without Improve, the inputs it found and the settings it has `chosen`."""
         defaults: dict[str, Any] = {name: getattr(Settings, name) for name in chosen}
         return replace(self, improve=False, found=(), **defaults)
 
     def for_a_sweep(self) -> "Settings":
-        """Each run of a sweep sets Speed, so none of them is automatic."""
+        """Return a copy with a Speed, since a sweep sets one and so no run is automatic."""
         return replace(self, speed=1.0)
 
     @property
     def automatic(self) -> bool:
-        """Whether the user left it to the program to find the best weights."""
+        """Tell whether the user left it to the program to find the best weights."""
         unset = self.speed is None and self.epochs is None and not self.linear_speed
         return unset and self.ends_by_itself
 

@@ -1,14 +1,35 @@
 """What the reader of any format is given, and what it gives back."""
 
+import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..base.arrays import Indices
 from ..base.stop import Stop
 from ..options.reading import Reading
 from ..table.expectation import Expectation
 from ..table.table import Table
-from ..table.values import Values, table_of
+from ..table.values import RawColumn, build_table
+
+
+@dataclass
+class Text:
+    data: bytes
+    encoding: str
+    path: Path | None = None
+    """An absolute path that holds these very bytes, if there is one."""
+
+    def open(self) -> io.TextIOWrapper:
+        """Open the text past any byte-order mark, with every kind of line end as a newline."""
+        stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+        if stream.read(1) != "\ufeff":
+            stream.seek(0)
+        return stream
+
+    def release(self) -> None:
+        """Free the bytes once they are parsed, before the columns take their room."""
+        self.data = b""
 
 
 @dataclass(frozen=True)
@@ -21,17 +42,17 @@ class ReadJob:
     member: str | None
     """The file that was chosen from a zip."""
 
-    def progress(self, share: float) -> None:
+    def progress(self, fraction: float) -> None:
         self.stop.check()
-        self.on_progress(share)
+        self.on_progress(fraction)
 
-    def table(self, columns: list[Values], lines: Indices | None = None) -> Table:
+    def table(self, columns: list[RawColumn], lines: Indices | None = None) -> Table:
         text, decimal = self.reading.text, self.reading.decimal
-        return table_of(columns, self.name, text, decimal, self.expected, self.stop, lines)
+        return build_table(columns, self.name, text, decimal, self.expected, self.stop, lines)
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class ReadResult:
     table: Table
     format: str
-    decided: Reading = field(default_factory=Reading)
+    reading: Reading = field(default_factory=Reading)

@@ -10,13 +10,13 @@ from ..table.cells import is_number
 from ..table.expectation import Expectation
 from ..table.sheet import Sheet, SheetColumn, require_editable
 from ..table.table import Column, Table
-from .decoding import Text, encoding_of
-from .formats import Opened, open_table
+from .formats import Opened, detect_encoding, open_table
+from .job import Text
 from .source import read_bytes
 
 
 def sheet_of(opened: Opened, stop: Stop) -> tuple[Sheet, Opened]:
-    """The file is read again, as only then are its cells kept. That reading comes with it."""
+    """Read the file again, keeping its cells as typed. Return the sheet and that new reading."""
     require_editable(len(opened.table), len(opened.table.columns))
     every = Expectation(keeps_all=True)
     again = open_table(opened.source, opened.asked, stop, expected=every)
@@ -34,13 +34,12 @@ def as_sheet(table: Table, decimal: str | None, separator: str | None) -> Sheet:
 
 
 def holds_only_its_table(source: str, reading: Reading, stop: Stop) -> bool:
-    """Whether a sheet made from this file would keep all that is in it."""
+    """Tell whether a sheet made from this file would keep all that is in it."""
     try:
         sheet = sheet_of(open_table(source, reading, stop), stop)[0]
         data = read_bytes(source, stop)
-        lines = io.StringIO(
-            Text(data, reading.encoding or encoding_of(data)).open().read(), newline=""
-        )
+        text = Text(data, reading.encoding or detect_encoding(data))
+        lines = io.StringIO(text.open().read(), newline="")
         found = list(csv.reader(lines, delimiter=sheet.separator or NO_SEPARATOR))
     except (InputError, UnicodeError, csv.Error):
         return False

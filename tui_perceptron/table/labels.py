@@ -1,4 +1,4 @@
-"""Which spellings in a column of text are one label."""
+"""Decides which spellings in a column of text are one label."""
 
 import re
 from collections import defaultdict
@@ -19,17 +19,17 @@ _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"}, {"j", "n"}, {"д", "н"}, {"м"
 
 
 def label_key(text: str) -> str:
-    """What spellings share if they differ only as `fold` allows, or by a final full stop."""
+    """Return the key that spellings share if they differ only by `fold` or a final full stop."""
     return fold(text).removesuffix(".") or fold(text)
 
 
 def text_column(
     name: str, codes: NDArray[Any], texts: Sequence[str | None], merging: bool = False
 ) -> Column:
-    """A column from each cell's place in `texts`. Code -1 and text None are missing."""
-    spelled = [tidy(text or "") for text in texts]
+    """Build a column from each cell's index in `texts`. Code -1 and text None are missing."""
+    tidy_texts = [tidy(text or "") for text in texts]
     alike: dict[str, list[str]] = defaultdict(list)
-    for text in dict.fromkeys(filter(None, spelled)):
+    for text in dict.fromkeys(filter(None, tidy_texts)):
         alike[label_key(text)].append(text)
     initials = any(alike.keys() <= pair for pair in _INITIALS) and len(alike) > 1
     groups: list[list[str]] = []
@@ -38,21 +38,21 @@ def text_column(
             groups.append(spellings)
         else:
             groups += [[text] for text in sorted(spellings)]
-    places = {text: place for place, group in enumerate(groups) for text in group}
-    recoded = np.array([*(places.get(text, np.nan) for text in spelled), np.nan])
+    code_of = {text: code for code, group in enumerate(groups) for text in group}
+    recoded = np.array([*(code_of.get(text, np.nan) for text in tidy_texts), np.nan])
     merged = tuple(tuple(group) for group in groups if len(group) > 1)
     labels = tuple(group[0] for group in groups)
-    meant = {
-        text.strip(" "): labels[places[tidied]]
-        for text, tidied in zip(texts, spelled, strict=True)
-        if text and tidied and text.strip(" ") != labels[places[tidied]]
+    variants = {
+        text.strip(" "): labels[code_of[tidied]]
+        for text, tidied in zip(texts, tidy_texts, strict=True)
+        if text and tidied and text.strip(" ") != labels[code_of[tidied]]
     }
-    notation = Notation(spellings=tuple(meant.items()))
+    notation = Notation(spellings=tuple(variants.items()))
     return Column(name, recoded[codes], labels, merged=merged, notation=notation)
 
 
 def spelling_notes(name: str, column: Column) -> list[Finding]:
-    """Which spellings were taken for one label, and which for several though they are alike."""
+    """Report the spellings that were merged into one label, and similar ones that were not."""
     notes = []
     if column.merged:
         groups = [Finding("same_label", spellings=spellings) for spellings in column.merged]
@@ -64,7 +64,7 @@ def spelling_notes(name: str, column: Column) -> list[Finding]:
 
 
 def _is_word(key: str, spellings: list[str]) -> bool:
-    """In a word, case is a slip. In a code it is meaning: A and a, Aa and AA, mW and MW."""
+    """Tell a word, where case is a slip, from a code, where it has meaning: Aa, AA, mW, MW."""
     bare = {text.removesuffix(".") for text in spellings}
     if len(bare) == 1:
         return True

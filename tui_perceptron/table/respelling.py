@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from ..base.numbers import in_full
 from ..base.text import fold, tidy
@@ -22,20 +23,19 @@ def label_spellings(variable: Variable) -> list[list[str]]:
     A respelling that could stand for two labels is given to neither.
     """
     written, retyped = _written_and_retyped(variable)
-    taken = contested_spellings(variable) | {fold(text) for texts in written for text in texts}
+    taken = _repeated(retyped) | {fold(text) for texts in written for text in texts}
     return [[*own, *sorted(others - taken)] for own, others in zip(written, retyped, strict=True)]
 
 
 def contested_spellings(variable: Variable) -> set[str]:
     """Find the texts that loading may make of two labels, as 1.1 is made of 1.1 and 1.10."""
-    claims = Counter(text for texts in _written_and_retyped(variable)[1] for text in texts)
-    return {text for text, labels in claims.items() if labels > 1}
+    return _repeated(_written_and_retyped(variable)[1])
 
 
 def gap_spellings(variable: Variable) -> list[str]:
     """List the texts that are a gap in this column."""
-    odd = (cell for cell, label in variable.notation.spellings if label is None)
-    marks = (*GAP_MARKS, *(text for cell in odd for text in _respaced(cell)))
+    unusual = (cell for cell, label in variable.notation.spellings if label is None)
+    marks = (*GAP_MARKS, *(text for cell in unusual for text in _spacing_variants(cell)))
     return [mark for mark in dict.fromkeys(marks) if variable.place_of(mark) == UNSEEN]
 
 
@@ -57,12 +57,16 @@ def _written_and_retyped(variable: Variable) -> tuple[list[list[str]], list[set[
     labels = [label_text(label) for label in variable.labels or ()]
     written: dict[str | None, list[str]] = {label: [label] for label in labels}
     for cell, label in variable.notation.spellings:
-        written.get(label, []).extend(_respaced(cell))
+        written.get(label, []).extend(_spacing_variants(cell))
     truths = _truths(labels)
     return (
         [[*dict.fromkeys(written[label])] for label in labels],
-        [{*_retyped(written[label], truths.get(label))} for label in labels],
+        [{*_type_variants(written[label], truths.get(label))} for label in labels],
     )
+
+
+def _repeated(groups: list[set[str]]) -> set[str]:
+    return {text for text, count in Counter(chain.from_iterable(groups)).items() if count > 1}
 
 
 def _truths(labels: list[str]) -> dict[str, bool]:
@@ -73,16 +77,12 @@ def _truths(labels: list[str]) -> dict[str, bool]:
     return {label: truth for label, truth in found.items() if truth is not None}
 
 
-def _respaced(cell: str) -> list[str]:
-    return [
-        cell,
-        *(re.sub("\r?\n", end, cell) for end in ("\n", "\r\n")),
-        re.sub(" +", " ", cell),
-        tidy(cell),
-    ]
+def _spacing_variants(cell: str) -> list[str]:
+    line_ends = (re.sub("\r?\n", end, cell) for end in ("\n", "\r\n"))
+    return [cell, *line_ends, re.sub(" +", " ", cell), tidy(cell)]
 
 
-def _retyped(cells: list[str], truth: bool | None) -> Iterator[str]:
+def _type_variants(cells: list[str], truth: bool | None) -> Iterator[str]:
     if truth is not None:
         yield from ("true", "t", "1", "1.0") if truth else ("false", "f", "0", "0.0")
     for value in {value for cell in cells for value in readings(cell.removesuffix("+")) or ()}:

@@ -1,4 +1,4 @@
-"""Which columns are inputs, which are targets and which are ignored."""
+"""Decides which columns are inputs, which are targets and which are ignored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,11 +10,10 @@ from ..base.findings import Finding
 from ..base.text import fold
 from ..options.column_choice import ColumnChoice, ColumnRef
 from ..options.settings import Settings
-from .classes import has_few_whole_values, is_class
+from .classes import has_few_whole_values, is_class, likelier_target
 from .derived import columns_used, derived_term
 from .labels import spelling_notes
-from .likely_target import likelier_target
-from .one_hot import trailing_one_hot
+from .one_hot import count_trailing_one_hot
 from .sentinels import sentinel_notes
 from .series import lag_columns
 from .table import Column, Columns, Table
@@ -41,7 +40,7 @@ class Roles:
         return self.having("target")
 
     def having(self, role: Role) -> list[int]:
-        return [index for index, its in enumerate(self.of_column) if its == role]
+        return [index for index, column_role in enumerate(self.of_column) if column_role == role]
 
 
 def choose_roles(
@@ -53,12 +52,13 @@ def choose_roles(
     ignored = {find_column(table, ref) for ref in choice.ignore}
     if twice := (targets & inputs) | (targets & ignored) | (inputs & ignored):
         raise refusal("two_roles", column=table.names[min(twice)])
-    spoken_for = targets | inputs | ignored | set_aside(table, fills).keys()
-    free = [index for index in range(len(table.columns)) if index not in spoken_for]
+    assigned = targets | inputs | ignored | set_aside(table, fills).keys()
+    free = [index for index in range(len(table.columns)) if index not in assigned]
     by_default = not (targets or choice.neurons or is_series)
     if not targets:
         usual = usual_targets(table, free)
-        last = _last(free, choice.neurons or len(usual) or 1, spare=0 if inputs or is_series else 1)
+        spare = 0 if inputs or is_series else 1
+        last = _last_columns(free, choice.neurons or len(usual) or 1, spare)
         targets = set(last if choice.neurons else usual)
     elif choice.neurons not in (None, len(targets)):
         raise refusal("neurons_and_target")
@@ -89,7 +89,7 @@ def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
 
 
 def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
-    """As in the original program: the first so many usable columns are the inputs."""
+    """Make the first `inputs` usable columns the inputs, as the original program does."""
     others = [index for index, role in enumerate(roles.of_column) if role != "target"]
     usable = sorted(set(others) - set_aside(table).keys())
     if not 1 <= inputs <= len(usable):
@@ -99,7 +99,7 @@ def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
 
 
 def carry_over(roles: Roles, old_names: Sequence[str], table: Table) -> Roles:
-    """The same roles, by name, for a table that has been edited."""
+    """Carry the roles over, by name, to a table that has been edited."""
     old = {name: index for index, name in enumerate(old_names)}
     kept = {new: old[name] for new, name in enumerate(table.names) if name in old}
     resized_unnamed = not table.named and len(old_names) != len(table.columns)
@@ -115,7 +115,7 @@ def carry_over(roles: Roles, old_names: Sequence[str], table: Table) -> Roles:
 
 
 def column_names(table: Table, roles: Roles) -> list[str]:
-    """The table's names; without a header, x and its number for a column, y1... for targets."""
+    """Return the table's names. Without a header, the targets are y1, y2... and the others x<n>."""
     names = table.names
     if not table.named:
         for number, index in enumerate(roles.targets, 1):
@@ -130,9 +130,8 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
     if roles.by_default and len(roles.targets) == 1:
         (target,) = roles.targets
         if (likelier := likelier_target(table, target, roles.inputs)) is not None:
-            notes.insert(
-                0, Finding("likelier_target", target=names[target], column=names[likelier])
-            )
+            note = Finding("likelier_target", target=names[target], column=names[likelier])
+            notes.insert(0, note)
     notes += [
         Finding("ignored_column", column=table.columns[index].name, why=why)
         for index, why in sorted(set_aside(table, fills=False).items())
@@ -151,7 +150,7 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
 
 
 def find_column(table: Table, ref: ColumnRef) -> int:
-    """A column by its name, or by its number from 1."""
+    """Return the index of a column, given its name or its number from 1."""
     if isinstance(ref, str):
         if ref in table.names:
             return table.names.index(ref)
@@ -168,19 +167,19 @@ def find_column(table: Table, ref: ColumnRef) -> int:
 
 
 def usual_targets(table: Table, free: list[int]) -> list[int]:
-    """Of the columns that are free to be one."""
+    """Choose the default targets among the `free` columns."""
     if table.neurons > 1:
         return free[-table.neurons :]
     if (letters := letter_column(table)) is not None and letters in free:
         return [letters]
-    return free[-(trailing_one_hot([table.columns[index] for index in free]) or 1) :]
+    return free[-(count_trailing_one_hot([table.columns[index] for index in free]) or 1) :]
 
 
-def _last(free: list[int], wanted: int, spare: int) -> list[int]:
+def _last_columns(free: list[int], count: int, spare: int) -> list[int]:
     most = len(free) - spare
-    if not 1 <= wanted <= max(most, 1):
-        raise refusal("neuron_count", given=wanted, most=max(most, 1), usable=len(free))
-    return free[-wanted:]
+    if not 1 <= count <= max(most, 1):
+        raise refusal("neuron_count", given=count, most=max(most, 1), usable=len(free))
+    return free[-count:]
 
 
 def used_columns(table: Table, roles: Roles) -> list[Column]:
@@ -188,7 +187,7 @@ def used_columns(table: Table, roles: Roles) -> list[Column]:
 
 
 def columns_by_role(table: Table, roles: Roles, window: int | None) -> tuple[Columns, Columns]:
-    """The inputs' columns and the targets', under the names that a model gives them."""
+    """Return the inputs' columns and the targets', under the names that a model gives them."""
     names, columns = column_names(table, roles), table.columns
     targets = {names[index]: columns[index] for index in roles.targets}
     if window:
@@ -197,7 +196,7 @@ def columns_by_role(table: Table, roles: Roles, window: int | None) -> tuple[Col
 
 
 def columns_read(table: Table, roles: Roles, settings: Settings) -> tuple[Columns, Columns]:
-    """As `columns_by_role`, with any ignored columns that derived inputs use among the inputs."""
+    """Return `columns_by_role`, with any ignored columns that derived inputs use as inputs too."""
     inputs, targets = columns_by_role(table, roles, settings.window)
     columns = dict(zip(column_names(table, roles), table.columns, strict=True))
     if settings.window:  # a forecast would lack any other column

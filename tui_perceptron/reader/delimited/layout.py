@@ -8,16 +8,16 @@ from itertools import islice
 from ...base.errors import refusal, refusal_of
 from ...base.findings import Finding
 from ...options.reading import SPACES, Reading
-from ...table.cells import cell_at, decimal_votes, either_way, readings
+from ...table.cells import ambiguous_number, cell_at, decimal_votes, readings
 from ...table.expectation import Expectation
-from ...table.gathering import require_narrow
-from ..decoding import Text
-from .heading import Heading
+from ...table.gathering import require_column_limit
+from ..job import Text
+from .header import HeaderFinder
 from .separators import Line, choose_separator, split_lines
 
 SAMPLE_LINES = 400
 SAMPLE_CHARACTERS = 30_000
-LONGEST_LINE = 5_000_000
+MAX_LINE_LENGTH = 5_000_000
 
 _PADDED = re.compile(r"(?<![\d.])0\d{4,}")  # shorter ones may be months or times of day
 
@@ -26,21 +26,21 @@ _PADDED = re.compile(r"(?<![\d.])0\d{4,}")  # shorter ones may be months or time
 class Layout:
     separator: str
     decimal: str | None
-    """None where nothing in the first lines tells."""
+    """The decimal mark, or None if nothing in the first lines tells."""
     names: list[str] | None
     width: int
     skipped: int
-    """Lines above the header, or above the data if there is no header."""
+    """The number of lines above the header, or above the data if there is no header."""
     first_line: int
     notes: tuple[Finding, ...] = ()
     in_cells: bool = False
-    """Whether it was made from a format that keeps its cells apart by itself."""
+    """Whether the text was made from a format that keeps its cells apart by itself."""
     only_rows: bool = False
-    """Whether it can hold no comments and no totals."""
+    """Whether the text can hold no comments and no totals."""
     padded: frozenset[int] = frozenset()
     """The columns whose numbers are filled out with zeros, as postcodes are."""
     spaced_quotes: bool = False
-    """As in `ColumnMaker`."""
+    """Whether quoted cells follow a space, where other programs take the quotes for text."""
 
 
 def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) -> Layout:
@@ -53,14 +53,14 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
         raise refusal("not_a_table", file=name, why=str(error)) from None
     if not lines:
         raise refusal("no_lines", file=name, skip=skip)
-    require_narrow(max(line.extent for line in lines), name)
-    heading = Heading(lines, separator, reading, expected)
-    header, body = heading.header, lines[heading.start :]
+    require_column_limit(max(line.extent for line in lines), name)
+    finder = HeaderFinder(lines, separator, reading, expected)
+    header, body = finder.header, lines[finder.start :]
     if not body:
         raise refusal("only_a_header", file=name)
     skipped = (header or body[0]).first - 1
-    notes = heading.notes
-    above = [line.first for line in lines[: heading.start]]
+    notes = finder.notes
+    above = [line.first for line in lines[: finder.start]]
     for unused, is_title in (
         ([number for number in above if number <= skipped], True),
         ([number for number in above if number > skipped + 1], False),
@@ -73,9 +73,9 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
         separator=separator,
         decimal=decimal,
         names=header.cells if header else None,
-        width=max(heading.width, len(header.cells) if header else 0),
+        width=max(finder.width, len(header.cells) if header else 0),
         skipped=skipped,
-        first_line=lines[heading.start - 1].last + 1 if header else body[0].first,
+        first_line=lines[finder.start - 1].last + 1 if header else body[0].first,
         notes=tuple(notes),
         padded=_padded_columns(body),
         spaced_quotes=separator != SPACES and any(f'{separator} "' in line.text for line in body),
@@ -83,22 +83,16 @@ def find_layout(text: Text, name: str, reading: Reading, expected: Expectation) 
 
 
 def _padded_columns(body: list[Line]) -> frozenset[int]:
-    places = {
-        place
-        for line in body
-        if _PADDED.search(line.text)
-        for place, cell in enumerate(line.cells)
-        if _PADDED.fullmatch(cell)
-    }
-    return frozenset(places)
+    cells = (pair for line in body if _PADDED.search(line.text) for pair in enumerate(line.cells))
+    return frozenset(index for index, cell in cells if _PADDED.fullmatch(cell))
 
 
 def _first_lines(text: Text, skip: int) -> list[str]:
     stream = text.open()
     texts: list[str] = []
     size = filled = 0
-    for line in islice(iter(lambda: stream.readline(LONGEST_LINE), ""), skip, None):
-        if len(line) == LONGEST_LINE:
+    for line in islice(iter(lambda: stream.readline(MAX_LINE_LENGTH), ""), skip, None):
+        if len(line) == MAX_LINE_LENGTH:
             raise refusal("long_line", line=skip + len(texts) + 1)
         texts.append(line.replace("\0", ""))
         size += len(line)
@@ -114,14 +108,14 @@ def _decimal_mark(body: list[Line], separator: str, notes: list[Finding]) -> str
     if needed := [mark for mark, _ in decimal_votes(cells).most_common() if mark]:
         return needed[0]
     # What is left reads either way, as 1,234 and 1.234 do: go by the separator's customs.
-    doubtful = [cell for cell in cells if readings(cell)]
-    marks = {mark for cell in doubtful for mark in ".," if mark in cell}
+    ambiguous = [cell for cell in cells if readings(cell)]
+    marks = {mark for cell in ambiguous for mark in ".," if mark in cell}
     if separator != ";" or len(marks) != 1:
         return "." if separator == "," or marks == {"."} else None
     if marks == {"."} and any(cell.isdecimal() for line in body for cell in line.filled):
         # Semicolons go with decimal commas, so beside whole numbers this may well be thousands.
-        line = next(line for line in body if doubtful[0] in line.cells)
-        at = cell_at(line.first, line.cells.index(doubtful[0]) + 1)
-        raise refusal_of(either_way(at, doubtful[0]))
-    notes.append(Finding("mark_in_doubt", cell=doubtful[0]))
+        line = next(line for line in body if ambiguous[0] in line.cells)
+        at = cell_at(line.first, line.cells.index(ambiguous[0]) + 1)
+        raise refusal_of(ambiguous_number(at, ambiguous[0]))
+    notes.append(Finding("mark_in_doubt", cell=ambiguous[0]))
     return marks.pop()

@@ -18,7 +18,7 @@ _UNSPLIT = re.compile(r"[;\t|]|\d,|,\d|\d +-?\d+[ .]|^\d+ .* -?\d+$")
 @dataclass(frozen=True)
 class Line:
     first: int
-    """Its number in the file; a quoted line break makes `last` differ."""
+    """The line's number in the file. A quoted line break makes `last` differ."""
     last: int
     text: str
     cells: list[str]
@@ -29,12 +29,12 @@ class Line:
 
     @cached_property
     def extent(self) -> int:
-        """How many cells it has, without the empty ones at the end."""
-        return max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
+        """Count the cells, without the empty ones at the end."""
+        return max((index for index, cell in enumerate(self.cells, 1) if cell), default=0)
 
 
 def split_lines(texts: Sequence[str], first: int, separator: str) -> list[Line]:
-    """The lines that are not blank, numbered from `first`."""
+    """Split the lines that are not blank into cells, and number them from `first`."""
     lines = []
     if separator == SPACES:
         for number, text in enumerate(texts, first):
@@ -50,7 +50,7 @@ def split_lines(texts: Sequence[str], first: int, separator: str) -> list[Line]:
     return [line for line in lines if line.filled]
 
 
-def usual_width(lines: Sequence[Line]) -> int:
+def modal_width(lines: Sequence[Line]) -> int:
     # Later lines count double: titles stand at the top.
     widths = Counter(len(line.cells) for line in [*lines, *lines[len(lines) // 2 :]])
     return widths.most_common(1)[0][0]
@@ -79,28 +79,28 @@ def choose_separator(texts: Sequence[str], reading: Reading) -> str:
 
 
 def _score(lines: list[Line], separator: str) -> float:
-    """From 0 to 1: how far these lines are of one width, and their cells numbers."""
+    """Score a separator from 0 to 1, by how far the lines are of one width and hold numbers."""
     if not lines:
         return 0.0
-    width = usual_width(lines)
+    width = modal_width(lines)
     if width == 1 and separator != NO_SEPARATOR:
         return -1.0
-    start = next(place for place, line in enumerate(lines) if len(line.cells) == width)
+    start = next(index for index, line in enumerate(lines) if len(line.cells) == width)
     body = lines[max(start, min(len(lines) // 2, 100)) :]
     regular = [line for line in body if len(line.cells) == width] or [lines[start]]
-    worths = [_worth(cell) for line in regular[-40:] for cell in line.filled]
+    scores = [_cell_score(cell) for line in regular[-40:] for cell in line.filled]
     consistency = (len(regular) + len(body)) / (2 * len(body))
-    return round(consistency * sum(worths) / len(worths), 9)
+    return round(consistency * sum(scores) / len(scores), 9)
 
 
-def _worth(cell: str) -> float:
+def _cell_score(cell: str) -> float:
     if is_missing(cell) or is_number(cell):
         return 1.0
     return 0.1 if _UNSPLIT.search(cell) or cell.endswith(",") else 0.3 if "," in cell else 0.5
 
 
 def _is_spaced(lines: list[Line]) -> bool:
-    """Whether the header shows that lines such as "red 1,5" are cut at spaces, not at commas."""
+    """Tell whether the header shows that lines such as "red 1,5" are cut at spaces, not commas."""
     rows = list(takewhile(lambda line: any(map(is_number, line.cells)), reversed(lines)))
     if not 0 < len(rows) < len(lines):
         return False
@@ -112,16 +112,16 @@ def _is_spaced(lines: list[Line]) -> bool:
 
 
 def _share_a_unit(lines: list[Line]) -> bool:
-    """Whether lines such as "2 kg" are one column, as a lone name above them shows."""
+    """Tell whether lines such as "2 kg" are one column, as a lone name above them shows."""
     cells = filterfalse(is_missing, (line.cells[0] for line in lines[1:]))
     units = {parts and parts[1] for parts in map(split_unit, cells)}
     return len(units) == 1 and None not in units and " " not in lines[0].cells[0]
 
 
 def _is_lone_column(lines: list[Line], reading: Reading) -> bool:
-    """Whether lines such as 1,5 are one column of decimals rather than two of whole numbers."""
+    """Tell whether lines such as 1,5 are one column of decimals, and not two of whole numbers."""
     cells = [line.cells[0] for line in lines]
-    start = next((place for place, cell in enumerate(cells) if is_number(cell)), len(cells))
+    start = next((index for index, cell in enumerate(cells) if is_number(cell)), len(cells))
     body = [cell for cell in cells[start:] if not is_missing(cell)]
     if not body or not all(map(is_number, body)):
         return False
