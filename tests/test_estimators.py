@@ -40,9 +40,9 @@ def test_every_column_counts_even_one_that_looks_like_an_id():
 def test_a_frame_may_hold_labels_and_gaps_and_be_derived_from():
     x = np.linspace(-3, 3, 40)
     frame = pd.DataFrame({"x": x, "side": ["l", "r"] * 20})
-    wanted = np.where(abs(x) > 1.5, "far", "near")
-    fitted = PerceptronClassifier(derive="x^2").fit(frame, wanted)
-    assert fitted.predict(frame).tolist() == wanted.tolist()
+    labels = np.where(abs(x) > 1.5, "far", "near")
+    fitted = PerceptronClassifier(derive="x^2").fit(frame, labels)
+    assert fitted.predict(frame).tolist() == labels.tolist()
     empty = pd.DataFrame({"x": [np.nan, 3], "side": [None, "l"]})
     assert fitted.predict(empty).tolist() == ["near", "far"]
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .api.errors import in_words
+from .api.errors import format_errors
 from .api.functions import train
 from .base.arrays import Floats
 from .model.equation import equations
@@ -58,25 +58,25 @@ class _Estimator(BaseEstimator):
         self.model_ = train(
             inputs, targets, input=every_column, classes=classes, seed=seed, folds=folds, **options
         ).model
-        with in_words():
+        with format_errors():
             self.model_.require_not_diverged()
         return self
 
-    def _checked(self, given: Any, y: Any = "no_validation", **rules: Any) -> Any:
+    def _validate(self, data: Any, y: Any = "no_validation", **checks: Any) -> Any:
         """As `validate_data`, but a frame stays one, for its names and its columns of labels."""
-        is_frame = hasattr(given, "iloc")
-        kind = None if is_frame else np.float64
+        is_frame = hasattr(data, "iloc")
+        dtype = None if is_frame else np.float64
         checked = validate_data(
-            self, given, y, dtype=kind, ensure_all_finite=not is_frame and "allow-nan", **rules
+            self, data, y, dtype=dtype, ensure_all_finite=not is_frame and "allow-nan", **checks
         )
         if not is_frame:
             return checked
-        return (given, checked[1]) if isinstance(checked, tuple) else given
+        return (data, checked[1]) if isinstance(checked, tuple) else data
 
-    def _matched(self, given: Any) -> MatchedTable:
+    def _match(self, data: Any) -> MatchedTable:
         check_is_fitted(self)
-        with in_words():
-            matched = match_data(self.model_, self._checked(given, reset=False))
+        with format_errors():
+            matched = match_data(self.model_, self._validate(data, reset=False))
         # Every row must be answered, so one with no value at all is filled like any other.
         recipe = replace(self.model_.inputs, fills_empty_rows=True)
         return replace(matched, model=replace(self.model_, inputs=recipe))
@@ -89,8 +89,8 @@ class _Estimator(BaseEstimator):
         coefficients = [list(line.coefficients.values()) for line in lines]
         return np.array([line.intercept for line in lines]), np.array(coefficients)
 
-    def _answers(self, given: Any) -> Floats:
-        return (matched := self._matched(given)).answers(np.arange(len(matched.table)))
+    def _answers(self, data: Any) -> Floats:
+        return (matched := self._match(data)).answers(np.arange(len(matched.table)))
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -105,7 +105,7 @@ class PerceptronRegressor(RegressorMixin, _Estimator):
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        inputs, targets = self._checked(X, y, multi_output=True, y_numeric=True)
+        inputs, targets = self._validate(X, y, multi_output=True, y_numeric=True)
         self._is_flat = targets.ndim == 1
         return self._train(inputs, targets, classes=False)
 
@@ -133,18 +133,18 @@ class PerceptronClassifier(ClassifierMixin, _Estimator):
     threshold: float = 0.5
 
     def fit(self, X: Any, y: Any) -> Self:
-        inputs, labels = self._checked(X, y)
+        inputs, labels = self._validate(X, y)
         check_classification_targets(labels)
-        self.classes_, places = np.unique(labels, return_inverse=True)
-        return self._train(inputs, places, classes=True)
+        self.classes_, indices = np.unique(labels, return_inverse=True)
+        return self._train(inputs, indices, classes=True)
 
     def predict(self, X: Any) -> NDArray[Any]:
         answers = self._answers(X)[:, 0]
-        return np.asarray(self.classes_[self._learnt[answers.astype(np.int64)]])
+        return np.asarray(self.classes_[self._class_indices[answers.astype(np.int64)]])
 
     def decision_function(self, X: Any) -> Floats:
         """Return each class's score. Two classes have one, which is positive for the second."""
-        matched = self._matched(X)
+        matched = self._match(X)
         inputs = matched.model.inputs.unscaled(matched.inputs, slice(None))
         scores = self.intercept_ + inputs @ self.coef_.T
         return scores[:, 0] if len(self.classes_) == 2 else scores
@@ -161,12 +161,14 @@ class PerceptronClassifier(ClassifierMixin, _Estimator):
 
     @available_if(lambda self: self.activation in ("auto", "tanh", "sigmoid", "softmax"))
     def predict_proba(self, X: Any) -> Floats:
-        matched = self._matched(X)
-        shares = np.zeros((len(matched.table), len(self.classes_)))
-        (shares[:, self._learnt],) = matched.probabilities(np.arange(len(shares))).values()
-        return shares
+        matched = self._match(X)
+        probabilities = np.zeros((len(matched.table), len(self.classes_)))
+        (probabilities[:, self._class_indices],) = matched.probabilities(
+            np.arange(len(probabilities))
+        ).values()
+        return probabilities
 
     @property
-    def _learnt(self) -> NDArray[np.int64]:
+    def _class_indices(self) -> NDArray[np.int64]:
         """The places in `classes_` of the model's labels."""
         return np.array(self.model_.targets.variables[0].labels, dtype=np.int64)

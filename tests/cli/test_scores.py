@@ -20,8 +20,8 @@ def trained(cli, write):
 
 def test_the_score_for_new_rows_leads(cli, trained):
     found = cli("train table.csv --json").json
-    scored, blind = found["validation"], np.mean(Y == "no")
-    assert (scored["folds"], found["baseline"]["accuracy"]) == (5, blind)
+    scored, baseline = found["validation"], np.mean(Y == "no")
+    assert (scored["folds"], found["baseline"]["accuracy"]) == (5, baseline)
     assert trained.out.splitlines()[1].startswith(f"New rows: {100 * scored['accuracy']:.3g}% ± ")
     assert list(found["importance"]) == ["a", "b", "c"]
     assert cli("train table.csv --folds 0 --json").json["validation"] is None
@@ -29,13 +29,15 @@ def test_the_score_for_new_rows_leads(cli, trained):
 
 def test_probabilities_and_kept_columns(cli, write, trained):
     write(NEW, "new.csv")
-    chances = tp.load("m.json").predict_proba([[2, 0, 0], [-2, 0, 0]])
+    probabilities = tp.load("m.json").predict_proba([[2, 0, 0], [-2, 0, 0]])
     words = "predict m.json new.csv --probabilities --keep code --keep note"
     header, *rows = csv.reader(cli(words).out.splitlines())
     assert header[:3] == ["code", "note", "y"]
     assert [row[:3] for row in rows] == [["007", "'=1+1, ok", "yes"], ["1e3", "", "no"]]
-    assert np.array([row[3:] for row in rows], float) == pytest.approx(chances)
-    assert cli(words, "--json").json["probabilities"][1]["y"]["no"] == pytest.approx(chances[1, 0])
+    assert np.array([row[3:] for row in rows], float) == pytest.approx(probabilities)
+    assert cli(words, "--json").json["probabilities"][1]["y"]["no"] == pytest.approx(
+        probabilities[1, 0]
+    )
 
 
 def test_kept_columns_do_not_make_a_table_pass_for_an_export(cli, write, trained):
@@ -60,9 +62,9 @@ def test_the_roc_plot_and_the_worst_rows(cli, trained):
     auc = cli("test m.json table.csv --json").json["auc"]
     shown = cli("test m.json table.csv --plot roc --worst-first --export out.csv").out
     assert shown.count(f"AUC {auc:.3g}") == 2
-    chances = tp.load("m.json").predict_proba(X)[np.arange(len(Y)), (Y == "yes").astype(int)]
+    probabilities = tp.load("m.json").predict_proba(X)[np.arange(len(Y)), (Y == "yes").astype(int)]
     lines = [int(row["Line"]) for row in csv.DictReader(Path("out.csv").read_text().splitlines())]
-    assert lines == (np.argsort(chances) + 2).tolist()
+    assert lines == (np.argsort(probabilities) + 2).tolist()
 
 
 def test_improve_reports_its_inputs_and_the_plain_score(cli, write):

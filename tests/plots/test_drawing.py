@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tui_perceptron.experiments.sweep import SweepPoint, best_point
 from tui_perceptron.model.matched import match_table
-from tui_perceptron.plots.axes import span, thin
+from tui_perceptron.plots.axes import downsample, fit_scale
 from tui_perceptron.plots.decision import line_figure
 from tui_perceptron.plots.figure import Axis, Figure, Guide, Series
 from tui_perceptron.plots.glyphs import Look, detect_glyphs
@@ -36,7 +36,7 @@ def test_any_numbers_are_drawn_within_any_size(points, level, logs, size):
 def test_thinning_keeps_the_extremes():
     y = np.zeros(100_000)
     y[[777, 55_555]] = 9, -4
-    x, kept = thin(np.arange(len(y)), y, 100)
+    x, kept = downsample(np.arange(len(y)), y, 100)
     assert len(kept) <= 100
     assert {0, 777, 55_555, 99_999} <= set(x)
 
@@ -50,7 +50,7 @@ def test_thinning_keeps_the_extremes():
     ],
 )
 def test_ticks_are_round(axis, ends, labels):
-    assert span(axis, [np.array(ends)], 5).labels == labels
+    assert fit_scale(axis, [np.array(ends)], 5).labels == labels
 
 
 def test_a_run_that_failed_has_its_own_shape_and_never_looks_fast():

@@ -14,7 +14,7 @@ from tui_perceptron.options.examples import EXAMPLES
 from tui_perceptron.plots.figure import Gallery, Picture
 from tui_perceptron.plots.glyphs import Look
 from tui_perceptron.plots.pictures import weights_gallery
-from tui_perceptron.plots.surface import errors_over, surface_figure
+from tui_perceptron.plots.surface import error_grid, surface_figure
 from tui_perceptron.plots.terminal_renderer import draw
 
 
@@ -76,14 +76,14 @@ def test_noise_on_a_lone_telling_pixel_costs_its_own_share(cli, write):
 def test_the_surface_is_e_and_the_path_is_the_runs(source, activation):
     result = tp.train(source, activation=activation, speed=0.05, epochs=30, epsilon=0)
     dataset, weights = result.dataset, result.model.weights
-    errors = errors_over(dataset, weights, 1, (0, 2), np.array([0.3, 1.0]), np.array([-0.7]))
+    errors = error_grid(dataset, weights, 1, (0, 2), np.array([0.3, 1.0]), np.array([-0.7]))
     moved = weights.copy()
     moved[1, [0, 2]] = 1.0, -0.7
     assert errors[0, 1] == pytest.approx(layer_error(dataset.train, moved, dataset.activation))
     path = Replay(dataset, result.model.settings, 30).path(Stop())
     assert np.array_equal(path[[0, -1]], [result.initial_weights, weights])
     contour = surface_figure(dataset, path, None, 1, (0, 2)).series[0]
-    height = errors_over(dataset, weights, 1, (0, 2), contour.x[:1], contour.y[:1])
+    height = error_grid(dataset, weights, 1, (0, 2), contour.x[:1], contour.y[:1])
     assert height[0, 0] == pytest.approx(float(contour.label[2:].split("..")[0]), rel=0.02)
 
 

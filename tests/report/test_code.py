@@ -75,7 +75,7 @@ def new_rows():
     return [*rows, *(rows[0] | each for each in odd), dict.fromkeys(rows[0])]
 
 
-def saved(name):
+def save_model(name):
     targets, options = MODELS[name]
     data = columns()
     model = tp.train(data | targets, target=[*targets], input=[*data], folds=0, **options).model
@@ -93,17 +93,17 @@ def answers_of(model, rows):
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("name", MODELS)
 def test_it_gives_the_models_answers(run_exported, name, engine):
-    model, rows = saved(name), new_rows()
+    model, rows = save_model(name), new_rows()
     got = run_exported(engine, rows)
-    wanted = answers_of(model, rows)
-    assert wanted[-1] == [None] * len(wanted[0]) != wanted[-2] or name == "dropped"
-    assert got == [pytest.approx(row, abs=1e-9) for row in wanted]
+    expected = answers_of(model, rows)
+    assert expected[-1] == [None] * len(expected[0]) != expected[-2] or name == "dropped"
+    assert got == [pytest.approx(row, abs=1e-9) for row in expected]
 
 
 def test_a_workbook_gives_the_models_answers(cli, tmp_path):
-    rows, wanted = new_rows(), {}
+    rows, expected = new_rows(), {}
     for name in MODELS:
-        wanted[name] = answers_of(saved(name), rows)
+        expected[name] = answers_of(save_model(name), rows)
         cli("export m.json --out", path := tmp_path / f"{name}.xlsx")
         sheet = (book := openpyxl.load_workbook(path)).active
         formulas = [cell.value for cell in sheet[2] if cell.data_type == "f"]
@@ -115,10 +115,10 @@ def test_a_workbook_gives_the_models_answers(cli, tmp_path):
     for name, (header, *got) in recalculated([*tmp_path.glob("*.xlsx")], tmp_path).items():
         targets = MODELS[name][0]
         assert header[:5] == [*rows[0]] and header[-1] == f"{[*targets][-1]} out"
-        for cells, answers in zip(got, wanted[name], strict=True):
+        for cells, answers in zip(got, expected[name], strict=True):
             pairs = zip(cells[-len(targets) :], answers, strict=True)
             assert not cells[-1].startswith(("Err", "#")), (name, cells)
-            found = [float(it) if isinstance(want, float) else it or None for it, want in pairs]
+            found = [float(it) if isinstance(right, float) else it or None for it, right in pairs]
             close = partial(pytest.approx, rel=1e-12, abs=1e-9)
             assert found == [close(it) if isinstance(it, float) else it for it in answers], name
 
@@ -134,7 +134,7 @@ def test_rounding_does_not_settle_a_tie_between_classes(run_exported, activation
 
 
 def test_python_takes_rows_as_a_csv_reader_gives_them(cli):
-    model, rows = saved("numbers"), new_rows()
+    model, rows = save_model("numbers"), new_rows()
     texts = [{name: "NA" if it is None else str(it) for name, it in row.items()} for row in rows]
     got = run_python(cli("export m.json").out, texts)
     assert got == [pytest.approx(row) for row in answers_of(model, rows)]
@@ -157,7 +157,7 @@ def test_sql_of_many_inputs_stays_within_the_limit_on_columns(run_exported, engi
 
 
 def test_a_file_is_written_in_the_language_of_its_ending_and_replaces_nothing(cli):
-    saved("numbers")
+    save_model("numbers")
     assert cli("export m.json --out m.sql").status == cli("export m.json --out m.sql").status == 0
     assert Path("m.sql").read_text() == cli("export m.json --as sql").out
     Path("m.sql").write_text("-- edited\n")
@@ -180,7 +180,7 @@ def test_a_formula_reads_the_tables_own_columns(cli, write):
 
 
 def test_a_long_formula_is_spread_over_cells(cli):
-    saved("softmax")
+    save_model("softmax")
     cells = cli("export m.json --as excel").out.rstrip("\n").split("\t")
     assert len(cells) > 44 and all(cell[0] == "=" and len(cell) <= 8192 for cell in cells)
     assert '"say ""hi""); --"' in cells[-1]

@@ -52,7 +52,7 @@ def rows_with(cells):
     return [{"x": at % 7, "cell": cells[at % len(cells)]} for at in range(60)]
 
 
-def trained(name):
+def train_and_save(name):
     """Save the model of a file with this column, and return its answers there."""
     with Path("t.csv").open("w", newline="") as file:
         file.write("x, cell, y\r\n")
@@ -74,38 +74,38 @@ def only(rows):
 
 @pytest.mark.parametrize("name", COLUMNS)
 def test_cells_as_they_are_written(cli, run_exported, name):
-    wanted = trained(name)
+    expected = train_and_save(name)
     for engine in DATABASES:
-        assert only(run_exported(engine, rows_with(COLUMNS[name]))) == wanted, engine
+        assert only(run_exported(engine, rows_with(COLUMNS[name]))) == expected, engine
     with Path("t.csv").open(newline="") as file:
-        assert only(run_python(cli("export m.json").out, [*csv.DictReader(file)])) == wanted
+        assert only(run_python(cli("export m.json").out, [*csv.DictReader(file)])) == expected
 
 
 @pytest.mark.parametrize("name", ["merged", "cyrillic", "cased", "lines", "letters"])
 def test_labels_in_c(run_exported, name):
-    wanted = trained(name)
-    assert only(run_exported("c", rows_with(COLUMNS[name]))) == wanted
+    expected = train_and_save(name)
+    assert only(run_exported("c", rows_with(COLUMNS[name]))) == expected
 
 
 @pytest.mark.parametrize("name", AS_STORED)
 def test_cells_as_a_database_types_them(run_exported, name):
-    wanted = trained(name)
+    expected = train_and_save(name)
     for cells in AS_STORED[name]:
         for engine in ["python", *DATABASES]:
-            assert only(run_exported(engine, rows_with(cells))) == wanted, (engine, cells)
+            assert only(run_exported(engine, rows_with(cells))) == expected, (engine, cells)
 
 
 @pytest.mark.parametrize("name", COLUMNS)
 def test_cells_as_duckdb_and_pandas_read_the_file(cli, name):
-    wanted, module = trained(name), {}
+    expected, module = train_and_save(name), {}
     exec(cli("export m.json").out, module)
     assert [
         module["predict"](row)["y"] for row in pd.read_csv("t.csv").to_dict("records")
-    ] == wanted
+    ] == expected
     with duckdb.connect() as connection:
         connection.execute("CREATE TABLE data AS FROM read_csv('t.csv', quote='\"')")
         query = cli("export m.json --as sql").out.replace(";\n", " ORDER BY data.rowid")
-        assert [row[-1] for row in connection.execute(query).fetchall()] == wanted
+        assert [row[-1] for row in connection.execute(query).fetchall()] == expected
 
 
 @pytest.mark.parametrize("engine", DATABASES)
@@ -120,7 +120,7 @@ def test_cells_as_duckdb_and_pandas_read_the_file(cli, name):
     ],
 )
 def test_a_cell_that_sql_cannot_read_is_an_error(run_exported, engine, name, cell):
-    trained(name)
+    train_and_save(name)
     with pytest.raises(DATABASE_ERRORS, match=r"unreadable cell|integer overflow"):
         run_exported(engine, rows_with([cell]))
 
@@ -164,7 +164,7 @@ def test_columns_that_an_engine_would_confuse(cli, write):
         module["predict"](next(csv.DictReader(io.StringIO("a,a\n0,1\n"))))
 
 
-def pasted(cli, source, path):
+def paste_formula(cli, source, path):
     """Copy a CSV file with the formula in the cell that export names, filled down."""
     ran = cli("export m.json --as excel")
     cell = ran.err.partition("Paste it into ")[2].partition(",")[0]
@@ -181,28 +181,28 @@ def pasted(cli, source, path):
 
 
 def test_a_formula_pasted_beside_the_file_in_libreoffice(cli, write, tmp_path):
-    paths, wanted = [], {}
+    paths, expected = [], {}
     for name in COLUMNS:
-        wanted[name] = trained(name)
-        paths.append(pasted(cli, "t.csv", tmp_path / f"{name}.csv"))
+        expected[name] = train_and_save(name)
+        paths.append(paste_formula(cli, "t.csv", tmp_path / f"{name}.csv"))
     rows = "".join(f",{at},,{at % 3},{2 * at + 30 * (at % 3) + 0.5}\n" for at in range(20, 30))
     cli("train --force --save m.json", write("Flats,,,,\n,,,,\n,area,,rooms,price\n" + rows))
-    wanted["shifted"] = pytest.approx([2 * at + 30 * (at % 3) + 0.5 for at in range(20, 30)])
-    paths.append(pasted(cli, "table.csv", tmp_path / "shifted.csv"))
+    expected["shifted"] = pytest.approx([2 * at + 30 * (at % 3) + 0.5 for at in range(20, 30)])
+    paths.append(paste_formula(cli, "table.csv", tmp_path / "shifted.csv"))
     for name, rows in recalculated(paths, tmp_path).items():
         answers = [float(row[-1]) for row in rows[3 if name == "shifted" else 1 :]]
-        assert answers == wanted[name], name
+        assert answers == expected[name], name
 
 
 def test_a_workbook_opens_where_the_decimal_mark_is_a_comma(cli, tmp_path):
-    trained("money")
+    train_and_save("money")
     cli("export m.json --out", path := tmp_path / "money.xlsx")
     book = openpyxl.load_workbook(path)
     book.active["B2"] = "$1,200.50"
     book.save(path)
     answer = recalculated([path], tmp_path, "de_DE")["money"][1][-1]
-    wanted = tp.load("m.json").predict([[book.active["A2"].value, 1200.5]]).item()
-    assert "," in answer and float(answer.replace(",", ".")) == pytest.approx(wanted)
+    expected = tp.load("m.json").predict([[book.active["A2"].value, 1200.5]]).item()
+    assert "," in answer and float(answer.replace(",", ".")) == pytest.approx(expected)
 
 
 def test_the_formula_of_an_older_model_checks_the_header(cli):

@@ -44,7 +44,7 @@ SETTINGS = st.fixed_dictionaries(
 def test_the_command_shown_repeats_the_run_exactly(cli, write, source, of_column, classes, given):
     write(AWKWARD, "-my table.csv")
     opened = open_table(source, Reading() if source == "article" else Reading(skip=1), Stop())
-    classes |= {place for place, column in enumerate(opened.table.columns) if column.is_text}
+    classes |= {index for index, column in enumerate(opened.table.columns) if column.is_text}
     roles = Roles(tuple(of_column), frozenset(n for n in classes if of_column[n] == "target"))
     settings = Settings(**given)
     model = train_to_end(

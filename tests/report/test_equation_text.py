@@ -21,9 +21,9 @@ TABLES = {
 }
 
 
-def worked_out(line, x):
+def evaluate_line(line, x):
     text = line.removeprefix("y1 = ").replace(", else", " else")
-    rows = ({f"x{place}": value for place, value in enumerate(row, 1)} for row in x)
+    rows = ({f"x{index}": value for index, value in enumerate(row, 1)} for row in x)
     return np.array([eval(text, {"clip": np.clip, "exp": np.exp, **row}) for row in rows])
 
 
@@ -34,8 +34,8 @@ def test_numbers(table, activation, digits):
     x, y = TABLES[table]
     model = tp.train(x, y, activation=activation, b0=0.2, b1=0.6, alpha=1.7, epochs=20).model
     (line,) = equation_lines(model, digits)
-    misses = worked_out(line, x) - model.predict(x)[:, 0]
-    assert np.abs(misses).max() <= 20 * 10.0**-digits * np.ptp(y) + 1e-15 * np.abs(y).max()
+    residuals = evaluate_line(line, x) - model.predict(x)[:, 0]
+    assert np.abs(residuals).max() <= 20 * 10.0**-digits * np.ptp(y) + 1e-15 * np.abs(y).max()
 
 
 @pytest.mark.parametrize("scale", ["minmax", "none"])
@@ -44,14 +44,14 @@ def test_two_classes(activation, scale):
     x = STAMPED if scale == "minmax" else X / 100
     labels = np.where(Y.mean() < Y, 4, 2)
     model = tp.train(x, labels, activation=activation, scale=scale, epochs=20).model
-    assert (worked_out(equation_lines(model, 4)[0], x) == model.predict(x)[:, 0]).all()
+    assert (evaluate_line(equation_lines(model, 4)[0], x) == model.predict(x)[:, 0]).all()
 
 
 @pytest.mark.parametrize("x, y", [collinear(), (POWERS, np.sin(9 * POWERS[:, 0]))])
 def test_terms_that_nearly_cancel(x, y):
     model = tp.train(x, y, exact=True, epochs=1).model
-    misses = worked_out(equation_lines(model, 4)[0], x) - model.predict(x)[:, 0]
-    assert np.abs(misses).max() < 1e-3 * np.ptp(y)
+    residuals = evaluate_line(equation_lines(model, 4)[0], x) - model.predict(x)[:, 0]
+    assert np.abs(residuals).max() < 1e-3 * np.ptp(y)
 
 
 def test_a_far_input_is_measured_from_nearby():

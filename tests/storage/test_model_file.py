@@ -71,18 +71,18 @@ def test_nothing_of_an_older_file_is_lost_or_renamed(name):
     assert {at[:2] for at, _ in old.items() - new.items()} == {("version",), ("settings", "limits")}
 
 
-def places(node, path=()):
+def json_paths(node, path=()):
     yield path
     if isinstance(node, dict | list):
         for key in node if isinstance(node, dict) else range(len(node)):
-            yield from places(node[key], (*path, key))
+            yield from json_paths(node[key], (*path, key))
 
 
 @pytest.mark.parametrize("junk", [None, "x", -1, 1e308, [], {}, [[1]]])
 @pytest.mark.parametrize("version, targets", [(1, 2), (2, 1)])
 def test_damage_anywhere_is_refused_or_harmless(write, junk, version, targets):
     refused, text = 0, (FIXTURES / f"model-v{version}.json").read_text()
-    for *path, last in list(places(json.loads(text)))[1:]:
+    for *path, last in list(json_paths(json.loads(text)))[1:]:
         node = record = json.loads(text)
         for key in path:
             node = node[key]

@@ -98,7 +98,7 @@ def test_it_is_private(work):
 
 
 def test_past_its_size_it_keeps_the_chosen_run_and_the_newest(work, monkeypatch):
-    monkeypatch.setattr(work_file, "MOST_KEPT_BYTES", 60_000)
+    monkeypatch.setattr(work_file, "MAX_FILE_BYTES", 60_000)
     keep_work("linnerud", work, FOR_COMMANDS.words)
     numbers = [run.number for run in recall_work("linnerud").runs]
     assert (numbers[0], numbers[-1]) == (3, 49)
@@ -106,9 +106,9 @@ def test_past_its_size_it_keeps_the_chosen_run_and_the_newest(work, monkeypatch)
 
 
 def test_the_folder_holds_a_bounded_number_of_tables(work):
-    for number in range(work_file.MOST_FILES + 3):
+    for number in range(work_file.MAX_FILES + 3):
         keep_work(f"{number}.csv", replace(work, runs=()), FOR_COMMANDS.words)
-    assert len(os.listdir(state_folder())) == work_file.MOST_FILES
+    assert len(os.listdir(state_folder())) == work_file.MAX_FILES
 
 
 def test_one_changed_byte_is_noticed_and_the_file_is_put_aside(work):

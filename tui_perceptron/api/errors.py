@@ -10,7 +10,7 @@ from ..report.wording import FOR_PYTHON
 
 
 @contextmanager
-def in_words() -> Iterator[None]:
+def format_errors() -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -18,6 +18,6 @@ def in_words() -> Iterator[None]:
         raise
 
 
-def warn_of(notes: Iterable[Finding], stacklevel: int) -> None:
+def emit_warnings(notes: Iterable[Finding], stacklevel: int) -> None:
     for note in notes:
         warnings.warn(FOR_PYTHON.words(note), InputWarning, stacklevel=stacklevel)

@@ -22,21 +22,21 @@ from ..report.wording import FOR_PYTHON
 from ..storage.model_file import read_model, write_model
 from ..table.table import Table
 from .arguments import path_text, request_from, task_from
-from .errors import in_words
+from .errors import format_errors
 from .model import Model
 from .results import (
     ComparedRun,
     ComparisonResult,
     SweepResult,
     TrainingResult,
+    public_result,
     recast,
-    shown_result,
 )
 
 
 def read_table(source: str | Path, **reading: Any) -> Table:
     """Read a file or a bundled example. Keywords are the reading flags, such as `decimal=","`."""
-    with in_words():
+    with format_errors():
         return open_table(path_text(source), request_from(reading, READING).reading, Stop()).table
 
 
@@ -44,13 +44,13 @@ def save(model: Model, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
     if not isinstance(model, Perceptron):
         raise InputError(f"A model is needed, such as result.model, not {type(model).__name__}.")
-    with in_words():
+    with format_errors():
         write_model(model, os.path.expanduser(path_text(path)), force)
 
 
 def load(path: str | Path) -> Model:
     """Read a model that `save` or the command wrote."""
-    with in_words():
+    with format_errors():
         return recast(Model, read_model(path_text(path)))
 
 
@@ -64,10 +64,10 @@ def train(
 ) -> TrainingResult:
     """Train on a file, a table, a DataFrame or an array. Keywords are the command's flags."""
     stop = stop or Stop()
-    with in_words():
+    with format_errors():
         task = task_from(data, targets, options, stop)
-        return shown_result(
-            run_training(task, stop, lambda it: on_progress and on_progress(shown_result(it)))
+        return public_result(
+            run_training(task, stop, lambda it: on_progress and on_progress(public_result(it)))
         )
 
 
@@ -82,14 +82,14 @@ def sweep(
 ) -> SweepResult:
     """Train once for each speed, with everything else as in `train`."""
     stop = stop or Stop()
-    with in_words():
-        listed, task = SPEEDS.read(speeds), task_from(data, targets, options, stop)
+    with format_errors():
+        values, task = SPEEDS.read(speeds), task_from(data, targets, options, stop)
 
-        def progressed(so_far: Sweep) -> None:
+        def report(so_far: Sweep) -> None:
             if on_progress and so_far.trial_epoch is None:
                 on_progress(recast(SweepResult, so_far))
 
-        return recast(SweepResult, run_sweep(task, listed, stop, progressed))
+        return recast(SweepResult, run_sweep(task, values, stop, report))
 
 
 def compare(
@@ -106,14 +106,16 @@ def compare(
     Each run answers `test`, which is data as `Model.predict` takes it, or a path.
     """
     stop = stop or Stop()
-    with in_words():
+    with format_errors():
         variation = VARY.read(vary)
-        found = run_comparison(task_from(data, targets, options, stop), variation, stop)
+        comparison = run_comparison(task_from(data, targets, options, stop), variation, stop)
         if isinstance(test, str | os.PathLike):
             source = path_text(test)
-            found = with_answers(found, lambda it: match_file(it, source, Reading(), Stop()))
+            comparison = with_answers(
+                comparison, lambda it: match_file(it, source, Reading(), Stop())
+            )
         elif test is not None:
-            found = with_answers(found, partial(match_data, data=test))
+            comparison = with_answers(comparison, partial(match_data, data=test))
     runs = [
         ComparedRun(
             getattr(run.settings, variation.name),
@@ -124,11 +126,13 @@ def compare(
             run.initial_weights,
             run.model.weights,
             run.validation,
-            found.test_of(run),
-            found.answers[run.number].predictions() if run.number in found.answers else None,
+            comparison.test_of(run),
+            comparison.answers[run.number].predictions()
+            if run.number in comparison.answers
+            else None,
             recast(Model, run.model),
         )
-        for run in found.runs
+        for run in comparison.runs
     ]
-    notes = list(map(FOR_PYTHON.words, found.shared_notes))
-    return ComparisonResult(runs, comparison_conclusions(found), notes)
+    notes = list(map(FOR_PYTHON.words, comparison.shared_notes))
+    return ComparisonResult(runs, comparison_conclusions(comparison), notes)

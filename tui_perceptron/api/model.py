@@ -18,7 +18,7 @@ from ..operations.predict import match_data, run_test
 from ..options.counts import STEPS_AHEAD
 from ..report.words import listed
 from ..table.variable import Label
-from .errors import in_words, warn_of
+from .errors import emit_warnings, format_errors
 
 
 class Model(Perceptron):
@@ -34,43 +34,43 @@ class Model(Perceptron):
 
         A row that gets no answer has NaN, or None among text labels.
         """
-        if threshold is None and (found := self._array_answers.to(data)):
-            warn_of(found[1], 3)
-            return found[0]
-        return self._matched(data, threshold).predictions()
+        if threshold is None and (fast := self._array_answers.to(data)):
+            emit_warnings(fast[1], 3)
+            return fast[0]
+        return self._match(data, threshold).predictions()
 
     def predict_proba(self, data: Any) -> Floats | list[Floats]:
         """A row for each row and a column for each label; a list of those for several targets."""
-        matched = self._matched(data)
-        with in_words():
-            found = list(matched.probabilities(np.arange(len(matched.table))).values())
-        return found if len(found) > 1 else found[0]
+        matched = self._match(data)
+        with format_errors():
+            probabilities = list(matched.probabilities(np.arange(len(matched.table))).values())
+        return probabilities if len(probabilities) > 1 else probabilities[0]
 
     def test(self, data: Any, targets: Any = None, threshold: float | None = None) -> Evaluation:
         """Its scores on data that holds the targets, or on these."""
-        with in_words():
+        with format_errors():
             matched = match_data(self.with_threshold(threshold), data, targets)
             if (scored := run_test(matched).test) is None:
                 names = listed([each.name for each in self.targets.sources])
                 raise InputError(f"A test needs the true values of {names}.")
-        warn_of(scored.notes, 3)
+        emit_warnings(scored.notes, 3)
         return scored
 
     def forecast(self, data: Any, steps: int | None = None) -> NDArray[Any]:
         """The values that follow a series: a row for each step, a column for each target."""
-        with in_words():
+        with format_errors():
             require_window(self)
             matched = match_data(self, data, is_series=True)
             forecast = forecast_of(matched, STEPS_AHEAD.read(steps), Stop())
-        warn_of(forecast.notes, 3)
+        emit_warnings(forecast.notes, 3)
         return self.in_own_terms(forecast.answers)
 
     @cached_property
     def _array_answers(self) -> ArrayAnswers:
         return ArrayAnswers(self)
 
-    def _matched(self, data: Any, threshold: float | None = None) -> MatchedTable:
-        with in_words():
+    def _match(self, data: Any, threshold: float | None = None) -> MatchedTable:
+        with format_errors():
             matched = match_data(self.with_threshold(threshold), data)
-        warn_of(matched.prediction_notes(), 4)
+        emit_warnings(matched.prediction_notes(), 4)
         return matched

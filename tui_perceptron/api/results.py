@@ -17,10 +17,10 @@ from ..model.equation import Equation, equations
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Outcome
 from ..report.wording import FOR_PYTHON
-from .errors import in_words
+from .errors import format_errors
 from .model import Model
 
-_Shown = TypeVar("_Shown")
+_Public = TypeVar("_Public")
 
 
 class TrainingResult(Result):
@@ -33,8 +33,8 @@ class TrainingResult(Result):
     @cached_property
     def verdicts(self) -> dict[str, str]:
         """The words of each, by its name in the manual."""
-        found = () if self.model.outcome == "stopped" else diagnose(self, Stop()).verdicts
-        return {verdict.kind: FOR_PYTHON.words(verdict) for verdict in found}
+        verdicts = () if self.model.outcome == "stopped" else diagnose(self, Stop()).verdicts
+        return {verdict.kind: FOR_PYTHON.words(verdict) for verdict in verdicts}
 
     @property
     def derived(self) -> list[str]:
@@ -48,7 +48,7 @@ class TrainingResult(Result):
     @property
     def equation(self) -> dict[str, Equation]:
         """By neuron."""
-        with in_words():
+        with format_errors():
             self.model.require_not_diverged()
         return {each.name: each for each in equations(self.model)}
 
@@ -83,14 +83,14 @@ class ComparisonResult:
     notes: list[str]
 
 
-def shown_result(result: Result) -> TrainingResult:
+def public_result(result: Result) -> TrainingResult:
     return recast(
         TrainingResult,
         result,
         model=recast(Model, result.model),
-        plain=result.plain and shown_result(result.plain),
+        plain=result.plain and public_result(result.plain),
     )
 
 
-def recast(kind: Callable[..., _Shown], made: Any, **changes: Any) -> _Shown:
-    return kind(**{each.name: getattr(made, each.name) for each in fields(made)} | changes)
+def recast(cls: Callable[..., _Public], instance: Any, **changes: Any) -> _Public:
+    return cls(**{each.name: getattr(instance, each.name) for each in fields(instance)} | changes)

@@ -15,14 +15,14 @@ from ..options.variation import VARY
 from ..plots.learning import comparison_figure
 from ..reader.source import require_file
 from ..report.command_line import command_line
-from ..report.comparison_report import LEFT_OFF, brief_grid, comparison_conclusions
+from ..report.comparison_report import OMISSION_NOTE, comparison_conclusions, summary_grid
 from ..report.exports import export_csv
 from ..report.result_grids import predictions_grid
 from ..report.run_grids import COMPARISON, ERRORS, comparison_grid, errors_grid
 from ..report.sentences import comparing_line
 from .console import Console, stop_on_interrupt
 from .flags import Flags
-from .opening import open_requested
+from .opening import open_input
 from .outputs import report_path, requested_outputs
 from .plotting import curve_plotters, show_plots
 from .predict import predictions_json
@@ -37,16 +37,16 @@ def run(flags: Flags) -> int:
             outputs[flag].require_kind(kind)
     if test := flags["test"]:
         require_file(test)
-    opened = open_requested(flags, console)
+    opened = open_input(flags, console)
     task = task_for(opened.table, flags.request)
     report = report_path(flags, "compare", outputs) if flags["out"] or flags["format"] else None
 
-    def progressed(so_far: Comparing) -> None:
+    def on_progress(so_far: Comparing) -> None:
         done = len(so_far.runs)
         console.progress(done / so_far.wanted, comparing_line(done, so_far.wanted, so_far.epoch))
 
     with stop_on_interrupt() as stop:
-        comparison = run_comparison(task, variation, stop, progressed)
+        comparison = run_comparison(task, variation, stop, on_progress)
     if test:
         match = partial(match_file, source=test, reading=Reading(), stop=Stop())
         comparison = with_answers(comparison, match)
@@ -57,17 +57,19 @@ def run(flags: Flags) -> int:
         **curve_plotters(comparison.runs, replay),
     }
     console.title(task)
-    console.grid(shown := brief_grid(comparison))
-    usual = ["epochs" if comparison.counts_epochs else "score", "error"]
-    notes = show_plots(console, flags, plotters, usual, outputs, stop.requested)
-    notes += [LEFT_OFF] * (not console.json and shown.length < comparison_grid(comparison).length)
+    console.grid(shown := summary_grid(comparison))
+    default = ["epochs" if comparison.counts_epochs else "score", "error"]
+    notes = show_plots(console, flags, plotters, default, outputs, stop.requested)
+    notes += [OMISSION_NOTE] * (
+        not console.json and shown.length < comparison_grid(comparison).length
+    )
     conclusions = comparison_conclusions(comparison)
     console.lines(conclusions)
     if stop.requested:
         report = None
     if report:
-        more = [VARY.flag, variation.text, *(["--test", test] if test else [])]
-        command = command_line("compare", opened, task.roles, task.settings, *more)
+        extra = [VARY.flag, variation.text, *(["--test", test] if test else [])]
+        command = command_line("compare", opened, task.roles, task.settings, *extra)
         write_comparison(comparison, opened, [command], report, Stop())
         console.lines([f"The report is {report}"])
     # Last, since a long list of errors may be refused.
@@ -84,7 +86,7 @@ def run(flags: Flags) -> int:
     console.finish(
         {
             "vary": variation.name,
-            "runs": [_json(comparison, each, variation.name) for each in comparison.runs],
+            "runs": [_run_json(comparison, each, variation.name) for each in comparison.runs],
             "conclusions": conclusions,
             "report": report and str(report),
         },
@@ -93,7 +95,7 @@ def run(flags: Flags) -> int:
     return exit_status(stop.requested, missed=not comparison.not_diverged)
 
 
-def _json(comparison: Comparison, run: Run, name: str) -> dict[str, Any]:
+def _run_json(comparison: Comparison, run: Run, name: str) -> dict[str, Any]:
     model, matched = run.model, comparison.answers.get(run.number)
     test = comparison.test_of(run)
     return {

@@ -19,7 +19,7 @@ from ..plots.figure import Drawing
 from ..plots.glyphs import Look, detect_glyphs, to_ascii
 from ..report.grid import Grid
 from ..report.sentences import title_line
-from ..report.text_tables import aligned
+from ..report.text_tables import align_grid
 from ..report.wording import FOR_COMMANDS
 from .flags import Flags
 
@@ -42,53 +42,53 @@ class Console:
         if not self.json:
             self._begin_block()
             for line in lines:
-                click.echo(self._drawable(line))
+                click.echo(self._sanitize(line))
 
     def title(self, task: Task) -> None:
         self.lines([title_line(task.table, task.roles, task.settings)])
 
     def grid(self, grid: Grid) -> None:
         if not self.json:
-            self.lines(aligned(grid, self.width))
+            self.lines(align_grid(grid, self.width))
 
     def figure(self, figure: Drawing) -> None:
         if self.json or not self.prints_plots:
             return
         from rich.console import Console as RichConsole
 
-        from ..plots.terminal_renderer import draw_whole
+        from ..plots.terminal_renderer import draw_with_caption
 
         self._begin_block()
         terminal = RichConsole(width=self.width, soft_wrap=True)
         look = Look(self._glyphs, bool(terminal.color_system) and not terminal.no_color)
-        for line in draw_whole(figure, self.width - 1, 16, look):
+        for line in draw_with_caption(figure, self.width - 1, 16, look):
             line.rstrip()
             terminal.print(line)
 
     def finish(self, result: dict[str, Any], notes: Iterable[Finding | str]) -> None:
         self.clear_progress()
-        worded = (each if isinstance(each, str) else FOR_COMMANDS.words(each) for each in notes)
-        sentences = list(dict.fromkeys(worded))
+        texts = (each if isinstance(each, str) else FOR_COMMANDS.words(each) for each in notes)
+        sentences = list(dict.fromkeys(texts))
         if self.json:
             # msgspec writes NaN and the infinities as null.
             click.echo(msgspec.json.encode({**result, "notes": sentences}))
         elif sentences and self._printed and sys.stdout.isatty():
             click.echo(err=True)
         for note in sentences:
-            click.echo(self._drawable(f"Note: {note}"), err=True)
+            click.echo(self._sanitize(f"Note: {note}"), err=True)
 
-    def progress(self, share: float, text: str) -> None:
+    def progress(self, fraction: float, text: str) -> None:
         if time.monotonic() >= self._next_progress and sys.stderr.isatty():
             self._next_progress = time.monotonic() + 0.1
-            bar = f"[{'#' * round(20 * share):-<20}] {text}"[: self.width - 1]
+            bar = f"[{'#' * round(20 * fraction):-<20}] {text}"[: self.width - 1]
             click.echo(f"\r{bar}\x1b[K", err=True, nl=False)
             self._bar_shown = True
 
-    def reading(self, share: float) -> None:
-        self.progress(share, "Reading")
+    def read_progress(self, fraction: float) -> None:
+        self.progress(fraction, "Reading")
 
-    def writing(self, share: float) -> None:
-        self.progress(share, "Writing")
+    def write_progress(self, fraction: float) -> None:
+        self.progress(fraction, "Writing")
 
     def clear_progress(self) -> None:
         if self._bar_shown:
@@ -101,7 +101,7 @@ class Console:
             click.echo()
         self._printed = True
 
-    def _drawable(self, text: str) -> str:
+    def _sanitize(self, text: str) -> str:
         return to_ascii(printable(text)) if self._glyphs == "ascii" else printable(text)
 
 

@@ -9,7 +9,7 @@ from ..base.text import printable
 from ..report.code.index import LANGUAGES, as_code
 from ..storage.atomic import writing_bytes
 from ..storage.model_file import read_model
-from ..storage.replacing import Kind
+from ..storage.replacing import FileKind
 from .console import Console
 from .flags import Flags
 from .outputs import requested_output
@@ -28,7 +28,7 @@ def run(flags: Flags) -> int:
     code = as_code(read_model(flags["model"]), language)
     source, notes = code.source(), [code.usage()]
     if out:
-        kind = Kind("an export of this model", source.__eq__)
+        kind = FileKind("an export of this model", source.__eq__)
         with out.with_receipt(kind) as path, writing_bytes(path) as file:
             file.write(code.content())
         notes.insert(0, f"Wrote {out.path}.")

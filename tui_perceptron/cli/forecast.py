@@ -14,7 +14,7 @@ from ..storage.model_file import read_model
 from .console import Console
 from .flags import Flags
 from .outputs import requested_outputs
-from .plotting import MOST_PLOTTED_NEURONS, show_plots
+from .plotting import MAX_PLOTTED_NEURONS, show_plots
 from .predict import predictions_json
 
 
@@ -24,7 +24,7 @@ def run(flags: Flags) -> int:
     require_window(model)
     if export := outputs.get("export"):
         export.require_kind(FORECAST)
-    matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
+    matched = match_file(model, flags.source, flags.request.reading, Stop(), console.read_progress)
     forecast = forecast_of(matched, steps, Stop())
     grid = forecast_grid(forecast)
     console.clear_progress()
@@ -32,13 +32,13 @@ def run(flags: Flags) -> int:
         export_csv(grid, export.path, Stop())
     elif not console.json:
         write_csv(grid, sys.stdout, Stop())
-    targets = range(min(len(model.targets.variables), MOST_PLOTTED_NEURONS))
+    targets = range(min(len(model.targets.variables), MAX_PLOTTED_NEURONS))
     plotters = {
         "series": lambda: (series_figure(matched, None, at, forecast.answers) for at in targets)
     }
     console.prints_plots = sys.stdout.isatty()  # what is piped on must stay CSV
-    remarks = show_plots(console, flags, plotters, ["series"], outputs)
+    plot_notes = show_plots(console, flags, plotters, ["series"], outputs)
     predictions = predictions_json(model, (row[1:] for row in grid))
-    notes: list[Finding | str] = [*matched.table.notes, *forecast.notes, *remarks]
+    notes: list[Finding | str] = [*matched.table.notes, *forecast.notes, *plot_notes]
     console.finish({"steps": steps, "predictions": predictions}, notes)
     return 0

@@ -10,12 +10,12 @@ from ..table.roles import column_names, role_notes
 from ..table.split import first_fault, lacking_note, rows_for_training
 from .console import Console
 from .flags import Flags
-from .opening import open_requested
+from .opening import open_input
 
 
 def run(flags: Flags) -> int:
     console = Console(flags)
-    opened = open_requested(flags, console)
+    opened = open_input(flags, console)
     table = opened.table
     task = task_for(table, flags.request)
     roles = task.roles

@@ -13,8 +13,8 @@ from .flags import Flags
 
 
 def run(flags: Flags) -> int:
-    usual = "test.txt" if os.path.isfile("test.txt") else "article"
-    source = flags["file"] or (UNTITLED if has_edits(UNTITLED) else usual)
+    default = "test.txt" if os.path.isfile("test.txt") else "article"
+    source = flags["file"] or (UNTITLED if has_edits(UNTITLED) else default)
     if source == STANDARD_INPUT:
         raise InputError("The app needs the keyboard, so it cannot read -. Name a file.")
     if not has_edits(source):

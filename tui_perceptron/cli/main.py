@@ -62,7 +62,7 @@ def _run(module: str, flags: dict[str, Any]) -> int:
 
 
 @commands.command()
-@click.argument("file", required=False, shell_complete=completion.tables)
+@click.argument("file", required=False, shell_complete=completion.complete_table)
 @options.settings
 @options.columns
 @options.reading
@@ -146,7 +146,10 @@ def test(**flags: Any) -> int:
 @commands.command(context_settings={"ignore_unknown_options": True})
 @options.model
 @click.argument(
-    "words", nargs=-1, metavar="(FILE | - | --values X1 X2 ...)", shell_complete=completion.tables
+    "words",
+    nargs=-1,
+    metavar="(FILE | - | --values X1 X2 ...)",
+    shell_complete=completion.complete_table,
 )
 @click.option("--values", is_flag=True, help="What follows is one row of inputs.")
 @click.option("--probabilities", is_flag=True, help="Add each class's probability.")
@@ -208,7 +211,7 @@ def study(**flags: Any) -> int:
 @click.option(
     "--test",
     metavar="FILE",
-    shell_complete=completion.tables,
+    shell_complete=completion.complete_table,
     help="A table that each run answers, and is tested on.",
 )
 @options.plots(("epochs", "score", *options.CURVE_PLOTS), "epochs or score, and error")
@@ -272,7 +275,7 @@ def run(arguments: list[str]) -> int:
     return status
 
 
-def _end(number: int, _frame: object) -> None:
+def _exit_on_signal(number: int, _frame: object) -> None:
     discard_drafts()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
@@ -280,9 +283,9 @@ def _end(number: int, _frame: object) -> None:
 
 def main() -> None:
     for number in signal.Signals:
-        ends_us = number.name in ("SIGHUP", "SIGTERM", "SIGQUIT")
-        if ends_us and signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
-            signal.signal(number, _end)
+        is_fatal = number.name in ("SIGHUP", "SIGTERM", "SIGQUIT")
+        if is_fatal and signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
+            signal.signal(number, _exit_on_signal)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -6,5 +6,5 @@ from .console import Console
 from .flags import Flags
 
 
-def open_requested(flags: Flags, console: Console) -> Opened:
-    return open_table(flags.source, flags.request.reading, Stop(), console.reading)
+def open_input(flags: Flags, console: Console) -> Opened:
+    return open_table(flags.source, flags.request.reading, Stop(), console.read_progress)

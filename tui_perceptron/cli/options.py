@@ -25,7 +25,7 @@ ANSWER_PLOTS = ("fit", "series", "pictures", "noise", "roc")
 PLOTS = (*CURVE_PLOTS, "surface", "line", "effects", "bars", "layer", *ANSWER_PLOTS)
 
 
-def _together(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
+def _compose(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -42,37 +42,37 @@ def output_file(flag: str, help: str) -> Callable[[Command], Command]:
 def plots(names: tuple[str, ...], default: str) -> Callable[[Command], Command]:
     choices = click.Choice([*names, "all", "none"])
     help = f"Which plot to print. Repeatable. [default: {default}]"
-    return _together(click.option("--plot", type=choices, multiple=True, help=help), plot_file)
+    return _compose(click.option("--plot", type=choices, multiple=True, help=help), plot_file)
 
 
 def _flag(option: Option, help: str = "") -> Decorator[Any]:
     help = (help or option.help) + " Repeatable." * option.repeatable
     if option.is_switch:
         return click.option(f"{option.flag}/{option.negated_flag}", default=None, help=help)
-    listed = option.placeholder == "VALUE" and "|".join(option.choices)
+    choices = option.placeholder == "VALUE" and "|".join(option.choices)
     return click.option(
         option.flag,
         nargs=len(option.placeholder.split()),
         multiple=option.repeatable,
-        metavar=listed or option.placeholder,
+        metavar=choices or option.placeholder,
         help=help,
-        shell_complete=lambda _context, _flag, typed: _values_of(option, typed),
+        shell_complete=lambda _context, _flag, typed: _complete_value(option, typed),
     )
 
 
-def _values_of(option: Option, typed: str) -> list[str] | list[CompletionItem]:
+def _complete_value(option: Option, typed: str) -> list[str] | list[CompletionItem]:
     if option is SETTINGS["init"]:
         return completion.names_and_files(typed, NAMED_INITS)
     return [choice for choice in option.choices if choice.startswith(typed)]
 
 
-table = click.argument("file", shell_complete=completion.tables)
-model = click.argument("model", shell_complete=completion.files)
-settings = _together(
+table = click.argument("file", shell_complete=completion.complete_table)
+model = click.argument("model", shell_complete=completion.complete_file)
+settings = _compose(
     *(_flag(it, f"{it.label}. {it.help} [default: {it.default}]") for it in SETTINGS.values())
 )
-columns = _together(*map(_flag, COLUMN_CHOICE.values()))
-reading = _together(*map(_flag, READING.values()))
+columns = _compose(*map(_flag, COLUMN_CHOICE.values()))
+reading = _compose(*map(_flag, READING.values()))
 missing = _flag(SETTINGS["missing"])
 threshold = _flag(SETTINGS["threshold"], f"{SETTINGS['threshold'].help} [default: the model's]")
 worst_first = click.option("--worst-first", is_flag=True, help="Export the worst outputs first.")
@@ -82,7 +82,7 @@ new_inputs = _flag(NEW_INPUTS)
 steps_ahead = _flag(STEPS_AHEAD)
 plot_file = output_file("--plot-file", "Save the plots as SVG, PNG or PDF, by the name's ending.")
 export_errors = output_file("--export-errors", "Write E for every epoch, as CSV.")
-report = _together(
+report = _compose(
     click.option(
         "--out",
         type=click.Path(path_type=Path),
@@ -93,6 +93,4 @@ report = _together(
 )
 force = click.option(FORCE.flag, is_flag=True, help=FORCE.help)
 ascii_only = click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
-printing = _together(
-    click.option("--json", is_flag=True, help="Print one JSON object."), ascii_only
-)
+printing = _compose(click.option("--json", is_flag=True, help="Print one JSON object."), ascii_only)

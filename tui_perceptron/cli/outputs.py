@@ -12,11 +12,11 @@ from ..reader.source import STANDARD_INPUT, source_path, source_stem
 from ..report.write_report import PLOT, REPORT_FORMATS, plot_format, report_format
 from ..storage.atomic import is_stream, require_writable, unused_path
 from ..storage.replacing import (
-    Kind,
+    FileKind,
     has_receipt,
-    holds_something,
-    keep_receipt,
+    is_nonempty_file,
     require_replaceable,
+    write_receipt,
 )
 from .flags import Flags
 
@@ -30,23 +30,23 @@ class Output:
         if str(self.path) == STANDARD_INPUT:
             raise InputError("- is no name for an output. To print it, give /dev/stdout.")
 
-    def require_kind(self, kind: Kind) -> None:
+    def require_kind(self, kind: FileKind) -> None:
         if not self.forced:
             require_replaceable(self.path, kind)
 
     @contextmanager
-    def with_receipt(self, kind: Kind) -> Iterator[Path]:
+    def with_receipt(self, kind: FileKind) -> Iterator[Path]:
         """Guard the writing of an output that could pass for a file of the user's own."""
         if not has_receipt(self.path):
             self.require_kind(kind)
         yield self.path
-        keep_receipt(self.path)
+        write_receipt(self.path)
 
     def destination(self, stopped: bool) -> tuple[Path, str]:
         """Where to write, and the note that says so. Stopped work replaces nothing."""
         if not stopped:
             return self.path, f"Wrote {self.path}."
-        if not holds_something(self.path):
+        if not is_nonempty_file(self.path):
             return self.path, f"Wrote {self.path}, from a stopped run."
         beside = unused_path(self.path.with_stem(f"{self.path.stem}-stopped"))
         return beside, f"Wrote {beside}, from a stopped run. {self.path} is as it was."
@@ -55,20 +55,20 @@ class Output:
 def requested_output(flags: Flags, flag: str) -> Output | None:
     if (path := flags[flag]) is None:
         return None
-    require_unread(flags, path)
+    require_safe_output(flags, path)
     return Output(path, flags["force"])
 
 
 def requested_outputs(flags: Flags, *names: str) -> dict[str, Output]:
     """Those that were asked for, with any file of plots."""
-    found = {
+    outputs = {
         name: output for name in (*names, "plot_file") if (output := requested_output(flags, name))
     }
-    _require_apart([output.path for output in found.values()])
-    if plots := found.get("plot_file"):
+    _require_distinct([output.path for output in outputs.values()])
+    if plots := outputs.get("plot_file"):
         plot_format(plots.path)
         plots.require_kind(PLOT)
-    return found
+    return outputs
 
 
 def report_path(flags: Flags, kind: str, outputs: Mapping[str, Output]) -> Path:
@@ -88,18 +88,18 @@ def report_path(flags: Flags, kind: str, outputs: Mapping[str, Output]) -> Path:
     except OSError as error:
         raise refusal("cannot_make", path=path.parent, why=error.strerror) from None
     path = path if flags["force"] else unused_path(path)
-    require_unread(flags, path)
-    _require_apart([*(each.path for each in outputs.values()), path])
+    require_safe_output(flags, path)
+    _require_distinct([*(each.path for each in outputs.values()), path])
     return path
 
 
-def _require_apart(paths: list[Path]) -> None:
+def _require_distinct(paths: list[Path]) -> None:
     for first, second in combinations(paths, 2):
         if os.path.realpath(first) == os.path.realpath(second) and not is_stream(first):
             raise InputError(f"Two flags would write {second}; give each its own name.")
 
 
-def require_unread(flags: Flags, path: Path) -> None:
+def require_safe_output(flags: Flags, path: Path) -> None:
     """Refuse, now rather than after the work, a path that is read or cannot be written."""
     sources = filter(None, map(flags.get, ("file", "model", "test")))
     read = [source_path("/dev/stdin" if each == STANDARD_INPUT else each) for each in sources]

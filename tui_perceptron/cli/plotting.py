@@ -26,8 +26,8 @@ from .console import Console
 from .flags import Flags
 from .outputs import Output
 
-MOST_PLOTTED_NEURONS = 4
-MOST_PRINTED_ROWS = 12  # as pictures
+MAX_PLOTTED_NEURONS = 4
+MAX_PRINTED_PICTURES = 12  # as pictures
 
 Plotters = Mapping[str, Callable[[], Iterable[Drawing]]]
 """By their names for --plot. One that does not apply refuses."""
@@ -37,18 +37,18 @@ def show_plots(
     console: Console,
     flags: Flags,
     plotters: Plotters,
-    usual: Sequence[str],
+    default: Sequence[str],
     outputs: Mapping[str, Output],
     stopped: bool = False,
 ) -> list[str]:
     """Returns the notes on what was written, and on what could not be drawn."""
-    output, asked = outputs.get("plot_file"), flags.get("plot") or usual
+    output, requested = outputs.get("plot_file"), flags.get("plot") or default
     drawings, notes = list[Drawing](), []
     for name, plotter in plotters.items() if output or not console.json else ():
         try:
-            drawings += list(plotter()) if name in asked or "all" in asked else []
+            drawings += list(plotter()) if name in requested or "all" in requested else []
         except InputError as error:
-            notes += [FOR_COMMANDS.explain(error)] * (name in asked)
+            notes += [FOR_COMMANDS.explain(error)] * (name in requested)
     for drawing in drawings:
         console.figure(drawing)
     if output and drawings:
@@ -89,8 +89,8 @@ class AnswerPlots:
     def as_json(self, flags: Flags) -> dict[str, object]:
         """The figures of the one plot that a script cannot work out from the rest."""
         model = self.matched.model
-        wanted = flags["json"] and "noise" in flags["plot"]
-        if not (wanted and model.canvas and model.targets.only_classes):
+        requested = flags["json"] and "noise" in flags["plot"]
+        if not (requested and model.canvas and model.targets.only_classes):
             return {}
         return {"noise": [{"flipped": at, "accuracy": it} for at, it in self._noise.items()]}
 
@@ -103,19 +103,19 @@ class AnswerPlots:
         return accuracy_by_noise(self.matched, telling_rows(self._sets)[0], Stop())
 
     def _fit(self) -> Iterable[Drawing]:
-        neurons = range(min(len(self.matched.model.weights), MOST_PLOTTED_NEURONS))
+        neurons = range(min(len(self.matched.model.weights), MAX_PLOTTED_NEURONS))
         return map(partial(fit_figure, self.matched, self._sets), neurons)
 
     def _series(self) -> Iterable[Drawing]:
         require_window(model := self.matched.model)
-        targets = range(min(len(model.targets.variables), MOST_PLOTTED_NEURONS))
+        targets = range(min(len(model.targets.variables), MAX_PLOTTED_NEURONS))
         return map(partial(series_figure, self.matched, self.split), targets)
 
     def _pictures(self) -> Iterator[Drawing]:
         if (canvas := self.matched.model.canvas) is None:
             raise refusal("no_pictures", classes=False)
         rows, title = telling_rows(self._sets)
-        yield answers_gallery(self.matched, canvas, rows[:MOST_PRINTED_ROWS], title)
+        yield answers_gallery(self.matched, canvas, rows[:MAX_PRINTED_PICTURES], title)
         yield weights_gallery(self.matched.model, canvas)
 
     def _roc(self) -> Iterator[Drawing]:

@@ -28,9 +28,11 @@ def run(flags: Flags) -> int:
         matched = match_typed(model, flags["words"])
     else:
         reading = flags.request.reading
-        matched = match_file(model, flags.source, reading, Stop(), console.reading, flags["keep"])
+        matched = match_file(
+            model, flags.source, reading, Stop(), console.read_progress, flags["keep"]
+        )
     if console.json or export or not flags["values"]:
-        answer(console, flags, matched, export)
+        print_predictions(console, flags, matched, export)
         return 0
     grid = predictions_grid(
         matched, kept_columns(matched.table, flags["keep"]), flags["probabilities"]
@@ -41,7 +43,7 @@ def run(flags: Flags) -> int:
     return 0
 
 
-def answer(
+def print_predictions(
     console: Console, flags: Flags, matched: MatchedTable, export: Output | None, *notes: str
 ) -> None:
     kept = kept_columns(matched.table, flags.get("keep", ()))
@@ -50,14 +52,14 @@ def answer(
     console.clear_progress()
     if export:
         with export.with_receipt(predictions_kind(grid)) as path:
-            export_csv(grid, path, Stop(), console.writing)
+            export_csv(grid, path, Stop(), console.write_progress)
     elif not console.json:
         write_csv(grid, sys.stdout, Stop())
-    result = _json(matched, kept, probabilities) if console.json else {}
+    result = _answers_json(matched, kept, probabilities) if console.json else {}
     console.finish(result, [*notes, *matched.prediction_notes()])
 
 
-def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[str, Any]:
+def _answers_json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[str, Any]:
     def by_row(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
@@ -73,8 +75,8 @@ def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[s
         labels = {each.name: list(map(label_text, each.labels or ())) for each in targets}
         result["probabilities"] = by_row(
             {
-                name: by_row(dict(zip(labels[name], shares.T.tolist(), strict=True)))
-                for name, shares in matched.probabilities(rows).items()
+                name: by_row(dict(zip(labels[name], matrix.T.tolist(), strict=True)))
+                for name, matrix in matched.probabilities(rows).items()
             }
         )
     return result
@@ -83,11 +85,11 @@ def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[s
 def predictions_json(model: Perceptron, rows: Iterable[Sequence[Cell]]) -> list[dict[str, Cell]]:
     targets = model.targets.variables
     return [
-        {target.name: _as_written(target, cell) for target, cell in zip(targets, row, strict=True)}
+        {target.name: _json_value(target, cell) for target, cell in zip(targets, row, strict=True)}
         for row in rows
     ]
 
 
-def _as_written(target: Variable, cell: Cell) -> Cell:
+def _json_value(target: Variable, cell: Cell) -> Cell:
     """The label 2 is not 2.0."""
     return int(cell) if target.labels and isinstance(cell, float) and cell.is_integer() else cell

@@ -6,11 +6,11 @@ from ..base.stop import Stop
 from ..operations.task import task_for
 from ..operations.train import run_study
 from ..plots.figure import Drawing
-from ..report.study_report import conclusions, study_report
+from ..report.study_report import study_conclusions, study_report
 from ..report.write_report import write_plots
 from .console import Console
 from .flags import Flags
-from .opening import open_requested
+from .opening import open_input
 from .outputs import report_path, requested_outputs
 from .scores import score_json
 from .sweep import show_progress, sweep_json
@@ -18,7 +18,7 @@ from .sweep import show_progress, sweep_json
 
 def run(flags: Flags) -> int:
     console = Console(flags)
-    opened = open_requested(flags, console)
+    opened = open_input(flags, console)
     outputs = requested_outputs(flags)
     task, path = task_for(opened.table, flags.request), report_path(flags, "study", outputs)
     study = run_study(task, opened, flags["speeds"], path, Stop(), partial(show_progress, console))
@@ -26,7 +26,7 @@ def run(flags: Flags) -> int:
         blocks = study_report(study, opened, "")
         write_plots([block for block in blocks if isinstance(block, Drawing)], plots.path)
     console.title(task)
-    console.lines([*conclusions(study), "", f"The report is {path}"])
+    console.lines([*study_conclusions(study), "", f"The report is {path}"])
     test = study.constant.test
     console.finish(
         {
@@ -35,7 +35,7 @@ def run(flags: Flags) -> int:
             "constant_error": study.constant.model.error,
             "linear_error": study.falling.model.error,
             "test": score_json(test) if test else None,
-            "conclusions": conclusions(study),
+            "conclusions": study_conclusions(study),
         },
         study.sweep.findings,
     )

@@ -13,7 +13,7 @@ from ..report.result_grids import SWEEP, sweep_grid
 from ..report.sentences import sweep_line, sweep_progress
 from .console import Console, stop_on_interrupt
 from .flags import Flags
-from .opening import open_requested
+from .opening import open_input
 from .outputs import requested_outputs
 from .plotting import show_plots
 from .scores import exit_status
@@ -24,15 +24,15 @@ def run(flags: Flags) -> int:
     outputs = requested_outputs(flags, "export")
     if export := outputs.get("export"):
         export.require_kind(SWEEP)
-    task = task_for(open_requested(flags, console).table, flags.request)
+    task = task_for(open_input(flags, console).table, flags.request)
     with stop_on_interrupt() as stop:
         sweep = run_sweep(task, flags.request.speeds, stop, partial(show_progress, console))
     console.title(task)
     console.grid(sweep_grid(sweep.points))
     plotters = {"speed": lambda: [speed_figure(sweep.points, sweep.best, sweep.safe_speed)]}
-    remarks = show_plots(console, flags, plotters, ["speed"], outputs, sweep.stopped)
+    plot_notes = show_plots(console, flags, plotters, ["speed"], outputs, sweep.stopped)
     console.lines([sweep_line(sweep)])
-    notes: list[Finding | str] = [*sweep.findings, *remarks]
+    notes: list[Finding | str] = [*sweep.findings, *plot_notes]
     if export:
         path, note = export.destination(sweep.stopped)
         export_csv(sweep_grid(sweep.points), path, Stop())

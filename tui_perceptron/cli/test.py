@@ -12,7 +12,7 @@ from .console import Console
 from .flags import Flags
 from .outputs import requested_outputs
 from .plotting import AnswerPlots, show_plots
-from .predict import answer
+from .predict import print_predictions
 from .scores import score_json, show_scores
 
 
@@ -20,11 +20,11 @@ def run(flags: Flags) -> int:
     console, outputs = Console(flags), requested_outputs(flags, "export")
     export = outputs.get("export")
     model = read_model(flags["model"]).with_threshold(flags["threshold"])
-    matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
+    matched = match_file(model, flags.source, flags.request.reading, Stop(), console.read_progress)
     targets = listed([target.name for target in model.targets.variables])
     if (evaluation := run_test(matched).test) is None:
         note = f"{matched.table.name} lacks {targets}, so these are predictions, not a test."
-        answer(console, flags, matched, export, note)
+        print_predictions(console, flags, matched, export, note)
         return 0
     if export:
         export.require_kind(OUTPUTS)
@@ -33,12 +33,12 @@ def run(flags: Flags) -> int:
     )
     show_scores(console, test_line(evaluation), evaluation, model)
     plots = AnswerPlots(matched, None, evaluation)
-    usual = "series" if model.settings.window else "roc" if evaluation.auc else "fit"
-    remarks = show_plots(
-        console, flags, plots.plotters, [usual] * ("plot_file" in outputs), outputs
+    default = "series" if model.settings.window else "roc" if evaluation.auc else "fit"
+    plot_notes = show_plots(
+        console, flags, plots.plotters, [default] * ("plot_file" in outputs), outputs
     )
     if export:
         order = rows_worst_first(matched) if flags["worst_first"] else None
-        export_csv(outputs_grid(matched, None, order), export.path, Stop(), console.writing)
-    console.finish(score_json(evaluation) | plots.as_json(flags), [*evaluation.notes, *remarks])
+        export_csv(outputs_grid(matched, None, order), export.path, Stop(), console.write_progress)
+    console.finish(score_json(evaluation) | plots.as_json(flags), [*evaluation.notes, *plot_notes])
     return 0

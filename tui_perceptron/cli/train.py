@@ -35,66 +35,68 @@ from ..report.sentences import (
     validation_line,
     validation_method,
 )
-from ..report.step_grids import STEPS, require_few_steps, steps_grid
+from ..report.step_grids import STEPS, check_step_limit, steps_grid
 from ..report.wording import FOR_COMMANDS
 from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
 from .console import Console, stop_on_interrupt
 from .flags import Flags
-from .opening import open_requested
+from .opening import open_input
 from .outputs import Output, requested_outputs
 from .plotting import show_plots
 from .scores import exit_status, score_json, show_scores
-from .train_plots import answer_plots, given_axes, training_plotters
+from .train_plots import answer_plots, requested_axes, training_plotters
 
-MOST_RANKED_INPUTS = 10
-MOST_LISTED_PIXELS = 100  # more weights than this read better as pictures
+MAX_RANKED_INPUTS = 10
+MAX_LISTED_WEIGHTS = 100  # more weights than this read better as pictures
 _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps", "export_errors")
 
 
 def run(flags: Flags) -> int:
     console, outputs = Console(flags), requested_outputs(flags, *_OUTPUTS)
-    task = task_for(open_requested(flags, console).table, flags.request)
+    task = task_for(open_input(flags, console).table, flags.request)
 
-    def progressed(result: Result) -> None:
+    def on_progress(result: Result) -> None:
         model = result.model
         console.progress(model.epochs / task.settings.epoch_limit, epoch_line(model))
 
-    def staged(stage: Stage) -> None:
+    def on_stage(stage: Stage) -> None:
         console.progress(stage.share, stage_line(stage))
 
-    def searched(search: Search) -> None:
+    def on_search(search: Search) -> None:
         gain = gain_so_far(search)
         console.progress(
             search.share, search_line(search.share, FOR_COMMANDS.words(gain) if gain else "")
         )
 
     with stop_on_interrupt() as stop:
-        refuse = partial(_refuse_before_training, flags, task.settings, outputs)
-        result = run_training(task, stop, progressed, refuse, staged, searched)
+        check = partial(_check_before_training, flags, task.settings, outputs)
+        result = run_training(task, stop, on_progress, check, on_stage, on_search)
     model = result.model
     stopped = model.outcome == "stopped" or (task.settings.improve and stop.requested)
     try:
-        written = list(_write(console, flags, result, outputs, stopped))
+        written = list(_write_outputs(console, flags, result, outputs, stopped))
     finally:  # a file that cannot be written must not cost the weights
         diagnosis = None if model.outcome == "stopped" else diagnose(result, Stop())
         if not console.json:
-            _show(console, flags["plot"], result, diagnosis)
-    usual = ["error", *["series"] * result.dataset.is_series]
+            _print_result(console, flags["plot"], result, diagnosis)
+    default = ["error", *["series"] * result.dataset.is_series]
     if flags["axes"] and "surface" not in flags["plot"]:
-        flags["plot"] = (*(flags["plot"] or usual), "line")
+        flags["plot"] = (*(flags["plot"] or default), "line")
     answers = answer_plots(result)
     plotters = training_plotters(flags, result, diagnosis, answers)
-    remarks = show_plots(console, flags, plotters, usual, outputs, stopped)
+    plot_notes = show_plots(console, flags, plotters, default, outputs, stopped)
     noise = answers.as_json(flags) if answers else {}
     verdicts = diagnosis.verdicts if diagnosis else ()
-    headed = result.improvement if result.plain and not console.json else None
-    notes = (note for note in result.findings if note is not headed)
-    console.finish(_json(result, diagnosis) | noise, [*verdicts, *notes, *remarks, *written])
+    in_title = result.improvement if result.plain and not console.json else None
+    notes = (note for note in result.findings if note is not in_title)
+    console.finish(
+        _result_json(result, diagnosis) | noise, [*verdicts, *notes, *plot_notes, *written]
+    )
     return exit_status(stopped=stop.requested, missed=result.missed)
 
 
-def _refuse_before_training(
+def _check_before_training(
     flags: Flags, settings: Settings, outputs: dict[str, Output], dataset: Dataset
 ) -> None:
     kinds = MODEL, weights_kind(dataset.targets.width, dataset.width), OUTPUTS, STEPS, ERRORS
@@ -103,12 +105,12 @@ def _refuse_before_training(
             outputs[flag].require_kind(kind)
     if "export_steps" in outputs:
         last = flags["step_epochs"] * len(dataset.train)
-        cure = "Lower --step-epochs, or train on fewer rows (--rows)."
-        require_few_steps(Stepper(dataset, settings), last, cure)
-    given_axes(flags, dataset)
+        advice = "Lower --step-epochs, or train on fewer rows (--rows)."
+        check_step_limit(Stepper(dataset, settings), last, advice)
+    requested_axes(flags, dataset)
 
 
-def _write(
+def _write_outputs(
     console: Console, flags: Flags, result: Result, outputs: dict[str, Output], stopped: bool
 ) -> Iterator[str]:
     model, dataset = result.model, result.dataset
@@ -131,11 +133,13 @@ def _write(
         else:
             matched = match_table(model, dataset.table)
             order = rows_worst_first(matched, dataset.split) if flags["worst_first"] else None
-            export_csv(outputs_grid(matched, dataset.split, order), path, Stop(), console.writing)
+            export_csv(
+                outputs_grid(matched, dataset.split, order), path, Stop(), console.write_progress
+            )
         yield note
 
 
-def _show(
+def _print_result(
     console: Console, plots: tuple[str, ...], result: Result, diagnosis: Diagnosis | None
 ) -> None:
     model, dataset, validation = result.model, result.dataset, result.validation
@@ -144,7 +148,7 @@ def _show(
     console.lines(
         [title, *gain, *([validation_line(validation)] if validation else []), outcome_line(model)]
     )
-    if model.canvas and model.outcome != "diverged" and model.weights.size > MOST_LISTED_PIXELS:
+    if model.canvas and model.outcome != "diverged" and model.weights.size > MAX_LISTED_WEIGHTS:
         if not {"pictures", "all"} & {*plots}:
             console.figure(weights_gallery(model, model.canvas))
     elif model.outcome != "diverged":
@@ -152,14 +156,14 @@ def _show(
         console.lines(["In your own units:", *equation_lines(model)])
     if diagnosis and len(diagnosis.importance) > 1:
         grid = importance_grid(diagnosis.importance)
-        console.grid(replace(grid, length=min(grid.length, MOST_RANKED_INPUTS)))
+        console.grid(replace(grid, length=min(grid.length, MAX_RANKED_INPUTS)))
     if result.test:
         show_scores(console, test_line(result.test), result.test, model)
     elif validation:
         show_scores(console, validation_method(validation), validation, model)
 
 
-def _json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
+def _result_json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
     model = result.model
     lines = [] if model.outcome == "diverged" else equations(model)
     values = [each for each in lines if each.form in ("value", "clipped")]

@@ -18,9 +18,9 @@ from ..plots.surface import first_axes, surface_figure
 from ..report.words import listed
 from ..table.roles import column_names, find_column
 from .flags import Flags
-from .plotting import MOST_PLOTTED_NEURONS, AnswerPlots, Plotters, curve_plotters
+from .plotting import MAX_PLOTTED_NEURONS, AnswerPlots, Plotters, curve_plotters
 
-MOST_PLOTTED_COLUMNS = 4
+MAX_PLOTTED_COLUMNS = 4
 
 
 def answer_plots(result: Result) -> AnswerPlots | None:
@@ -33,7 +33,7 @@ def answer_plots(result: Result) -> AnswerPlots | None:
 def training_plotters(
     flags: Flags, result: Result, diagnosis: Diagnosis | None, answers: AnswerPlots | None
 ) -> Plotters:
-    model, dataset, axes = result.model, result.dataset, given_axes(flags, result.dataset)
+    model, dataset, axes = result.model, result.dataset, requested_axes(flags, result.dataset)
     replay = Replay(dataset, model.settings, model.epochs)
 
     def surface() -> Iterator[Figure]:
@@ -47,12 +47,12 @@ def training_plotters(
         return plotters
     rows = dataset.split.train
     columns = telling_columns(model, diagnosis.importance if diagnosis else {})
-    neurons = range(min(len(model.weights), MOST_PLOTTED_NEURONS))
+    neurons = range(min(len(model.weights), MAX_PLOTTED_NEURONS))
     return {
         **plotters,
         "line": lambda: [line_figure(answers.matched, rows, axes, 0)],
         "effects": lambda: (
-            effects_figure(answers.matched, rows, at, 0) for at in columns[:MOST_PLOTTED_COLUMNS]
+            effects_figure(answers.matched, rows, at, 0) for at in columns[:MAX_PLOTTED_COLUMNS]
         ),
         "bars": lambda: (weight_bars(model, neuron) for neuron in neurons),
         "layer": lambda: [layer_diagram(model, 0)],
@@ -60,7 +60,7 @@ def training_plotters(
     }
 
 
-def given_axes(flags: Flags, dataset: Dataset) -> tuple[int, int] | None:
+def requested_axes(flags: Flags, dataset: Dataset) -> tuple[int, int] | None:
     inputs = dataset.inputs
 
     def feature(ref: str) -> int:

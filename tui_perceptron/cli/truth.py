@@ -6,7 +6,7 @@ from ..options.counts import NEW_INPUTS
 from ..report.sheet_file import require_text_name, sheet_text, write_sheet
 from ..report.words import count
 from ..storage.atomic import require_writable
-from ..storage.replacing import Kind
+from ..storage.replacing import FileKind
 from ..table.sheet import truth_sheet
 from .console import Console
 from .flags import Flags
@@ -20,7 +20,7 @@ def run(flags: Flags) -> int:
     require_writable(output.path)
     require_text_name(output.path)
     # Its answers may have been typed in since, so only the very same table is replaced.
-    output.require_kind(Kind("this truth table", sheet_text(sheet).__eq__))
+    output.require_kind(FileKind("this truth table", sheet_text(sheet).__eq__))
     write_sheet(sheet, output.path)
     notes = [f"Wrote {output.path}: {count(len(sheet), 'row')}."]
     notes += ["Column y is blank. Fill it in, or give --answers."] * (not answers)

@@ -16,14 +16,14 @@ from ..table.derived import Derived, evaluate
 from ..table.recipe import Recipe
 from ..table.variable import UNSEEN, label_text
 
-MOST_CLASSES = 12
+MAX_CLASSES = 12
 FINE_GRID, COARSE_GRID = 200, 100  # points along each axis
-MANY_DERIVED = 14  # or neurons
+MAX_FINE_TERMS = 14  # or neurons
 
 Range = tuple[float, float]
 
 
-class Plane(NamedTuple):
+class DecisionGrid(NamedTuple):
     """The net inputs that compete, over a grid."""
 
     x: Floats
@@ -34,20 +34,22 @@ class Plane(NamedTuple):
     def answers(self) -> Indices:
         return np.asarray(self.nets.argmax(axis=0))
 
-    def borders(self) -> Iterator[tuple[Floats, Floats]]:
+    def boundaries(self) -> Iterator[tuple[Floats, Floats]]:
         """Points along each."""
         winners, points = self.answers, np.array([self.x, self.y])
-        for first, second in combinations(np.unique(winners)[:MOST_CLASSES].tolist(), 2):
+        for first, second in combinations(np.unique(winners)[:MAX_CLASSES].tolist(), 2):
             with np.errstate(all="ignore"):
-                lead = self.nets[first] - self.nets[second]
-                theirs = (winners == first) | (winners == second)
-                turned = lead.T, theirs.T, points.transpose(0, 2, 1)
-                found = np.hstack([_crossings(lead, theirs, points), _crossings(*turned)])
-            if found.size:
-                yield found[0], found[1]
+                margin = self.nets[first] - self.nets[second]
+                contested = (winners == first) | (winners == second)
+                transposed = margin.T, contested.T, points.transpose(0, 2, 1)
+                crossings = np.hstack(
+                    [_crossings(margin, contested, points), _crossings(*transposed)]
+                )
+            if crossings.size:
+                yield crossings[0], crossings[1]
 
 
-def rivals(model: Perceptron, nets: Floats, target: int) -> Floats:
+def class_scores(model: Perceptron, nets: Floats, target: int) -> Floats:
     """From a target's net inputs, along the first axis, one for each answer: the largest wins.
 
     A lone neuron competes with the level at which its answer changes.
@@ -58,59 +60,63 @@ def rivals(model: Perceptron, nets: Floats, target: int) -> Floats:
     return np.array([np.full_like(nets[0], level), nets[0]])
 
 
-def plane_of(
+def decision_grid(
     model: Perceptron,
     features: Floats,
     axes: tuple[int, int],
     target: int,
-    across: Range,
-    up: Range,
-) -> Plane:
+    x_range: Range,
+    y_range: Range,
+) -> DecisionGrid:
     """With the other plain inputs at their means in `features`."""
     size = (
-        COARSE_GRID if len(model.inputs.derived) + len(model.weights) > MANY_DERIVED else FINE_GRID
+        COARSE_GRID
+        if len(model.inputs.derived) + len(model.weights) > MAX_FINE_TERMS
+        else FINE_GRID
     )
-    x, y = np.meshgrid(np.linspace(*across, size), np.linspace(*up, size))
+    x, y = np.meshgrid(np.linspace(*x_range, size), np.linspace(*y_range, size))
     neurons = model.targets.spans[target]
     intercepts, slopes = (part[neurons] for part in net_input_line(model))
     means = features.mean(axis=0)
-    moving = _moving_units(model.inputs, means, dict(zip(axes, (x, y), strict=True)))
-    means[list(moving)] = 0.0
+    varying = _varying_features(model.inputs, means, dict(zip(axes, (x, y), strict=True)))
+    means[list(varying)] = 0.0
     with np.errstate(all="ignore"):
-        nets = np.tensordot(slopes[:, list(moving)], np.array(list(moving.values())), 1)
+        nets = np.tensordot(slopes[:, list(varying)], np.array(list(varying.values())), 1)
         nets += (intercepts + slopes @ means)[:, None, None]
-    return Plane(x, y, rivals(model, nets, target))
+    return DecisionGrid(x, y, class_scores(model, nets, target))
 
 
-def _crossings(lead: Floats, counted: NDArray[np.bool_], points: Floats) -> Floats:
-    """Where `lead` passes 0 between two neighbouring rows of the grid."""
-    before, after = lead[:-1], lead[1:]
-    crossed = ((before > 0) != (after > 0)) & counted[:-1] & counted[1:]
-    share = before[crossed] / (before - after)[crossed]
-    return np.asarray(points[:, :-1][:, crossed] * (1 - share) + points[:, 1:][:, crossed] * share)
+def _crossings(margin: Floats, mask: NDArray[np.bool_], points: Floats) -> Floats:
+    """Where `margin` passes 0 between two neighbouring rows of the grid."""
+    before, after = margin[:-1], margin[1:]
+    crossed = ((before > 0) != (after > 0)) & mask[:-1] & mask[1:]
+    fraction = before[crossed] / (before - after)[crossed]
+    return np.asarray(
+        points[:, :-1][:, crossed] * (1 - fraction) + points[:, 1:][:, crossed] * fraction
+    )
 
 
-def _moving_units(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dict[int, Floats]:
+def _varying_features(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dict[int, Floats]:
     """The values over the grid of the axes' units, and of the derived ones, which follow them."""
     grid = next(iter(axes.values()))
-    moving = dict(axes)
+    varying = dict(axes)
 
     def value_of(derived: Derived, part: Named | Is) -> Floats:
         source = derived.sources[part.column]
-        places, own = recipe.features_by_column.get(source.name), 0
+        indices, offset = recipe.features_by_column.get(source.name), 0
         if isinstance(part, Is) and source.labels:
-            own = source.place_of(label_text(part.label))
-        if not places or own == UNSEEN:
+            offset = source.place_of(label_text(part.label))
+        if not indices or offset == UNSEEN:
             values = np.full_like(grid, source.median)
         else:
-            values = moving.get(places[own], np.full_like(grid, means[places[own]]))
+            values = varying.get(indices[offset], np.full_like(grid, means[indices[offset]]))
         if isinstance(part, Is):
             return values if source.labels else 1.0 * (values == part.label)
         return np.clip(values, *source.clip_range) if derived.tame else values
 
     for derived, span in recipe.derived_spans:
         values = evaluate(derived.tree, partial(value_of, derived))
-        moving.setdefault(span.start, np.nan_to_num(values, nan=derived.variable.median))
+        varying.setdefault(span.start, np.nan_to_num(values, nan=derived.variable.median))
         if derived.variable.marks_gaps:
-            moving.setdefault(span.start + 1, 1.0 * np.isnan(values))
-    return moving
+            varying.setdefault(span.start + 1, 1.0 * np.isnan(values))
+    return varying

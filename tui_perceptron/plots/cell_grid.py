@@ -14,9 +14,9 @@ from rich.text import Text
 from ..base.arrays import Floats, Indices
 from .glyphs import Glyphs
 
-FINE = {"braille": "braille", "plain": "•", "ascii": "."}
-_PIECES = re.compile(r"\x1b\[38;5;(\d+)m|\x1b\[[\d;]*m|([^\x1b]+)")
-_plotext_is_busy = threading.Lock()  # it has one figure for the whole process
+FINE_MARKERS = {"braille": "braille", "plain": "•", "ascii": "."}
+_ANSI_PIECES = re.compile(r"\x1b\[38;5;(\d+)m|\x1b\[[\d;]*m|([^\x1b]+)")
+_plotext_lock = threading.Lock()  # it has one figure for the whole process
 
 
 class Stroke(NamedTuple):
@@ -28,9 +28,9 @@ class Stroke(NamedTuple):
     joined: bool
 
 
-def cells_along(shares: Floats, count: int) -> Indices:
+def cell_indices(fractions: Floats, count: int) -> Indices:
     """Where plotext puts them in braille, so that a mark sits on its line."""
-    return ((0.5 + (2 * count - 1) * np.clip(shares, 0, 1)) // 2).astype(np.int64)
+    return ((0.5 + (2 * count - 1) * np.clip(fractions, 0, 1)) // 2).astype(np.int64)
 
 
 class CellGrid:
@@ -38,10 +38,10 @@ class CellGrid:
         self.width, self.height = width, height
         self.marks = np.full((height, width), " ", dtype=object)
         self.styles = np.full((height, width), "", dtype=object)
-        self.grounds = np.full((height, width), "", dtype=object)
+        self.backgrounds = np.full((height, width), "", dtype=object)
 
-    def places(self, x: Floats, y: Floats) -> tuple[Indices, Indices]:
-        return self.height - 1 - cells_along(y, self.height), cells_along(x, self.width)
+    def cells_at(self, x: Floats, y: Floats) -> tuple[Indices, Indices]:
+        return self.height - 1 - cell_indices(y, self.height), cell_indices(x, self.width)
 
     def put(self, where: object, mark: str, style: str) -> None:
         """`where` is any index of the cells."""
@@ -51,7 +51,7 @@ class CellGrid:
         if not (strokes := [stroke for stroke in strokes if len(stroke.x)]):
             return
         styles = list(dict.fromkeys(stroke.style for stroke in strokes))
-        with _plotext_is_busy:
+        with _plotext_lock:
             plotext.clear_figure()
             plotext.limit_size(False, False)
             plotext.plot_size(self.width, self.height)
@@ -61,20 +61,20 @@ class CellGrid:
                 limit(0, 1)
                 ticks([])
             for stroke in strokes:
-                x, y = self._few_points(stroke).tolist()
+                x, y = self._distinct_points(stroke).tolist()
                 add = plotext.plot if stroke.joined else plotext.scatter
-                add(x, y, marker=FINE[glyphs], color=styles.index(stroke.style) + 1)
-            drawn = plotext.build()
-        for row, line in enumerate(drawn.split("\n")[: self.height]):
+                add(x, y, marker=FINE_MARKERS[glyphs], color=styles.index(stroke.style) + 1)
+            output = plotext.build()
+        for row, line in enumerate(output.split("\n")[: self.height]):
             column, style = 0, ""
-            for number, text in _PIECES.findall(line):
+            for number, text in _ANSI_PIECES.findall(line):
                 style = styles[int(number) - 1] if number else style
-                for at, mark in enumerate(text, column):
+                for cell, mark in enumerate(text, column):
                     if mark != " ":
-                        self.put((row, at), mark, style)
+                        self.put((row, cell), mark, style)
                 column += len(text)
 
-    def _few_points(self, stroke: Stroke) -> Floats:
+    def _distinct_points(self, stroke: Stroke) -> Floats:
         """plotext is slow over each, and takes seconds over a line to one far outside."""
         points = np.clip([stroke.x, stroke.y], 0, 1)
         dots = np.rint(points * [[2 * self.width - 1], [4 * self.height - 1]])
@@ -83,11 +83,11 @@ class CellGrid:
     def lines(self) -> list[Text]:
         lines = []
         for row in zip(
-            self.marks.tolist(), self.styles.tolist(), self.grounds.tolist(), strict=True
+            self.marks.tolist(), self.styles.tolist(), self.backgrounds.tolist(), strict=True
         ):
             line = Text()
-            for (style, ground), run in groupby(zip(*row, strict=True), lambda cell: cell[1:]):
-                look = f"{style} on {ground}" if ground else style
-                line.append("".join(cell[0] for cell in run), Style.parse(look) if look else None)
+            for (style, background), run in groupby(zip(*row, strict=True), lambda cell: cell[1:]):
+                name = f"{style} on {background}" if background else style
+                line.append("".join(cell[0] for cell in run), Style.parse(name) if name else None)
             lines.append(line)
         return lines

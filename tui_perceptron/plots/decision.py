@@ -14,12 +14,12 @@ from ..model.equation import net_input_line
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..table.variable import label_text
-from .boundary import MOST_CLASSES, Plane, Range, plane_of, rivals
-from .effects import MOST_PLOTTED_ROWS, cloud, effects_figure
-from .figure import Axis, Figure, Guide, Regions, Series, style
+from .boundary import MAX_CLASSES, DecisionGrid, Range, class_scores, decision_grid
+from .effects import MAX_PLOTTED_ROWS, effects_figure, scatter_series
+from .figure import Axis, Figure, Guide, Regions, Series, series_style
 
-MOST_JUDGED_ROWS, MOST_JUDGED_CELLS = 5_000, 200_000
-FEWEST_MARKED = 10  # mistakes, however small their share
+MAX_SCORED_ROWS, MAX_SCORED_CELLS = 5_000, 200_000
+MIN_MARKED = 10  # mistakes, however small their share
 SHADED_GRID = 200
 
 
@@ -33,15 +33,15 @@ def line_figure(
     """Over these two inputs, or else over what shows every answer as it is."""
     model = matched.model
     if model.inputs.width == 1:
-        return _curve_figure(matched, subsample(rows, MOST_PLOTTED_ROWS), target)
+        return _curve_figure(matched, subsample(rows, MAX_PLOTTED_ROWS), target)
     if model.inputs.derived and len(model.inputs.variables) == 1:
         return effects_figure(matched, rows, 0, model.targets.spans[target].start)
-    shown = _Shown(matched, rows, target, marked)
+    plotted = _PlottedRows(matched, rows, target, marked)
     is_flat = model.inputs.plain_width == 2 and not model.inputs.only_sources
-    if axes or is_flat or not shown.labels:
+    if axes or is_flat or not plotted.labels:
         axes = axes or telling_inputs(model)
-        return _over_inputs(shown, axes, is_whole=is_flat and max(axes) < 2)
-    return _margins(shown) if len(shown.labels) > 3 else _over_nets(shown)
+        return _feature_figure(plotted, axes, is_complete=is_flat and max(axes) < 2)
+    return _margin_figure(plotted) if len(plotted.labels) > 3 else _net_input_figure(plotted)
 
 
 def telling_inputs(model: Perceptron) -> tuple[int, int]:
@@ -53,167 +53,175 @@ def telling_inputs(model: Perceptron) -> tuple[int, int]:
         return 0, inputs.width - 1
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
     if inputs.derived:  # a column may count only through these
-        reading = (
+        dependents = (
             inputs.features_reading.get(feature.column or "", []) for feature in inputs.features
         )
-        sizes = np.array([sizes[features].sum() for features in reading]) + sizes / 100
+        sizes = np.array([sizes[features].sum() for features in dependents]) + sizes / 100
     labelled = np.array([feature.is_code for feature in inputs.features])
     derived = np.arange(inputs.width) >= inputs.plain_width
     first, second = sorted(np.lexsort((-sizes, labelled, derived))[:2].tolist())
     return first, second
 
 
-class _Shown:
+class _PlottedRows:
     """The rows that are drawn, with mistakes in their true share. A marked one comes last."""
 
     def __init__(self, matched: MatchedTable, rows: Indices, target: int, marked: int | None):
         self.model, self.target, self.is_marked = matched.model, target, marked is not None
         self.variable = self.model.targets.variables[target]
         self.labels = [label_text(label) for label in self.variable.labels or ()]
-        most = max(MOST_PLOTTED_ROWS, MOST_JUDGED_CELLS // self.model.inputs.width)
-        judged = subsample(rows, min(most, MOST_JUDGED_ROWS))
-        wrong = matched.answers(judged)[:, target] != matched.y_true(judged)[:, target]
+        limit = max(MAX_PLOTTED_ROWS, MAX_SCORED_CELLS // self.model.inputs.width)
+        scored = subsample(rows, min(limit, MAX_SCORED_ROWS))
+        wrong = matched.answers(scored)[:, target] != matched.y_true(scored)[:, target]
         wrong &= bool(self.labels)
         self.mistakes = f"{wrong.sum():,} wrong"
-        if len(judged) < len(rows):
+        if len(scored) < len(rows):
             self.mistakes = f"about {brief(100 * wrong.mean(), 2)}% wrong"
-        marks = max(FEWEST_MARKED, round(MOST_PLOTTED_ROWS * wrong.mean()))
-        right = subsample(judged[~wrong], max(FEWEST_MARKED, MOST_PLOTTED_ROWS - marks))
+        marks = max(MIN_MARKED, round(MAX_PLOTTED_ROWS * wrong.mean()))
+        right = subsample(scored[~wrong], max(MIN_MARKED, MAX_PLOTTED_ROWS - marks))
         parts = (
             right,
-            subsample(judged[wrong], marks),
+            subsample(scored[wrong], marks),
             np.array([marked] * self.is_marked, np.int64),
         )
-        some = np.concatenate(parts)
+        kept = np.concatenate(parts)
         self.is_right, self.is_wrong = (
             np.repeat(range(3), [*map(len, parts)]) == it for it in (0, 1)
         )
-        self.y_true = matched.y_true(some)[:, target]
-        self.features = self.model.inputs.unscaled(matched.inputs, some)
-        nets = self.model.net_inputs(matched.inputs, some)[:, self.model.targets.spans[target]]
-        self.nets = np.nan_to_num(rivals(self.model, nets.T, target), posinf=1e30, neginf=-1e30)
+        self.y_true = matched.y_true(kept)[:, target]
+        self.features = self.model.inputs.unscaled(matched.inputs, kept)
+        nets = self.model.net_inputs(matched.inputs, kept)[:, self.model.targets.spans[target]]
+        self.nets = np.nan_to_num(
+            class_scores(self.model, nets.T, target), posinf=1e30, neginf=-1e30
+        )
 
     def series(self, x: Floats, y: Floats) -> Iterator[Series]:
         if self.labels:
-            names = [*self.labels[: MOST_CLASSES - 1], "others"]
-            names = self.labels if len(self.labels) <= MOST_CLASSES else names
-            groups = np.minimum(self.y_true, MOST_CLASSES - 1)
+            names = [*self.labels[: MAX_CLASSES - 1], "others"]
+            names = self.labels if len(self.labels) <= MAX_CLASSES else names
+            groups = np.minimum(self.y_true, MAX_CLASSES - 1)
         else:
             middle = (self.variable.minimum + self.variable.maximum) / 2
             names = [f"{self.variable.name} < {brief(middle, 3)}", "above"]
             groups = 1.0 * (self.y_true >= middle)
-        for place, name in enumerate(names):
-            right, wrong = (it & (groups == place) for it in (self.is_right, self.is_wrong))
-            yield Series(name, _or_nowhere(x[right]), _or_nowhere(y[right]), *style(place), "rows")
-            yield Series("", x[wrong], y[wrong], *style(place), "rows", is_wrong=True)
+        for index, name in enumerate(names):
+            right, wrong = (it & (groups == index) for it in (self.is_right, self.is_wrong))
+            yield Series(name, _or_nan(x[right]), _or_nan(y[right]), *series_style(index), "rows")
+            yield Series("", x[wrong], y[wrong], *series_style(index), "rows", is_wrong=True)
         if self.is_wrong.any():
             yield Series(self.mistakes, [np.nan], [np.nan], "cross", "default", "rows", True)
-        yield from self.this_row(x, y)
+        yield from self.marked_series(x, y)
 
-    def this_row(self, x: Floats, y: Floats) -> list[Series]:
+    def marked_series(self, x: Floats, y: Floats) -> list[Series]:
         return [Series("row", x[-1:], y[-1:], "diamond", "yellow")] * self.is_marked
 
-    def regions(self, plane: Plane) -> Regions | None:
-        if not 0 < len(self.labels) <= MOST_CLASSES:
+    def regions(self, plane: DecisionGrid) -> Regions | None:
+        if not 0 < len(self.labels) <= MAX_CLASSES:
             return None
-        return Regions(plane.answers, tuple(style(at)[1] for at in range(len(self.labels))))
+        return Regions(plane.answers, tuple(series_style(at)[1] for at in range(len(self.labels))))
 
 
-def _or_nowhere(values: Floats) -> Floats:
+def _or_nan(values: Floats) -> Floats:
     """So that a class keeps its place in the legend."""
     return values if len(values) else np.array([np.nan])
 
 
-def _borders(plane: Plane, label: str = "") -> list[Series]:
+def _boundary_series(plane: DecisionGrid, label: str = "") -> list[Series]:
     return [
-        Series("" if place else label, x, y, "fine", "default")
-        for place, (x, y) in enumerate(plane.borders())
+        Series("" if index else label, x, y, "fine", "default")
+        for index, (x, y) in enumerate(plane.boundaries())
     ]
 
 
-def _over_inputs(shown: _Shown, axes: tuple[int, int], is_whole: bool) -> Figure:
-    x, y = (shown.features[:, axis] for axis in axes)
-    across, up = _padded(x), _padded(y)
-    plane = plane_of(shown.model, shown.features, axes, shown.target, across, up)
-    names = shown.model.inputs.names
-    lines = _borders(plane, "" if is_whole else "slice")
+def _feature_figure(plotted: _PlottedRows, axes: tuple[int, int], is_complete: bool) -> Figure:
+    x, y = (plotted.features[:, axis] for axis in axes)
+    x_range, y_range = _padded_range(x), _padded_range(y)
+    plane = decision_grid(plotted.model, plotted.features, axes, plotted.target, x_range, y_range)
+    names = plotted.model.inputs.names
+    lines = _boundary_series(plane, "" if is_complete else "slice")
     return Figure(
-        Axis(names[axes[0]] + ", others at their means" * (not is_whole), limits=across),
-        Axis(names[axes[1]], limits=up),
-        (*lines, *shown.series(x, y)),
-        shown.regions(plane) if is_whole else None,
+        Axis(names[axes[0]] + ", others at their means" * (not is_complete), limits=x_range),
+        Axis(names[axes[1]], limits=y_range),
+        (*lines, *plotted.series(x, y)),
+        plotted.regions(plane) if is_complete else None,
     )
 
 
-def _over_nets(shown: _Shown) -> Figure:
+def _net_input_figure(plotted: _PlottedRows) -> Figure:
     """Two classes differ in one net input, and three in two differences."""
-    nets, labels = shown.nets, shown.labels
+    nets, labels = plotted.nets, plotted.labels
     if len(labels) == 2:
-        axis = _spreading_input(shown)
-        x, y, names = nets[1], shown.features[:, axis], ("S", shown.model.inputs.names[axis])
+        axis = _most_varied_feature(plotted)
+        x, y, names = nets[1], plotted.features[:, axis], ("S", plotted.model.inputs.names[axis])
     else:
         x, y = nets[2] - nets[0], nets[1] - (nets[0] + nets[2]) / 2
         names = "S3 - S1", "S2 - (S1 + S3)/2"
-    across, up = _padded(x), _padded(y)
-    on_x, on_y = np.meshgrid(np.linspace(*across, SHADED_GRID), np.linspace(*up, SHADED_GRID))
+    x_range, y_range = _padded_range(x), _padded_range(y)
+    grid_x, grid_y = np.meshgrid(
+        np.linspace(*x_range, SHADED_GRID), np.linspace(*y_range, SHADED_GRID)
+    )
     if len(labels) == 2:
-        plane = Plane(on_x, on_y, np.array([np.full_like(on_x, nets[0, 0]), on_x]))
+        plane = DecisionGrid(grid_x, grid_y, np.array([np.full_like(grid_x, nets[0, 0]), grid_x]))
     else:
-        plane = Plane(on_x, on_y, np.array([-on_x / 2, on_y, on_x / 2]))
+        plane = DecisionGrid(grid_x, grid_y, np.array([-grid_x / 2, grid_y, grid_x / 2]))
     return Figure(
-        Axis(names[0], limits=across),
-        Axis(names[1], limits=up),
-        (*_borders(plane), *shown.series(x, y)),
-        shown.regions(plane),
+        Axis(names[0], limits=x_range),
+        Axis(names[1], limits=y_range),
+        (*_boundary_series(plane), *plotted.series(x, y)),
+        plotted.regions(plane),
     )
 
 
-def _spreading_input(shown: _Shown) -> int:
+def _most_varied_feature(plotted: _PlottedRows) -> int:
     """Of the two that matter most, that with more values, so that the rows spread out."""
-    return max(telling_inputs(shown.model), key=lambda at: len(np.unique(shown.features[:, at])))
+    return max(
+        telling_inputs(plotted.model), key=lambda at: len(np.unique(plotted.features[:, at]))
+    )
 
 
-def _margins(shown: _Shown) -> Figure:
+def _margin_figure(plotted: _PlottedRows) -> Figure:
     """Of many classes: how far each row's own neuron is ahead of the best of the others."""
-    own = np.arange(len(shown.labels))[:, None] == shown.y_true
-    ahead = np.where(own, shown.nets, 0).sum(axis=0) - np.where(own, -np.inf, shown.nets).max(
+    own = np.arange(len(plotted.labels))[:, None] == plotted.y_true
+    margins = np.where(own, plotted.nets, 0).sum(axis=0) - np.where(own, -np.inf, plotted.nets).max(
         axis=0
     )
-    ahead = np.where(own.any(axis=0), ahead, np.nan)
-    x = shown.y_true + np.random.default_rng(0).uniform(-0.3, 0.3, len(ahead))
-    up, right, wrong = _padded(np.append(ahead, 0)), shown.is_right, shown.is_wrong
+    margins = np.where(own.any(axis=0), margins, np.nan)
+    x = plotted.y_true + np.random.default_rng(0).uniform(-0.3, 0.3, len(margins))
+    y_range, right, wrong = _padded_range(np.append(margins, 0)), plotted.is_right, plotted.is_wrong
     return Figure(
-        Axis(shown.variable.name, names=tuple(shown.labels)),
-        Axis("its S - the best other", limits=up, guides=(Guide("", 0, "solid", "default"),)),
+        Axis(plotted.variable.name, names=tuple(plotted.labels)),
+        Axis("its S - the best other", limits=y_range, guides=(Guide("", 0, "solid", "default"),)),
         (
-            Series("right", x[right], ahead[right], "dot", "green", "rows"),
-            Series(shown.mistakes, x[wrong], ahead[wrong], "cross", "red", "rows", is_wrong=True),
-            *shown.this_row(x, ahead),
+            Series("right", x[right], margins[right], "dot", "green", "rows"),
+            Series(
+                plotted.mistakes, x[wrong], margins[wrong], "cross", "red", "rows", is_wrong=True
+            ),
+            *plotted.marked_series(x, margins),
         ),
-        Regions(1 * (np.linspace(*up, SHADED_GRID)[:, None] > 0), ("red", "green")),
+        Regions(1 * (np.linspace(*y_range, SHADED_GRID)[:, None] > 0), ("red", "green")),
     )
 
 
-def _padded(values: Floats) -> Range:
+def _padded_range(values: Floats) -> Range:
     values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    room = 0.1 * np.ptp(values) or 1.0
-    return float(values.min() - room), float(values.max() + room)
+    padding = 0.1 * np.ptp(values) or 1.0
+    return float(values.min() - padding), float(values.max() + padding)
 
 
 def _curve_figure(matched: MatchedTable, rows: Indices, target: int) -> Figure:
     """With one input there is no plane to divide, so the answer is drawn over the rows."""
     model = matched.model
     x = model.inputs.unscaled(matched.inputs, rows)[:, 0]
-    along = np.linspace(*_padded(x), SHADED_GRID)
+    grid = np.linspace(*_padded_range(x), SHADED_GRID)
     with np.errstate(all="ignore"):
         intercepts, slopes = net_input_line(model)
-        answers = model.answers(intercepts + along[:, None] * slopes.T)[:, target]
+        answers = model.answers(intercepts + grid[:, None] * slopes.T)[:, target]
     variable = model.targets.variables[target]
     return Figure(
         Axis(model.inputs.names[0]),
         Axis(variable.name, names=tuple(map(label_text, variable.labels or ()))),
         (
-            Series("answer", along, answers, "fine", "yellow", "line"),
-            cloud("rows", x, matched.y_true(rows)[:, target]),
+            Series("answer", grid, answers, "fine", "yellow", "line"),
+            scatter_series("rows", x, matched.y_true(rows)[:, target]),
         ),
     )

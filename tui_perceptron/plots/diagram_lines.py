@@ -12,63 +12,64 @@ from ..base.numbers import brief
 from .figure import Diagram
 from .legend import clipped
 
-NARROWEST_NEURON, WIDEST_NEURON = 28, 56  # cells for a neuron
-SHORTEST_WIRE = 14
+MIN_NEURON_WIDTH, MAX_NEURON_WIDTH = 28, 56  # cells for a neuron
+MIN_WIRE = 14
 WIRES = ((0.5, "━"), (0.15, "─"), (0.0, "╌"))  # from this share of the largest weight up
 
 
-def known_weights(diagram: Diagram) -> Floats:
+def finite_weights(diagram: Diagram) -> Floats:
     return np.nan_to_num(np.asarray(diagram.weights, dtype=np.float64), posinf=0, neginf=0)
 
 
-def weightiest(weights: Floats, most: int) -> Indices:
+def largest_indices(weights: Floats, count: int) -> Indices:
     """Their places, in order."""
-    return np.sort(np.argsort(-np.abs(weights), kind="stable")[:most])
+    return np.sort(np.argsort(-np.abs(weights), kind="stable")[:count])
 
 
 def diagram_lines(diagram: Diagram, width: int, height: int) -> list[Text]:
     """As many neurons as fit, from the chosen one on."""
-    if width < NARROWEST_NEURON - 4 or height < 3:
+    if width < MIN_NEURON_WIDTH - 4 or height < 3:
         return []
     count, room = len(diagram.neurons), height - 1
     inputs = min(len(diagram.inputs), room)
     down = max(1, min(count, (room + 1) // (inputs + 1)))
-    across = max(1, min(math.ceil(count / down), width // (NARROWEST_NEURON + 8)))
+    across = max(1, min(math.ceil(count / down), width // (MIN_NEURON_WIDTH + 8)))
     shown = [(diagram.chosen + step) % count for step in range(min(count, down * across))]
     pitch = 2 if down * (2 * inputs + 1) - 2 <= room else 1
     blocks = [
-        _neuron(diagram, at, inputs, pitch, min(width // across, WIDEST_NEURON)) for at in shown
+        _neuron_lines(diagram, at, inputs, pitch, min(width // across, MAX_NEURON_WIDTH))
+        for at in shown
     ]
     columns = [
         [line for block in blocks[at : at + down] for line in (*[Text()] * pitch, *block)][pitch:]
         for at in range(0, len(blocks), down)
     ]
     lines = [
-        Text().join(_widened(it or Text(), width // across) for it in row)
+        Text().join(_pad_line(it or Text(), width // across) for it in row)
         for row in zip_longest(*columns)
     ]
     notes = [f"{inputs} of {len(diagram.inputs):,} weights"] * (inputs < len(diagram.inputs))
     notes += [f"{len(shown)} of {count:,} neurons"] * (len(shown) < count)
-    foot = ", ".join(notes) or f"Y = {diagram.activation}(S)"
+    footer = ", ".join(notes) or f"Y = {diagram.activation}(S)"
     above = [Text() for _ in range((room - len(lines)) // 2)]
     below = [Text() for _ in range(len(lines) + len(above) < room)]
-    return [*above, *lines, *below, Text.assemble((foot.center(width).rstrip(), "dim"))]
+    return [*above, *lines, *below, Text.assemble((footer.center(width).rstrip(), "dim"))]
 
 
-def _widened(line: Text, width: int) -> Text:
-    line = Text.assemble(" " * max(0, (width - WIDEST_NEURON) // 2), line)
+def _pad_line(line: Text, width: int) -> Text:
+    line = Text.assemble(" " * max(0, (width - MAX_NEURON_WIDTH) // 2), line)
     line.truncate(width, pad=True)
     return line
 
 
-def _neuron(diagram: Diagram, neuron: int, count: int, pitch: int, width: int) -> list[Text]:
-    weights, is_known = known_weights(diagram), not np.isnan(diagram.weights).all()
-    inputs, largest = weightiest(weights[neuron], count), float(np.abs(weights).max()) or 1.0
-    for_neuron = min(max(6, *map(cell_len, diagram.neurons)), width // 4)
-    room = width - for_neuron - 4
+def _neuron_lines(diagram: Diagram, neuron: int, count: int, pitch: int, width: int) -> list[Text]:
+    weights, is_known = finite_weights(diagram), not np.isnan(diagram.weights).all()
+    inputs, largest = largest_indices(weights[neuron], count), float(np.abs(weights).max()) or 1.0
+    label_width = min(max(6, *map(cell_len, diagram.neurons)), width // 4)
+    room = width - label_width - 4
     names = [diagram.inputs[at] for at in inputs]
-    for_names = min(max(map(cell_len, names)), max(room // 3, room - SHORTEST_WIRE))
-    length, last = room - for_names - 1, (count - 1) * pitch
+    name_width = min(max(map(cell_len, names)), max(room // 3, room - MIN_WIRE))
+    length, last = room - name_width - 1, (count - 1) * pitch
     lines = []
     for row in range(last + 1):
         name, wire, colour = "", " " * length, "dim"
@@ -76,21 +77,21 @@ def _neuron(diagram: Diagram, neuron: int, count: int, pitch: int, width: int) -
             name, weight = names[row // pitch], float(weights[neuron, inputs[row // pitch]])
             wire = "─" * length
             if is_known:
-                mark = next(mark for least, mark in WIRES if abs(weight) >= least * largest)
+                mark = next(mark for cut, mark in WIRES if abs(weight) >= cut * largest)
                 wire = f" {brief(weight, 3)} ".center(length, mark)
                 colour = "magenta" if weight < 0 else "cyan"
         line = Text.assemble(
-            set_cell_size(clipped(name, for_names), for_names), " ", (wire, colour)
+            set_cell_size(clipped(name, name_width), name_width), " ", (wire, colour)
         )
-        line.append(_joint(row, last, is_wired), "dim")
+        line.append(_junction(row, last, is_wired), "dim")
         if row == last // 2:
             line.append("Σ", "bold reverse").append(" ")
-            line.append(clipped(diagram.neurons[neuron], for_neuron), "bold")
+            line.append(clipped(diagram.neurons[neuron], label_width), "bold")
         lines.append(line)
     return lines
 
 
-def _joint(row: int, last: int, is_wired: bool) -> str:
+def _junction(row: int, last: int, is_wired: bool) -> str:
     """The bus on which the wires meet, and its way out to the neuron."""
     if row != last // 2:
         return ("┐" if row == 0 else "┘" if row == last else "│┤"[is_wired]) + " "

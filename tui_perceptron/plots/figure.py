@@ -74,7 +74,7 @@ class Bars:
     title: str
     names: Sequence[str]
     values: Sequence[float]
-    are_shares: bool = False
+    as_percent: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +108,6 @@ class Gallery:
 Drawing = Figure | Bars | Diagram | Gallery
 
 
-def style(place: int) -> tuple[Marker, str]:
+def series_style(index: int) -> tuple[Marker, str]:
     """A marker and a colour, so that series differ without colour too."""
-    return MARKERS[place % len(MARKERS)], COLOURS[place % len(COLOURS)]
+    return MARKERS[index % len(MARKERS)], COLOURS[index % len(COLOURS)]

@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ..base.arrays import Floats
-from .axes import Span, positions, span, thin
-from .cell_grid import FINE, CellGrid, Stroke, cells_along
+from .axes import Scale, axis_positions, downsample, fit_scale
+from .cell_grid import FINE_MARKERS, CellGrid, Stroke, cell_indices
 from .figure import Figure, Marker, Regions, Series
 from .glyphs import Look
 from .legend import LegendKey, clipped, legend_lines
@@ -20,46 +20,52 @@ _CHARACTERS: dict[Marker, str] = {
     "ring": "○", "solid": "─", "dashed": "╌",
 }  # fmt: skip
 _TEXTURES = ".'`,"  # for regions, where there is no colour
-UPRIGHT, WRONG, SHARED, SHARED_AND_WRONG = "│", "✕", "◐", "⊗"
+VERTICAL, WRONG, OVERLAP, WRONG_OVERLAP = "│", "✕", "◐", "⊗"
 TINT = 0.2
-MOST_WINDING_POINTS = 400
-ROOMY = 20  # lines, from which a legend may take two
+MAX_UNSORTED_POINTS = 400
+TALL_HEIGHT = 20  # lines, from which a legend may take two
 MARK_EVERY = 8  # cells along a curve that has no colour
 
 
 def figure_lines(figure: Figure, width: int, height: int, look: Look) -> list[Text]:
-    keys = list(_keys(figure, look))
-    legend = legend_lines(keys, [], width, 1 + (height >= ROOMY))[: max(1, height - 5)]
-    if width < 16 or (high := height - len(legend) - 1) < 3:
+    keys = list(_legend_keys(figure, look))
+    legend = legend_lines(keys, [], width, 1 + (height >= TALL_HEIGHT))[: max(1, height - 5)]
+    if width < 16 or (rows := height - len(legend) - 1) < 3:
         return legend
-    points = [_finite(figure, series, width) for series in figure.series]
-    up = span(figure.y, [y for _, y in points], max(2, (high + 1) // 2))
-    labels = [clipped(label, width // 4) for label in up.labels]
+    points = [_drawable_points(figure, series, width) for series in figure.series]
+    y_scale = fit_scale(figure.y, [y for _, y in points], max(2, (rows + 1) // 2))
+    labels = [clipped(label, width // 4) for label in y_scale.labels]
     margin = max(map(cell_len, labels), default=0)
-    grid = CellGrid(width - margin - 1, high)
-    across = span(figure.x, [x for x, _ in points], max(2, grid.width // 8))
+    grid = CellGrid(width - margin - 1, rows)
+    x_scale = fit_scale(figure.x, [x for x, _ in points], max(2, grid.width // 8))
     series = [
-        replace(each, x=across.shares(x), y=up.shares(y))
+        replace(each, x=x_scale.normalize(x), y=y_scale.normalize(y))
         for each, (x, y) in zip(figure.series, points, strict=True)
     ]
     if figure.regions:
         _shade(grid, figure.regions, look)
-    _add_guides(grid, figure, across, up)
+    _add_guides(grid, figure, x_scale, y_scale)
     _add_curves(grid, series, look)
     _add_rows(grid, [each for each in series if each.shape == "rows"], look, bool(figure.regions))
     for each in series:
         if each.shape == "points" and each.marker != "fine":
-            grid.put(grid.places(*_xy(each)), _CHARACTERS[each.marker], each.colour)
-    if shared := "".join(it for it in (SHARED, SHARED_AND_WRONG) if (grid.marks == it).any()):
-        fuller = legend_lines(keys, [LegendKey(shared, "", "overlap")], width, len(legend))
+            grid.put(grid.cells_at(*_xy(each)), _CHARACTERS[each.marker], each.colour)
+    if overlaps := "".join(it for it in (OVERLAP, WRONG_OVERLAP) if (grid.marks == it).any()):
+        fuller = legend_lines(keys, [LegendKey(overlaps, "", "overlap")], width, len(legend))
         legend = fuller if len(fuller) == len(legend) else legend
-    ticks = dict(zip(cells_along(up.shares(up.ticks), high).tolist(), labels, strict=True))
+    ticks = dict(
+        zip(cell_indices(y_scale.normalize(y_scale.ticks), rows).tolist(), labels, strict=True)
+    )
     sides = (
         " " * (margin - cell_len(ticks.get(row, ""))) + ticks.get(row, "") + "│┤"[row in ticks]
-        for row in reversed(range(high))
+        for row in reversed(range(rows))
     )
     body = [Text.assemble((side, "dim"), it) for side, it in zip(sides, grid.lines(), strict=True)]
-    return [*legend, *body, Text.assemble((" " * margin + "└" + _foot(across, grid.width), "dim"))]
+    return [
+        *legend,
+        *body,
+        Text.assemble((" " * margin + "└" + _x_axis_line(x_scale, grid.width), "dim")),
+    ]
 
 
 def _mark(series: Series, look: Look) -> str:
@@ -70,27 +76,27 @@ def _mark(series: Series, look: Look) -> str:
     if series.marker != "fine" and (series.shape == "points" or not look.coloured):
         return _CHARACTERS[series.marker]
     if look.glyphs != "braille":
-        return FINE[look.glyphs]
+        return FINE_MARKERS[look.glyphs]
     return {"line": "⠒⠒", "dashes": "⠐⠂"}.get(series.shape, "⠶")
 
 
-def _keys(figure: Figure, look: Look) -> Iterator[LegendKey]:
+def _legend_keys(figure: Figure, look: Look) -> Iterator[LegendKey]:
     for each in figure.series:
         if each.label and np.size(each.x):
             yield LegendKey(_mark(each, look), each.colour, each.label)
     for axis in (figure.y, figure.x):
         for guide in filter(lambda guide: guide.label, axis.guides):
-            mark = UPRIGHT if axis is figure.x else _CHARACTERS[guide.marker]
+            mark = VERTICAL if axis is figure.x else _CHARACTERS[guide.marker]
             yield LegendKey(mark, guide.colour, guide.label)
 
 
-def _finite(figure: Figure, series: Series, width: int) -> tuple[Floats, Floats]:
-    x, y = positions(figure.x, series.x), positions(figure.y, series.y)
+def _drawable_points(figure: Figure, series: Series, width: int) -> tuple[Floats, Floats]:
+    x, y = axis_positions(figure.x, series.x), axis_positions(figure.y, series.y)
     finite = np.isfinite(x) & np.isfinite(y)
     x, y = x[finite], y[finite]
     if series.shape in ("rows", "points"):
         return x, y
-    return thin(x, y, 4 * width if np.all(np.diff(x) >= 0) else MOST_WINDING_POINTS)
+    return downsample(x, y, 4 * width if np.all(np.diff(x) >= 0) else MAX_UNSORTED_POINTS)
 
 
 def _xy(series: Series) -> tuple[Floats, Floats]:
@@ -104,37 +110,37 @@ def _shade(grid: CellGrid, regions: Regions, look: Look) -> None:
     )
     answers = np.asarray(regions.answers)[np.ix_(rows[::-1], columns)]
     sparse = np.add.outer(2 * np.arange(grid.height), np.arange(grid.width)) % 4 == 0
-    for place, colour in enumerate(regions.colours):
+    for index, colour in enumerate(regions.colours):
         if look.mix:
-            grid.grounds[answers == place] = look.mix(colour, TINT)
+            grid.backgrounds[answers == index] = look.mix(colour, TINT)
         else:
-            texture = "·" if look.coloured else _TEXTURES[place % len(_TEXTURES)]
-            grid.put((answers == place) & sparse, texture, colour)
+            texture = "·" if look.coloured else _TEXTURES[index % len(_TEXTURES)]
+            grid.put((answers == index) & sparse, texture, colour)
 
 
-def _add_guides(grid: CellGrid, figure: Figure, across: Span, up: Span) -> None:
-    for axis, along in ((figure.y, up), (figure.x, across)):
+def _add_guides(grid: CellGrid, figure: Figure, x_scale: Scale, y_scale: Scale) -> None:
+    for axis, scale in ((figure.y, y_scale), (figure.x, x_scale)):
         for guide in axis.guides:
-            if 0 <= (at := along.shares(positions(axis, [guide.value])))[0] <= 1:
-                row, column = grid.places(at, at)
+            if 0 <= (at := scale.normalize(axis_positions(axis, [guide.value])))[0] <= 1:
+                row, column = grid.cells_at(at, at)
                 if axis is figure.y:
                     grid.put(row, _CHARACTERS[guide.marker], guide.colour)
                 else:
-                    grid.put((slice(None), column), UPRIGHT, guide.colour)
+                    grid.put((slice(None), column), VERTICAL, guide.colour)
 
 
 def _add_curves(grid: CellGrid, series: Sequence[Series], look: Look) -> None:
     fine = [it for it in series if it.shape in ("line", "dashes") or it.marker == "fine"]
     grid.draw([_stroke(each, grid) for each in fine], look.glyphs)
     shaped = [] if look.coloured else [each for each in fine if each.marker != "fine"]
-    for place, each in enumerate(shaped):
+    for index, each in enumerate(shaped):
         x, y = _xy(each)
         if len(x):
             lengths = np.hypot(np.diff(x) * grid.width, np.diff(y) * grid.height).cumsum()
             lengths = np.concatenate([[0], lengths])
-            first = min(place * MARK_EVERY / len(shaped), lengths[-1])
+            first = min(index * MARK_EVERY / len(shaped), lengths[-1])
             at = np.arange(first, lengths[-1] + 1e-9, MARK_EVERY)
-            where = grid.places(np.interp(at, lengths, x), np.interp(at, lengths, y))
+            where = grid.cells_at(np.interp(at, lengths, x), np.interp(at, lengths, y))
             grid.put(where, _CHARACTERS[each.marker], each.colour)
 
 
@@ -144,10 +150,10 @@ def _stroke(series: Series, grid: CellGrid) -> Stroke:
     if series.shape != "dashes" or len(x) < 2:
         return Stroke(x, y, style, joined=series.shape != "points")
     # A cell has one colour, so every other one is left to what lies beneath.
-    along = np.union1d(np.linspace(x[0], x[-1], 16 * grid.width), x)
-    rows, columns = grid.places(along, up := np.interp(along, x, y))
+    dense_x = np.union1d(np.linspace(x[0], x[-1], 16 * grid.width), x)
+    rows, columns = grid.cells_at(dense_x, dense_y := np.interp(dense_x, x, y))
     kept = (rows + columns // 2) % 2 == 0
-    return Stroke(along[kept], up[kept], style, joined=False)
+    return Stroke(dense_x[kept], dense_y[kept], style, joined=False)
 
 
 def _add_rows(grid: CellGrid, series: Sequence[Series], look: Look, shaded: bool) -> None:
@@ -155,22 +161,22 @@ def _add_rows(grid: CellGrid, series: Sequence[Series], look: Look, shaded: bool
     kinds = np.zeros(grid.marks.shape, dtype=np.int64)
     has_wrong = np.zeros(grid.marks.shape, dtype=bool)
     for each in sorted(series, key=lambda each: (each.is_wrong, -np.size(each.x))):
-        where = grid.places(*_xy(each))
+        where = grid.cells_at(*_xy(each))
         kinds[where] += 1
         has_wrong[where] |= each.is_wrong
         grid.put(where, _mark(each, look), f"bold {each.colour}" if each.is_wrong else each.colour)
         if shaded and look.mix and not each.is_wrong:  # the cell's middle may be over the border
-            grid.grounds[where] = look.mix(each.colour, TINT)
-    grid.marks[kinds > 1] = np.where(has_wrong, SHARED_AND_WRONG, SHARED)[kinds > 1]
+            grid.backgrounds[where] = look.mix(each.colour, TINT)
+    grid.marks[kinds > 1] = np.where(has_wrong, WRONG_OVERLAP, OVERLAP)[kinds > 1]
 
 
-def _foot(across: Span, width: int) -> str:
+def _x_axis_line(x_scale: Scale, width: int) -> str:
     """The axis, with each label in the place of its tick."""
-    line, room = "", max(1, width // max(1, len(across.ticks)) - 1)
-    places = cells_along(across.shares(across.ticks), width).tolist()
-    for place, label in zip(places, across.labels, strict=True):
-        label = clipped(label, room) if across.named else label
-        start = max(0, min(place - cell_len(label) // 2, width - cell_len(label)))
+    line, room = "", max(1, width // max(1, len(x_scale.ticks)) - 1)
+    columns = cell_indices(x_scale.normalize(x_scale.ticks), width).tolist()
+    for column, label in zip(columns, x_scale.labels, strict=True):
+        label = clipped(label, room) if x_scale.named else label
+        start = max(0, min(column - cell_len(label) // 2, width - cell_len(label)))
         if start > cell_len(line) or not line:
             line += "─" * (start - cell_len(line)) + label
     return line + "─" * (width - cell_len(line))

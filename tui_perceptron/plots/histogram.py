@@ -6,20 +6,20 @@ from ..base.arrays import subsample
 from ..table.table import Column
 
 HEIGHTS = " ▁▂▃▄▅▆▇"
-MOST_COUNTED_ROWS = 20_000
+MAX_COUNTED_ROWS = 20_000
 
 
 def histogram(column: Column, width: int) -> str:
     """A bar for each label or each of a few even steps, or else for each stretch of the range."""
-    values = subsample(column.values, MOST_COUNTED_ROWS).astype(np.float64)
+    values = subsample(column.values, MAX_COUNTED_ROWS).astype(np.float64)
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) > width and column.is_text:
         counts = np.sort(counts)[::-1][:width]
     elif len(distinct) > width or not (column.is_text or np.allclose(np.diff(distinct, 2), 0)):
-        shares = (distinct / 2 - distinct[0] / 2) / (distinct[-1] / 2 - distinct[0] / 2)
-        counts = np.histogram(shares, width, (0, 1), weights=counts)[0]
+        fractions = (distinct / 2 - distinct[0] / 2) / (distinct[-1] / 2 - distinct[0] / 2)
+        counts = np.histogram(fractions, width, (0, 1), weights=counts)[0]
     levels = np.ceil(counts / counts.max(initial=1) * (len(HEIGHTS) - 1)).astype(int)
-    wide = min(3, width // max(1, len(levels)))
-    return "".join(HEIGHTS[level] * max(1, wide - 1) + " " * (wide > 1) for level in levels).ljust(
-        width
-    )
+    pitch = min(3, width // max(1, len(levels)))
+    return "".join(
+        HEIGHTS[level] * max(1, pitch - 1) + " " * (pitch > 1) for level in levels
+    ).ljust(width)

@@ -7,21 +7,21 @@ import numpy as np
 from ..base.arrays import Indices, subsample
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from .effects import MOST_PLOTTED_ROWS, cloud
+from .effects import MAX_PLOTTED_ROWS, scatter_series
 from .figure import Axis, Bars, Diagram, Figure, Series
 
-MOST_BARS_IN_ORDER = 11  # of more, the largest come first, as not all are in view
+MAX_UNSORTED_BARS = 11  # of more, the largest come first, as not all are in view
 
 
 def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> Figure:
     model, series = matched.model, []
-    for place, (name, all_rows) in enumerate(rows.items()):
-        if len(some := subsample(all_rows, MOST_PLOTTED_ROWS)):
-            wanted = model.targets.scaling.undo(model.targets.encode(matched.targets, some))
-            got = model.targets.scaling.undo(
-                model.activation(model.net_inputs(matched.inputs, some))
+    for index, (name, all_rows) in enumerate(rows.items()):
+        if len(sampled := subsample(all_rows, MAX_PLOTTED_ROWS)):
+            y_true = model.targets.scaling.undo(model.targets.encode(matched.targets, sampled))
+            y_pred = model.targets.scaling.undo(
+                model.activation(model.net_inputs(matched.inputs, sampled))
             )
-            series.append(cloud(name, wanted[:, neuron], got[:, neuron], place))
+            series.append(scatter_series(name, y_true[:, neuron], y_pred[:, neuron], index))
     targets = np.concatenate([np.asarray(each.x) for each in series])
     ends = [targets.min(), targets.max()]
     ideal = Series("ideal", ends, ends, "fine", "default", "line")
@@ -31,14 +31,14 @@ def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> 
 def weight_bars(model: Perceptron, neuron: int) -> Bars:
     names = ["w0", *(f"w{number} {name}" for number, name in enumerate(model.inputs.names, 1))]
     weights, title = model.weights[neuron], f"weights of {model.targets.short_names[neuron]}"
-    if len(names) <= MOST_BARS_IN_ORDER:
+    if len(names) <= MAX_UNSORTED_BARS:
         return Bars(title, names, weights.tolist())
     order = np.argsort(-np.abs(weights), kind="stable")
     return Bars(f"{title}, by size", [names[at] for at in order], weights[order].tolist())
 
 
 def impact_bars(importance: Mapping[str, float]) -> Bars:
-    return Bars("how far each moves S", [*importance], [*importance.values()], are_shares=True)
+    return Bars("how far each moves S", [*importance], [*importance.values()], as_percent=True)
 
 
 def layer_diagram(model: Perceptron, neuron: int) -> Diagram:

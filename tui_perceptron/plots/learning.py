@@ -12,7 +12,7 @@ from ..experiments.facts import Floor
 from ..experiments.history import COMMON_E, Run, scales_differ
 from ..experiments.sweep import SweepPoint
 from ..learning.learning_curve import LearningCurve
-from .figure import Axis, Figure, Guide, Marker, Series, style
+from .figure import Axis, Figure, Guide, Marker, Series, series_style
 
 
 def error_figure(
@@ -24,11 +24,11 @@ def error_figure(
             name,
             curve.epochs,
             curve.train,
-            style(place)[0] if len(curves) > 1 else "fine",
-            style(place)[1],
+            series_style(index)[0] if len(curves) > 1 else "fine",
+            series_style(index)[1],
             "line",
         )
-        for place, (name, curve) in enumerate(curves.items())
+        for index, (name, curve) in enumerate(curves.items())
     ]
     only = next(iter(curves.values()))
     if len(curves) == 1 and not np.isnan(only.test).all():
@@ -41,7 +41,7 @@ def error_figure(
     epochs = max(curve.epochs.max(initial=1) for curve in curves.values())
     return Figure(
         Axis("epoch", log=bool(epochs > 200), whole=True),
-        Axis(name, log=_is_wide(errors), guides=tuple(guides)),
+        Axis(name, log=_needs_log_scale(errors), guides=tuple(guides)),
         tuple(series),
     )
 
@@ -61,13 +61,13 @@ def runs_figure(runs: Sequence[Run], chosen: Run, squared: bool = False) -> Figu
             curves = [LearningCurve(curve.points ** [1, 2, 2]) for curve in curves]
         floor = floor and replace(floor, error=floor.error**2)
         epsilon, name = None, name.replace("E", "MSE", 1)
-    return error_figure(_named(runs, curves), epsilon, floor, name)
+    return error_figure(_label_curves(runs, curves), epsilon, floor, name)
 
 
 def mistakes_figure(runs: Sequence[Run], curves: Sequence[LearningCurve]) -> Figure:
-    figure = error_figure(_named(runs, curves), None, None)
-    most = max(curve.train.max(initial=1) for curve in curves)
-    return replace(figure, y=Axis("mistakes", whole=True, limits=(0, most)))
+    figure = error_figure(_label_curves(runs, curves), None, None)
+    highest = max(curve.train.max(initial=1) for curve in curves)
+    return replace(figure, y=Axis("mistakes", whole=True, limits=(0, highest)))
 
 
 def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
@@ -76,26 +76,28 @@ def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
     values = [getattr(run.settings, varied[0]) if len(varied) == 1 else None for run in runs]
     if ordered := all(type(it) in (int, float) for it in values) and len({*values}) == len(runs):
         x = np.array(values, dtype=np.float64)
-        across = Axis(varied[0], log=_is_wide(x), whole=all(type(it) is int for it in values))
+        x_axis = Axis(
+            varied[0], log=_needs_log_scale(x), whole=all(type(it) is int for it in values)
+        )
     else:
         x, only = np.arange(float(len(runs))), varied[0] if len(varied) == 1 else None
         names = (setting_text(run, only) if only else str(run.number) for run in runs)
-        across = Axis(only or "run", names=tuple(names))
+        x_axis = Axis(only or "run", names=tuple(names))
     scores = (comparison.score(run, comparison.basis) for run in runs)
     y = np.array([run.model.epochs for run in runs] if by_epochs else list(scores), dtype=float)
     outcomes = np.array([run.model.outcome for run in runs])
     diverged, missed = outcomes == "diverged", (outcomes == "epoch-limit") & by_epochs
     y[diverged] = np.fmax.reduce(y[~diverged], initial=0.0)
     line = np.argsort(x)[~diverged[np.argsort(x)]] if ordered and varied != ["seed"] else []
-    is_one_share = not by_epochs and comparison.measure == "accuracy" and len({*y}) == 1
+    is_flat = not by_epochs and comparison.measure == "accuracy" and len({*y}) == 1
     name = "epochs" if by_epochs else f"{comparison.measure}, {BASES[comparison.basis]}"
     return Figure(
-        across,
+        x_axis,
         Axis(
             name,
-            log=_is_wide(y),
+            log=_needs_log_scale(y),
             whole=by_epochs,
-            limits=(y[0] - 0.1, min(1, y[0] + 0.1)) if is_one_share else None,
+            limits=(y[0] - 0.1, min(1, y[0] + 0.1)) if is_flat else None,
         ),
         (
             Series("", x[line], y[line], "fine", "cyan", "line"),
@@ -106,7 +108,7 @@ def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
     )
 
 
-def _named(runs: Sequence[Run], curves: Sequence[LearningCurve]) -> dict[str, LearningCurve]:
+def _label_curves(runs: Sequence[Run], curves: Sequence[LearningCurve]) -> dict[str, LearningCurve]:
     names = Comparison(tuple(runs)).labels if len(runs) > 1 else ["train"]
     return dict(zip(names, curves, strict=True))
 
@@ -123,20 +125,20 @@ def speed_figure(
         heights = [point.epochs if point.outcome == "reached" else top for point in chosen]
         return Series(label, [point.speed for point in chosen], heights, marker, colour)
 
-    def having(*outcomes: str) -> list[SweepPoint]:
+    def with_outcome(*outcomes: str) -> list[SweepPoint]:
         return [point for point in points if point.outcome in outcomes]
 
     if reached and len(reached) < len(points):
         top = max(top, round(1.5 * max(point.epochs for point in reached)) + 1)
-    settled = having("settled")
+    settled = with_outcome("settled")
     line = marks("", reached, "fine", "cyan")
     series = (
         Series("", line.x, line.y, "fine", "cyan", "line"),
         marks("", reached, "dot", "cyan"),
         Series("settled", [p.speed for p in settled], [p.epochs for p in settled], "plus", "cyan"),
-        marks("missed", having("epoch-limit"), "triangle", "yellow"),
-        marks("unfinished", having("stopped"), "query", "blue"),
-        marks("diverged", having("diverged"), "cross", "red"),
+        marks("missed", with_outcome("epoch-limit"), "triangle", "yellow"),
+        marks("unfinished", with_outcome("stopped"), "query", "blue"),
+        marks("diverged", with_outcome("diverged"), "cross", "red"),
         marks(f"best {best.speed:g}" if best else "", [best] if best else [], "diamond", "green"),
     )
     speeds = np.array([point.speed for point in points])
@@ -150,12 +152,12 @@ def speed_figure(
             legend = (Series(label, [np.nan], [np.nan], "arrow", "magenta"),)
     heights = np.array([top, *(point.epochs for point in reached)])
     return Figure(
-        Axis("speed", log=_is_wide(speeds), guides=guides),
-        Axis("epochs", log=_is_wide(heights), whole=True),
+        Axis("speed", log=_needs_log_scale(speeds), guides=guides),
+        Axis("epochs", log=_needs_log_scale(heights), whole=True),
         series + legend,
     )
 
 
-def _is_wide(values: Floats) -> bool:
+def _needs_log_scale(values: Floats) -> bool:
     finite = values[np.isfinite(values)]
     return bool(len(finite)) and bool(finite.max() / 25 > finite.min() > 0)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ..base.text import printable
 
-LONGEST_WORD, SHORTEST_WORD = 16, 5
+MAX_WORD_WIDTH, MIN_WORD_WIDTH = 16, 5
 
 
 class LegendKey(NamedTuple):
@@ -32,42 +32,42 @@ def clipped(text: str, width: int) -> str:
 
 
 def legend_lines(
-    keys: Sequence[LegendKey], extras: Sequence[LegendKey], width: int, most_lines: int
+    keys: Sequence[LegendKey], extras: Sequence[LegendKey], width: int, max_lines: int
 ) -> list[Text]:
     """`extras` only explain a mark, and are the first to go. It wraps as a last resort."""
     keys = [key._replace(label=printable(key.label)) for key in keys]
-    for parts, gap in _ever_shorter(keys, extras):
+    for parts, gap in _legend_variants(keys, extras):
         lines = packed(parts, gap, width)
-        if len(lines) <= most_lines and all(line.cell_len <= width for line in lines):
+        if len(lines) <= max_lines and all(line.cell_len <= width for line in lines):
             break
     return lines
 
 
-def _ever_shorter(
+def _legend_variants(
     keys: Sequence[LegendKey], extras: Sequence[LegendKey]
 ) -> Iterator[tuple[list[Text], str]]:
-    def parts(some: Sequence[LegendKey], space: str = " ") -> list[Text]:
-        return [Text.assemble((key.mark, key.style), space, key.label) for key in some]
+    def parts(entries: Sequence[LegendKey], space: str = " ") -> list[Text]:
+        return [Text.assemble((key.mark, key.style), space, key.label) for key in entries]
 
     yield parts([*keys, *extras]), "  "
     yield parts(keys), "  "
     # What the first few begin with, such as "speed " or "Iris-", is said once.
-    found = re.match(r".+[-_ =]", commonprefix([key.label for key in keys[:2]]))  # noqa: RUF071
-    shared = found[0] if found and len(keys) > 1 else ""
-    lead = [Text(shared.rstrip("-_ =") + ":")] if shared else []
-    keys = [key._replace(label=key.label.removeprefix(shared)) for key in keys]
+    match = re.match(r".+[-_ =]", commonprefix([key.label for key in keys[:2]]))  # noqa: RUF071
+    prefix = match[0] if match and len(keys) > 1 else ""
+    lead = [Text(prefix.rstrip("-_ =") + ":")] if prefix else []
+    keys = [key._replace(label=key.label.removeprefix(prefix)) for key in keys]
     yield lead + parts(keys), "  "
     yield lead + parts(keys, ""), " "
-    for most in range(LONGEST_WORD, SHORTEST_WORD - 1, -1):
-        shorter = [key._replace(label=_shortened(key.label, most)) for key in keys]
+    for width in range(MAX_WORD_WIDTH, MIN_WORD_WIDTH - 1, -1):
+        shorter = [key._replace(label=_shorten(key.label, width)) for key in keys]
         if len({key.label for key in shorter}) == len({key.label for key in keys}):
             yield lead + parts(shorter, ""), " "
 
 
-def _shortened(label: str, most: int) -> str:
+def _shorten(label: str, width: int) -> str:
     """A number keeps all its digits."""
     words = label.split(" ")
-    return " ".join(it if re.match(r"[-≈]?\d", it) else clipped(it, most) for it in words)
+    return " ".join(it if re.match(r"[-≈]?\d", it) else clipped(it, width) for it in words)
 
 
 def packed(parts: Sequence[Text], gap: str, width: int) -> list[Text]:

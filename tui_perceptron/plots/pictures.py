@@ -37,10 +37,10 @@ def rows_gallery(
     canvas: Canvas, pixels: Columns, target: Column | None, rows: Indices, title: str
 ) -> Gallery:
     """The first of these rows, each named by its target."""
-    some = rows[:MOST_PICTURES]
-    values = np.column_stack([column.take(some) for column in pixels.values()])
+    shown = rows[:MOST_PICTURES]
+    values = np.column_stack([column.take(shown) for column in pixels.values()])
     levels = np.clip((values - canvas.paper) / (canvas.ink - canvas.paper), 0, 1)
-    labels = target.cells(some) if target else [None] * len(some)
+    labels = target.cells(shown) if target else [None] * len(shown)
     pictures = (
         Picture("" if label is None else label_text(label), row.reshape(-1, canvas.width))
         for label, row in zip(labels, levels, strict=True)
@@ -50,10 +50,10 @@ def rows_gallery(
 
 def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title: str) -> Gallery:
     """A wrong answer follows the target, after an arrow."""
-    target, some = matched.model.targets.variables[0], rows[:MOST_PICTURES]
-    plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), some, title)
-    answers = matched.answers(some)[:, 0]
-    y_true = matched.y_true(some)[:, 0] if matched.targets else np.full(len(some), np.nan)
+    target, shown = matched.model.targets.variables[0], rows[:MOST_PICTURES]
+    plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), shown, title)
+    answers = matched.answers(shown)[:, 0]
+    y_true = matched.y_true(shown)[:, 0] if matched.targets else np.full(len(shown), np.nan)
     pictures = []
     for picture, truth, value in zip(plain.pictures, y_true, answers, strict=True):
         answer = answer_of(target, value) if target.labels and truth != value else None
@@ -77,12 +77,12 @@ def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Galler
 
 
 def noise_figure(accuracies: Mapping[float, float], rows: str) -> Figure:
-    shares, right = 100 * np.array(list(accuracies.items())).T
+    flipped, right = 100 * np.array(list(accuracies.items())).T
     return Figure(
         Axis("% of pixels flipped"),
         Axis("% right", limits=(0, 100)),
         (
-            Series("", shares, right, "fine", "cyan", "line"),
-            Series(rows.lower(), shares, right, "dot", "cyan"),
+            Series("", flipped, right, "fine", "cyan", "line"),
+            Series(rows.lower(), flipped, right, "dot", "cyan"),
         ),
     )

@@ -5,13 +5,13 @@ import numpy as np
 from ..base.arrays import Floats, subsample
 from ..table.roles import Roles, column_names
 from ..table.table import Table
-from .boundary import MOST_CLASSES
-from .effects import MOST_PLOTTED_ROWS, cloud
-from .figure import Axis, Figure, Series, style
-from .series import LONGEST_SHOWN
+from .boundary import MAX_CLASSES
+from .effects import MAX_PLOTTED_ROWS, scatter_series
+from .figure import Axis, Figure, Series, series_style
+from .series import MAX_SERIES_ROWS
 
-MOST_SCATTERED_INPUTS = 200
-MOST_NAMED_LABELS = 12
+MAX_RANKED_INPUTS = 200
+MAX_NAMED_LABELS = 12
 
 
 def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Figure:
@@ -20,38 +20,40 @@ def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Fi
 
     def axis(index: int) -> Axis:
         labels = table.columns[index].labels or ()
-        return Axis(names[index], names=labels if len(labels) <= MOST_NAMED_LABELS else ())
+        return Axis(names[index], names=labels if len(labels) <= MAX_NAMED_LABELS else ())
 
     if is_series or not roles.inputs:
-        rows = np.arange(len(table))[-LONGEST_SHOWN:]
+        rows = np.arange(len(table))[-MAX_SERIES_ROWS:]
         line = Series(
             names[target], rows + 1, table.columns[target].take(rows), "fine", "cyan", "line"
         )
         return Figure(Axis("t", whole=True), axis(target), (line,))
-    rows = subsample(np.arange(len(table)), MOST_PLOTTED_ROWS)
+    rows = subsample(np.arange(len(table)), MAX_PLOTTED_ROWS)
     values = {
-        at: table.columns[at].take(rows) for at in (*roles.inputs[:MOST_SCATTERED_INPUTS], target)
+        at: table.columns[at].take(rows) for at in (*roles.inputs[:MAX_RANKED_INPUTS], target)
     }
     y_true = values.pop(target)
-    ranked = sorted(values, key=lambda at: (table.columns[at].is_text, -_tie(values[at], y_true)))
+    ranked = sorted(
+        values, key=lambda at: (table.columns[at].is_text, -_abs_correlation(values[at], y_true))
+    )
     across, up = (ranked[(turn + step) % len(ranked)] for step in (0, 1))
     classes = np.unique(y_true[~np.isnan(y_true)]).tolist()
-    if target not in roles.classes or len(classes) > MOST_CLASSES or across == up:
-        return Figure(axis(across), axis(target), (cloud("rows", values[across], y_true),))
+    if target not in roles.classes or len(classes) > MAX_CLASSES or across == up:
+        return Figure(axis(across), axis(target), (scatter_series("rows", values[across], y_true),))
     series = (
         Series(
             table.columns[target].text_of(label),
             values[across][y_true == label],
             values[up][y_true == label],
-            *style(place),
+            *series_style(index),
             "rows",
         )
-        for place, label in enumerate(classes)
+        for index, label in enumerate(classes)
     )
     return Figure(axis(across), axis(up), tuple(series))
 
 
-def _tie(x: Floats, y: Floats) -> float:
+def _abs_correlation(x: Floats, y: Floats) -> float:
     known = np.isfinite(x) & np.isfinite(y)
     with np.errstate(all="ignore"):
         return (

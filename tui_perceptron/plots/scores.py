@@ -11,14 +11,14 @@ def roc_figure(scored: Evaluation, target: int = 0) -> Figure | None:
     if not ranked:
         return None
     score, ranking = ranked[target % len(ranked)]
-    (first, second), (of_first, of_second) = score.labels, score.recall.values()
-    false, true = ranking.false_positives, ranking.true_positives
+    (first, second), (specificity, sensitivity) = score.labels, score.recall.values()
+    fpr, tpr = ranking.false_positives, ranking.true_positives
     return Figure(
         Axis(f"{first} taken for {second}", limits=(0, 1)),
         Axis(f"{second} found", limits=(0, 1)),
         (
             Series("", [0, 1], [0, 1], "fine", "default", "line"),
-            Series(f"AUC {brief(ranking.auc, 3)}", false, true, "fine", "cyan", "line"),
-            Series("threshold", [1 - (of_first or 0)], [of_second or 0], "diamond", "yellow"),
+            Series(f"AUC {brief(ranking.auc, 3)}", fpr, tpr, "fine", "cyan", "line"),
+            Series("threshold", [1 - (specificity or 0)], [sensitivity or 0], "diamond", "yellow"),
         ),
     )

@@ -7,7 +7,7 @@ from ..model.matched import MatchedTable
 from ..table.split import Split
 from .figure import Axis, Figure, Guide, Series
 
-LONGEST_SHOWN = 400
+MAX_SERIES_ROWS = 400
 
 
 def series_figure(
@@ -15,7 +15,7 @@ def series_figure(
 ) -> Figure:
     """Of a long series it shows the end."""
     last, name = len(matched.table), matched.model.targets.variables[target].name
-    shown = LONGEST_SHOWN if ahead is None else min(LONGEST_SHOWN, max(60, 3 * len(ahead)))
+    shown = MAX_SERIES_ROWS if ahead is None else min(MAX_SERIES_ROWS, max(60, 3 * len(ahead)))
     rows = np.arange(max(0, last - shown), last)
     series = [
         Series("target", rows + 1, matched.y_true(rows)[:, target], "fine", "cyan", "line"),

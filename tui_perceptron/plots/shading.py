@@ -14,7 +14,7 @@ from .legend import clipped
 SHADES = " ░▒▓█"
 NEGATIVE_SHADES = " --=="  # so that a sign shows without colour
 GAP = 1
-PAPER = 0.1  # so that a picture has an edge
+MIN_TINT = 0.1  # so that a picture has an edge
 
 
 def shade_of(value: float) -> tuple[str, str]:
@@ -27,30 +27,30 @@ def gallery_lines(gallery: Gallery, width: int, height: int, look: Look) -> list
     """As many of its first pictures as fit."""
     lines = []
     if gallery.signed:
-        below = "█" if _is_fine(look) else "="
+        below = "█" if _has_half_blocks(look) else "="
         lines.append(Text.assemble(("█", "cyan"), " above 0  ", (below, "magenta"), " below"))
-    step, across, down = _arrangement(gallery, width, height, look)
+    step, across, down = _layout(gallery, width, height, look)
     for first in range(0, min(len(gallery.pictures), across * down), across):
         pictures = gallery.pictures[first:][:across]
-        shelf = [_lines(each, step, gallery.signed, look) for each in pictures]
-        lines += [Text(" " * GAP).join(parts) for parts in zip(*shelf, strict=True)]
+        blocks = [_picture_lines(each, step, gallery.signed, look) for each in pictures]
+        lines += [Text(" " * GAP).join(parts) for parts in zip(*blocks, strict=True)]
     return lines
 
 
 def pictures_in_view(gallery: Gallery, width: int, height: int, look: Look) -> int:
-    return math.prod(_arrangement(gallery, width, height, look)[1:])
+    return math.prod(_layout(gallery, width, height, look)[1:])
 
 
-def _is_fine(look: Look) -> bool:
+def _has_half_blocks(look: Look) -> bool:
     """Whether a cell can be two pixels, each of its own colour."""
     return bool(look.mix) and look.glyphs != "ascii"
 
 
-def _arrangement(gallery: Gallery, width: int, height: int, look: Look) -> tuple[int, int, int]:
+def _layout(gallery: Gallery, width: int, height: int, look: Look) -> tuple[int, int, int]:
     """How many rows of pixels share a line; how many pictures fit across, and down."""
     (rows, columns), height = np.shape(gallery.pictures[0].pixels), height - gallery.signed
     step = max(math.ceil(rows / max(1, height - 1)), math.ceil(2 * columns / max(1, width)))
-    for each in (step, step + step % 2) if _is_fine(look) else (step,):
+    for each in (step, step + step % 2) if _has_half_blocks(look) else (step,):
         across = max(1, (width + GAP) // (math.ceil(2 * columns / each) + GAP))
         down = max(1, height // (math.ceil(rows / each) + 1))
         if across * down >= len(gallery.pictures):
@@ -58,20 +58,22 @@ def _arrangement(gallery: Gallery, width: int, height: int, look: Look) -> tuple
     return each, across, down
 
 
-def _lines(picture: Picture, step: int, signed: bool, look: Look) -> list[Text]:
+def _picture_lines(picture: Picture, step: int, signed: bool, look: Look) -> list[Text]:
     # Each pixel is made two by two half cells, which are square.
     halves = np.nan_to_num(np.asarray(picture.pixels, dtype=np.float64)).repeat(2, 0).repeat(2, 1)
-    cells = _averaged(halves, step if _is_fine(look) else 2 * step, step).tolist()
+    cells = _block_means(halves, step if _has_half_blocks(look) else 2 * step, step).tolist()
     width = len(cells[0])
-    look_of_label = "bold reverse red" if picture.is_wrong else "underline" * (not _is_fine(look))
-    label = Text(set_cell_size(clipped(picture.label, width), width), look_of_label)
-    if not (_is_fine(look) and (mix := look.mix)):
+    label_style = (
+        "bold reverse red" if picture.is_wrong else "underline" * (not _has_half_blocks(look))
+    )
+    label = Text(set_cell_size(clipped(picture.label, width), width), label_style)
+    if not (_has_half_blocks(look) and (mix := look.mix)):
         rows = (map(shade_of, row) for row in cells)
         return [label, *(Text.assemble(*(it if signed else it[0] for it in row)) for row in rows)]
 
     def ink(value: float) -> str:
-        colour = shade_of(value)[1] if signed and abs(value) > PAPER else "default"
-        return mix(colour, max(PAPER, round(8 * min(abs(value), 1)) / 8))
+        colour = shade_of(value)[1] if signed and abs(value) > MIN_TINT else "default"
+        return mix(colour, max(MIN_TINT, round(8 * min(abs(value), 1)) / 8))
 
     cells += [[0.0] * width] * (len(cells) % 2)
     pairs = (zip(*cells[at : at + 2], strict=True) for at in range(0, len(cells), 2))
@@ -81,7 +83,7 @@ def _lines(picture: Picture, step: int, signed: bool, look: Look) -> list[Text]:
     ]
 
 
-def _averaged(values: Floats, *steps: int) -> Floats:
+def _block_means(values: Floats, *steps: int) -> Floats:
     for axis, step in enumerate(steps):
         starts = np.arange(0, values.shape[axis], step)
         sizes = np.diff(starts, append=values.shape[axis])

@@ -11,10 +11,10 @@ from ..learning.dataset import Dataset
 from .figure import Axis, Figure, Series
 
 GRID = 41  # points along each axis
-MOST_OUTPUTS = 2_000_000  # over the whole grid; more rows than that allows are thinned
+MAX_OUTPUTS = 2_000_000  # over the whole grid; more rows than that allows are thinned
 LEVELS = (0.02, 0.1, 0.25, 0.5, 0.8)  # the share of the picture that lies below each
 MANY_WEIGHTS = 10
-FARTHEST = 1_000  # times the start and the goal: the rest of a diverging path is left out
+MAX_DISTANCE = 1_000  # times the start and the goal: the rest of a diverging path is left out
 
 
 def free_weights(dataset: Dataset) -> list[int]:
@@ -26,8 +26,8 @@ def first_axes(dataset: Dataset) -> tuple[int, int]:
         raise refusal("one_weight")
     if dataset.width > MANY_WEIGHTS:  # the first may be corners of a picture, which never change
         spreads = subsample(dataset.train, 1_000)[:, : dataset.width].std(axis=0)
-        across, up = sorted(np.argsort(-spreads, kind="stable")[:2].tolist())
-        return across, up
+        first, second = sorted(np.argsort(-spreads, kind="stable")[:2].tolist())
+        return first, second
     return (1, 2) if dataset.width > 2 else (0, 1)
 
 
@@ -36,33 +36,33 @@ def surface_figure(
 ) -> Figure:
     """`path` and `goal` are whole layers. The other weights stay as the path's end has them."""
     known = np.array([path[0], *([] if goal is None else [goal])])
-    near = np.abs(path).max(axis=(1, 2)) <= FARTHEST * (1 + np.abs(known).max())
+    near = np.abs(path).max(axis=(1, 2)) <= MAX_DISTANCE * (1 + np.abs(known).max())
     path = path[np.logical_and.accumulate(near)]
-    trail, aims = (it[:, neuron, list(axes)].T for it in (path, known[1:]))
-    across, up = _ranges(np.hstack([trail, aims]))
-    x, y = np.linspace(*across, GRID), np.linspace(*up, GRID)
-    errors = errors_over(dataset, path[-1], neuron, axes, x, y)
+    trail, optimum = (it[:, neuron, list(axes)].T for it in (path, known[1:]))
+    x_range, y_range = _padded_ranges(np.hstack([trail, optimum]))
+    x, y = np.linspace(*x_range, GRID), np.linspace(*y_range, GRID)
+    errors = error_grid(dataset, path[-1], neuron, axes, x, y)
     names = ["w0", *(f"w{at} {name}" for at, name in enumerate(dataset.inputs.names, 1))]
     of_neuron = f" of {dataset.targets.names[neuron]}" * (len(path[0]) > 1)
     return Figure(
-        Axis(names[axes[0]] + of_neuron, limits=across),
-        Axis(names[axes[1]], limits=up),
+        Axis(names[axes[0]] + of_neuron, limits=x_range),
+        Axis(names[axes[1]], limits=y_range),
         (
             *_contours(x, y, errors),
             Series("path", trail[0], trail[1], "star", "yellow", "line"),
             Series("start", trail[0, :1], trail[1, :1], "dot", "yellow"),
-            Series("solved", aims[0], aims[1], "plus", "green"),
+            Series("solved", optimum[0], optimum[1], "plus", "green"),
             Series("now", trail[0, -1:], trail[1, -1:], "diamond", "red"),
         ),
     )
 
 
-def errors_over(
+def error_grid(
     dataset: Dataset, weights: Floats, neuron: int, axes: tuple[int, int], x: Floats, y: Floats
 ) -> Floats:
     """The layer's E, with a row for each y."""
     f, moving = dataset.activation, slice(None) if dataset.activation.is_joint else [neuron]
-    rows = subsample(dataset.train, max(20, MOST_OUTPUTS // (GRID**2 * len(weights[moving]))))
+    rows = subsample(dataset.train, max(20, MAX_OUTPUTS // (GRID**2 * len(weights[moving]))))
     inputs, targets = np.hsplit(rows, [dataset.width])
     errors = np.empty((len(y), len(x)))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -70,17 +70,17 @@ def errors_over(
         squares = np.square(targets - f(nets))
         others = squares.sum() - squares[:, moving].sum()
         own = np.arange(len(weights))[moving] == neuron
-        along = np.outer(x - weights[neuron, axes[0]], inputs[:, axes[0]])
-        for place, rise in enumerate(y - weights[neuron, axes[1]]):
-            moved = nets[:, moving] + (along + rise * inputs[:, axes[1]])[:, :, None] * own
-            errors[place] = np.square(targets[:, moving] - f(moved)).sum(axis=(1, 2))
+        x_shift = np.outer(x - weights[neuron, axes[0]], inputs[:, axes[0]])
+        for row, dy in enumerate(y - weights[neuron, axes[1]]):
+            moved = nets[:, moving] + (x_shift + dy * inputs[:, axes[1]])[:, :, None] * own
+            errors[row] = np.square(targets[:, moving] - f(moved)).sum(axis=(1, 2))
         return np.asarray(np.sqrt(np.maximum(errors + others, 0) / targets.size))
 
 
-def _ranges(points: Floats) -> list[tuple[float, float]]:
+def _padded_ranges(points: Floats) -> list[tuple[float, float]]:
     low, high = points.min(axis=1), points.max(axis=1)
-    room = 0.3 * (float((high - low).max()) or 1.0)
-    return list(zip((low - room).tolist(), (high + room).tolist(), strict=True))
+    padding = 0.3 * (float((high - low).max()) or 1.0)
+    return list(zip((low - padding).tolist(), (high + padding).tolist(), strict=True))
 
 
 def _contours(x: Floats, y: Floats, errors: Floats) -> Iterator[Series]:

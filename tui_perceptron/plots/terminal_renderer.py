@@ -12,7 +12,7 @@ from .glyphs import Look, to_ascii
 from .legend import clipped
 from .shading import gallery_lines
 
-MOST_PRINTED_BARS = 40
+MAX_PRINTED_BARS = 40
 
 
 def draw(drawing: Drawing, width: int, height: int, look: Look, first: int = 0) -> list[Text]:
@@ -26,15 +26,15 @@ def draw(drawing: Drawing, width: int, height: int, look: Look, first: int = 0) 
             lines = diagram_lines(drawing, width, height)
         case Gallery():
             lines = gallery_lines(drawing, width, height, look)
-    return [_fitted(line, width, look) for line in lines[:height]]
+    return [_fit_line(line, width, look) for line in lines[:height]]
 
 
 def caption_of(drawing: Drawing, width: int) -> str:
     match drawing:
         case Figure(x, y):
-            for_y = max((width - 6) // 2, width - 6 - len(x.name))
-            up = clipped(y.name, for_y)
-            return f"↑ {up}  → {clipped(x.name, width - 6 - len(up))}"
+            y_width = max((width - 6) // 2, width - 6 - len(x.name))
+            y_name = clipped(y.name, y_width)
+            return f"↑ {y_name}  → {clipped(x.name, width - 6 - len(y_name))}"
         case Diagram() if np.isnan(drawing.weights).all():
             return "not trained yet"
         case Diagram():
@@ -42,20 +42,20 @@ def caption_of(drawing: Drawing, width: int) -> str:
     return clipped(drawing.title, width)
 
 
-def draw_whole(drawing: Drawing, width: int, height: int, look: Look) -> list[Text]:
+def draw_with_caption(drawing: Drawing, width: int, height: int, look: Look) -> list[Text]:
     """For a page, on which pictures and bars take the lines that they need."""
     caption, rest = caption_of(drawing, width), []
     if isinstance(drawing, Gallery):
         height = 1_000
     elif isinstance(drawing, Bars):
-        height = 1 + min(len(drawing.names), MOST_PRINTED_BARS)
+        height = 1 + min(len(drawing.names), MAX_PRINTED_BARS)
         if hidden := len(drawing.names) + 1 - height:
             rest = [Text(f"and {hidden:,} smaller ones")]
-    title = _fitted(Text(printable(caption), "bold"), width, look)
+    title = _fit_line(Text(printable(caption), "bold"), width, look)
     return [title, *draw(drawing, width, height - 1, look), *rest]
 
 
-def _fitted(line: Text, width: int, look: Look) -> Text:
+def _fit_line(line: Text, width: int, look: Look) -> Text:
     line.truncate(width, overflow="ellipsis")
     if look.glyphs == "ascii":
         line.plain = to_ascii(line.plain)

@@ -14,7 +14,9 @@ from ..table.table import Table
 from ..table.unusable import set_aside
 
 
-def command_line(command: str, opened: Opened, roles: Roles, settings: Settings, *more: str) -> str:
+def command_line(
+    command: str, opened: Opened, roles: Roles, settings: Settings, *extra: str
+) -> str:
     dashed = opened.source.startswith("-") and opened.source != "-"
     return shlex.join(
         [
@@ -24,7 +26,7 @@ def command_line(command: str, opened: Opened, roles: Roles, settings: Settings,
             *_changed_flags(opened.asked, Reading()),
             *_role_flags(opened.table, roles, settings.fills),
             *_changed_flags(settings, opened.table.default_settings),
-            *more,
+            *extra,
         ]
     )
 

@@ -18,19 +18,27 @@ from .document import Block, Listing, Numbered, Title
 from .grid import Grid, grid_of
 from .run_grids import comparison_grid
 from .score_grids import score_grids
-from .sections import answers_figure, corner, data_section, method_section, weights_section
+from .sections import answers_figure, data_section, grid_excerpt, method_section, weights_section
 from .sentences import headline, test_line, validation_line, validation_method
 from .wording import FOR_COMMANDS
 from .words import count, listed, percent
 
-MOST_WEIGHTS = MOST_ANSWERS = 30
-RUNS_ACROSS = 6
-LEFT_OFF = (
-    f"Layers of over {MOST_WEIGHTS} weights, and answers after the first {MOST_ANSWERS} rows,"
+MAX_WEIGHTS = MAX_ANSWERS = 30
+RUNS_PER_TABLE = 6
+OMISSION_NOTE = (
+    f"Layers of over {MAX_WEIGHTS} weights, and answers after the first {MAX_ANSWERS} rows,"
     " are only in the exported table."
 )
-_EASING = {"rows", "holdout", "window", "decay", "derive", "without_class", "without_lines"}
-_SPLITTING = {"rows", "holdout", "window", "missing", "without_class", "without_lines"}
+_AFFECT_TRAINING_FIT = {
+    "rows",
+    "holdout",
+    "window",
+    "decay",
+    "derive",
+    "without_class",
+    "without_lines",
+}
+_AFFECT_SPLIT = {"rows", "holdout", "window", "missing", "without_class", "without_lines"}
 
 
 def comparison_report(
@@ -46,12 +54,12 @@ def comparison_report(
             opened,
             roles,
             best.settings,
-            None if _SPLITTING & {*varied} else split,
+            None if _AFFECT_SPLIT & {*varied} else split,
             map(FOR_COMMANDS.words, comparison.shared_notes),
         ),
         *method_section(best.model, best.settings, varied, [it.model for it in comparison.runs]),
-        *_runs(comparison, best),
-        *(_best(comparison, best, opened.table, split) if comparison.not_diverged else ()),
+        *_runs_section(comparison, best),
+        *(_best_section(comparison, best, opened.table, split) if comparison.not_diverged else ()),
         Title("Conclusions"),
         Numbered(comparison_conclusions(comparison)),
         Title("To repeat it"),
@@ -59,10 +67,10 @@ def comparison_report(
     ]
 
 
-def brief_grid(comparison: Comparison) -> Grid:
+def summary_grid(comparison: Comparison) -> Grid:
     """As much as suits a page. Some of a large layer's weights would tell nothing."""
-    few = all(run.model.weights.size <= MOST_WEIGHTS for run in comparison.runs)
-    return comparison_grid(comparison, None if few else 0, MOST_ANSWERS)
+    few = all(run.model.weights.size <= MAX_WEIGHTS for run in comparison.runs)
+    return comparison_grid(comparison, None if few else 0, MAX_ANSWERS)
 
 
 def best_run(comparison: Comparison) -> Run:
@@ -83,21 +91,25 @@ def comparison_conclusions(comparison: Comparison) -> list[str]:
     if len(runs) == 1:
         return [f"{headline(best.model, best.validation)}.", *problems]
     label = dict(zip(runs, comparison.labels, strict=True))
-    parts = [*_on_scores(comparison, label), *_on_epochs(comparison, label)]
+    parts = [*_score_conclusions(comparison, label), *_epoch_conclusions(comparison, label)]
     if not all(test.independent for test in comparison.tests.values()):
         parts.append("The test file holds rows that were trained on, so its scores are no test.")
     for outcome, words in (("diverged", "Diverged"), ("stopped", "Stopped")):
         if names := [label[run] for run in runs if run.model.outcome == outcome]:
             parts.append(f"{words}: {listed(names)}.")
-    return [*parts, *_on_weights(comparison), *(f"With {label[best]}: {it}" for it in problems)]
+    return [
+        *parts,
+        *_weight_conclusions(comparison),
+        *(f"With {label[best]}: {it}" for it in problems),
+    ]
 
 
 def _scores(comparison: Comparison) -> dict[Run, float]:
-    found = ((run, comparison.score(run, comparison.basis)) for run in comparison.not_diverged)
-    return {run: score for run, score in found if score is not None}
+    pairs = ((run, comparison.score(run, comparison.basis)) for run in comparison.not_diverged)
+    return {run: score for run, score in pairs if score is not None}
 
 
-def _on_scores(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
+def _score_conclusions(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
     if not (scores := _scores(comparison)):
         return
     measure, best = comparison.measure, best_run(comparison)
@@ -110,23 +122,23 @@ def _on_scores(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
         which = " that did not diverge" * (len(scores) < len(label))
         yield f"{where} every run{which} has {measure} {high}."
         return
-    doubt = ""
-    if comparison.basis == "training" and _EASING & {*comparison.varied}:
-        doubt = " That favours what is easy to fit; a test file is the fairer judge."
+    caveat = ""
+    if comparison.basis == "training" and _AFFECT_TRAINING_FIT & {*comparison.varied}:
+        caveat = " That favours what is easy to fit; a test file is the fairer judge."
     if scored := comparison.scored(best, comparison.basis):
         spread = scored.spread.accuracy if measure == "accuracy" else None
         spread = next(iter(scored.spread.rmse.values()), None) if measure == "RMSE" else spread
-        doubt = " That is within one standard error." * (
+        caveat = " That is within one standard error." * (
             abs(scores[best] - scores[worst]) < (spread or 0)
         )
     moves_rows = {"rows", "holdout", *["seed"] * bool(best.settings.holdout)} & {*comparison.varied}
     if comparison.basis == "test" and moves_rows:
-        doubt += " Each run had its own test rows."
+        caveat += " Each run had its own test rows."
     against = f"against {low} with {label[worst]}"
-    yield f"{where} the best is {label[best]}: {measure} {high}, {against}.{doubt}"
+    yield f"{where} the best is {label[best]}: {measure} {high}, {against}.{caveat}"
 
 
-def _on_epochs(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
+def _epoch_conclusions(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
     if not comparison.counts_epochs:
         return
     ended = [run for run in comparison.runs if run.model.outcome in ("reached", "settled")]
@@ -141,7 +153,7 @@ def _on_epochs(comparison: Comparison, label: dict[Run, str]) -> Iterator[str]:
         yield f"Ran out of epochs: {listed(late)}."
 
 
-def _on_weights(comparison: Comparison) -> Iterator[str]:
+def _weight_conclusions(comparison: Comparison) -> Iterator[str]:
     models = [run.model for run in comparison.not_diverged]
     frames = [(it.activation, it.inputs, it.targets) for it in models]
     if len(models) > 1 and all(frame == frames[0] for frame in frames):
@@ -149,15 +161,15 @@ def _on_weights(comparison: Comparison) -> Iterator[str]:
         yield f"The final weights differ by at most {brief(gap, 2)}."
 
 
-def _runs(comparison: Comparison, best: Run) -> Iterator[Block]:
+def _runs_section(comparison: Comparison, best: Run) -> Iterator[Block]:
     yield Title("The runs" if len(comparison.runs) > 1 else "The run")
-    whole = brief_grid(comparison)
+    whole = summary_grid(comparison)
     rows = list(whole)
-    for first in range(1, len(whole.headers), RUNS_ACROSS):
-        headers, *part = ([it[0], *it[first:][:RUNS_ACROSS]] for it in (whole.headers, *rows))
+    for first in range(1, len(whole.headers), RUNS_PER_TABLE):
+        headers, *part = ([it[0], *it[first:][:RUNS_PER_TABLE]] for it in (whole.headers, *rows))
         yield grid_of(list(map(str, headers)), part)
     if whole.length < comparison_grid(comparison).length:
-        yield LEFT_OFF
+        yield OMISSION_NOTE
     if len(comparison.runs) > 1:
         yield from [comparison_figure(comparison, by_epochs=True)] * comparison.counts_epochs
         scores_differ = len({*_scores(comparison).values()}) > 1
@@ -165,7 +177,7 @@ def _runs(comparison: Comparison, best: Run) -> Iterator[Block]:
     yield runs_figure(comparison.runs, best)
 
 
-def _best(comparison: Comparison, best: Run, table: Table, split: Split) -> Iterator[Block]:
+def _best_section(comparison: Comparison, best: Run, table: Table, split: Split) -> Iterator[Block]:
     label = comparison.labels[comparison.runs.index(best)]
     title = f"The weights with {label}" if len(comparison.runs) > 1 else "The weights"
     yield from weights_section(best.model, title)
@@ -176,5 +188,5 @@ def _best(comparison: Comparison, best: Run, table: Table, split: Split) -> Iter
             else f"{test_line(scored)}."
         )
         for grid in score_grids(scored):
-            yield from corner(grid)
+            yield from grid_excerpt(grid)
     yield answers_figure(match_table(best.model, table), split)

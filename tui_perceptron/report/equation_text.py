@@ -11,8 +11,8 @@ from ..model.perceptron import Perceptron
 from ..table.variable import Variable
 from .words import listed
 
-EVERY_DIGIT = 17
-BORDER_DIGITS = 6  # at least, where a slip near the border would change the whole answer
+MAX_DIGITS = 17
+MIN_CLASS_DIGITS = 6  # at least, where a slip near the border would change the whole answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +54,16 @@ class Written:
         return total
 
     def _number(self, value: float) -> str:
-        return in_full(value) if self.digits == EVERY_DIGIT else brief(value, self.digits)
+        return in_full(value) if self.digits == MAX_DIGITS else brief(value, self.digits)
 
 
 def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) -> list[str]:
     lines = [each.line(most) for each in written_equations(model, digits)]
     if model.settings.tame:
         used = {it.name: it for each in model.inputs.derived for it in each.sources.values()}
-        inside = [_between(it, *it.clip_range) for it in used.values() if not it.labels]
+        inside = [_range_text(it, *it.clip_range) for it in used.values() if not it.labels]
         bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
-        answers = [_between(target, *its) for target, its in bounds if its]
+        answers = [_range_text(target, *limits) for target, limits in bounds if limits]
         for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):
             lines += [f"{opening} held to: {listed(held, most or len(held))}"] * bool(held)
     return lines
@@ -77,7 +77,7 @@ def written_equations(model: Perceptron, digits: int) -> list[Written]:
     origins = origins_of(model.inputs)
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
     targets = model.targets.neuron_targets
-    cleaned = (_without_noise(each, sizes, high - low) for each in equations(model, origins))
+    cleaned = (_zero_rounding_noise(each, sizes, high - low) for each in equations(model, origins))
     return [
         Written(
             equation,
@@ -90,19 +90,19 @@ def written_equations(model: Perceptron, digits: int) -> list[Written]:
     ]
 
 
-def _between(variable: Variable, low: float, high: float) -> str:
+def _range_text(variable: Variable, low: float, high: float) -> str:
     return f"{brief(low, 12)} <= {variable.name} <= {brief(high, 12)}"
 
 
-def _without_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:
+def _zero_rounding_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:
     """What only rounding has left of a term is 0."""
     slopes = np.array(list(equation.coefficients.values()))
     with np.errstate(all="ignore"):
-        least = np.nan_to_num(1e-14 * np.abs(slopes) @ ranges, posinf=0)
-        slopes[np.abs(slopes) * sizes < least] = 0.0
+        tolerance = np.nan_to_num(1e-14 * np.abs(slopes) @ ranges, posinf=0)
+        slopes[np.abs(slopes) * sizes < tolerance] = 0.0
     return replace(
         equation,
-        intercept=0.0 if abs(equation.intercept) < least else equation.intercept,
+        intercept=0.0 if abs(equation.intercept) < tolerance else equation.intercept,
         coefficients=dict(zip(equation.coefficients, slopes.tolist(), strict=True)),
     )
 
@@ -113,26 +113,30 @@ def _digits_needed(
     target_range: float,
     sizes: Floats,
     ranges: Floats,
-    fewest: int,
+    min_digits: int,
 ) -> int:
     slopes = np.array(list(equation.coefficients.values()))
     bounds = [bound for bound in (equation.low, equation.high) if isinstance(bound, float)]
-    fewest = max(fewest, BORDER_DIGITS) if target.labels or equation.form == "step" else fewest
+    min_digits = (
+        max(min_digits, MIN_CLASS_DIGITS)
+        if target.labels or equation.form == "step"
+        else min_digits
+    )
     with np.errstate(all="ignore"):
         in_own_units = equation.form in ("value", "clipped")
         sum_range = target_range if in_own_units else min(np.abs(slopes) @ ranges, 10.0)
-        for digits in range(fewest, EVERY_DIGIT):
-            slip = _slips([equation.intercept, *slopes], digits) @ [1.0, *sizes]
-            allowed = 5 * 10.0**-fewest
-            if slip <= allowed * (sum_range or abs(equation.intercept)) and np.all(
-                _slips(bounds, digits) <= allowed * target_range
+        for digits in range(min_digits, MAX_DIGITS):
+            error = _rounding_errors([equation.intercept, *slopes], digits) @ [1.0, *sizes]
+            allowed = 5 * 10.0**-min_digits
+            if error <= allowed * (sum_range or abs(equation.intercept)) and np.all(
+                _rounding_errors(bounds, digits) <= allowed * target_range
             ):
                 return digits
-    return EVERY_DIGIT
+    return MAX_DIGITS
 
 
-def _slips(values: list[float], digits: int) -> Floats:
+def _rounding_errors(values: list[float], digits: int) -> Floats:
     """What each value loses when it is rounded to so many significant digits."""
     sizes = np.abs(values)
-    unit = 10.0 ** (np.floor(np.log10(np.where(sizes, sizes, 1.0))) + 1 - digits)
-    return np.asarray(np.abs(np.round(sizes / unit) * unit - sizes))
+    step = 10.0 ** (np.floor(np.log10(np.where(sizes, sizes, 1.0))) + 1 - digits)
+    return np.asarray(np.abs(np.round(sizes / step) * step - sizes))

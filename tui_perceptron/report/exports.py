@@ -18,7 +18,7 @@ from ..base.text import printable
 from ..storage.atomic import is_stream, writing
 from .grid import Cell, Grid
 
-CELLS_AT_ONCE = 200_000
+CHUNK_CELLS = 200_000
 _HARMLESS = re.compile(r"[-+/ ]+|[=@]|[-+]\d+([.,]\d+)?%?")
 
 
@@ -26,26 +26,26 @@ def write_csv(
     grid: Grid, file: TextIO, stop: Stop, on_progress: Callable[[float], object] = ignore
 ) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(_safe(grid.headers))
+    writer.writerow(_safe_row(grid.headers))
     if grid.columns is None:
         for row in grid:
             stop.check()
-            writer.writerow(_safe(row))
+            writer.writerow(_safe_row(row))
         return
-    size = max(1, CELLS_AT_ONCE // len(grid.headers))
+    size = max(1, CHUNK_CELLS // len(grid.headers))
     for start in range(0, grid.length, size):
         stop.check()
         on_progress(start / grid.length)
-        columns = list(map(_texts, grid.columns(start, min(start + size, grid.length))))
+        columns = list(map(_format_column, grid.columns(start, min(start + size, grid.length))))
         # A lone empty cell is quoted, or its row would pass for a blank line.
         lone = [text or '""' for text in columns[0]] if len(columns) == 1 else None
         file.write("\n".join(lone or map(",".join, zip(*columns, strict=True))) + "\n")
 
 
-def _texts(column: NDArray[Any]) -> list[str]:
+def _format_column(column: NDArray[Any]) -> list[str]:
     cells = column.tolist()
     if column.dtype.kind == "O":
-        return list(map({cell: _quoted(safe_cell(cell)) for cell in set(cells)}.__getitem__, cells))
+        return list(map({cell: _quote(safe_cell(cell)) for cell in set(cells)}.__getitem__, cells))
     # msgspec writes the same shortest digits as repr, ten times as fast, but not its exponents.
     texts = (msgspec.json.encode(cells)[1:-1].decode() + ",").replace(".0,", ",").split(",")[:-1]
     for at in np.flatnonzero(~((abs(column) >= 1e-4) & (abs(column) < 1e15))).tolist():
@@ -53,7 +53,7 @@ def _texts(column: NDArray[Any]) -> list[str]:
     return texts
 
 
-def _quoted(text: str) -> str:
+def _quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 
@@ -76,13 +76,17 @@ def csv_text(grid: Grid) -> str:
     return text.getvalue()
 
 
-def _safe(row: Iterable[Cell]) -> list[str]:
+def _safe_row(row: Iterable[Cell]) -> list[str]:
     return [safe_cell(cell) for cell in row]
 
 
 def safe_cell(cell: Cell) -> str:
     if isinstance(cell, str):
         text = printable(cell)
-        runs = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text)
-        return "'" + text if runs else text  # the apostrophe tells a spreadsheet that it is text
+        is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(
+            text
+        )
+        return (
+            "'" + text if is_formula else text
+        )  # the apostrophe tells a spreadsheet that it is text
     return "" if cell is None or not math.isfinite(cell) else in_full(cell)

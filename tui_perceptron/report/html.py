@@ -35,36 +35,36 @@ def as_html(blocks: Sequence[Block]) -> str:
     head = [
         '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{_escaped(title)}</title>\n<style>{_STYLE}</style>",
+        f"<title>{_escape_html(title)}</title>\n<style>{_STYLE}</style>",
     ]
-    return "\n".join([*head, *map(_rendered, blocks), "</html>\n"])
+    return "\n".join([*head, *map(_html_block, blocks), "</html>\n"])
 
 
-def _rendered(block: Block) -> str:
+def _html_block(block: Block) -> str:
     match block:
         case Title(text, level):
-            return f"<h{level}>{_escaped(text)}</h{level}>"
+            return f"<h{level}>{_escape_html(text)}</h{level}>"
         case Listing(lines):
-            return "<pre>" + "\n".join(map(_escaped, lines)) + "</pre>"
+            return "<pre>" + "\n".join(map(_escape_html, lines)) + "</pre>"
         case Numbered(items):
-            return "<ol>" + "".join(f"<li>{_escaped(item)}</li>" for item in items) + "</ol>"
+            return "<ol>" + "".join(f"<li>{_escape_html(item)}</li>" for item in items) + "</ol>"
         case Grid():
-            return _table(block)
+            return _html_table(block)
         case str():
-            return f"<p>{_escaped(block)}</p>"
-    return _image(block)
+            return f"<p>{_escape_html(block)}</p>"
+    return _html_image(block)
 
 
-def _table(grid: Grid) -> str:
+def _html_table(grid: Grid) -> str:
     rows = list(grid)
-    looks = [
-        ' class="text"' * all(isinstance(row[place], str | None) for row in rows)
-        for place in range(len(grid.headers))
+    attributes = [
+        ' class="text"' * all(isinstance(row[index], str | None) for row in rows)
+        for index in range(len(grid.headers))
     ]
     head, *body = (
         "".join(
-            f"<{tag}{look}>{escape(cell_text(cell))}</{tag}>"
-            for look, cell in zip(looks, row, strict=True)
+            f"<{tag}{attribute}>{escape(cell_text(cell))}</{tag}>"
+            for attribute, cell in zip(attributes, row, strict=True)
         )
         for tag, row in [("th", grid.headers), *(("td", row) for row in rows)]
     )
@@ -72,13 +72,13 @@ def _table(grid: Grid) -> str:
     return f'<div class="table"><table><thead><tr>{head}</tr></thead>\n{lines}</table></div>'
 
 
-def _image(drawing: Drawing) -> str:
-    from ..plots.matplotlib_renderer import painted
+def _html_image(drawing: Drawing) -> str:
+    from ..plots.matplotlib_renderer import render_image
 
-    about = caption_of(drawing, 200)
-    data = b64encode(painted([drawing], "svg")).decode()
-    return f'<img alt="{_escaped(about)}" src="data:image/svg+xml;base64,{data}">'
+    caption = caption_of(drawing, 200)
+    data = b64encode(render_image([drawing], "svg")).decode()
+    return f'<img alt="{_escape_html(caption)}" src="data:image/svg+xml;base64,{data}">'
 
 
-def _escaped(text: str) -> str:
+def _escape_html(text: str) -> str:
     return escape(printable(text))

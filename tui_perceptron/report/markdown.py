@@ -5,43 +5,47 @@ from collections.abc import Iterable
 
 from ..base.text import printable
 from ..plots.glyphs import Look
-from ..plots.terminal_renderer import draw_whole
+from ..plots.terminal_renderer import draw_with_caption
 from .document import Block, Listing, Numbered, Title
 from .grid import Grid, cell_text
 
 
 def as_markdown(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(map(_rendered, blocks)) + "\n"
+    return "\n\n".join(map(_markdown_block, blocks)) + "\n"
 
 
-def _rendered(block: Block) -> str:
+def _markdown_block(block: Block) -> str:
     match block:
         case Title(text, level):
-            return f"{'#' * level} {_escaped(text)}"
+            return f"{'#' * level} {_escape_markdown(text)}"
         case Listing(lines):
-            return _fenced("\n".join(map(printable, lines)))
+            return _code_fence("\n".join(map(printable, lines)))
         case Numbered(items):
-            return "\n".join(f"{number}. {_escaped(text)}" for number, text in enumerate(items, 1))
+            return "\n".join(
+                f"{number}. {_escape_markdown(text)}" for number, text in enumerate(items, 1)
+            )
         case Grid():
-            return _table(block)
+            return _markdown_table(block)
         case str():
-            return _escaped(block)
-    drawn = draw_whole(block, 76, 18, Look("plain"))
-    return _fenced("\n".join(line.plain.rstrip() for line in drawn))
+            return _escape_markdown(block)
+    drawn = draw_with_caption(block, 76, 18, Look("plain"))
+    return _code_fence("\n".join(line.plain.rstrip() for line in drawn))
 
 
-def _table(grid: Grid) -> str:
+def _markdown_table(grid: Grid) -> str:
     rows = [grid.headers, *grid]
     lines = [
         "| "
-        + " | ".join(_escaped(cell) if isinstance(cell, str) else cell_text(cell) for cell in row)
+        + " | ".join(
+            _escape_markdown(cell) if isinstance(cell, str) else cell_text(cell) for cell in row
+        )
         + " |"
         for row in rows
     ]
     return "\n".join([lines[0], "|" + "---|" * len(grid.headers), *lines[1:]])
 
 
-def _escaped(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     r"""Text that Markdown shows as it is.
 
     >>> print(_escaped("<b>a|b</b>"))
@@ -50,6 +54,6 @@ def _escaped(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|#~$&@]|(?<=www)\.|:(?=//))", r"\\\1", printable(text))
 
 
-def _fenced(text: str) -> str:
+def _code_fence(text: str) -> str:
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}text\n{text}\n{fence}"

@@ -15,7 +15,7 @@ from ..model.forecast import Forecast
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, answer_of, own_terms
 from ..options.settings import Settings
-from ..storage.replacing import Kind, headed
+from ..storage.replacing import FileKind, csv_kind
 from ..table.roles import Roles, column_names
 from ..table.split import Split
 from ..table.table import Table
@@ -24,19 +24,19 @@ from .exports import csv_text
 from .grid import Cell, Grid, grid_by_columns, grid_of
 from .words import count
 
-OUTPUTS = headed(
+OUTPUTS = csv_kind(
     "an export of outputs", r'Line,(.*,output,(diff|right)|.* out"?,.* (diff|right)"?)'
 )
-FORECAST = headed("an export of a forecast", "Step ahead,.*")
-SWEEP = headed("an export of a sweep", "Speed,Outcome,Epochs,E")
+FORECAST = csv_kind("an export of a forecast", "Step ahead,.*")
+SWEEP = csv_kind("an export of a sweep", "Speed,Outcome,Epochs,E")
 _RIGHT = np.array(["yes", "NO", None], dtype=object)
 
 
-def predictions_kind(grid: Grid) -> Kind:
+def predictions_kind(grid: Grid) -> FileKind:
     """A file of true values has the same header as predictions, so the rows must agree too."""
     name = "an export of these predictions"
     start = csv_text(replace(grid, length=min(grid.length, 1_000)))
-    return Kind(
+    return FileKind(
         name, lambda text: text == start if grid.length <= 1_000 else text.startswith(start)
     )
 
@@ -113,12 +113,12 @@ def predictions_grid(
             headers += [f"P({prefix}{label_text(label)})" for label in each.labels or ()]
 
     def arrays(start: int, stop: int) -> list[NDArray[Any]]:
-        some = np.arange(start, stop)
-        shares = matched.probabilities(some).values() if probabilities else ()
+        indices = np.arange(start, stop)
+        by_target = matched.probabilities(indices).values() if probabilities else ()
         return [
-            *(column.as_typed(some) for column in columns),
-            *map(own_terms, targets, matched.answers(some).T),
-            *(each for by_label in shares for each in by_label.T),
+            *(column.as_typed(indices) for column in columns),
+            *map(own_terms, targets, matched.answers(indices).T),
+            *(each for by_label in by_target for each in by_label.T),
         ]
 
     return grid_by_columns(headers, len(matched.table), arrays, fixed=0)
@@ -133,25 +133,25 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
     headers += [column.name for column in ids]
     for target in targets:
         output = "output" if len(targets) == 1 else f"{target.name} out"
-        miss = "right" if target.labels else "diff"
-        miss = miss if len(targets) == 1 else f"{target.name} {miss}"
-        headers += [target.name, output, miss] if matched.targets else [target.name]
+        verdict = "right" if target.labels else "diff"
+        verdict = verdict if len(targets) == 1 else f"{target.name} {verdict}"
+        headers += [target.name, output, verdict] if matched.targets else [target.name]
 
     def arrays(start: int, stop: int) -> list[NDArray[Any]]:
-        some = np.arange(start, stop) if order is None else order[start:stop]
-        found = [table.all_lines[some], *([split.sets_of(some)] if split else [])]
-        found += [column.as_typed(some) for column in ids]
+        indices = np.arange(start, stop) if order is None else order[start:stop]
+        cells = [table.all_lines[indices], *([split.sets_of(indices)] if split else [])]
+        cells += [column.as_typed(indices) for column in ids]
         if not matched.targets:
-            return [*found, *map(own_terms, targets, matched.answers(some).T)]
-        given = matched.targets.values(), matched.y_true(some).T, matched.answers(some).T
+            return [*cells, *map(own_terms, targets, matched.answers(indices).T)]
+        given = matched.targets.values(), matched.y_true(indices).T, matched.answers(indices).T
         for target, column, y_true, answers in zip(targets, *given, strict=True):
-            misses: NDArray[Any] = y_true - answers
+            residuals: NDArray[Any] = y_true - answers
             if target.labels:
-                misses = _RIGHT[np.where(np.isnan(misses), 2, misses != 0)]
+                residuals = _RIGHT[np.where(np.isnan(residuals), 2, residuals != 0)]
             elif column.is_text:
-                misses = np.full(len(some), np.nan)
-            found += [column.array(some), own_terms(target, answers), misses]
-        return found
+                residuals = np.full(len(indices), np.nan)
+            cells += [column.array(indices), own_terms(target, answers), residuals]
+        return cells
 
     return grid_by_columns(headers, len(table), arrays, fixed)
 

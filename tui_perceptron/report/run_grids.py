@@ -9,43 +9,45 @@ from ..experiments.comparison import BASES, Comparison, setting_text
 from ..experiments.history import COMMON_E, Run, scales_differ
 from ..model.perceptron import Perceptron, answer_of
 from ..options.settings import SETTINGS
-from ..storage.replacing import headed
+from ..storage.replacing import csv_kind
 from .grid import Cell, Grid, grid_by_columns, grid_of
 
-COMPARISON = headed("an export of a comparison", r"Run(,\d+)+")
-ERRORS = headed("an export of errors by epoch", "(Run,)?Epoch,E,MSE,Test E,Mistakes")
+COMPARISON = csv_kind("an export of a comparison", r"Run(,\d+)+")
+ERRORS = csv_kind("an export of errors by epoch", "(Run,)?Epoch,E,MSE,Test E,Mistakes")
 
 
 def runs_grid(comparison: Comparison) -> Grid:
     """A row for each run."""
-    headers, *columns = zip(*_summary(comparison), strict=True)
+    headers, *columns = zip(*_summary_rows(comparison), strict=True)
     pairs = zip(comparison.runs, columns, strict=True)
     rows = [[run.number, *column, run.command] for run, column in pairs]
     return grid_of(["Run", *map(str, headers), "Command"], rows)
 
 
 def comparison_grid(
-    comparison: Comparison, most_weights: int | None = None, most_answers: int | None = None
+    comparison: Comparison, max_weights: int | None = None, max_answers: int | None = None
 ) -> Grid:
     """A column for each run: its ending and scores, its weights, and its answers to a table."""
     runs = comparison.runs
-    starts = [_by_name(run.model, run.initial_weights) for run in runs]
-    sound = comparison.not_diverged
-    ends = [_by_name(run.model, run.model.weights if run in sound else None) for run in runs]
-    above = _summary(comparison)
+    starts = [_weights_by_name(run.model, run.initial_weights) for run in runs]
+    finite = comparison.not_diverged
+    ends = [
+        _weights_by_name(run.model, run.model.weights if run in finite else None) for run in runs
+    ]
+    above = _summary_rows(comparison)
     for stage, layers in (("Initial", starts), ("Final", ends)):
-        names = list(dict.fromkeys(name for layer in layers for name in layer))[:most_weights]
+        names = list(dict.fromkeys(name for layer in layers for name in layer))[:max_weights]
         above += [[f"{stage} {name}", *(layer.get(name) for layer in layers)] for name in names]
     matched = next(iter(comparison.answers.values()), None)
-    each_row = len(matched.model.targets.variables) if matched else 1
-    answers = min(len(matched.table), most_answers or len(matched.table)) if matched else 0
+    per_row = len(matched.model.targets.variables) if matched else 1
+    answers = min(len(matched.table), max_answers or len(matched.table)) if matched else 0
 
     def rows(start: int, stop: int) -> list[list[Cell]]:
-        first, last = (max(0, place - len(above)) for place in (start, stop))
-        below = list(_answers(comparison, np.arange(first // each_row, -(-last // each_row))))
-        return above[start:stop] + below[first % each_row :][: last - first]
+        first, last = (max(0, index - len(above)) for index in (start, stop))
+        below = list(_answer_rows(comparison, np.arange(first // per_row, -(-last // per_row))))
+        return above[start:stop] + below[first % per_row :][: last - first]
 
-    return Grid(["Run", *(str(run.number) for run in runs)], len(above) + answers * each_row, rows)
+    return Grid(["Run", *(str(run.number) for run in runs)], len(above) + answers * per_row, rows)
 
 
 def errors_grid(by_run: Mapping[int, Floats]) -> Grid:
@@ -74,7 +76,7 @@ def common_errors(runs: Sequence[Run]) -> tuple[str, list[float | None]]:
     ]
 
 
-def _summary(comparison: Comparison) -> list[list[Cell]]:
+def _summary_rows(comparison: Comparison) -> list[list[Cell]]:
     runs, (error_name, errors) = comparison.runs, common_errors(comparison.runs)
     rows: list[list[Cell]] = [
         [SETTINGS[name].label, *(setting_text(run, name) for run in runs)]
@@ -93,7 +95,7 @@ def _summary(comparison: Comparison) -> list[list[Cell]]:
     return rows
 
 
-def _by_name(model: Perceptron, weights: Floats | None) -> dict[str, float]:
+def _weights_by_name(model: Perceptron, weights: Floats | None) -> dict[str, float]:
     if weights is None:
         return {}
     names = ["w0", *model.inputs.names]
@@ -105,7 +107,7 @@ def _by_name(model: Perceptron, weights: Floats | None) -> dict[str, float]:
     }
 
 
-def _answers(comparison: Comparison, rows: Indices) -> Iterator[list[Cell]]:
+def _answer_rows(comparison: Comparison, rows: Indices) -> Iterator[list[Cell]]:
     if not len(rows):
         return
     first = next(iter(comparison.answers.values()))
@@ -117,8 +119,8 @@ def _answers(comparison: Comparison, rows: Indices) -> Iterator[list[Cell]]:
         for number, matched in comparison.answers.items()
         if (targets := matched.model.targets.variables)
     }
-    for place, row in enumerate(rows.tolist()):
+    for index, row in enumerate(rows.tolist()):
         for name in (target.name for target in first.model.targets.variables):
             found = (by_run.get(run.number) for run in comparison.runs)
-            cells = (its[place].get(name) if its else None for its in found)
+            cells = (answers[index].get(name) if answers else None for answers in found)
             yield [f"Line {first.table.line(row)}: {name}", *cells]

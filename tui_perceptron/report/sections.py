@@ -23,9 +23,9 @@ from .result_grids import columns_grid, rows_grid, weights_grid
 from .sentences import decay_text, outcome_line, reading_line, update_formula
 from .words import count
 
-MOST_SHOWN_ROWS = 30
-MOST_SHOWN_PICTURES = 27
-MOST_SHOWN_COLUMNS = 12
+MAX_SHOWN_ROWS = 30
+MAX_SHOWN_PICTURES = 27
+MAX_SHOWN_COLUMNS = 12
 _ALWAYS_LISTED = ("rows", "epochs", "epsilon", "speed", "scale", "order", "init", "seed")
 
 
@@ -39,13 +39,13 @@ def data_section(
     yield f"{count(len(opened.table), 'row')}{sets}. Read as: {reading_line(opened)}."
     yield from notes
     if not settings.window and (canvas := canvas_in(opened.table, roles, settings.grid)):
-        rows = np.arange(min(len(opened.table), MOST_SHOWN_PICTURES))
+        rows = np.arange(min(len(opened.table), MAX_SHOWN_PICTURES))
         title = f"The first rows, {canvas.width}x{canvas.height} pixels each"
         yield table_gallery(canvas, opened.table, roles, rows, title)
         return
-    yield from corner(columns_grid(opened.table, roles, settings))
-    is_short = len(opened.table) <= 2 * MOST_SHOWN_ROWS
-    yield from corner(rows_grid(opened.table, roles), 2 * MOST_SHOWN_ROWS if is_short else 10)
+    yield from grid_excerpt(columns_grid(opened.table, roles, settings))
+    is_short = len(opened.table) <= 2 * MAX_SHOWN_ROWS
+    yield from grid_excerpt(rows_grid(opened.table, roles), 2 * MAX_SHOWN_ROWS if is_short else 10)
 
 
 def method_section(
@@ -107,9 +107,11 @@ def weights_section(model: Perceptron, title: str = "The weights") -> Iterator[B
     if model.canvas:
         yield weights_gallery(model, model.canvas)
         return
-    yield from corner(weights_grid(model, by_weight=model.inputs.width > MOST_SHOWN_COLUMNS - 2))
+    yield from grid_excerpt(
+        weights_grid(model, by_weight=model.inputs.width > MAX_SHOWN_COLUMNS - 2)
+    )
     yield "In the table's own units:"
-    yield Listing(equation_lines(model, most=50)[:MOST_SHOWN_ROWS])
+    yield Listing(equation_lines(model, most=50)[:MAX_SHOWN_ROWS])
 
 
 def answers_figure(matched: MatchedTable, split: Split) -> Block:
@@ -119,20 +121,20 @@ def answers_figure(matched: MatchedTable, split: Split) -> Block:
         return series_figure(matched, split, 0)
     if model.canvas:
         rows, title = telling_rows(split.sets)
-        return answers_gallery(matched, model.canvas, rows[:MOST_SHOWN_PICTURES], title)
+        return answers_gallery(matched, model.canvas, rows[:MAX_SHOWN_PICTURES], title)
     if model.targets.only_classes:
         return line_figure(matched, split.train, None, 0)
     return fit_figure(matched, split.sets, 0)
 
 
-def corner(grid: Grid, most_rows: int = MOST_SHOWN_ROWS) -> Iterator[Block]:
+def grid_excerpt(grid: Grid, max_rows: int = MAX_SHOWN_ROWS) -> Iterator[Block]:
     """As much of it as suits a page. Of many columns, the last is kept: it is often the target."""
-    places = range(len(grid.headers))
-    kept = [*places[:-1][: MOST_SHOWN_COLUMNS - 1], places[-1]]
-    rows = [[row[at] for at in kept] for row in grid.rows(0, min(grid.length, most_rows))]
+    indices = range(len(grid.headers))
+    kept = [*indices[:-1][: MAX_SHOWN_COLUMNS - 1], indices[-1]]
+    rows = [[row[at] for at in kept] for row in grid.rows(0, min(grid.length, max_rows))]
     yield grid_of([grid.headers[at] for at in kept], rows)
-    if (len(rows), len(kept)) != (grid.length, len(places)):
+    if (len(rows), len(kept)) != (grid.length, len(indices)):
         yield (
             f"Shown: {len(rows)} of {count(grid.length, 'row')}, {len(kept)} of"
-            f" {count(len(places), 'column')}."
+            f" {count(len(indices), 'column')}."
         )

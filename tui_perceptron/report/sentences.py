@@ -17,7 +17,7 @@ from ..table.split import count_used_rows
 from ..table.table import Table
 from .words import count, listed, percent
 
-FEWEST_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
+MIN_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
 
 
 def shape_line(table: Table, roles: Roles, settings: Settings) -> str:
@@ -38,23 +38,23 @@ def rows_text(used: int, table: Table) -> str:
 
 
 def reading_line(opened: Opened) -> str:
-    decided = opened.decided
+    reading = opened.decided
     if opened.format not in ("text", "workbook"):
-        return " · ".join(filter(None, [decided.sheet, opened.format, decided.encoding]))
+        return " · ".join(filter(None, [reading.sheet, opened.format, reading.encoding]))
     form = (
-        [f"sheet {decided.sheet}"]
+        [f"sheet {reading.sheet}"]
         if opened.format == "workbook"
         else [
-            *filter(None, [decided.sheet, decided.encoding]),
-            f"separator {READING['separator'].write(decided.separator)}",
+            *filter(None, [reading.sheet, reading.encoding]),
+            f"separator {READING['separator'].write(reading.separator)}",
         ]
     )
     return " · ".join(
         [
             *form,
-            f"decimal {READING['decimal'].write(decided.decimal)}",
-            "header" if decided.header else "no header",
-            f"{count(decided.skip or 0, 'line')} skipped",
+            f"decimal {READING['decimal'].write(reading.decimal)}",
+            "header" if reading.header else "no header",
+            f"{count(reading.skip or 0, 'line')} skipped",
         ]
     )
 
@@ -104,41 +104,43 @@ def validation_line(validation: Evaluation) -> str:
 
 def validation_method(validation: Evaluation) -> str:
     mean = "the last value or the mean, whichever is better" if validation.in_time else "the mean"
-    blind = ["the commonest class"] * bool(validation.classes) + [mean] * bool(validation.numbers)
+    baselines = ["the commonest class"] * bool(validation.classes) + [mean] * bool(
+        validation.numbers
+    )
     rows = count(validation.rows, "row")
     method = f"By {validation.folds}-fold cross-validation on {rows}"
     if validation.in_time:
         method = f"One step ahead on the last {rows}, in {validation.folds} stretches, each by a"
         method += " model of the rows before it"
-    return f"{method}, ± one standard error. The baseline always answers {' or '.join(blind)}."
+    return f"{method}, ± one standard error. The baseline always answers {' or '.join(baselines)}."
 
 
 def score_text(scored: Evaluation) -> str:
     """In the user's units, beside the baseline. Of several numbers it gives the first."""
 
-    def stated(value: str, spread: str | None, unit: str, baseline: str | None) -> str:
-        has_spread = spread and scored.rows >= FEWEST_ROWS_FOR_SPREAD
+    def format_score(value: str, spread: str | None, unit: str, baseline: str | None) -> str:
+        has_spread = spread and scored.rows >= MIN_ROWS_FOR_SPREAD
         text = f"{value} ± {spread}{unit}" if has_spread else value + unit
         return f"{text}, baseline {baseline}" if baseline and scored.rows > 1 else text
 
-    def of_share(share: float, spread: float, baseline: float | None, unit: str) -> str:
-        blind = None if baseline is None else percent(baseline)
-        return stated(percent(share), f"{brief(100 * spread, 2)}%", unit, blind)
+    def format_accuracy(accuracy: float, spread: float, baseline: float | None, unit: str) -> str:
+        naive = None if baseline is None else percent(baseline)
+        return format_score(percent(accuracy), f"{brief(100 * spread, 2)}%", unit, naive)
 
     parts = []
     if scored.by_class and scored.sole_class:
-        parts.append(of_share(*scored.sole_class.balanced(), " right by class"))
+        parts.append(format_accuracy(*scored.sole_class.balanced(), " right by class"))
     elif scored.accuracy is not None:
         spread = scored.spread.accuracy or 0.0
         unit = f" right on {listed(list(scored.classes), 2)}" if scored.numbers else " right"
-        parts.append(of_share(scored.accuracy, spread, scored.baseline.accuracy, unit))
+        parts.append(format_accuracy(scored.accuracy, spread, scored.baseline.accuracy, unit))
     for name, score in list(scored.numbers.items())[:1]:
         several = len(scored.numbers) + len(scored.classes) > 1
-        error, blind = (
+        error, naive = (
             it and brief(it, digits) for it, digits in ((score.spread, 2), (score.baseline, 4))
         )
         value = f"RMSE {f'of {name} ' * several}{brief(score.rmse)}"
-        parts.append(stated(value, error or None, "", blind or None))
+        parts.append(format_score(value, error or None, "", naive or None))
     return "; ".join(parts)
 
 
@@ -165,16 +167,16 @@ def odds_line(scored: Evaluation, model: Perceptron) -> str:
 
 
 def stage_line(stage: Stage) -> str:
-    doing = {
+    labels = {
         "tuning": "Choosing the decay",
         "solving": "Solving exactly",
         "validating": "Cross-validating",
     }
-    return f"{doing[stage.name]}…{f' {stage.share:.0%}' if stage.share else ''}"
+    return f"{labels[stage.name]}…{f' {stage.share:.0%}' if stage.share else ''}"
 
 
-def search_line(share: float, gain: str) -> str:
-    return f"Improving… {share:.0%}" + (f" · so far {gain.removesuffix('.')}" if gain else "")
+def search_line(progress: float, gain: str) -> str:
+    return f"Improving… {progress:.0%}" + (f" · so far {gain.removesuffix('.')}" if gain else "")
 
 
 def decay_text(model: Perceptron) -> str:
@@ -217,8 +219,8 @@ def sweep_line(sweep: Sweep) -> str:
     return f"Best speed: none {goal}. Least E = {brief(error)}, at {speed:g}"
 
 
-def comparing_line(done: int, wanted: int, epoch: int) -> str:
-    return f"Comparing: epoch {epoch:,}, {done} of {wanted} runs done"
+def comparing_line(done: int, total: int, epoch: int) -> str:
+    return f"Comparing: epoch {epoch:,}, {done} of {total} runs done"
 
 
 def sweep_progress(sweep: Sweep) -> str:
@@ -228,7 +230,7 @@ def sweep_progress(sweep: Sweep) -> str:
     return f"Sweeping: epoch {epoch:,}, {sweep.finished} of {len(sweep.points)} speeds done"
 
 
-def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> list[str]:
+def step_lines(step: Step, model: Perceptron, neuron: int, max_terms: int = 6) -> list[str]:
     """One neuron's arithmetic, up to the factor by which each input changes its weight."""
 
     def term(value: float) -> str:
@@ -236,17 +238,17 @@ def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> lis
 
     decay = f"; decay {decay_text(model)}" if model.decay else ""
     pairs = list(zip(step.before[neuron], step.inputs, strict=True))
-    products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:most])
+    products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:max_terms])
     target, output = step.targets[neuron], step.outputs[neuron]
     formula = f"{model.activation.formula} = {brief(output)}"
     if model.activation.is_joint and np.abs(step.nets).max() < 700:  # else exp overflows
         powers = np.exp(step.nets)
-        total = " + ".join(map(brief, powers)) if len(powers) <= most else brief(powers.sum())
+        total = " + ".join(map(brief, powers)) if len(powers) <= max_terms else brief(powers.sum())
         formula = f"exp(S) / sum = {brief(powers[neuron])} / ({total}) = {brief(output)}"
     if model.activation.jumps:
         formula = f"{brief(output)}, because S {'>=' if output == model.activation.high else '<'} 0"
     return [
-        f"S = {products}{' + ...' if len(pairs) > most else ''} = {brief(step.nets[neuron])}",
+        f"S = {products}{' + ...' if len(pairs) > max_terms else ''} = {brief(step.nets[neuron])}",
         f"Y = {formula}",
         f"T - Y = {brief(target)} - {term(output)} = {brief(target - output)};"
         f" speed {brief(step.speed)}{' for its class' * model.settings.balance}" + decay,

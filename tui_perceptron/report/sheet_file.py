@@ -9,7 +9,7 @@ from ..base.stop import Stop
 from ..options.reading import NO_SEPARATOR, SPACES, Reading
 from ..reader.sheets import holds_only_its_table
 from ..storage.atomic import writing
-from ..storage.replacing import holds_something
+from ..storage.replacing import is_nonempty_file
 from ..table.cells import is_number
 from ..table.sheet import Sheet
 from .exports import safe_cell
@@ -32,7 +32,7 @@ def require_fit_for_a_sheet(path: Path, reading: Reading | None = None) -> None:
     """
     require_text_name(path)
     source = str(path.absolute())
-    if holds_something(path) and not holds_only_its_table(source, reading or Reading(), Stop()):
+    if is_nonempty_file(path) and not holds_only_its_table(source, reading or Reading(), Stop()):
         raise refusal("more_than_a_table", path=path.name)
 
 
@@ -56,7 +56,7 @@ def sheet_text(sheet: Sheet) -> str:
 def separator_for(sheet: Sheet) -> str:
     """Its own, where that can still keep the cells apart."""
     cells = (cell for column in sheet.columns for cell in (column.name, *column.cells))
-    spaced_badly = sheet.separator == SPACES and not all(it and " " not in it for it in cells)
-    if sheet.separator and sheet.separator != NO_SEPARATOR and not spaced_badly:
+    is_ambiguous = sheet.separator == SPACES and not all(it and " " not in it for it in cells)
+    if sheet.separator and sheet.separator != NO_SEPARATOR and not is_ambiguous:
         return sheet.separator
     return ";" if sheet.decimal == "," else ","

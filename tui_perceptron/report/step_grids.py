@@ -5,25 +5,25 @@ import numpy as np
 from ..base.errors import InputError
 from ..learning.stepping import Step, Stepper
 from ..model.perceptron import Perceptron
-from ..storage.replacing import headed
+from ..storage.replacing import csv_kind
 from .grid import Cell, Grid, grid_of
 
-MOST_STEP_CELLS = 5_000_000
+MAX_STEP_CELLS = 5_000_000
 
-STEPS = headed("an export of steps", "Epoch,Line,Neuron,Speed,x0,.* after")
+STEPS = csv_kind("an export of steps", "Epoch,Line,Neuron,Speed,x0,.* after")
 
 
 def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Grid:
     """What one row did to each weight of one neuron."""
 
-    def named(place: int) -> str:
+    def weight_name(index: int) -> str:
         name = (
-            model.inputs.names[place - 1] if place else "bias" if model.settings.bias else "(off)"
+            model.inputs.names[index - 1] if index else "bias" if model.settings.bias else "(off)"
         )
-        room = max(2, name_width - len(f"w{place} "))
+        room = max(2, name_width - len(f"w{index} "))
         if len(name) > room and "=" in name:  # the category tells more than its column
             name = name.rpartition("=")[2]
-        return f"w{place} {name if len(name) <= room else name[: room - 1] + '…'}"
+        return f"w{index} {name if len(name) <= room else name[: room - 1] + '…'}"
 
     columns = {"x": step.inputs, "Before": step.before[neuron], "Change": step.change[neuron]}
     if step.total is not None:
@@ -36,23 +36,23 @@ def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Gr
     return Grid(
         ["Weight", *columns],
         len(values),
-        lambda start, stop: [[named(i), *values[i].tolist()] for i in range(start, stop)],
+        lambda start, stop: [[weight_name(i), *values[i].tolist()] for i in range(start, stop)],
     )
 
 
-def require_few_steps(stepper: Stepper, last: int, cure: str) -> None:
+def check_step_limit(stepper: Stepper, last: int, advice: str) -> None:
     """Refuse an export past the limit, unless the run ends before it gets there."""
-    most = max(1, MOST_STEP_CELLS // (3 * stepper.dataset.targets.width * stepper.dataset.width))
-    if last > most and (stepper.rows > most or stepper.step_numbered(most + 1)):
+    limit = max(1, MAX_STEP_CELLS // (3 * stepper.dataset.targets.width * stepper.dataset.width))
+    if last > limit and (stepper.rows > limit or stepper.step_numbered(limit + 1)):
         raise InputError(
-            f"That is too many steps to export: the limit here is {most:,}, and an epoch has"
-            f" {stepper.rows:,}. {cure}"
+            f"That is too many steps to export: the limit here is {limit:,}, and an epoch has"
+            f" {stepper.rows:,}. {advice}"
         )
 
 
 def steps_grid(stepper: Stepper, last: int) -> Grid:
     """A row for each step up to `last` and each neuron, to be checked by hand."""
-    require_few_steps(stepper, last, "Step back, and export again.")
+    check_step_limit(stepper, last, "Step back, and export again.")
     dataset, width = stepper.dataset, stepper.dataset.width
     decay = [dataset.decay] if dataset.decay else []
     headers = [

@@ -13,10 +13,10 @@ from .grid import Cell, Grid, grid_of
 from .result_grids import outputs_grid, sweep_grid
 from .score_grids import score_grids
 from .sections import (
-    MOST_SHOWN_ROWS,
+    MAX_SHOWN_ROWS,
     answers_figure,
-    corner,
     data_section,
+    grid_excerpt,
     method_section,
     weights_section,
 )
@@ -32,18 +32,18 @@ def study_report(study: Study, opened: Opened, command: str) -> list[Block]:
         Title(f"A single-layer perceptron on {source_name(opened.source)}", level=1),
         *data_section(opened, dataset.roles, study.settings, dataset.split, notes),
         *method_section(model, study.sweep.settings, ["speed"]),
-        *_speeds(study),
-        *_linear_speed(study),
-        *_test(study),
+        *_sweep_section(study),
+        *_linear_speed_section(study),
+        *_test_section(study),
         *weights_section(model),
         Title("Conclusions"),
-        Numbered(conclusions(study)),
+        Numbered(study_conclusions(study)),
         Title("To repeat it"),
         Listing([command]),
     ]
 
 
-def conclusions(study: Study) -> list[str]:
+def study_conclusions(study: Study) -> list[str]:
     return [
         _speed_conclusion(study),
         _linear_conclusion(study),
@@ -52,7 +52,7 @@ def conclusions(study: Study) -> list[str]:
     ]
 
 
-def _speeds(study: Study) -> Iterator[Block]:
+def _sweep_section(study: Study) -> Iterator[Block]:
     sweep = study.sweep
     yield Title("Experiment 1: epochs against speed")
     yield "Every run starts from the same weights and sees the rows in the same order."
@@ -62,7 +62,7 @@ def _speeds(study: Study) -> Iterator[Block]:
     yield f"{sweep_line(sweep)}."
 
 
-def _linear_speed(study: Study) -> Iterator[Block]:
+def _linear_speed_section(study: Study) -> Iterator[Block]:
     runs = {"constant": study.constant, "linear": study.falling}
     speeds = (brief(study.constant.speed), f"{brief(study.falling.speed)} falling to 0")
     rows: list[list[Cell]] = [
@@ -82,7 +82,7 @@ def _linear_speed(study: Study) -> Iterator[Block]:
     yield error_figure(curves, study.sweep.settings.epsilon, study.diagnosis.floor)
 
 
-def _test(study: Study) -> Iterator[Block]:
+def _test_section(study: Study) -> Iterator[Block]:
     result, split = study.constant, study.constant.dataset.split
     matched = match_table(result.model, result.dataset.table)
     yield Title("Experiment 3: a test on independent rows")
@@ -91,13 +91,13 @@ def _test(study: Study) -> Iterator[Block]:
         yield answers_figure(matched, split)
         return
     outputs = outputs_grid(matched, split)
-    tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MOST_SHOWN_ROWS].tolist()]
+    tested = [outputs.rows(row, row + 1)[0] for row in split.test[:MAX_SHOWN_ROWS].tolist()]
     epochs = count(result.model.epochs, "epoch")
     yield f"{test_line(result.test)}. The weights are those of the constant speed, after {epochs}."
     yield from map(FOR_COMMANDS.words, result.test.notes)
     for grid in score_grids(result.test):
-        yield from corner(grid)
-    yield from corner(
+        yield from grid_excerpt(grid)
+    yield from grid_excerpt(
         Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop])
     )
     yield answers_figure(matched, split)

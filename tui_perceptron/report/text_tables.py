@@ -5,14 +5,14 @@ from rich.cells import cell_len
 from .grid import Grid, cell_text
 
 
-def aligned(grid: Grid, width: int, digits: int = 6) -> list[str]:
+def align_grid(grid: Grid, width: int, digits: int = 6) -> list[str]:
     """Columns that do not fit the width follow in another block, under the same row names."""
     rows = list(grid)
     columns = []
-    for place, header in enumerate(grid.headers):
-        texts = [cell_text(header), *(cell_text(row[place], digits) for row in rows)]
+    for index, header in enumerate(grid.headers):
+        texts = [cell_text(header), *(cell_text(row[index], digits) for row in rows)]
         size = max(map(cell_len, texts))
-        left = any(isinstance(row[place], str) for row in rows)
+        left = any(isinstance(row[index], str) for row in rows)
         pads = (" " * (size - cell_len(text)) for text in texts)
         columns.append(
             [text + pad if left else pad + text for text, pad in zip(texts, pads, strict=True)]

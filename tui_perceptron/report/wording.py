@@ -25,14 +25,14 @@ from ..options.index import OPTIONS
 from ..options.option import Option
 from ..options.reading import READING
 from .phrases import PHRASES
-from .words import count, line_list, listed, percent
+from .words import count, format_line_numbers, listed, percent
 
 _FORMATS: dict[str, Callable[[Any, str], str]] = {
     "brief": lambda value, digits: brief(value, int(digits or 4)),
-    "percent": lambda share, _: percent(share),
+    "percent": lambda fraction, _: percent(fraction),
     "count": count,
-    "list": lambda items, most: listed(items, int(most or 5)),
-    "lines": lambda numbers, _: line_list(numbers),
+    "list": lambda items, limit: listed(items, int(limit or 5)),
+    "lines": lambda numbers, _: format_line_numbers(numbers),
     "join": lambda items, between: between.join(items),
     "sentences": lambda sentences, _: "".join(f" {each}" for each in sentences),
     "quoted": lambda text, _: repr(text),
@@ -45,7 +45,7 @@ class Voice:
     verb = "give"
 
     def words(self, finding: Finding) -> str:
-        return str(self._worded(finding, set()))
+        return str(self._render(finding, set()))
 
     def explain(self, error: BaseException) -> str:
         """One message for any error, expected or not."""
@@ -56,56 +56,65 @@ class Voice:
         if isinstance(error, OSError):
             return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
         frames = traceback.extract_tb(error.__traceback__)
-        place = f" in {frames[-1].name}, line {frames[-1].lineno}" if frames else ""
+        location = f" in {frames[-1].name}, line {frames[-1].lineno}" if frames else ""
         name = type(error).__name__
-        return f"Unexpected {name}{place}: {error}. This is a bug; please report it."
+        return f"Unexpected {name}{location}: {error}. This is a bug; please report it."
 
-    def named(self, name: str) -> str:
-        return f"{OPTIONS[name].label} ({self.how(OPTIONS[name], [], set())})"
+    def option_label(self, name: str) -> str:
+        return f"{OPTIONS[name].label} ({self.how_to_set(OPTIONS[name], [], set())})"
 
-    def running(self, option: Option) -> str:
-        return self.how(option, ["on"], set())
+    def how_to_run(self, option: Option) -> str:
+        return self.how_to_set(option, ["on"], set())
 
-    def how(self, option: Option, values: list[str], told: set[str]) -> str:
-        """`told` is for what one message need say only once."""
+    def how_to_set(self, option: Option, values: list[str], mentioned: set[str]) -> str:
+        """`mentioned` is for what one message need say only once."""
         ways = (shlex.join(option.as_flags(option.read(value))) for value in values)
         return " or ".join(ways) or option.flag
 
-    def _worded(self, value: Any, told: set[str]) -> Any:
+    def _render(self, value: Any, mentioned: set[str]) -> Any:
         if isinstance(value, Recalled):
             return value.facts["words"]
         if isinstance(value, Finding):
-            return self._filled(PHRASES[value.kind], value.facts, told)
-        return [self._worded(each, told) for each in value] if isinstance(value, list) else value
-
-    def _filled(self, phrase: str, facts: dict[str, Any], told: set[str]) -> str:
-        return "".join(
-            text + (self._field(name, form or "", facts, told) if name else "")
-            for text, name, form, _ in Formatter().parse(phrase)
+            return self._fill(PHRASES[value.kind], value.facts, mentioned)
+        return (
+            [self._render(each, mentioned) for each in value] if isinstance(value, list) else value
         )
 
-    def _field(self, name: str, form: str, facts: dict[str, Any], told: set[str]) -> str:
+    def _fill(self, phrase: str, facts: dict[str, Any], mentioned: set[str]) -> str:
+        return "".join(
+            text + (self._format_field(name, spec or "", facts, mentioned) if name else "")
+            for text, name, spec, _ in Formatter().parse(phrase)
+        )
+
+    def _format_field(
+        self, name: str, spec: str, facts: dict[str, Any], mentioned: set[str]
+    ) -> str:
         if name.lower() == "give":
             return self.verb.title() if name.istitle() else self.verb
-        if form == "named":
-            return self.named(facts.get(name) or _name_of(name))
-        if form == "run":
-            return self.running(OPTIONS[_name_of(name)])
+        if spec == "named":
+            return self.option_label(facts.get(name) or _option_name(name))
+        if spec == "run":
+            return self.how_to_run(OPTIONS[_option_name(name)])
         if name.startswith("--"):
-            values = [*filter(None, (self._filled(each, facts, told) for each in form.split("|")))]
-            ways = (self.how(OPTIONS[_name_of(flag)], values, told) for flag in name.split(", "))
+            values = [
+                *filter(None, (self._fill(each, facts, mentioned) for each in spec.split("|")))
+            ]
+            ways = (
+                self.how_to_set(OPTIONS[_option_name(flag)], values, mentioned)
+                for flag in name.split(", ")
+            )
             return ", ".join(dict.fromkeys(ways))
-        if form.startswith("?"):
-            if_true, _, otherwise = form[1:].partition("|")
-            return self._filled(if_true if facts[name] else otherwise, facts, told)
-        value, (kind, _, argument) = self._worded(facts[name], told), form.partition(" ")
-        return _FORMATS[kind](value, argument) if kind in _FORMATS else format(value, form)
+        if spec.startswith("?"):
+            if_true, _, otherwise = spec[1:].partition("|")
+            return self._fill(if_true if facts[name] else otherwise, facts, mentioned)
+        value, (kind, _, argument) = self._render(facts[name], mentioned), spec.partition(" ")
+        return _FORMATS[kind](value, argument) if kind in _FORMATS else format(value, spec)
 
 
 class PythonVoice(Voice):
-    def how(self, option: Option, values: list[str], told: set[str]) -> str:
-        meant = (value if option.repeatable else option.read(value) for value in values)
-        ways = (f"{option.name}={value!r}" for value in meant)
+    def how_to_set(self, option: Option, values: list[str], mentioned: set[str]) -> str:
+        parsed = (value if option.repeatable else option.read(value) for value in values)
+        ways = (f"{option.name}={value!r}" for value in parsed)
         return " or ".join(ways) or f"{option.name}="
 
 
@@ -118,24 +127,24 @@ class AppVoice(Voice):
     improve_key: str
     verb = "set"
 
-    def named(self, name: str) -> str:
+    def option_label(self, name: str) -> str:
         return (self.fields.get(name) or OPTIONS[name]).label
 
-    def running(self, option: Option) -> str:
+    def how_to_run(self, option: Option) -> str:
         return f"{option.label} ({self.improve_key})"
 
-    def how(self, option: Option, values: list[str], told: set[str]) -> str:
+    def how_to_set(self, option: Option, values: list[str], mentioned: set[str]) -> str:
         if option.name in COLUMN_CHOICE:
             key = "*" if option.name == "target" else "C"
             return f"it in Data ({self.roles_key}, then {key})" if values else self.roles_key
         way = option.label + (f" to {' or '.join(values)}" if values else "")
-        if option.name in READING and self.reading_key not in told:
-            told.add(self.reading_key)
+        if option.name in READING and self.reading_key not in mentioned:
+            mentioned.add(self.reading_key)
             return f"{way} ({self.reading_key})"
         return way
 
 
-def _name_of(flag: str) -> str:
+def _option_name(flag: str) -> str:
     return flag.removeprefix("--").replace("-", "_")
 
 

@@ -11,23 +11,23 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def percent(share: float) -> str:
+def percent(fraction: float) -> str:
     """A share as a percentage that says 100% only when it is all."""
-    return f"{min(share, 0.999) if share < 1 else share:.1%}".replace(".0%", "%")
+    return f"{min(fraction, 0.999) if fraction < 1 else fraction:.1%}".replace(".0%", "%")
 
 
-def listed(items: Sequence[object], most: int = 5) -> str:
+def listed(items: Sequence[object], limit: int = 5) -> str:
     """
-    >>> listed(range(1, 9), most=3)
+    >>> listed(range(1, 9), limit=3)
     '1, 2, 3 and 5 more'
     """
-    shown = ", ".join(str(item) for item in items[:most])
-    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown
+    shown = ", ".join(str(item) for item in items[:limit])
+    return f"{shown} and {len(items) - limit:,} more" if len(items) > limit else shown
 
 
-def line_list(numbers: Sequence[int]) -> str:
+def format_line_numbers(numbers: Sequence[int]) -> str:
     """
-    >>> line_list([4]), line_list([4, 7])
+    >>> format_line_numbers([4]), format_line_numbers([4, 7])
     ('line 4', 'lines 4, 7')
     """
     return f"line{'' if len(numbers) == 1 else 's'} {listed(numbers)}"

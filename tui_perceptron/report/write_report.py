@@ -7,14 +7,14 @@ from ..base.errors import refusal
 from ..base.stamp import PICTURE_MAKER
 from ..plots.figure import Drawing
 from ..storage.atomic import writing, writing_bytes
-from ..storage.replacing import Kind
+from ..storage.replacing import FileKind
 from .document import Block
 from .html import as_html
 from .markdown import as_markdown
 
 REPORT_FORMATS = {".md": "markdown", ".html": "html", ".htm": "html", ".markdown": "markdown"}
 PLOT_ENDINGS = (".svg", ".png", ".pdf")
-PLOT = Kind("a saved plot", lambda text: PICTURE_MAKER in text)
+PLOT = FileKind("a saved plot", lambda text: PICTURE_MAKER in text)
 
 
 def report_format(path: Path) -> str:
@@ -37,8 +37,8 @@ def plot_format(path: Path) -> str:
 
 
 def write_plots(drawings: Sequence[Drawing], path: Path) -> None:
-    from ..plots.matplotlib_renderer import painted
+    from ..plots.matplotlib_renderer import render_image
 
-    picture = painted(drawings, plot_format(path))
+    picture = render_image(drawings, plot_format(path))
     with writing_bytes(path) as file:
         file.write(picture)

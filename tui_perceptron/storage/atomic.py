@@ -13,7 +13,7 @@ from typing import BinaryIO, TextIO
 from ..base.errors import refusal
 from ..base.findings import Finding
 
-_drafts: set[Path] = set()
+_temp_files: set[Path] = set()
 
 
 @contextmanager
@@ -38,29 +38,29 @@ def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             return
         require_writable(path)
         real = Path(os.path.realpath(path))
-        draft = real.with_name(f".{secrets.token_hex(6)}.draft")
-        _drafts.add(draft)
+        temp_file = real.with_name(f".{secrets.token_hex(6)}.draft")
+        _temp_files.add(temp_file)
         try:
-            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+            descriptor = os.open(temp_file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
             with open(descriptor, "wb") as file:
                 with suppress(FileNotFoundError):
-                    shutil.copymode(real, draft)
+                    shutil.copymode(real, temp_file)
                 yield file
                 file.flush()
                 os.fsync(descriptor)
-            draft.replace(real)
+            temp_file.replace(real)
         finally:
-            draft.unlink(missing_ok=True)
-            _drafts.discard(draft)
+            temp_file.unlink(missing_ok=True)
+            _temp_files.discard(temp_file)
     except OSError as error:
         raise refusal("cannot_write", path=path, why=error.strerror) from None
 
 
 def discard_drafts() -> None:
     """For a process that is about to end in the middle of a write."""
-    for draft in list(_drafts):
+    for temp_file in list(_temp_files):
         with suppress(OSError):
-            draft.unlink()
+            temp_file.unlink()
 
 
 def is_stream(path: Path) -> bool:
@@ -78,7 +78,7 @@ def _descriptor_of(path: Path) -> int | None:
     return None
 
 
-def require_writable(path: Path, *precious: Path) -> None:
+def require_writable(path: Path, *inputs: Path) -> None:
     """Refuse, before any work is done, a path that cannot or must not be written."""
     exists = os.path.exists(path)
     if os.path.isdir(path):
@@ -88,7 +88,7 @@ def require_writable(path: Path, *precious: Path) -> None:
     elif not (is_stream(path) or os.access(path if exists else path.parent, os.W_OK)):
         reason = Finding("no_permission")
     elif os.path.isfile(path) and any(
-        os.path.exists(other) and path.samefile(other) for other in precious
+        os.path.exists(other) and path.samefile(other) for other in inputs
     ):
         reason = Finding("being_read")
     else:

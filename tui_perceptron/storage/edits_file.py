@@ -18,7 +18,7 @@ from .state_folder import (
     EDITS_ENDING,
     UnreadableStateError,
     edits_files,
-    put_aside,
+    quarantine,
     read_state,
     remove_state,
     state_folder,
@@ -52,14 +52,14 @@ class _EditsRecord(Struct):
 def keep_edits(source: str, edits: Edits | None, replaced: Edits | None = None) -> None:
     """Write these edits, if any, and then forget those that they replace."""
     if edits:
-        data = _encoded(edits)
+        data = _encode(edits)
         write_state(_file_name(source, data), data)
     if replaced and replaced != edits:
-        remove_state([state_folder() / _file_name(source, _encoded(replaced))])
+        remove_state([state_folder() / _file_name(source, _encode(replaced))])
 
 
 def is_kept(source: str, edits: Edits) -> bool:
-    return os.path.isfile(state_folder() / _file_name(source, _encoded(edits)))
+    return os.path.isfile(state_folder() / _file_name(source, _encode(edits)))
 
 
 def recall_edits(source: str) -> Edits | None:
@@ -73,13 +73,13 @@ def recall_edits(source: str) -> Edits | None:
             columns = (SheetColumn(*msgspec.structs.astuple(each)) for each in record.columns)
             edits = Edits(Sheet(tuple(columns), record.named, record.separator), record.base)
             with suppress(OSError):  # earlier releases named it by the table alone
-                paths[-1].replace(state_folder() / _file_name(source, _encoded(edits)))
+                paths[-1].replace(state_folder() / _file_name(source, _encode(edits)))
             return edits
-    put_aside(paths[-1].name)
+    quarantine(paths[-1].name)
     raise UnreadableStateError
 
 
-def _encoded(edits: Edits) -> bytes:
+def _encode(edits: Edits) -> bytes:
     sheet = edits.sheet
     columns = [_ColumnRecord(it.name, it.cells, it.decimal, it.as_labels) for it in sheet.columns]
     return msgspec.msgpack.encode(

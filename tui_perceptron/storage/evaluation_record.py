@@ -59,8 +59,8 @@ class EvaluationRecord(Struct):
 def record_of_evaluation(scored: Evaluation | None, words: Wording) -> EvaluationRecord | None:
     if scored is None:
         return None
-    worded = vars(scored) | {"notes": tuple(map(words, scored.notes))}
-    return msgspec.convert(worded, EvaluationRecord, from_attributes=True)
+    values = vars(scored) | {"notes": tuple(map(words, scored.notes))}
+    return msgspec.convert(values, EvaluationRecord, from_attributes=True)
 
 
 def evaluation_from(record: EvaluationRecord | None) -> Evaluation | None:

@@ -10,45 +10,47 @@ Record = dict[str, Any]
 Migration = Callable[[Record], Record]
 
 
-class _Parts(msgspec.Struct):
+class _WorkLists(msgspec.Struct):
     runs: list[Record]
     curves: list[Record]
 
 
-def _dropping_rows(holder: Record) -> Record:
+def _set_missing_to_drop(record: Record) -> Record:
     """Version 1 filled no gaps. What is damaged is passed on, to be refused by its reader."""
-    settings = holder.get("settings")
+    settings = record.get("settings")
     return (
-        holder | {"settings": settings | {"missing": "drop"}} if type(settings) is dict else holder
+        record | {"settings": settings | {"missing": "drop"}} if type(settings) is dict else record
     )
 
 
 def _work_1_to_2(work: Record) -> Record:
     """Its runs keep their rows, while its form takes the new default."""
-    runs = msgspec.convert(work, _Parts).runs
+    runs = msgspec.convert(work, _WorkLists).runs
     return work | {
         "runs": [
-            run | {"setup": _dropping_rows(run["setup"])} if type(run.get("setup")) is dict else run
+            run | {"setup": _set_missing_to_drop(run["setup"])}
+            if type(run.get("setup")) is dict
+            else run
             for run in runs
         ]
     }
 
 
-def _with_unset_limits(holder: Any, is_run: bool) -> Any:
+def _unset_default_limits(record: Any, is_run: bool) -> Any:
     """Version 2 wrote unset Limits as -1 1. A run keeps them where unset ones would now differ."""
-    if type(holder) is not dict or type(settings := holder.get("settings")) is not dict:
-        return holder
+    if type(record) is not dict or type(settings := record.get("settings")) is not dict:
+        return record
     is_bounded = settings.get("activation") in ("step", "linear-threshold")
     if settings.get("limits") != [-1, 1] or (
         is_run and is_bounded and settings.get("scale") == "none"
     ):
-        return holder
-    return holder | {"settings": settings | {"limits": None}}
+        return record
+    return record | {"settings": settings | {"limits": None}}
 
 
 def _run_2_to_3(run: Record) -> Record:
     """Version 2 took Decay, Log target and Tame for Improve's own wherever it had found inputs."""
-    setup = _with_unset_limits(run.get("setup"), is_run=True)
+    setup = _unset_default_limits(run.get("setup"), is_run=True)
     settings = setup.get("settings") if type(setup) is dict else None
     is_improved = type(settings) is dict and (
         settings.get("found") or (settings.get("tame") and settings.get("log_target"))
@@ -58,19 +60,22 @@ def _run_2_to_3(run: Record) -> Record:
 
 
 def _work_2_to_3(work: Record) -> Record:
-    parts = msgspec.convert(work, _Parts)
+    parts = msgspec.convert(work, _WorkLists)
     return work | {
-        "setup": _with_unset_limits(work.get("setup"), is_run=False),
+        "setup": _unset_default_limits(work.get("setup"), is_run=False),
         "runs": list(map(_run_2_to_3, parts.runs)),
         "curves": [
-            curve | {"setup": _with_unset_limits(curve.get("setup"), is_run=True)}
+            curve | {"setup": _unset_default_limits(curve.get("setup"), is_run=True)}
             for curve in parts.curves
         ],
     }
 
 
 # The first of each turns version 1 into version 2, and so on. A released one never changes.
-MODEL_MIGRATIONS: list[Migration] = [_dropping_rows, partial(_with_unset_limits, is_run=True)]
+MODEL_MIGRATIONS: list[Migration] = [
+    _set_missing_to_drop,
+    partial(_unset_default_limits, is_run=True),
+]
 WORK_MIGRATIONS: list[Migration] = [_work_1_to_2, _work_2_to_3]
 
 
@@ -91,6 +96,6 @@ def migrated(record: Record, migrations: Sequence[Migration]) -> Record:
     version = msgspec.convert(record, _Versioned).version
     if version > latest_version(migrations):
         raise NewerFormatError(version)
-    for migrate in migrations[version - 1 :]:
-        record = migrate(record)
+    for migration in migrations[version - 1 :]:
+        record = migration(record)
     return record

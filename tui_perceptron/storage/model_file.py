@@ -15,9 +15,9 @@ from ..reader.source import read_bytes, source_name, source_path
 from .atomic import writing
 from .migrations import MODEL_MIGRATIONS, NewerFormatError, Record, latest_version
 from .model_record import model_from, record_of_model
-from .replacing import Kind, is_of_kind, require_replaceable
+from .replacing import FileKind, is_of_kind, require_replaceable
 
-MODEL = Kind(Finding("a_model"), begins_as_model)
+MODEL = FileKind(Finding("a_model"), begins_as_model)
 
 
 def write_model(model: Perceptron, path: str | Path, force: bool = False) -> None:

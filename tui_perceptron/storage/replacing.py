@@ -15,26 +15,26 @@ from .atomic import is_stream
 from .state_folder import oldest_first, read_state, remove_state, state_folder, write_state
 
 HEAD_BYTES = 8_000_000  # holds the longest header: that of the steps of 20,000 inputs
-MOST_RECEIPTS = 1_000
+MAX_RECEIPTS = 1_000
 
 
 @dataclass(frozen=True)
-class Kind:
+class FileKind:
     name: Finding | str
     matches: Callable[[str], object]
     """Whether a file that begins with this text is one."""
 
 
-def headed(name: str, pattern: str) -> Kind:
+def csv_kind(name: str, pattern: str) -> FileKind:
     """A CSV export, known by its header. One that a spreadsheet saved again ends it otherwise."""
-    return Kind(name, re.compile(f"(?:{pattern})\n").match)
+    return FileKind(name, re.compile(f"(?:{pattern})\n").match)
 
 
-def holds_something(path: Path) -> bool:
+def is_nonempty_file(path: Path) -> bool:
     return os.path.isfile(path) and not is_stream(path) and os.path.getsize(path) > 0
 
 
-def is_of_kind(path: Path, kind: Kind) -> bool:
+def is_of_kind(path: Path, kind: FileKind) -> bool:
     try:
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
@@ -43,23 +43,23 @@ def is_of_kind(path: Path, kind: Kind) -> bool:
     return bool(kind.matches(head.removeprefix(codecs.BOM_UTF8).decode(errors="replace")))
 
 
-def require_replaceable(path: Path, kind: Kind) -> None:
-    if holds_something(path) and not is_of_kind(path, kind):
+def require_replaceable(path: Path, kind: FileKind) -> None:
+    if is_nonempty_file(path) and not is_of_kind(path, kind):
         raise refusal("other_kind", path=path, kind=kind.name)
 
 
-def keep_receipt(path: Path) -> None:
+def write_receipt(path: Path) -> None:
     """Note an output that nothing in its text tells from a user's table."""
-    if holds_something(path):
+    if is_nonempty_file(path):
         with suppress(InputError, OSError):  # then replacing it needs --force
             write_state(_receipt_name(path), _digest(path))
-            remove_state(oldest_first(state_folder().glob("receipts/*"))[:-MOST_RECEIPTS])
+            remove_state(oldest_first(state_folder().glob("receipts/*"))[:-MAX_RECEIPTS])
 
 
 def has_receipt(path: Path) -> bool:
     """Tell whether this file is still just as this program wrote it."""
     with suppress(OSError):
-        return holds_something(path) and read_state(_receipt_name(path)) == _digest(path)
+        return is_nonempty_file(path) and read_state(_receipt_name(path)) == _digest(path)
     return False
 
 

@@ -55,7 +55,7 @@ def remove_state(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
-def put_aside(name: str) -> None:
+def quarantine(name: str) -> None:
     with suppress(OSError):
         (state_folder() / name).replace(state_folder() / f"{name}.unreadable")
 

@@ -15,10 +15,10 @@ _WITHOUT_FLAGS = {
 
 
 def notes_from(notes: tuple[str, ...]) -> tuple[Finding, ...]:
-    return tuple(recalled("note", words) for words in notes)
+    return tuple(finding_from("note", words) for words in notes)
 
 
-def recalled(kind: str, words: str) -> Finding:
+def finding_from(kind: str, words: str) -> Finding:
     for old, new in _WITHOUT_FLAGS.items():
         words = words.replace(old, new)
     return Recalled(kind, words=words)

@@ -15,23 +15,23 @@ from ..options.reading import NO_SENTINELS, Reading
 from ..options.settings import NAMED_INITS, SETTINGS, WeightRows
 from ..reader.formats import open_table
 from .atomic import writing
-from .replacing import Kind
+from .replacing import FileKind
 
-_AS_WRITTEN = re.compile(r"-?\d+(\.\d*[1-9])?(e[-+]\d+)?")
+_WRITTEN_NUMBER = re.compile(r"-?\d+(\.\d*[1-9])?(e[-+]\d+)?")
 
 
-def weights_kind(neurons: int, width: int) -> Kind:
+def weights_kind(neurons: int, width: int) -> FileKind:
     """The original's tables are spaced numbers too, so the shape and the digits have to tell."""
 
     def matches(text: str) -> bool:
         lines = text.split("\n")[:-1] or [text]
         rows = [line.split(" ") for line in lines[: max(neurons, width) + 1]]
-        if not all(_AS_WRITTEN.fullmatch(cell) for row in rows for cell in row):
+        if not all(_WRITTEN_NUMBER.fullmatch(cell) for row in rows for cell in row):
             return False
         trained = len(lines) <= len(rows[0]) and all(max(map(len, row)) > 14 for row in rows)
         return trained or (len(lines), len(rows[0])) == (neurons, width)
 
-    return Kind(Finding("these_weights"), matches)
+    return FileKind(Finding("these_weights"), matches)
 
 
 def write_weights(model: Perceptron, path: Path) -> None:

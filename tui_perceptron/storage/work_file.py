@@ -12,7 +12,7 @@ from .migrations import NewerFormatError, Record
 from .state_folder import (
     UnreadableStateError,
     oldest_first,
-    put_aside,
+    quarantine,
     read_state,
     remove_state,
     state_folder,
@@ -21,22 +21,22 @@ from .state_folder import (
 )
 from .work_record import RunRecord, record_of_run, record_of_work, work_from
 
-MOST_KEPT_BYTES = 8_000_000
-MOST_FILES = 30
+MAX_FILE_BYTES = 8_000_000
+MAX_FILES = 30
 
 
 def keep_work(source: str, work: Work, words: Wording) -> None:
     # MessagePack, unlike JSON, holds the NaN and the infinities of a diverged run.
     kept: list[RunRecord] = []
-    room = MOST_KEPT_BYTES
+    budget = MAX_FILE_BYTES
     for run in sorted(work.runs, key=lambda run: (run.number != work.chosen, -run.number)):
         record = record_of_run(run, words)
-        room -= len(msgspec.msgpack.encode(record))
-        if room < 0 and kept:
+        budget -= len(msgspec.msgpack.encode(record))
+        if budget < 0 and kept:
             break
         kept.append(record)
-    whole = msgspec.msgpack.encode(record_of_work(work, sorted(kept, key=lambda run: run.number)))
-    write_state(_file_name(source), hashlib.sha256(whole).digest() + whole)
+    payload = msgspec.msgpack.encode(record_of_work(work, sorted(kept, key=lambda run: run.number)))
+    write_state(_file_name(source), hashlib.sha256(payload).digest() + payload)
     _prune()
 
 
@@ -44,11 +44,11 @@ def recall_work(source: str) -> Work | None:
     name = _file_name(source)
     if (data := read_state(name)) is None:
         return None
-    checksum, whole = data[:32], data[32:]
-    if hashlib.sha256(whole).digest() == checksum:
+    checksum, payload = data[:32], data[32:]
+    if hashlib.sha256(payload).digest() == checksum:
         with suppress(msgspec.MsgspecError, InputError, NewerFormatError):
-            return work_from(msgspec.msgpack.decode(whole, type=Record))
-    put_aside(name)
+            return work_from(msgspec.msgpack.decode(payload, type=Record))
+    quarantine(name)
     raise UnreadableStateError
 
 
@@ -58,4 +58,4 @@ def _file_name(source: str) -> str:
 
 def _prune() -> None:
     # Edits are never pruned, as they are nowhere else.
-    remove_state(oldest_first(state_folder().glob("*.work*"))[:-MOST_FILES])
+    remove_state(oldest_first(state_folder().glob("*.work*"))[:-MAX_FILES])

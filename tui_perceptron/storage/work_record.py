@@ -20,7 +20,7 @@ from ..table.roles import Roles
 from .evaluation_record import EvaluationRecord, evaluation_from, record_of_evaluation
 from .migrations import WORK_MIGRATIONS, Record, latest_version, migrated
 from .model_record import StoredOutcome, model_from, record_of_model
-from .stored_words import notes_from, recalled
+from .stored_words import finding_from, notes_from
 
 
 class _RolesRecord(Struct):
@@ -156,20 +156,23 @@ def _setup_from(setup: _SetupRecord) -> Setup:
     return Setup(setup.data, roles, Settings(**only_for(SETTINGS, setup.settings)))
 
 
-def _record_of_diagnosis(found: Diagnosis, words: Wording) -> _DiagnosisRecord:
-    verdicts = {each.kind: words(each) for each in found.verdicts}
+def _record_of_diagnosis(diagnosis: Diagnosis, words: Wording) -> _DiagnosisRecord:
+    verdicts = {each.kind: words(each) for each in diagnosis.verdicts}
     return _DiagnosisRecord(
-        _FloorRecord(found.floor.error, found.floor.exact),
-        found.accuracy,
+        _FloorRecord(diagnosis.floor.error, diagnosis.floor.exact),
+        diagnosis.accuracy,
         verdicts,
-        found.importance,
+        diagnosis.importance,
     )
 
 
-def _diagnosis_from(found: _DiagnosisRecord) -> Diagnosis:
-    verdicts = tuple(recalled(kind, words) for kind, words in found.verdicts.items())
+def _diagnosis_from(diagnosis: _DiagnosisRecord) -> Diagnosis:
+    verdicts = tuple(finding_from(kind, words) for kind, words in diagnosis.verdicts.items())
     return Diagnosis(
-        Floor(found.floor.error, found.floor.exact), found.accuracy, verdicts, found.importance
+        Floor(diagnosis.floor.error, diagnosis.floor.exact),
+        diagnosis.accuracy,
+        verdicts,
+        diagnosis.importance,
     )
 
 

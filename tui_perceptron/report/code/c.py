@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property, reduce
 
 from ...model.program import Operation, in_order
-from .language import Language, functions
+from .language import Language, call_templates
 
 _TYPES = {"number": "double ", "text": "const char *", "truth": "int "}
-_OPENING = """// {}
+_HEADER = """// {}
 // It is C99; link it with -lm.
 // A gap, and an answer that cannot be given, is NAN among numbers and NULL among labels (UTF-8).
 
@@ -16,7 +16,7 @@ _OPENING = """// {}
 #include <math.h>
 #include <string.h>
 """
-_SAME = """
+_SAME_FUNCTION = """
 static int same(const char *cell, const char *label, int exactly) {
     while (*cell == ' ') cell++;
     for (; *label; cell++, label++) {
@@ -30,8 +30,8 @@ static int same(const char *cell, const char *label, int exactly) {
 
 class C(Language):
     title, ending = "A C function", ".c"
-    SIGNS = {"all": "&&", "any": "||"}
-    SPELLINGS = functions(abs="fabs", min="fmin") | {
+    OPERATORS = {"all": "&&", "any": "||"}
+    TEMPLATES = call_templates(abs="fabs", min="fmin") | {
         "^": "pow({all})",
         "clip": "fmin(fmax({0}, {1}), {2})",
         "retyped": "0",  # its text can be nothing else
@@ -46,50 +46,50 @@ class C(Language):
     def source(self) -> str:
         answers = self.program.answers
         steps = (step for group in in_order([*answers.values()]) for step in group)
-        body = [f"{_TYPES[it.kind]}{it.name} = {self.spelled(it.value)};" for it in steps]
+        body = [f"{_TYPES[it.kind]}{it.name} = {self.emit(it.value)};" for it in steps]
         body.append(f"struct answers found = {{{', '.join(it.name for it in answers.values())}}};")
         texts = {each.name for each in self.program.variables if each.is_text}
         texts |= {name for name, step in answers.items() if step.kind == "text"}
 
         def struct(fields: dict[str, str]) -> list[str]:
             return [
-                f"{_TYPES['text' if name in texts else 'number']}{field};  // {self.quoted(name)}"
+                f"{_TYPES['text' if name in texts else 'number']}{field};  // {self.quote(name)}"
                 for name, field in fields.items()
             ]
 
         return "".join(
             [
-                _OPENING.format(self.heading()),
+                _HEADER.format(self.banner()),
                 _block("struct inputs", struct(self._fields), ";"),
                 _block("struct answers", struct(_identifiers("out", [*answers])), ";"),
-                _SAME * any(each.is_text for each in self.program.variables),
+                _SAME_FUNCTION * any(each.is_text for each in self.program.variables),
                 _block("struct answers predict(struct inputs row)", [*body, "return found;"]),
             ]
         )
 
-    def quoted(self, text: str) -> str:
+    def quote(self, text: str) -> str:
         # Two question marks may begin a trigraph.
-        spelled = (
+        escaped = (
             chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\{byte:03o}"
             for byte in text.encode(errors="replace")
         )
-        return '"' + re.sub(r"(?<=\?)\?", r"\\?", "".join(spelled)) + '"'
+        return '"' + re.sub(r"(?<=\?)\?", r"\\?", "".join(escaped)) + '"'
 
-    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
-        return self.chained(
-            "||", [f"same({text}, {self.quoted(it)}, {exactly:d})" for it in others]
+    def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
+        return self.join_operands(
+            "||", [f"same({text}, {self.quote(it)}, {exact:d})" for it in others]
         )
 
     def column(self, name: str) -> str:
         return f"row.{self._fields[name]}"
 
-    def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
+    def emit_cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
         return f"({''.join(f'{test} ? {value} : ' for test, value in pairs)}{otherwise})"
 
-    def applied(self, node: Operation) -> str:
+    def emit_operation(self, node: Operation) -> str:
         if node.name == "max":
-            return reduce("fmax({}, {})".format, map(self.spelled, node.arguments))
-        return super().applied(node)
+            return reduce("fmax({}, {})".format, map(self.emit, node.arguments))
+        return super().emit_operation(node)
 
     @cached_property
     def _fields(self) -> dict[str, str]:

@@ -10,14 +10,14 @@ from ...model.program import Assignment, Node, Operation, Program
 from ...table.respelling import contested_spellings, gap_spellings
 from ...table.variable import Variable
 
-_OF_A_CELL = ("number", "no_number", "text", "truth_text", "retyped", "unreadable")
-_BINDING = {"sum": 1, "+": 1, "-": 1, "*": 2, "/": 2}
+_CELL_OPERATIONS = ("number", "no_number", "text", "truth_text", "retyped", "unreadable")
+_PRECEDENCE = {"sum": 1, "+": 1, "-": 1, "*": 2, "/": 2}
 
 
 class Language(ABC):
-    SPELLINGS: ClassVar[dict[str, str]]
+    TEMPLATES: ClassVar[dict[str, str]]
     """A format for the arguments of each operation that is not written between them."""
-    SIGNS: ClassVar[dict[str, str]] = {}
+    OPERATORS: ClassVar[dict[str, str]] = {}
     """For one that is, if it is not spelled as it is named."""
     title: ClassVar[str]
     ending: ClassVar[str]
@@ -30,40 +30,40 @@ class Language(ABC):
     def source(self) -> str: ...
 
     @abstractmethod
-    def quoted(self, text: str) -> str: ...
+    def quote(self, text: str) -> str: ...
 
     @abstractmethod
-    def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str: ...
+    def emit_cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str: ...
 
     @abstractmethod
-    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
+    def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
         """Spell the test of whether `text`, which is code, is one of these texts."""
 
     def content(self) -> bytes:
         """Return what its file holds."""
         return self.source().encode(errors="replace")
 
-    def heading(self) -> str:
+    def banner(self) -> str:
         """Say what the code answers, in a line that is safe in any comment."""
         targets = ", ".join(re.sub(r"[^\w .()-]", "_", name) for name in self.program.answers)
         return f"A single-layer perceptron for {targets[:200]}, exported by tui-perceptron."
 
     def column(self, name: str) -> str:
-        return self.quoted(name)
+        return self.quote(name)
 
-    def reading(self, operation: str, variable: Variable) -> str:
+    def emit_cell(self, operation: str, variable: Variable) -> str:
         """Spell an operation on a column's cell."""
-        if operation == "no_number" and operation not in self.SPELLINGS:  # its text tells
-            return self.among(self.reading("text", variable), gap_spellings(variable), False)
-        spelling = self.SPELLINGS.get(operation) or self.SPELLINGS["text"]
-        return spelling.format(self.column(variable.name))
+        if operation == "no_number" and operation not in self.TEMPLATES:  # its text tells
+            return self.emit_in(self.emit_cell("text", variable), gap_spellings(variable), False)
+        template = self.TEMPLATES.get(operation) or self.TEMPLATES["text"]
+        return template.format(self.column(variable.name))
 
     def reference(self, step: Assignment) -> str:
         return step.name
 
     def usage(self) -> str:
         """Say what the code itself has no room to say."""
-        remarks = [self.placing()]
+        remarks = [self.instructions()]
         for name, each in self.variables.items():
             if each.notation.has_merged_cells:
                 remarks.append(f"Fill in the merged cells of {name}: an empty one gets no answer.")
@@ -71,54 +71,54 @@ class Language(ABC):
                 remarks.append(f"Load {name} as text: as numbers, some of its labels are alike.")
         return " ".join(filter(None, remarks))
 
-    def placing(self) -> str:
+    def instructions(self) -> str:
         return ""
 
-    def spelled(self, node: Node, beside: int = 0) -> str:
-        """`beside` is how tightly its neighbour binds."""
+    def emit(self, node: Node, context: int = 0) -> str:
+        """`context` is how tightly its neighbour binds."""
         if isinstance(node, Assignment):
             return self.reference(node)
         if isinstance(node, str):
-            return self.quoted(node)
+            return self.quote(node)
         if not isinstance(node, Operation):
             if abs(node) < sys.float_info.min:  # spreadsheets refuse subnormals
                 node = 0.0
-            return f"({float(node)!r})" if node < 0 and beside > 2 else repr(float(node))
-        if (own := _BINDING.get(node.name)) is None:
-            return self.applied(node)
+            return f"({float(node)!r})" if node < 0 and context > 2 else repr(float(node))
+        if (precedence := _PRECEDENCE.get(node.name)) is None:
+            return self.emit_operation(node)
         first, *others = node.arguments
-        text = self.spelled(first, own)
-        for term in (self.spelled(each, own + 1) for each in others):
+        text = self.emit(first, precedence)
+        for term in (self.emit(each, precedence + 1) for each in others):
             negative = node.name == "sum" and term.startswith("-")
-            sign = "-" if negative else node.name.replace("sum", "+")
-            text += f" {sign} {term[negative:]}"
-        return f"({text})" if own < beside else text
+            operator = "-" if negative else node.name.replace("sum", "+")
+            text += f" {operator} {term[negative:]}"
+        return f"({text})" if precedence < context else text
 
-    def applied(self, node: Operation) -> str:
+    def emit_operation(self, node: Operation) -> str:
         """Text that needs no brackets around it."""
         name, arguments = node.name, node.arguments
-        if name in _OF_A_CELL:
-            return self.reading(name, self.variables[str(arguments[0])])
+        if name in _CELL_OPERATIONS:
+            return self.emit_cell(name, self.variables[str(arguments[0])])
         if name in ("like", "exactly"):
             others = [str(each) for each in arguments[1:]]
-            return self.among(self.spelled(arguments[0]), others, name == "exactly")
-        parts = [self.spelled(each, 3 * (name == "neg")) for each in arguments]
+            return self.emit_in(self.emit(arguments[0]), others, name == "exactly")
+        parts = [self.emit(each, 3 * (name == "neg")) for each in arguments]
         if name == "cases":
-            return self.cases(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
-        if name in self.SPELLINGS:
-            return self.SPELLINGS[name].format(*parts, all=", ".join(parts))
-        return self.chained(self.SIGNS.get(name, name), parts)
+            return self.emit_cases(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
+        if name in self.TEMPLATES:
+            return self.TEMPLATES[name].format(*parts, all=", ".join(parts))
+        return self.join_operands(self.OPERATORS.get(name, name), parts)
 
-    def chained(self, sign: str, parts: list[str]) -> str:
-        return parts[0] if len(parts) == 1 else "(" + f" {sign} ".join(parts) + ")"
+    def join_operands(self, operator: str, parts: list[str]) -> str:
+        return parts[0] if len(parts) == 1 else "(" + f" {operator} ".join(parts) + ")"
 
 
-def lowered(code: str, exactly: bool) -> str:
+def fold_case(code: str, exact: bool) -> str:
     """Set case aside in SQL or a formula, unless it counts or the text is in lower case already."""
-    return code if exactly or code == code.lower() else f"LOWER({code})"
+    return code if exact or code == code.lower() else f"LOWER({code})"
 
 
-def functions(prefix: str = "", **renamed: str) -> dict[str, str]:
+def call_templates(prefix: str = "", **renamed: str) -> dict[str, str]:
     """The spellings of those that are called with their arguments."""
     plain = {name: prefix + name for name in ("log", "exp", "sqrt", "sin", "cos", "floor")}
     named = plain | {name: name for name in ("abs", "min", "max")} | renamed

@@ -6,7 +6,7 @@ from ...model.program import in_order
 from ...table.cells import GAP_MARKS, MISSING
 from ...table.notation import GROUPING_POINT
 from ...table.variable import Variable
-from .language import Language, functions
+from .language import Language, call_templates
 
 _HELPERS = f'''
 import math
@@ -46,8 +46,8 @@ def predict(row: dict) -> dict:
 
 class Python(Language):
     title, ending = "A Python function", ".py"
-    SIGNS = {"all": "and", "any": "or"}
-    SPELLINGS = functions("math.") | {
+    OPERATORS = {"all": "and", "any": "or"}
+    TEMPLATES = call_templates("math.") | {
         "^": "math.pow({all})",
         "clip": "min(max({0}, {1}), {2})",
         "text": "_text(row[{0}])",
@@ -61,34 +61,34 @@ class Python(Language):
         answers = self.program.answers
         steps = (step for group in in_order([*answers.values()]) for step in group)
         # A dict keeps only the last of two columns with one name, which would pass for the first.
-        twins = (f"{name} (2)" for name in self.variables)
+        duplicates = (f"{name} (2)" for name in self.variables)
         lines = [
-            f"row[{self.quoted(twin)}]  # the second column of its name must be given as this"
-            for twin in twins
-            if twin in self.program.origin.columns
+            f"row[{self.quote(duplicate)}]  # the second column of its name must be given as this"
+            for duplicate in duplicates
+            if duplicate in self.program.origin.columns
         ]
-        lines += [f"{step.name} = {self.spelled(step.value)}" for step in steps]
-        entries = (f"{self.quoted(name)}: {step.name}" for name, step in answers.items())
+        lines += [f"{step.name} = {self.emit(step.value)}" for step in steps]
+        entries = (f"{self.quote(name)}: {step.name}" for name, step in answers.items())
         lines.append(f"return {{{', '.join(entries)}}}")
-        return f'"""{self.heading()}"""\n{_HELPERS}' + "".join(f"    {line}\n" for line in lines)
+        return f'"""{self.banner()}"""\n{_HELPERS}' + "".join(f"    {line}\n" for line in lines)
 
-    def quoted(self, text: str) -> str:
+    def quote(self, text: str) -> str:
         return ascii(text)
 
-    def reading(self, operation: str, variable: Variable) -> str:
-        cell = f"row[{self.quoted(variable.name)}]"
+    def emit_cell(self, operation: str, variable: Variable) -> str:
+        cell = f"row[{self.quote(variable.name)}]"
         if operation == "number":
             replacements = variable.notation.replacements
             return f"_number({cell}, {replacements!a})" if replacements else f"_number({cell})"
         if operation == "text" and {"None", *MISSING} & {*(variable.labels or ())}:
             # pandas reads such a label as NaN, just as it does a gap.
-            unreadable = super().reading("unreadable", variable)
-            return self.cases([(f"{cell} != {cell}", unreadable)], f"_text({cell})")
-        return super().reading(operation, variable)
+            unreadable = super().emit_cell("unreadable", variable)
+            return self.emit_cases([(f"{cell} != {cell}", unreadable)], f"_text({cell})")
+        return super().emit_cell(operation, variable)
 
-    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
-        listed = "GAPS" if tuple(others) == GAP_MARKS else ascii(list(others))
-        return f"({text} in {listed})" if exactly else f"_like({text}, {listed})"
+    def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
+        items = "GAPS" if tuple(others) == GAP_MARKS else ascii(list(others))
+        return f"({text} in {items})" if exact else f"_like({text}, {items})"
 
-    def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
+    def emit_cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
         return f"({''.join(f'{value} if {test} else ' for test, value in pairs)}{otherwise})"

@@ -8,23 +8,23 @@ from ...base.text import printable
 from ...model.program import Assignment, Program, in_order
 from ...table.notation import GROUPING_POINT
 from ...table.variable import Variable
-from .language import Language, functions, lowered
+from .language import Language, call_templates, fold_case
 
-MOST_CHARACTERS, MOST_COLUMNS, MOST_CASES, MOST_NESTED = 8_192, 16_384, 127, 30
+MAX_CHARACTERS, MAX_COLUMNS, MAX_CASES, MAX_NESTED = 8_192, 16_384, 127, 30
 _TOO_LARGE = "This model has too many inputs or classes for a spreadsheet. Choose another language."
-MOST_IN_QUOTES = 120  # the limit is 255, and some characters count as two
+MAX_LITERAL = 120  # the limit is 255, and some characters count as two
 
 
 class Spreadsheet(Language):
     """One cell for each answer if Excel's limits allow. Otherwise each step has a cell too."""
 
     title, ending = "A spreadsheet formula", ".txt"
-    SIGNS = {"==": "=", "!=": "<>"}
-    NEWER = ""
+    OPERATORS = {"==": "=", "!=": "<>"}
+    XLFN = ""
     """What stands before the name of a function that came after Excel 2007."""
-    SPELLINGS = {
-        name: spelling.upper().replace("{ALL}", "{all}")
-        for name, spelling in functions(log="ln", floor="int", all="and", any="or").items()
+    TEMPLATES = {
+        name: template.upper().replace("{ALL}", "{all}")
+        for name, template in call_templates(log="ln", floor="int", all="and", any="or").items()
     } | {
         "^": "POWER({all})",
         "clip": "MEDIAN({all})",
@@ -40,20 +40,20 @@ class Spreadsheet(Language):
         super().__init__(program)
         self._steps = [step for group in in_order([*program.answers.values()]) for step in group]
         origin = program.origin
-        places = origin.sheet_columns or range(len(origin.columns))
-        self.places = dict(zip(origin.columns, places, strict=True))
-        self.row, self.first_free = origin.sheet_row, max(places) + 1
-        self._spellings: dict[Assignment, str] = {}
-        self.formulas = self._inlined() or self._in_cells()
+        indices = origin.sheet_columns or range(len(origin.columns))
+        self.indices = dict(zip(origin.columns, indices, strict=True))
+        self.row, self.first_free = origin.sheet_row, max(indices) + 1
+        self._references: dict[Assignment, str] = {}
+        self.formulas = self._inline_formulas() or self._cell_formulas()
 
     def source(self) -> str:
         return "\t".join(f"={formula}" for formula in self.formulas) + "\n"
 
-    def placing(self) -> str:
+    def instructions(self) -> str:
         first = self._cell(self.first_free)
-        return f"Paste it into {first}, beside the training table, and fill down.{self.extent()}"
+        return f"Paste it into {first}, beside the training table, and fill down.{self._extent()}"
 
-    def extent(self) -> str:
+    def _extent(self) -> str:
         """Say where the answers are, if there is more than one cell."""
         cells, answers = len(self.formulas), len(self.program.answers)
         if answers > 1:
@@ -61,15 +61,13 @@ class Spreadsheet(Language):
         last = self._cell(self.first_free + cells - 1)
         return f" It fills {cells:,} cells, and {last} is the answer." * (cells > 1)
 
-    def quoted(self, text: str) -> str:
+    def quote(self, text: str) -> str:
         """A control character, which may end the cell, goes by its number."""
-        pieces = re.findall(rf"[^\0-\x1f\x7f-\x9f]{{1,{MOST_IN_QUOTES}}}|.", text, re.DOTALL) or [
-            ""
-        ]
-        return self.chained(
+        pieces = re.findall(rf"[^\0-\x1f\x7f-\x9f]{{1,{MAX_LITERAL}}}|.", text, re.DOTALL) or [""]
+        return self.join_operands(
             "&",
             [
-                f"{self.NEWER}UNICHAR({ord(piece)})"
+                f"{self.XLFN}UNICHAR({ord(piece)})"
                 if len(piece) == 1 and printable(piece) != piece
                 else '"' + piece.replace('"', '""') + '"'
                 for piece in pieces
@@ -77,74 +75,74 @@ class Spreadsheet(Language):
         )
 
     def column(self, name: str) -> str:
-        return f"${self._cell(self.places[name])}"
+        return f"${self._cell(self.indices[name])}"
 
-    def reading(self, operation: str, variable: Variable) -> str:
+    def emit_cell(self, operation: str, variable: Variable) -> str:
         cell = self.column(variable.name)
         if operation != "number":
-            return super().reading(operation, variable)
+            return super().emit_cell(operation, variable)
         text, replacements = cell, variable.notation.replacements
         for old, new in replacements:
-            replaced = f"SUBSTITUTE({text}, {self.quoted(old)}, {self.quoted(new)})"
+            replaced = f"SUBSTITUTE({text}, {self.quote(old)}, {self.quote(new)})"
             if (old, new) == GROUPING_POINT:  # as in 1.234, but not in 1.5
                 grouped = f'ISNUMBER(VALUE(MID({cell}&"__", FIND(".", {cell}) + 3, 1)))'
                 replaced = f"IF({grouped}, {replaced}, {text})"
             text = replaced
         # The marks are given, so that the spreadsheet's own language changes nothing.
-        return f'IF(ISTEXT({cell}), {self.NEWER}NUMBERVALUE({text}, ".", "_"), {cell})'
+        return f'IF(ISTEXT({cell}), {self.XLFN}NUMBERVALUE({text}, ".", "_"), {cell})'
 
-    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
-        text = lowered(text, exactly)
+    def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
+        text = fold_case(text, exact)
         if len(others) == 1:
-            return f"EXACT({text}, {lowered(self.quoted(others[0]), exactly)})"
+            return f"EXACT({text}, {fold_case(self.quote(others[0]), exact)})"
         bar = "\x1f" if any("|" in each for each in others) else "|"
-        listed, edge = self.quoted(bar.join(["", *others, ""])), self.quoted(bar)
-        return f"ISNUMBER(FIND({edge}&{text}&{edge}, {lowered(listed, exactly)}))"
+        items, edge = self.quote(bar.join(["", *others, ""])), self.quote(bar)
+        return f"ISNUMBER(FIND({edge}&{text}&{edge}, {fold_case(items, exact)}))"
 
     def reference(self, step: Assignment) -> str:
-        return self._spellings[step]
+        return self._references[step]
 
-    def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
-        if len(pairs) >= MOST_CASES:
+    def emit_cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
+        if len(pairs) >= MAX_CASES:
             raise InputError(_TOO_LARGE)
-        if len(pairs) > MOST_NESTED:
-            listed = ", ".join(part for pair in pairs for part in pair)
-            return f"{self.NEWER}IFS({listed}, TRUE, {otherwise})"
+        if len(pairs) > MAX_NESTED:
+            items = ", ".join(part for pair in pairs for part in pair)
+            return f"{self.XLFN}IFS({items}, TRUE, {otherwise})"
         opening = "".join(f"IF({test}, {value}, " for test, value in pairs)
         return opening + otherwise + ")" * len(pairs)
 
-    def _cell(self, place: int) -> str:
-        return f"{_letters(place)}{self.row}"
+    def _cell(self, index: int) -> str:
+        return f"{_column_letters(index)}{self.row}"
 
-    def _formula(self, step: Assignment, beside: int = 0) -> str:
+    def _formula(self, step: Assignment, context: int = 0) -> str:
         """A model that does not know its table's place checks the header of its last input."""
-        formula, origin = self.spelled(step.value, beside), self.program.origin
+        formula, origin = self.emit(step.value, context), self.program.origin
         if origin.sheet_columns or not origin.named or step not in self.program.answers.values():
             return formula
-        name = max(self.variables, key=self.places.__getitem__)
-        header = f"TRIM(${_letters(self.places[name])}$1)"
-        return f"IF({header} = {self.quoted(name)}, {formula}, NA())"
+        name = max(self.variables, key=self.indices.__getitem__)
+        header = f"TRIM(${_column_letters(self.indices[name])}$1)"
+        return f"IF({header} = {self.quote(name)}, {formula}, NA())"
 
-    def _inlined(self) -> list[str] | None:
+    def _inline_formulas(self) -> list[str] | None:
         for step in self._steps:
-            self._spellings[step] = self._formula(step, beside=3)
-            if len(self._spellings[step]) >= MOST_CHARACTERS:
+            self._references[step] = self._formula(step, context=3)
+            if len(self._references[step]) >= MAX_CHARACTERS:
                 return None
-        return [self._spellings[step] for step in self.program.answers.values()]
+        return [self._references[step] for step in self.program.answers.values()]
 
-    def _in_cells(self) -> list[str]:
+    def _cell_formulas(self) -> list[str]:
         steps = enumerate(self._steps, self.first_free)
-        self._spellings = {step: self._cell(place) for place, step in steps}
+        self._references = {step: self._cell(index) for index, step in steps}
         formulas = list(map(self._formula, self._steps))
-        too_wide = self.first_free + len(formulas) > MOST_COLUMNS
-        if too_wide or max(map(len, formulas)) >= MOST_CHARACTERS:
+        too_wide = self.first_free + len(formulas) > MAX_COLUMNS
+        if too_wide or max(map(len, formulas)) >= MAX_CHARACTERS:
             raise InputError(_TOO_LARGE)
         return formulas
 
 
-def _letters(column: int) -> str:
+def _column_letters(column: int) -> str:
     """
-    >>> _letters(0), _letters(26), _letters(702)
+    >>> _column_letters(0), _column_letters(26), _column_letters(702)
     ('A', 'AA', 'AAA')
     """
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    return (_column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

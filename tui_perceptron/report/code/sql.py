@@ -8,13 +8,13 @@ from ...base.errors import InputError
 from ...model.program import Assignment, Node, Operation, Program, in_order
 from ...table.notation import DECIMAL_COMMA, GROUPING_POINT
 from ...table.variable import Variable
-from .language import Language, functions, lowered
+from .language import Language, call_templates, fold_case
 
-_OPENING = """-- {}
+_HEADER = """-- {}
 -- A cell that cannot be read stops it with an error, which in SQLite is "integer overflow".
 """
-_PREFERRED = {"min": "<", "max": ">"}
-_TRUTHS = "WHEN LOWER({0}) IN ('true', 't') THEN 1 WHEN LOWER({0}) IN ('false', 'f') THEN 0 "
+_COMPARISONS = {"min": "<", "max": ">"}
+_BOOLEAN_CASES = "WHEN LOWER({0}) IN ('true', 't') THEN 1 WHEN LOWER({0}) IN ('false', 'f') THEN 0 "
 # SQLite would cast any other text too, to the number that it begins with.
 _IS_PLAIN = (
     "LTRIM({0}, '+-.0123456789eE') = '' AND {0} NOT LIKE '%.%.%'"
@@ -26,8 +26,8 @@ class Sql(Language):
     """Each group of steps is a subquery of the next, and the innermost has the cells as text."""
 
     title, ending = "A SQL query", ".sql"
-    SIGNS = {"all": "AND", "any": "OR", "==": "=", "!=": "<>"}
-    SPELLINGS = functions(log="ln") | {
+    OPERATORS = {"all": "AND", "any": "OR", "==": "=", "!=": "<>"}
+    TEMPLATES = call_templates(log="ln") | {
         "^": "power({all})",
         "clip": "CASE WHEN {0} < {1} THEN {1} WHEN {0} > {2} THEN {2} ELSE {0} END",
         "text": "{0}",
@@ -40,9 +40,9 @@ class Sql(Language):
         super().__init__(program)
         self._texts = {name: f"cell{number}" for number, name in enumerate(self.variables, 1)}
         counts = Counter(name.lower() for name in program.origin.columns)
-        if alike := [name for name in self.variables if counts[name.lower()] > 1]:
+        if clashing := [name for name in self.variables if counts[name.lower()] > 1]:
             raise InputError(
-                f"SQL cannot tell the column {alike[0]} from another that differs only by case."
+                f"SQL cannot tell the column {clashing[0]} from another that differs only by case."
                 " Rename one of them, and train again."
             )
 
@@ -51,43 +51,45 @@ class Sql(Language):
             f"(\n{self._query(step)}\n) AS {_identifier(f'{name} out')}"
             for name, step in self.program.answers.items()
         )
-        return f"{_OPENING.format(self.heading())}SELECT data.*, {', '.join(answers)}\nFROM data;\n"
+        return f"{_HEADER.format(self.banner())}SELECT data.*, {', '.join(answers)}\nFROM data;\n"
 
-    def quoted(self, text: str) -> str:
+    def quote(self, text: str) -> str:
         return "'" + text.replace("\0", "").replace("'", "''") + "'"
 
     def column(self, name: str) -> str:
         return self._texts[name]
 
-    def reading(self, operation: str, variable: Variable) -> str:
+    def emit_cell(self, operation: str, variable: Variable) -> str:
         if operation == "number":
             return self._number(variable)
         if operation == "unreadable":
             return f"CAST({self._failure(variable)} AS VARCHAR)"
-        return super().reading(operation, variable)
+        return super().emit_cell(operation, variable)
 
-    def among(self, text: str, others: Sequence[str], exactly: bool) -> str:
-        listed = ", ".join(lowered(self.quoted(each), exactly) for each in others)
-        return f"({text if exactly else f'LOWER({text})'} IN ({listed}))"
+    def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
+        items = ", ".join(fold_case(self.quote(each), exact) for each in others)
+        return f"({text if exact else f'LOWER({text})'} IN ({items}))"
 
-    def cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
+    def emit_cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
         whens = "".join(f"WHEN {test} THEN {value} " for test, value in pairs)
         return f"CASE {whens}ELSE {otherwise} END"
 
-    def spelled(self, node: Node, beside: int = 0) -> str:
+    def emit(self, node: Node, context: int = 0) -> str:
         """Without an exponent, DuckDB takes a number for a decimal, whose digits run out."""
-        text = super().spelled(node, beside)
+        text = super().emit(node, context)
         return re.sub(r"(\.\d{4,})(?=\)?$)", r"\1e0", text) if isinstance(node, float) else text
 
-    def applied(self, node: Operation) -> str:
+    def emit_operation(self, node: Operation) -> str:
         """The databases do not agree on a name for the greatest of some numbers."""
-        if node.name not in _PREFERRED:
-            return super().applied(node)
-        parts = list(map(self.spelled, node.arguments))
+        if node.name not in _COMPARISONS:
+            return super().emit_operation(node)
+        parts = list(map(self.emit, node.arguments))
         if len(parts) == 2 and not any("CASE" in part for part in parts):
-            return self.cases([(f" {_PREFERRED[node.name]} ".join(parts), parts[0])], parts[1])
-        listed = " UNION ALL ".join(f"SELECT {part} AS one" for part in parts)
-        return f"(SELECT {node.name.upper()}(one) FROM ({listed}) AS several)"
+            return self.emit_cases(
+                [(f" {_COMPARISONS[node.name]} ".join(parts), parts[0])], parts[1]
+            )
+        items = " UNION ALL ".join(f"SELECT {part} AS one" for part in parts)
+        return f"(SELECT {node.name.upper()}(one) FROM ({items}) AS several)"
 
     def _number(self, variable: Variable) -> str:
         text, replacements = self.column(variable.name), variable.notation.replacements
@@ -96,13 +98,13 @@ class Sql(Language):
         # SQLite's text of a number lacks its last digits, but PostgreSQL casts no boolean.
         cast = plain if replacements or is_flag else f"data.{_identifier(variable.name)}"
         return (
-            f"CASE {_TRUTHS.format(text) * is_flag}WHEN {_IS_PLAIN.format(plain)}"
+            f"CASE {_BOOLEAN_CASES.format(text) * is_flag}WHEN {_IS_PLAIN.format(plain)}"
             f" THEN CAST({cast} AS DOUBLE PRECISION) ELSE {self._failure(variable)} END"
         )
 
     def _failure(self, variable: Variable) -> str:
         """The cast fails with its message, except in SQLite, where it is 0 and ABS overflows."""
-        message = f"{self.quoted(f'unreadable {variable.name}: ')} || {self.column(variable.name)}"
+        message = f"{self.quote(f'unreadable {variable.name}: ')} || {self.column(variable.name)}"
         return f"ABS(CAST({message} AS INTEGER) - 9223372036854775807 - 1)"
 
     def _cells(self) -> Iterator[tuple[str, str]]:
@@ -112,13 +114,13 @@ class Sql(Language):
             yield self.column(name), text
             replacements = variable.notation.replacements
             for old, new in replacements:
-                replaced = f"REPLACE({text}, {self.quoted(old)}, {self.quoted(new)})"
+                replaced = f"REPLACE({text}, {self.quote(old)}, {self.quote(new)})"
                 if (old, new) == GROUPING_POINT:
                     # Beside decimal commas, 1.234 may as well be a number that was stored as one.
-                    doubt = "'?'" if DECIMAL_COMMA in replacements else replaced
+                    ambiguous = "'?'" if DECIMAL_COMMA in replacements else replaced
                     grouped = f"{text} LIKE '%,%' OR {text} LIKE '%.%.%'"
-                    replaced = self.cases(
-                        [(grouped, replaced), (f"{text} LIKE '%.___'", doubt)], text
+                    replaced = self.emit_cases(
+                        [(grouped, replaced), (f"{text} LIKE '%.___'", ambiguous)], text
                     )
                 text = replaced
             yield from [(f"{self.column(name)}_plain", text)] * bool(replacements)
@@ -128,9 +130,9 @@ class Sql(Language):
         *groups, _ = in_order([answer])
         layers = [
             dict(self._cells()),
-            *({step.name: self.spelled(step.value) for step in group} for group in groups),
+            *({step.name: self.emit(step.value) for step in group} for group in groups),
         ]
-        selects = [self.spelled(answer.value)]
+        selects = [self.emit(answer.value)]
         for depth, layer in reversed([*enumerate(layers)]):
             # A layer hands on only what is still needed, as a database limits its columns.
             needed = set(re.findall(r"\w+", selects[-1]))

@@ -10,10 +10,10 @@ class Xlsx(Spreadsheet):
     """The training table's header, and one row of usual values with the formulas beside it."""
 
     title, ending = "A workbook (.xlsx) with that formula", ".xlsx"
-    NEWER = "_xlfn."
+    XLFN = "_xlfn."
 
-    def placing(self) -> str:
-        return f"Paste your rows over row {self.row}, and fill its formula down.{self.extent()}"
+    def instructions(self) -> str:
+        return f"Paste your rows over row {self.row}, and fill its formula down.{self._extent()}"
 
     def content(self) -> bytes:
         from openpyxl import Workbook  # slow to import
@@ -21,20 +21,20 @@ class Xlsx(Spreadsheet):
         book = Workbook()
         sheet = book.active
 
-        def put(row: int, place: int, value: str | float) -> None:
-            cell = sheet.cell(row, place + 1, printable(value) if isinstance(value, str) else value)
+        def put(row: int, index: int, value: str | float) -> None:
+            cell = sheet.cell(row, index + 1, printable(value) if isinstance(value, str) else value)
             if isinstance(value, str):
                 cell.data_type = "s"  # even if it begins with =
 
         answers = [f"{name} out" for name in self.program.answers]
         first_answer = self.first_free + len(self.formulas) - len(answers)
-        headers = {place: name for name, place in self.places.items()}
-        for place, name in (headers | dict(enumerate(answers, first_answer))).items():
+        headers = {index: name for name, index in self.indices.items()}
+        for index, name in (headers | dict(enumerate(answers, first_answer))).items():
             if self.row > 1:
-                put(self.row - 1, place, name)
+                put(self.row - 1, index, name)
         for name, each in self.variables.items():
-            put(self.row, self.places[name], each.labels[0] if each.labels else each.median)
-        for place, formula in enumerate(self.formulas, self.first_free):
-            sheet.cell(self.row, place + 1, f"={formula}")
+            put(self.row, self.indices[name], each.labels[0] if each.labels else each.median)
+        for index, formula in enumerate(self.formulas, self.first_free):
+            sheet.cell(self.row, index + 1, f"={formula}")
         book.save(file := io.BytesIO())
         return file.getvalue()
