@@ -7,10 +7,10 @@ from ..base.text import printable
 from .bar_lines import bar_lines
 from .diagram_lines import diagram_lines
 from .figure import Bars, Diagram, Drawing, Figure, Gallery
-from .figure_lines import figure_lines
 from .glyphs import Look, to_ascii
 from .legend import clipped
 from .shading import gallery_lines
+from .terminal_figure import figure_lines
 
 MAX_PRINTED_BARS = 40
 
