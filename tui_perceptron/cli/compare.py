@@ -20,9 +20,8 @@ from ..report.exports import export_csv
 from ..report.result_grids import predictions_grid
 from ..report.run_grids import COMPARISON, ERRORS, comparison_grid, errors_grid
 from ..report.sentences import comparing_line
-from .console import Console, stop_on_interrupt
-from .flags import Flags
-from .opening import open_input
+from .console import Console, open_input, stop_on_interrupt
+from .options import Flags
 from .outputs import report_path, requested_outputs
 from .plotting import curve_plotters, show_plots
 from .predict import predictions_json

@@ -17,11 +17,11 @@ from ..base.text import printable
 from ..operations.task import Task
 from ..plots.figure import Drawing
 from ..plots.glyphs import Look, detect_glyphs, to_ascii
-from ..report.grid import Grid
+from ..reader.formats import Opened, open_table
+from ..report.grid import Grid, align_grid
 from ..report.sentences import title_line
-from ..report.text_tables import align_grid
 from ..report.wording import FOR_COMMANDS
-from .flags import Flags
+from .options import Flags
 
 QUIET_SECONDS = 0.5
 
@@ -114,3 +114,7 @@ def stop_on_interrupt() -> Iterator[Stop]:
         yield stop
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def open_input(flags: Flags, console: Console) -> Opened:
+    return open_table(flags.source, flags.request.reading, Stop(), console.read_progress)

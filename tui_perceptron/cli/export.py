@@ -11,7 +11,7 @@ from ..storage.atomic import writing_bytes
 from ..storage.model_file import read_model
 from ..storage.replacing import FileKind
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import requested_output
 
 

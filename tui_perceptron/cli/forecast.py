@@ -12,7 +12,7 @@ from ..report.exports import export_csv, write_csv
 from ..report.result_grids import FORECAST, forecast_grid
 from ..storage.model_file import read_model
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import requested_outputs
 from .plotting import MAX_PLOTTED_NEURONS, show_plots
 from .predict import predictions_json

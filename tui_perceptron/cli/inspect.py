@@ -8,9 +8,8 @@ from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, title_line
 from ..table.roles import column_names, role_notes
 from ..table.split import first_fault, lacking_note, rows_for_training
-from .console import Console
-from .flags import Flags
-from .opening import open_input
+from .console import Console, open_input
+from .options import Flags
 
 
 def run(flags: Flags) -> int:

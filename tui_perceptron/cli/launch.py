@@ -9,7 +9,7 @@ from ..plots.glyphs import detect_glyphs
 from ..reader.source import STANDARD_INPUT, require_file
 from ..storage.state_folder import has_edits
 from ..tui.launch import Launch
-from .flags import Flags
+from .options import Flags
 
 
 def run(flags: Flags) -> int:

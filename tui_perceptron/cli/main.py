@@ -17,8 +17,7 @@ from ..base.text import printable
 from ..options.examples import EXAMPLES
 from ..report.wording import FOR_COMMANDS
 from ..storage.atomic import discard_drafts
-from . import completion, options
-from .flags import Flags
+from . import options
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -38,7 +37,7 @@ class _Commands(click.Group):
             return app.shell_complete(click.Context(app), incomplete) + super().shell_complete(
                 ctx, incomplete
             )
-        return completion.names_and_files(incomplete, [*self.commands, *EXAMPLES])
+        return options.names_and_files(incomplete, [*self.commands, *EXAMPLES])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -57,12 +56,12 @@ def commands() -> None:
 
 
 def _run(module: str, flags: dict[str, Any]) -> int:
-    status: int = import_module(f".{module}", __package__).run(Flags(flags))
+    status: int = import_module(f".{module}", __package__).run(options.Flags(flags))
     return status
 
 
 @commands.command()
-@click.argument("file", required=False, shell_complete=completion.complete_table)
+@click.argument("file", required=False, shell_complete=options.complete_table)
 @options.settings
 @options.columns
 @options.reading
@@ -149,7 +148,7 @@ def test(**flags: Any) -> int:
     "words",
     nargs=-1,
     metavar="(FILE | - | --values X1 X2 ...)",
-    shell_complete=completion.complete_table,
+    shell_complete=options.complete_table,
 )
 @click.option("--values", is_flag=True, help="What follows is one row of inputs.")
 @click.option("--probabilities", is_flag=True, help="Add each class's probability.")
@@ -211,7 +210,7 @@ def study(**flags: Any) -> int:
 @click.option(
     "--test",
     metavar="FILE",
-    shell_complete=completion.complete_table,
+    shell_complete=options.complete_table,
     help="A table that each run answers, and is tested on.",
 )
 @options.plots(("epochs", "score", *options.CURVE_PLOTS), "epochs or score, and error")

@@ -1,21 +1,24 @@
 """The flags that several commands share."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from ..operations.request import Request, request_of
 from ..options.column_choice import COLUMN_CHOICE
 from ..options.counts import NEW_INPUTS, STEPS_AHEAD
+from ..options.examples import EXAMPLES
 from ..options.index import FORCE
 from ..options.option import Option
 from ..options.reading import READING
 from ..options.settings import NAMED_INITS, SETTINGS
 from ..options.speeds import SPEEDS
 from ..options.variation import VARY
-from . import completion
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
@@ -23,6 +26,36 @@ Decorator = Callable[[Command], Command]
 CURVE_PLOTS = ("error", "mse", "mistakes")
 ANSWER_PLOTS = ("fit", "series", "pictures", "noise", "roc")
 PLOTS = (*CURVE_PLOTS, "surface", "line", "effects", "bars", "layer", *ANSWER_PLOTS)
+
+
+class Flags(dict[str, Any]):
+    @property
+    def source(self) -> str:
+        return str(self["file"])
+
+    @cached_property  # --init may name a file
+    def request(self) -> Request:
+        return request_of({name: value for name, value in self.items() if value not in (None, ())})
+
+
+def names_and_files(typed: str, names: Sequence[str] = ()) -> list[CompletionItem]:
+    """Bash drops all else when it is asked for files, so beside any names they are listed here."""
+    if not (matches := [name for name in names if name.startswith(typed)]):
+        return [CompletionItem(typed, type="file")]
+    files = (it for it in sorted(os.listdir()) if it.startswith(typed) and not it.startswith("."))
+    return [*map(CompletionItem, dict.fromkeys([*matches, *files]))]
+
+
+def complete_table(
+    _context: click.Context, _parameter: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    return names_and_files(typed, [*EXAMPLES])
+
+
+def complete_file(
+    _context: click.Context, _parameter: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    return names_and_files(typed)
 
 
 def _compose(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
@@ -62,12 +95,12 @@ def _flag(option: Option, help: str = "") -> Decorator[Any]:
 
 def _complete_value(option: Option, typed: str) -> list[str] | list[CompletionItem]:
     if option is SETTINGS["init"]:
-        return completion.names_and_files(typed, NAMED_INITS)
+        return names_and_files(typed, NAMED_INITS)
     return [choice for choice in option.choices if choice.startswith(typed)]
 
 
-table = click.argument("file", shell_complete=completion.complete_table)
-model = click.argument("model", shell_complete=completion.complete_file)
+table = click.argument("file", shell_complete=complete_table)
+model = click.argument("model", shell_complete=complete_file)
 settings = _compose(
     *(_flag(it, f"{it.label}. {it.help} [default: {it.default}]") for it in SETTINGS.values())
 )

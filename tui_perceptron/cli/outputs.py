@@ -18,7 +18,7 @@ from ..storage.replacing import (
     require_replaceable,
     write_receipt,
 )
-from .flags import Flags
+from .options import Flags
 
 
 @dataclass(frozen=True)

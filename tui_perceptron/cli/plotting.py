@@ -23,7 +23,7 @@ from ..report.wording import FOR_COMMANDS
 from ..report.write_report import write_plots
 from ..table.split import Split
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import Output
 
 MAX_PLOTTED_NEURONS = 4

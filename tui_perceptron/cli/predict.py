@@ -17,7 +17,7 @@ from ..storage.model_file import read_model
 from ..table.gathering import kept_columns
 from ..table.variable import Variable, label_text
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import Output, requested_output
 
 

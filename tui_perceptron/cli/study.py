@@ -8,9 +8,8 @@ from ..operations.train import run_study
 from ..plots.figure import Drawing
 from ..report.study_report import study_conclusions, study_report
 from ..report.write_report import write_plots
-from .console import Console
-from .flags import Flags
-from .opening import open_input
+from .console import Console, open_input
+from .options import Flags
 from .outputs import report_path, requested_outputs
 from .scores import score_json
 from .sweep import show_progress, sweep_json

@@ -11,9 +11,8 @@ from ..plots.learning import speed_figure
 from ..report.exports import export_csv
 from ..report.result_grids import SWEEP, sweep_grid
 from ..report.sentences import sweep_line, sweep_progress
-from .console import Console, stop_on_interrupt
-from .flags import Flags
-from .opening import open_input
+from .console import Console, open_input, stop_on_interrupt
+from .options import Flags
 from .outputs import requested_outputs
 from .plotting import show_plots
 from .scores import exit_status

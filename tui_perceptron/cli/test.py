@@ -9,7 +9,7 @@ from ..report.sentences import test_line
 from ..report.words import count, listed
 from ..storage.model_file import read_model
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import requested_outputs
 from .plotting import AnswerPlots, show_plots
 from .predict import print_predictions

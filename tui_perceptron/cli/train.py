@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..base.errors import InputError
 from ..base.stop import Stage, Stop
 from ..experiments.diagnosis import Diagnosis, diagnose
+from ..experiments.history import Run
 from ..experiments.search.gains import gain_so_far
 from ..experiments.search.search import Search
 from ..learning.dataset import Dataset
@@ -19,7 +21,12 @@ from ..model.predictions import rows_worst_first
 from ..operations.task import task_for
 from ..operations.train import run_training
 from ..options.settings import Settings
+from ..plots.decision import line_figure
+from ..plots.effects import effects_figure, telling_columns
+from ..plots.figure import Figure
+from ..plots.layer import layer_diagram, weight_bars
 from ..plots.pictures import weights_gallery
+from ..plots.surface import first_axes, surface_figure
 from ..report.equation_text import equation_lines
 from ..report.exports import export_csv
 from ..report.result_grids import OUTPUTS, outputs_grid, weights_grid
@@ -37,19 +44,20 @@ from ..report.sentences import (
 )
 from ..report.step_grids import STEPS, check_step_limit, steps_grid
 from ..report.wording import FOR_COMMANDS
+from ..report.words import listed
 from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
-from .console import Console, stop_on_interrupt
-from .flags import Flags
-from .opening import open_input
+from ..table.roles import column_names, find_column
+from .console import Console, open_input, stop_on_interrupt
+from .options import Flags
 from .outputs import Output, requested_outputs
-from .plotting import show_plots
+from .plotting import MAX_PLOTTED_NEURONS, AnswerPlots, Plotters, curve_plotters, show_plots
 from .scores import exit_status, score_json, show_scores
-from .train_plots import answer_plots, requested_axes, training_plotters
 
 MAX_RANKED_INPUTS = 10
 MAX_LISTED_WEIGHTS = 100  # more weights than this read better as pictures
 _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps", "export_errors")
+MAX_PLOTTED_COLUMNS = 4
 
 
 def run(flags: Flags) -> int:
@@ -196,3 +204,55 @@ def _result_json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
 
 def _by_name(lines: list[Equation]) -> dict[str, Equation] | None:
     return {each.name: each for each in lines} or None
+
+
+def answer_plots(result: Result) -> AnswerPlots | None:
+    if result.model.outcome == "diverged":
+        return None
+    matched = match_table(result.model, result.dataset.table)
+    return AnswerPlots(matched, result.dataset.split, result.test or result.validation)
+
+
+def training_plotters(
+    flags: Flags, result: Result, diagnosis: Diagnosis | None, answers: AnswerPlots | None
+) -> Plotters:
+    model, dataset, axes = result.model, result.dataset, requested_axes(flags, result.dataset)
+    replay = Replay(dataset, model.settings, model.epochs)
+
+    def surface() -> Iterator[Figure]:
+        weights = (axes[0] + 1, axes[1] + 1) if axes else first_axes(dataset)
+        goal = model.weights if model.exact else None
+        yield surface_figure(dataset, replay.path(Stop()), goal, 0, weights)
+
+    run = Run(1, model, result.curve, diagnosis=diagnosis)
+    plotters = {**curve_plotters([run], lambda _: replay), "surface": surface}
+    if answers is None:
+        return plotters
+    rows = dataset.split.train
+    columns = telling_columns(model, diagnosis.importance if diagnosis else {})
+    neurons = range(min(len(model.weights), MAX_PLOTTED_NEURONS))
+    return {
+        **plotters,
+        "line": lambda: [line_figure(answers.matched, rows, axes, 0)],
+        "effects": lambda: (
+            effects_figure(answers.matched, rows, at, 0) for at in columns[:MAX_PLOTTED_COLUMNS]
+        ),
+        "bars": lambda: (weight_bars(model, neuron) for neuron in neurons),
+        "layer": lambda: [layer_diagram(model, 0)],
+        **answers.plotters,
+    }
+
+
+def requested_axes(flags: Flags, dataset: Dataset) -> tuple[int, int] | None:
+    inputs = dataset.inputs
+
+    def feature(ref: str) -> int:
+        if ref in inputs.names:
+            return inputs.names.index(ref)
+        column = column_names(dataset.table, dataset.roles)[find_column(dataset.table, ref)]
+        if column not in (columns := [each.column for each in inputs.features]):
+            raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
+        return columns.index(column)
+
+    axes = flags["axes"]
+    return (feature(axes[0]), feature(axes[1])) if axes else None

@@ -9,7 +9,7 @@ from ..storage.atomic import require_writable
 from ..storage.replacing import FileKind
 from ..table.sheet import truth_sheet
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import Output
 
 

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
+
+from ..base.arrays import Floats, Indices
+from ..base.numbers import brief
 
 Marker = Literal[
     "dot", "plus", "triangle", "star", "square", "hourglass", "pentagon", "ring",
@@ -15,6 +19,7 @@ Marker = Literal[
 MARKERS: tuple[Marker, ...] = get_args(Marker)[:8]
 _HUES = ("cyan", "magenta", "green", "yellow", "blue", "red")
 COLOURS = (*_HUES, *(f"bright_{hue}" for hue in _HUES))
+MAX_CLASSES = 12  # one for each colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +111,19 @@ class Gallery:
 
 
 Drawing = Figure | Bars | Diagram | Gallery
+
+
+def bar_texts(bars: Bars) -> list[str]:
+    return [f"{it:.1%}" if bars.as_percent else brief(it) for it in bars.values]
+
+
+def finite_weights(diagram: Diagram) -> Floats:
+    return np.nan_to_num(np.asarray(diagram.weights, dtype=np.float64), posinf=0, neginf=0)
+
+
+def largest_indices(weights: Floats, count: int) -> Indices:
+    """Their places, in order."""
+    return np.sort(np.argsort(-np.abs(weights), kind="stable")[:count])
 
 
 def series_style(index: int) -> tuple[Marker, str]:

@@ -16,9 +16,18 @@ from matplotlib.figure import SubFigure
 from ..base.stamp import PICTURE_MAKER
 from ..base.text import printable
 from .axes import Scale, axis_positions, fit_scale
-from .bar_lines import bar_texts
-from .diagram_lines import finite_weights, largest_indices
-from .figure import Bars, Diagram, Drawing, Figure, Gallery, Marker, Series
+from .figure import (
+    Bars,
+    Diagram,
+    Drawing,
+    Figure,
+    Gallery,
+    Marker,
+    Series,
+    bar_texts,
+    finite_weights,
+    largest_indices,
+)
 
 WIDTH, HEIGHT = 7.0, 3.6  # inches
 PICTURES_ACROSS = 9

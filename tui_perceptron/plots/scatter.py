@@ -5,9 +5,8 @@ import numpy as np
 from ..base.arrays import Floats, subsample
 from ..table.roles import Roles, column_names
 from ..table.table import Table
-from .boundary import MAX_CLASSES
 from .effects import MAX_PLOTTED_ROWS, scatter_series
-from .figure import Axis, Figure, Series, series_style
+from .figure import MAX_CLASSES, Axis, Figure, Series, series_style
 from .series import MAX_SERIES_ROWS
 
 MAX_RANKED_INPUTS = 200

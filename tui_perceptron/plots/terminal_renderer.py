@@ -1,18 +1,34 @@
 """Draws any plot as lines of styled text."""
 
+import math
+from itertools import zip_longest
+
 import numpy as np
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from ..base.numbers import brief
 from ..base.text import printable
-from .bar_lines import bar_lines
-from .diagram_lines import diagram_lines
-from .figure import Bars, Diagram, Drawing, Figure, Gallery
+from .figure import (
+    Bars,
+    Diagram,
+    Drawing,
+    Figure,
+    Gallery,
+    bar_texts,
+    finite_weights,
+    largest_indices,
+)
 from .glyphs import Look, to_ascii
 from .legend import clipped
 from .shading import gallery_lines
 from .terminal_figure import figure_lines
 
 MAX_PRINTED_BARS = 40
+EIGHTHS = " ▏▎▍▌▋▊▉"
+MIN_NEURON_WIDTH, MAX_NEURON_WIDTH = 28, 56  # cells for a neuron
+MIN_WIRE = 14
+WIRES = ((0.5, "━"), (0.15, "─"), (0.0, "╌"))  # from this share of the largest weight up
 
 
 def draw(drawing: Drawing, width: int, height: int, look: Look, first: int = 0) -> list[Text]:
@@ -60,3 +76,103 @@ def _fit_line(line: Text, width: int, look: Look) -> Text:
     if look.glyphs == "ascii":
         line.plain = to_ascii(line.plain)
     return line
+
+
+def bar_lines(bars: Bars, width: int, height: int, look: Look, first: int = 0) -> list[Text]:
+    """As many as fit, from the `first`. All are on one scale, whichever are in view."""
+    finite = [value for value in bars.values if math.isfinite(value)]
+    low, high = min([0.0, *finite]), max([0.0, *finite])
+    shown = Bars("", bars.names[first:][:height], bars.values[first:][:height], bars.as_percent)
+    texts = bar_texts(shown)
+    name_width = min(max(map(cell_len, shown.names), default=0), width * 2 // 5)
+    text_width = max(map(len, texts), default=0)
+    room = max(1, width - name_width - text_width - 3)
+    scale = room / ((high - low) or 1.0)
+    left = round(-low * scale)
+    pitch = max(1, min(3, (height + 1) // max(1, len(bars.names))))
+    lines: list[Text] = []
+    for name, value, text in zip(shown.names, shown.values, texts, strict=True):
+        length = abs(value) * scale if math.isfinite(value) else 0.0
+        whole, eighths = divmod(round(length * 8), 8)
+        fine = look.glyphs == "braille"
+        before = "█" * round(length) if value < 0 else ""
+        after = "█" * whole + EIGHTHS[eighths if fine else 0] if value > 0 else ""
+        label = f"{set_cell_size(clipped(name, name_width), name_width)} {text:>{text_width}} "
+        bar = (before[:left].rjust(left), "magenta"), ("│", "dim"), (after[: room - left], "cyan")
+        lines += [Text()] * (pitch > 1 and bool(lines))
+        lines += [
+            Text.assemble(it, *bar) for it in (label, " " * cell_len(label))[: max(1, pitch - 1)]
+        ]
+    return [*(Text() for _ in range((height - len(lines)) // 2)), *lines]
+
+
+def diagram_lines(diagram: Diagram, width: int, height: int) -> list[Text]:
+    """As many neurons as fit, from the chosen one on."""
+    if width < MIN_NEURON_WIDTH - 4 or height < 3:
+        return []
+    count, room = len(diagram.neurons), height - 1
+    inputs = min(len(diagram.inputs), room)
+    down = max(1, min(count, (room + 1) // (inputs + 1)))
+    across = max(1, min(math.ceil(count / down), width // (MIN_NEURON_WIDTH + 8)))
+    shown = [(diagram.chosen + step) % count for step in range(min(count, down * across))]
+    pitch = 2 if down * (2 * inputs + 1) - 2 <= room else 1
+    blocks = [
+        _neuron_lines(diagram, at, inputs, pitch, min(width // across, MAX_NEURON_WIDTH))
+        for at in shown
+    ]
+    columns = [
+        [line for block in blocks[at : at + down] for line in (*[Text()] * pitch, *block)][pitch:]
+        for at in range(0, len(blocks), down)
+    ]
+    lines = [
+        Text().join(_pad_line(it or Text(), width // across) for it in row)
+        for row in zip_longest(*columns)
+    ]
+    notes = [f"{inputs} of {len(diagram.inputs):,} weights"] * (inputs < len(diagram.inputs))
+    notes += [f"{len(shown)} of {count:,} neurons"] * (len(shown) < count)
+    footer = ", ".join(notes) or f"Y = {diagram.activation}(S)"
+    above = [Text() for _ in range((room - len(lines)) // 2)]
+    below = [Text() for _ in range(len(lines) + len(above) < room)]
+    return [*above, *lines, *below, Text.assemble((footer.center(width).rstrip(), "dim"))]
+
+
+def _pad_line(line: Text, width: int) -> Text:
+    line = Text.assemble(" " * max(0, (width - MAX_NEURON_WIDTH) // 2), line)
+    line.truncate(width, pad=True)
+    return line
+
+
+def _neuron_lines(diagram: Diagram, neuron: int, count: int, pitch: int, width: int) -> list[Text]:
+    weights, is_known = finite_weights(diagram), not np.isnan(diagram.weights).all()
+    inputs, largest = largest_indices(weights[neuron], count), float(np.abs(weights).max()) or 1.0
+    label_width = min(max(6, *map(cell_len, diagram.neurons)), width // 4)
+    room = width - label_width - 4
+    names = [diagram.inputs[at] for at in inputs]
+    name_width = min(max(map(cell_len, names)), max(room // 3, room - MIN_WIRE))
+    length, last = room - name_width - 1, (count - 1) * pitch
+    lines = []
+    for row in range(last + 1):
+        name, wire, colour = "", " " * length, "dim"
+        if is_wired := row % pitch == 0:
+            name, weight = names[row // pitch], float(weights[neuron, inputs[row // pitch]])
+            wire = "─" * length
+            if is_known:
+                mark = next(mark for cut, mark in WIRES if abs(weight) >= cut * largest)
+                wire = f" {brief(weight, 3)} ".center(length, mark)
+                colour = "magenta" if weight < 0 else "cyan"
+        line = Text.assemble(
+            set_cell_size(clipped(name, name_width), name_width), " ", (wire, colour)
+        )
+        line.append(_junction(row, last, is_wired), "dim")
+        if row == last // 2:
+            line.append("Σ", "bold reverse").append(" ")
+            line.append(clipped(diagram.neurons[neuron], label_width), "bold")
+        lines.append(line)
+    return lines
+
+
+def _junction(row: int, last: int, is_wired: bool) -> str:
+    """The bus on which the wires meet, and its way out to the neuron."""
+    if row != last // 2:
+        return ("┐" if row == 0 else "┘" if row == last else "│┤"[is_wired]) + " "
+    return ("─" if last == 0 else "┬" if row == 0 else "├┼"[is_wired]) + "─"

@@ -8,9 +8,7 @@ from ..base.stamp import PICTURE_MAKER
 from ..plots.figure import Drawing
 from ..storage.atomic import writing, writing_bytes
 from ..storage.replacing import FileKind
-from .document import Block
-from .html import as_html
-from .markdown import as_markdown
+from .document import Block, as_html, as_markdown
 
 REPORT_FORMATS = {".md": "markdown", ".html": "html", ".htm": "html", ".markdown": "markdown"}
 PLOT_ENDINGS = (".svg", ".png", ".pdf")

@@ -6,21 +6,79 @@ from typing import Literal
 import msgspec
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from ..base.findings import Wording
+from ..base.findings import Finding, Recalled, Wording
 from ..experiments.diagnosis import Diagnosis
 from ..experiments.facts import Floor
 from ..experiments.history import Run, Setup, SpeedCurve, Work
 from ..experiments.sweep import SweepPoint
 from ..learning.learning_curve import LearningCurve
+from ..model.evaluation import Evaluation, WrongRow
+from ..model.scores import ClassScore, NumberScore, Ranking
 from ..options.option import only_for
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS, Settings
 from ..table.roles import Roles
-from .evaluation_record import EvaluationRecord, evaluation_from, record_of_evaluation
 from .migrations import WORK_MIGRATIONS, Record, latest_version, migrated
 from .model_record import StoredOutcome, model_from, record_of_model
-from .stored_words import finding_from, notes_from
+
+# The app once showed, and so stored, the commands' words for these.
+_WITHOUT_FLAGS = {
+    " (--exact)": "",
+    "--sheet chooses": "Alt+G chooses",
+    "--decimal changes": "Alt+G changes",
+    "--text keeps": "Alt+G can keep",
+    "give --no-header": "press Alt+G",
+    "give --header": "press Alt+G",
+    "give --separator space": "press Alt+G",
+}
+
+
+class _NumberScoreRecord(Struct):
+    rmse: float
+    mae: float
+    r2: float | None
+    baseline: float | None = None
+    spread: float | None = None
+    beats_baseline: bool = True
+
+
+class _RankingRecord(Struct):
+    auc: float
+    false_positives: tuple[float, ...]
+    true_positives: tuple[float, ...]
+    seconds: tuple[tuple[int, ...], ...]
+
+
+class _ClassScoreRecord(Struct):
+    accuracy: float
+    labels: tuple[str, ...]
+    confusion: tuple[tuple[int, ...], ...]
+    log_loss: float | None = None
+    ranking: _RankingRecord | None = None
+
+
+class _WrongRowRecord(Struct):
+    line: int
+    targets: tuple[str | float | None, ...]
+    answers: tuple[str | float | None, ...]
+
+
+class EvaluationRecord(Struct):
+    rows: int
+    error: float
+    numbers: dict[str, _NumberScoreRecord]
+    classes: dict[str, _ClassScoreRecord]
+    independent: bool
+    notes: tuple[str, ...]
+    rows_right: float | None = None
+    rows_right_blindly: float | None = None
+    worst: tuple[_WrongRowRecord, ...] = ()
+    folds: int = 0
+    by_class: bool = False
+    in_time: bool = False
+    trained_on: int | None = None
 
 
 class _RolesRecord(Struct):
@@ -185,3 +243,47 @@ def _record_of_curve(curve: SpeedCurve) -> _CurveRecord:
 def _curve_from(curve: _CurveRecord) -> SpeedCurve:
     points = tuple(SweepPoint(p.speed, p.outcome, p.epochs, p.error) for p in curve.points)
     return SpeedCurve(_setup_from(curve.setup), points, curve.safe_speed, curve.met_untrained)
+
+
+def record_of_evaluation(scored: Evaluation | None, words: Wording) -> EvaluationRecord | None:
+    if scored is None:
+        return None
+    values = vars(scored) | {"notes": tuple(map(words, scored.notes))}
+    return msgspec.convert(values, EvaluationRecord, from_attributes=True)
+
+
+def evaluation_from(record: EvaluationRecord | None) -> Evaluation | None:
+    if record is None:
+        return None
+    numbers = {name: NumberScore(*astuple(each)) for name, each in record.numbers.items()}
+    classes = {name: _class_score_from(each) for name, each in record.classes.items()}
+    return Evaluation(
+        record.rows,
+        record.error,
+        numbers,
+        classes,
+        record.independent,
+        notes_from(record.notes),
+        record.rows_right,
+        record.rows_right_blindly,
+        tuple(WrongRow(*astuple(each)) for each in record.worst),
+        record.folds,
+        record.by_class,
+        record.in_time,
+        record.trained_on,
+    )
+
+
+def _class_score_from(each: _ClassScoreRecord) -> ClassScore:
+    ranking = Ranking(*astuple(each.ranking)) if each.ranking else None
+    return ClassScore(each.accuracy, each.labels, each.confusion, each.log_loss, ranking)
+
+
+def notes_from(notes: tuple[str, ...]) -> tuple[Finding, ...]:
+    return tuple(finding_from("note", words) for words in notes)
+
+
+def finding_from(kind: str, words: str) -> Finding:
+    for old, new in _WITHOUT_FLAGS.items():
+        words = words.replace(old, new)
+    return Recalled(kind, words=words)

@@ -5,9 +5,8 @@ from ...model.program import program_of
 from .c import C
 from .language import Language
 from .python import Python
-from .spreadsheet import Spreadsheet
+from .spreadsheet import Spreadsheet, Xlsx
 from .sql import Sql
-from .xlsx import Xlsx
 
 LANGUAGES: dict[str, type[Language]] = {
     "python": Python,

@@ -4,13 +4,11 @@ from .columns import COLUMN_PHRASES
 from .derived import DERIVED_PHRASES
 from .files import FILE_PHRASES
 from .labs import LAB_PHRASES
-from .layouts import LAYOUT_PHRASES
 from .training import TRAINING_PHRASES
 from .verdicts import VERDICT_PHRASES
 
 GROUPS = (
     FILE_PHRASES,
-    LAYOUT_PHRASES,
     COLUMN_PHRASES,
     TRAINING_PHRASES,
     DERIVED_PHRASES,
