@@ -63,7 +63,7 @@ class _Estimator(BaseEstimator):
         return self
 
     def _validate(self, data: Any, y: Any = "no_validation", **checks: Any) -> Any:
-        """As `validate_data`, but a frame stays one, for its names and its columns of labels."""
+        """Check data as `validate_data` does, but keep a frame, for its names and text columns."""
         is_frame = hasattr(data, "iloc")
         dtype = None if is_frame else np.float64
         checked = validate_data(
@@ -151,7 +151,7 @@ class PerceptronClassifier(ClassifierMixin, _Estimator):
 
     @property
     def coef_(self) -> Floats:
-        """A row for each score, with a coefficient for each of `model_.inputs.names`."""
+        """The coefficients: a row for each score, a column for each of `model_.inputs.names`."""
         return self._linear_form[1]
 
     @property
@@ -170,5 +170,5 @@ class PerceptronClassifier(ClassifierMixin, _Estimator):
 
     @property
     def _class_indices(self) -> NDArray[np.int64]:
-        """The places in `classes_` of the model's labels."""
+        """The indices in `classes_` of the model's labels."""
         return np.array(self.model_.targets.variables[0].labels, dtype=np.int64)

@@ -1,1 +1,1 @@
-"""The Python interface: keywords in, and findings out as words."""
+"""The Python interface, which takes options as keywords and gives findings as text."""

@@ -1,4 +1,4 @@
-"""Findings as Python's errors and warnings."""
+"""Turns findings into Python's errors and warnings."""
 
 import warnings
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""The functions of the Python interface."""
+"""The functions of the Python interface, and the parsing of their data and keywords."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping

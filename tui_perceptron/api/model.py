@@ -22,15 +22,15 @@ from .errors import emit_warnings, format_errors
 
 
 class Model(Perceptron):
-    """What the commands would print as notes on its answers comes as `InputWarning`s."""
+    """A trained model. The notes that the commands print on its answers are `InputWarning`s."""
 
     @property
     def labels(self) -> dict[str, tuple[Label, ...]]:
-        """Each class target's, in the order of its probabilities."""
+        """The labels of each class target, in the order of its probabilities."""
         return {each.name: each.labels for each in self.targets.variables if each.labels}
 
     def predict(self, data: Any, threshold: float | None = None) -> NDArray[Any]:
-        """Answers in the user's units and labels: a row for each row, a column for each target.
+        """Predict in the user's units and labels, in an array of shape (rows, targets).
 
         A row that gets no answer has NaN, or None among text labels.
         """
@@ -40,14 +40,14 @@ class Model(Perceptron):
         return self._match(data, threshold).predictions()
 
     def predict_proba(self, data: Any) -> Floats | list[Floats]:
-        """A row for each row and a column for each label; a list of those for several targets."""
+        """Return probabilities of shape (rows, labels), or a list of those for several targets."""
         matched = self._match(data)
         with format_errors():
             probabilities = list(matched.probabilities(np.arange(len(matched.table))).values())
         return probabilities if len(probabilities) > 1 else probabilities[0]
 
     def test(self, data: Any, targets: Any = None, threshold: float | None = None) -> Evaluation:
-        """Its scores on data that holds the targets, or on these."""
+        """Score the model on data that holds the targets, or against the given `targets`."""
         with format_errors():
             matched = match_data(self.with_threshold(threshold), data, targets)
             if (scored := run_test(matched).test) is None:
@@ -57,7 +57,7 @@ class Model(Perceptron):
         return scored
 
     def forecast(self, data: Any, steps: int | None = None) -> NDArray[Any]:
-        """The values that follow a series: a row for each step, a column for each target."""
+        """Predict the values that follow a series, in an array of shape (steps, targets)."""
         with format_errors():
             require_window(self)
             matched = match_data(self, data, is_series=True)

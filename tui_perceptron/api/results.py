@@ -1,4 +1,4 @@
-"""What training, sweeping and comparing give back."""
+"""The results of training, sweeping and comparing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -32,13 +32,13 @@ class TrainingResult(Result):
 
     @cached_property
     def verdicts(self) -> dict[str, str]:
-        """The words of each, by its name in the manual."""
+        """The text of each verdict, by its name in the manual."""
         verdicts = () if self.model.outcome == "stopped" else diagnose(self, Stop()).verdicts
         return {verdict.kind: FOR_PYTHON.words(verdict) for verdict in verdicts}
 
     @property
     def derived(self) -> list[str]:
-        """The expressions of its derived inputs."""
+        """The expressions of the model's derived inputs."""
         return list(self.model.settings.expressions)
 
     @property
@@ -47,7 +47,7 @@ class TrainingResult(Result):
 
     @property
     def equation(self) -> dict[str, Equation]:
-        """By neuron."""
+        """The equation of each neuron, by its name."""
         with format_errors():
             self.model.require_not_diverged()
         return {each.name: each for each in equations(self.model)}
@@ -61,7 +61,7 @@ class SweepResult(Sweep):
 
 @dataclass(frozen=True, eq=False)
 class ComparedRun:
-    """As in the JSON of `compare`."""
+    """One run of a comparison, with the fields that the JSON of `compare` has."""
 
     value: Any
     outcome: Outcome

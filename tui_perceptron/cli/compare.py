@@ -1,4 +1,4 @@
-"""tui-perceptron compare"""
+"""The command `tui-perceptron compare`."""
 
 from functools import partial
 from typing import Any

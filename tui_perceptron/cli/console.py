@@ -1,4 +1,4 @@
-"""A command's two streams: results on one; notes and progress on the other."""
+"""A command's two streams: results go to stdout, and notes and progress to stderr."""
 
 import shutil
 import signal
@@ -27,7 +27,7 @@ QUIET_SECONDS = 0.5
 
 
 class Console:
-    """With --json, all but the one object and the notes stays unprinted."""
+    """Prints a command's output. With --json, it prints only the one object and the notes."""
 
     def __init__(self, flags: Flags) -> None:
         self.json: bool = flags["json"]
@@ -107,7 +107,7 @@ class Console:
 
 @contextmanager
 def stop_on_interrupt() -> Iterator[Stop]:
-    """Ctrl+C stops the run and leaves its weights, instead of ending the process."""
+    """Make Ctrl+C stop the run and leave its weights, instead of ending the process."""
     stop = Stop()
     previous = signal.signal(signal.SIGINT, lambda *_: stop.request())
     try:

@@ -1,4 +1,4 @@
-"""tui-perceptron export"""
+"""The command `tui-perceptron export`."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""tui-perceptron forecast"""
+"""The command `tui-perceptron forecast`."""
 
 import sys
 

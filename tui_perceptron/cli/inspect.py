@@ -1,4 +1,4 @@
-"""tui-perceptron inspect"""
+"""The command `tui-perceptron inspect`."""
 
 from dataclasses import asdict, replace
 

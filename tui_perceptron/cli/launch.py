@@ -1,4 +1,4 @@
-"""tui-perceptron [FILE]: the app."""
+"""The default command, which opens the app."""
 
 import os
 import sys

@@ -24,7 +24,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Anything that is no command is for the app."""
+        """Pass arguments that name no command to the app."""
         own = (*self.commands, "--help", "-h", "--version")
         # With nothing typed yet, the shell is to complete the commands too.
         is_for_app = args[0] not in own if args else not ctx.resilient_parsing

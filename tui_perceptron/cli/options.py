@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""The flags that several commands share, their parsed values and their shell completion."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -39,7 +39,7 @@ class Flags(dict[str, Any]):
 
 
 def names_and_files(typed: str, names: Sequence[str] = ()) -> list[CompletionItem]:
-    """Bash drops all else when it is asked for files, so beside any names they are listed here."""
+    """Complete a name or a file. Bash drops names if asked for files, so then we list both."""
     if not (matches := [name for name in names if name.startswith(typed)]):
         return [CompletionItem(typed, type="file")]
     files = (it for it in sorted(os.listdir()) if it.startswith(typed) and not it.startswith("."))

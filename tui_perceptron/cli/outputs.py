@@ -43,7 +43,7 @@ class Output:
         write_receipt(self.path)
 
     def destination(self, stopped: bool) -> tuple[Path, str]:
-        """Where to write, and the note that says so. Stopped work replaces nothing."""
+        """Return where to write, and the note that says so. Stopped work replaces nothing."""
         if not stopped:
             return self.path, f"Wrote {self.path}."
         if not is_nonempty_file(self.path):
@@ -60,7 +60,7 @@ def requested_output(flags: Flags, flag: str) -> Output | None:
 
 
 def requested_outputs(flags: Flags, *names: str) -> dict[str, Output]:
-    """Those that were asked for, with any file of plots."""
+    """Return the outputs that the flags ask for, by flag, including any --plot-file."""
     outputs = {
         name: output for name in (*names, "plot_file") if (output := requested_output(flags, name))
     }
@@ -72,7 +72,7 @@ def requested_outputs(flags: Flags, *names: str) -> dict[str, Output]:
 
 
 def report_path(flags: Flags, kind: str, outputs: Mapping[str, Output]) -> Path:
-    """An earlier report may have been edited, so only --force replaces it."""
+    """Choose the report's path. An earlier one may have been edited, so only --force reuses it."""
     out: Path = flags["out"] or Path()
     if out.suffix.lower() in (*REPORT_FORMATS, ".pdf", ".docx") and not out.is_dir():
         if flags["format"] not in (report_format(out), None):

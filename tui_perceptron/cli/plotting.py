@@ -1,4 +1,4 @@
-"""The plots that a command is asked for: printed, and saved to a file."""
+"""Prints the plots that a command is asked for, and saves them to a file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ MAX_PLOTTED_NEURONS = 4
 MAX_PRINTED_PICTURES = 12  # as pictures
 
 Plotters = Mapping[str, Callable[[], Iterable[Drawing]]]
-"""By their names for --plot. One that does not apply refuses."""
+"""Plotters are keyed by their names for --plot. One that does not apply raises InputError."""
 
 
 def show_plots(
@@ -41,7 +41,7 @@ def show_plots(
     outputs: Mapping[str, Output],
     stopped: bool = False,
 ) -> list[str]:
-    """Returns the notes on what was written, and on what could not be drawn."""
+    """Print and save the plots, and return notes on what was written or could not be drawn."""
     output, requested = outputs.get("plot_file"), flags.get("plot") or default
     drawings, notes = list[Drawing](), []
     for name, plotter in plotters.items() if output or not console.json else ():
@@ -70,7 +70,7 @@ def curve_plotters(runs: Sequence[Run], replay: Callable[[Run], Replay]) -> Plot
 
 @dataclass(frozen=True, eq=False)
 class AnswerPlots:
-    """Of a model on a table that holds its targets."""
+    """The plots of a model's predictions on a table that holds its targets."""
 
     matched: MatchedTable
     split: Split | None
@@ -87,7 +87,7 @@ class AnswerPlots:
         }
 
     def as_json(self, flags: Flags) -> dict[str, object]:
-        """The figures of the one plot that a script cannot work out from the rest."""
+        """Return the data of the noise plot, the only one that a script cannot work out."""
         model = self.matched.model
         requested = flags["json"] and "noise" in flags["plot"]
         if not (requested and model.canvas and model.targets.only_classes):

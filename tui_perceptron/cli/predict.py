@@ -1,4 +1,4 @@
-"""tui-perceptron predict"""
+"""The command `tui-perceptron predict`."""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -91,5 +91,5 @@ def predictions_json(model: Perceptron, rows: Iterable[Sequence[Cell]]) -> list[
 
 
 def _json_value(target: Variable, cell: Cell) -> Cell:
-    """The label 2 is not 2.0."""
+    """Return a whole-number label as an int, so that the label 2 is not written as 2.0."""
     return int(cell) if target.labels and isinstance(cell, float) and cell.is_integer() else cell

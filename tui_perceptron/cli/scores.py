@@ -1,4 +1,4 @@
-"""How the commands say that something went well or badly."""
+"""The scores as the commands print them, and the exit status."""
 
 from typing import Any
 

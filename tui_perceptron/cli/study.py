@@ -1,4 +1,4 @@
-"""tui-perceptron study"""
+"""The command `tui-perceptron study`."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""tui-perceptron sweep"""
+"""The command `tui-perceptron sweep`."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""tui-perceptron test"""
+"""The command `tui-perceptron test`."""
 
 from ..base.stop import Stop
 from ..model.predictions import rows_worst_first

@@ -1,4 +1,4 @@
-"""tui-perceptron train"""
+"""The command `tui-perceptron train`."""
 
 from collections.abc import Iterator
 from dataclasses import replace

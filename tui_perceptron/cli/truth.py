@@ -1,4 +1,4 @@
-"""tui-perceptron truth"""
+"""The command `tui-perceptron truth`."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""Results as figures, and their drawing as text."""
+"""Plots of results, and their renderers for the terminal and for image files."""

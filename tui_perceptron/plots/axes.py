@@ -1,4 +1,4 @@
-"""The guard between data and plotext: finite, within the axes, few, and with round ticks."""
+"""Axis scales, round ticks and downsampling, which keep plotext's input finite and small."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ MAX_MAGNITUDE = 1e100
 
 
 def axis_positions(axis: Axis, values: ArrayLike) -> Floats:
-    """Where values stand on an axis; NaN for those that have no place."""
+    """Return the coordinates of values on an axis, with NaN for those that cannot be drawn."""
     array = np.asarray(values, dtype=np.float64)
     array = np.where(np.abs(array) < MAX_MAGNITUDE, array, np.nan)
     if not axis.log:
@@ -24,7 +24,7 @@ def axis_positions(axis: Axis, values: ArrayLike) -> Floats:
 
 
 def downsample(x: Floats, y: Floats, max_points: int) -> tuple[Floats, Floats]:
-    """At most so many, keeping the ends and each stretch's lowest and highest."""
+    """Keep at most `max_points`: both ends, and the minimum and maximum of each bucket."""
     if len(x) <= max_points:
         return x, y
     bucket = np.arange(len(x)) * (max_points // 2 - 1) // len(x)

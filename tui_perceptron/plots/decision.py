@@ -1,4 +1,4 @@
-"""Where the answer changes, with the rows on either side.
+"""The decision boundary, with the rows on either side.
 
 With more than two inputs, a line over two of them would put rows on its wrong side that the model
 gets right. So those are drawn over the net inputs, which alone decide the answer.
@@ -33,7 +33,7 @@ Range = tuple[float, float]
 
 
 class DecisionGrid(NamedTuple):
-    """The net inputs that compete, over a grid."""
+    """The competing class scores `nets`, of shape (classes, y, x), over a mesh grid."""
 
     x: Floats
     y: Floats
@@ -44,7 +44,7 @@ class DecisionGrid(NamedTuple):
         return np.asarray(self.nets.argmax(axis=0))
 
     def boundaries(self) -> Iterator[tuple[Floats, Floats]]:
-        """Points along each."""
+        """Yield the x and y of points on the boundary between each pair of classes."""
         winners, points = self.answers, np.array([self.x, self.y])
         for first, second in combinations(np.unique(winners)[:MAX_CLASSES].tolist(), 2):
             with np.errstate(all="ignore"):
@@ -65,7 +65,7 @@ def line_figure(
     target: int,
     marked: int | None = None,
 ) -> Figure:
-    """Over these two inputs, or else over what shows every answer as it is."""
+    """Plot the boundary over the features `axes`, or else in a view that is true to every row."""
     model = matched.model
     if model.inputs.width == 1:
         return _curve_figure(matched, subsample(rows, MAX_PLOTTED_ROWS), target)
@@ -80,8 +80,9 @@ def line_figure(
 
 
 def telling_inputs(model: Perceptron) -> tuple[int, int]:
-    """The two inputs with the largest weights, in their own order. Numbers go before labels, and
-    columns before what is derived from them.
+    """Return the two features with the largest weights, in index order.
+
+    Numeric features rank above categories, and columns above what is derived from them.
     """
     inputs = model.inputs
     if inputs.width <= 2:
@@ -99,7 +100,7 @@ def telling_inputs(model: Perceptron) -> tuple[int, int]:
 
 
 class _PlottedRows:
-    """The rows that are drawn, with mistakes in their true share. A marked one comes last."""
+    """A subsample of rows that keeps the true error rate. Any marked row comes last."""
 
     def __init__(self, matched: MatchedTable, rows: Indices, target: int, marked: int | None):
         self.model, self.target, self.is_marked = matched.model, target, marked is not None
@@ -157,7 +158,7 @@ class _PlottedRows:
 
 
 def _or_nan(values: Floats) -> Floats:
-    """So that a class keeps its place in the legend."""
+    """Replace an empty array with one NaN, so that its class stays in the legend."""
     return values if len(values) else np.array([np.nan])
 
 
@@ -183,7 +184,7 @@ def _feature_figure(plotted: _PlottedRows, axes: tuple[int, int], is_complete: b
 
 
 def _net_input_figure(plotted: _PlottedRows) -> Figure:
-    """Two classes differ in one net input, and three in two differences."""
+    """Plot two classes over their one net input, or three over two differences of theirs."""
     nets, labels = plotted.nets, plotted.labels
     if len(labels) == 2:
         axis = _most_varied_feature(plotted)
@@ -208,14 +209,14 @@ def _net_input_figure(plotted: _PlottedRows) -> Figure:
 
 
 def _most_varied_feature(plotted: _PlottedRows) -> int:
-    """Of the two that matter most, that with more values, so that the rows spread out."""
+    """Return whichever of the top two features has more values, so that the rows spread out."""
     return max(
         telling_inputs(plotted.model), key=lambda at: len(np.unique(plotted.features[:, at]))
     )
 
 
 def _margin_figure(plotted: _PlottedRows) -> Figure:
-    """Of many classes: how far each row's own neuron is ahead of the best of the others."""
+    """Plot each row's multiclass margin: its own class's net input minus the best other one."""
     own = np.arange(len(plotted.labels))[:, None] == plotted.y_true
     margins = np.where(own, plotted.nets, 0).sum(axis=0) - np.where(own, -np.inf, plotted.nets).max(
         axis=0
@@ -244,7 +245,7 @@ def _padded_range(values: Floats) -> Range:
 
 
 def _curve_figure(matched: MatchedTable, rows: Indices, target: int) -> Figure:
-    """With one input there is no plane to divide, so the answer is drawn over the rows."""
+    """Plot the prediction over the rows, as a single feature has no plane to divide."""
     model = matched.model
     x = model.inputs.unscaled(matched.inputs, rows)[:, 0]
     grid = np.linspace(*_padded_range(x), SHADED_GRID)
@@ -263,7 +264,7 @@ def _curve_figure(matched: MatchedTable, rows: Indices, target: int) -> Figure:
 
 
 def class_scores(model: Perceptron, nets: Floats, target: int) -> Floats:
-    """From a target's net inputs, along the first axis, one for each answer: the largest wins.
+    """Turn a target's net inputs, along axis 0, into a score for each class: the largest wins.
 
     A lone neuron competes with the level at which its answer changes.
     """
@@ -281,7 +282,7 @@ def decision_grid(
     x_range: Range,
     y_range: Range,
 ) -> DecisionGrid:
-    """With the other plain inputs at their means in `features`."""
+    """Score the classes over two features, with the other plain ones at their means."""
     size = (
         COARSE_GRID
         if len(model.inputs.derived) + len(model.weights) > MAX_FINE_TERMS
@@ -300,7 +301,7 @@ def decision_grid(
 
 
 def _crossings(margin: Floats, mask: NDArray[np.bool_], points: Floats) -> Floats:
-    """Where `margin` passes 0 between two neighbouring rows of the grid."""
+    """Interpolate the points where `margin` crosses 0 between neighbouring rows of the grid."""
     before, after = margin[:-1], margin[1:]
     crossed = ((before > 0) != (after > 0)) & mask[:-1] & mask[1:]
     fraction = before[crossed] / (before - after)[crossed]
@@ -310,7 +311,7 @@ def _crossings(margin: Floats, mask: NDArray[np.bool_], points: Floats) -> Float
 
 
 def _varying_features(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dict[int, Floats]:
-    """The values over the grid of the axes' units, and of the derived ones, which follow them."""
+    """Return the grid of values of the axes' features, and of the derived ones, by index."""
     grid = next(iter(axes.values()))
     varying = dict(axes)
 

@@ -1,4 +1,4 @@
-"""The answer against one column, over the data."""
+"""Partial dependence plots, which show the prediction against one column over the data."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ POINTS, BINS, MAX_SHOWN_LABELS = 60, 12, 30
 
 
 def scatter_series(label: str, x: Floats, y: Floats, index: int = 0) -> Series:
-    """Many rows are drawn finely, so that it shows where they crowd."""
+    """Return rows as a series. Many rows get fine dots, which show where they crowd."""
     marker, colour = series_style(index)
     if len(x) > MAX_MARKER_ROWS and not index:
         return Series(label, x, y, "fine", colour)
@@ -27,7 +27,7 @@ def scatter_series(label: str, x: Floats, y: Floats, index: int = 0) -> Series:
 
 
 def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: int) -> Figure:
-    """The curve is the rows' mean answer, when each is given that value and keeps its others."""
+    """Plot the partial dependence: the rows' mean prediction as one column is set to each value."""
     model = matched.model
     variable, target = model.inputs.variables[column], model.targets.neuron_targets[neuron]
     grid = np.linspace(variable.minimum, variable.maximum, POINTS)
@@ -59,7 +59,7 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
 
 
 def telling_columns(model: Perceptron, importance: Mapping[str, float]) -> list[int]:
-    """Places among its variables: numbers before labels, and those that matter most first."""
+    """Return the input variables' indices: numeric ones first, then by falling importance."""
     keys = [(bool(it.labels), -importance.get(it.name, 0.0)) for it in model.inputs.variables]
     return sorted(range(len(keys)), key=keys.__getitem__)
 
@@ -67,7 +67,7 @@ def telling_columns(model: Perceptron, importance: Mapping[str, float]) -> list[
 def _net_inputs_at(
     matched: MatchedTable, rows: Indices, variable: Variable, grid: Floats
 ) -> Floats:
-    """Of the same few rows for each value in turn."""
+    """Return the net inputs of one subsample of rows, with the variable at each value in turn."""
     sampled = subsample(rows, min(200, max(10, AVERAGED_CELLS // matched.model.inputs.width)))
     columns = {
         name: Column(name, np.tile(column.values[sampled], len(grid)), column.labels)
@@ -79,7 +79,7 @@ def _net_inputs_at(
 
 
 def _bin_means(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The means over each distinct x, or over stretches of about as many rows each."""
+    """Return the means of x and y for each distinct x or, if there are many, each quantile bin."""
     edges = np.unique(x)
     if len(edges) > MAX_SHOWN_LABELS:
         edges = np.quantile(x, np.arange(BINS) / BINS)

@@ -1,4 +1,4 @@
-"""What a plot holds, apart from its size and how it is drawn."""
+"""The contents of each kind of plot, independent of its size and its renderer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ Marker = Literal[
     "dot", "plus", "triangle", "star", "square", "hourglass", "pentagon", "ring",
     "cross", "diamond", "query", "arrow", "fine", "solid", "dashed",
 ]  # fmt: skip
-"""A shape, which each renderer draws its own way. "fine" is the thinnest line that it can."""
+"""A marker is a shape that each renderer draws its own way. "fine" is its thinnest line."""
 
 MARKERS: tuple[Marker, ...] = get_args(Marker)[:8]
 _HUES = ("cyan", "magenta", "green", "yellow", "blue", "red")
@@ -30,14 +30,14 @@ class Series:
     marker: Marker
     colour: str
     shape: Literal["points", "rows", "line", "dashes"] = "points"
-    """A terminal shows the marker of any but "points" only where it has no colour."""
+    """Unless this is "points", a terminal shows the marker only where it has no colour."""
     is_wrong: bool = False
-    """Of rows: whether the model gets these wrong."""
+    """This is true for a series of rows that the model misclassifies."""
 
 
 @dataclass(frozen=True)
 class Guide:
-    """A line right across the plot."""
+    """A reference line across the whole plot."""
 
     label: str
     value: float
@@ -50,19 +50,19 @@ class Axis:
     name: str
     log: bool = False
     whole: bool = False
-    """Ticks only at whole numbers."""
+    """If this is set, ticks fall only on integers."""
     limits: tuple[float, float] | None = None
     guides: tuple[Guide, ...] = ()
     names: tuple[str, ...] = ()
-    """For the places 0, 1, 2..., instead of numbers."""
+    """These label the positions 0, 1, 2... in place of numbers."""
 
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """The answer at each point of a grid that fills the axes' limits."""
+    """The predicted class at each point of a grid that fills the axes' limits."""
 
     answers: ArrayLike
-    """Places in `colours`, with the lowest row first."""
+    """Each entry is an index into `colours`, and the bottom row comes first."""
     colours: tuple[str, ...]
 
 
@@ -84,14 +84,14 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """Inputs wired to neurons."""
+    """A network diagram of inputs wired to neurons."""
 
     inputs: Sequence[str]
     neurons: Sequence[str]
     weights: ArrayLike
-    """A row a neuron; NaN before there are any."""
+    """The shape is (neurons, inputs). All are NaN before training."""
     chosen: int
-    """The neuron that comes first, as there may not be room for all."""
+    """This neuron is drawn first, as there may not be room for all."""
     activation: str
 
 
@@ -99,7 +99,7 @@ class Diagram:
 class Picture:
     label: str
     pixels: ArrayLike
-    """Rows of values from 0 to 1, or from -1 to 1 for weights."""
+    """The rows hold values from 0 to 1, or from -1 to 1 for weights."""
     is_wrong: bool = False
 
 
@@ -122,10 +122,10 @@ def finite_weights(diagram: Diagram) -> Floats:
 
 
 def largest_indices(weights: Floats, count: int) -> Indices:
-    """Their places, in order."""
+    """Return the indices of the `count` weights of largest magnitude, in index order."""
     return np.sort(np.argsort(-np.abs(weights), kind="stable")[:count])
 
 
 def series_style(index: int) -> tuple[Marker, str]:
-    """A marker and a colour, so that series differ without colour too."""
+    """Return a marker and a colour, so that series differ without colour too."""
     return MARKERS[index % len(MARKERS)], COLOURS[index % len(COLOURS)]

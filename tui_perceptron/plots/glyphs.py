@@ -1,4 +1,4 @@
-"""Which characters and colours the terminal can draw."""
+"""Detects which characters and colours the terminal can draw."""
 
 import os
 import sys
@@ -26,7 +26,7 @@ class Look:
     glyphs: Glyphs
     coloured: bool = False
     mix: Callable[[str, float], str] | None = None
-    """A share of a colour over the background, where that is known and there are many colours."""
+    """This blends a fraction of a colour into the background, given that and many colours."""
 
 
 def detect_glyphs(ascii_asked: bool) -> Glyphs:
@@ -37,7 +37,7 @@ def detect_glyphs(ascii_asked: bool) -> Glyphs:
 
 
 def to_ascii(text: str) -> str:
-    """The nearest ASCII that takes the same room on the screen."""
+    """Return the nearest ASCII text of the same width on the screen."""
     return text if text.isascii() else "".join(map(_ascii_character, text))
 
 

@@ -1,4 +1,4 @@
-"""A column's spread, in one line of text."""
+"""A column's histogram in one line of text."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ MAX_COUNTED_ROWS = 20_000
 
 
 def histogram(column: Column, width: int) -> str:
-    """A bar for each label or each of a few even steps, or else for each stretch of the range."""
+    """Draw a bar for each label, for each of a few evenly spaced values, or for each bin."""
     values = subsample(column.values, MAX_COUNTED_ROWS).astype(np.float64)
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) > width and column.is_text:

@@ -1,4 +1,4 @@
-"""What the layer has learnt: output against target, its weights, and its diagram."""
+"""Plots of a trained layer: its outputs against the targets, its weights, and its diagram."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""How learning went: error by epoch, and epochs against speed."""
+"""Plots of training: learning curves, comparisons of runs, and epochs against speed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from .figure import Axis, Figure, Guide, Marker, Series, series_style
 def error_figure(
     curves: Mapping[str, LearningCurve], epsilon: float | None, floor: Floor | None, name: str = "E"
 ) -> Figure:
-    """One run with its test rows, or several runs' training errors by their names."""
+    """Plot one run's training and test error, or the training errors of several named runs."""
     series = [
         Series(
             name,
@@ -47,7 +47,7 @@ def error_figure(
 
 
 def runs_figure(runs: Sequence[Run], chosen: Run, squared: bool = False) -> Figure:
-    """Their errors by epoch. Where their outputs have different ranges, all are put on one."""
+    """Plot the runs' errors by epoch, on a common scale if their output ranges differ."""
     floor = chosen.diagnosis.floor if chosen.diagnosis else None
     epsilon, name, curves = chosen.model.settings.epsilon, "E", [run.curve for run in runs]
     if scales_differ(runs):
@@ -71,7 +71,7 @@ def mistakes_figure(runs: Sequence[Run], curves: Sequence[LearningCurve]) -> Fig
 
 
 def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
-    """Each run's epochs or score, against what differs."""
+    """Plot each run's epochs or score against the setting that varies."""
     runs, varied = comparison.runs, comparison.varied
     values = [getattr(run.settings, varied[0]) if len(varied) == 1 else None for run in runs]
     if ordered := all(type(it) in (int, float) for it in values) and len({*values}) == len(runs):

@@ -20,7 +20,7 @@ class LegendKey(NamedTuple):
 
 
 def clipped(text: str, width: int) -> str:
-    """With its middle left out, since names often differ only at one end.
+    """Shorten text with an ellipsis in the middle, since names often differ only at one end.
 
     >>> clipped("sepal_length", 8), clipped("x", 8)
     ('sepa…gth', 'x')
@@ -34,7 +34,7 @@ def clipped(text: str, width: int) -> str:
 def legend_lines(
     keys: Sequence[LegendKey], extras: Sequence[LegendKey], width: int, max_lines: int
 ) -> list[Text]:
-    """`extras` only explain a mark, and are the first to go. It wraps as a last resort."""
+    """Lay out a legend. `extras` only explain a mark and go first; wrapping is the last resort."""
     keys = [key._replace(label=printable(key.label)) for key in keys]
     for parts, gap in _legend_variants(keys, extras):
         lines = packed(parts, gap, width)
@@ -65,13 +65,13 @@ def _legend_variants(
 
 
 def _shorten(label: str, width: int) -> str:
-    """A number keeps all its digits."""
+    """Shorten each word of a label, but keep all the digits of a number."""
     words = label.split(" ")
     return " ".join(it if re.match(r"[-≈]?\d", it) else clipped(it, width) for it in words)
 
 
 def packed(parts: Sequence[Text], gap: str, width: int) -> list[Text]:
-    """As many to a line as fit, with none of them broken."""
+    """Put as many parts on each line as fit, without breaking any."""
     lines: list[Text] = []
     for part in parts:
         if lines and lines[-1].cell_len + len(gap) + part.cell_len <= width:

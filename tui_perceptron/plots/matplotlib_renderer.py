@@ -61,7 +61,7 @@ _METADATA: dict[str, dict[str, str | None]] = {
 
 
 def render_image(drawings: Sequence[Drawing], format: str) -> bytes:
-    """One below the other, as "svg", "png" or "pdf"."""
+    """Render the plots one below the other, as "svg", "png" or "pdf"."""
     heights, file = list(map(_height, drawings)), io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")

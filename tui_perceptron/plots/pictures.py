@@ -1,4 +1,4 @@
-"""Where inputs are pixels: the rows and the weights as pictures, and accuracy against noise."""
+"""Plots for inputs that are pixels: rows and weights as pictures, and accuracy against noise."""
 
 from collections.abc import Mapping
 
@@ -17,18 +17,18 @@ MOST_PICTURES = 48
 
 
 def telling_rows(sets: Mapping[str, Indices]) -> tuple[Indices, str]:
-    """The last set that has rows, which tells most about new ones, and its title."""
+    """Return the rows and title of the last non-empty set, which best stands for new data."""
     name = next(name for name in reversed([*sets]) if len(sets[name]))
     return sets[name], rows_title(name)
 
 
 def rows_title(name: str) -> str:
-    """From the name of their set."""
+    """Return the title for the set of rows with this name."""
     return {"train": "Training rows", "test": "Test rows"}.get(name, "Rows")
 
 
 def table_gallery(canvas: Canvas, table: Table, roles: Roles, rows: Indices, title: str) -> Gallery:
-    """Before there is a model."""
+    """Return the pictures of a table's rows, without needing a model."""
     pixels, targets = columns_by_role(table, roles, None)
     return rows_gallery(canvas, pixels, next(iter(targets.values()), None), rows, title)
 
@@ -36,7 +36,7 @@ def table_gallery(canvas: Canvas, table: Table, roles: Roles, rows: Indices, tit
 def rows_gallery(
     canvas: Canvas, pixels: Columns, target: Column | None, rows: Indices, title: str
 ) -> Gallery:
-    """The first of these rows, each named by its target."""
+    """Return the pictures of the first of these rows, each labelled with its target."""
     shown = rows[:MOST_PICTURES]
     values = np.column_stack([column.take(shown) for column in pixels.values()])
     levels = np.clip((values - canvas.paper) / (canvas.ink - canvas.paper), 0, 1)
@@ -49,7 +49,7 @@ def rows_gallery(
 
 
 def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title: str) -> Gallery:
-    """A wrong answer follows the target, after an arrow."""
+    """Return the pictures of these rows. A wrong prediction follows the target, after an arrow."""
     target, shown = matched.model.targets.variables[0], rows[:MOST_PICTURES]
     plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), shown, title)
     answers = matched.answers(shown)[:, 0]
@@ -65,7 +65,7 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
 
 
 def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Gallery:
-    """All on one scale, which a few large weights do not make faint."""
+    """Return each neuron's weights as a picture, on one scale that is robust to outliers."""
     features = [model.inputs.features_by_column[each.name][0] for each in model.inputs.variables]
     weights = model.weights[:, 1:][:, features]
     levels = np.clip(weights / (np.quantile(np.abs(weights), 0.98) or 1.0), -1, 1)

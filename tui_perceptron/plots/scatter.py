@@ -1,4 +1,4 @@
-"""The table itself, before there is a model: its target against its inputs."""
+"""Plots of the table itself, which need no model."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ MAX_NAMED_LABELS = 12
 
 
 def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Figure:
-    """Of its first target. Each turn takes the input that goes with it next most closely."""
+    """Plot the first target against inputs. Each `turn` takes the next most correlated input."""
     names, target = column_names(table, roles), roles.targets[0]
 
     def axis(index: int) -> Axis:

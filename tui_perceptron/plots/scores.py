@@ -1,4 +1,4 @@
-"""How well two classes are told apart, at every threshold."""
+"""The ROC curve, which shows how well two classes are told apart at every threshold."""
 
 from ..base.numbers import brief
 from ..model.evaluation import Evaluation
@@ -6,7 +6,7 @@ from .figure import Axis, Figure, Series
 
 
 def roc_figure(scored: Evaluation, target: int = 0) -> Figure | None:
-    """Of one of its targets that have two classes, if any has."""
+    """Plot the ROC curve of one of the binary targets, or return None if there is none."""
     ranked = [(score, score.ranking) for score in scored.classes.values() if score.ranking]
     if not ranked:
         return None

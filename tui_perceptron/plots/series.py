@@ -1,4 +1,4 @@
-"""A series against time: its values, the model's answers one step ahead, and a forecast."""
+"""A plot of a time series, with the model's one-step-ahead predictions and a forecast."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ MAX_SERIES_ROWS = 400
 def series_figure(
     matched: MatchedTable, split: Split | None, target: int, ahead: Floats | None = None
 ) -> Figure:
-    """Of a long series it shows the end."""
+    """Plot the end of a series, with its one-step-ahead predictions and any forecast."""
     last, name = len(matched.table), matched.model.targets.variables[target].name
     shown = MAX_SERIES_ROWS if ahead is None else min(MAX_SERIES_ROWS, max(60, 3 * len(ahead)))
     rows = np.arange(max(0, last - shown), last)

@@ -18,13 +18,13 @@ MIN_TINT = 0.1  # so that a picture has an edge
 
 
 def shade_of(value: float) -> tuple[str, str]:
-    """The character for a value from -1 to 1, and its colour if the sign matters."""
+    """Return the character for a value from -1 to 1, and the colour for its sign."""
     level = round(min(abs(value), 1) * (len(SHADES) - 1)) if math.isfinite(value) else 0
     return (NEGATIVE_SHADES[level], "magenta") if value < 0 else (SHADES[level], "cyan")
 
 
 def gallery_lines(gallery: Gallery, width: int, height: int, look: Look) -> list[Text]:
-    """As many of its first pictures as fit."""
+    """Draw as many of the gallery's first pictures as fit."""
     lines = []
     if gallery.signed:
         below = "█" if _has_half_blocks(look) else "="
@@ -42,12 +42,12 @@ def pictures_in_view(gallery: Gallery, width: int, height: int, look: Look) -> i
 
 
 def _has_half_blocks(look: Look) -> bool:
-    """Whether a cell can be two pixels, each of its own colour."""
+    """Tell whether a cell can show two pixels, each in its own colour."""
     return bool(look.mix) and look.glyphs != "ascii"
 
 
 def _layout(gallery: Gallery, width: int, height: int, look: Look) -> tuple[int, int, int]:
-    """How many rows of pixels share a line; how many pictures fit across, and down."""
+    """Return how many pixel rows share a line, and how many pictures fit across and down."""
     (rows, columns), height = np.shape(gallery.pictures[0].pixels), height - gallery.signed
     step = max(math.ceil(rows / max(1, height - 1)), math.ceil(2 * columns / max(1, width)))
     for each in (step, step + step % 2) if _has_half_blocks(look) else (step,):

@@ -1,4 +1,4 @@
-"""E over two of a neuron's weights, as contours, with the path that training took."""
+"""The error surface over two of a neuron's weights, as contours, with the path of training."""
 
 from collections.abc import Iterator
 
@@ -34,7 +34,7 @@ def first_axes(dataset: Dataset) -> tuple[int, int]:
 def surface_figure(
     dataset: Dataset, path: Floats, goal: Floats | None, neuron: int, axes: tuple[int, int]
 ) -> Figure:
-    """`path` and `goal` are whole layers. The other weights stay as the path's end has them."""
+    """Plot E over two weights, the rest fixed at the path's end. `path` and `goal` are layers."""
     known = np.array([path[0], *([] if goal is None else [goal])])
     near = np.abs(path).max(axis=(1, 2)) <= MAX_DISTANCE * (1 + np.abs(known).max())
     path = path[np.logical_and.accumulate(near)]
@@ -60,7 +60,7 @@ def surface_figure(
 def error_grid(
     dataset: Dataset, weights: Floats, neuron: int, axes: tuple[int, int], x: Floats, y: Floats
 ) -> Floats:
-    """The layer's E, with a row for each y."""
+    """Return the layer's E at each pair of values of two weights, in shape (len(y), len(x))."""
     f, moving = dataset.activation, slice(None) if dataset.activation.is_joint else [neuron]
     rows = subsample(dataset.train, max(20, MAX_OUTPUTS // (GRID**2 * len(weights[moving]))))
     inputs, targets = np.hsplit(rows, [dataset.width])

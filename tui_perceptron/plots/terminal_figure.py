@@ -1,4 +1,4 @@
-"""Draws a figure as lines of styled text: its legend, its axes and what lies between them."""
+"""Draws a figure on a grid of terminal cells, with its legend and axes. plotext draws lines."""
 
 import re
 import threading
@@ -36,7 +36,7 @@ _plotext_lock = threading.Lock()  # it has one figure for the whole process
 
 
 class Stroke(NamedTuple):
-    """In shares of the canvas, from its lower left corner."""
+    """Points in fractions of the canvas, measured from its lower left corner."""
 
     x: Floats
     y: Floats
@@ -45,7 +45,7 @@ class Stroke(NamedTuple):
 
 
 def cell_indices(fractions: Floats, count: int) -> Indices:
-    """Where plotext puts them in braille, so that a mark sits on its line."""
+    """Return the cells in which plotext draws these in braille, so that marks sit on lines."""
     return ((0.5 + (2 * count - 1) * np.clip(fractions, 0, 1)) // 2).astype(np.int64)
 
 
@@ -60,7 +60,7 @@ class CellGrid:
         return self.height - 1 - cell_indices(y, self.height), cell_indices(x, self.width)
 
     def put(self, where: object, mark: str, style: str) -> None:
-        """`where` is any index of the cells."""
+        """Set the mark and style of the cells at `where`, which is any NumPy index."""
         self.marks[where], self.styles[where] = mark, style  # type: ignore[call-overload]
 
     def draw(self, strokes: Sequence[Stroke], glyphs: Glyphs) -> None:
@@ -91,7 +91,7 @@ class CellGrid:
                 column += len(text)
 
     def _distinct_points(self, stroke: Stroke) -> Floats:
-        """plotext is slow over each, and takes seconds over a line to one far outside."""
+        """Clip points and drop repeats: plotext is slow on each, and takes seconds on far ones."""
         points = np.clip([stroke.x, stroke.y], 0, 1)
         dots = np.rint(points * [[2 * self.width - 1], [4 * self.height - 1]])
         return np.asarray(points[:, np.diff(dots, prepend=-1).any(axis=0)])
@@ -239,7 +239,7 @@ def _stroke(series: Series, grid: CellGrid) -> Stroke:
 
 
 def _add_rows(grid: CellGrid, series: Sequence[Series], look: Look, shaded: bool) -> None:
-    """A cell that holds rows of several kinds says so, in the colour of the rarest."""
+    """Draw data rows. A cell that several series share is marked so, in the rarest's colour."""
     kinds = np.zeros(grid.marks.shape, dtype=np.int64)
     has_wrong = np.zeros(grid.marks.shape, dtype=bool)
     for each in sorted(series, key=lambda each: (each.is_wrong, -np.size(each.x))):
@@ -253,7 +253,7 @@ def _add_rows(grid: CellGrid, series: Sequence[Series], look: Look, shaded: bool
 
 
 def _x_axis_line(x_scale: Scale, width: int) -> str:
-    """The axis, with each label in the place of its tick."""
+    """Return the x axis as text, with each label at its tick."""
     line, room = "", max(1, width // max(1, len(x_scale.ticks)) - 1)
     columns = cell_indices(x_scale.normalize(x_scale.ticks), width).tolist()
     for column, label in zip(columns, x_scale.labels, strict=True):

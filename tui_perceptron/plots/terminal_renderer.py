@@ -32,7 +32,7 @@ WIRES = ((0.5, "━"), (0.15, "─"), (0.0, "╌"))  # from this share of the la
 
 
 def draw(drawing: Drawing, width: int, height: int, look: Look, first: int = 0) -> list[Text]:
-    """Without its caption. Of bars, it begins with the `first`."""
+    """Draw a plot without its caption. A bar chart starts at the bar `first`."""
     match drawing:
         case Figure():
             lines = figure_lines(drawing, width, height, look)
@@ -59,7 +59,7 @@ def caption_of(drawing: Drawing, width: int) -> str:
 
 
 def draw_with_caption(drawing: Drawing, width: int, height: int, look: Look) -> list[Text]:
-    """For a page, on which pictures and bars take the lines that they need."""
+    """Draw a plot for a page, where pictures and bars take as many lines as they need."""
     caption, rest = caption_of(drawing, width), []
     if isinstance(drawing, Gallery):
         height = 1_000
@@ -79,7 +79,7 @@ def _fit_line(line: Text, width: int, look: Look) -> Text:
 
 
 def bar_lines(bars: Bars, width: int, height: int, look: Look, first: int = 0) -> list[Text]:
-    """As many as fit, from the `first`. All are on one scale, whichever are in view."""
+    """Draw as many bars as fit, starting at `first`. The scale does not depend on which show."""
     finite = [value for value in bars.values if math.isfinite(value)]
     low, high = min([0.0, *finite]), max([0.0, *finite])
     shown = Bars("", bars.names[first:][:height], bars.values[first:][:height], bars.as_percent)
@@ -107,7 +107,7 @@ def bar_lines(bars: Bars, width: int, height: int, look: Look, first: int = 0) -
 
 
 def diagram_lines(diagram: Diagram, width: int, height: int) -> list[Text]:
-    """As many neurons as fit, from the chosen one on."""
+    """Draw as many neurons as fit, from the chosen one on, with wires as thick as their weights."""
     if width < MIN_NEURON_WIDTH - 4 or height < 3:
         return []
     count, room = len(diagram.neurons), height - 1
@@ -172,7 +172,7 @@ def _neuron_lines(diagram: Diagram, neuron: int, count: int, pitch: int, width: 
 
 
 def _junction(row: int, last: int, is_wired: bool) -> str:
-    """The bus on which the wires meet, and its way out to the neuron."""
+    """Return one row of the bus on which the wires meet, with its branch to the neuron."""
     if row != last // 2:
         return ("┐" if row == 0 else "┘" if row == last else "│┤"[is_wired]) + " "
     return ("─" if last == 0 else "┬" if row == 0 else "├┼"[is_wired]) + "─"

@@ -1,1 +1,1 @@
-"""Results in words: phrases, sentences, grids and documents, for every front end."""
+"""Results as phrases, sentences, grids and documents, for every front end."""

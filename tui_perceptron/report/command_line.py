@@ -1,4 +1,4 @@
-"""The command that repeats a run exactly."""
+"""Builds the command line that reproduces a run exactly."""
 
 import shlex
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A comparison, or any runs, as one document."""
+"""The report on a comparison, or on any set of runs."""
 
 from collections.abc import Iterator
 
@@ -44,7 +44,7 @@ _AFFECT_SPLIT = {"rows", "holdout", "window", "missing", "without_class", "witho
 def comparison_report(
     comparison: Comparison, opened: Opened, roles: Roles, commands: list[str]
 ) -> list[Block]:
-    """All its runs were made on this table. `roles` are those of the best one."""
+    """Build the report on runs that were all made on this table. `roles` are the best run's."""
     best, varied = best_run(comparison), comparison.varied
     split = split_rows(opened.table, roles, best.model.settings)
     by = f", by {listed([SETTINGS[name].label for name in varied], 3)}" * bool(varied)
@@ -68,13 +68,13 @@ def comparison_report(
 
 
 def summary_grid(comparison: Comparison) -> Grid:
-    """As much as suits a page. Some of a large layer's weights would tell nothing."""
+    """Return the comparison cut to fit a page. A large layer's weights are left out altogether."""
     few = all(run.model.weights.size <= MAX_WEIGHTS for run in comparison.runs)
     return comparison_grid(comparison, None if few else 0, MAX_ANSWERS)
 
 
 def best_run(comparison: Comparison) -> Run:
-    """Of equally good ones, the quickest."""
+    """Return the run with the best score. Of equal ones, that with the fewest epochs wins."""
     scores = _scores(comparison)
     quickest_first = sorted(scores, key=lambda run: run.model.epochs * comparison.counts_epochs)
     pick = max if comparison.measure == "accuracy" else min

@@ -1,4 +1,4 @@
-"""What a document holds, apart from its format. Its text is never markup: a renderer escapes it."""
+"""A document's blocks, rendered as Markdown or HTML. Their text is escaped, and never markup."""
 
 import re
 from base64 import b64encode
@@ -40,7 +40,7 @@ class Title:
 
 @dataclass(frozen=True)
 class Listing:
-    """Lines that are shown just as they are, such as formulas or a command."""
+    """Preformatted lines, such as formulas or a command."""
 
     lines: Sequence[str]
 
@@ -51,7 +51,7 @@ class Numbered:
 
 
 Block = Title | Listing | Numbered | Grid | Drawing | str
-"""A string is a paragraph."""
+"""A document is a list of blocks, in which a string is a paragraph."""
 
 
 def as_markdown(blocks: Iterable[Block]) -> str:
@@ -104,6 +104,7 @@ def _code_fence(text: str) -> str:
 
 
 def as_html(blocks: Sequence[Block]) -> str:
+    """Render a document as one HTML page that needs no other file, and prints well."""
     title = next((block.text for block in blocks if isinstance(block, Title)), "")
     head = [
         '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',

@@ -1,4 +1,4 @@
-"""Equations as text, with as many digits as it takes to give the model's answers."""
+"""Formats equations with as many digits as it takes to reproduce the model's predictions."""
 
 from dataclasses import dataclass, replace
 
@@ -19,11 +19,11 @@ MIN_CLASS_DIGITS = 6  # at least, where a slip near the border would change the 
 class Written:
     equation: Equation
     origins: Floats
-    """What is taken from each input before it is multiplied."""
+    """Each of these is subtracted from its input before the multiplication."""
     digits: int
 
     def line(self, most: int | None = None) -> str:
-        """With at most so many of the inputs' terms."""
+        """Format the equation with at most `most` of its input terms."""
         equation, total = self.equation, self._sum(most)
         name = equation.name
         low, high = (
@@ -70,7 +70,7 @@ def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) 
 
 
 def written_equations(model: Perceptron, digits: int) -> list[Written]:
-    """Over the training range, each gives the model's answers to so many digits of their range."""
+    """Round each equation so that it predicts to `digits` of its range over the training range."""
     low, high = np.array(
         [(feature.minimum, feature.maximum) for feature in model.inputs.features]
     ).T
@@ -95,7 +95,7 @@ def _range_text(variable: Variable, low: float, high: float) -> str:
 
 
 def _zero_rounding_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:
-    """What only rounding has left of a term is 0."""
+    """Set to 0 the terms that are only floating-point noise."""
     slopes = np.array(list(equation.coefficients.values()))
     with np.errstate(all="ignore"):
         tolerance = np.nan_to_num(1e-14 * np.abs(slopes) @ ranges, posinf=0)
@@ -136,7 +136,7 @@ def _digits_needed(
 
 
 def _rounding_errors(values: list[float], digits: int) -> Floats:
-    """What each value loses when it is rounded to so many significant digits."""
+    """Return each value's absolute error when it is rounded to `digits` significant digits."""
     sizes = np.abs(values)
     step = 10.0 ** (np.floor(np.log10(np.where(sizes, sizes, 1.0))) + 1 - digits)
     return np.asarray(np.abs(np.round(sizes / step) * step - sizes))

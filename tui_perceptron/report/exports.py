@@ -1,4 +1,4 @@
-"""Tables out, as CSV that is safe to open in a spreadsheet."""
+"""Writes grids as CSV that is safe from formula injection in a spreadsheet."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""A table of results, apart from how it is shown."""
+"""A lazy table of results, and its formatting as aligned text."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -22,11 +22,11 @@ class Grid:
     headers: Sequence[str]
     length: int
     rows: Callable[[int, int], Sequence[Sequence[Cell]]]
-    """The rows from a start to before a stop."""
+    """This returns the rows from a start index up to, but not including, a stop."""
     fixed: int = 1
-    """How many first columns name the row, and so stay in view."""
+    """This many leading columns name the row, and so stay in view."""
     columns: Callable[[int, int], Sequence[NDArray[Any]]] | None = None
-    """The same cells as arrays, where they are many."""
+    """This returns the same cells as one array a column, a fast path for large grids."""
 
     def __iter__(self) -> Iterator[Sequence[Cell]]:
         size = max(1, 50_000 // len(self.headers))
@@ -55,7 +55,7 @@ def grid_by_columns(
 
 
 def cell_text(cell: Cell, digits: int = 5) -> str:
-    """A cell for reading; exports keep every digit."""
+    """Format a cell for reading. Exports keep every digit instead."""
     if isinstance(cell, str):
         return printable(cell)
     if cell is None or math.isnan(cell):
@@ -64,7 +64,7 @@ def cell_text(cell: Cell, digits: int = 5) -> str:
 
 
 def align_grid(grid: Grid, width: int, digits: int = 6) -> list[str]:
-    """Columns that do not fit the width follow in another block, under the same row names."""
+    """Format a grid as text. Columns that do not fit wrap into a block with the same row names."""
     rows = list(grid)
     columns = []
     for index, header in enumerate(grid.headers):

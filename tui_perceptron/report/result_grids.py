@@ -1,4 +1,4 @@
-"""Results as tables. The same grid is paged in the app, printed and exported."""
+"""One model's results as grids. The same grid is paged in the app, printed and exported."""
 
 import math
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ _RIGHT = np.array(["yes", "NO", None], dtype=object)
 
 
 def predictions_kind(grid: Grid) -> FileKind:
-    """A file of true values has the same header as predictions, so the rows must agree too."""
+    """Recognise an export by its rows too, as a file of true values has the same header."""
     name = "an export of these predictions"
     start = csv_text(replace(grid, length=min(grid.length, 1_000)))
     return FileKind(
@@ -42,7 +42,7 @@ def predictions_kind(grid: Grid) -> FileKind:
 
 
 def weights_grid(model: Perceptron, by_weight: bool = False) -> Grid:
-    """A row for each neuron, or for each weight."""
+    """Return the weights with a row for each neuron or, if `by_weight`, for each weight."""
     headers = [f"w{number} {name}" for number, name in enumerate(model.inputs.names, 1)]
     if by_weight:
         pairs = zip(["w0", *headers], model.weights.T.tolist(), strict=True)
@@ -58,7 +58,7 @@ def weights_grid(model: Perceptron, by_weight: bool = False) -> Grid:
 
 
 def derived_rows(settings: Settings) -> dict[str | None, list[Cell]]:
-    """For `columns_grid`, by expression. None stands for the logarithm of the target."""
+    """Return the derived rows of `columns_grid` by expression. The key None is the log target."""
     rows: dict[str | None, list[Cell]] = {
         text: [text, "input", "derived" if text in settings.derive else "found", "", None]
         for text in settings.expressions
@@ -102,7 +102,7 @@ def rows_grid(table: Table, roles: Roles) -> Grid:
 def predictions_grid(
     matched: MatchedTable, kept: Sequence[int] = (), probabilities: bool = False
 ) -> Grid:
-    """The `kept` columns of the table, then the answers, then each class's probability."""
+    """Return the table's `kept` columns, then the predictions, then each class's probability."""
     targets, columns = matched.model.targets.variables, [matched.table.columns[at] for at in kept]
     own = [column.name for column in columns]
     headers = [*own, *(f"{each.name} out" if each.name in own else each.name for each in targets)]
@@ -125,7 +125,7 @@ def predictions_grid(
 
 
 def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | None = None) -> Grid:
-    """Target, output and difference for each row; only the output where targets are lacking."""
+    """Return each row's target, output and residual, or only the output if it has no targets."""
     table, targets = matched.table, matched.model.targets.variables
     ids = [column for column in table.columns if column.typed is not None]
     headers = ["Line", *(["Set"] if split else [])]

@@ -1,4 +1,4 @@
-"""Several runs as tables."""
+"""Grids that compare several runs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -17,7 +17,7 @@ ERRORS = csv_kind("an export of errors by epoch", "(Run,)?Epoch,E,MSE,Test E,Mis
 
 
 def runs_grid(comparison: Comparison) -> Grid:
-    """A row for each run."""
+    """Return a summary with a row for each run."""
     headers, *columns = zip(*_summary_rows(comparison), strict=True)
     pairs = zip(comparison.runs, columns, strict=True)
     rows = [[run.number, *column, run.command] for run, column in pairs]
@@ -27,7 +27,7 @@ def runs_grid(comparison: Comparison) -> Grid:
 def comparison_grid(
     comparison: Comparison, max_weights: int | None = None, max_answers: int | None = None
 ) -> Grid:
-    """A column for each run: its ending and scores, its weights, and its answers to a table."""
+    """Return a column for each run, with its outcome, scores, weights and predictions."""
     runs = comparison.runs
     starts = [_weights_by_name(run.model, run.initial_weights) for run in runs]
     finite = comparison.not_diverged
@@ -51,7 +51,7 @@ def comparison_grid(
 
 
 def errors_grid(by_run: Mapping[int, Floats]) -> Grid:
-    """From `Replay.every_epoch`, by the runs' numbers."""
+    """Return the errors by epoch, from each run's `Replay.every_epoch` under its number."""
     parts = [np.column_stack([np.full(len(it), number), it]) for number, it in by_run.items()]
     run, epoch, error, test, mistakes = np.vstack(parts).T
     with np.errstate(over="ignore"):
@@ -68,7 +68,7 @@ def outcome_of(model: Perceptron) -> str:
 
 
 def common_errors(runs: Sequence[Run]) -> tuple[str, list[float | None]]:
-    """The runs' E, with its name. It is put on one scale if theirs differ."""
+    """Return the name of E and each run's value, on a common scale if their scales differ."""
     rescaled = scales_differ(runs)
     return COMMON_E if rescaled else "E", [
         None if it.outcome == "diverged" else it.error * (it.to_common_scale if rescaled else 1)

@@ -1,4 +1,4 @@
-"""How good a model is, and why, as tables."""
+"""Grids of a model's scores, worst rows and feature importance."""
 
 from collections.abc import Mapping
 from itertools import chain

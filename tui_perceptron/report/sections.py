@@ -1,4 +1,4 @@
-"""The parts that every report has."""
+"""The sections that every report has."""
 
 from collections.abc import Iterable, Iterator
 
@@ -32,7 +32,7 @@ _ALWAYS_LISTED = ("rows", "epochs", "epsilon", "speed", "scale", "order", "init"
 def data_section(
     opened: Opened, roles: Roles, settings: Settings, split: Split | None, notes: Iterable[str]
 ) -> Iterator[Block]:
-    """Without a split, the runs differ in theirs."""
+    """Describe the table. `split` is None if the runs split it differently."""
     sets = f": {len(split.train):,} to train on" if split else ""
     sets += f" and {len(split.test):,} to test on" if split and len(split.test) else ""
     yield Title("The data")
@@ -51,7 +51,7 @@ def data_section(
 def method_section(
     model: Perceptron, settings: Settings, varied: list[str], others: Iterable[Perceptron] = ()
 ) -> Iterator[Block]:
-    """The formulas of a model, with those in which `others` differ; and the shared settings."""
+    """List the model's formulas, any of `others` that differ from them, and the shared settings."""
     f = model.activation
     pace = "once an epoch" if settings.update == "batch" else "row by row"
     yield Title("The method")
@@ -115,7 +115,7 @@ def weights_section(model: Perceptron, title: str = "The weights") -> Iterator[B
 
 
 def answers_figure(matched: MatchedTable, split: Split) -> Block:
-    """The one that suits the model."""
+    """Return the plot of predictions that suits the kind of model."""
     model = matched.model
     if model.settings.window:
         return series_figure(matched, split, 0)
@@ -128,7 +128,7 @@ def answers_figure(matched: MatchedTable, split: Split) -> Block:
 
 
 def grid_excerpt(grid: Grid, max_rows: int = MAX_SHOWN_ROWS) -> Iterator[Block]:
-    """As much of it as suits a page. Of many columns, the last is kept: it is often the target."""
+    """Cut a grid to fit a page. Its last column is always kept, as it is often the target."""
     indices = range(len(grid.headers))
     kept = [*indices[:-1][: MAX_SHOWN_COLUMNS - 1], indices[-1]]
     rows = [[row[at] for at in kept] for row in grid.rows(0, min(grid.length, max_rows))]

@@ -1,4 +1,4 @@
-"""The one-line summaries, and the formulas with their numbers."""
+"""One-line summaries of results, and the formulas with their numbers."""
 
 import numpy as np
 
@@ -91,7 +91,7 @@ def test_line(evaluation: Evaluation) -> str:
 
 
 def headline(model: Perceptron, validation: Evaluation | None) -> str:
-    """What to expect on new rows, if that is known; else how the run ended."""
+    """Return the expected score on new rows if it is known, or else how the run ended."""
     if validation is None:
         return outcome_line(model)
     ending = f"E = {brief(model.error)}" if model.settings.automatic else outcome_line(model)
@@ -116,7 +116,7 @@ def validation_method(validation: Evaluation) -> str:
 
 
 def score_text(scored: Evaluation) -> str:
-    """In the user's units, beside the baseline. Of several numbers it gives the first."""
+    """Format scores in the user's units beside the baseline. Only the first RMSE is given."""
 
     def format_score(value: str, spread: str | None, unit: str, baseline: str | None) -> str:
         has_spread = spread and scored.rows >= MIN_ROWS_FOR_SPREAD
@@ -145,7 +145,7 @@ def score_text(scored: Evaluation) -> str:
 
 
 def brief_score(scored: Evaluation) -> str:
-    """To follow an outcome on its line."""
+    """Format a score briefly enough to follow an outcome on its line."""
     if scored.accuracy is not None:
         return f"{percent(scored.accuracy)} right"
     name, score = next(iter(scored.numbers.items()))
@@ -154,7 +154,7 @@ def brief_score(scored: Evaluation) -> str:
 
 
 def odds_line(scored: Evaluation, model: Perceptron) -> str:
-    """How good its probabilities are; empty for numbers."""
+    """Describe the quality of the predicted probabilities. It is empty for regression."""
     figures = {"AUC": scored.auc, "log-loss": scored.log_loss}
     if scored.auc is not None and not model.activation.jumps:
         figures["threshold"] = model.targets.threshold
@@ -189,7 +189,7 @@ def decay_text(model: Perceptron) -> str:
 
 
 def change_formula(model: Perceptron) -> str:
-    """What one row adds to a weight."""
+    """Return the formula for what one row adds to a weight."""
     change = "((T - Y) * x - decay * w)" if model.decay else "(T - Y) * x"
     return f"speed * {change}"
 
@@ -231,7 +231,7 @@ def sweep_progress(sweep: Sweep) -> str:
 
 
 def step_lines(step: Step, model: Perceptron, neuron: int, max_terms: int = 6) -> list[str]:
-    """One neuron's arithmetic, up to the factor by which each input changes its weight."""
+    """Show one neuron's arithmetic, up to the factor by which each input changes its weight."""
 
     def term(value: float) -> str:
         return f"({brief(value)})" if value < 0 else brief(value)

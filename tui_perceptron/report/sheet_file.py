@@ -1,4 +1,4 @@
-"""A sheet as a text file, with each cell as it was typed."""
+"""Writes a sheet as a text file, with each cell as it was typed."""
 
 import csv
 import io
@@ -54,7 +54,7 @@ def sheet_text(sheet: Sheet) -> str:
 
 
 def separator_for(sheet: Sheet) -> str:
-    """Its own, where that can still keep the cells apart."""
+    """Return the sheet's own separator, unless that could no longer keep its cells apart."""
     cells = (cell for column in sheet.columns for cell in (column.name, *column.cells))
     is_ambiguous = sheet.separator == SPACES and not all(it and " " not in it for it in cells)
     if sheet.separator and sheet.separator != NO_SEPARATOR and not is_ambiguous:

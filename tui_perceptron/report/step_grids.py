@@ -1,4 +1,4 @@
-"""The arithmetic of the steps, as tables."""
+"""Grids of the arithmetic of single training steps."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ STEPS = csv_kind("an export of steps", "Epoch,Line,Neuron,Speed,x0,.* after")
 
 
 def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Grid:
-    """What one row did to each weight of one neuron."""
+    """Show what one row did to each weight of one neuron."""
 
     def weight_name(index: int) -> str:
         name = (
@@ -51,7 +51,7 @@ def check_step_limit(stepper: Stepper, last: int, advice: str) -> None:
 
 
 def steps_grid(stepper: Stepper, last: int) -> Grid:
-    """A row for each step up to `last` and each neuron, to be checked by hand."""
+    """Return a row for each step up to `last` and each neuron, to be checked by hand."""
     check_step_limit(stepper, last, "Step back, and export again.")
     dataset, width = stepper.dataset, stepper.dataset.width
     decay = [dataset.decay] if dataset.decay else []

@@ -1,4 +1,4 @@
-"""The study as one document."""
+"""The report on the study's three experiments."""
 
 from collections.abc import Iterator
 

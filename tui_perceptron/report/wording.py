@@ -40,7 +40,7 @@ _FORMATS: dict[str, Callable[[Any, str], str]] = {
 
 
 class Voice:
-    """The commands' way of speaking, which the other front ends vary."""
+    """Formats findings for the commands, naming options as flags. Other front ends subclass it."""
 
     verb = "give"
 
@@ -48,7 +48,7 @@ class Voice:
         return str(self._render(finding, set()))
 
     def explain(self, error: BaseException) -> str:
-        """One message for any error, expected or not."""
+        """Return one message for any error, expected or not."""
         if isinstance(error, InputError):
             return self.words(error.finding) if error.finding else str(error)
         if isinstance(error, MemoryError):
@@ -67,7 +67,7 @@ class Voice:
         return self.how_to_set(option, ["on"], set())
 
     def how_to_set(self, option: Option, values: list[str], mentioned: set[str]) -> str:
-        """`mentioned` is for what one message need say only once."""
+        """Say how to set an option. `mentioned` holds the hints that this message has given."""
         ways = (shlex.join(option.as_flags(option.read(value))) for value in values)
         return " or ".join(ways) or option.flag
 
@@ -121,7 +121,7 @@ class PythonVoice(Voice):
 @dataclass(frozen=True)
 class AppVoice(Voice):
     fields: Mapping[str, Option]
-    """Those of the form, which the user has in view."""
+    """These are the options on the form, which the user has in view."""
     reading_key: str
     roles_key: str
     improve_key: str

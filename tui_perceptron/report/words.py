@@ -1,4 +1,4 @@
-"""Counts and lists as they appear in sentences."""
+"""Formats counts, percentages and lists for sentences."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ def count(number: int, noun: str) -> str:
 
 
 def percent(fraction: float) -> str:
-    """A share as a percentage that says 100% only when it is all."""
+    """Format a fraction as a percentage, which never rounds up to 100%."""
     return f"{min(fraction, 0.999) if fraction < 1 else fraction:.1%}".replace(".0%", "%")
 
 

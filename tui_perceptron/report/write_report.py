@@ -1,4 +1,4 @@
-"""Reports and plots as files. The ending of the name decides the format."""
+"""Writes reports and plots to files, in the format that the file's extension names."""
 
 from collections.abc import Sequence
 from pathlib import Path

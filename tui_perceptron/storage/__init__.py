@@ -1,1 +1,1 @@
-"""What is kept on disk: models, weights and the app's work."""
+"""The files that are kept on disk: models, weights and the app's work."""

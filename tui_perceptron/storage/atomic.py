@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes files atomically, through a temporary file and a rename."""
 
 import io
 import os
@@ -57,14 +57,14 @@ def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 
 
 def discard_drafts() -> None:
-    """For a process that is about to end in the middle of a write."""
+    """Delete the temporary files of unfinished writes, before the process is ended."""
     for temp_file in list(_temp_files):
         with suppress(OSError):
             temp_file.unlink()
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a pipe, a device or one of our own streams: written to, and never replaced."""
+    """Tell whether a path is a pipe, a device or our own stream, and so is never replaced."""
     special = os.path.exists(path) and not path.is_file() and not path.is_dir()
     return special or _descriptor_of(path) is not None
 
@@ -97,7 +97,7 @@ def require_writable(path: Path, *inputs: Path) -> None:
 
 
 def unused_path(path: Path) -> Path:
-    """This path, or the first like it that no file has."""
+    """Return this path or, if it exists, the first free one with a number added."""
     candidate, number = path, 1
     while os.path.lexists(candidate):
         number += 1

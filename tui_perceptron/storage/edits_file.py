@@ -1,4 +1,4 @@
-"""A table's unsaved edits, kept in the state folder. These names are the format.
+"""A table's unsaved edits, kept in the state folder. The records' fields are the file format.
 
 A file is named by its content, so that two copies of the app cannot write over each other's.
 """
@@ -31,7 +31,7 @@ from .state_folder import (
 class Edits:
     sheet: Sheet
     base: str
-    """The fingerprint of the file's table when the editing began; empty if there is no file."""
+    """This is the fingerprint of the file's table when editing began, or empty with no file."""
 
 
 class _ColumnRecord(Struct):
@@ -50,7 +50,7 @@ class _EditsRecord(Struct):
 
 
 def keep_edits(source: str, edits: Edits | None, replaced: Edits | None = None) -> None:
-    """Write these edits, if any, and then forget those that they replace."""
+    """Write these edits, if any, and then delete those that they replace."""
     if edits:
         data = _encode(edits)
         write_state(_file_name(source, data), data)
@@ -63,7 +63,7 @@ def is_kept(source: str, edits: Edits) -> bool:
 
 
 def recall_edits(source: str) -> Edits | None:
-    """Return the newest."""
+    """Return a table's newest unsaved edits, if it has any."""
     paths = edits_files(source)
     if not paths or (data := read_state(paths[-1].name)) is None:
         return None

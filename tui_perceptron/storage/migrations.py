@@ -1,4 +1,4 @@
-"""Brings a record of any earlier format version up to today's, one version at a time."""
+"""Migrates a record of any earlier format version to the current one, a version at a time."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ class _WorkLists(msgspec.Struct):
 
 
 def _set_missing_to_drop(record: Record) -> Record:
-    """Version 1 filled no gaps. What is damaged is passed on, to be refused by its reader."""
+    """Keep version 1's dropping of rows with gaps. Damage is left for the reader to refuse."""
     settings = record.get("settings")
     return (
         record | {"settings": settings | {"missing": "drop"}} if type(settings) is dict else record
@@ -24,7 +24,7 @@ def _set_missing_to_drop(record: Record) -> Record:
 
 
 def _work_1_to_2(work: Record) -> Record:
-    """Its runs keep their rows, while its form takes the new default."""
+    """Let the runs go on dropping rows with gaps, while the form takes the new default."""
     runs = msgspec.convert(work, _WorkLists).runs
     return work | {
         "runs": [

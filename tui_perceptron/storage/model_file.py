@@ -49,6 +49,6 @@ def read_model(path: str | Path) -> Perceptron:
 
 
 def is_model_file(source: str) -> bool:
-    """Whether a file was meant as a model, sound or not."""
+    """Tell whether a file was meant as a model, even if it is damaged."""
     path = source_path(source)
     return os.path.isfile(path) and is_of_kind(path, MODEL)

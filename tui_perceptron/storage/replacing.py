@@ -22,11 +22,11 @@ MAX_RECEIPTS = 1_000
 class FileKind:
     name: Finding | str
     matches: Callable[[str], object]
-    """Whether a file that begins with this text is one."""
+    """This tells whether a file that begins with the given text is of this kind."""
 
 
 def csv_kind(name: str, pattern: str) -> FileKind:
-    """A CSV export, known by its header. One that a spreadsheet saved again ends it otherwise."""
+    """Recognise a CSV export by its header. A spreadsheet's re-save changes the line ending."""
     return FileKind(name, re.compile(f"(?:{pattern})\n").match)
 
 
@@ -49,7 +49,7 @@ def require_replaceable(path: Path, kind: FileKind) -> None:
 
 
 def write_receipt(path: Path) -> None:
-    """Note an output that nothing in its text tells from a user's table."""
+    """Record the checksum of an output whose text could pass for a user's own table."""
     if is_nonempty_file(path):
         with suppress(InputError, OSError):  # then replacing it needs --force
             write_state(_receipt_name(path), _digest(path))

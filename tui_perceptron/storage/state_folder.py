@@ -17,7 +17,7 @@ EDITS_ENDING = ".edits"
 
 
 class UnreadableStateError(Exception):
-    """The file is damaged or from a newer release. It has been put aside, not deleted."""
+    """The file is damaged or from a newer release. It has been renamed, not deleted."""
 
 
 def state_folder() -> Path:

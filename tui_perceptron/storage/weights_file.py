@@ -1,4 +1,4 @@
-"""Weights as the original program's w.txt has them: a row a neuron, w0 first, spaces between."""
+"""Reads and writes weights as the original's w.txt: a row a neuron, w0 first, spaces between."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _WRITTEN_NUMBER = re.compile(r"-?\d+(\.\d*[1-9])?(e[-+]\d+)?")
 
 
 def weights_kind(neurons: int, width: int) -> FileKind:
-    """The original's tables are spaced numbers too, so the shape and the digits have to tell."""
+    """Recognise weights by shape and digits, as the original's tables are spaced numbers too."""
 
     def matches(text: str) -> bool:
         lines = text.split("\n")[:-1] or [text]
@@ -41,13 +41,13 @@ def write_weights(model: Perceptron, path: Path) -> None:
 
 
 def init_file(text: str | None) -> Path | None:
-    """The file that the text of Initial weights names, if it names one."""
+    """Return the file that the text of Initial weights names, if it names one."""
     path = os.path.expanduser(text or "")
     return Path(path) if text not in NAMED_INITS and os.path.exists(path) else None
 
 
 def read_init(text: str) -> str | WeightRows:
-    """The Initial weights setting from its text, which may name a file."""
+    """Parse the Initial weights setting from its text, which may name a file."""
     if init_file(text) is None:
         init: str | WeightRows = SETTINGS["init"].read(text)
         return init

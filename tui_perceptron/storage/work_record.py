@@ -1,4 +1,4 @@
-"""The app's work as it is stored. These names are the format: to change one takes a migration."""
+"""The app's work as it is stored. The records' fields are the format: changes need a migration."""
 
 from dataclasses import asdict
 from typing import Literal
@@ -66,6 +66,8 @@ class _WrongRowRecord(Struct):
 
 
 class EvaluationRecord(Struct):
+    """A stored test or cross-validation. The fields that version 1 lacked have defaults."""
+
     rows: int
     error: float
     numbers: dict[str, _NumberScoreRecord]
@@ -107,7 +109,7 @@ class _DiagnosisRecord(Struct):
 class RunRecord(Struct):
     number: int
     model: Record
-    """With a version of its own."""
+    """The model record has a version of its own."""
     curve: bytes
     setup: _SetupRecord | None
     command: str
@@ -157,7 +159,7 @@ def record_of_work(work: Work, runs: list[RunRecord]) -> WorkRecord:
 
 
 def work_from(stored: Record) -> Work:
-    """Of any version up to today's."""
+    """Rebuild the work from a record of any version up to the current one."""
     work = msgspec.convert(migrated(stored, WORK_MIGRATIONS), WorkRecord)
     reading, setup = Reading(**only_for(READING, work.reading)), _setup_from(work.setup)
     runs, curves = tuple(map(_run_from, work.runs)), tuple(map(_curve_from, work.curves))
@@ -284,6 +286,7 @@ def notes_from(notes: tuple[str, ...]) -> tuple[Finding, ...]:
 
 
 def finding_from(kind: str, words: str) -> Finding:
+    """Restore a finding. It is stored as the words shown, so that kinds and facts may change."""
     for old, new in _WITHOUT_FLAGS.items():
         words = words.replace(old, new)
     return Recalled(kind, words=words)

@@ -1,1 +1,1 @@
-"""A model as code that needs nothing of this package."""
+"""Exports a model as standalone source code."""

@@ -1,4 +1,4 @@
-"""A model as a C99 function."""
+"""Exports a model as a C99 function."""
 
 import re
 from collections.abc import Sequence
@@ -97,7 +97,7 @@ class C(Language):
 
 
 def _identifiers(prefix: str, names: list[str]) -> dict[str, str]:
-    """The prefix keeps them clear of C's own words. They are numbered only if some would clash."""
+    """Make identifiers, prefixed to avoid C's keywords, and numbered only if some would clash."""
     stems = ["_".join(re.findall(r"[A-Za-z0-9]+", name))[:40] for name in names]
     numbered = len({*stems, ""}) <= len(stems)
     return {

@@ -1,4 +1,4 @@
-"""The languages, by the names that users give them."""
+"""The export languages, by the names that users give them."""
 
 from ...model.perceptron import Perceptron
 from ...model.program import program_of

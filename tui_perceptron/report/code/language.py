@@ -1,4 +1,4 @@
-"""What all the languages share: the walk over a program, and where brackets are needed."""
+"""The base of the code generators, which walks a program and adds the brackets that it needs."""
 
 import re
 import sys
@@ -16,9 +16,9 @@ _PRECEDENCE = {"sum": 1, "+": 1, "-": 1, "*": 2, "/": 2}
 
 class Language(ABC):
     TEMPLATES: ClassVar[dict[str, str]]
-    """A format for the arguments of each operation that is not written between them."""
+    """These are the format strings of the operations that are not infix operators."""
     OPERATORS: ClassVar[dict[str, str]] = {}
-    """For one that is, if it is not spelled as it is named."""
+    """These are the symbols of the infix operators, where they differ from their names."""
     title: ClassVar[str]
     ending: ClassVar[str]
 
@@ -37,10 +37,10 @@ class Language(ABC):
 
     @abstractmethod
     def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
-        """Spell the test of whether `text`, which is code, is one of these texts."""
+        """Emit the test of whether `text`, which is code, is one of the strings `others`."""
 
     def content(self) -> bytes:
-        """Return what its file holds."""
+        """Return the bytes of the exported file."""
         return self.source().encode(errors="replace")
 
     def banner(self) -> str:
@@ -52,7 +52,7 @@ class Language(ABC):
         return self.quote(name)
 
     def emit_cell(self, operation: str, variable: Variable) -> str:
-        """Spell an operation on a column's cell."""
+        """Emit an operation on a column's cell."""
         if operation == "no_number" and operation not in self.TEMPLATES:  # its text tells
             return self.emit_in(self.emit_cell("text", variable), gap_spellings(variable), False)
         template = self.TEMPLATES.get(operation) or self.TEMPLATES["text"]
@@ -62,7 +62,7 @@ class Language(ABC):
         return step.name
 
     def usage(self) -> str:
-        """Say what the code itself has no room to say."""
+        """Return the instructions and caveats that the code itself has no room for."""
         remarks = [self.instructions()]
         for name, each in self.variables.items():
             if each.notation.has_merged_cells:
@@ -75,7 +75,7 @@ class Language(ABC):
         return ""
 
     def emit(self, node: Node, context: int = 0) -> str:
-        """`context` is how tightly its neighbour binds."""
+        """Emit an expression, in brackets if its precedence is below that of its `context`."""
         if isinstance(node, Assignment):
             return self.reference(node)
         if isinstance(node, str):
@@ -95,7 +95,7 @@ class Language(ABC):
         return f"({text})" if precedence < context else text
 
     def emit_operation(self, node: Operation) -> str:
-        """Text that needs no brackets around it."""
+        """Emit an operation that is not arithmetic, as code that needs no brackets around it."""
         name, arguments = node.name, node.arguments
         if name in _CELL_OPERATIONS:
             return self.emit_cell(name, self.variables[str(arguments[0])])
@@ -114,12 +114,12 @@ class Language(ABC):
 
 
 def fold_case(code: str, exact: bool) -> str:
-    """Set case aside in SQL or a formula, unless it counts or the text is in lower case already."""
+    """Wrap SQL or a formula in LOWER, unless case counts or it is in lower case already."""
     return code if exact or code == code.lower() else f"LOWER({code})"
 
 
 def call_templates(prefix: str = "", **renamed: str) -> dict[str, str]:
-    """The spellings of those that are called with their arguments."""
+    """Return the templates of the operations that are written as function calls."""
     plain = {name: prefix + name for name in ("log", "exp", "sqrt", "sin", "cos", "floor")}
     named = plain | {name: name for name in ("abs", "min", "max")} | renamed
     return {name: f"{function}({{all}})" for name, function in named.items()} | {"neg": "(-{0})"}

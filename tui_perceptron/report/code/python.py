@@ -1,4 +1,4 @@
-"""A model as a Python module."""
+"""Exports a model as a Python module."""
 
 from collections.abc import Sequence
 

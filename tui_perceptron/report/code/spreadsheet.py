@@ -1,4 +1,4 @@
-"""A model as formulas for the first row of data in the sheet that it was trained on."""
+"""Exports a model as formulas for the first data row of its training sheet, or as a workbook."""
 
 import io
 import re
@@ -17,12 +17,12 @@ MAX_LITERAL = 120  # the limit is 255, and some characters count as two
 
 
 class Spreadsheet(Language):
-    """One cell for each answer if Excel's limits allow. Otherwise each step has a cell too."""
+    """Formulas with one cell for each answer if Excel's limits allow, or else for each step too."""
 
     title, ending = "A spreadsheet formula", ".txt"
     OPERATORS = {"==": "=", "!=": "<>"}
     XLFN = ""
-    """What stands before the name of a function that came after Excel 2007."""
+    """This prefix goes before the name of a function that came after Excel 2007."""
     TEMPLATES = {
         name: template.upper().replace("{ALL}", "{all}")
         for name, template in call_templates(log="ln", floor="int", all="and", any="or").items()
@@ -63,7 +63,7 @@ class Spreadsheet(Language):
         return f" It fills {cells:,} cells, and {last} is the answer." * (cells > 1)
 
     def quote(self, text: str) -> str:
-        """A control character, which may end the cell, goes by its number."""
+        """Quote text. A control character, which may end the cell, is written as its code point."""
         pieces = re.findall(rf"[^\0-\x1f\x7f-\x9f]{{1,{MAX_LITERAL}}}|.", text, re.DOTALL) or [""]
         return self.join_operands(
             "&",
@@ -116,7 +116,7 @@ class Spreadsheet(Language):
         return f"{_column_letters(index)}{self.row}"
 
     def _formula(self, step: Assignment, context: int = 0) -> str:
-        """A model that does not know its table's place checks the header of its last input."""
+        """Emit a step. If the table's position is unknown, answers check the last input's name."""
         formula, origin = self.emit(step.value, context), self.program.origin
         if origin.sheet_columns or not origin.named or step not in self.program.answers.values():
             return formula
@@ -150,7 +150,7 @@ def _column_letters(column: int) -> str:
 
 
 class Xlsx(Spreadsheet):
-    """The training table's header, and one row of usual values with the formulas beside it."""
+    """A workbook, which opens in any locale: the header, and a typical row with the formulas."""
 
     title, ending = "A workbook (.xlsx) with that formula", ".xlsx"
     XLFN = "_xlfn."

@@ -1,4 +1,4 @@
-"""A model as one query for SQLite, DuckDB and PostgreSQL."""
+"""Exports a model as one query for SQLite, DuckDB and PostgreSQL."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ _IS_PLAIN = (
 
 
 class Sql(Language):
-    """Each group of steps is a subquery of the next, and the innermost has the cells as text."""
+    """A query in which each group of steps is a subquery of the next, from the cells as text."""
 
     title, ending = "A SQL query", ".sql"
     OPERATORS = {"all": "AND", "any": "OR", "==": "=", "!=": "<>"}
@@ -75,12 +75,12 @@ class Sql(Language):
         return f"CASE {whens}ELSE {otherwise} END"
 
     def emit(self, node: Node, context: int = 0) -> str:
-        """Without an exponent, DuckDB takes a number for a decimal, whose digits run out."""
+        """Add an exponent to long floats, or DuckDB takes them for decimals and loses digits."""
         text = super().emit(node, context)
         return re.sub(r"(\.\d{4,})(?=\)?$)", r"\1e0", text) if isinstance(node, float) else text
 
     def emit_operation(self, node: Operation) -> str:
-        """The databases do not agree on a name for the greatest of some numbers."""
+        """Emit min and max portably, as the databases do not agree on their names."""
         if node.name not in _COMPARISONS:
             return super().emit_operation(node)
         parts = list(map(self.emit, node.arguments))
@@ -103,7 +103,7 @@ class Sql(Language):
         )
 
     def _failure(self, variable: Variable) -> str:
-        """The cast fails with its message, except in SQLite, where it is 0 and ABS overflows."""
+        """Emit a cast that fails with a message. In SQLite it gives 0, and ABS then overflows."""
         message = f"{self.quote(f'unreadable {variable.name}: ')} || {self.column(variable.name)}"
         return f"ABS(CAST({message} AS INTEGER) - 9223372036854775807 - 1)"
 
@@ -126,7 +126,7 @@ class Sql(Language):
             yield from [(f"{self.column(name)}_plain", text)] * bool(replacements)
 
     def _query(self, answer: Assignment) -> str:
-        """A subquery, so that its steps add no columns to the result."""
+        """Emit one answer as a subquery, so that its steps add no columns to the result."""
         *groups, _ = in_order([answer])
         layers = [
             dict(self._cells()),

@@ -1,4 +1,4 @@
-"""A phrase for each kind of finding. `report/wording.py` tells how they are written."""
+"""The message template for each kind of finding. `report/wording.py` describes their syntax."""
 
 from .columns import COLUMN_PHRASES
 from .derived import DERIVED_PHRASES

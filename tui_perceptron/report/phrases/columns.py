@@ -1,4 +1,4 @@
-"""Of cells, columns, their roles, and matching them to a model."""
+"""Messages about cells, columns, their roles, and matching them to a model."""
 
 COLUMN_PHRASES = {
     "value_count": "The model needs {needed:count value} ({inputs:list 10}), not {given}.",

@@ -1,4 +1,4 @@
-"""Of derived inputs, and the search for them."""
+"""Messages about derived inputs, and the search for them."""
 
 DERIVED_PHRASES = {
     "long_expression": "The expression that begins {start} is too long. The limit is {tokens}"

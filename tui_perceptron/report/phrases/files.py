@@ -1,4 +1,4 @@
-"""Of files and their formats, read or written."""
+"""Messages about reading and writing files, their formats, and the layout of delimited text."""
 
 FILE_PHRASES = {
     "cannot_read": "Cannot read {path}: {why}.",

@@ -1,4 +1,4 @@
-"""Of series, pictures, comparisons, typed tables and what is handed in."""
+"""Messages about series, pictures, comparisons, typed tables and reports."""
 
 LAB_PHRASES = {
     "long_window": "{--window:named} is {window:,}, which leaves none of the {rows:count row} to"

@@ -1,4 +1,4 @@
-"""Of settings, splits, runs and sweeps."""
+"""Messages about settings, splits, runs and sweeps."""
 
 TRAINING_PHRASES = {
     "no_complete_row": "Every row lacks a value. Column {column} lacks most; ignore it"

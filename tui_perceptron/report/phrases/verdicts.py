@@ -1,4 +1,4 @@
-"""The verdicts on a run, and their parts."""
+"""Messages for the verdicts on a run, and their parts."""
 
 VERDICT_PHRASES = {
     "diverged": "Speed {speed:brief} is too high: the weights blew up. Up to {safe:brief 3} is"
