@@ -162,10 +162,9 @@ class PerceptronClassifier(ClassifierMixin, _Estimator):
     @available_if(lambda self: self.activation in ("auto", "tanh", "sigmoid", "softmax"))
     def predict_proba(self, X: Any) -> Floats:
         matched = self._match(X)
-        probabilities = np.zeros((len(matched.table), len(self.classes_)))
-        (probabilities[:, self._class_indices],) = matched.probabilities(
-            np.arange(len(probabilities))
-        ).values()
+        rows = np.arange(len(matched.table))
+        probabilities = np.zeros((len(rows), len(self.classes_)))
+        (probabilities[:, self._class_indices],) = matched.probabilities(rows).values()
         return probabilities
 
     @property

@@ -75,9 +75,8 @@ def train(
     stop = stop or Stop()
     with format_errors():
         task = task_from(data, targets, options, stop)
-        return public_result(
-            run_training(task, stop, lambda it: on_progress and on_progress(public_result(it)))
-        )
+        result = run_training(task, stop, lambda it: on_progress and on_progress(public_result(it)))
+        return public_result(result)
 
 
 def sweep(
@@ -119,12 +118,11 @@ def compare(
         variation = VARY.read(vary)
         comparison = run_comparison(task_from(data, targets, options, stop), variation, stop)
         if isinstance(test, str | os.PathLike):
-            source = path_text(test)
-            comparison = with_answers(
-                comparison, lambda it: match_file(it, source, Reading(), Stop())
-            )
+            match = partial(match_file, source=path_text(test), reading=Reading(), stop=Stop())
+            comparison = with_answers(comparison, match)
         elif test is not None:
             comparison = with_answers(comparison, partial(match_data, data=test))
+    predictions = {number: it.predictions() for number, it in comparison.answers.items()}
     runs = [
         ComparedRun(
             getattr(run.settings, variation.name),
@@ -136,9 +134,7 @@ def compare(
             run.model.weights,
             run.validation,
             comparison.test_of(run),
-            comparison.answers[run.number].predictions()
-            if run.number in comparison.answers
-            else None,
+            predictions.get(run.number),
             recast(Model, run.model),
         )
         for run in comparison.runs
@@ -158,9 +154,8 @@ def task_from(data: Any, targets: Any, keywords: dict[str, Any], stop: Stop) -> 
     for name, value in vars(reading).items():
         if value not in (None, ()) and name not in usable:
             raise InputError(f"{name} applies as a file is read: give it to read_table.")
-    table, given_targets = FrameReader(reading.text, reading.decimal, reading.na).table(
-        data, targets
-    )
+    reader = FrameReader(reading.text, reading.decimal, reading.na)
+    table, given_targets = reader.table(data, targets)
     if given_targets:
         if request.choice.target:
             raise InputError("Give the targets themselves, or name them with target=, not both.")

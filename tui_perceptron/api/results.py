@@ -84,12 +84,8 @@ class ComparisonResult:
 
 
 def public_result(result: Result) -> TrainingResult:
-    return recast(
-        TrainingResult,
-        result,
-        model=recast(Model, result.model),
-        plain=result.plain and public_result(result.plain),
-    )
+    plain = result.plain and public_result(result.plain)
+    return recast(TrainingResult, result, model=recast(Model, result.model), plain=plain)
 
 
 def recast(cls: Callable[..., _Public], instance: Any, **changes: Any) -> _Public:

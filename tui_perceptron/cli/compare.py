@@ -59,13 +59,11 @@ def run(flags: Flags) -> int:
     console.grid(shown := summary_grid(comparison))
     default = ["epochs" if comparison.counts_epochs else "score", "error"]
     notes = show_plots(console, flags, plotters, default, outputs, stop.requested)
-    notes += [OMISSION_NOTE] * (
-        not console.json and shown.length < comparison_grid(comparison).length
-    )
+    if not console.json and shown.length < comparison_grid(comparison).length:
+        notes.append(OMISSION_NOTE)
     conclusions = comparison_conclusions(comparison)
     console.lines(conclusions)
-    if stop.requested:
-        report = None
+    report = None if stop.requested else report
     if report:
         extra = [VARY.flag, variation.text, *(["--test", test] if test else [])]
         command = command_line("compare", opened, task.roles, task.settings, *extra)
@@ -82,15 +80,13 @@ def run(flags: Flags) -> int:
         path, note = outputs[flag].destination(stop.requested)
         export_csv(grids[flag](), path, Stop())
         notes.append(note)
-    console.finish(
-        {
-            "vary": variation.name,
-            "runs": [_run_json(comparison, each, variation.name) for each in comparison.runs],
-            "conclusions": conclusions,
-            "report": report and str(report),
-        },
-        [*comparison.shared_notes, *notes],
-    )
+    result = {
+        "vary": variation.name,
+        "runs": [_run_json(comparison, each, variation.name) for each in comparison.runs],
+        "conclusions": conclusions,
+        "report": report and str(report),
+    }
+    console.finish(result, [*comparison.shared_notes, *notes])
     return exit_status(stop.requested, missed=not comparison.not_diverged)
 
 

@@ -25,6 +25,7 @@ def run(flags: Flags) -> int:
     console.grid(columns_grid(table, roles, task.settings))
     if head := min(flags["head"], len(table)):
         console.grid(replace(rows_grid(table, roles), length=head))
+    names = column_names(table, roles)
     columns = [
         {
             "name": name,
@@ -34,17 +35,10 @@ def run(flags: Flags) -> int:
             "mean": column.mean,
             "range": None if column.is_text else column.extent,
         }
-        for name, column, role in zip(
-            column_names(table, roles), table.columns, roles.of_column, strict=True
-        )
+        for name, column, role in zip(names, table.columns, roles.of_column, strict=True)
     ]
-    console.finish(
-        {
-            "rows": len(table),
-            "columns": columns,
-            "left_out": len(left_out),
-            "reading": {"format": opened.format, **asdict(opened.decided)},
-        },
-        [*table.notes, *role_notes(table, roles), *lacking_note(table, left_out)],
-    )
+    reading = {"format": opened.format, **asdict(opened.decided)}
+    result = {"rows": len(table), "columns": columns, "left_out": len(left_out), "reading": reading}
+    notes = [*table.notes, *role_notes(table, roles), *lacking_note(table, left_out)]
+    console.finish(result, notes)
     return 0

@@ -34,9 +34,8 @@ class _Commands(click.Group):
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         if incomplete.startswith("-"):
-            return app.shell_complete(click.Context(app), incomplete) + super().shell_complete(
-                ctx, incomplete
-            )
+            app_flags = app.shell_complete(click.Context(app), incomplete)
+            return app_flags + super().shell_complete(ctx, incomplete)
         return options.names_and_files(incomplete, [*self.commands, *EXAMPLES])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -62,9 +61,7 @@ def _run(module: str, flags: dict[str, Any]) -> int:
 
 @commands.command()
 @click.argument("file", required=False, shell_complete=options.complete_table)
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.ascii_only
 @click.option("--fresh", is_flag=True, help="Leave earlier work on this data aside.")
 def app(**flags: Any) -> int:
@@ -87,9 +84,7 @@ def inspect(**flags: Any) -> int:
 @commands.command()
 @options.table
 @options.output_file("--save", "Save the model, as JSON.")
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @options.plots(options.PLOTS, "error, or series")
 @click.option("--axes", nargs=2, metavar="X Y", help="The two inputs for --plot line or surface.")
@@ -114,9 +109,7 @@ def train(**flags: Any) -> int:
 @commands.command()
 @options.table
 @options.speeds
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @options.plot_file
 @options.output_file("--export", "Write the sweep, as CSV.")
@@ -194,9 +187,7 @@ def export(**flags: Any) -> int:
 @options.report
 @options.plot_file
 @options.speeds
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @click.option("--force", is_flag=True, help="Replace the earlier report.")
 def study(**flags: Any) -> int:
@@ -217,9 +208,7 @@ def study(**flags: Any) -> int:
 @options.report
 @options.output_file("--export", "Write the table, as CSV.")
 @options.export_errors
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @options.force
 def compare(**flags: Any) -> int:

@@ -46,16 +46,8 @@ def names_and_files(typed: str, names: Sequence[str] = ()) -> list[CompletionIte
     return [*map(CompletionItem, dict.fromkeys([*matches, *files]))]
 
 
-def complete_table(
-    _context: click.Context, _parameter: click.Parameter, typed: str
-) -> list[CompletionItem]:
+def complete_table(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
     return names_and_files(typed, [*EXAMPLES])
-
-
-def complete_file(
-    _context: click.Context, _parameter: click.Parameter, typed: str
-) -> list[CompletionItem]:
-    return names_and_files(typed)
 
 
 def _compose(*decorators: Decorator[Any]) -> Callable[[Command], Command]:
@@ -100,12 +92,15 @@ def _complete_value(option: Option, typed: str) -> list[str] | list[CompletionIt
 
 
 table = click.argument("file", shell_complete=complete_table)
-model = click.argument("model", shell_complete=complete_file)
+model = click.argument(
+    "model", shell_complete=lambda _context, _parameter, typed: names_and_files(typed)
+)
 settings = _compose(
     *(_flag(it, f"{it.label}. {it.help} [default: {it.default}]") for it in SETTINGS.values())
 )
 columns = _compose(*map(_flag, COLUMN_CHOICE.values()))
 reading = _compose(*map(_flag, READING.values()))
+training = _compose(settings, columns, reading)
 missing = _flag(SETTINGS["missing"])
 threshold = _flag(SETTINGS["threshold"], f"{SETTINGS['threshold'].help} [default: the model's]")
 worst_first = click.option("--worst-first", is_flag=True, help="Export the worst outputs first.")

@@ -61,9 +61,7 @@ def requested_output(flags: Flags, flag: str) -> Output | None:
 
 def requested_outputs(flags: Flags, *names: str) -> dict[str, Output]:
     """Return the outputs that the flags ask for, by flag, including any --plot-file."""
-    outputs = {
-        name: output for name in (*names, "plot_file") if (output := requested_output(flags, name))
-    }
+    outputs = {name: it for name in (*names, "plot_file") if (it := requested_output(flags, name))}
     _require_distinct([output.path for output in outputs.values()])
     if plots := outputs.get("plot_file"):
         plot_format(plots.path)
@@ -79,10 +77,8 @@ def report_path(flags: Flags, kind: str, outputs: Mapping[str, Output]) -> Path:
             raise InputError(f"The ending of {out.name} and --format {flags['format']} clash.")
         path = out
     else:
-        path = (
-            out
-            / f"{source_stem(flags.source)}-{kind}.{'html' if flags['format'] == 'html' else 'md'}"
-        )
+        ending = "html" if flags["format"] == "html" else "md"
+        path = out / f"{source_stem(flags.source)}-{kind}.{ending}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -27,16 +27,13 @@ def run(flags: Flags) -> int:
     if flags["values"]:
         matched = match_typed(model, flags["words"])
     else:
-        reading = flags.request.reading
-        matched = match_file(
-            model, flags.source, reading, Stop(), console.read_progress, flags["keep"]
-        )
+        reading, keep = flags.request.reading, flags["keep"]
+        matched = match_file(model, flags.source, reading, Stop(), console.read_progress, keep)
     if console.json or export or not flags["values"]:
         print_predictions(console, flags, matched, export)
         return 0
-    grid = predictions_grid(
-        matched, kept_columns(matched.table, flags["keep"]), flags["probabilities"]
-    )
+    kept = kept_columns(matched.table, flags["keep"])
+    grid = predictions_grid(matched, kept, flags["probabilities"])
     pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
     console.lines(f"{name} = {cell_text(cell, 7)}" for name, cell in pairs)
     console.finish({}, matched.prediction_notes())
@@ -73,12 +70,11 @@ def _answers_json(matched: MatchedTable, kept: list[int], probabilities: bool) -
         result["kept"] = [dict(zip(names, row[:first], strict=True)) for row in cells]
     if probabilities:
         labels = {each.name: list(map(label_text, each.labels or ())) for each in targets}
-        result["probabilities"] = by_row(
-            {
-                name: by_row(dict(zip(labels[name], matrix.T.tolist(), strict=True)))
-                for name, matrix in matched.probabilities(rows).items()
-            }
-        )
+        by_target = {
+            name: by_row(dict(zip(labels[name], matrix.T.tolist(), strict=True)))
+            for name, matrix in matched.probabilities(rows).items()
+        }
+        result["probabilities"] = by_row(by_target)
     return result
 
 

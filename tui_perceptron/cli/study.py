@@ -27,15 +27,13 @@ def run(flags: Flags) -> int:
     console.title(task)
     console.lines([*study_conclusions(study), "", f"The report is {path}"])
     test = study.constant.test
-    console.finish(
-        {
-            "report": str(path),
-            "sweep": sweep_json(study.sweep),
-            "constant_error": study.constant.model.error,
-            "linear_error": study.falling.model.error,
-            "test": score_json(test) if test else None,
-            "conclusions": study_conclusions(study),
-        },
-        study.sweep.findings,
-    )
+    result = {
+        "report": str(path),
+        "sweep": sweep_json(study.sweep),
+        "constant_error": study.constant.model.error,
+        "linear_error": study.falling.model.error,
+        "test": score_json(test) if test else None,
+        "conclusions": study_conclusions(study),
+    }
+    console.finish(result, study.sweep.findings)
     return 0

@@ -28,15 +28,13 @@ def run(flags: Flags) -> int:
         return 0
     if export:
         export.require_kind(OUTPUTS)
-    console.lines(
-        [f"{matched.table.name} · {count(len(model.inputs.variables), 'input')} → {targets}"]
-    )
+    inputs = count(len(model.inputs.variables), "input")
+    console.lines([f"{matched.table.name} · {inputs} → {targets}"])
     show_scores(console, test_line(evaluation), evaluation, model)
     plots = AnswerPlots(matched, None, evaluation)
     default = "series" if model.settings.window else "roc" if evaluation.auc else "fit"
-    plot_notes = show_plots(
-        console, flags, plots.plotters, [default] * ("plot_file" in outputs), outputs
-    )
+    defaults = [default] if "plot_file" in outputs else []
+    plot_notes = show_plots(console, flags, plots.plotters, defaults, outputs)
     if export:
         order = rows_worst_first(matched) if flags["worst_first"] else None
         export_csv(outputs_grid(matched, None, order), export.path, Stop(), console.write_progress)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..base.errors import InputError
+from ..base.findings import Finding
 from ..base.stop import Stage, Stop
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.history import Run
@@ -72,10 +73,8 @@ def run(flags: Flags) -> int:
         console.progress(stage.share, stage_line(stage))
 
     def on_search(search: Search) -> None:
-        gain = gain_so_far(search)
-        console.progress(
-            search.share, search_line(search.share, FOR_COMMANDS.words(gain) if gain else "")
-        )
+        gain = FOR_COMMANDS.words(finding) if (finding := gain_so_far(search)) else ""
+        console.progress(search.share, search_line(search.share, gain))
 
     with stop_on_interrupt() as stop:
         check = partial(_check_before_training, flags, task.settings, outputs)
@@ -97,10 +96,9 @@ def run(flags: Flags) -> int:
     noise = answers.as_json(flags) if answers else {}
     verdicts = diagnosis.verdicts if diagnosis else ()
     in_title = result.improvement if result.plain and not console.json else None
-    notes = (note for note in result.findings if note is not in_title)
-    console.finish(
-        _result_json(result, diagnosis) | noise, [*verdicts, *notes, *plot_notes, *written]
-    )
+    findings = (note for note in result.findings if note is not in_title)
+    notes: list[Finding | str] = [*verdicts, *findings, *plot_notes, *written]
+    console.finish(_result_json(result, diagnosis) | noise, notes)
     return exit_status(stopped=stop.requested, missed=result.missed)
 
 
@@ -141,9 +139,8 @@ def _write_outputs(
         else:
             matched = match_table(model, dataset.table)
             order = rows_worst_first(matched, dataset.split) if flags["worst_first"] else None
-            export_csv(
-                outputs_grid(matched, dataset.split, order), path, Stop(), console.write_progress
-            )
+            grid = outputs_grid(matched, dataset.split, order)
+            export_csv(grid, path, Stop(), console.write_progress)
         yield note
 
 
@@ -153,9 +150,8 @@ def _print_result(
     model, dataset, validation = result.model, result.dataset, result.validation
     title = f"{title_line(dataset.table, dataset.roles, model.settings)} · {model.activation.name}"
     gain = [FOR_COMMANDS.words(result.improvement)] if result.plain and result.improvement else []
-    console.lines(
-        [title, *gain, *([validation_line(validation)] if validation else []), outcome_line(model)]
-    )
+    score = [validation_line(validation)] if validation else []
+    console.lines([title, *gain, *score, outcome_line(model)])
     if model.canvas and model.outcome != "diverged" and model.weights.size > MAX_LISTED_WEIGHTS:
         if not {"pictures", "all"} & {*plots}:
             console.figure(weights_gallery(model, model.canvas))

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.numbers import brief
-from .figure import Axis
+from .figure import Axis, Figure, Series
 
 MAX_MAGNITUDE = 1e100
 
@@ -21,6 +21,10 @@ def axis_positions(axis: Axis, values: ArrayLike) -> Floats:
         return array
     # plotext's own log scale fails on a repaint. An E of 0 lies at the bottom.
     return np.log10(np.maximum(array, 1e-16))
+
+
+def series_positions(figure: Figure, series: Series) -> tuple[Floats, Floats]:
+    return axis_positions(figure.x, series.x), axis_positions(figure.y, series.y)
 
 
 def downsample(x: Floats, y: Floats, max_points: int) -> tuple[Floats, Floats]:
@@ -61,12 +65,10 @@ def fit_scale(axis: Axis, data: list[Floats], max_ticks: int) -> Scale:
     else:
         ends = (10**low, 10**high) if axis.log else (low, high)
         ticks = _linear_ticks(*ends, max_ticks, axis.whole)
-    digits = next(
-        (n for n in range(4, 15) if len({brief(tick, n) for tick in ticks}) == len(ticks)), 15
-    )
-    return Scale(
-        low, high, axis_positions(axis, ticks).tolist(), [brief(tick, digits) for tick in ticks]
-    )
+    for digits in range(4, 16):  # the fewest that tell the ticks apart
+        if len({*(labels := [brief(tick, digits) for tick in ticks])}) == len(ticks):
+            break
+    return Scale(low, high, axis_positions(axis, ticks).tolist(), labels)
 
 
 def _linear_ticks(low: float, high: float, max_ticks: int, whole: bool) -> list[float]:

@@ -25,10 +25,10 @@ from .effects import MAX_PLOTTED_ROWS, effects_figure, scatter_series
 from .figure import MAX_CLASSES, Axis, Figure, Guide, Regions, Series, series_style
 
 MAX_SCORED_ROWS, MAX_SCORED_CELLS = 5_000, 200_000
-MIN_MARKED = 10  # mistakes, however small their share
+MIN_MARKED = 10  # mistakes are drawn, however small their fraction
 SHADED_GRID = 200
 FINE_GRID, COARSE_GRID = 200, 100  # points along each axis
-MAX_FINE_TERMS = 14  # or neurons
+MAX_FINE_TERMS = 14  # derived inputs plus neurons
 Range = tuple[float, float]
 
 
@@ -50,12 +50,11 @@ class DecisionGrid(NamedTuple):
             with np.errstate(all="ignore"):
                 margin = self.nets[first] - self.nets[second]
                 contested = (winners == first) | (winners == second)
-                transposed = margin.T, contested.T, points.transpose(0, 2, 1)
-                crossings = np.hstack(
-                    [_crossings(margin, contested, points), _crossings(*transposed)]
-                )
-            if crossings.size:
-                yield crossings[0], crossings[1]
+                vertical = _crossings(margin, contested, points)
+                horizontal = _crossings(margin.T, contested.T, points.transpose(0, 2, 1))
+            x, y = np.hstack([vertical, horizontal])
+            if len(x):
+                yield x, y
 
 
 def line_figure(
@@ -89,9 +88,7 @@ def telling_inputs(model: Perceptron) -> tuple[int, int]:
         return 0, inputs.width - 1
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
     if inputs.derived:  # a column may count only through these
-        dependents = (
-            inputs.features_reading.get(feature.column or "", []) for feature in inputs.features
-        )
+        dependents = (inputs.features_reading.get(it.column or "", []) for it in inputs.features)
         sizes = np.array([sizes[features].sum() for features in dependents]) + sizes / 100
     labelled = np.array([feature.is_code for feature in inputs.features])
     derived = np.arange(inputs.width) >= inputs.plain_width
@@ -115,21 +112,15 @@ class _PlottedRows:
             self.mistakes = f"about {brief(100 * wrong.mean(), 2)}% wrong"
         marks = max(MIN_MARKED, round(MAX_PLOTTED_ROWS * wrong.mean()))
         right = subsample(scored[~wrong], max(MIN_MARKED, MAX_PLOTTED_ROWS - marks))
-        parts = (
-            right,
-            subsample(scored[wrong], marks),
-            np.array([marked] * self.is_marked, np.int64),
-        )
-        kept = np.concatenate(parts)
-        self.is_right, self.is_wrong = (
-            np.repeat(range(3), [*map(len, parts)]) == it for it in (0, 1)
-        )
+        mistaken = subsample(scored[wrong], marks)
+        kept = np.concatenate([right, mistaken, np.array([marked] * self.is_marked, np.int64)])
+        groups = np.repeat(range(3), [len(right), len(mistaken), self.is_marked])
+        self.is_right, self.is_wrong = groups == 0, groups == 1
         self.y_true = matched.y_true(kept)[:, target]
         self.features = self.model.inputs.unscaled(matched.inputs, kept)
         nets = self.model.net_inputs(matched.inputs, kept)[:, self.model.targets.spans[target]]
-        self.nets = np.nan_to_num(
-            class_scores(self.model, nets.T, target), posinf=1e30, neginf=-1e30
-        )
+        scores = class_scores(self.model, nets.T, target)
+        self.nets = np.nan_to_num(scores, posinf=1e30, neginf=-1e30)
 
     def series(self, x: Floats, y: Floats) -> Iterator[Series]:
         if self.labels:
@@ -172,7 +163,7 @@ def _boundary_series(plane: DecisionGrid, label: str = "") -> list[Series]:
 def _feature_figure(plotted: _PlottedRows, axes: tuple[int, int], is_complete: bool) -> Figure:
     x, y = (plotted.features[:, axis] for axis in axes)
     x_range, y_range = _padded_range(x), _padded_range(y)
-    plane = decision_grid(plotted.model, plotted.features, axes, plotted.target, x_range, y_range)
+    plane = decision_grid(plotted, axes, x_range, y_range)
     names = plotted.model.inputs.names
     lines = _boundary_series(plane, "" if is_complete else "slice")
     return Figure(
@@ -187,15 +178,15 @@ def _net_input_figure(plotted: _PlottedRows) -> Figure:
     """Plot two classes over their one net input, or three over two differences of theirs."""
     nets, labels = plotted.nets, plotted.labels
     if len(labels) == 2:
-        axis = _most_varied_feature(plotted)
-        x, y, names = nets[1], plotted.features[:, axis], ("S", plotted.model.inputs.names[axis])
+        # The feature with more distinct values spreads the rows out better.
+        features, model = plotted.features, plotted.model
+        axis = max(telling_inputs(model), key=lambda at: len(np.unique(features[:, at])))
+        x, y, names = nets[1], features[:, axis], ("S", model.inputs.names[axis])
     else:
         x, y = nets[2] - nets[0], nets[1] - (nets[0] + nets[2]) / 2
         names = "S3 - S1", "S2 - (S1 + S3)/2"
     x_range, y_range = _padded_range(x), _padded_range(y)
-    grid_x, grid_y = np.meshgrid(
-        np.linspace(*x_range, SHADED_GRID), np.linspace(*y_range, SHADED_GRID)
-    )
+    grid_x, grid_y = np.meshgrid(*(np.linspace(*it, SHADED_GRID) for it in (x_range, y_range)))
     if len(labels) == 2:
         plane = DecisionGrid(grid_x, grid_y, np.array([np.full_like(grid_x, nets[0, 0]), grid_x]))
     else:
@@ -208,20 +199,12 @@ def _net_input_figure(plotted: _PlottedRows) -> Figure:
     )
 
 
-def _most_varied_feature(plotted: _PlottedRows) -> int:
-    """Return whichever of the top two features has more values, so that the rows spread out."""
-    return max(
-        telling_inputs(plotted.model), key=lambda at: len(np.unique(plotted.features[:, at]))
-    )
-
-
 def _margin_figure(plotted: _PlottedRows) -> Figure:
     """Plot each row's multiclass margin: its own class's net input minus the best other one."""
     own = np.arange(len(plotted.labels))[:, None] == plotted.y_true
-    margins = np.where(own, plotted.nets, 0).sum(axis=0) - np.where(own, -np.inf, plotted.nets).max(
-        axis=0
-    )
-    margins = np.where(own.any(axis=0), margins, np.nan)
+    best_other = np.where(own, -np.inf, plotted.nets).max(axis=0)
+    margins = np.where(own, plotted.nets, 0).sum(axis=0) - best_other
+    margins[~own.any(axis=0)] = np.nan
     x = plotted.y_true + np.random.default_rng(0).uniform(-0.3, 0.3, len(margins))
     y_range, right, wrong = _padded_range(np.append(margins, 0)), plotted.is_right, plotted.is_wrong
     return Figure(
@@ -229,9 +212,7 @@ def _margin_figure(plotted: _PlottedRows) -> Figure:
         Axis("its S - the best other", limits=y_range, guides=(Guide("", 0, "solid", "default"),)),
         (
             Series("right", x[right], margins[right], "dot", "green", "rows"),
-            Series(
-                plotted.mistakes, x[wrong], margins[wrong], "cross", "red", "rows", is_wrong=True
-            ),
+            Series(plotted.mistakes, x[wrong], margins[wrong], "cross", "red", "rows", True),
             *plotted.marked_series(x, margins),
         ),
         Regions(1 * (np.linspace(*y_range, SHADED_GRID)[:, None] > 0), ("red", "green")),
@@ -274,24 +255,15 @@ def class_scores(model: Perceptron, nets: Floats, target: int) -> Floats:
     return np.array([np.full_like(nets[0], level), nets[0]])
 
 
-def decision_grid(
-    model: Perceptron,
-    features: Floats,
-    axes: tuple[int, int],
-    target: int,
-    x_range: Range,
-    y_range: Range,
-) -> DecisionGrid:
-    """Score the classes over two features, with the other plain ones at their means."""
-    size = (
-        COARSE_GRID
-        if len(model.inputs.derived) + len(model.weights) > MAX_FINE_TERMS
-        else FINE_GRID
-    )
-    x, y = np.meshgrid(np.linspace(*x_range, size), np.linspace(*y_range, size))
+def decision_grid(plotted: _PlottedRows, axes: tuple[int, int], *ranges: Range) -> DecisionGrid:
+    """Score the classes over two features' ranges, with the other plain ones at their means."""
+    model, target = plotted.model, plotted.target
+    terms = len(model.inputs.derived) + len(model.weights)
+    size = COARSE_GRID if terms > MAX_FINE_TERMS else FINE_GRID
+    x, y = np.meshgrid(*(np.linspace(*ends, size) for ends in ranges))
     neurons = model.targets.spans[target]
     intercepts, slopes = (part[neurons] for part in net_input_line(model))
-    means = features.mean(axis=0)
+    means = plotted.features.mean(axis=0)
     varying = _varying_features(model.inputs, means, dict(zip(axes, (x, y), strict=True)))
     means[list(varying)] = 0.0
     with np.errstate(all="ignore"):
@@ -305,9 +277,8 @@ def _crossings(margin: Floats, mask: NDArray[np.bool_], points: Floats) -> Float
     before, after = margin[:-1], margin[1:]
     crossed = ((before > 0) != (after > 0)) & mask[:-1] & mask[1:]
     fraction = before[crossed] / (before - after)[crossed]
-    return np.asarray(
-        points[:, :-1][:, crossed] * (1 - fraction) + points[:, 1:][:, crossed] * fraction
-    )
+    start, end = points[:, :-1][:, crossed], points[:, 1:][:, crossed]
+    return np.asarray(start * (1 - fraction) + end * fraction)
 
 
 def _varying_features(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dict[int, Floats]:

@@ -35,7 +35,7 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
         grid = np.arange(float(min(len(variable.labels), MAX_SHOWN_LABELS)))
     at = model.targets.variables.index(target)
     span = model.targets.spans[at]
-    nets = _net_inputs_at(matched, rows, variable, grid)
+    nets = _nets_at(matched, rows, variable, grid)
     sampled = subsample(rows, MAX_BINNED_ROWS if target.labels else MAX_PLOTTED_ROWS)
     x, y = variable.read(matched.inputs[variable.name], sampled), matched.y_true(sampled)[:, at]
     x, y = x[~np.isnan(x)], y[~np.isnan(x)]
@@ -52,8 +52,7 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
     if variable.labels:
         answer = Series("answer", grid, means, "diamond", "yellow")
         names = tuple(map(label_text, variable.labels[: len(grid)]))
-        x_axis = Axis(variable.name, names=names)
-        return Figure(x_axis, y_axis, (data, answer))
+        return Figure(Axis(variable.name, names=names), y_axis, (data, answer))
     answer = Series("answer", grid, means, "fine", "yellow", "line")
     return Figure(Axis(variable.name), y_axis, (data, answer))
 
@@ -64,9 +63,7 @@ def telling_columns(model: Perceptron, importance: Mapping[str, float]) -> list[
     return sorted(range(len(keys)), key=keys.__getitem__)
 
 
-def _net_inputs_at(
-    matched: MatchedTable, rows: Indices, variable: Variable, grid: Floats
-) -> Floats:
+def _nets_at(matched: MatchedTable, rows: Indices, variable: Variable, grid: Floats) -> Floats:
     """Return the net inputs of one subsample of rows, with the variable at each value in turn."""
     sampled = subsample(rows, min(200, max(10, AVERAGED_CELLS // matched.model.inputs.width)))
     columns = {

@@ -81,6 +81,9 @@ class Bars:
     values: Sequence[float]
     as_percent: bool = False
 
+    def value_texts(self) -> list[str]:
+        return [f"{it:.1%}" if self.as_percent else brief(it) for it in self.values]
+
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
@@ -93,6 +96,9 @@ class Diagram:
     chosen: int
     """This neuron is drawn first, as there may not be room for all."""
     activation: str
+
+    def finite_weights(self) -> Floats:
+        return np.nan_to_num(np.asarray(self.weights, dtype=np.float64), posinf=0, neginf=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,14 +117,6 @@ class Gallery:
 
 
 Drawing = Figure | Bars | Diagram | Gallery
-
-
-def bar_texts(bars: Bars) -> list[str]:
-    return [f"{it:.1%}" if bars.as_percent else brief(it) for it in bars.values]
-
-
-def finite_weights(diagram: Diagram) -> Floats:
-    return np.nan_to_num(np.asarray(diagram.weights, dtype=np.float64), posinf=0, neginf=0)
 
 
 def largest_indices(weights: Floats, count: int) -> Indices:

@@ -20,6 +20,5 @@ def histogram(column: Column, width: int) -> str:
         counts = np.histogram(fractions, width, (0, 1), weights=counts)[0]
     levels = np.ceil(counts / counts.max(initial=1) * (len(HEIGHTS) - 1)).astype(int)
     pitch = min(3, width // max(1, len(levels)))
-    return "".join(
-        HEIGHTS[level] * max(1, pitch - 1) + " " * (pitch > 1) for level in levels
-    ).ljust(width)
+    bars = (HEIGHTS[level] * max(1, pitch - 1) + " " * (pitch > 1) for level in levels)
+    return "".join(bars).ljust(width)

@@ -10,7 +10,7 @@ from ..model.perceptron import Perceptron
 from .effects import MAX_PLOTTED_ROWS, scatter_series
 from .figure import Axis, Bars, Diagram, Figure, Series
 
-MAX_UNSORTED_BARS = 11  # of more, the largest come first, as not all are in view
+MAX_UNSORTED_BARS = 11  # more are sorted by size, as not all are in view
 
 
 def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> Figure:
@@ -18,9 +18,8 @@ def fit_figure(matched: MatchedTable, rows: dict[str, Indices], neuron: int) -> 
     for index, (name, all_rows) in enumerate(rows.items()):
         if len(sampled := subsample(all_rows, MAX_PLOTTED_ROWS)):
             y_true = model.targets.scaling.undo(model.targets.encode(matched.targets, sampled))
-            y_pred = model.targets.scaling.undo(
-                model.activation(model.net_inputs(matched.inputs, sampled))
-            )
+            outputs = model.activation(model.net_inputs(matched.inputs, sampled))
+            y_pred = model.targets.scaling.undo(outputs)
             series.append(scatter_series(name, y_true[:, neuron], y_pred[:, neuron], index))
     targets = np.concatenate([np.asarray(each.x) for each in series])
     ends = [targets.min(), targets.max()]

@@ -19,17 +19,11 @@ def error_figure(
     curves: Mapping[str, LearningCurve], epsilon: float | None, floor: Floor | None, name: str = "E"
 ) -> Figure:
     """Plot one run's training and test error, or the training errors of several named runs."""
-    series = [
-        Series(
-            name,
-            curve.epochs,
-            curve.train,
-            series_style(index)[0] if len(curves) > 1 else "fine",
-            series_style(index)[1],
-            "line",
-        )
-        for index, (name, curve) in enumerate(curves.items())
-    ]
+    series = []
+    for index, (label, curve) in enumerate(curves.items()):
+        marker, colour = series_style(index)
+        marker = marker if len(curves) > 1 else "fine"
+        series.append(Series(label, curve.epochs, curve.train, marker, colour, "line"))
     only = next(iter(curves.values()))
     if len(curves) == 1 and not np.isnan(only.test).all():
         series.append(Series("test", only.epochs, only.test, "plus", "magenta", "dashes"))
@@ -76,9 +70,8 @@ def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
     values = [getattr(run.settings, varied[0]) if len(varied) == 1 else None for run in runs]
     if ordered := all(type(it) in (int, float) for it in values) and len({*values}) == len(runs):
         x = np.array(values, dtype=np.float64)
-        x_axis = Axis(
-            varied[0], log=_needs_log_scale(x), whole=all(type(it) is int for it in values)
-        )
+        whole = all(type(it) is int for it in values)
+        x_axis = Axis(varied[0], log=_needs_log_scale(x), whole=whole)
     else:
         x, only = np.arange(float(len(runs))), varied[0] if len(varied) == 1 else None
         names = (setting_text(run, only) if only else str(run.number) for run in runs)
@@ -91,21 +84,15 @@ def comparison_figure(comparison: Comparison, by_epochs: bool) -> Figure:
     line = np.argsort(x)[~diverged[np.argsort(x)]] if ordered and varied != ["seed"] else []
     is_flat = not by_epochs and comparison.measure == "accuracy" and len({*y}) == 1
     name = "epochs" if by_epochs else f"{comparison.measure}, {BASES[comparison.basis]}"
-    return Figure(
-        x_axis,
-        Axis(
-            name,
-            log=_needs_log_scale(y),
-            whole=by_epochs,
-            limits=(y[0] - 0.1, min(1, y[0] + 0.1)) if is_flat else None,
-        ),
-        (
-            Series("", x[line], y[line], "fine", "cyan", "line"),
-            Series("", x[~diverged & ~missed], y[~diverged & ~missed], "dot", "cyan"),
-            Series("epoch limit", x[missed], y[missed], "triangle", "yellow"),
-            Series("diverged", x[diverged], y[diverged], "cross", "red"),
-        ),
+    limits = (y[0] - 0.1, min(1, y[0] + 0.1)) if is_flat else None
+    y_axis = Axis(name, log=_needs_log_scale(y), whole=by_epochs, limits=limits)
+    series = (
+        Series("", x[line], y[line], "fine", "cyan", "line"),
+        Series("", x[~diverged & ~missed], y[~diverged & ~missed], "dot", "cyan"),
+        Series("epoch limit", x[missed], y[missed], "triangle", "yellow"),
+        Series("diverged", x[diverged], y[diverged], "cross", "red"),
     )
+    return Figure(x_axis, y_axis, series)
 
 
 def _label_curves(runs: Sequence[Run], curves: Sequence[LearningCurve]) -> dict[str, LearningCurve]:
@@ -121,19 +108,18 @@ def speed_figure(
     top = max((point.epochs for point in points), default=1)
 
     def marks(label: str, chosen: Sequence[SweepPoint], marker: Marker, colour: str) -> Series:
-        # What did not get there stands at the top, so that it never passes for a fast run.
+        # A run that missed Epsilon goes at the top, so that it never passes for a fast one.
         heights = [point.epochs if point.outcome == "reached" else top for point in chosen]
         return Series(label, [point.speed for point in chosen], heights, marker, colour)
 
-    def with_outcome(*outcomes: str) -> list[SweepPoint]:
-        return [point for point in points if point.outcome in outcomes]
+    def with_outcome(outcome: str) -> list[SweepPoint]:
+        return [point for point in points if point.outcome == outcome]
 
     if reached and len(reached) < len(points):
         top = max(top, round(1.5 * max(point.epochs for point in reached)) + 1)
     settled = with_outcome("settled")
-    line = marks("", reached, "fine", "cyan")
     series = (
-        Series("", line.x, line.y, "fine", "cyan", "line"),
+        replace(marks("", reached, "fine", "cyan"), shape="line"),
         marks("", reached, "dot", "cyan"),
         Series("settled", [p.speed for p in settled], [p.epochs for p in settled], "plus", "cyan"),
         marks("missed", with_outcome("epoch-limit"), "triangle", "yellow"),

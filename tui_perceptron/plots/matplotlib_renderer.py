@@ -15,19 +15,8 @@ from matplotlib.figure import SubFigure
 
 from ..base.stamp import PICTURE_MAKER
 from ..base.text import printable
-from .axes import Scale, axis_positions, fit_scale
-from .figure import (
-    Bars,
-    Diagram,
-    Drawing,
-    Figure,
-    Gallery,
-    Marker,
-    Series,
-    bar_texts,
-    finite_weights,
-    largest_indices,
-)
+from .axes import Scale, axis_positions, fit_scale, series_positions
+from .figure import Bars, Diagram, Drawing, Figure, Gallery, Marker, Series, largest_indices
 
 WIDTH, HEIGHT = 7.0, 3.6  # inches
 PICTURES_ACROSS = 9
@@ -37,7 +26,7 @@ _SHAPES: dict[Marker, str] = {
     "hourglass": "X", "pentagon": "p", "diamond": "D", "query": "v", "arrow": ">",
     "ring": "h",
 }  # fmt: skip
-# Okabe and Ito's, which stay apart for most kinds of colour blindness.
+# The Okabe-Ito colours stay apart for most kinds of colour blindness.
 _COLOURS = {
     "cyan": "#0072b2", "magenta": "#cc79a7", "green": "#009e73", "yellow": "#e69f00",
     "blue": "#56b4e9", "red": "#d55e00", "default": "#777777",
@@ -104,7 +93,7 @@ def _draw_bars(bars: Bars, axes: Axes) -> None:
     values = np.nan_to_num(bars.values[:MAX_NAMES], posinf=0, neginf=0)
     palette = [_COLOURS["magenta" if value < 0 else "cyan"] for value in values]
     drawn = axes.barh(range(len(values)), values, color=palette)
-    axes.bar_label(drawn, bar_texts(bars)[:MAX_NAMES], padding=3)
+    axes.bar_label(drawn, bars.value_texts()[:MAX_NAMES], padding=3)
     axes.set_yticks(range(len(values)), [printable(it)[:30] for it in bars.names[:MAX_NAMES]])
     omitted = f": {MAX_NAMES} of {len(bars.names):,}" * (len(bars.names) > MAX_NAMES)
     axes.set(xlabel=printable(bars.title)[:80] + omitted, xmargin=0.15, xticks=[])
@@ -113,7 +102,7 @@ def _draw_bars(bars: Bars, axes: Axes) -> None:
 
 
 def _draw_diagram(diagram: Diagram, axes: Axes) -> None:
-    weights = finite_weights(diagram)[:MAX_NAMES]
+    weights = diagram.finite_weights()[:MAX_NAMES]
     inputs, neurons = largest_indices(np.abs(weights).max(axis=0), MAX_NAMES), range(len(weights))
     weights = weights[:, inputs]
     starts, ends = (1 - (np.arange(len(it)) + 0.5) / len(it) for it in (inputs, neurons))
@@ -133,9 +122,7 @@ def _draw_diagram(diagram: Diagram, axes: Axes) -> None:
 
 
 def _draw_figure(figure: Figure, axes: Axes) -> None:
-    points = [
-        (axis_positions(figure.x, it.x), axis_positions(figure.y, it.y)) for it in figure.series
-    ]
+    points = [series_positions(figure, series) for series in figure.series]
     keys = [
         (series.label, _draw_series(series, x, y, axes))
         for series, (x, y) in zip(figure.series, points, strict=True)
@@ -143,17 +130,11 @@ def _draw_figure(figure: Figure, axes: Axes) -> None:
     ]
     for axis, rule in ((figure.x, axes.axvline), (figure.y, axes.axhline)):
         for guide in axis.guides:
-            dashes, at = (
-                "--" if guide.marker == "dashed" else "-",
-                axis_positions(axis, guide.value),
-            )
-            keys.append(
-                (guide.label, rule(float(at), color=_COLOURS[guide.colour], lw=1, ls=dashes))
-            )
-    x_scale, y_scale = (
-        fit_scale(figure.x, [x for x, _ in points], 9),
-        fit_scale(figure.y, [y for _, y in points], 8),
-    )
+            at = float(axis_positions(axis, guide.value))
+            dashes = "--" if guide.marker == "dashed" else "-"
+            keys.append((guide.label, rule(at, color=_COLOURS[guide.colour], lw=1, ls=dashes)))
+    x_scale = fit_scale(figure.x, [x for x, _ in points], 9)
+    y_scale = fit_scale(figure.y, [y for _, y in points], 8)
     axes.set_xticks(x_scale.ticks, [printable(label)[:16] for label in x_scale.labels])
     axes.set_yticks(y_scale.ticks, y_scale.labels)
     axes.set(xlim=_padded_limits(x_scale), ylim=_padded_limits(y_scale))
@@ -169,11 +150,8 @@ def _draw_figure(figure: Figure, axes: Axes) -> None:
     axes.set_axisbelow(True)
     if named := [(handle, printable(label)[:50]) for label, handle in keys if label]:
         handles, labels = zip(*named[:24], strict=True)
-        ncols = (
-            len(labels)
-            if sum(len(it) + 9 for it in labels) < 110
-            else 110 // (max(map(len, labels)) + 9)
-        )
+        widths = [len(label) + 9 for label in labels]
+        ncols = len(labels) if sum(widths) < 110 else 110 // max(widths)
         axes.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=max(1, ncols))
 
 
@@ -189,9 +167,8 @@ def _draw_series(series: Series, x: Any, y: Any, axes: Axes) -> Any:
         return axes.plot(x, y, shape or ".", color=colour, ms=size)[0]
     if series.shape == "dashes":
         return axes.plot(x, y, "--", color=colour)[0]
-    return axes.plot(
-        x, y, color=colour, lw=1.3, marker=shape, ms=4, markevery=max(1, len(x) // 12)
-    )[0]
+    every = max(1, len(x) // 12)
+    return axes.plot(x, y, color=colour, lw=1.3, marker=shape, ms=4, markevery=every)[0]
 
 
 def _padded_limits(scale: Scale) -> tuple[float, float]:

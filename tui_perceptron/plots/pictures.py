@@ -58,9 +58,8 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
     for picture, truth, value in zip(plain.pictures, y_true, answers, strict=True):
         answer = answer_of(target, value) if target.labels and truth != value else None
         ending = "" if answer is None else f"→{label_text(answer)}"
-        pictures.append(
-            Picture(picture.label + ending, picture.pixels, bool(ending and matched.targets))
-        )
+        is_wrong = bool(ending and matched.targets)
+        pictures.append(Picture(picture.label + ending, picture.pixels, is_wrong))
     return Gallery(title, tuple(pictures))
 
 
@@ -78,11 +77,6 @@ def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Galler
 
 def noise_figure(accuracies: Mapping[float, float], rows: str) -> Figure:
     flipped, right = 100 * np.array(list(accuracies.items())).T
-    return Figure(
-        Axis("% of pixels flipped"),
-        Axis("% right", limits=(0, 100)),
-        (
-            Series("", flipped, right, "fine", "cyan", "line"),
-            Series(rows.lower(), flipped, right, "dot", "cyan"),
-        ),
-    )
+    line = Series("", flipped, right, "fine", "cyan", "line")
+    dots = Series(rows.lower(), flipped, right, "dot", "cyan")
+    return Figure(Axis("% of pixels flipped"), Axis("% right", limits=(0, 100)), (line, dots))

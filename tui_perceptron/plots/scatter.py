@@ -15,48 +15,34 @@ MAX_NAMED_LABELS = 12
 
 def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Figure:
     """Plot the first target against inputs. Each `turn` takes the next most correlated input."""
-    names, target = column_names(table, roles), roles.targets[0]
+    names, columns, target = column_names(table, roles), table.columns, roles.targets[0]
 
     def axis(index: int) -> Axis:
-        labels = table.columns[index].labels or ()
+        labels = columns[index].labels or ()
         return Axis(names[index], names=labels if len(labels) <= MAX_NAMED_LABELS else ())
 
     if is_series or not roles.inputs:
         rows = np.arange(len(table))[-MAX_SERIES_ROWS:]
-        line = Series(
-            names[target], rows + 1, table.columns[target].take(rows), "fine", "cyan", "line"
-        )
+        line = Series(names[target], rows + 1, columns[target].take(rows), "fine", "cyan", "line")
         return Figure(Axis("t", whole=True), axis(target), (line,))
     rows = subsample(np.arange(len(table)), MAX_PLOTTED_ROWS)
-    values = {
-        at: table.columns[at].take(rows) for at in (*roles.inputs[:MAX_RANKED_INPUTS], target)
-    }
-    y_true = values.pop(target)
-    ranked = sorted(
-        values, key=lambda at: (table.columns[at].is_text, -_abs_correlation(values[at], y_true))
-    )
+    values = {at: columns[at].take(rows) for at in roles.inputs[:MAX_RANKED_INPUTS]}
+    y_true = columns[target].take(rows)
+    ranked = sorted(values, key=lambda at: (columns[at].is_text, -_abs_corr(values[at], y_true)))
     across, up = (ranked[(turn + step) % len(ranked)] for step in (0, 1))
     classes = np.unique(y_true[~np.isnan(y_true)]).tolist()
     if target not in roles.classes or len(classes) > MAX_CLASSES or across == up:
         return Figure(axis(across), axis(target), (scatter_series("rows", values[across], y_true),))
-    series = (
-        Series(
-            table.columns[target].text_of(label),
-            values[across][y_true == label],
-            values[up][y_true == label],
-            *series_style(index),
-            "rows",
-        )
-        for index, label in enumerate(classes)
-    )
+    series = []
+    for index, label in enumerate(classes):
+        x, y = values[across][y_true == label], values[up][y_true == label]
+        series.append(Series(columns[target].text_of(label), x, y, *series_style(index), "rows"))
     return Figure(axis(across), axis(up), tuple(series))
 
 
-def _abs_correlation(x: Floats, y: Floats) -> float:
+def _abs_corr(x: Floats, y: Floats) -> float:
     known = np.isfinite(x) & np.isfinite(y)
+    if known.sum() < 2:
+        return 0.0
     with np.errstate(all="ignore"):
-        return (
-            float(np.nan_to_num(abs(np.corrcoef(x[known], y[known])[0, 1])))
-            if known.sum() > 1
-            else 0.0
-        )
+        return float(np.nan_to_num(abs(np.corrcoef(x[known], y[known])[0, 1])))

@@ -61,13 +61,12 @@ def _layout(gallery: Gallery, width: int, height: int, look: Look) -> tuple[int,
 def _picture_lines(picture: Picture, step: int, signed: bool, look: Look) -> list[Text]:
     # Each pixel is made two by two half cells, which are square.
     halves = np.nan_to_num(np.asarray(picture.pixels, dtype=np.float64)).repeat(2, 0).repeat(2, 1)
-    cells = _block_means(halves, step if _has_half_blocks(look) else 2 * step, step).tolist()
+    halved = _has_half_blocks(look)
+    cells = _block_means(halves, step if halved else 2 * step, step).tolist()
     width = len(cells[0])
-    label_style = (
-        "bold reverse red" if picture.is_wrong else "underline" * (not _has_half_blocks(look))
-    )
+    label_style = "bold reverse red" if picture.is_wrong else "underline" * (not halved)
     label = Text(set_cell_size(clipped(picture.label, width), width), label_style)
-    if not (_has_half_blocks(look) and (mix := look.mix)):
+    if not (halved and (mix := look.mix)):
         rows = (map(shade_of, row) for row in cells)
         return [label, *(Text.assemble(*(it if signed else it[0] for it in row)) for row in rows)]
 
@@ -77,10 +76,8 @@ def _picture_lines(picture: Picture, step: int, signed: bool, look: Look) -> lis
 
     cells += [[0.0] * width] * (len(cells) % 2)
     pairs = (zip(*cells[at : at + 2], strict=True) for at in range(0, len(cells), 2))
-    return [
-        label,
-        *(Text.assemble(*(("▀", f"{ink(a)} on {ink(b)}") for a, b in row)) for row in pairs),
-    ]
+    lines = (Text.assemble(*(("▀", f"{ink(a)} on {ink(b)}") for a, b in row)) for row in pairs)
+    return [label, *lines]
 
 
 def _block_means(values: Floats, *steps: int) -> Floats:

@@ -11,8 +11,8 @@ from ..learning.dataset import Dataset
 from .figure import Axis, Figure, Series
 
 GRID = 41  # points along each axis
-MAX_OUTPUTS = 2_000_000  # over the whole grid; more rows than that allows are thinned
-LEVELS = (0.02, 0.1, 0.25, 0.5, 0.8)  # the share of the picture that lies below each
+MAX_OUTPUTS = 2_000_000  # over the whole grid; rows are subsampled to stay within it
+LEVELS = (0.02, 0.1, 0.25, 0.5, 0.8)  # the quantiles of E at which contours are drawn
 MANY_WEIGHTS = 10
 MAX_DISTANCE = 1_000  # times the start and the goal: the rest of a diverging path is left out
 
@@ -96,10 +96,8 @@ def _contours(x: Floats, y: Floats, errors: Floats) -> Iterator[Series]:
     levels = np.unique([float(f"{level:.3g}") for level in levels])
     if not len(levels):
         return
-    tracer, label = (
-        contour_generator(x, y, errors),
-        f"E {brief(levels[0], 3)}..{brief(levels[-1], 3)}",
-    )
+    tracer = contour_generator(x, y, errors)
+    label = f"E {brief(levels[0], 3)}..{brief(levels[-1], 3)}"
     for level in levels:
         for line in map(np.asarray, tracer.lines(level)):
             yield Series(label, line[:, 0], line[:, 1], "fine", "blue", "line")

@@ -14,7 +14,7 @@ from rich.style import Style
 from rich.text import Text
 
 from ..base.arrays import Floats, Indices
-from .axes import Scale, axis_positions, downsample, fit_scale
+from .axes import Scale, axis_positions, downsample, fit_scale, series_positions
 from .figure import Figure, Marker, Regions, Series
 from .glyphs import Glyphs, Look
 from .legend import LegendKey, clipped, legend_lines
@@ -98,9 +98,8 @@ class CellGrid:
 
     def lines(self) -> list[Text]:
         lines = []
-        for row in zip(
-            self.marks.tolist(), self.styles.tolist(), self.backgrounds.tolist(), strict=True
-        ):
+        layers = self.marks.tolist(), self.styles.tolist(), self.backgrounds.tolist()
+        for row in zip(*layers, strict=True):
             line = Text()
             for (style, background), run in groupby(zip(*row, strict=True), lambda cell: cell[1:]):
                 name = f"{style} on {background}" if background else style
@@ -135,19 +134,15 @@ def figure_lines(figure: Figure, width: int, height: int, look: Look) -> list[Te
     if overlaps := "".join(it for it in (OVERLAP, WRONG_OVERLAP) if (grid.marks == it).any()):
         fuller = legend_lines(keys, [LegendKey(overlaps, "", "overlap")], width, len(legend))
         legend = fuller if len(fuller) == len(legend) else legend
-    ticks = dict(
-        zip(cell_indices(y_scale.normalize(y_scale.ticks), rows).tolist(), labels, strict=True)
-    )
+    tick_rows = cell_indices(y_scale.normalize(y_scale.ticks), rows).tolist()
+    ticks = dict(zip(tick_rows, labels, strict=True))
     sides = (
         " " * (margin - cell_len(ticks.get(row, ""))) + ticks.get(row, "") + "│┤"[row in ticks]
         for row in reversed(range(rows))
     )
     body = [Text.assemble((side, "dim"), it) for side, it in zip(sides, grid.lines(), strict=True)]
-    return [
-        *legend,
-        *body,
-        Text.assemble((" " * margin + "└" + _x_axis_line(x_scale, grid.width), "dim")),
-    ]
+    x_axis = " " * margin + "└" + _x_axis_line(x_scale, grid.width)
+    return [*legend, *body, Text.assemble((x_axis, "dim"))]
 
 
 def _mark(series: Series, look: Look) -> str:
@@ -173,7 +168,7 @@ def _legend_keys(figure: Figure, look: Look) -> Iterator[LegendKey]:
 
 
 def _drawable_points(figure: Figure, series: Series, width: int) -> tuple[Floats, Floats]:
-    x, y = axis_positions(figure.x, series.x), axis_positions(figure.y, series.y)
+    x, y = series_positions(figure, series)
     finite = np.isfinite(x) & np.isfinite(y)
     x, y = x[finite], y[finite]
     if series.shape in ("rows", "points"):

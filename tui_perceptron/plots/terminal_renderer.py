@@ -9,16 +9,7 @@ from rich.text import Text
 
 from ..base.numbers import brief
 from ..base.text import printable
-from .figure import (
-    Bars,
-    Diagram,
-    Drawing,
-    Figure,
-    Gallery,
-    bar_texts,
-    finite_weights,
-    largest_indices,
-)
+from .figure import Bars, Diagram, Drawing, Figure, Gallery, largest_indices
 from .glyphs import Look, to_ascii
 from .legend import clipped
 from .shading import gallery_lines
@@ -26,9 +17,9 @@ from .terminal_figure import figure_lines
 
 MAX_PRINTED_BARS = 40
 EIGHTHS = " ▏▎▍▌▋▊▉"
-MIN_NEURON_WIDTH, MAX_NEURON_WIDTH = 28, 56  # cells for a neuron
+MIN_NEURON_WIDTH, MAX_NEURON_WIDTH = 28, 56  # in cells
 MIN_WIRE = 14
-WIRES = ((0.5, "━"), (0.15, "─"), (0.0, "╌"))  # from this share of the largest weight up
+WIRES = ((0.5, "━"), (0.15, "─"), (0.0, "╌"))  # from this fraction of the largest weight up
 
 
 def draw(drawing: Drawing, width: int, height: int, look: Look, first: int = 0) -> list[Text]:
@@ -83,7 +74,7 @@ def bar_lines(bars: Bars, width: int, height: int, look: Look, first: int = 0) -
     finite = [value for value in bars.values if math.isfinite(value)]
     low, high = min([0.0, *finite]), max([0.0, *finite])
     shown = Bars("", bars.names[first:][:height], bars.values[first:][:height], bars.as_percent)
-    texts = bar_texts(shown)
+    texts = shown.value_texts()
     name_width = min(max(map(cell_len, shown.names), default=0), width * 2 // 5)
     text_width = max(map(len, texts), default=0)
     room = max(1, width - name_width - text_width - 3)
@@ -100,9 +91,8 @@ def bar_lines(bars: Bars, width: int, height: int, look: Look, first: int = 0) -
         label = f"{set_cell_size(clipped(name, name_width), name_width)} {text:>{text_width}} "
         bar = (before[:left].rjust(left), "magenta"), ("│", "dim"), (after[: room - left], "cyan")
         lines += [Text()] * (pitch > 1 and bool(lines))
-        lines += [
-            Text.assemble(it, *bar) for it in (label, " " * cell_len(label))[: max(1, pitch - 1)]
-        ]
+        labels = (label, " " * cell_len(label))[: max(1, pitch - 1)]
+        lines += [Text.assemble(each, *bar) for each in labels]
     return [*(Text() for _ in range((height - len(lines)) // 2)), *lines]
 
 
@@ -116,10 +106,8 @@ def diagram_lines(diagram: Diagram, width: int, height: int) -> list[Text]:
     across = max(1, min(math.ceil(count / down), width // (MIN_NEURON_WIDTH + 8)))
     shown = [(diagram.chosen + step) % count for step in range(min(count, down * across))]
     pitch = 2 if down * (2 * inputs + 1) - 2 <= room else 1
-    blocks = [
-        _neuron_lines(diagram, at, inputs, pitch, min(width // across, MAX_NEURON_WIDTH))
-        for at in shown
-    ]
+    block_width = min(width // across, MAX_NEURON_WIDTH)
+    blocks = [_neuron_lines(diagram, at, inputs, pitch, block_width) for at in shown]
     columns = [
         [line for block in blocks[at : at + down] for line in (*[Text()] * pitch, *block)][pitch:]
         for at in range(0, len(blocks), down)
@@ -143,7 +131,7 @@ def _pad_line(line: Text, width: int) -> Text:
 
 
 def _neuron_lines(diagram: Diagram, neuron: int, count: int, pitch: int, width: int) -> list[Text]:
-    weights, is_known = finite_weights(diagram), not np.isnan(diagram.weights).all()
+    weights, is_known = diagram.finite_weights(), not np.isnan(diagram.weights).all()
     inputs, largest = largest_indices(weights[neuron], count), float(np.abs(weights).max()) or 1.0
     label_width = min(max(6, *map(cell_len, diagram.neurons)), width // 4)
     room = width - label_width - 4
@@ -160,9 +148,8 @@ def _neuron_lines(diagram: Diagram, neuron: int, count: int, pitch: int, width: 
                 mark = next(mark for cut, mark in WIRES if abs(weight) >= cut * largest)
                 wire = f" {brief(weight, 3)} ".center(length, mark)
                 colour = "magenta" if weight < 0 else "cyan"
-        line = Text.assemble(
-            set_cell_size(clipped(name, name_width), name_width), " ", (wire, colour)
-        )
+        label = set_cell_size(clipped(name, name_width), name_width)
+        line = Text.assemble(label, " ", (wire, colour))
         line.append(_junction(row, last, is_wired), "dim")
         if row == last // 2:
             line.append("Σ", "bold reverse").append(" ")

@@ -14,21 +14,15 @@ from ..table.table import Table
 from ..table.unusable import set_aside
 
 
-def command_line(
-    command: str, opened: Opened, roles: Roles, settings: Settings, *extra: str
-) -> str:
+def command_line(name: str, opened: Opened, roles: Roles, settings: Settings, *extra: str) -> str:
     dashed = opened.source.startswith("-") and opened.source != "-"
-    return shlex.join(
-        [
-            "tui-perceptron",
-            command,
-            f"./{opened.source}" if dashed else opened.source,
-            *_changed_flags(opened.asked, Reading()),
-            *_role_flags(opened.table, roles, settings.fills),
-            *_changed_flags(settings, opened.table.default_settings),
-            *extra,
-        ]
-    )
+    source = f"./{opened.source}" if dashed else opened.source
+    flags = [
+        *_changed_flags(opened.asked, Reading()),
+        *_role_flags(opened.table, roles, settings.fills),
+        *_changed_flags(settings, opened.table.default_settings),
+    ]
+    return shlex.join(["tui-perceptron", name, source, *flags, *extra])
 
 
 def _role_flags(table: Table, roles: Roles, fills: bool) -> Iterator[str]:

@@ -29,16 +29,9 @@ OMISSION_NOTE = (
     f"Layers of over {MAX_WEIGHTS} weights, and answers after the first {MAX_ANSWERS} rows,"
     " are only in the exported table."
 )
-_AFFECT_TRAINING_FIT = {
-    "rows",
-    "holdout",
-    "window",
-    "decay",
-    "derive",
-    "without_class",
-    "without_lines",
-}
-_AFFECT_SPLIT = {"rows", "holdout", "window", "missing", "without_class", "without_lines"}
+_ROW_SETTINGS = {"rows", "holdout", "window", "without_class", "without_lines"}
+_AFFECT_TRAINING_FIT = _ROW_SETTINGS | {"decay", "derive"}
+_AFFECT_SPLIT = _ROW_SETTINGS | {"missing"}
 
 
 def comparison_report(
@@ -48,15 +41,11 @@ def comparison_report(
     best, varied = best_run(comparison), comparison.varied
     split = split_rows(opened.table, roles, best.model.settings)
     by = f", by {listed([SETTINGS[name].label for name in varied], 3)}" * bool(varied)
+    shared_split = None if _AFFECT_SPLIT & {*varied} else split
+    notes = map(FOR_COMMANDS.words, comparison.shared_notes)
     return [
         Title(f"A single-layer perceptron on {opened.table.name}{by}", level=1),
-        *data_section(
-            opened,
-            roles,
-            best.settings,
-            None if _AFFECT_SPLIT & {*varied} else split,
-            map(FOR_COMMANDS.words, comparison.shared_notes),
-        ),
+        *data_section(opened, roles, best.settings, shared_split, notes),
         *method_section(best.model, best.settings, varied, [it.model for it in comparison.runs]),
         *_runs_section(comparison, best),
         *(_best_section(comparison, best, opened.table, split) if comparison.not_diverged else ()),
@@ -78,11 +67,8 @@ def best_run(comparison: Comparison) -> Run:
     scores = _scores(comparison)
     quickest_first = sorted(scores, key=lambda run: run.model.epochs * comparison.counts_epochs)
     pick = max if comparison.measure == "accuracy" else min
-    return pick(
-        quickest_first,
-        key=scores.__getitem__,
-        default=(comparison.not_diverged or comparison.runs)[0],
-    )
+    fallback = (comparison.not_diverged or comparison.runs)[0]
+    return pick(quickest_first, key=scores.__getitem__, default=fallback)
 
 
 def comparison_conclusions(comparison: Comparison) -> list[str]:
@@ -97,11 +83,8 @@ def comparison_conclusions(comparison: Comparison) -> list[str]:
     for outcome, words in (("diverged", "Diverged"), ("stopped", "Stopped")):
         if names := [label[run] for run in runs if run.model.outcome == outcome]:
             parts.append(f"{words}: {listed(names)}.")
-    return [
-        *parts,
-        *_weight_conclusions(comparison),
-        *(f"With {label[best]}: {it}" for it in problems),
-    ]
+    parts += _weight_conclusions(comparison)
+    return parts + [f"With {label[best]}: {problem}" for problem in problems]
 
 
 def _scores(comparison: Comparison) -> dict[Run, float]:
@@ -128,9 +111,8 @@ def _score_conclusions(comparison: Comparison, label: dict[Run, str]) -> Iterato
     if scored := comparison.scored(best, comparison.basis):
         spread = scored.spread.accuracy if measure == "accuracy" else None
         spread = next(iter(scored.spread.rmse.values()), None) if measure == "RMSE" else spread
-        caveat = " That is within one standard error." * (
-            abs(scores[best] - scores[worst]) < (spread or 0)
-        )
+        is_close = abs(scores[best] - scores[worst]) < (spread or 0)
+        caveat = " That is within one standard error." * is_close
     moves_rows = {"rows", "holdout", *["seed"] * bool(best.settings.holdout)} & {*comparison.varied}
     if comparison.basis == "test" and moves_rows:
         caveat += " Each run had its own test rows."
@@ -182,11 +164,10 @@ def _best_section(comparison: Comparison, best: Run, table: Table, split: Split)
     title = f"The weights with {label}" if len(comparison.runs) > 1 else "The weights"
     yield from weights_section(best.model, title)
     if scored := comparison.test_of(best) or best.validation:
-        yield (
-            f"{validation_line(scored)}. {validation_method(scored)}"
-            if scored.folds
-            else f"{test_line(scored)}."
-        )
+        if scored.folds:
+            yield f"{validation_line(scored)}. {validation_method(scored)}"
+        else:
+            yield f"{test_line(scored)}."
         for grid in score_grids(scored):
             yield from grid_excerpt(grid)
     yield answers_figure(match_table(best.model, table), split)

@@ -10,7 +10,7 @@ from ..base.text import printable
 from ..plots.figure import Drawing
 from ..plots.glyphs import Look
 from ..plots.terminal_renderer import caption_of, draw_with_caption
-from .grid import Grid, cell_text
+from .grid import Cell, Grid, cell_text
 
 _STYLE = """
 @page { margin: 18mm }
@@ -65,9 +65,7 @@ def _markdown_block(block: Block) -> str:
         case Listing(lines):
             return _code_fence("\n".join(map(printable, lines)))
         case Numbered(items):
-            return "\n".join(
-                f"{number}. {_escape_markdown(text)}" for number, text in enumerate(items, 1)
-            )
+            return "\n".join(f"{at}. {_escape_markdown(text)}" for at, text in enumerate(items, 1))
         case Grid():
             return _markdown_table(block)
         case str():
@@ -77,15 +75,10 @@ def _markdown_block(block: Block) -> str:
 
 
 def _markdown_table(grid: Grid) -> str:
-    rows = [grid.headers, *grid]
-    lines = [
-        "| "
-        + " | ".join(
-            _escape_markdown(cell) if isinstance(cell, str) else cell_text(cell) for cell in row
-        )
-        + " |"
-        for row in rows
-    ]
+    def format_cell(cell: Cell) -> str:
+        return _escape_markdown(cell) if isinstance(cell, str) else cell_text(cell)
+
+    lines = [f"| {' | '.join(map(format_cell, row))} |" for row in (grid.headers, *grid)]
     return "\n".join([lines[0], "|" + "---|" * len(grid.headers), *lines[1:]])
 
 

@@ -12,7 +12,7 @@ from ..table.variable import Variable
 from .words import listed
 
 MAX_DIGITS = 17
-MIN_CLASS_DIGITS = 6  # at least, where a slip near the border would change the whole answer
+MIN_CLASS_DIGITS = 6  # near the decision boundary, a small error would change the whole answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,23 +71,17 @@ def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) 
 
 def written_equations(model: Perceptron, digits: int) -> list[Written]:
     """Round each equation so that it predicts to `digits` of its range over the training range."""
-    low, high = np.array(
-        [(feature.minimum, feature.maximum) for feature in model.inputs.features]
-    ).T
+    low, high = np.array([(it.minimum, it.maximum) for it in model.inputs.features]).T
     origins = origins_of(model.inputs)
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
-    targets = model.targets.neuron_targets
-    cleaned = (_zero_rounding_noise(each, sizes, high - low) for each in equations(model, origins))
-    return [
-        Written(
-            equation,
-            origins,
-            _digits_needed(
-                equation, target, feature.maximum - feature.minimum, sizes, high - low, digits
-            ),
-        )
-        for equation, target, feature in zip(cleaned, targets, model.targets.features, strict=True)
-    ]
+    neurons = equations(model, origins), model.targets.neuron_targets, model.targets.features
+    formatted = []
+    for exact, target, output in zip(*neurons, strict=True):
+        equation = _zero_rounding_noise(exact, sizes, high - low)
+        target_range = output.maximum - output.minimum
+        needed = _digits_needed(equation, target, target_range, sizes, high - low, digits)
+        formatted.append(Written(equation, origins, needed))
+    return formatted
 
 
 def _range_text(variable: Variable, low: float, high: float) -> str:
@@ -117,20 +111,16 @@ def _digits_needed(
 ) -> int:
     slopes = np.array(list(equation.coefficients.values()))
     bounds = [bound for bound in (equation.low, equation.high) if isinstance(bound, float)]
-    min_digits = (
-        max(min_digits, MIN_CLASS_DIGITS)
-        if target.labels or equation.form == "step"
-        else min_digits
-    )
+    if target.labels or equation.form == "step":
+        min_digits = max(min_digits, MIN_CLASS_DIGITS)
+    allowed = 5 * 10.0**-min_digits
     with np.errstate(all="ignore"):
         in_own_units = equation.form in ("value", "clipped")
         sum_range = target_range if in_own_units else min(np.abs(slopes) @ ranges, 10.0)
         for digits in range(min_digits, MAX_DIGITS):
             error = _rounding_errors([equation.intercept, *slopes], digits) @ [1.0, *sizes]
-            allowed = 5 * 10.0**-min_digits
-            if error <= allowed * (sum_range or abs(equation.intercept)) and np.all(
-                _rounding_errors(bounds, digits) <= allowed * target_range
-            ):
+            bounds_fit = np.all(_rounding_errors(bounds, digits) <= allowed * target_range)
+            if error <= allowed * (sum_range or abs(equation.intercept)) and bounds_fit:
                 return digits
     return MAX_DIGITS
 

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -26,11 +26,11 @@ def write_csv(
     grid: Grid, file: TextIO, stop: Stop, on_progress: Callable[[float], object] = ignore
 ) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(_safe_row(grid.headers))
+    writer.writerow(map(safe_cell, grid.headers))
     if grid.columns is None:
         for row in grid:
             stop.check()
-            writer.writerow(_safe_row(row))
+            writer.writerow(map(safe_cell, row))
         return
     size = max(1, CHUNK_CELLS // len(grid.headers))
     for start in range(0, grid.length, size):
@@ -76,17 +76,10 @@ def csv_text(grid: Grid) -> str:
     return text.getvalue()
 
 
-def _safe_row(row: Iterable[Cell]) -> list[str]:
-    return [safe_cell(cell) for cell in row]
-
-
 def safe_cell(cell: Cell) -> str:
     if isinstance(cell, str):
         text = printable(cell)
-        is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(
-            text
-        )
-        return (
-            "'" + text if is_formula else text
-        )  # the apostrophe tells a spreadsheet that it is text
+        if text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text):
+            return "'" + text  # the apostrophe tells a spreadsheet that it is text
+        return text
     return "" if cell is None or not math.isfinite(cell) else in_full(cell)

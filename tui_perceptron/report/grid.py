@@ -72,9 +72,8 @@ def align_grid(grid: Grid, width: int, digits: int = 6) -> list[str]:
         size = max(map(cell_len, texts))
         left = any(isinstance(row[index], str) for row in rows)
         pads = (" " * (size - cell_len(text)) for text in texts)
-        columns.append(
-            [text + pad if left else pad + text for text, pad in zip(texts, pads, strict=True)]
-        )
+        pairs = zip(texts, pads, strict=True)
+        columns.append([text + pad if left else pad + text for text, pad in pairs])
     blocks = [columns[: grid.fixed + 1]]
     for column in columns[grid.fixed + 1 :]:
         if sum(cell_len(each[0]) + 2 for each in [*blocks[-1], column]) - 2 > width:

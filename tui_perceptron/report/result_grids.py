@@ -34,11 +34,9 @@ _RIGHT = np.array(["yes", "NO", None], dtype=object)
 
 def predictions_kind(grid: Grid) -> FileKind:
     """Recognise an export by its rows too, as a file of true values has the same header."""
-    name = "an export of these predictions"
     start = csv_text(replace(grid, length=min(grid.length, 1_000)))
-    return FileKind(
-        name, lambda text: text == start if grid.length <= 1_000 else text.startswith(start)
-    )
+    matches = start.__eq__ if grid.length <= 1_000 else lambda text: text.startswith(start)
+    return FileKind("an export of these predictions", matches)
 
 
 def weights_grid(model: Perceptron, by_weight: bool = False) -> Grid:
@@ -47,14 +45,11 @@ def weights_grid(model: Perceptron, by_weight: bool = False) -> Grid:
     if by_weight:
         pairs = zip(["w0", *headers], model.weights.T.tolist(), strict=True)
         return grid_of(["Weight", *model.targets.names], [[name, *row] for name, row in pairs])
-    return Grid(
-        ["Neuron", "w0", *headers],
-        len(model.weights),
-        lambda start, stop: [
-            [model.targets.names[neuron], *model.weights[neuron].tolist()]
-            for neuron in range(start, stop)
-        ],
-    )
+
+    def rows(start: int, stop: int) -> list[list[Cell]]:
+        return [[model.targets.names[at], *model.weights[at].tolist()] for at in range(start, stop)]
+
+    return Grid(["Neuron", "w0", *headers], len(model.weights), rows)
 
 
 def derived_rows(settings: Settings) -> dict[str | None, list[Cell]]:

@@ -30,10 +30,8 @@ def comparison_grid(
     """Return a column for each run, with its outcome, scores, weights and predictions."""
     runs = comparison.runs
     starts = [_weights_by_name(run.model, run.initial_weights) for run in runs]
-    finite = comparison.not_diverged
-    ends = [
-        _weights_by_name(run.model, run.model.weights if run in finite else None) for run in runs
-    ]
+    models = (run.model if run in comparison.not_diverged else None for run in runs)
+    ends = [_weights_by_name(model, model.weights) if model else {} for model in models]
     above = _summary_rows(comparison)
     for stage, layers in (("Initial", starts), ("Final", ends)):
         names = list(dict.fromkeys(name for layer in layers for name in layer))[:max_weights]

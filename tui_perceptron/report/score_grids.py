@@ -43,12 +43,8 @@ def _confusion_grid(name: str, score: ClassScore) -> Grid:
     def round_rates(rates: dict[str, float | None]) -> list[Cell]:
         return [fraction and round(fraction, 3) for fraction in rates.values()]
 
-    lines = zip(
-        (*score.labels, UNSEEN_CLASS),
-        score.confusion,
-        (*round_rates(score.recall), 0),
-        strict=False,
-    )
+    recalls = *round_rates(score.recall), 0
+    lines = zip((*score.labels, UNSEEN_CLASS), score.confusion, recalls, strict=False)
     rows: list[list[Cell]] = [[label, *counts, recall] for label, counts, recall in lines]
     rows.append(["Precision", *round_rates(score.precision), None])
     return grid_of([f"{name} ↓ answer →", *score.labels, "Recall"], rows)

@@ -107,9 +107,8 @@ def weights_section(model: Perceptron, title: str = "The weights") -> Iterator[B
     if model.canvas:
         yield weights_gallery(model, model.canvas)
         return
-    yield from grid_excerpt(
-        weights_grid(model, by_weight=model.inputs.width > MAX_SHOWN_COLUMNS - 2)
-    )
+    is_wide = model.inputs.width > MAX_SHOWN_COLUMNS - 2
+    yield from grid_excerpt(weights_grid(model, by_weight=is_wide))
     yield "In the table's own units:"
     yield Listing(equation_lines(model, most=50)[:MAX_SHOWN_ROWS])
 

@@ -21,9 +21,8 @@ MIN_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
 
 
 def shape_line(table: Table, roles: Roles, settings: Settings) -> str:
-    inputs = (
-        f"window of {settings.window}" if settings.window else count(len(roles.inputs), "input")
-    )
+    window = settings.window
+    inputs = f"window of {window}" if window else count(len(roles.inputs), "input")
     rows, names = count_used_rows(table, roles, settings), column_names(table, roles)
     targets = listed([names[index] for index in roles.targets], 3) or "no target"
     return f"{rows_text(rows, table)} · {inputs} → {targets}"
@@ -41,22 +40,16 @@ def reading_line(opened: Opened) -> str:
     reading = opened.decided
     if opened.format not in ("text", "workbook"):
         return " · ".join(filter(None, [reading.sheet, opened.format, reading.encoding]))
-    form = (
-        [f"sheet {reading.sheet}"]
-        if opened.format == "workbook"
-        else [
-            *filter(None, [reading.sheet, reading.encoding]),
-            f"separator {READING['separator'].write(reading.separator)}",
-        ]
-    )
-    return " · ".join(
-        [
-            *form,
-            f"decimal {READING['decimal'].write(reading.decimal)}",
-            "header" if reading.header else "no header",
-            f"{count(reading.skip or 0, 'line')} skipped",
-        ]
-    )
+    parts = [f"sheet {reading.sheet}"]
+    if opened.format == "text":
+        separator = READING["separator"].write(reading.separator)
+        parts = [*filter(None, [reading.sheet, reading.encoding]), f"separator {separator}"]
+    parts += [
+        f"decimal {READING['decimal'].write(reading.decimal)}",
+        "header" if reading.header else "no header",
+        f"{count(reading.skip or 0, 'line')} skipped",
+    ]
+    return " · ".join(parts)
 
 
 def epoch_line(model: Perceptron) -> str:
@@ -104,9 +97,8 @@ def validation_line(validation: Evaluation) -> str:
 
 def validation_method(validation: Evaluation) -> str:
     mean = "the last value or the mean, whichever is better" if validation.in_time else "the mean"
-    baselines = ["the commonest class"] * bool(validation.classes) + [mean] * bool(
-        validation.numbers
-    )
+    baselines = ["the commonest class"] * bool(validation.classes)
+    baselines += [mean] * bool(validation.numbers)
     rows = count(validation.rows, "row")
     method = f"By {validation.folds}-fold cross-validation on {rows}"
     if validation.in_time:
@@ -136,11 +128,10 @@ def score_text(scored: Evaluation) -> str:
         parts.append(format_accuracy(scored.accuracy, spread, scored.baseline.accuracy, unit))
     for name, score in list(scored.numbers.items())[:1]:
         several = len(scored.numbers) + len(scored.classes) > 1
-        error, naive = (
-            it and brief(it, digits) for it, digits in ((score.spread, 2), (score.baseline, 4))
-        )
+        error = brief(score.spread, 2) if score.spread else None
+        naive = brief(score.baseline, 4) if score.baseline else None
         value = f"RMSE {f'of {name} ' * several}{brief(score.rmse)}"
-        parts.append(format_score(value, error or None, "", naive or None))
+        parts.append(format_score(value, error, "", naive))
     return "; ".join(parts)
 
 

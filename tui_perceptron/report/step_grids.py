@@ -17,9 +17,8 @@ def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Gr
     """Show what one row did to each weight of one neuron."""
 
     def weight_name(index: int) -> str:
-        name = (
-            model.inputs.names[index - 1] if index else "bias" if model.settings.bias else "(off)"
-        )
+        bias = "bias" if model.settings.bias else "(off)"
+        name = model.inputs.names[index - 1] if index else bias
         room = max(2, name_width - len(f"w{index} "))
         if len(name) > room and "=" in name:  # the category tells more than its column
             name = name.rpartition("=")[2]

@@ -65,15 +65,10 @@ def _sweep_section(study: Study) -> Iterator[Block]:
 def _linear_speed_section(study: Study) -> Iterator[Block]:
     runs = {"constant": study.constant, "linear": study.falling}
     speeds = (brief(study.constant.speed), f"{brief(study.falling.speed)} falling to 0")
-    rows: list[list[Cell]] = [
-        [
-            name,
-            speed,
-            run.model.epochs,
-            "diverged" if run.model.outcome == "diverged" else run.model.error,
-        ]
-        for (name, run), speed in zip(runs.items(), speeds, strict=True)
-    ]
+    rows: list[list[Cell]] = []
+    for (name, run), speed in zip(runs.items(), speeds, strict=True):
+        error = "diverged" if run.model.outcome == "diverged" else run.model.error
+        rows.append([name, speed, run.model.epochs, error])
     yield Title("Experiment 2: constant against linear speed")
     yield "With linear speed, epoch q (from 0) uses:"
     yield Listing(["speed * (1 - q / epochs)"])
@@ -97,9 +92,8 @@ def _test_section(study: Study) -> Iterator[Block]:
     yield from map(FOR_COMMANDS.words, result.test.notes)
     for grid in score_grids(result.test):
         yield from grid_excerpt(grid)
-    yield from grid_excerpt(
-        Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop])
-    )
+    test_rows = Grid(outputs.headers, len(split.test), lambda start, stop: tested[start:stop])
+    yield from grid_excerpt(test_rows)
     yield answers_figure(matched, split)
 
 
@@ -118,11 +112,9 @@ def _speed_conclusion(study: Study) -> str:
 def _linear_conclusion(study: Study) -> str:
     constant, falling = study.constant.model, study.falling.model
     epochs = count(falling.settings.epoch_limit, "epoch")
-    opening = (
-        f"Over the same {epochs}, linear speed"
-        if not study.prolonged
-        else f"A speed cannot fall within one epoch, so both ran for {epochs}. Linear speed"
-    )
+    opening = f"Over the same {epochs}, linear speed"
+    if study.prolonged:
+        opening = f"A speed cannot fall within one epoch, so both ran for {epochs}. Linear speed"
     if falling.outcome == "diverged":
         return f"{opening} diverged."
     errors = brief(falling.error), brief(constant.error)

@@ -76,19 +76,17 @@ class Voice:
             return value.facts["words"]
         if isinstance(value, Finding):
             return self._fill(PHRASES[value.kind], value.facts, mentioned)
-        return (
-            [self._render(each, mentioned) for each in value] if isinstance(value, list) else value
-        )
+        if isinstance(value, list):
+            return [self._render(each, mentioned) for each in value]
+        return value
 
     def _fill(self, phrase: str, facts: dict[str, Any], mentioned: set[str]) -> str:
         return "".join(
-            text + (self._format_field(name, spec or "", facts, mentioned) if name else "")
+            text + (self._field(name, spec or "", facts, mentioned) if name else "")
             for text, name, spec, _ in Formatter().parse(phrase)
         )
 
-    def _format_field(
-        self, name: str, spec: str, facts: dict[str, Any], mentioned: set[str]
-    ) -> str:
+    def _field(self, name: str, spec: str, facts: dict[str, Any], mentioned: set[str]) -> str:
         if name.lower() == "give":
             return self.verb.title() if name.istitle() else self.verb
         if spec == "named":
@@ -96,13 +94,9 @@ class Voice:
         if spec == "run":
             return self.how_to_run(OPTIONS[_option_name(name)])
         if name.startswith("--"):
-            values = [
-                *filter(None, (self._fill(each, facts, mentioned) for each in spec.split("|")))
-            ]
-            ways = (
-                self.how_to_set(OPTIONS[_option_name(flag)], values, mentioned)
-                for flag in name.split(", ")
-            )
+            values = [text for it in spec.split("|") if (text := self._fill(it, facts, mentioned))]
+            options = (OPTIONS[_option_name(flag)] for flag in name.split(", "))
+            ways = (self.how_to_set(option, values, mentioned) for option in options)
             return ", ".join(dict.fromkeys(ways))
         if spec.startswith("?"):
             if_true, _, otherwise = spec[1:].partition("|")

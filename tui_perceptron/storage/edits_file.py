@@ -82,9 +82,8 @@ def recall_edits(source: str) -> Edits | None:
 def _encode(edits: Edits) -> bytes:
     sheet = edits.sheet
     columns = [_ColumnRecord(it.name, it.cells, it.decimal, it.as_labels) for it in sheet.columns]
-    return msgspec.msgpack.encode(
-        _EditsRecord(1, columns, sheet.named, sheet.separator, edits.base)
-    )
+    record = _EditsRecord(1, columns, sheet.named, sheet.separator, edits.base)
+    return msgspec.msgpack.encode(record)
 
 
 def _file_name(source: str, data: bytes) -> str:

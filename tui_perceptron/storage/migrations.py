@@ -15,25 +15,20 @@ class _WorkLists(msgspec.Struct):
     curves: list[Record]
 
 
-def _set_missing_to_drop(record: Record) -> Record:
+def _keep_dropping(record: Any) -> Any:
     """Keep version 1's dropping of rows with gaps. Damage is left for the reader to refuse."""
-    settings = record.get("settings")
-    return (
-        record | {"settings": settings | {"missing": "drop"}} if type(settings) is dict else record
-    )
+    if type(record) is not dict or type(settings := record.get("settings")) is not dict:
+        return record
+    return record | {"settings": settings | {"missing": "drop"}}
 
 
 def _work_1_to_2(work: Record) -> Record:
     """Let the runs go on dropping rows with gaps, while the form takes the new default."""
-    runs = msgspec.convert(work, _WorkLists).runs
-    return work | {
-        "runs": [
-            run | {"setup": _set_missing_to_drop(run["setup"])}
-            if type(run.get("setup")) is dict
-            else run
-            for run in runs
-        ]
-    }
+    runs = [
+        run | {"setup": _keep_dropping(run["setup"])} if "setup" in run else run
+        for run in msgspec.convert(work, _WorkLists).runs
+    ]
+    return work | {"runs": runs}
 
 
 def _unset_default_limits(record: Any, is_run: bool) -> Any:
@@ -72,10 +67,7 @@ def _work_2_to_3(work: Record) -> Record:
 
 
 # The first of each turns version 1 into version 2, and so on. A released one never changes.
-MODEL_MIGRATIONS: list[Migration] = [
-    _set_missing_to_drop,
-    partial(_unset_default_limits, is_run=True),
-]
+MODEL_MIGRATIONS: list[Migration] = [_keep_dropping, partial(_unset_default_limits, is_run=True)]
 WORK_MIGRATIONS: list[Migration] = [_work_1_to_2, _work_2_to_3]
 
 

@@ -39,9 +39,8 @@ def read_model(path: str | Path) -> Perceptron:
         model = model_from(msgspec.json.decode(data, type=Record))
         model.require_not_diverged()
     except NewerFormatError as newer:
-        raise refusal(
-            "newer_model", file=name, version=newer.version, latest=latest_version(MODEL_MIGRATIONS)
-        ) from None
+        latest = latest_version(MODEL_MIGRATIONS)
+        raise refusal("newer_model", file=name, version=newer.version, latest=latest) from None
     except (msgspec.MsgspecError, UnicodeError, RecursionError, InputError) as error:
         why = getattr(error, "finding", None) or str(error)
         raise refusal("damaged_model", file=name, why=why) from None

@@ -37,7 +37,8 @@ def keep_work(source: str, work: Work, words: Wording) -> None:
         kept.append(record)
     payload = msgspec.msgpack.encode(record_of_work(work, sorted(kept, key=lambda run: run.number)))
     write_state(_file_name(source), hashlib.sha256(payload).digest() + payload)
-    _prune()
+    # Edits are never pruned, as they exist nowhere else.
+    remove_state(oldest_first(state_folder().glob("*.work*"))[:-MAX_FILES])
 
 
 def recall_work(source: str) -> Work | None:
@@ -54,8 +55,3 @@ def recall_work(source: str) -> Work | None:
 
 def _file_name(source: str) -> str:
     return state_name(source, ".work")
-
-
-def _prune() -> None:
-    # Edits are never pruned, as they are nowhere else.
-    remove_state(oldest_first(state_folder().glob("*.work*"))[:-MAX_FILES])

@@ -218,22 +218,14 @@ def _setup_from(setup: _SetupRecord) -> Setup:
 
 def _record_of_diagnosis(diagnosis: Diagnosis, words: Wording) -> _DiagnosisRecord:
     verdicts = {each.kind: words(each) for each in diagnosis.verdicts}
-    return _DiagnosisRecord(
-        _FloorRecord(diagnosis.floor.error, diagnosis.floor.exact),
-        diagnosis.accuracy,
-        verdicts,
-        diagnosis.importance,
-    )
+    floor = _FloorRecord(diagnosis.floor.error, diagnosis.floor.exact)
+    return _DiagnosisRecord(floor, diagnosis.accuracy, verdicts, diagnosis.importance)
 
 
 def _diagnosis_from(diagnosis: _DiagnosisRecord) -> Diagnosis:
     verdicts = tuple(finding_from(kind, words) for kind, words in diagnosis.verdicts.items())
-    return Diagnosis(
-        Floor(diagnosis.floor.error, diagnosis.floor.exact),
-        diagnosis.accuracy,
-        verdicts,
-        diagnosis.importance,
-    )
+    floor = Floor(diagnosis.floor.error, diagnosis.floor.exact)
+    return Diagnosis(floor, diagnosis.accuracy, verdicts, diagnosis.importance)
 
 
 def _record_of_curve(curve: SpeedCurve) -> _CurveRecord:

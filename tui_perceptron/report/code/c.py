@@ -57,14 +57,12 @@ class C(Language):
                 for name, field in fields.items()
             ]
 
-        return "".join(
-            [
-                _HEADER.format(self.banner()),
-                _block("struct inputs", struct(self._fields), ";"),
-                _block("struct answers", struct(_identifiers("out", [*answers])), ";"),
-                _SAME_FUNCTION * any(each.is_text for each in self.program.variables),
-                _block("struct answers predict(struct inputs row)", [*body, "return found;"]),
-            ]
+        return (
+            _HEADER.format(self.banner())
+            + _block("struct inputs", struct(self._fields), ";")
+            + _block("struct answers", struct(_identifiers("out", [*answers])), ";")
+            + _SAME_FUNCTION * any(each.is_text for each in self.program.variables)
+            + _block("struct answers predict(struct inputs row)", [*body, "return found;"])
         )
 
     def quote(self, text: str) -> str:
@@ -76,9 +74,8 @@ class C(Language):
         return '"' + re.sub(r"(?<=\?)\?", r"\\?", "".join(escaped)) + '"'
 
     def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
-        return self.join_operands(
-            "||", [f"same({text}, {self.quote(it)}, {exact:d})" for it in others]
-        )
+        tests = [f"same({text}, {self.quote(it)}, {exact:d})" for it in others]
+        return self.join_operands("||", tests)
 
     def column(self, name: str) -> str:
         return f"row.{self._fields[name]}"

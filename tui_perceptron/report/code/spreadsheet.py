@@ -64,16 +64,14 @@ class Spreadsheet(Language):
 
     def quote(self, text: str) -> str:
         """Quote text. A control character, which may end the cell, is written as its code point."""
-        pieces = re.findall(rf"[^\0-\x1f\x7f-\x9f]{{1,{MAX_LITERAL}}}|.", text, re.DOTALL) or [""]
-        return self.join_operands(
-            "&",
-            [
-                f"{self.XLFN}UNICHAR({ord(piece)})"
-                if len(piece) == 1 and printable(piece) != piece
-                else '"' + piece.replace('"', '""') + '"'
-                for piece in pieces
-            ],
-        )
+        pieces = re.findall(rf"[^\0-\x1f\x7f-\x9f]{{1,{MAX_LITERAL}}}|.", text, re.DOTALL)
+        literals = [
+            f"{self.XLFN}UNICHAR({ord(piece)})"
+            if len(piece) == 1 and printable(piece) != piece
+            else '"' + piece.replace('"', '""') + '"'
+            for piece in pieces or [""]
+        ]
+        return self.join_operands("&", literals)
 
     def column(self, name: str) -> str:
         return f"${self._cell(self.indices[name])}"

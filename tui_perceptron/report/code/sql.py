@@ -85,9 +85,8 @@ class Sql(Language):
             return super().emit_operation(node)
         parts = list(map(self.emit, node.arguments))
         if len(parts) == 2 and not any("CASE" in part for part in parts):
-            return self.emit_cases(
-                [(f" {_COMPARISONS[node.name]} ".join(parts), parts[0])], parts[1]
-            )
+            test = f" {_COMPARISONS[node.name]} ".join(parts)
+            return self.emit_cases([(test, parts[0])], parts[1])
         items = " UNION ALL ".join(f"SELECT {part} AS one" for part in parts)
         return f"(SELECT {node.name.upper()}(one) FROM ({items}) AS several)"
 
@@ -119,9 +118,8 @@ class Sql(Language):
                     # Beside decimal commas, 1.234 may as well be a number that was stored as one.
                     ambiguous = "'?'" if DECIMAL_COMMA in replacements else replaced
                     grouped = f"{text} LIKE '%,%' OR {text} LIKE '%.%.%'"
-                    replaced = self.emit_cases(
-                        [(grouped, replaced), (f"{text} LIKE '%.___'", ambiguous)], text
-                    )
+                    cases = [(grouped, replaced), (f"{text} LIKE '%.___'", ambiguous)]
+                    replaced = self.emit_cases(cases, text)
                 text = replaced
             yield from [(f"{self.column(name)}_plain", text)] * bool(replacements)
 
