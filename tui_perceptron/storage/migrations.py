@@ -32,7 +32,7 @@ def _work_1_to_2(work: Record) -> Record:
 
 
 def _unset_default_limits(record: Any, is_run: bool) -> Any:
-    """Version 2 wrote unset Limits as -1 1. A run keeps them where unset ones would now differ."""
+    """Unset Limits of -1 1, as version 2 wrote them, unless that would now change a run."""
     if type(record) is not dict or type(settings := record.get("settings")) is not dict:
         return record
     is_bounded = settings.get("activation") in ("step", "linear-threshold")
@@ -44,7 +44,7 @@ def _unset_default_limits(record: Any, is_run: bool) -> Any:
 
 
 def _run_2_to_3(run: Record) -> Record:
-    """Version 2 took Decay, Log target and Tame for Improve's own wherever it had found inputs."""
+    """Credit Decay, Log target and Tame to Improve if it found inputs, as version 2 assumed."""
     setup = _unset_default_limits(run.get("setup"), is_run=True)
     settings = setup.get("settings") if type(setup) is dict else None
     is_improved = type(settings) is dict and (
