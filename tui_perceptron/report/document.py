@@ -83,9 +83,9 @@ def _markdown_table(grid: Grid) -> str:
 
 
 def _escape_markdown(text: str) -> str:
-    r"""Text that Markdown shows as it is.
+    r"""Escape text so that Markdown shows it as it is.
 
-    >>> print(_escaped("<b>a|b</b>"))
+    >>> print(_escape_markdown("<b>a|b</b>"))
     \<b\>a\|b\</b\>
     """
     return re.sub(r"([\\`*_\[\]<>|#~$&@]|(?<=www)\.|:(?=//))", r"\\\1", printable(text))
