@@ -1,7 +1,9 @@
-"""The functions of the Python interface."""
+"""The functions of the Python interface, and the parsing of their data and keywords."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,31 +14,38 @@ from ..experiments.sweep import Sweep
 from ..model.perceptron import Perceptron
 from ..operations.compare import run_comparison, with_answers
 from ..operations.predict import match_data, match_file
+from ..operations.request import Request, request_of
+from ..operations.task import Task, task_for
 from ..operations.train import run_sweep, run_training
+from ..options.column_choice import COLUMN_CHOICE
+from ..options.option import Option
 from ..options.reading import READING, Reading
+from ..options.settings import SETTINGS
 from ..options.speeds import SPEEDS
 from ..options.variation import VARY
 from ..reader.formats import open_table
+from ..reader.frames import FrameReader, require_rising_index
 from ..report.comparison_report import comparison_conclusions
 from ..report.wording import FOR_PYTHON
 from ..storage.model_file import read_model, write_model
 from ..table.table import Table
-from .arguments import path_text, request_from, task_from
-from .errors import in_words
+from .errors import format_errors
 from .model import Model
 from .results import (
     ComparedRun,
     ComparisonResult,
     SweepResult,
     TrainingResult,
+    public_result,
     recast,
-    shown_result,
 )
+
+_TRAINING_KEYWORDS = READING | COLUMN_CHOICE | SETTINGS
 
 
 def read_table(source: str | Path, **reading: Any) -> Table:
     """Read a file or a bundled example. Keywords are the reading flags, such as `decimal=","`."""
-    with in_words():
+    with format_errors():
         return open_table(path_text(source), request_from(reading, READING).reading, Stop()).table
 
 
@@ -44,13 +53,13 @@ def save(model: Model, path: str | Path, force: bool = False) -> None:
     """Write a model to a JSON file, atomically. Only `force` replaces a file that is no model."""
     if not isinstance(model, Perceptron):
         raise InputError(f"A model is needed, such as result.model, not {type(model).__name__}.")
-    with in_words():
+    with format_errors():
         write_model(model, os.path.expanduser(path_text(path)), force)
 
 
 def load(path: str | Path) -> Model:
     """Read a model that `save` or the command wrote."""
-    with in_words():
+    with format_errors():
         return recast(Model, read_model(path_text(path)))
 
 
@@ -64,11 +73,10 @@ def train(
 ) -> TrainingResult:
     """Train on a file, a table, a DataFrame or an array. Keywords are the command's flags."""
     stop = stop or Stop()
-    with in_words():
+    with format_errors():
         task = task_from(data, targets, options, stop)
-        return shown_result(
-            run_training(task, stop, lambda it: on_progress and on_progress(shown_result(it)))
-        )
+        result = run_training(task, stop, lambda it: on_progress and on_progress(public_result(it)))
+        return public_result(result)
 
 
 def sweep(
@@ -82,14 +90,14 @@ def sweep(
 ) -> SweepResult:
     """Train once for each speed, with everything else as in `train`."""
     stop = stop or Stop()
-    with in_words():
-        listed, task = SPEEDS.read(speeds), task_from(data, targets, options, stop)
+    with format_errors():
+        values, task = SPEEDS.read(speeds), task_from(data, targets, options, stop)
 
-        def progressed(so_far: Sweep) -> None:
+        def report(so_far: Sweep) -> None:
             if on_progress and so_far.trial_epoch is None:
                 on_progress(recast(SweepResult, so_far))
 
-        return recast(SweepResult, run_sweep(task, listed, stop, progressed))
+        return recast(SweepResult, run_sweep(task, values, stop, report))
 
 
 def compare(
@@ -106,14 +114,15 @@ def compare(
     Each run answers `test`, which is data as `Model.predict` takes it, or a path.
     """
     stop = stop or Stop()
-    with in_words():
+    with format_errors():
         variation = VARY.read(vary)
-        found = run_comparison(task_from(data, targets, options, stop), variation, stop)
+        comparison = run_comparison(task_from(data, targets, options, stop), variation, stop)
         if isinstance(test, str | os.PathLike):
-            source = path_text(test)
-            found = with_answers(found, lambda it: match_file(it, source, Reading(), Stop()))
+            match = partial(match_file, source=path_text(test), reading=Reading(), stop=Stop())
+            comparison = with_answers(comparison, match)
         elif test is not None:
-            found = with_answers(found, partial(match_data, data=test))
+            comparison = with_answers(comparison, partial(match_data, data=test))
+    predictions = {number: it.predictions() for number, it in comparison.answers.items()}
     runs = [
         ComparedRun(
             getattr(run.settings, variation.name),
@@ -124,11 +133,49 @@ def compare(
             run.initial_weights,
             run.model.weights,
             run.validation,
-            found.test_of(run),
-            found.answers[run.number].predictions() if run.number in found.answers else None,
+            comparison.test_of(run),
+            predictions.get(run.number),
             recast(Model, run.model),
         )
-        for run in found.runs
+        for run in comparison.runs
     ]
-    notes = list(map(FOR_PYTHON.words, found.shared_notes))
-    return ComparisonResult(runs, comparison_conclusions(found), notes)
+    notes = list(map(FOR_PYTHON.words, comparison.shared_notes))
+    return ComparisonResult(runs, comparison_conclusions(comparison), notes)
+
+
+def task_from(data: Any, targets: Any, keywords: dict[str, Any], stop: Stop) -> Task:
+    request = request_from(keywords, _TRAINING_KEYWORDS)
+    reading = request.reading
+    if request.changes.get("window"):
+        require_rising_index(data)
+    if isinstance(data, str | os.PathLike):
+        data, reading = open_table(path_text(data), reading, stop).table, Reading()
+    usable = () if isinstance(data, Table) else ("text", "decimal", "na")
+    for name, value in vars(reading).items():
+        if value not in (None, ()) and name not in usable:
+            raise InputError(f"{name} applies as a file is read: give it to read_table.")
+    reader = FrameReader(reading.text, reading.decimal, reading.na)
+    table, given_targets = reader.table(data, targets)
+    if given_targets:
+        if request.choice.target:
+            raise InputError("Give the targets themselves, or name them with target=, not both.")
+        choice = replace(request.choice, target=tuple(table.names[-given_targets:]))
+        request = replace(request, choice=choice)
+    return task_for(table, request)
+
+
+def request_from(keywords: dict[str, Any], known: Mapping[str, Option]) -> Request:
+    given = dict(keywords)
+    for name, option in known.items():
+        if option.is_switch and given.pop(f"no_{name}", False):
+            given[name] = False
+    for name in given.keys() - known.keys():
+        hint = "".join(f" Is it {near}?" for near in get_close_matches(name, known, 1))
+        raise InputError(f"There is no keyword {name}.{hint}")
+    return request_of(given)
+
+
+def path_text(path: Any) -> str:
+    if not isinstance(path, str | os.PathLike) or "\0" in (text := os.fsdecode(path)):
+        raise InputError(f"A path is needed, not {type(path).__name__} {path!r:.40}.")
+    return text

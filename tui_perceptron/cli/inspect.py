@@ -1,4 +1,4 @@
-"""tui-perceptron inspect"""
+"""The command `tui-perceptron inspect`."""
 
 from dataclasses import asdict, replace
 
@@ -8,14 +8,13 @@ from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, title_line
 from ..table.roles import column_names, role_notes
 from ..table.split import first_fault, lacking_note, rows_for_training
-from .console import Console
-from .flags import Flags
-from .opening import open_requested
+from .console import Console, open_input
+from .options import Flags
 
 
 def run(flags: Flags) -> int:
     console = Console(flags)
-    opened = open_requested(flags, console)
+    opened = open_input(flags, console)
     table = opened.table
     task = task_for(table, flags.request)
     roles = task.roles
@@ -26,6 +25,7 @@ def run(flags: Flags) -> int:
     console.grid(columns_grid(table, roles, task.settings))
     if head := min(flags["head"], len(table)):
         console.grid(replace(rows_grid(table, roles), length=head))
+    names = column_names(table, roles)
     columns = [
         {
             "name": name,
@@ -35,17 +35,10 @@ def run(flags: Flags) -> int:
             "mean": column.mean,
             "range": None if column.is_text else column.extent,
         }
-        for name, column, role in zip(
-            column_names(table, roles), table.columns, roles.of_column, strict=True
-        )
+        for name, column, role in zip(names, table.columns, roles.of_column, strict=True)
     ]
-    console.finish(
-        {
-            "rows": len(table),
-            "columns": columns,
-            "left_out": len(left_out),
-            "reading": {"format": opened.format, **asdict(opened.decided)},
-        },
-        [*table.notes, *role_notes(table, roles), *lacking_note(table, left_out)],
-    )
+    reading = {"format": opened.format, **asdict(opened.decided)}
+    result = {"rows": len(table), "columns": columns, "left_out": len(left_out), "reading": reading}
+    notes = [*table.notes, *role_notes(table, roles), *lacking_note(table, left_out)]
+    console.finish(result, notes)
     return 0

@@ -1,4 +1,4 @@
-"""tui-perceptron [FILE]: the app."""
+"""The default command, which opens the app."""
 
 import os
 import sys
@@ -9,12 +9,12 @@ from ..plots.glyphs import detect_glyphs
 from ..reader.source import STANDARD_INPUT, require_file
 from ..storage.state_folder import has_edits
 from ..tui.launch import Launch
-from .flags import Flags
+from .options import Flags
 
 
 def run(flags: Flags) -> int:
-    usual = "test.txt" if os.path.isfile("test.txt") else "article"
-    source = flags["file"] or (UNTITLED if has_edits(UNTITLED) else usual)
+    default = "test.txt" if os.path.isfile("test.txt") else "article"
+    source = flags["file"] or (UNTITLED if has_edits(UNTITLED) else default)
     if source == STANDARD_INPUT:
         raise InputError("The app needs the keyboard, so it cannot read -. Name a file.")
     if not has_edits(source):

@@ -17,15 +17,14 @@ from ..base.text import printable
 from ..options.examples import EXAMPLES
 from ..report.wording import FOR_COMMANDS
 from ..storage.atomic import discard_drafts
-from . import completion, options
-from .flags import Flags
+from . import options
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Anything that is no command is for the app."""
+        """Pass arguments that name no command to the app."""
         own = (*self.commands, "--help", "-h", "--version")
         # With nothing typed yet, the shell is to complete the commands too.
         is_for_app = args[0] not in own if args else not ctx.resilient_parsing
@@ -35,10 +34,9 @@ class _Commands(click.Group):
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         if incomplete.startswith("-"):
-            return app.shell_complete(click.Context(app), incomplete) + super().shell_complete(
-                ctx, incomplete
-            )
-        return completion.names_and_files(incomplete, [*self.commands, *EXAMPLES])
+            app_flags = app.shell_complete(click.Context(app), incomplete)
+            return app_flags + super().shell_complete(ctx, incomplete)
+        return options.names_and_files(incomplete, [*self.commands, *EXAMPLES])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -57,15 +55,13 @@ def commands() -> None:
 
 
 def _run(module: str, flags: dict[str, Any]) -> int:
-    status: int = import_module(f".{module}", __package__).run(Flags(flags))
+    status: int = import_module(f".{module}", __package__).run(options.Flags(flags))
     return status
 
 
 @commands.command()
-@click.argument("file", required=False, shell_complete=completion.tables)
-@options.settings
-@options.columns
-@options.reading
+@click.argument("file", required=False, shell_complete=options.complete_table)
+@options.training
 @options.ascii_only
 @click.option("--fresh", is_flag=True, help="Leave earlier work on this data aside.")
 def app(**flags: Any) -> int:
@@ -88,9 +84,7 @@ def inspect(**flags: Any) -> int:
 @commands.command()
 @options.table
 @options.output_file("--save", "Save the model, as JSON.")
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @options.plots(options.PLOTS, "error, or series")
 @click.option("--axes", nargs=2, metavar="X Y", help="The two inputs for --plot line or surface.")
@@ -115,9 +109,7 @@ def train(**flags: Any) -> int:
 @commands.command()
 @options.table
 @options.speeds
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @options.plot_file
 @options.output_file("--export", "Write the sweep, as CSV.")
@@ -146,7 +138,10 @@ def test(**flags: Any) -> int:
 @commands.command(context_settings={"ignore_unknown_options": True})
 @options.model
 @click.argument(
-    "words", nargs=-1, metavar="(FILE | - | --values X1 X2 ...)", shell_complete=completion.tables
+    "words",
+    nargs=-1,
+    metavar="(FILE | - | --values X1 X2 ...)",
+    shell_complete=options.complete_table,
 )
 @click.option("--values", is_flag=True, help="What follows is one row of inputs.")
 @click.option("--probabilities", is_flag=True, help="Add each class's probability.")
@@ -192,9 +187,7 @@ def export(**flags: Any) -> int:
 @options.report
 @options.plot_file
 @options.speeds
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @click.option("--force", is_flag=True, help="Replace the earlier report.")
 def study(**flags: Any) -> int:
@@ -208,16 +201,14 @@ def study(**flags: Any) -> int:
 @click.option(
     "--test",
     metavar="FILE",
-    shell_complete=completion.tables,
+    shell_complete=options.complete_table,
     help="A table that each run answers, and is tested on.",
 )
 @options.plots(("epochs", "score", *options.CURVE_PLOTS), "epochs or score, and error")
 @options.report
 @options.output_file("--export", "Write the table, as CSV.")
 @options.export_errors
-@options.settings
-@options.columns
-@options.reading
+@options.training
 @options.printing
 @options.force
 def compare(**flags: Any) -> int:
@@ -272,7 +263,7 @@ def run(arguments: list[str]) -> int:
     return status
 
 
-def _end(number: int, _frame: object) -> None:
+def _exit_on_signal(number: int, _frame: object) -> None:
     discard_drafts()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
@@ -280,9 +271,9 @@ def _end(number: int, _frame: object) -> None:
 
 def main() -> None:
     for number in signal.Signals:
-        ends_us = number.name in ("SIGHUP", "SIGTERM", "SIGQUIT")
-        if ends_us and signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
-            signal.signal(number, _end)
+        is_fatal = number.name in ("SIGHUP", "SIGTERM", "SIGQUIT")
+        if is_fatal and signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
+            signal.signal(number, _exit_on_signal)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

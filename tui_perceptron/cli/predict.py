@@ -1,4 +1,4 @@
-"""tui-perceptron predict"""
+"""The command `tui-perceptron predict`."""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,7 +17,7 @@ from ..storage.model_file import read_model
 from ..table.gathering import kept_columns
 from ..table.variable import Variable, label_text
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import Output, requested_output
 
 
@@ -27,21 +27,20 @@ def run(flags: Flags) -> int:
     if flags["values"]:
         matched = match_typed(model, flags["words"])
     else:
-        reading = flags.request.reading
-        matched = match_file(model, flags.source, reading, Stop(), console.reading, flags["keep"])
+        reading, keep = flags.request.reading, flags["keep"]
+        matched = match_file(model, flags.source, reading, Stop(), console.read_progress, keep)
     if console.json or export or not flags["values"]:
-        answer(console, flags, matched, export)
+        print_predictions(console, flags, matched, export)
         return 0
-    grid = predictions_grid(
-        matched, kept_columns(matched.table, flags["keep"]), flags["probabilities"]
-    )
+    kept = kept_columns(matched.table, flags["keep"])
+    grid = predictions_grid(matched, kept, flags["probabilities"])
     pairs = zip(grid.headers, grid.rows(0, 1)[0], strict=True)
     console.lines(f"{name} = {cell_text(cell, 7)}" for name, cell in pairs)
     console.finish({}, matched.prediction_notes())
     return 0
 
 
-def answer(
+def print_predictions(
     console: Console, flags: Flags, matched: MatchedTable, export: Output | None, *notes: str
 ) -> None:
     kept = kept_columns(matched.table, flags.get("keep", ()))
@@ -50,14 +49,14 @@ def answer(
     console.clear_progress()
     if export:
         with export.with_receipt(predictions_kind(grid)) as path:
-            export_csv(grid, path, Stop(), console.writing)
+            export_csv(grid, path, Stop(), console.write_progress)
     elif not console.json:
         write_csv(grid, sys.stdout, Stop())
-    result = _json(matched, kept, probabilities) if console.json else {}
+    result = _answers_json(matched, kept, probabilities) if console.json else {}
     console.finish(result, [*notes, *matched.prediction_notes()])
 
 
-def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[str, Any]:
+def _answers_json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[str, Any]:
     def by_row(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
@@ -71,23 +70,22 @@ def _json(matched: MatchedTable, kept: list[int], probabilities: bool) -> dict[s
         result["kept"] = [dict(zip(names, row[:first], strict=True)) for row in cells]
     if probabilities:
         labels = {each.name: list(map(label_text, each.labels or ())) for each in targets}
-        result["probabilities"] = by_row(
-            {
-                name: by_row(dict(zip(labels[name], shares.T.tolist(), strict=True)))
-                for name, shares in matched.probabilities(rows).items()
-            }
-        )
+        by_target = {
+            name: by_row(dict(zip(labels[name], matrix.T.tolist(), strict=True)))
+            for name, matrix in matched.probabilities(rows).items()
+        }
+        result["probabilities"] = by_row(by_target)
     return result
 
 
 def predictions_json(model: Perceptron, rows: Iterable[Sequence[Cell]]) -> list[dict[str, Cell]]:
     targets = model.targets.variables
     return [
-        {target.name: _as_written(target, cell) for target, cell in zip(targets, row, strict=True)}
+        {target.name: _json_value(target, cell) for target, cell in zip(targets, row, strict=True)}
         for row in rows
     ]
 
 
-def _as_written(target: Variable, cell: Cell) -> Cell:
-    """The label 2 is not 2.0."""
+def _json_value(target: Variable, cell: Cell) -> Cell:
+    """Return a whole-number label as an int, so that the label 2 is not written as 2.0."""
     return int(cell) if target.labels and isinstance(cell, float) and cell.is_integer() else cell

@@ -1,4 +1,4 @@
-"""tui-perceptron test"""
+"""The command `tui-perceptron test`."""
 
 from ..base.stop import Stop
 from ..model.predictions import rows_worst_first
@@ -9,10 +9,10 @@ from ..report.sentences import test_line
 from ..report.words import count, listed
 from ..storage.model_file import read_model
 from .console import Console
-from .flags import Flags
+from .options import Flags
 from .outputs import requested_outputs
 from .plotting import AnswerPlots, show_plots
-from .predict import answer
+from .predict import print_predictions
 from .scores import score_json, show_scores
 
 
@@ -20,25 +20,23 @@ def run(flags: Flags) -> int:
     console, outputs = Console(flags), requested_outputs(flags, "export")
     export = outputs.get("export")
     model = read_model(flags["model"]).with_threshold(flags["threshold"])
-    matched = match_file(model, flags.source, flags.request.reading, Stop(), console.reading)
+    matched = match_file(model, flags.source, flags.request.reading, Stop(), console.read_progress)
     targets = listed([target.name for target in model.targets.variables])
     if (evaluation := run_test(matched).test) is None:
         note = f"{matched.table.name} lacks {targets}, so these are predictions, not a test."
-        answer(console, flags, matched, export, note)
+        print_predictions(console, flags, matched, export, note)
         return 0
     if export:
         export.require_kind(OUTPUTS)
-    console.lines(
-        [f"{matched.table.name} · {count(len(model.inputs.variables), 'input')} → {targets}"]
-    )
+    inputs = count(len(model.inputs.variables), "input")
+    console.lines([f"{matched.table.name} · {inputs} → {targets}"])
     show_scores(console, test_line(evaluation), evaluation, model)
     plots = AnswerPlots(matched, None, evaluation)
-    usual = "series" if model.settings.window else "roc" if evaluation.auc else "fit"
-    remarks = show_plots(
-        console, flags, plots.plotters, [usual] * ("plot_file" in outputs), outputs
-    )
+    default = "series" if model.settings.window else "roc" if evaluation.auc else "fit"
+    defaults = [default] if "plot_file" in outputs else []
+    plot_notes = show_plots(console, flags, plots.plotters, defaults, outputs)
     if export:
         order = rows_worst_first(matched) if flags["worst_first"] else None
-        export_csv(outputs_grid(matched, None, order), export.path, Stop(), console.writing)
-    console.finish(score_json(evaluation) | plots.as_json(flags), [*evaluation.notes, *remarks])
+        export_csv(outputs_grid(matched, None, order), export.path, Stop(), console.write_progress)
+    console.finish(score_json(evaluation) | plots.as_json(flags), [*evaluation.notes, *plot_notes])
     return 0

@@ -1,20 +1,25 @@
-"""What a plot holds, apart from its size and how it is drawn."""
+"""The contents of each kind of plot, independent of its size and its renderer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
+
+from ..base.arrays import Floats, Indices
+from ..base.numbers import brief
 
 Marker = Literal[
     "dot", "plus", "triangle", "star", "square", "hourglass", "pentagon", "ring",
     "cross", "diamond", "query", "arrow", "fine", "solid", "dashed",
 ]  # fmt: skip
-"""A shape, which each renderer draws its own way. "fine" is the thinnest line that it can."""
+"""A marker is a shape that each renderer draws its own way. "fine" is its thinnest line."""
 
 MARKERS: tuple[Marker, ...] = get_args(Marker)[:8]
 _HUES = ("cyan", "magenta", "green", "yellow", "blue", "red")
 COLOURS = (*_HUES, *(f"bright_{hue}" for hue in _HUES))
+MAX_CLASSES = 12  # one for each colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +30,14 @@ class Series:
     marker: Marker
     colour: str
     shape: Literal["points", "rows", "line", "dashes"] = "points"
-    """A terminal shows the marker of any but "points" only where it has no colour."""
+    """Unless this is "points", a terminal shows the marker only where it has no colour."""
     is_wrong: bool = False
-    """Of rows: whether the model gets these wrong."""
+    """This is true for a series of rows that the model misclassifies."""
 
 
 @dataclass(frozen=True)
 class Guide:
-    """A line right across the plot."""
+    """A reference line across the whole plot."""
 
     label: str
     value: float
@@ -45,19 +50,19 @@ class Axis:
     name: str
     log: bool = False
     whole: bool = False
-    """Ticks only at whole numbers."""
+    """If this is set, ticks fall only on integers."""
     limits: tuple[float, float] | None = None
     guides: tuple[Guide, ...] = ()
     names: tuple[str, ...] = ()
-    """For the places 0, 1, 2..., instead of numbers."""
+    """These label the positions 0, 1, 2... in place of numbers."""
 
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """The answer at each point of a grid that fills the axes' limits."""
+    """The predicted class at each point of a grid that fills the axes' limits."""
 
     answers: ArrayLike
-    """Places in `colours`, with the lowest row first."""
+    """Each entry is an index into `colours`, and the bottom row comes first."""
     colours: tuple[str, ...]
 
 
@@ -74,27 +79,33 @@ class Bars:
     title: str
     names: Sequence[str]
     values: Sequence[float]
-    are_shares: bool = False
+    as_percent: bool = False
+
+    def value_texts(self) -> list[str]:
+        return [f"{it:.1%}" if self.as_percent else brief(it) for it in self.values]
 
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """Inputs wired to neurons."""
+    """A network diagram of inputs wired to neurons."""
 
     inputs: Sequence[str]
     neurons: Sequence[str]
     weights: ArrayLike
-    """A row a neuron; NaN before there are any."""
+    """The shape is (neurons, inputs). All are NaN before training."""
     chosen: int
-    """The neuron that comes first, as there may not be room for all."""
+    """This neuron is drawn first, as there may not be room for all."""
     activation: str
+
+    def finite_weights(self) -> Floats:
+        return np.nan_to_num(np.asarray(self.weights, dtype=np.float64), posinf=0, neginf=0)
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     label: str
     pixels: ArrayLike
-    """Rows of values from 0 to 1, or from -1 to 1 for weights."""
+    """The rows hold values from 0 to 1, or from -1 to 1 for weights."""
     is_wrong: bool = False
 
 
@@ -108,6 +119,11 @@ class Gallery:
 Drawing = Figure | Bars | Diagram | Gallery
 
 
-def style(place: int) -> tuple[Marker, str]:
-    """A marker and a colour, so that series differ without colour too."""
-    return MARKERS[place % len(MARKERS)], COLOURS[place % len(COLOURS)]
+def largest_indices(weights: Floats, count: int) -> Indices:
+    """Return the indices of the `count` weights of largest magnitude, in index order."""
+    return np.sort(np.argsort(-np.abs(weights), kind="stable")[:count])
+
+
+def series_style(index: int) -> tuple[Marker, str]:
+    """Return a marker and a colour, so that series differ without colour too."""
+    return MARKERS[index % len(MARKERS)], COLOURS[index % len(COLOURS)]

@@ -1,4 +1,4 @@
-"""Where inputs are pixels: the rows and the weights as pictures, and accuracy against noise."""
+"""Plots for inputs that are pixels: rows and weights as pictures, and accuracy against noise."""
 
 from collections.abc import Mapping
 
@@ -17,18 +17,18 @@ MOST_PICTURES = 48
 
 
 def telling_rows(sets: Mapping[str, Indices]) -> tuple[Indices, str]:
-    """The last set that has rows, which tells most about new ones, and its title."""
+    """Return the rows and title of the last non-empty set, which best stands for new data."""
     name = next(name for name in reversed([*sets]) if len(sets[name]))
     return sets[name], rows_title(name)
 
 
 def rows_title(name: str) -> str:
-    """From the name of their set."""
+    """Return the title for the set of rows with this name."""
     return {"train": "Training rows", "test": "Test rows"}.get(name, "Rows")
 
 
 def table_gallery(canvas: Canvas, table: Table, roles: Roles, rows: Indices, title: str) -> Gallery:
-    """Before there is a model."""
+    """Return the pictures of a table's rows, without needing a model."""
     pixels, targets = columns_by_role(table, roles, None)
     return rows_gallery(canvas, pixels, next(iter(targets.values()), None), rows, title)
 
@@ -36,11 +36,11 @@ def table_gallery(canvas: Canvas, table: Table, roles: Roles, rows: Indices, tit
 def rows_gallery(
     canvas: Canvas, pixels: Columns, target: Column | None, rows: Indices, title: str
 ) -> Gallery:
-    """The first of these rows, each named by its target."""
-    some = rows[:MOST_PICTURES]
-    values = np.column_stack([column.take(some) for column in pixels.values()])
+    """Return the pictures of the first of these rows, each labelled with its target."""
+    shown = rows[:MOST_PICTURES]
+    values = np.column_stack([column.take(shown) for column in pixels.values()])
     levels = np.clip((values - canvas.paper) / (canvas.ink - canvas.paper), 0, 1)
-    labels = target.cells(some) if target else [None] * len(some)
+    labels = target.cells(shown) if target else [None] * len(shown)
     pictures = (
         Picture("" if label is None else label_text(label), row.reshape(-1, canvas.width))
         for label, row in zip(labels, levels, strict=True)
@@ -49,23 +49,22 @@ def rows_gallery(
 
 
 def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title: str) -> Gallery:
-    """A wrong answer follows the target, after an arrow."""
-    target, some = matched.model.targets.variables[0], rows[:MOST_PICTURES]
-    plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), some, title)
-    answers = matched.answers(some)[:, 0]
-    y_true = matched.y_true(some)[:, 0] if matched.targets else np.full(len(some), np.nan)
+    """Return the pictures of these rows. A wrong prediction follows the target, after an arrow."""
+    target, shown = matched.model.targets.variables[0], rows[:MOST_PICTURES]
+    plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), shown, title)
+    answers = matched.answers(shown)[:, 0]
+    y_true = matched.y_true(shown)[:, 0] if matched.targets else np.full(len(shown), np.nan)
     pictures = []
     for picture, truth, value in zip(plain.pictures, y_true, answers, strict=True):
         answer = answer_of(target, value) if target.labels and truth != value else None
         ending = "" if answer is None else f"→{label_text(answer)}"
-        pictures.append(
-            Picture(picture.label + ending, picture.pixels, bool(ending and matched.targets))
-        )
+        is_wrong = bool(ending and matched.targets)
+        pictures.append(Picture(picture.label + ending, picture.pixels, is_wrong))
     return Gallery(title, tuple(pictures))
 
 
 def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Gallery:
-    """All on one scale, which a few large weights do not make faint."""
+    """Return each neuron's weights as a picture, on one scale that is robust to outliers."""
     features = [model.inputs.features_by_column[each.name][0] for each in model.inputs.variables]
     weights = model.weights[:, 1:][:, features]
     levels = np.clip(weights / (np.quantile(np.abs(weights), 0.98) or 1.0), -1, 1)
@@ -77,12 +76,7 @@ def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Galler
 
 
 def noise_figure(accuracies: Mapping[float, float], rows: str) -> Figure:
-    shares, right = 100 * np.array(list(accuracies.items())).T
-    return Figure(
-        Axis("% of pixels flipped"),
-        Axis("% right", limits=(0, 100)),
-        (
-            Series("", shares, right, "fine", "cyan", "line"),
-            Series(rows.lower(), shares, right, "dot", "cyan"),
-        ),
-    )
+    flipped, right = 100 * np.array(list(accuracies.items())).T
+    line = Series("", flipped, right, "fine", "cyan", "line")
+    dots = Series(rows.lower(), flipped, right, "dot", "cyan")
+    return Figure(Axis("% of pixels flipped"), Axis("% right", limits=(0, 100)), (line, dots))

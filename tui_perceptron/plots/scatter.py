@@ -1,61 +1,48 @@
-"""The table itself, before there is a model: its target against its inputs."""
+"""Plots of the table itself, which need no model."""
 
 import numpy as np
 
 from ..base.arrays import Floats, subsample
 from ..table.roles import Roles, column_names
 from ..table.table import Table
-from .boundary import MOST_CLASSES
-from .effects import MOST_PLOTTED_ROWS, cloud
-from .figure import Axis, Figure, Series, style
-from .series import LONGEST_SHOWN
+from .effects import MAX_PLOTTED_ROWS, scatter_series
+from .figure import MAX_CLASSES, Axis, Figure, Series, series_style
+from .series import MAX_SERIES_ROWS
 
-MOST_SCATTERED_INPUTS = 200
-MOST_NAMED_LABELS = 12
+MAX_RANKED_INPUTS = 200
+MAX_NAMED_LABELS = 12
 
 
 def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Figure:
-    """Of its first target. Each turn takes the input that goes with it next most closely."""
-    names, target = column_names(table, roles), roles.targets[0]
+    """Plot the first target against inputs. Each `turn` takes the next most correlated input."""
+    names, columns, target = column_names(table, roles), table.columns, roles.targets[0]
 
     def axis(index: int) -> Axis:
-        labels = table.columns[index].labels or ()
-        return Axis(names[index], names=labels if len(labels) <= MOST_NAMED_LABELS else ())
+        labels = columns[index].labels or ()
+        return Axis(names[index], names=labels if len(labels) <= MAX_NAMED_LABELS else ())
 
     if is_series or not roles.inputs:
-        rows = np.arange(len(table))[-LONGEST_SHOWN:]
-        line = Series(
-            names[target], rows + 1, table.columns[target].take(rows), "fine", "cyan", "line"
-        )
+        rows = np.arange(len(table))[-MAX_SERIES_ROWS:]
+        line = Series(names[target], rows + 1, columns[target].take(rows), "fine", "cyan", "line")
         return Figure(Axis("t", whole=True), axis(target), (line,))
-    rows = subsample(np.arange(len(table)), MOST_PLOTTED_ROWS)
-    values = {
-        at: table.columns[at].take(rows) for at in (*roles.inputs[:MOST_SCATTERED_INPUTS], target)
-    }
-    y_true = values.pop(target)
-    ranked = sorted(values, key=lambda at: (table.columns[at].is_text, -_tie(values[at], y_true)))
+    rows = subsample(np.arange(len(table)), MAX_PLOTTED_ROWS)
+    values = {at: columns[at].take(rows) for at in roles.inputs[:MAX_RANKED_INPUTS]}
+    y_true = columns[target].take(rows)
+    ranked = sorted(values, key=lambda at: (columns[at].is_text, -_abs_corr(values[at], y_true)))
     across, up = (ranked[(turn + step) % len(ranked)] for step in (0, 1))
     classes = np.unique(y_true[~np.isnan(y_true)]).tolist()
-    if target not in roles.classes or len(classes) > MOST_CLASSES or across == up:
-        return Figure(axis(across), axis(target), (cloud("rows", values[across], y_true),))
-    series = (
-        Series(
-            table.columns[target].text_of(label),
-            values[across][y_true == label],
-            values[up][y_true == label],
-            *style(place),
-            "rows",
-        )
-        for place, label in enumerate(classes)
-    )
+    if target not in roles.classes or len(classes) > MAX_CLASSES or across == up:
+        return Figure(axis(across), axis(target), (scatter_series("rows", values[across], y_true),))
+    series = []
+    for index, label in enumerate(classes):
+        x, y = values[across][y_true == label], values[up][y_true == label]
+        series.append(Series(columns[target].text_of(label), x, y, *series_style(index), "rows"))
     return Figure(axis(across), axis(up), tuple(series))
 
 
-def _tie(x: Floats, y: Floats) -> float:
+def _abs_corr(x: Floats, y: Floats) -> float:
     known = np.isfinite(x) & np.isfinite(y)
+    if known.sum() < 2:
+        return 0.0
     with np.errstate(all="ignore"):
-        return (
-            float(np.nan_to_num(abs(np.corrcoef(x[known], y[known])[0, 1])))
-            if known.sum() > 1
-            else 0.0
-        )
+        return float(np.nan_to_num(abs(np.corrcoef(x[known], y[known])[0, 1])))

@@ -1,4 +1,4 @@
-"""Equations as text, with as many digits as it takes to give the model's answers."""
+"""Formats equations with as many digits as it takes to reproduce the model's predictions."""
 
 from dataclasses import dataclass, replace
 
@@ -11,19 +11,19 @@ from ..model.perceptron import Perceptron
 from ..table.variable import Variable
 from .words import listed
 
-EVERY_DIGIT = 17
-BORDER_DIGITS = 6  # at least, where a slip near the border would change the whole answer
+MAX_DIGITS = 17
+MIN_CLASS_DIGITS = 6  # near the decision boundary, a small error would change the whole answer
 
 
 @dataclass(frozen=True, eq=False)
 class Written:
     equation: Equation
     origins: Floats
-    """What is taken from each input before it is multiplied."""
+    """Each of these is subtracted from its input before the multiplication."""
     digits: int
 
     def line(self, most: int | None = None) -> str:
-        """With at most so many of the inputs' terms."""
+        """Format the equation with at most `most` of its input terms."""
         equation, total = self.equation, self._sum(most)
         name = equation.name
         low, high = (
@@ -54,55 +54,49 @@ class Written:
         return total
 
     def _number(self, value: float) -> str:
-        return in_full(value) if self.digits == EVERY_DIGIT else brief(value, self.digits)
+        return in_full(value) if self.digits == MAX_DIGITS else brief(value, self.digits)
 
 
 def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) -> list[str]:
     lines = [each.line(most) for each in written_equations(model, digits)]
     if model.settings.tame:
         used = {it.name: it for each in model.inputs.derived for it in each.sources.values()}
-        inside = [_between(it, *it.clip_range) for it in used.values() if not it.labels]
+        inside = [_range_text(it, *it.clip_range) for it in used.values() if not it.labels]
         bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
-        answers = [_between(target, *its) for target, its in bounds if its]
+        answers = [_range_text(target, *limits) for target, limits in bounds if limits]
         for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):
             lines += [f"{opening} held to: {listed(held, most or len(held))}"] * bool(held)
     return lines
 
 
 def written_equations(model: Perceptron, digits: int) -> list[Written]:
-    """Over the training range, each gives the model's answers to so many digits of their range."""
-    low, high = np.array(
-        [(feature.minimum, feature.maximum) for feature in model.inputs.features]
-    ).T
+    """Round each equation so that it predicts to `digits` of its range over the training range."""
+    low, high = np.array([(it.minimum, it.maximum) for it in model.inputs.features]).T
     origins = origins_of(model.inputs)
     sizes = np.maximum(np.abs(low - origins), np.abs(high - origins))
-    targets = model.targets.neuron_targets
-    cleaned = (_without_noise(each, sizes, high - low) for each in equations(model, origins))
-    return [
-        Written(
-            equation,
-            origins,
-            _digits_needed(
-                equation, target, feature.maximum - feature.minimum, sizes, high - low, digits
-            ),
-        )
-        for equation, target, feature in zip(cleaned, targets, model.targets.features, strict=True)
-    ]
+    neurons = equations(model, origins), model.targets.neuron_targets, model.targets.features
+    formatted = []
+    for exact, target, output in zip(*neurons, strict=True):
+        equation = _zero_rounding_noise(exact, sizes, high - low)
+        target_range = output.maximum - output.minimum
+        needed = _digits_needed(equation, target, target_range, sizes, high - low, digits)
+        formatted.append(Written(equation, origins, needed))
+    return formatted
 
 
-def _between(variable: Variable, low: float, high: float) -> str:
+def _range_text(variable: Variable, low: float, high: float) -> str:
     return f"{brief(low, 12)} <= {variable.name} <= {brief(high, 12)}"
 
 
-def _without_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:
-    """What only rounding has left of a term is 0."""
+def _zero_rounding_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:
+    """Set to 0 the terms that are only floating-point noise."""
     slopes = np.array(list(equation.coefficients.values()))
     with np.errstate(all="ignore"):
-        least = np.nan_to_num(1e-14 * np.abs(slopes) @ ranges, posinf=0)
-        slopes[np.abs(slopes) * sizes < least] = 0.0
+        tolerance = np.nan_to_num(1e-14 * np.abs(slopes) @ ranges, posinf=0)
+        slopes[np.abs(slopes) * sizes < tolerance] = 0.0
     return replace(
         equation,
-        intercept=0.0 if abs(equation.intercept) < least else equation.intercept,
+        intercept=0.0 if abs(equation.intercept) < tolerance else equation.intercept,
         coefficients=dict(zip(equation.coefficients, slopes.tolist(), strict=True)),
     )
 
@@ -113,26 +107,26 @@ def _digits_needed(
     target_range: float,
     sizes: Floats,
     ranges: Floats,
-    fewest: int,
+    min_digits: int,
 ) -> int:
     slopes = np.array(list(equation.coefficients.values()))
     bounds = [bound for bound in (equation.low, equation.high) if isinstance(bound, float)]
-    fewest = max(fewest, BORDER_DIGITS) if target.labels or equation.form == "step" else fewest
+    if target.labels or equation.form == "step":
+        min_digits = max(min_digits, MIN_CLASS_DIGITS)
+    allowed = 5 * 10.0**-min_digits
     with np.errstate(all="ignore"):
         in_own_units = equation.form in ("value", "clipped")
         sum_range = target_range if in_own_units else min(np.abs(slopes) @ ranges, 10.0)
-        for digits in range(fewest, EVERY_DIGIT):
-            slip = _slips([equation.intercept, *slopes], digits) @ [1.0, *sizes]
-            allowed = 5 * 10.0**-fewest
-            if slip <= allowed * (sum_range or abs(equation.intercept)) and np.all(
-                _slips(bounds, digits) <= allowed * target_range
-            ):
+        for digits in range(min_digits, MAX_DIGITS):
+            error = _rounding_errors([equation.intercept, *slopes], digits) @ [1.0, *sizes]
+            bounds_fit = np.all(_rounding_errors(bounds, digits) <= allowed * target_range)
+            if error <= allowed * (sum_range or abs(equation.intercept)) and bounds_fit:
                 return digits
-    return EVERY_DIGIT
+    return MAX_DIGITS
 
 
-def _slips(values: list[float], digits: int) -> Floats:
-    """What each value loses when it is rounded to so many significant digits."""
+def _rounding_errors(values: list[float], digits: int) -> Floats:
+    """Return each value's absolute error when it is rounded to `digits` significant digits."""
     sizes = np.abs(values)
-    unit = 10.0 ** (np.floor(np.log10(np.where(sizes, sizes, 1.0))) + 1 - digits)
-    return np.asarray(np.abs(np.round(sizes / unit) * unit - sizes))
+    step = 10.0 ** (np.floor(np.log10(np.where(sizes, sizes, 1.0))) + 1 - digits)
+    return np.asarray(np.abs(np.round(sizes / step) * step - sizes))

@@ -1,4 +1,4 @@
-"""Results as tables. The same grid is paged in the app, printed and exported."""
+"""One model's results as grids. The same grid is paged in the app, printed and exported."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from ..model.forecast import Forecast
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, answer_of, own_terms
 from ..options.settings import Settings
-from ..storage.replacing import Kind, headed
+from ..storage.replacing import FileKind, csv_kind
 from ..table.roles import Roles, column_names
 from ..table.split import Split
 from ..table.table import Table
@@ -24,41 +24,36 @@ from .exports import csv_text
 from .grid import Cell, Grid, grid_by_columns, grid_of
 from .words import count
 
-OUTPUTS = headed(
+OUTPUTS = csv_kind(
     "an export of outputs", r'Line,(.*,output,(diff|right)|.* out"?,.* (diff|right)"?)'
 )
-FORECAST = headed("an export of a forecast", "Step ahead,.*")
-SWEEP = headed("an export of a sweep", "Speed,Outcome,Epochs,E")
+FORECAST = csv_kind("an export of a forecast", "Step ahead,.*")
+SWEEP = csv_kind("an export of a sweep", "Speed,Outcome,Epochs,E")
 _RIGHT = np.array(["yes", "NO", None], dtype=object)
 
 
-def predictions_kind(grid: Grid) -> Kind:
-    """A file of true values has the same header as predictions, so the rows must agree too."""
-    name = "an export of these predictions"
+def predictions_kind(grid: Grid) -> FileKind:
+    """Recognise an export by its rows too, as a file of true values has the same header."""
     start = csv_text(replace(grid, length=min(grid.length, 1_000)))
-    return Kind(
-        name, lambda text: text == start if grid.length <= 1_000 else text.startswith(start)
-    )
+    matches = start.__eq__ if grid.length <= 1_000 else lambda text: text.startswith(start)
+    return FileKind("an export of these predictions", matches)
 
 
 def weights_grid(model: Perceptron, by_weight: bool = False) -> Grid:
-    """A row for each neuron, or for each weight."""
+    """Return the weights with a row for each neuron or, if `by_weight`, for each weight."""
     headers = [f"w{number} {name}" for number, name in enumerate(model.inputs.names, 1)]
     if by_weight:
         pairs = zip(["w0", *headers], model.weights.T.tolist(), strict=True)
         return grid_of(["Weight", *model.targets.names], [[name, *row] for name, row in pairs])
-    return Grid(
-        ["Neuron", "w0", *headers],
-        len(model.weights),
-        lambda start, stop: [
-            [model.targets.names[neuron], *model.weights[neuron].tolist()]
-            for neuron in range(start, stop)
-        ],
-    )
+
+    def rows(start: int, stop: int) -> list[list[Cell]]:
+        return [[model.targets.names[at], *model.weights[at].tolist()] for at in range(start, stop)]
+
+    return Grid(["Neuron", "w0", *headers], len(model.weights), rows)
 
 
 def derived_rows(settings: Settings) -> dict[str | None, list[Cell]]:
-    """For `columns_grid`, by expression. None stands for the logarithm of the target."""
+    """Return the derived rows of `columns_grid` by expression. The key None is the log target."""
     rows: dict[str | None, list[Cell]] = {
         text: [text, "input", "derived" if text in settings.derive else "found", "", None]
         for text in settings.expressions
@@ -102,7 +97,7 @@ def rows_grid(table: Table, roles: Roles) -> Grid:
 def predictions_grid(
     matched: MatchedTable, kept: Sequence[int] = (), probabilities: bool = False
 ) -> Grid:
-    """The `kept` columns of the table, then the answers, then each class's probability."""
+    """Return the table's `kept` columns, then the predictions, then each class's probability."""
     targets, columns = matched.model.targets.variables, [matched.table.columns[at] for at in kept]
     own = [column.name for column in columns]
     headers = [*own, *(f"{each.name} out" if each.name in own else each.name for each in targets)]
@@ -113,19 +108,19 @@ def predictions_grid(
             headers += [f"P({prefix}{label_text(label)})" for label in each.labels or ()]
 
     def arrays(start: int, stop: int) -> list[NDArray[Any]]:
-        some = np.arange(start, stop)
-        shares = matched.probabilities(some).values() if probabilities else ()
+        indices = np.arange(start, stop)
+        by_target = matched.probabilities(indices).values() if probabilities else ()
         return [
-            *(column.as_typed(some) for column in columns),
-            *map(own_terms, targets, matched.answers(some).T),
-            *(each for by_label in shares for each in by_label.T),
+            *(column.as_typed(indices) for column in columns),
+            *map(own_terms, targets, matched.answers(indices).T),
+            *(each for by_label in by_target for each in by_label.T),
         ]
 
     return grid_by_columns(headers, len(matched.table), arrays, fixed=0)
 
 
 def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | None = None) -> Grid:
-    """Target, output and difference for each row; only the output where targets are lacking."""
+    """Return each row's target, output and residual, or only the output if it has no targets."""
     table, targets = matched.table, matched.model.targets.variables
     ids = [column for column in table.columns if column.typed is not None]
     headers = ["Line", *(["Set"] if split else [])]
@@ -133,25 +128,25 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
     headers += [column.name for column in ids]
     for target in targets:
         output = "output" if len(targets) == 1 else f"{target.name} out"
-        miss = "right" if target.labels else "diff"
-        miss = miss if len(targets) == 1 else f"{target.name} {miss}"
-        headers += [target.name, output, miss] if matched.targets else [target.name]
+        verdict = "right" if target.labels else "diff"
+        verdict = verdict if len(targets) == 1 else f"{target.name} {verdict}"
+        headers += [target.name, output, verdict] if matched.targets else [target.name]
 
     def arrays(start: int, stop: int) -> list[NDArray[Any]]:
-        some = np.arange(start, stop) if order is None else order[start:stop]
-        found = [table.all_lines[some], *([split.sets_of(some)] if split else [])]
-        found += [column.as_typed(some) for column in ids]
+        indices = np.arange(start, stop) if order is None else order[start:stop]
+        cells = [table.all_lines[indices], *([split.sets_of(indices)] if split else [])]
+        cells += [column.as_typed(indices) for column in ids]
         if not matched.targets:
-            return [*found, *map(own_terms, targets, matched.answers(some).T)]
-        given = matched.targets.values(), matched.y_true(some).T, matched.answers(some).T
+            return [*cells, *map(own_terms, targets, matched.answers(indices).T)]
+        given = matched.targets.values(), matched.y_true(indices).T, matched.answers(indices).T
         for target, column, y_true, answers in zip(targets, *given, strict=True):
-            misses: NDArray[Any] = y_true - answers
+            residuals: NDArray[Any] = y_true - answers
             if target.labels:
-                misses = _RIGHT[np.where(np.isnan(misses), 2, misses != 0)]
+                residuals = _RIGHT[np.where(np.isnan(residuals), 2, residuals != 0)]
             elif column.is_text:
-                misses = np.full(len(some), np.nan)
-            found += [column.array(some), own_terms(target, answers), misses]
-        return found
+                residuals = np.full(len(indices), np.nan)
+            cells += [column.array(indices), own_terms(target, answers), residuals]
+        return cells
 
     return grid_by_columns(headers, len(table), arrays, fixed)
 

@@ -1,4 +1,4 @@
-"""The one-line summaries, and the formulas with their numbers."""
+"""One-line summaries of results, and the formulas with their numbers."""
 
 import numpy as np
 
@@ -18,13 +18,12 @@ from ..table.table import Table
 from ..table.terms import INDICATOR_PENALTY
 from .words import count, listed, percent
 
-FEWEST_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
+MIN_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
 
 
 def shape_line(table: Table, roles: Roles, settings: Settings) -> str:
-    inputs = (
-        f"window of {settings.window}" if settings.window else count(len(roles.inputs), "input")
-    )
+    window = settings.window
+    inputs = f"window of {window}" if window else count(len(roles.inputs), "input")
     rows, names = count_used_rows(table, roles, settings), column_names(table, roles)
     targets = listed([names[index] for index in roles.targets], 3) or "no target"
     return f"{rows_text(rows, table)} · {inputs} → {targets}"
@@ -39,25 +38,19 @@ def rows_text(used: int, table: Table) -> str:
 
 
 def reading_line(opened: Opened) -> str:
-    decided = opened.decided
+    reading = opened.decided
     if opened.format not in ("text", "workbook"):
-        return " · ".join(filter(None, [decided.sheet, opened.format, decided.encoding]))
-    form = (
-        [f"sheet {decided.sheet}"]
-        if opened.format == "workbook"
-        else [
-            *filter(None, [decided.sheet, decided.encoding]),
-            f"separator {READING['separator'].write(decided.separator)}",
-        ]
-    )
-    return " · ".join(
-        [
-            *form,
-            f"decimal {READING['decimal'].write(decided.decimal)}",
-            "header" if decided.header else "no header",
-            f"{count(decided.skip or 0, 'line')} skipped",
-        ]
-    )
+        return " · ".join(filter(None, [reading.sheet, opened.format, reading.encoding]))
+    parts = [f"sheet {reading.sheet}"]
+    if opened.format == "text":
+        separator = READING["separator"].write(reading.separator)
+        parts = [*filter(None, [reading.sheet, reading.encoding]), f"separator {separator}"]
+    parts += [
+        f"decimal {READING['decimal'].write(reading.decimal)}",
+        "header" if reading.header else "no header",
+        f"{count(reading.skip or 0, 'line')} skipped",
+    ]
+    return " · ".join(parts)
 
 
 def epoch_line(model: Perceptron) -> str:
@@ -92,7 +85,7 @@ def test_line(evaluation: Evaluation) -> str:
 
 
 def headline(model: Perceptron, validation: Evaluation | None) -> str:
-    """What to expect on new rows, if that is known; else how the run ended."""
+    """Return the expected score on new rows if it is known, or else how the run ended."""
     if validation is None:
         return outcome_line(model)
     ending = f"E = {brief(model.error)}" if model.settings.automatic else outcome_line(model)
@@ -105,46 +98,46 @@ def validation_line(validation: Evaluation) -> str:
 
 def validation_method(validation: Evaluation) -> str:
     mean = "the last value or the mean, whichever is better" if validation.in_time else "the mean"
-    blind = ["the commonest class"] * bool(validation.classes) + [mean] * bool(validation.numbers)
+    baselines = ["the commonest class"] * bool(validation.classes)
+    baselines += [mean] * bool(validation.numbers)
     rows = count(validation.rows, "row")
     method = f"By {validation.folds}-fold cross-validation on {rows}"
     if validation.in_time:
         method = f"One step ahead on the last {rows}, in {validation.folds} stretches, each by a"
         method += " model of the rows before it"
-    return f"{method}, ± one standard error. The baseline always answers {' or '.join(blind)}."
+    return f"{method}, ± one standard error. The baseline always answers {' or '.join(baselines)}."
 
 
 def score_text(scored: Evaluation) -> str:
-    """In the user's units, beside the baseline. Of several numbers it gives the first."""
+    """Format scores in the user's units beside the baseline. Only the first RMSE is given."""
 
-    def stated(value: str, spread: str | None, unit: str, baseline: str | None) -> str:
-        has_spread = spread and scored.rows >= FEWEST_ROWS_FOR_SPREAD
+    def format_score(value: str, spread: str | None, unit: str, baseline: str | None) -> str:
+        has_spread = spread and scored.rows >= MIN_ROWS_FOR_SPREAD
         text = f"{value} ± {spread}{unit}" if has_spread else value + unit
         return f"{text}, baseline {baseline}" if baseline and scored.rows > 1 else text
 
-    def of_share(share: float, spread: float, baseline: float | None, unit: str) -> str:
-        blind = None if baseline is None else percent(baseline)
-        return stated(percent(share), f"{brief(100 * spread, 2)}%", unit, blind)
+    def format_accuracy(accuracy: float, spread: float, baseline: float | None, unit: str) -> str:
+        naive = None if baseline is None else percent(baseline)
+        return format_score(percent(accuracy), f"{brief(100 * spread, 2)}%", unit, naive)
 
     parts = []
     if scored.by_class and scored.sole_class:
-        parts.append(of_share(*scored.sole_class.balanced(), " right by class"))
+        parts.append(format_accuracy(*scored.sole_class.balanced(), " right by class"))
     elif scored.accuracy is not None:
         spread = scored.spread.accuracy or 0.0
         unit = f" right on {listed(list(scored.classes), 2)}" if scored.numbers else " right"
-        parts.append(of_share(scored.accuracy, spread, scored.baseline.accuracy, unit))
+        parts.append(format_accuracy(scored.accuracy, spread, scored.baseline.accuracy, unit))
     for name, score in list(scored.numbers.items())[:1]:
         several = len(scored.numbers) + len(scored.classes) > 1
-        error, blind = (
-            it and brief(it, digits) for it, digits in ((score.spread, 2), (score.baseline, 4))
-        )
+        error = brief(score.spread, 2) if score.spread else None
+        naive = brief(score.baseline, 4) if score.baseline else None
         value = f"RMSE {f'of {name} ' * several}{brief(score.rmse)}"
-        parts.append(stated(value, error or None, "", blind or None))
+        parts.append(format_score(value, error, "", naive))
     return "; ".join(parts)
 
 
 def brief_score(scored: Evaluation) -> str:
-    """To follow an outcome on its line."""
+    """Format a score briefly enough to follow an outcome on its line."""
     if scored.accuracy is not None:
         return f"{percent(scored.accuracy)} right"
     name, score = next(iter(scored.numbers.items()))
@@ -153,7 +146,7 @@ def brief_score(scored: Evaluation) -> str:
 
 
 def odds_line(scored: Evaluation, model: Perceptron) -> str:
-    """How good its probabilities are; empty for numbers."""
+    """Describe the quality of the predicted probabilities. It is empty for regression."""
     figures = {"AUC": scored.auc, "log-loss": scored.log_loss}
     if scored.auc is not None and not model.activation.jumps:
         figures["threshold"] = model.targets.threshold
@@ -166,16 +159,16 @@ def odds_line(scored: Evaluation, model: Perceptron) -> str:
 
 
 def stage_line(stage: Stage) -> str:
-    doing = {
+    labels = {
         "tuning": "Choosing the decay",
         "solving": "Solving exactly",
         "validating": "Cross-validating",
     }
-    return f"{doing[stage.name]}…{f' {stage.share:.0%}' if stage.share else ''}"
+    return f"{labels[stage.name]}…{f' {stage.share:.0%}' if stage.share else ''}"
 
 
-def search_line(share: float, gain: str) -> str:
-    return f"Improving… {share:.0%}" + (f" · so far {gain.removesuffix('.')}" if gain else "")
+def search_line(progress: float, gain: str) -> str:
+    return f"Improving… {progress:.0%}" + (f" · so far {gain.removesuffix('.')}" if gain else "")
 
 
 def decay_text(model: Perceptron) -> str:
@@ -188,7 +181,7 @@ def decay_text(model: Perceptron) -> str:
 
 
 def change_formula(model: Perceptron) -> str:
-    """What one row adds to a weight."""
+    """Return the formula for what one row adds to a weight."""
     change = "((T - Y) * x - decay * w)" if model.decay else "(T - Y) * x"
     return f"speed * {change}"
 
@@ -218,8 +211,8 @@ def sweep_line(sweep: Sweep) -> str:
     return f"Best speed: none {goal}. Least E = {brief(error)}, at {speed:g}"
 
 
-def comparing_line(done: int, wanted: int, epoch: int) -> str:
-    return f"Comparing: epoch {epoch:,}, {done} of {wanted} runs done"
+def comparing_line(done: int, total: int, epoch: int) -> str:
+    return f"Comparing: epoch {epoch:,}, {done} of {total} runs done"
 
 
 def sweep_progress(sweep: Sweep) -> str:
@@ -229,25 +222,25 @@ def sweep_progress(sweep: Sweep) -> str:
     return f"Sweeping: epoch {epoch:,}, {sweep.finished} of {len(sweep.points)} speeds done"
 
 
-def step_lines(step: Step, model: Perceptron, neuron: int, most: int = 6) -> list[str]:
-    """One neuron's arithmetic, up to the factor by which each input changes its weight."""
+def step_lines(step: Step, model: Perceptron, neuron: int, max_terms: int = 6) -> list[str]:
+    """Show one neuron's arithmetic, up to the factor by which each input changes its weight."""
 
     def term(value: float) -> str:
         return f"({brief(value)})" if value < 0 else brief(value)
 
     decay = f"; decay {decay_text(model)}" if model.decay else ""
     pairs = list(zip(step.before[neuron], step.inputs, strict=True))
-    products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:most])
+    products = " + ".join(f"{term(weight)}*{term(value)}" for weight, value in pairs[:max_terms])
     target, output = step.targets[neuron], step.outputs[neuron]
     formula = f"{model.activation.formula} = {brief(output)}"
     if model.activation.is_joint and np.abs(step.nets).max() < 700:  # else exp overflows
         powers = np.exp(step.nets)
-        total = " + ".join(map(brief, powers)) if len(powers) <= most else brief(powers.sum())
+        total = " + ".join(map(brief, powers)) if len(powers) <= max_terms else brief(powers.sum())
         formula = f"exp(S) / sum = {brief(powers[neuron])} / ({total}) = {brief(output)}"
     if model.activation.jumps:
         formula = f"{brief(output)}, because S {'>=' if output == model.activation.high else '<'} 0"
     return [
-        f"S = {products}{' + ...' if len(pairs) > most else ''} = {brief(step.nets[neuron])}",
+        f"S = {products}{' + ...' if len(pairs) > max_terms else ''} = {brief(step.nets[neuron])}",
         f"Y = {formula}",
         f"T - Y = {brief(target)} - {term(output)} = {brief(target - output)};"
         f" speed {brief(step.speed)}{' for its class' * model.settings.balance}" + decay,

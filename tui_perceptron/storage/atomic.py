@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes files atomically, through a temporary file and a rename."""
 
 import io
 import os
@@ -13,7 +13,7 @@ from typing import BinaryIO, TextIO
 from ..base.errors import refusal
 from ..base.findings import Finding
 
-_drafts: set[Path] = set()
+_temp_files: set[Path] = set()
 
 
 @contextmanager
@@ -38,33 +38,33 @@ def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             return
         require_writable(path)
         real = Path(os.path.realpath(path))
-        draft = real.with_name(f".{secrets.token_hex(6)}.draft")
-        _drafts.add(draft)
+        temp_file = real.with_name(f".{secrets.token_hex(6)}.draft")
+        _temp_files.add(temp_file)
         try:
-            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+            descriptor = os.open(temp_file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
             with open(descriptor, "wb") as file:
                 with suppress(FileNotFoundError):
-                    shutil.copymode(real, draft)
+                    shutil.copymode(real, temp_file)
                 yield file
                 file.flush()
                 os.fsync(descriptor)
-            draft.replace(real)
+            temp_file.replace(real)
         finally:
-            draft.unlink(missing_ok=True)
-            _drafts.discard(draft)
+            temp_file.unlink(missing_ok=True)
+            _temp_files.discard(temp_file)
     except OSError as error:
         raise refusal("cannot_write", path=path, why=error.strerror) from None
 
 
 def discard_drafts() -> None:
-    """For a process that is about to end in the middle of a write."""
-    for draft in list(_drafts):
+    """Delete the temporary files of unfinished writes, before the process is ended."""
+    for temp_file in list(_temp_files):
         with suppress(OSError):
-            draft.unlink()
+            temp_file.unlink()
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a pipe, a device or one of our own streams: written to, and never replaced."""
+    """Tell whether a path is a pipe, a device or our own stream, and so is never replaced."""
     special = os.path.exists(path) and not path.is_file() and not path.is_dir()
     return special or _descriptor_of(path) is not None
 
@@ -78,7 +78,7 @@ def _descriptor_of(path: Path) -> int | None:
     return None
 
 
-def require_writable(path: Path, *precious: Path) -> None:
+def require_writable(path: Path, *inputs: Path) -> None:
     """Refuse, before any work is done, a path that cannot or must not be written."""
     exists = os.path.exists(path)
     if os.path.isdir(path):
@@ -88,7 +88,7 @@ def require_writable(path: Path, *precious: Path) -> None:
     elif not (is_stream(path) or os.access(path if exists else path.parent, os.W_OK)):
         reason = Finding("no_permission")
     elif os.path.isfile(path) and any(
-        os.path.exists(other) and path.samefile(other) for other in precious
+        os.path.exists(other) and path.samefile(other) for other in inputs
     ):
         reason = Finding("being_read")
     else:
@@ -97,7 +97,7 @@ def require_writable(path: Path, *precious: Path) -> None:
 
 
 def unused_path(path: Path) -> Path:
-    """This path, or the first like it that no file has."""
+    """Return this path or, if it exists, the first free one with a number added."""
     candidate, number = path, 1
     while os.path.lexists(candidate):
         number += 1

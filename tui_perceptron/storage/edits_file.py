@@ -1,4 +1,4 @@
-"""A table's unsaved edits, kept in the state folder. These names are the format.
+"""A table's unsaved edits, kept in the state folder. The records' fields are the file format.
 
 A file is named by its content, so that two copies of the app cannot write over each other's.
 """
@@ -18,7 +18,7 @@ from .state_folder import (
     EDITS_ENDING,
     UnreadableStateError,
     edits_files,
-    put_aside,
+    quarantine,
     read_state,
     remove_state,
     state_folder,
@@ -31,7 +31,7 @@ from .state_folder import (
 class Edits:
     sheet: Sheet
     base: str
-    """The fingerprint of the file's table when the editing began; empty if there is no file."""
+    """This is the fingerprint of the file's table when editing began, or empty with no file."""
 
 
 class _ColumnRecord(Struct):
@@ -50,20 +50,20 @@ class _EditsRecord(Struct):
 
 
 def keep_edits(source: str, edits: Edits | None, replaced: Edits | None = None) -> None:
-    """Write these edits, if any, and then forget those that they replace."""
+    """Write these edits, if any, and then delete those that they replace."""
     if edits:
-        data = _encoded(edits)
+        data = _encode(edits)
         write_state(_file_name(source, data), data)
     if replaced and replaced != edits:
-        remove_state([state_folder() / _file_name(source, _encoded(replaced))])
+        remove_state([state_folder() / _file_name(source, _encode(replaced))])
 
 
 def is_kept(source: str, edits: Edits) -> bool:
-    return os.path.isfile(state_folder() / _file_name(source, _encoded(edits)))
+    return os.path.isfile(state_folder() / _file_name(source, _encode(edits)))
 
 
 def recall_edits(source: str) -> Edits | None:
-    """Return the newest."""
+    """Return a table's newest unsaved edits, if it has any."""
     paths = edits_files(source)
     if not paths or (data := read_state(paths[-1].name)) is None:
         return None
@@ -73,18 +73,17 @@ def recall_edits(source: str) -> Edits | None:
             columns = (SheetColumn(*msgspec.structs.astuple(each)) for each in record.columns)
             edits = Edits(Sheet(tuple(columns), record.named, record.separator), record.base)
             with suppress(OSError):  # earlier releases named it by the table alone
-                paths[-1].replace(state_folder() / _file_name(source, _encoded(edits)))
+                paths[-1].replace(state_folder() / _file_name(source, _encode(edits)))
             return edits
-    put_aside(paths[-1].name)
+    quarantine(paths[-1].name)
     raise UnreadableStateError
 
 
-def _encoded(edits: Edits) -> bytes:
+def _encode(edits: Edits) -> bytes:
     sheet = edits.sheet
     columns = [_ColumnRecord(it.name, it.cells, it.decimal, it.as_labels) for it in sheet.columns]
-    return msgspec.msgpack.encode(
-        _EditsRecord(1, columns, sheet.named, sheet.separator, edits.base)
-    )
+    record = _EditsRecord(1, columns, sheet.named, sheet.separator, edits.base)
+    return msgspec.msgpack.encode(record)
 
 
 def _file_name(source: str, data: bytes) -> str:

@@ -15,9 +15,9 @@ from ..reader.source import read_bytes, source_name, source_path
 from .atomic import writing
 from .migrations import MODEL_MIGRATIONS, NewerFormatError, Record, latest_version
 from .model_record import model_from, record_of_model
-from .replacing import Kind, is_of_kind, require_replaceable
+from .replacing import FileKind, is_of_kind, require_replaceable
 
-MODEL = Kind(Finding("a_model"), begins_as_model)
+MODEL = FileKind(Finding("a_model"), begins_as_model)
 
 
 def write_model(model: Perceptron, path: str | Path, force: bool = False) -> None:
@@ -39,9 +39,8 @@ def read_model(path: str | Path) -> Perceptron:
         model = model_from(msgspec.json.decode(data, type=Record))
         model.require_not_diverged()
     except NewerFormatError as newer:
-        raise refusal(
-            "newer_model", file=name, version=newer.version, latest=latest_version(MODEL_MIGRATIONS)
-        ) from None
+        latest = latest_version(MODEL_MIGRATIONS)
+        raise refusal("newer_model", file=name, version=newer.version, latest=latest) from None
     except (msgspec.MsgspecError, UnicodeError, RecursionError, InputError) as error:
         why = getattr(error, "finding", None) or str(error)
         raise refusal("damaged_model", file=name, why=why) from None
@@ -49,6 +48,6 @@ def read_model(path: str | Path) -> Perceptron:
 
 
 def is_model_file(source: str) -> bool:
-    """Whether a file was meant as a model, sound or not."""
+    """Tell whether a file was meant as a model, even if it is damaged."""
     path = source_path(source)
     return os.path.isfile(path) and is_of_kind(path, MODEL)

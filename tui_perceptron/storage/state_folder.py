@@ -17,7 +17,7 @@ EDITS_ENDING = ".edits"
 
 
 class UnreadableStateError(Exception):
-    """The file is damaged or from a newer release. It has been put aside, not deleted."""
+    """The file is damaged or from a newer release. It has been renamed, not deleted."""
 
 
 def state_folder() -> Path:
@@ -55,7 +55,7 @@ def remove_state(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
-def put_aside(name: str) -> None:
+def quarantine(name: str) -> None:
     with suppress(OSError):
         (state_folder() / name).replace(state_folder() / f"{name}.unreadable")
 

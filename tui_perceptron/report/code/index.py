@@ -1,13 +1,12 @@
-"""The languages, by the names that users give them."""
+"""The export languages, by the names that users give them."""
 
 from ...model.perceptron import Perceptron
 from ...model.program import program_of
 from .c import C
 from .language import Language
 from .python import Python
-from .spreadsheet import Spreadsheet
+from .spreadsheet import Spreadsheet, Xlsx
 from .sql import Sql
-from .xlsx import Xlsx
 
 LANGUAGES: dict[str, type[Language]] = {
     "python": Python,
