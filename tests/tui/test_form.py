@@ -5,7 +5,7 @@ import threading
 from tests.support.pilot import User, using
 from tui_perceptron.reader.formats import open_table
 from tui_perceptron.tui.app import PerceptronApp
-from tui_perceptron.tui.flows import opening
+from tui_perceptron.tui.flows import load
 from tui_perceptron.tui.launch import Launch
 
 
@@ -62,7 +62,7 @@ async def test_what_is_typed_while_the_table_opens_stays(monkeypatch):
         return open_table(*arguments)
 
     may_open = threading.Event()
-    monkeypatch.setattr(opening, "open_table", slowly)
+    monkeypatch.setattr(load, "open_table", slowly)
     async with PerceptronApp(Launch("and")).run_test() as pilot:
         user = User(pilot)
         await user.until(lambda: user.status.startswith("Opening and"))

@@ -10,7 +10,7 @@ from tests.support.pilot import ENDLESS, using
 from tui_perceptron.report.wording import Voice
 from tui_perceptron.tui.actions import KEYED_ACTIONS, KEYED_TABS, Action
 from tui_perceptron.tui.app import PerceptronApp
-from tui_perceptron.tui.flows.index import FLOWS
+from tui_perceptron.tui.flows.dispatch import FLOWS
 from tui_perceptron.tui.panels.panel import Panel
 from tui_perceptron.tui.screens.file_picker import FilePicker
 

@@ -16,7 +16,7 @@ from ..plots.glyphs import Glyphs
 from ..storage.state_folder import recall_theme, remember_theme
 from .actions import ACTIONS, TABS, Action, key_name
 from .intents import TabChosen
-from .key_queue import KeyQueue
+from .keyboard import KeyQueue
 from .launch import Launch
 from .messages import JobReported, Requested
 from .screens.main import MainScreen

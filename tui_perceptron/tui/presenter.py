@@ -11,8 +11,8 @@ from ..plots.figure import Drawing
 from .actions import TABS, Action
 from .autosave import KEEP_SECONDS
 from .context import FlowContext
-from .flows.index import carry_out
-from .flows.opening import leave_table
+from .flows.dispatch import carry_out
+from .flows.load import leave_table
 from .intents import FieldEdited, Intent, TabChosen
 from .messages import JobReported
 from .screens.board import Redraws, is_plot

@@ -25,7 +25,7 @@ from ...storage.weights_file import write_weights
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose
-from .saving import ask_path, copy_text
+from .save import ask_path, copy_text
 
 Writer = Callable[[Path, Stop, Report], None]
 

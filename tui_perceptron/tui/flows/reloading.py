@@ -14,7 +14,7 @@ from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose
 from ..screens.reading_dialog import ReadingDialog
-from .opening import announce_table, read_summarised
+from .load import announce_table, read_summarised
 
 
 def reload(context: FlowContext, reading: Reading | None = None) -> None:

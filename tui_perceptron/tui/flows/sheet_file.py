@@ -29,8 +29,8 @@ from ..editor import Editor
 from ..jobs import Job
 from ..launch import Launch
 from ..screens.dialogs import Choose, Menu, Prompt
-from .opening import differs_from, leave_table, open_source, warm_up_quietly
-from .saving import ask_path, save_model
+from .load import differs_from, leave_table, open_source, warm_up_quietly
+from .save import ask_path, save_model
 
 _HOW_TO = "Type in a cell, or paste. Up goes to the names, and / to rows, columns and undo."
 

@@ -14,7 +14,7 @@ from ...report.write_report import report_format
 from ..context import FlowContext
 from ..jobs import Job
 from ..voice import FOR_APP
-from .saving import ask_path
+from .save import ask_path
 
 
 def start_sweep(context: FlowContext) -> None:

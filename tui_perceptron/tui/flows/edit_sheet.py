@@ -22,8 +22,8 @@ from ..editor import Editor, Moment
 from ..intents import Cursor
 from ..screens.dialogs import Choose, Menu
 from ..voice import FOR_APP
-from .editing import cycle_role
-from .sheet_files import save_table
+from .edit import cycle_role
+from .sheet_file import save_table
 
 
 def type_cell(context: FlowContext, at: Cursor, text: str, goes_on: bool) -> None:

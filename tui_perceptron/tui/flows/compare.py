@@ -24,7 +24,7 @@ from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose, Prompt
 from ..screens.file_picker import FilePicker
-from .saving import ask_path
+from .save import ask_path
 from .training import diagnose_chosen, recall
 
 _USUAL_VALUES = {
