@@ -1,10 +1,30 @@
-"""Keeps the form's text in step with the settings and roles, whichever flow changes them."""
+"""The form's fields, and their text, which is kept in step with the settings and roles."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING
 
-from ..options.settings import Settings
-from ..table.roles import Roles
-from .form_fields import COUNTS, FIELDS
+from ..options.conversions import whole_number
+from ..options.option import Option
+from ..options.settings import SETTINGS, Settings
+
+if TYPE_CHECKING:  # it needs NumPy
+    from ..table.roles import Roles
+
+COUNTS = {
+    name: Option(label, help, "a whole number from 1", partial(whole_number, 1, 10**9), name=name)
+    for name, label, help in (
+        ("inputs", "In count", "How many columns are inputs, from the first. Alt+D sets each."),
+        (
+            "neurons",
+            "Neuron count",
+            "One for each target, or for each of 3 or more classes. Alt+D sets the targets.",
+        ),
+    )
+}
+FIELDS = SETTINGS | COUNTS
+FOR_CLASSES = frozenset({"balance", "threshold", "without_class", "grid"})
+NOT_FOR_A_SERIES = frozenset({"inputs", "grid", "missing", "improve", "found"})
 
 
 class FormState:
@@ -17,7 +37,7 @@ class FormState:
         self._due: set[str] = set()
 
     def follow(
-        self, settings: Settings, roles: Roles, neurons: int, typed_in: str = "", error: str = ""
+        self, settings: Settings, roles: "Roles", neurons: int, typed_in: str = "", error: str = ""
     ) -> None:
         """Take in the state, after the user has `typed_in` a field or else after any change."""
         values = vars(settings) | {"inputs": len(roles.inputs), "neurons": neurons}

@@ -15,9 +15,8 @@ from .flows.dispatch import carry_out
 from .flows.load import leave_table
 from .intents import FieldEdited, Intent, TabChosen
 from .messages import JobReported
-from .screens.board import Redraws, is_plot
 from .screens.help import Help
-from .screens.main import MainScreen
+from .screens.main import MainScreen, Redraws, is_plot
 from .summaries import chosen_by_auto, status_parts, title_parts
 from .terminal import suspend
 from .voice import FOR_APP

@@ -25,8 +25,7 @@ from ..table.pixels import FEWEST_PIXELS, Canvas
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
 from .editor import Editor
-from .form_fields import FOR_CLASSES, NOT_FOR_A_SERIES
-from .form_state import FormState
+from .form_state import FOR_CLASSES, NOT_FOR_A_SERIES, FormState
 from .outline import Outline
 
 MOST_RUNS = 100

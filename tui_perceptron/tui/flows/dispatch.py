@@ -1,10 +1,10 @@
-"""The flow that carries out each intent."""
+"""The flow that carries out each intent, and the Labs menu that offers more of them."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import assert_never
 
-from ..actions import Action
+from ..actions import TABS, Action
 from ..context import FlowContext
 from ..intents import (
     CellsPasted,
@@ -20,18 +20,16 @@ from ..intents import (
     WorkWanted,
 )
 from ..launch import Launch
+from ..offers import offered_tabs
+from ..screens.dialogs import Menu
 from . import (
     compare,
-    deriving,
     edit,
     edit_sheet,
     evaluate,
-    exporting,
     forecast,
     improving,
-    labs,
     load,
-    reloading,
     save,
     sheet_file,
     step,
@@ -39,15 +37,48 @@ from . import (
     training,
 )
 
+
+def choose_lab(context: FlowContext) -> None:
+    state, tabs = context.state, offered_tabs(context.state)
+    offers: dict[str, tuple[Action | str, object]] = {
+        "n": (Action.NEW_TABLE, True),
+        "e": (Action.EDIT_TABLE, state.opened),
+        "t": (Action.SAVE_TABLE, state.edits),
+        "c": (Action.COMPARE, state.opened),
+        "m": ("compare", "compare" in tabs),
+        "f": (Action.FORECAST, state.opened and "pictures" not in tabs),
+        "i": ("series", "series" in tabs),
+        "p": ("pictures", "pictures" in tabs),
+        "w": ("templates", "templates" in tabs),
+        "o": ("noise", "noise" in tabs),
+        "s": ("surface", state.opened),
+        "d": ("layer", "layer" in tabs),
+        "l": (Action.SAVE_PLOT, context.view.drawing()),
+        "r": (Action.REPORT, state.runs and state.opened),
+    }
+
+    def entry(lab: Action | str) -> tuple[str, str, Callable[[], None]]:
+        if isinstance(lab, Action):
+            return lab.title, lab.help, partial(carry_out, context, lab)
+        return (
+            TABS[lab].title,
+            TABS[lab].help,
+            partial(context.view.reveal, lab, focus=True),
+        )
+
+    entries = {letter: entry(lab) for letter, (lab, applies) in offers.items() if applies}
+    context.view.ask(Menu("Labs", entries), lambda lab: lab())
+
+
 FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.OPEN: load.choose_file,
-    Action.RELOAD: reloading.reload,
-    Action.READING: reloading.change_reading,
+    Action.RELOAD: load.reload,
+    Action.READING: load.change_reading,
     Action.AFRESH: load.start_afresh,
     Action.START: improving.start_or_stop,
     Action.EXACT: training.finish_exactly,
     Action.IMPROVE: improving.improve,
-    Action.DERIVE: deriving.add_derived,
+    Action.DERIVE: edit.add_derived,
     Action.TARGET: edit.choose_target,
     Action.SWEEP: sweep.start_sweep,
     Action.ADOPT: sweep.adopt_best,
@@ -56,10 +87,10 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.TEST_FILE: evaluate.test_file,
     Action.STEP: step.step_rows,
     Action.SAVE: sheet_file.save_model_or_table,
-    Action.EXPORT: exporting.choose_export,
-    Action.CODE: exporting.export_code,
+    Action.EXPORT: save.choose_export,
+    Action.CODE: save.export_code,
     Action.COPY_EQUATION: save.copy_equation,
-    Action.LABS: lambda context: labs.choose_lab(context, partial(carry_out, context)),
+    Action.LABS: choose_lab,
     Action.NEW_TABLE: sheet_file.new_table,
     Action.EDIT_TABLE: sheet_file.edit_table,
     Action.SAVE_TABLE: sheet_file.save_table,
@@ -68,7 +99,7 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.USE_BEST_RUN: compare.adopt_best_run,
     Action.REPORT: compare.report_on_runs,
     Action.FORECAST: forecast.start_forecast,
-    Action.SAVE_PLOT: exporting.save_plot,
+    Action.SAVE_PLOT: save.save_plot,
 }
 
 
@@ -84,7 +115,7 @@ def carry_out(context: FlowContext, intent: FlowIntent) -> None:
             changes = {"role": edit.cycle_role, "classes": edit.toggle_classes}
             changes.get(what, edit.make_target)(context, column)
         case DerivedDropped(expression):
-            deriving.drop_derived(context, expression)
+            edit.drop_derived(context, expression)
         case RunPicked(_, "unmark"):
             context.state.marked = frozenset()
         case RunPicked(number, purpose):

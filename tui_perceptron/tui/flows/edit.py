@@ -1,4 +1,4 @@
-"""Changes to the settings and to the columns' roles."""
+"""Changes to the settings, the derived inputs and the columns' roles."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,8 +6,9 @@ from typing import Any
 
 from ...base.errors import InputError, refusal
 from ...options.column_choice import ColumnChoice
-from ...options.settings import SETTINGS
+from ...options.settings import SETTINGS, Settings
 from ...report.sentences import shape_line
+from ...report.words import count
 from ...storage.weights_file import init_file, read_init
 from ...table.roles import (
     Role,
@@ -21,9 +22,9 @@ from ...table.roles import (
 from ...table.row_filter import omitted_rows
 from ...table.unusable import set_aside
 from ..context import FlowContext
-from ..form_fields import COUNTS
+from ..form_state import COUNTS
 from ..outline import neurons_for
-from ..screens.dialogs import Choose
+from ..screens.dialogs import Choose, Prompt
 from ..voice import FOR_APP
 
 _NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored": "input"}
@@ -120,3 +121,36 @@ def _set_roles(context: FlowContext, roles: Roles) -> None:
     if state.model and state.model.settings.is_improved and not state.settings.is_improved:
         detail = "F5 trains without what Improve found. Ctrl+F searches anew; Alt+R has its run."
     context.say(f"Now {shape_line(context.require_table().table, roles, state.settings)}", detail)
+
+
+def add_derived(context: FlowContext) -> None:
+    table, state = context.require_table().table, context.state
+
+    def with_added(text: str) -> Settings:
+        settings = state.settings.changed({"derive": (*state.settings.derive, text)})
+        require_derivable(table, state.roles, settings)
+        return settings
+
+    def added(settings: Settings) -> None:
+        state.settings = settings
+        context.view.reveal("data", focus=True)
+        context.say(f"Now {count(len(settings.expressions), 'derived input')}", "F5 trains.")
+
+    context.view.ask(Prompt('Derive an input: a*b, x^2, log("unit price")', "", with_added), added)
+
+
+def drop_derived(context: FlowContext, expression: str | None) -> None:
+    settings = context.state.settings
+    if expression is None:
+        left = replace(settings, log_target=False)
+    else:
+        derive, found = (
+            tuple(each for each in texts if each != expression)
+            for texts in (settings.derive, settings.found)
+        )
+        left = replace(settings, derive=derive, found=found)
+    if settings.is_improved and not left.is_improved:
+        left = replace(context.state.unimproved, derive=left.derive)
+        left = replace(left, log_target=False) if expression is None else left
+    context.state.settings = left
+    context.say(f"Dropped {expression or 'the logarithm of the target'}", "F5 trains.")

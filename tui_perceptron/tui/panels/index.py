@@ -11,17 +11,25 @@ from .lab_plots import (
     SurfacePanel,
     TemplatesPanel,
 )
-from .lab_tables import ComparePanel, ForecastPanel
-from .layer import ImpactPanel, LayerPanel, WeightBarsPanel
 from .panel import Panel
-from .plots import EffectsPanel, ErrorPanel, FitPanel, LinePanel, RocPanel, ScatterPanel, SpeedPanel
+from .plots import (
+    EffectsPanel,
+    ErrorPanel,
+    FitPanel,
+    ImpactPanel,
+    LayerPanel,
+    LinePanel,
+    RocPanel,
+    ScatterPanel,
+    SpeedPanel,
+    WeightBarsPanel,
+)
 from .predict import PredictPanel
-from .results import OutputsPanel, TestPanel
-from .runs import RunsPanel
+from .results import ComparePanel, ForecastPanel, OutputsPanel, TestPanel
+from .runs import RunsPanel, WhyPanel
 from .step import StepPanel
 from .table import TablePanel
 from .weights import WeightsPanel
-from .why import WhyPanel
 
 PANELS: dict[str, Callable[[], Panel]] = {
     "weights": WeightsPanel,

@@ -1,4 +1,4 @@
-"""The settings form, with the original program's labels and buttons."""
+"""The settings form, with the original program's labels and buttons, and the hint under it."""
 
 from collections.abc import Mapping, Sequence, Set
 
@@ -13,12 +13,12 @@ from textual.widgets import Button, Input, Label
 from ...options.conversions import on_or_off
 from ...options.option import Option
 from ...options.settings import SETTINGS
+from ...plots.legend import packed
 from ..actions import KEYED_ACTIONS, Action
-from ..form_fields import FIELDS
+from ..form_state import FIELDS
 from ..intents import FieldEdited
 from ..messages import Unsettled, ask_for
 from .fields import Entry, Picker
-from .hint import Hint
 from .text import plain
 
 _MORE = Option("More", "Show the other settings.", "", on_or_off, ("off", "on"), default="off")
@@ -206,3 +206,36 @@ class Form(Vertical):
         self._more.label = f"More ({changed} set)" if changed and not more else "More"
         self._more.refresh()
         self.post_message(Unsettled())
+
+
+PADDING = 2
+
+
+class Hint(Widget):
+    _value, _text = Text(), Text()
+    _keys: Sequence[tuple[str, str]] = ()
+
+    def show(
+        self, text: Text, keys: Sequence[tuple[str, str]] = (), value: Text | None = None
+    ) -> None:
+        """`value` is that of a field which is too short for it."""
+        if (parts := (text, keys, value or Text())) != (self._text, self._keys, self._value):
+            self._text, self._keys, self._value = parts
+            self.refresh()
+            self.post_message(Unsettled())
+
+    def lines_at(self, width: int) -> int:
+        return len(self._lines(width - PADDING, 1_000))
+
+    def render(self) -> Text:
+        return Text("\n", no_wrap=True).join(self._lines(*self.size))
+
+    def _lines(self, width: int, height: int) -> list[Text]:
+        width = max(width, 8)
+        keys = [Text.assemble((key, "bold yellow"), " ", meaning) for key, meaning in self._keys]
+        text = [*self._text.wrap(self.app.console, width)] if self._text else []
+        value = [*self._value.divide(range(width, len(self._value), width))] if self._value else []
+        if len(value) > (room := max(1, height - min(len(text), 2))):
+            cursor = self._value.spans[-1].start // width
+            value = value[max(0, cursor + 1 - room) :][:room]
+        return [*value, *text, *packed(keys, "  ", width)]
