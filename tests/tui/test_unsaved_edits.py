@@ -45,7 +45,7 @@ async def test_leaving_asks_when_the_edits_cannot_be_kept(write, full_disk, keys
 async def test_two_copies_of_the_app_each_keep_their_edits(write):
     async with using(write(TABLE)) as one:
         await one.press("f12 e 7")
-        one.context.keep_now()
+        one.context.autosave_now()
         async with using("table.csv") as other:
             await other.press("8")
     found = set()
@@ -87,9 +87,9 @@ async def test_a_sentinel_stays_a_gap_through_editing_and_saving(write):
 async def test_a_late_write_does_not_bring_back_a_table_that_was_saved():
     async with using("and") as user:
         await user.press("f12 n b enter 1 tab 2 tab 3")
-        user.context.keep_now()
-        user.context.keeper.forget_edits("(untitled)")  # as saving does
-        user.context.keeper.write()  # as a job does that began before it
+        user.context.autosave_now()
+        user.context.autosaver.forget_edits("(untitled)")  # as saving does
+        user.context.autosaver.write()  # as a job does that began before it
         assert edits_files("(untitled)") == []
 
 

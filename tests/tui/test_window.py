@@ -7,7 +7,7 @@ import pytest
 from tests.support.pilot import ENDLESS, using
 from tui_perceptron.tui.actions import PLOT_TABS, TABS
 from tui_perceptron.tui.intents import TabChosen
-from tui_perceptron.tui.layout import Chosen, Needs, arrange
+from tui_perceptron.tui.layout import LayoutNeeds, ViewChoice, arrange
 from tui_perceptron.tui.panels.panel import Empty
 
 PLOTS = [tab.name for tab in PLOT_TABS]
@@ -17,17 +17,17 @@ PEOPLE = "id,age,town,spent\n" + "".join(
 
 
 def in_view(user):
-    return [seat.panel for seat in user.app.main.board.seats]
+    return [slot.panel for slot in user.app.main.board.slots]
 
 
 @pytest.mark.parametrize("width", [60, 80, 120, 160, 240])
 @pytest.mark.parametrize("height", [14, 18, 31, 41])
 def test_the_parts_fill_the_window_and_a_plot_has_its_ten_lines_or_none(width, height):
     for result in ("weights", "step", "why"):
-        for lead in (None, "results", "plots"):
-            needs = Needs([*TABS], PLOTS[1:7], lambda *_: 9, result == "why", 14, 4)
-            seating = arrange(width, height, Chosen(result, ["scatter"], lead), needs)
-            boxes = [*filter(None, [seating.form, seating.hint]), *(it.box for it in seating.seats)]
+        for priority in (None, "results", "plots"):
+            needs = LayoutNeeds([*TABS], PLOTS[1:7], lambda *_: 9, result == "why", 14, 4)
+            layout = arrange(width, height, ViewChoice(result, ["scatter"], priority), needs)
+            boxes = [*filter(None, [layout.form, layout.hint]), *(it.box for it in layout.slots)]
             cells = [
                 (box.x + x, box.y + y)
                 for box in boxes
@@ -35,8 +35,8 @@ def test_the_parts_fill_the_window_and_a_plot_has_its_ten_lines_or_none(width, h
                 for y in range(box.height)
             ]
             assert sorted(cells) == [(x, y) for x in range(width) for y in range(height)]
-            plots = [it for it in seating.seats if it.panel in PLOTS and it.panel != "layer"]
-            assert "scatter" in [seat.panel for seat in plots]
+            plots = [it for it in layout.slots if it.panel in PLOTS and it.panel != "layer"]
+            assert "scatter" in [slot.panel for slot in plots]
             assert height < 18 or all(it.box.height == 1 or it.box.height >= 13 for it in plots)
 
 

@@ -12,7 +12,7 @@ class Action(Enum):
     OPEN = "Open", ("f3", "ctrl+o"), "Open a table, an example or a model"
     STEP = "Step", ("f8", "ctrl+n"), "Show one row's arithmetic"
     STUDY = "Study", ("f9", "ctrl+y"), "Run the three experiments; write a report"
-    ADOPT = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
+    USE_BEST_SPEED = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
     EXACT = "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"
     IMPROVE = "Improve", ("ctrl+f",), "Find derived inputs that do better on new rows"
     DERIVE = "Derive an input", ("ctrl+d",), "Add an input such as a*b or log(price)"
@@ -45,7 +45,7 @@ class Action(Enum):
         self.title, self.keys, self.help = title, keys, help
 
     @property
-    def call(self) -> str:
+    def binding(self) -> str:
         """For a `Binding`."""
         return f"app.do('{self.name}')"
 

@@ -18,9 +18,9 @@ from .actions import ACTIONS, TABS, Action, key_name
 from .intents import TabChosen
 from .keyboard import KeyQueue
 from .launch import Launch
-from .messages import JobReported, Requested
+from .messages import IntentPosted, JobReported
 from .screens.main import MainScreen
-from .terminal import ON_DARK, ON_LIGHT, AsciiFilter, first_theme
+from .terminal import ON_DARK, ON_LIGHT, AsciiFilter, initial_theme
 
 if TYPE_CHECKING:
     from .presenter import Presenter
@@ -45,7 +45,7 @@ class PerceptronApp(App[None]):
         self._launch = launch
         self.ansi_theme_dark, self.ansi_theme_light = ON_DARK, ON_LIGHT
         self.animation_level = "none"
-        self.theme = self._first_theme = first_theme(self, recall_theme())
+        self.theme = self._initial_theme = initial_theme(self, recall_theme())
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -65,7 +65,7 @@ class PerceptronApp(App[None]):
         yield SystemCommand(Action.QUIT.title, Action.QUIT.help, self.action_quit)
 
     async def on_event(self, event: Event) -> None:
-        if not self.key_queue.holds_back(event):
+        if not self.key_queue.intercept(event):
             await super().on_event(event)
 
     async def run_action(self, action: Any, *arguments: Any, **options: Any) -> bool:
@@ -76,7 +76,7 @@ class PerceptronApp(App[None]):
         try:
             return await super().run_action(action, *arguments, **options)
         except Exception as error:
-            self.presenter.report(error)
+            self.presenter.show_exception(error)
             return True
 
     @cached_property
@@ -91,11 +91,11 @@ class PerceptronApp(App[None]):
     def on_first_painted(self) -> None:
         _ = self.presenter
 
-    def on_unsettled(self) -> None:
+    def on_layout_invalidated(self) -> None:
         if self.is_running and "presenter" in vars(self):
             self.presenter.lay_out()
 
-    def on_requested(self, message: Requested) -> None:
+    def on_intent_posted(self, message: IntentPosted) -> None:
         if self.is_running:  # else the widgets are being taken down
             self.presenter.perform(message.intent)
 
@@ -112,14 +112,14 @@ class PerceptronApp(App[None]):
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.run())
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh())
-        self.theme_changed_signal.subscribe(self, lambda theme: self._remember(theme.name))
+        self.theme_changed_signal.subscribe(self, lambda theme: self._save_theme(theme.name))
 
     def on_descendant_focus(self) -> None:
         if isinstance(self.focused, Input):  # the palette's, which would blink on an idle link
             self.focused.cursor_blink = False
 
     def on_unmount(self) -> None:
-        self.keep_work()
+        self.close_session()
 
     def action_interrupt(self) -> None:
         busy = self.presenter.context.jobs.foreground
@@ -131,12 +131,12 @@ class PerceptronApp(App[None]):
         else:
             self.exit()
 
-    def keep_work(self) -> None:
+    def close_session(self) -> None:
         """Stop whatever runs, and write the work down. Safe to call twice, and from a signal."""
         if "presenter" in vars(self):
             self.presenter.context.close()
 
-    def _remember(self, theme: str) -> None:
-        if theme != self._first_theme:
-            self._first_theme = ""
+    def _save_theme(self, theme: str) -> None:
+        if theme != self._initial_theme:
+            self._initial_theme = ""
             remember_theme(theme)

@@ -10,36 +10,36 @@ from ..storage.work_file import keep_work
 from .state import Workspace
 from .voice import FOR_APP
 
-KEEP_SECONDS = 1.5
+AUTOSAVE_SECONDS = 1.5
 
 
-class Keeper:
+class Autosaver:
     def __init__(self) -> None:
-        self._kept: tuple[str, Work, Edits | None] | None = None
+        self._written: tuple[str, Work, Edits | None] | None = None
         self._latest: tuple[str, Work, Edits | None] | None = None
-        self._kept_edits: dict[str, Edits | None] = {}
-        self._found_edits: Edits | None = None
-        self._writing = threading.RLock()  # a signal may arrive in the middle of a write
+        self._written_edits: dict[str, Edits | None] = {}
+        self._restored_edits: Edits | None = None
+        self._lock = threading.RLock()  # a signal may arrive in the middle of a write
 
-    def found(self, source: str, edits: Edits | None) -> None:
+    def record_restored(self, source: str, edits: Edits | None) -> None:
         """What was kept of a table that is being opened."""
-        self._kept_edits[source] = self._found_edits = edits
+        self._written_edits[source] = self._restored_edits = edits
 
     @property
     def has_lost_edits(self) -> bool:
         """Whether edits that were typed in this copy of the app are not in the state folder."""
         source, _, edits = self._latest or ("", None, None)
-        return edits is not None and edits != self._found_edits and not is_kept(source, edits)
+        return edits is not None and edits != self._restored_edits and not is_kept(source, edits)
 
     def forget_edits(self, source: str, or_newest: bool = False) -> None:
         """Forget those that this copy of the app kept or found."""
-        with self._writing, suppress(UnreadableStateError):
-            own = self._kept_edits.get(source)
+        with self._lock, suppress(UnreadableStateError):
+            own = self._written_edits.get(source)
             keep_edits(source, None, own or (recall_edits(source) if or_newest else None))
             # The snapshot goes too, or a write that is under way would bring them back.
-            self._kept_edits[source] = self._latest = None
+            self._written_edits[source] = self._latest = None
 
-    def note(self, state: Workspace, unchanged: bool = False) -> bool:
+    def take_snapshot(self, state: Workspace, unchanged: bool = False) -> bool:
         """Take a snapshot, and say whether it needs writing.
 
         Untouched work is never written, so an idle copy of the app cannot undo a busy one's.
@@ -47,19 +47,19 @@ class Keeper:
         if state.opened and (work := state.as_work()):
             self._latest = state.opened.source, work, state.edits
             if unchanged:
-                self._kept = self._latest
-        return self._latest != self._kept
+                self._written = self._latest
+        return self._latest != self._written
 
     def write(self) -> None:
         """Safe from any thread. Raises InputError if the folder cannot be written."""
-        with self._writing:
+        with self._lock:
             latest = self._latest
             # Another copy of the app may have gone on from these edits, and removed them.
             is_lost = self.has_lost_edits
-            if latest and (latest != self._kept or is_lost):
+            if latest and (latest != self._written or is_lost):
                 source, work, edits = latest
-                if edits != (replaced := self._kept_edits.get(source)) or is_lost:
+                if edits != (replaced := self._written_edits.get(source)) or is_lost:
                     keep_edits(source, edits, replaced)
-                    self._kept_edits[source] = edits
+                    self._written_edits[source] = edits
                 keep_work(source, work, FOR_APP.words)
-                self._kept = latest
+                self._written = latest

@@ -17,10 +17,10 @@ from ..plots.figure import Drawing
 from ..reader.formats import Opened
 from ..storage.edits_file import is_kept
 from ..storage.state_folder import state_folder
-from .autosave import Keeper
-from .intents import WorkWanted
+from .autosave import Autosaver
+from .intents import WorkRequested
 from .jobs import Job, Jobs
-from .state import Status, Tone, Worked, Workspace
+from .state import PanelResult, Status, Tone, Workspace
 
 _Answer = TypeVar("_Answer")
 
@@ -29,11 +29,11 @@ class View(Protocol):
     def reveal(self, tab: str, focus: bool = False) -> None: ...
     def suggest(self, plot: str) -> None: ...
 
-    def is_in(self, tab: str) -> bool: ...
+    def is_focused(self, tab: str) -> bool: ...
 
     def drawing(self) -> Drawing | None: ...
 
-    def make_room(self, *stale: str) -> None: ...
+    def uncover_plots(self, *stale: str) -> None: ...
     def clear(self) -> None: ...
 
     def copy(self, text: str) -> None: ...
@@ -44,20 +44,20 @@ class FlowContext:
     def __init__(self, app: App[Any], view: View) -> None:
         self.state = Workspace()
         self.view = view
-        self.jobs = Jobs(app, self.complain)
-        self.keeper = Keeper()
-        self._keeping = False
+        self.jobs = Jobs(app, self.show_error)
+        self.autosaver = Autosaver()
+        self._is_saving = False
         self._warned = False
 
     def say(self, headline: str, detail: str = "", tone: Tone = "plain") -> None:
         self.state.status = Status(headline, detail, tone)
 
-    def say_share(self, share: float) -> None:
+    def show_progress(self, fraction: float) -> None:
         """Of the job in the foreground that is done."""
         if job := self.jobs.foreground:
-            self.say(f"{job.title}… {share:.0%}", "Esc stops it.")
+            self.say(f"{job.title}… {fraction:.0%}", "Esc stops it.")
 
-    def complain(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         self.say(message, tone="error")
 
     def begin(self, job: Job) -> None:
@@ -98,64 +98,68 @@ class FlowContext:
         run.model.require_not_diverged()
         return run.model
 
-    def work_out(self, wanted: WorkWanted) -> None:
-        worked = self.state.worked
-        if earlier := worked.get(wanted.panel):
-            if earlier.key == wanted.key:
+    def compute_for_panel(self, request: WorkRequested) -> None:
+        computed = self.state.computed
+        if earlier := computed.get(request.panel):
+            if earlier.key == request.key:
                 return
-            self.jobs.drop(earlier.stop)
-        waiting = worked[wanted.panel] = Worked(wanted.key, Stop())
+            self.jobs.cancel(earlier.stop)
+        pending = computed[request.panel] = PanelResult(request.key, Stop())
 
-        def done(value: object) -> None:
-            worked[wanted.panel] = replace(waiting, value=value)
+        def on_done(value: object) -> None:
+            computed[request.panel] = replace(pending, value=value)
 
         job = Job(
-            "Drawing", lambda stop, _: wanted.work(stop), done, on_failure=done, stop=waiting.stop
+            "Drawing",
+            lambda stop, _: request.work(stop),
+            on_done,
+            on_failure=on_done,
+            stop=pending.stop,
         )
-        self.jobs.start(job, quietly=True)
+        self.jobs.start(job, background=True)
 
-    def keep_soon(self) -> None:
-        if self._keeping or not self.keeper.note(self.state):
+    def autosave_soon(self) -> None:
+        if self._is_saving or not self.autosaver.take_snapshot(self.state):
             return
 
-        def finished(failure: str | None) -> None:
-            self._keeping = False
+        def on_end(failure: str | None) -> None:
+            self._is_saving = False
             if failure and not self._warned and not self.jobs.foreground:
                 self._warned = True
                 status = self.state.status
                 warning = f"This work will not come back at the next start. {failure}"
                 self.say(status.headline, warning, status.tone)
 
-        self._keeping = True
-        job = Job("Keeping", lambda *_: self.keeper.write(), finished, on_failure=finished)
-        self.jobs.start(job, quietly=True)
+        self._is_saving = True
+        job = Job("Keeping", lambda *_: self.autosaver.write(), on_end, on_failure=on_end)
+        self.jobs.start(job, background=True)
 
-    def keep_now(self) -> None:
-        self.keeper.note(self.state)
+    def autosave_now(self) -> None:
+        self.autosaver.take_snapshot(self.state)
         with suppress(InputError):
-            self.keeper.write()
+            self.autosaver.write()
 
     def close(self) -> None:
         self.stop()
-        self.keep_now()
+        self.autosave_now()
         self.jobs.stop_all()
 
     def clear(self) -> None:
         """Put this table's work away, to begin on another."""
-        self.keep_now()
+        self.autosave_now()
         self.jobs.stop_all()
-        self._keeping = False
+        self._is_saving = False
         self.state = Workspace()
         self.view.clear()
 
-    def fate_of_edits(self) -> str:
+    def describe_unsaved_edits(self) -> str:
         """Say what has become of any unsaved edits, once the app has closed."""
         if not ((edits := self.state.edits) and (opened := self.state.opened)):
             return ""
         if is_kept(opened.source, edits):
-            fate = "are in no file yet. The app keeps them, and F2 there saves them"
-        elif self.keeper.has_lost_edits:
-            fate = f"are lost, as {state_folder()} could not keep them"
+            outcome = "are in no file yet. The app keeps them, and F2 there saves them"
+        elif self.autosaver.has_lost_edits:
+            outcome = f"are lost, as {state_folder()} could not keep them"
         else:
-            fate = "have been taken over by another copy of the app"
-        return f"The edits to {opened.table.name} {fate}."
+            outcome = "have been taken over by another copy of the app"
+        return f"The edits to {opened.table.name} {outcome}."

@@ -14,17 +14,17 @@ from ..table.sentinels import with_sentinels_as_gaps
 from ..table.sheet import Sheet
 from .intents import Cursor
 
-MOST_UNDOS = 200
-TYPED = "typed here, and not saved"
+MAX_UNDOS = 200
+TYPED_DESCRIPTION = "typed here, and not saved"
 
 
 @dataclass(frozen=True)
-class Moment:
+class UndoState:
     """All that one undo brings back."""
 
     sheet: Sheet
     roles: Roles
-    rows_out: frozenset[int]
+    excluded_rows: frozenset[int]
     cursor: Cursor
 
 
@@ -35,10 +35,10 @@ class Editor:
     """As in `Edits`."""
     on_disk: tuple[Sheet, Opened] | None = None
     """The file as it was read, if it has been in this start of the app."""
-    lines_out_of_file: str = ""
+    original_without_lines: str = ""
     """Without lines as it was before the edits, which renumber the rows."""
-    earlier: deque[Moment] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
-    later: list[Moment] = field(default_factory=list)
+    undo_stack: deque[UndoState] = field(default_factory=lambda: deque(maxlen=MAX_UNDOS))
+    redo_stack: list[UndoState] = field(default_factory=list)
     cursor: tuple[object, Cursor] = (None, (0, 0))
     """Where a flow last put it, with a token that is new each time."""
 
@@ -54,15 +54,15 @@ class Editor:
             return list(self.on_disk[1].table.with_vacant_rows().all_lines.tolist())
         return list(range(self.sheet.line(0), self.sheet.line(len(self.sheet))))
 
-    def opened(self, source: str, asked: Reading) -> Opened:
+    def as_opened(self, source: str, asked: Reading) -> Opened:
         if self.on_disk and self.edits is None:
             return self.on_disk[1]
         table = with_sentinels_as_gaps(
             self.sheet.table(source_name(source)), asked.na, Expectation()
         )
-        return Opened(source, table, asked, Reading(), TYPED)
+        return Opened(source, table, asked, Reading(), TYPED_DESCRIPTION)
 
-    def rows_among(self, lines: str) -> frozenset[int]:
+    def rows_at_lines(self, lines: str) -> frozenset[int]:
         """From the setting Without lines."""
         if not (ranges := ranges_in(lines)):
             return frozenset()

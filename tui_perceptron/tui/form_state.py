@@ -11,7 +11,7 @@ from ..options.settings import SETTINGS, Settings
 if TYPE_CHECKING:  # it needs NumPy
     from ..table.roles import Roles
 
-COUNTS = {
+COUNT_FIELDS = {
     name: Option(label, help, "a whole number from 1", partial(whole_number, 1, 10**9), name=name)
     for name, label, help in (
         ("inputs", "In count", "How many columns are inputs, from the first. Alt+D sets each."),
@@ -22,9 +22,9 @@ COUNTS = {
         ),
     )
 }
-FIELDS = SETTINGS | COUNTS
-FOR_CLASSES = frozenset({"balance", "threshold", "without_class", "grid"})
-NOT_FOR_A_SERIES = frozenset({"inputs", "grid", "missing", "improve", "found"})
+FIELDS = SETTINGS | COUNT_FIELDS
+CLASS_FIELDS = frozenset({"balance", "threshold", "without_class", "grid"})
+NON_SERIES_FIELDS = frozenset({"inputs", "grid", "missing", "improve", "found"})
 
 
 class FormState:
@@ -34,31 +34,35 @@ class FormState:
         self.errors: dict[str, str] = {}
         self._values: dict[str, object] = {}
         self._sources: Mapping[str, object] = {}
-        self._due: set[str] = set()
+        self._stale: set[str] = set()
 
-    def follow(
+    def sync(
         self, settings: Settings, roles: "Roles", neurons: int, typed_in: str = "", error: str = ""
     ) -> None:
         """Take in the state, after the user has `typed_in` a field or else after any change."""
         values = vars(settings) | {"inputs": len(roles.inputs), "neurons": neurons}
-        sources = {name: roles if name in COUNTS else settings for name in values}
-        due = {name for name, value in values.items() if value != self._values.get(name, ...)}
+        sources = {name: roles if name in COUNT_FIELDS else settings for name in values}
+        stale = {name for name, value in values.items() if value != self._values.get(name, ...)}
         for name in self.errors:
             # A bad text gives way to whatever sets it, and a hidden one must not hold up Start.
-            overruled = not typed_in and sources[name] is not self._sources[name]
-            rival = {name, typed_in} == {"rows", "holdout"} and not error
-            if overruled or rival or not FIELDS[name].applies_to(settings.activation):
-                due.add(name)
+            is_overruled = not typed_in and sources[name] is not self._sources[name]
+            is_rival = {name, typed_in} == {"rows", "holdout"} and not error
+            if is_overruled or is_rival or not FIELDS[name].applies_to(settings.activation):
+                stale.add(name)
         errors = self.errors | {typed_in: error}
         self.errors = {
-            name: text for name, text in errors.items() if text and name not in due - {typed_in}
+            name: text for name, text in errors.items() if text and name not in stale - {typed_in}
         }
-        self._values, self._sources, self._due = values, sources, (self._due | due) - {typed_in}
+        self._values, self._sources, self._stale = (
+            values,
+            sources,
+            (self._stale | stale) - {typed_in},
+        )
 
-    def take_texts(self) -> dict[str, str]:
+    def pop_stale_texts(self) -> dict[str, str]:
         """Of the fields that have to be written anew."""
-        due, self._due = self._due, set()
-        return {name: _text(name, value) for name, value in self._values.items() if name in due}
+        stale, self._stale = self._stale, set()
+        return {name: _text(name, value) for name, value in self._values.items() if name in stale}
 
 
 def _text(name: str, value: object) -> str:

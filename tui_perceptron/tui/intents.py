@@ -59,7 +59,7 @@ Cursor = tuple[int, int]
 class CellTyped:
     at: Cursor
     text: str
-    goes_on: bool
+    continues: bool
     """Whether it only adds to the typing just before it, so that one undo takes back both."""
 
 
@@ -76,8 +76,8 @@ class SheetChanged:
 
 
 @dataclass(frozen=True)
-class WorkWanted:
-    """Something that a panel cannot draw at once. It arrives in `Workspace.worked`."""
+class WorkRequested:
+    """Something that a panel cannot draw at once. It arrives in `Workspace.computed`."""
 
     panel: str
     key: object
@@ -96,6 +96,6 @@ FlowIntent = (
     | CellTyped
     | CellsPasted
     | SheetChanged
-    | WorkWanted
+    | WorkRequested
 )
 Intent = FlowIntent | TabChosen

@@ -47,10 +47,10 @@ class Jobs:
     def idle(self) -> bool:
         return not self._running
 
-    def start(self, job: Job, quietly: bool = False) -> None:
+    def start(self, job: Job, background: bool = False) -> None:
         number = next(self._numbers)
         self._running[number] = job
-        if not quietly:
+        if not background:
             self.foreground = job
         self._app.run_worker(partial(self._work, number, job), thread=True, exit_on_error=False)
 
@@ -58,10 +58,10 @@ class Jobs:
         """Ends at once for the user: whatever the thread still posts is stale."""
         job, self.foreground = self.foreground, None
         if job:
-            self.drop(job.stop)
+            self.cancel(job.stop)
         return job
 
-    def drop(self, stop: Stop) -> None:
+    def cancel(self, stop: Stop) -> None:
         """The job that has this Stop."""
         stop.request()
         self._running = {key: each for key, each in self._running.items() if each.stop is not stop}

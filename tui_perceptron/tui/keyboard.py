@@ -14,57 +14,57 @@ from textual.events import Event, Key, Paste
 from textual.message_pump import MessagePump
 from textual.widgets import Input
 
-PATIENCE_SECONDS = 0.5  # a widget that is removed never answers
-TRIPS = 3  # the key, the change that it causes, and the request that this causes
+TIMEOUT_SECONDS = 0.5  # a widget that is removed never answers
+ROUND_TRIPS = 3  # the key, the change that it causes, and the request that this causes
 
 
 class KeyQueue:
     def __init__(self, app: App[Any]) -> None:
         self._app = app
-        self._waiting: asyncio.Queue[Event] = asyncio.Queue()
-        self._passed: WeakSet[Event] = WeakSet()
-        self._following = False
+        self._pending: asyncio.Queue[Event] = asyncio.Queue()
+        self._released: WeakSet[Event] = WeakSet()
+        self._is_handling = False
 
-    def holds_back(self, event: Event) -> bool:
+    def intercept(self, event: Event) -> bool:
         """Take a new key, to give it back to the app when its turn comes."""
         new = isinstance(event, Key | Paste) and not event.is_forwarded
-        if not new or event in self._passed:
+        if not new or event in self._released:
             return False
-        self._waiting.put_nowait(event)
+        self._pending.put_nowait(event)
         return True
 
     async def run(self) -> None:
         while True:
-            event = await self._waiting.get()
+            event = await self._pending.get()
             if isinstance(event, Key):
-                event = as_meant(event, self._takes_words())
-            self._following = True
-            self._passed.add(event)
+                event = normalise_key(event, self._accepts_text())
+            self._is_handling = True
+            self._released.add(event)
             self._app.post_message(event)
             with suppress(TimeoutError):
-                async with asyncio.timeout(PATIENCE_SECONDS):
-                    await self._follow()
-            self._following = False
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    await self._wait_until_handled()
+            self._is_handling = False
 
     @property
     def idle(self) -> bool:
-        return not self._following and self._waiting.empty()
+        return not self._is_handling and self._pending.empty()
 
-    def _takes_words(self) -> bool:
+    def _accepts_text(self) -> bool:
         focused = self._app.focused if self._app.screen_stack else None
-        return bool(getattr(focused, "takes_words", isinstance(focused, Input)))
+        return bool(getattr(focused, "accepts_text", isinstance(focused, Input)))
 
-    async def _follow(self) -> None:
+    async def _wait_until_handled(self) -> None:
         """Travel behind the key's messages, from the focused widget up to the app."""
         app = self._app
-        await _caught_up(app)
-        for _ in range(TRIPS):
+        await _drain(app)
+        for _ in range(ROUND_TRIPS):
             if app.screen_stack:
                 for node in (app.focused or app.screen).ancestors_with_self:
-                    await _caught_up(node)
+                    await _drain(node)
 
 
-async def _caught_up(node: MessagePump) -> None:
+async def _drain(node: MessagePump) -> None:
     reached = asyncio.Event()
     if node.call_later(reached.set):
         await reached.wait()
@@ -77,10 +77,12 @@ _OPTION_SIGNS = dict(zip("∑†∂√¬˚≈∆˙", "wtdvlkxjh", strict=True))
 _OPTION_LETTERS = dict(zip("øπßåµΩçœ®¥©", "opsamzcqryg", strict=True))
 
 
-def as_meant(event: Key, takes_words: bool) -> Key:
+def normalise_key(event: Key, accepts_text: bool) -> Key:
     """A letter alone still types itself. With Ctrl or Alt it never does."""
-    sign = event.character or ""
-    if letter := _OPTION_SIGNS.get(sign) or (not takes_words and _OPTION_LETTERS.get(sign)):
+    character = event.character or ""
+    if letter := _OPTION_SIGNS.get(character) or (
+        not accepts_text and _OPTION_LETTERS.get(character)
+    ):
         return Key(f"alt+{letter}", None)
     *modifiers, name = event.key.split("+")
     if len(name) == 1 and name.isalpha():

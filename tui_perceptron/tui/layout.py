@@ -7,15 +7,15 @@ from typing import Literal, NamedTuple
 
 from .actions import PLOT_TABS, TABS
 
-FORM_WIDTH, WIDE_FORM_WIDTH, WIDE = 31, 38, 132
+FORM_WIDTH, WIDE_FORM_WIDTH, WIDE_WINDOW = 31, 38, 132
 PLOT_HEIGHT = 13  # ten lines, a legend and the frame
 PLOT_WIDTH = 44
-LEAST_RESULTS_HEIGHT = 5
-LEAST_LAYER_HEIGHT = 8
-USUAL_HINT_HEIGHT = 4
+MIN_RESULTS_HEIGHT = 5
+MIN_LAYER_HEIGHT = 8
+DEFAULT_HINT_HEIGHT = 4
 FRAME = 2
 _PLOTS = [tab.name for tab in PLOT_TABS]
-_WITH_THE_SCORE = ("weights", "outputs", "predict", "test")
+_BESIDE_TEST = ("weights", "outputs", "predict", "test")
 
 
 class Box(NamedTuple):
@@ -25,7 +25,7 @@ class Box(NamedTuple):
     height: int
 
 
-class Seat(NamedTuple):
+class Slot(NamedTuple):
     """One line high, it shows only its tabs."""
 
     panel: str
@@ -34,17 +34,17 @@ class Seat(NamedTuple):
 
 
 @dataclass
-class Chosen:
+class ViewChoice:
     """What the user and the flows have asked to see."""
 
     result: str = "data"
     plots: list[str] = field(default_factory=list)
     """The latest first."""
-    lead: Literal["results", "plots"] | None = None
+    priority: Literal["results", "plots"] | None = None
     """Which of the two gets its room first, where there is not enough for both."""
     zoomed: str | None = None
 
-    def put(self, panel: str) -> None:
+    def select(self, panel: str) -> None:
         if panel in _PLOTS:
             self.plots = [panel, *(each for each in self.plots if each != panel)]
         else:
@@ -52,123 +52,127 @@ class Chosen:
 
 
 @dataclass(frozen=True)
-class Needs:
+class LayoutNeeds:
     offered: Sequence[str]
     featured: Sequence[str]
-    lines_of: Callable[[str, int], int]
+    height_of: Callable[[str, int], int]
     """That a panel of results would fill, at a width."""
-    covers: bool
+    hides_plots: bool
     """Whether the chosen one is of no use in a few lines."""
     form_lines: int
     hint_lines: int
 
 
 @dataclass
-class Seating:
-    seats: list[Seat]
+class Layout:
+    slots: list[Slot]
     form: Box | None = None
     hint: Box | None = None
 
 
 def form_width(width: int) -> int:
-    return WIDE_FORM_WIDTH if width >= WIDE else FORM_WIDTH
+    return WIDE_FORM_WIDTH if width >= WIDE_WINDOW else FORM_WIDTH
 
 
-def arrange(width: int, height: int, chosen: Chosen, needs: Needs) -> Seating:
-    plot = (chosen.plots or needs.featured)[0]
-    offered = [*needs.offered, chosen.result, plot]
+def arrange(width: int, height: int, choice: ViewChoice, needs: LayoutNeeds) -> Layout:
+    plot = (choice.plots or needs.featured)[0]
+    offered = [*needs.offered, choice.result, plot]
     results = [name for name in TABS if name in offered and name not in _PLOTS]
     plots = [name for name in _PLOTS if name in offered]
-    if chosen.zoomed:
-        panel, tabs = (plot, plots) if chosen.zoomed in _PLOTS else (chosen.result, results)
-        return Seating([Seat(panel, Box(0, 0, width, height), tabs)])
+    if choice.zoomed:
+        panel, tabs = (plot, plots) if choice.zoomed in _PLOTS else (choice.result, results)
+        return Layout([Slot(panel, Box(0, 0, width, height), tabs)])
     left = form_width(width)
     right = Box(left, 0, max(FRAME, width - left), height)
     columns = max(1, min(2 + (right.width >= 4 * PLOT_WIDTH), right.width // PLOT_WIDTH))
-    top = _top_seats(right, chosen.result, results, columns > 1 and "test" in needs.offered)
-    wanted = FRAME + max(needs.lines_of(it.panel, max(1, it.box.width - FRAME)) for it in top)
-    rows = _plot_rows(height, wanted, needs.covers or chosen.lead == "results")
-    plan = _left_column(left, height, needs, with_layer=columns > 1 and "layer" in needs.offered)
+    top = _top_slots(right, choice.result, results, columns > 1 and "test" in needs.offered)
+    preferred = FRAME + max(needs.height_of(it.panel, max(1, it.box.width - FRAME)) for it in top)
+    rows = _plot_rows(height, preferred, needs.hides_plots or choice.priority == "results")
+    layout = _left_column(left, height, needs, with_layer=columns > 1 and "layer" in needs.offered)
     if rows:
-        plots = [name for name in plots if all(name != seat.panel for seat in plan.seats)]
-        tiles = _tiles(rows * columns, plots, chosen, needs.featured)
-        most = height - math.ceil(len(tiles) / columns) * PLOT_HEIGHT
-        high = min(most, max(wanted, height // 4, LEAST_RESULTS_HEIGHT + 1))
-        plan.seats += [seat._replace(box=seat.box._replace(height=high)) for seat in top]
-        plan.seats += _tiled(right._replace(y=high, height=height - high), tiles, columns, plots)
-    elif chosen.lead == "plots" and not needs.covers:
-        below = Seat(plot, right._replace(y=1, height=height - 1), plots)
-        plan.seats = [Seat(chosen.result, right._replace(height=1), results), below]
-    elif chosen.result == "step" and chosen.lead == "results" and right.width >= PLOT_WIDTH:
-        return _stepping(
-            plan, right, wanted, Seat("step", right, results), Seat(plot, right, plots)
+        plots = [name for name in plots if all(name != slot.panel for slot in layout.slots)]
+        tiles = _choose_tiles(rows * columns, plots, choice, needs.featured)
+        limit = height - math.ceil(len(tiles) / columns) * PLOT_HEIGHT
+        split = min(limit, max(preferred, height // 4, MIN_RESULTS_HEIGHT + 1))
+        layout.slots += [slot._replace(box=slot.box._replace(height=split)) for slot in top]
+        layout.slots += _tile_slots(
+            right._replace(y=split, height=height - split), tiles, columns, plots
+        )
+    elif choice.priority == "plots" and not needs.hides_plots:
+        below = Slot(plot, right._replace(y=1, height=height - 1), plots)
+        layout.slots = [Slot(choice.result, right._replace(height=1), results), below]
+    elif choice.result == "step" and choice.priority == "results" and right.width >= PLOT_WIDTH:
+        return _step_layout(
+            layout, right, preferred, Slot("step", right, results), Slot(plot, right, plots)
         )
     else:
-        plan.seats = [seat._replace(box=seat.box._replace(height=height - 1)) for seat in top]
-        plan.seats.append(Seat(plot, right._replace(y=height - 1, height=1), plots))
-    return plan
+        layout.slots = [slot._replace(box=slot.box._replace(height=height - 1)) for slot in top]
+        layout.slots.append(Slot(plot, right._replace(y=height - 1, height=1), plots))
+    return layout
 
 
-def _top_seats(right: Box, result: str, tabs: list[str], has_score: bool) -> list[Seat]:
-    if not (has_score and result in _WITH_THE_SCORE):
-        return [Seat(result, right, tabs)]
-    first, second = _shared(right, [right.width // 2, right.width])
+def _top_slots(right: Box, result: str, tabs: list[str], has_score: bool) -> list[Slot]:
+    if not (has_score and result in _BESIDE_TEST):
+        return [Slot(result, right, tabs)]
+    first, second = _split_across(right, [right.width // 2, right.width])
     others = [name for name in tabs if name != "test"]
     return [
-        Seat("weights" if result == "test" else result, first, others),
-        Seat("test", second, ["test"]),
+        Slot("weights" if result == "test" else result, first, others),
+        Slot("test", second, ["test"]),
     ]
 
 
-def _plot_rows(height: int, wanted: int, results_insist: bool) -> int:
-    rows = max(0, min(2, (height - LEAST_RESULTS_HEIGHT) // PLOT_HEIGHT))
-    if results_insist:
-        return min(rows, max(rows - 1, (height - wanted) // PLOT_HEIGHT, 0))
+def _plot_rows(height: int, preferred: int, results_first: bool) -> int:
+    rows = max(0, min(2, (height - MIN_RESULTS_HEIGHT) // PLOT_HEIGHT))
+    if results_first:
+        return min(rows, max(rows - 1, (height - preferred) // PLOT_HEIGHT, 0))
     return rows
 
 
-def _left_column(width: int, height: int, needs: Needs, with_layer: bool) -> Seating:
+def _left_column(width: int, height: int, needs: LayoutNeeds, with_layer: bool) -> Layout:
     hint = min(needs.hint_lines, height // 2)
     form = Box(0, 0, width, max(1, min(needs.form_lines, height - max(hint, 3))))
     rest = height - form.height
-    hint = max(hint, USUAL_HINT_HEIGHT)
-    if not with_layer or rest - hint < LEAST_LAYER_HEIGHT:
-        return Seating([], form, Box(0, form.height, width, rest))
+    hint = max(hint, DEFAULT_HINT_HEIGHT)
+    if not with_layer or rest - hint < MIN_LAYER_HEIGHT:
+        return Layout([], form, Box(0, form.height, width, rest))
     layer = Box(0, form.height + hint, width, rest - hint)
-    return Seating([Seat("layer", layer, ["layer"])], form, Box(0, form.height, width, hint))
+    return Layout([Slot("layer", layer, ["layer"])], form, Box(0, form.height, width, hint))
 
 
-def _tiles(count: int, plots: list[str], chosen: Chosen, featured: Sequence[str]) -> list[str]:
+def _choose_tiles(
+    count: int, plots: list[str], choice: ViewChoice, featured: Sequence[str]
+) -> list[str]:
     """The last is for whichever was asked for that is not among the others."""
     fixed = [name for name in featured if name in plots][: count - 1]
-    rest = (name for name in (*chosen.plots, *featured) if name in plots and name not in fixed)
+    rest = (name for name in (*choice.plots, *featured) if name in plots and name not in fixed)
     return [*fixed, *list(rest)[:1]] or plots[:1]
 
 
-def _tiled(area: Box, tiles: list[str], columns: int, plots: list[str]) -> list[Seat]:
-    shelves = [tiles[at : at + columns] for at in range(0, len(tiles), columns)]
+def _tile_slots(area: Box, tiles: list[str], columns: int, plots: list[str]) -> list[Slot]:
+    rows = [tiles[start : start + columns] for start in range(0, len(tiles), columns)]
     hidden = [name for name in plots if name not in tiles[:-1]]
-    seats = []
-    for row, shelf in enumerate(shelves):
-        top, bottom = (area.height * it // len(shelves) for it in (row, row + 1))
+    slots = []
+    for row, names in enumerate(rows):
+        top, bottom = (area.height * it // len(rows) for it in (row, row + 1))
         strip = area._replace(y=area.y + top, height=bottom - top)
-        edges = [area.width * (it + 1) // len(shelf) for it in range(len(shelf))]
-        for name, box in zip(shelf, _shared(strip, edges), strict=True):
-            seats.append(Seat(name, box, hidden if name == tiles[-1] else [name]))
-    return seats
+        edges = [area.width * (it + 1) // len(names) for it in range(len(names))]
+        for name, box in zip(names, _split_across(strip, edges), strict=True):
+            slots.append(Slot(name, box, hidden if name == tiles[-1] else [name]))
+    return slots
 
 
-def _stepping(plan: Seating, right: Box, wanted: int, step: Seat, plot: Seat) -> Seating:
+def _step_layout(layout: Layout, right: Box, preferred: int, step: Slot, plot: Slot) -> Layout:
     """In a small window the plot takes the place of the form, to be seen beside the sums."""
-    seats = [step, plot._replace(box=plan.form or right)]
-    if plot.panel != "layer" and right.height - wanted >= LEAST_LAYER_HEIGHT:
-        seats[0] = step._replace(box=right._replace(height=wanted))
-        below = right._replace(y=wanted, height=right.height - wanted)
-        seats.append(Seat("layer", below, ["layer"]))
-    return Seating(seats, hint=plan.hint)
+    slots = [step, plot._replace(box=layout.form or right)]
+    if plot.panel != "layer" and right.height - preferred >= MIN_LAYER_HEIGHT:
+        slots[0] = step._replace(box=right._replace(height=preferred))
+        below = right._replace(y=preferred, height=right.height - preferred)
+        slots.append(Slot("layer", below, ["layer"]))
+    return Layout(slots, hint=layout.hint)
 
 
-def _shared(box: Box, edges: list[int]) -> list[Box]:
+def _split_across(box: Box, edges: list[int]) -> list[Box]:
     """Side by side, each up to its right edge."""
     pairs = zip([0, *edges], edges, strict=False)
     return [box._replace(x=box.x + start, width=end - start) for start, end in pairs]

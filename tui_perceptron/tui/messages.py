@@ -13,15 +13,15 @@ class FirstPainted(Message):
     """The window is on the screen, so slow imports may begin."""
 
 
-class Unsettled(Message):
+class LayoutInvalidated(Message):
     """The size, the focus or the form has changed, so the window may need laying out anew."""
 
     def can_replace(self, message: Message) -> bool:
-        return isinstance(message, Unsettled)
+        return isinstance(message, LayoutInvalidated)
 
 
 @dataclass
-class Requested(Message):
+class IntentPosted(Message):
     intent: Intent
 
 
@@ -32,5 +32,5 @@ class JobReported(Message):
     value: Any
 
 
-def ask_for(intent: Intent, sender: Widget) -> None:
-    sender.app.post_message(Requested(intent))
+def post_intent(intent: Intent, sender: Widget) -> None:
+    sender.app.post_message(IntentPosted(intent))

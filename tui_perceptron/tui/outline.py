@@ -24,10 +24,10 @@ class Outline:
         self._used_rows = lru_cache(1)(count_used_rows)
 
     def used_rows(self, opened: Opened | None, roles: Roles, settings: Settings) -> int:
-        return self._used_rows(opened.table, roles, _deciding(settings)) if opened else 0
+        return self._used_rows(opened.table, roles, _row_settings(settings)) if opened else 0
 
     def neurons(self, opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
-        return self._neurons(opened, roles, _deciding(settings))
+        return self._neurons(opened, roles, _row_settings(settings))
 
 
 def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
@@ -43,7 +43,7 @@ def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list
 
 
 @lru_cache(1)
-def _deciding(settings: Settings) -> Settings:
+def _row_settings(settings: Settings) -> Settings:
     """So that typing in any other field does not count the rows and the classes again."""
     names = ("activation", "rows", "missing", "window", "without_class", "without_lines")
     kept = Settings(**{name: getattr(settings, name) for name in names})

@@ -9,15 +9,15 @@ from textual.screen import Screen
 
 from ..plots.figure import Drawing
 from .actions import TABS, Action
-from .autosave import KEEP_SECONDS
+from .autosave import AUTOSAVE_SECONDS
 from .context import FlowContext
-from .flows.dispatch import carry_out
+from .flows.dispatch import dispatch
 from .flows.load import leave_table
 from .intents import FieldEdited, Intent, TabChosen
 from .messages import JobReported
 from .screens.help import Help
 from .screens.main import MainScreen, Redraws, is_plot
-from .summaries import chosen_by_auto, status_parts, title_parts
+from .summaries import auto_values, status_parts, title_parts
 from .terminal import suspend
 from .voice import FOR_APP
 
@@ -42,22 +42,22 @@ class Presenter:
             Action.SUSPEND: self._suspend,
             Action.QUIT: partial(leave_table, self.context, screen.app.exit),
         }
-        screen.set_interval(KEEP_SECONDS, self.context.keep_soon)
+        screen.set_interval(AUTOSAVE_SECONDS, self.context.autosave_soon)
 
     def perform(self, intent: Intent) -> None:
         if isinstance(intent, TabChosen):
             tab = self._board.neighbour(intent.tab, intent.by)
-            self._guarded(partial(self.reveal, tab, focus=True))
+            self._apply(partial(self.reveal, tab, focus=True))
         elif isinstance(intent, Action) and intent in self.window_actions:
-            self._guarded(self.window_actions[intent])
+            self._apply(self.window_actions[intent])
         elif self.context.state.opened is None and self.context.jobs.foreground:
             self._typed_ahead.append(intent)
         else:
             is_aside = isinstance(intent, FieldEdited) and self.context.state.is_busy
-            self._guarded(partial(carry_out, self.context, intent), "none" if is_aside else "all")
+            self._apply(partial(dispatch, self.context, intent), "none" if is_aside else "all")
 
     def receive(self, report: JobReported) -> None:
-        self._guarded(
+        self._apply(
             partial(self.context.jobs.receive, report),
             "one" if report.kind == "progress" else "all",
         )
@@ -66,72 +66,74 @@ class Presenter:
             for intent in waiting if self.context.state.opened else ():
                 self.perform(intent)
 
-    def report(self, error: Exception) -> None:
-        self.context.complain(FOR_APP.explain(error))
+    def show_exception(self, error: Exception) -> None:
+        self.context.show_error(FOR_APP.explain(error))
         self._show_bars()
 
     def lay_out(self) -> None:
-        self._guarded(lambda: None, "none" if self.context.state.is_busy else "all")
+        self._apply(lambda: None, "none" if self.context.state.is_busy else "all")
 
     def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], None]) -> None:
-        def answered(answer: _Answer | None) -> None:
+        def on_answer(answer: _Answer | None) -> None:
             if answer is not None:
-                self._guarded(partial(then, answer))
+                self._apply(partial(then, answer))
 
         app = self._screen.app
         if not (dialog.name and dialog.name == app.screen.name):  # Quit works in its own question
-            app.push_screen(dialog, answered)
+            app.push_screen(dialog, on_answer)
 
     def copy(self, text: str) -> None:
         self._screen.app.copy_to_clipboard(text)
 
     def reveal(self, tab: str, focus: bool = False) -> None:
-        board, chosen = self._board, self._board.chosen
-        shows_plots = any(is_plot(seat.panel) for seat in board.seats)
+        board, choice = self._board, self._board.choice
+        shows_plots = any(is_plot(slot.panel) for slot in board.slots)
         if is_plot(tab) and focus and not shows_plots:
-            self.make_room()
-        chosen.put(tab)
-        if chosen.zoomed and (focus or not is_plot(tab)):
-            chosen.zoomed, focus = tab, True
+            self.uncover_plots()
+        choice.select(tab)
+        if choice.zoomed and (focus or not is_plot(tab)):
+            choice.zoomed, focus = tab, True
         if not is_plot(tab):
-            chosen.lead = "results"
+            choice.priority = "results"
         elif not shows_plots:
-            chosen.lead = "plots"
+            choice.priority = "plots"
         self._focus = tab if focus else self._focus
 
     def suggest(self, plot: str) -> None:
         """Show it, unless the user is watching that of a lab."""
-        watched = next(iter(self._board.chosen.plots), "error")
+        watched = next(iter(self._board.choice.plots), "error")
         if TABS[watched].letter or watched in ("compared", "scatter"):
-            self._board.chosen.put(plot)
+            self._board.choice.select(plot)
 
-    def is_in(self, tab: str) -> bool:
+    def is_focused(self, tab: str) -> bool:
         return self._board.focused == tab
 
     def drawing(self) -> Drawing | None:
         if (plot := self._board.plot) is None:
             return None
-        (panel := self._board.panel(plot)).give(self.context.state)
+        (panel := self._board.panel(plot)).update_from(self.context.state)
         return panel.drawing
 
-    def make_room(self, *stale: str) -> None:
+    def uncover_plots(self, *stale: str) -> None:
         """Go back to the weights from a panel that covers the plots, or from one of these."""
-        chosen = self._board.chosen
-        if chosen.result in stale or self._board.panel(chosen.result).covers(self.context.state):
-            chosen.result = "weights"
-        chosen.lead = None
+        choice = self._board.choice
+        if choice.result in stale or self._board.panel(choice.result).hides_plots(
+            self.context.state
+        ):
+            choice.result = "weights"
+        choice.priority = None
 
     def clear(self) -> None:
         self._board.clear()
 
-    def _guarded(self, change: Callable[[], object], redraws: Redraws = "all") -> None:
+    def _apply(self, change: Callable[[], object], redraws: Redraws = "all") -> None:
         """No error in an action ends the app: it becomes the status, and the work stays."""
         try:
             change()
             self._show_bars()
             self._show_panels(redraws)
         except Exception as error:
-            self.report(error)
+            self.show_exception(error)
 
     def _show_bars(self) -> None:
         screen, state, form = self._screen, self.context.state, self._board.form
@@ -139,37 +141,39 @@ class Presenter:
         screen.title_bar.show(*title_parts(state))
         screen.key_bar.show(state.is_busy)
         screen.status.show(*status_parts(state))
-        form.show(state.form_errors, chosen_by_auto(state), state.is_busy)
-        if (state.opened or state.runs) and (texts := state.form.take_texts()):
+        form.show(state.form_errors, auto_values(state), state.is_busy)
+        if (state.opened or state.runs) and (texts := state.form.pop_stale_texts()):
             typed = {each.name for each in self._typed_ahead if isinstance(each, FieldEdited)}
             form.fill({name: text for name, text in texts.items() if name not in typed})
-        lone = state.opened is not None and len(state.opened.table.columns) == 1
-        form.suit(state.unsuited, is_series=lone or bool(state.settings.window))
+        has_one_column = state.opened is not None and len(state.opened.table.columns) == 1
+        form.adapt_to_table(
+            state.unsuited_fields, is_series=has_one_column or bool(state.settings.window)
+        )
 
     def _show_panels(self, redraws: Redraws) -> None:
         if redraws == "one":
             if time.monotonic() < self._panels_due:
                 return
-            self._panels_due = time.monotonic() + PANEL_SECONDS / max(1, len(self._board.seats))
+            self._panels_due = time.monotonic() + PANEL_SECONDS / max(1, len(self._board.slots))
         focus, self._focus = self._focus, None
         self._board.show(self.context.state, focus, redraws)
 
     def _zoom(self) -> None:
-        chosen = self._board.chosen
-        self._focus = self._board.focused or chosen.result
-        chosen.put(self._focus)
-        chosen.zoomed = None if chosen.zoomed else self._focus
+        choice = self._board.choice
+        self._focus = self._board.focused or choice.result
+        choice.select(self._focus)
+        choice.zoomed = None if choice.zoomed else self._focus
 
     def _back(self) -> None:
-        chosen = self._board.chosen
+        choice = self._board.choice
         if self.context.jobs.foreground:
             self.context.stop()
-        elif chosen.zoomed:
+        elif choice.zoomed:
             self._zoom()
         else:
-            chosen.lead = None if chosen.lead == "results" else chosen.lead
+            choice.priority = None if choice.priority == "results" else choice.priority
             self._board.focus_form()
 
     def _suspend(self) -> None:
-        self.context.keep_now()
+        self.context.autosave_now()
         suspend(self._screen.app)

@@ -16,24 +16,24 @@ from .app import PerceptronApp
 from .launch import Launch
 
 GRACE_SECONDS = 1.0
-HANG_UP = getattr(signal, "SIGHUP", None)
+SIGHUP = getattr(signal, "SIGHUP", None)
 
 
 def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
     app = PerceptronApp(launch, glyphs)
     loop = asyncio.new_event_loop()
 
-    def end(number: int, _frame: object) -> None:
+    def on_signal(number: int, _frame: object) -> None:
         """Runs even while the event loop is stuck writing to a dead link."""
-        app.keep_work()
-        if number == HANG_UP:
-            _leave(128 + number)
+        app.close_session()
+        if number == SIGHUP:
+            _exit_now(128 + number)
         loop.call_soon_threadsafe(app.exit, None, 128 + number)  # it restores the terminal
-        threading.Timer(GRACE_SECONDS, _leave, [128 + number]).start()
+        threading.Timer(GRACE_SECONDS, _exit_now, [128 + number]).start()
 
-    for number in filter(None, (HANG_UP, signal.SIGTERM, signal.SIGINT)):
-        signal.signal(number, end)
-    if HANG_UP and app.driver_class.__name__ == "LinuxDriver":
+    for number in filter(None, (SIGHUP, signal.SIGTERM, signal.SIGINT)):
+        signal.signal(number, on_signal)
+    if SIGHUP and app.driver_class.__name__ == "LinuxDriver":
         from .posix_driver import PosixDriver
 
         app.driver_class = PosixDriver
@@ -41,13 +41,13 @@ def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
     sys.setswitchinterval(0.001)  # a busy worker must hand the interpreter back for each key
     gc.freeze()
     app.run(loop=loop)
-    app.keep_work()
-    if "presenter" in vars(app) and (fate := app.presenter.context.fate_of_edits()):
-        print(printable(fate), file=sys.stderr, flush=True)
-    _leave(app.return_code or 0)
+    app.close_session()
+    if "presenter" in vars(app) and (notice := app.presenter.context.describe_unsaved_edits()):
+        print(printable(notice), file=sys.stderr, flush=True)
+    _exit_now(app.return_code or 0)
 
 
-def _leave(status: int) -> NoReturn:
+def _exit_now(status: int) -> NoReturn:
     # A thread inside the compiler or LAPACK cannot be stopped, and is not worth waiting for.
     discard_drafts()
     os._exit(status)

@@ -25,11 +25,11 @@ from ..table.pixels import FEWEST_PIXELS, Canvas
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
 from .editor import Editor
-from .form_state import FOR_CLASSES, NOT_FOR_A_SERIES, FormState
+from .form_state import CLASS_FIELDS, NON_SERIES_FIELDS, FormState
 from .outline import Outline
 
-MOST_RUNS = 100
-MOST_CURVES = 20
+MAX_RUNS = 100
+MAX_CURVES = 20
 WORKING = "Working it out…"
 
 Tone = Literal["plain", "good", "warning", "error"]
@@ -53,7 +53,7 @@ class SteppedRun:
 
 
 @dataclass(frozen=True, eq=False)
-class Worked:
+class PanelResult:
     key: object
     stop: Stop
     value: object = WORKING
@@ -70,7 +70,7 @@ class Workspace:
     chosen: int | None = None
     marked: frozenset[int] = frozenset()
     curves: tuple[SpeedCurve, ...] = ()
-    shelved: Work | None = None
+    hidden_work: Work | None = None
     """Kept work that a fresh start left aside. It is not shown, and is kept on."""
     files_read: dict[str, Path | None] = field(default_factory=dict)
     """By what each was read for. No output may replace them."""
@@ -82,12 +82,12 @@ class Workspace:
     retry: tuple[str, Reading, Callable[[Reading], None]] | None = None
     """The file that last failed to be read, how it was tried, and how to try it again."""
     editor: Editor | None = None
-    answered: Comparison | None = None
+    file_comparison: Comparison | None = None
     """Some runs with their answers to another file."""
-    answered_source: str | None = None
+    compared_source: str | None = None
     """That file, which later comparisons answer too."""
     latest_forecast: Forecast | None = None
-    worked: dict[str, Worked] = field(default_factory=dict)
+    computed: dict[str, PanelResult] = field(default_factory=dict)
     """By the panel that wanted it."""
     status: Status = Status("")
     is_busy: bool = False
@@ -103,7 +103,7 @@ class Workspace:
 
     @property
     def form_errors(self) -> dict[str, str]:
-        self.form.follow(self.settings, self.roles, len(self.neurons))
+        self.form.sync(self.settings, self.roles, len(self.neurons))
         return self.form.errors
 
     @property
@@ -119,7 +119,7 @@ class Workspace:
 
     @property
     def run(self) -> Run | None:
-        return self.run_numbered(self.chosen)
+        return self.find_run(self.chosen)
 
     @property
     def model(self) -> Perceptron | None:
@@ -157,12 +157,12 @@ class Workspace:
     @property
     def curve(self) -> SpeedCurve | None:
         """The latest speed curve for the data and the roles as they are now."""
-        fitting = (each for each in reversed(self.curves) if each.setup.roles == self.roles)
-        return next((each for each in fitting if self.is_current(each.setup)), None)
+        matching = (each for each in reversed(self.curves) if each.setup.roles == self.roles)
+        return next((each for each in matching if self.is_current(each.setup)), None)
 
     @property
     def next_number(self) -> int:
-        runs = self.runs or (self.shelved.runs if self.shelved else ())
+        runs = self.runs or (self.hidden_work.runs if self.hidden_work else ())
         return max((run.number for run in runs), default=0) + 1
 
     @property
@@ -182,7 +182,7 @@ class Workspace:
         return tested.test if tested else None
 
     @property
-    def scored(self) -> Evaluation | None:
+    def scores(self) -> Evaluation | None:
         """The latest test, or else the chosen run's cross-validation."""
         return self.test or (self.run.validation if self.run else None)
 
@@ -196,7 +196,7 @@ class Workspace:
         marked = [run for run in self.runs if run.number in self.marked]
         if not (runs := tuple(marked or filter(None, [self.run]))):
             return None
-        plain, answered = Comparison(runs), self.answered
+        plain, answered = Comparison(runs), self.file_comparison
         models = [it.model for it in answered.answers.values()] if answered else []
         if answered and all(run.model in models for run in plain.not_diverged):
             return replace(answered, runs=runs)
@@ -236,13 +236,13 @@ class Workspace:
         return [it for it in notices if not (self.settings.window and it.kind == "lone_column")]
 
     @property
-    def unsuited(self) -> frozenset[str]:
+    def unsuited_fields(self) -> frozenset[str]:
         """The fields that do not apply to the table."""
         roles, names = self.roles, set[str]()
-        names |= FOR_CLASSES if not roles.classes else set()
+        names |= CLASS_FIELDS if not roles.classes else set()
         names |= {"log_target"} if len(roles.classes) == len(roles.targets) else set()
         names |= {"grid"} if len(roles.inputs) < FEWEST_PIXELS else set()
-        names |= NOT_FOR_A_SERIES if self.settings.window else set()
+        names |= NON_SERIES_FIELDS if self.settings.window else set()
         return frozenset(names if self.opened else ())
 
     def is_current(self, setup: Setup | None) -> bool:
@@ -253,19 +253,19 @@ class Workspace:
         if not (setup and self.opened and self.is_current(setup)):
             return None
         if self._split is None or self._split[0] != setup:
-            self.note_split(setup, split_rows(self.opened.table, setup.roles, setup.settings))
+            self.cache_split(setup, split_rows(self.opened.table, setup.roles, setup.settings))
         return self._split and self._split[1]
 
-    def note_split(self, setup: Setup, split: Split) -> None:
+    def cache_split(self, setup: Setup, split: Split) -> None:
         self._split = setup, split
 
-    def run_numbered(self, number: int | None) -> Run | None:
+    def find_run(self, number: int | None) -> Run | None:
         return next((run for run in self.runs if run.number == number), None)
 
     def put_run(self, run: Run) -> None:
         """Add a run, or replace the one with its number."""
         others = (each for each in self.runs if each.number != run.number)
-        self.runs = tuple(sorted([*others, run], key=lambda each: each.number))[-MOST_RUNS:]
+        self.runs = tuple(sorted([*others, run], key=lambda each: each.number))[-MAX_RUNS:]
 
     def choose(self, run: Run) -> None:
         self.put_run(run)
@@ -276,29 +276,29 @@ class Workspace:
             if earlier.setup == curve.setup:
                 curve = earlier.merged(curve)
         others = (each for each in self.curves if each.setup != curve.setup)
-        self.curves = (*others, curve)[-MOST_CURVES:]
+        self.curves = (*others, curve)[-MAX_CURVES:]
 
     def as_work(self) -> Work | None:
         if not (self.opened and (setup := self.setup)):
             return None
         names = tuple(self.opened.table.names)
         runs, chosen, curves = self.runs, self.chosen, self.curves
-        if shelved := self.shelved:
-            runs, chosen = (shelved.runs + runs)[-MOST_RUNS:], chosen or shelved.chosen
+        if hidden_work := self.hidden_work:
+            runs, chosen = (hidden_work.runs + runs)[-MAX_RUNS:], chosen or hidden_work.chosen
             swept = [curve.setup for curve in curves]
-            older = tuple(curve for curve in shelved.curves if curve.setup not in swept)
-            curves = (older + curves)[-MOST_CURVES:]
+            older = tuple(curve for curve in hidden_work.curves if curve.setup not in swept)
+            curves = (older + curves)[-MAX_CURVES:]
         return Work(self.opened.asked, names, setup, runs, chosen, curves, self.marked)
 
     def mark_saved(self, number: int | None) -> None:
-        if run := self.run_numbered(number):
+        if run := self.find_run(number):
             self.put_run(replace(run, saved=True))
 
 
 @lru_cache(1)
-def _differs(made: Setup, now: Setup, has_gaps: bool) -> bool:
+def _differs(trained: Setup, now: Setup, has_gaps: bool) -> bool:
     # Exact finish can be asked for one run, without the form.
-    missing = (now if has_gaps else made).settings.missing
-    return made != replace(
-        now, settings=replace(now.settings, exact=made.settings.exact, missing=missing)
+    missing = (now if has_gaps else trained).settings.missing
+    return trained != replace(
+        now, settings=replace(now.settings, exact=trained.settings.exact, missing=missing)
     )

@@ -25,7 +25,7 @@ def title_parts(state: Workspace) -> tuple[str, str, str]:
     return table.name, f"{rows_text(state.used_rows, table)} · {inputs} → {targets}", state.flag
 
 
-def chosen_by_auto(state: Workspace) -> dict[str, str]:
+def auto_values(state: Workspace) -> dict[str, str]:
     """By field, for the model in view, while the form is still that model's."""
     stepped, run, settings = state.stepped, state.run, state.settings
     if stepped and stepped.setup == state.setup:
@@ -50,7 +50,7 @@ def chosen_by_auto(state: Workspace) -> dict[str, str]:
 
 def status_parts(state: Workspace) -> tuple[Text, str, str, str]:
     status, more = state.status, ""
-    tone, detail, run = status.tone, status.detail, state.run_numbered(status.run)
+    tone, detail, run = status.tone, status.detail, state.find_run(status.run)
     notices = list(map(FOR_APP.words, state.notices[:1]))
     if run and run.diagnosis and not detail:
         first, *others = run.diagnosis.verdicts

@@ -16,12 +16,12 @@ from ..base.errors import InputError
 from ..plots.glyphs import Glyphs, Look, to_ascii
 
 
-def _palette(ground: str, ink: str, usual: str, bright: str) -> TerminalTheme:
+def _palette(background: str, foreground: str, normal: str, bright: str) -> TerminalTheme:
     def rgb(text: str) -> tuple[int, int, int]:
         return Color.parse(f"#{text}").rgb
 
-    halves = ([*map(rgb, [ground, *hues.split(), ink])] for hues in (usual, bright))
-    return TerminalTheme(rgb(ground), rgb(ink), *halves)
+    halves = ([*map(rgb, [background, *hues.split(), foreground])] for hues in (normal, bright))
+    return TerminalTheme(rgb(background), rgb(foreground), *halves)
 
 
 # Red, green, yellow, blue, magenta and cyan. The bright ones are six more that stay apart.
@@ -48,23 +48,25 @@ class AsciiFilter(LineFilter):
 
 def look_of(app: App[Any]) -> Look:
     glyphs: Glyphs = getattr(app, "glyphs", "braille")
-    ground = None if app.native_ansi_color else app.theme_variables.get("background")
-    return _look(glyphs, not app.no_color, app.current_theme.dark, ground)
+    background = None if app.native_ansi_color else app.theme_variables.get("background")
+    return _look(glyphs, not app.no_color, app.current_theme.dark, background)
 
 
 @lru_cache(1)
-def _look(glyphs: Glyphs, coloured: bool, dark: bool, ground: str | None) -> Look:
-    if not (coloured and ground):
+def _look(glyphs: Glyphs, coloured: bool, dark: bool, background: str | None) -> Look:
+    if not (coloured and background):
         return Look(glyphs, coloured)
-    return Look(glyphs, True, lru_cache(None)(partial(_mix, ON_DARK if dark else ON_LIGHT, ground)))
+    return Look(
+        glyphs, True, lru_cache(None)(partial(_blend, ON_DARK if dark else ON_LIGHT, background))
+    )
 
 
-def _mix(palette: TerminalTheme, ground: str, colour: str, share: float) -> str:
+def _blend(palette: TerminalTheme, background: str, colour: str, fraction: float) -> str:
     ink = Color(*RichColor.parse(colour).get_truecolor(palette))
-    return Color.parse(ground).blend(ink, share).hex6
+    return Color.parse(background).blend(ink, fraction).hex6
 
 
-def first_theme(app: App[Any], remembered: str) -> str:
+def initial_theme(app: App[Any], remembered: str) -> str:
     """With 16 colours or none, the terminal's own palette is the only one sure to be legible."""
     if app.no_color:
         return "ansi-dark"

@@ -25,9 +25,9 @@ from ..jobs import Job, Report
 from ..screens.dialogs import Choose, Prompt
 from ..screens.file_picker import FilePicker
 from .save import ask_path
-from .training import diagnose_chosen, recall
+from .training import diagnose_chosen, restore_run
 
-_USUAL_VALUES = {
+_DEFAULT_VALUES = {
     "seed": "1:5",
     "activation": "linear,tanh,sigmoid,step",
     "speed": "0.001,0.01,0.1",
@@ -43,35 +43,36 @@ _USUAL_VALUES = {
 def choose_setting(context: FlowContext) -> None:
     setup, state = context.require_setup(), context.state
     rows, first = len(context.require_table().table), ["window"] * bool(setup.settings.window)
-    usual = _USUAL_VALUES | {"rows": ",".join(str(max(1, rows * it // 4)) for it in (1, 2, 3))}
+    defaults = _DEFAULT_VALUES | {"rows": ",".join(str(max(1, rows * it // 4)) for it in (1, 2, 3))}
 
-    def chosen(name: str) -> None:
+    def on_choice(name: str) -> None:
         setting = SETTINGS[name]
         how = "with commas between" if setting.choices else "as 1,2,5 or 1:5"
         title = f"Values of {setting.label}, {how}"
-        offered = usual.get(name) or ",".join(setting.choices)
+        offered = defaults.get(name) or ",".join(setting.choices)
         prompt = Prompt(title, offered, partial(variation_of, name))
         context.view.ask(prompt, partial(_compare, context, setup))
 
     names = [
         name
-        for name in dict.fromkeys([*first, *usual, *SETTINGS])
-        if name not in state.unsuited and SETTINGS[name].applies_to(setup.settings.activation)
+        for name in dict.fromkeys([*first, *defaults, *SETTINGS])
+        if name not in state.unsuited_fields
+        and SETTINGS[name].applies_to(setup.settings.activation)
     ]
     context.view.ask(
-        Choose("Compare which setting?", {SETTINGS[it].label: it for it in names}), chosen
+        Choose("Compare which setting?", {SETTINGS[it].label: it for it in names}), on_choice
     )
 
 
-def answer_file(context: FlowContext) -> None:
+def compare_on_file(context: FlowContext) -> None:
     context.require_idle()
     if not context.state.compares_runs:
         raise InputError("Compare a setting first, or mark two runs with Space in Runs (Alt+R).")
-    context.view.ask(FilePicker("Let each run answer"), partial(_answer, context))
+    context.view.ask(FilePicker("Let each run answer"), partial(_compare_on, context))
 
 
-def adopt_best_run(context: FlowContext) -> None:
-    recall(context, best_run(_require_comparison(context)).number)
+def use_best_run(context: FlowContext) -> None:
+    restore_run(context, best_run(_require_comparison(context)).number)
 
 
 def report_on_runs(context: FlowContext) -> None:
@@ -81,8 +82,8 @@ def report_on_runs(context: FlowContext) -> None:
     unsaved = [f"# Save {opened.table.name} first, and give its file's name below."]
     commands = unsaved * bool(context.state.edits) + [run.command for run in comparison.runs]
 
-    def named(path: Path) -> None:
-        def done(_: None) -> None:
+    def on_path(path: Path) -> None:
+        def on_done(_: None) -> None:
             runs = count(len(comparison.runs), "run")
             context.say(
                 f"Wrote the report on {runs} to {path}", "Space in Runs marks others.", "good"
@@ -91,23 +92,23 @@ def report_on_runs(context: FlowContext) -> None:
         def work(stop: Stop, _: Report) -> None:
             write_comparison(comparison, opened, commands, path, stop)
 
-        context.begin(Job("Writing the report", work, done))
+        context.begin(Job("Writing the report", work, on_done))
 
-    ask_path(context, "Write the report as (.html or .md)", "-report.html", named, report_format)
+    ask_path(context, "Write the report as (.html or .md)", "-report.html", on_path, report_format)
 
 
 def _compare(context: FlowContext, setup: Setup, variation: Variation) -> None:
     state, opened = context.state, context.require_table()
 
-    def progressed(so_far: Comparing) -> None:
-        line = comparing_line(len(so_far.runs), so_far.wanted, so_far.epoch)
+    def on_progress(progress: Comparing) -> None:
+        line = comparing_line(len(progress.runs), progress.wanted, progress.epoch)
         context.say(line, "Esc stops it, and keeps the runs that are done.")
 
-    def ended(found: Comparison | Comparing) -> None:
-        if not found.runs:
+    def on_end(result: Comparison | Comparing) -> None:
+        if not result.runs:
             return
         runs = tuple(
-            as_ours(run, number) for number, run in enumerate(found.runs, state.next_number)
+            renumber(run, number) for number, run in enumerate(result.runs, state.next_number)
         )
         for run in runs:
             state.put_run(run)
@@ -123,26 +124,26 @@ def _compare(context: FlowContext, setup: Setup, variation: Variation) -> None:
             context.view.reveal("compare", focus=True)
         context.say(line, conclusions)
         diagnose_chosen(context)
-        if state.answered_source and len(runs) > 1 and not cut_short:
-            _answer(context, state.answered_source, line)
+        if state.compared_source and len(runs) > 1 and not cut_short:
+            _compare_on(context, state.compared_source, line)
 
-    def as_ours(run: Run, number: int) -> Run:
+    def renumber(run: Run, number: int) -> Run:
         settings = run.model.settings
         command = command_line("train", opened, setup.roles, run.settings)
         return replace(run, number=number, command=command, setup=replace(setup, settings=settings))
 
     work = partial(run_comparison, context.task_of(setup), variation)
-    context.begin(Job("Comparing", work, ended, progressed, on_stop=ended))
+    context.begin(Job("Comparing", work, on_end, on_progress, on_stop=on_end))
 
 
-def _answer(context: FlowContext, source: str, headline: str = "") -> None:
+def _compare_on(context: FlowContext, source: str, headline: str = "") -> None:
     comparison, state = _require_comparison(context), context.state
 
     def work(stop: Stop, _: Report) -> Comparison:
         return with_answers(comparison, lambda it: match_file(it, source, Reading(), stop))
 
-    def done(answered: Comparison) -> None:
-        state.answered, state.answered_source = answered, source
+    def on_done(answered: Comparison) -> None:
+        state.file_comparison, state.compared_source = answered, source
         state.files_read["compared"] = source_path(source)
         state.choose(best_run(answered))
         diagnose_chosen(context)
@@ -150,8 +151,8 @@ def _answer(context: FlowContext, source: str, headline: str = "") -> None:
         where = f"Each run's answers to {source_name(source)} are at the end of this table"
         context.say(headline or where, " ".join(comparison_conclusions(answered)))
 
-    state.answered_source = None  # a file that fails is not tried again
-    context.begin(Job(f"Answering {source_name(source)}", work, done))
+    state.compared_source = None  # a file that fails is not tried again
+    context.begin(Job(f"Answering {source_name(source)}", work, on_done))
 
 
 def _require_comparison(context: FlowContext) -> Comparison:

@@ -17,7 +17,7 @@ from ..intents import (
     SheetChanged,
     StepTaken,
     ThresholdMoved,
-    WorkWanted,
+    WorkRequested,
 )
 from ..launch import Launch
 from ..offers import offered_tabs
@@ -59,7 +59,7 @@ def choose_lab(context: FlowContext) -> None:
 
     def entry(lab: Action | str) -> tuple[str, str, Callable[[], None]]:
         if isinstance(lab, Action):
-            return lab.title, lab.help, partial(carry_out, context, lab)
+            return lab.title, lab.help, partial(dispatch, context, lab)
         return (
             TABS[lab].title,
             TABS[lab].help,
@@ -81,7 +81,7 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.DERIVE: edit.add_derived,
     Action.TARGET: edit.choose_target,
     Action.SWEEP: sweep.start_sweep,
-    Action.ADOPT: sweep.adopt_best,
+    Action.USE_BEST_SPEED: sweep.use_best_speed,
     Action.STUDY: sweep.start_study,
     Action.TEST: evaluate.test_model,
     Action.TEST_FILE: evaluate.test_file,
@@ -95,15 +95,15 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.EDIT_TABLE: sheet_file.edit_table,
     Action.SAVE_TABLE: sheet_file.save_table,
     Action.COMPARE: compare.choose_setting,
-    Action.COMPARE_ON_FILE: compare.answer_file,
-    Action.USE_BEST_RUN: compare.adopt_best_run,
+    Action.COMPARE_ON_FILE: compare.compare_on_file,
+    Action.USE_BEST_RUN: compare.use_best_run,
     Action.REPORT: compare.report_on_runs,
     Action.FORECAST: forecast.start_forecast,
     Action.SAVE_PLOT: save.save_plot,
 }
 
 
-def carry_out(context: FlowContext, intent: FlowIntent) -> None:
+def dispatch(context: FlowContext, intent: FlowIntent) -> None:
     match intent:
         case Action():
             FLOWS[intent](context)
@@ -119,21 +119,25 @@ def carry_out(context: FlowContext, intent: FlowIntent) -> None:
         case RunPicked(_, "unmark"):
             context.state.marked = frozenset()
         case RunPicked(number, purpose):
-            flows = {"recall": training.recall, "mark": training.mark, "copy": save.copy_command}
+            flows = {
+                "recall": training.restore_run,
+                "mark": training.toggle_mark,
+                "copy": save.copy_command,
+            }
             flows[purpose](context, number)
         case StepTaken(_, "run"):
-            step.run_on(context)
+            step.run_to_end(context)
         case StepTaken(direction, by):
             (step.step_rows if by == "row" else step.step_epoch)(context, direction)
         case ThresholdMoved(by):
             evaluate.move_threshold(context, by)
-        case CellTyped(at, text, goes_on):
-            edit_sheet.type_cell(context, at, text, goes_on)
+        case CellTyped(at, text, continues):
+            edit_sheet.type_cell(context, at, text, continues)
         case CellsPasted(at, text):
             edit_sheet.paste(context, at, text)
         case SheetChanged(at, how):
             edit_sheet.change_sheet(context, at, how)
-        case WorkWanted():
-            context.work_out(intent)
+        case WorkRequested():
+            context.compute_for_panel(intent)
         case _:
             assert_never(intent)

@@ -22,7 +22,7 @@ from ...table.roles import (
 from ...table.row_filter import omitted_rows
 from ...table.unusable import set_aside
 from ..context import FlowContext
-from ..form_state import COUNTS
+from ..form_state import COUNT_FIELDS
 from ..outline import neurons_for
 from ..screens.dialogs import Choose, Prompt
 from ..voice import FOR_APP
@@ -33,10 +33,10 @@ _NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored
 def edit_field(context: FlowContext, name: str, text: str) -> None:
     state, error = context.state, ""
     try:
-        (_edit_count if name in COUNTS else _edit_setting)(context, name, text.strip())
-    except InputError as refused:
-        error = FOR_APP.explain(refused)
-    state.form.follow(state.settings, state.roles, len(state.neurons), typed_in=name, error=error)
+        (_edit_count if name in COUNT_FIELDS else _edit_setting)(context, name, text.strip())
+    except InputError as refusal_error:
+        error = FOR_APP.explain(refusal_error)
+    state.form.sync(state.settings, state.roles, len(state.neurons), typed_in=name, error=error)
 
 
 def _edit_setting(context: FlowContext, name: str, text: str) -> None:
@@ -57,7 +57,7 @@ def _edit_setting(context: FlowContext, name: str, text: str) -> None:
 
 
 def _edit_count(context: FlowContext, name: str, text: str) -> None:
-    table, number = context.require_table().table, COUNTS[name].read(text)
+    table, number = context.require_table().table, COUNT_FIELDS[name].read(text)
     if name == "inputs":
         _set_roles(context, with_input_count(table, context.state.roles, number))
     elif number != len(context.state.neurons):
@@ -81,7 +81,9 @@ def _roles_for_neurons(context: FlowContext, number: int) -> Roles:
 def choose_target(context: FlowContext) -> None:
     table, roles = context.require_table().table, context.state.roles
     names = column_names(table, roles)
-    columns = {f"{'★' if at in roles.targets else ' '} {it}": at for at, it in enumerate(names)}
+    columns = {
+        f"{'★' if index in roles.targets else ' '} {it}": index for index, it in enumerate(names)
+    }
     dialog = Choose("Which column is the target?", columns, next(iter(roles.targets), 0))
     context.view.ask(dialog, partial(make_target, context))
 
@@ -91,7 +93,7 @@ def make_target(context: FlowContext, index: int) -> None:
     table, roles = context.require_table().table, context.state.roles
     unusable = set_aside(table)
     changes: dict[int, Role] = {
-        at: "ignored" if at in unusable else "input" for at in roles.targets
+        index: "ignored" if index in unusable else "input" for index in roles.targets
     }
     if roles.targets != [index] and context.state.settings.without_class:
         context.state.settings = replace(context.state.settings, without_class=())
@@ -126,31 +128,31 @@ def _set_roles(context: FlowContext, roles: Roles) -> None:
 def add_derived(context: FlowContext) -> None:
     table, state = context.require_table().table, context.state
 
-    def with_added(text: str) -> Settings:
+    def parse(text: str) -> Settings:
         settings = state.settings.changed({"derive": (*state.settings.derive, text)})
         require_derivable(table, state.roles, settings)
         return settings
 
-    def added(settings: Settings) -> None:
+    def on_answer(settings: Settings) -> None:
         state.settings = settings
         context.view.reveal("data", focus=True)
         context.say(f"Now {count(len(settings.expressions), 'derived input')}", "F5 trains.")
 
-    context.view.ask(Prompt('Derive an input: a*b, x^2, log("unit price")', "", with_added), added)
+    context.view.ask(Prompt('Derive an input: a*b, x^2, log("unit price")', "", parse), on_answer)
 
 
 def drop_derived(context: FlowContext, expression: str | None) -> None:
     settings = context.state.settings
     if expression is None:
-        left = replace(settings, log_target=False)
+        remaining = replace(settings, log_target=False)
     else:
         derive, found = (
             tuple(each for each in texts if each != expression)
             for texts in (settings.derive, settings.found)
         )
-        left = replace(settings, derive=derive, found=found)
-    if settings.is_improved and not left.is_improved:
-        left = replace(context.state.unimproved, derive=left.derive)
-        left = replace(left, log_target=False) if expression is None else left
-    context.state.settings = left
+        remaining = replace(settings, derive=derive, found=found)
+    if settings.is_improved and not remaining.is_improved:
+        remaining = replace(context.state.unimproved, derive=remaining.derive)
+        remaining = replace(remaining, log_target=False) if expression is None else remaining
+    context.state.settings = remaining
     context.say(f"Dropped {expression or 'the logarithm of the target'}", "F5 trains.")

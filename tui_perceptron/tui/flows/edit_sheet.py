@@ -18,7 +18,7 @@ from ...table.roles import Role, Roles, choose_roles, column_names
 from ...table.sheet import Sheet, blank_sheet
 from ...table.split import first_fault
 from ..context import FlowContext
-from ..editor import Editor, Moment
+from ..editor import Editor, UndoState
 from ..intents import Cursor
 from ..screens.dialogs import Choose, Menu
 from ..voice import FOR_APP
@@ -26,43 +26,48 @@ from .edit import cycle_role
 from .sheet_file import save_table
 
 
-def type_cell(context: FlowContext, at: Cursor, text: str, goes_on: bool) -> None:
-    sheet, (row, column) = _editor(context).sheet, at
+def type_cell(context: FlowContext, at: Cursor, text: str, continues: bool) -> None:
+    sheet, (row, column) = _require_editor(context).sheet, at
     if row < 0:
         typed = _with_shown_names(context).with_names(column, [text])
     else:
         has_point = sheet.decimal == "," and re.fullmatch(r"-?\d*\.\d+", text)
         typed = sheet.with_cells(*at, [[text.replace(".", ",") if has_point else text]])
-    _change(context, at, typed, goes_on=goes_on)
+    _change(context, at, typed, continues=continues)
 
 
 def paste(context: FlowContext, at: Cursor, text: str) -> None:
-    pasted, settle = read_pasted(text, _editor(context).sheet), partial(_settle, context, at)
+    pasted, proceed = (
+        read_pasted(text, _require_editor(context).sheet),
+        partial(_ask_decimal_mark, context, at),
+    )
     if pasted.uncut:
-        ways = {
+        options = {
             f"One column: {pasted.uncut.rows[-1][0][:40]}": pasted.uncut,
             f"Several: {' | '.join(pasted.rows[-1])[:40]}": pasted,
         }
-        context.view.ask(Choose("How many columns were pasted?", ways), settle)
+        context.view.ask(Choose("How many columns were pasted?", options), proceed)
     else:
-        settle(pasted)
+        proceed(pasted)
 
 
-def _settle(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
+def _ask_decimal_mark(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
     if cell := pasted.doubtful:
         pairs = zip(readings(cell) or (), ".,", ("point", "comma"), strict=True)
-        ways = {
+        options = {
             f"{in_full(value)}: the decimal mark is a {name}": replace(pasted, decimal=mark)
             for value, mark, name in pairs
         }
-        context.view.ask(Choose(f"Which number is {cell}?", ways), partial(_put, context, at))
+        context.view.ask(
+            Choose(f"Which number is {cell}?", options), partial(_paste_block, context, at)
+        )
     elif pasted.rows:
-        _put(context, at, pasted)
+        _paste_block(context, at, pasted)
 
 
-def _put(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
+def _paste_block(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
     row, column = at
-    sheet, block = in_one_notation(_editor(context).sheet, pasted.rows, pasted.decimal)
+    sheet, block = in_one_notation(_require_editor(context).sheet, pasted.rows, pasted.decimal)
     numbers = [any(map(is_number, line)) for line in block[:2]]
     takes_over = sheet.is_blank and row <= 0 and not column and max(map(len, block)) > 1
     has_names = row < 0 or (sheet.is_blank and not row and numbers == [False, True])
@@ -76,8 +81,8 @@ def _put(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
             sheet, block = sheet.with_names(column, block[0]), block[1:]
         sheet = sheet.with_cells(max(row, 0), column, block) if block else sheet
     roles = choose_roles(sheet.table(""), ColumnChoice()) if takes_over else None
-    done = f"Pasted {count(len(block), 'row')}{' and their names' * has_names}"
-    _change(context, at, sheet, done, roles=roles)
+    message = f"Pasted {count(len(block), 'row')}{' and their names' * has_names}"
+    _change(context, at, sheet, message, roles=roles)
 
 
 def change_sheet(context: FlowContext, at: Cursor, how: str) -> None:
@@ -101,12 +106,12 @@ def change_sheet(context: FlowContext, at: Cursor, how: str) -> None:
 
 def _with_shown_names(context: FlowContext) -> Sheet:
     """Without a header the targets go by y1, y2..., and naming one column must not change that."""
-    sheet, table = _editor(context).sheet, context.require_table().table
+    sheet, table = _require_editor(context).sheet, context.require_table().table
     return sheet if sheet.named else sheet.with_names(0, column_names(table, context.state.roles))
 
 
 def _add_row(context: FlowContext, at: Cursor) -> None:
-    editor, row = _editor(context), max(at[0], 0)
+    editor, row = _require_editor(context), max(at[0], 0)
     sheet = editor.sheet.with_rows(row)
     _change(context, at, sheet, "Added a row", new_row=lambda old: old + (old >= row))
     editor.move_to((row, at[1]))
@@ -114,7 +119,7 @@ def _add_row(context: FlowContext, at: Cursor) -> None:
 
 def _delete_row(context: FlowContext, at: Cursor) -> None:
     row = _require_row(context, at)
-    sheet = _editor(context).sheet.without_row(row)
+    sheet = _require_editor(context).sheet.without_row(row)
     _change(
         context,
         at,
@@ -125,52 +130,56 @@ def _delete_row(context: FlowContext, at: Cursor) -> None:
 
 
 def _add_column(context: FlowContext, at: Cursor) -> None:
-    editor, roles = _editor(context), context.state.roles
+    editor, roles = _require_editor(context), context.state.roles
     column = at[1] + (roles.of_column[at[1]] != "target")  # so that a last target stays last
-    places: list[int | None] = list(range(len(roles.of_column)))
-    places.insert(column, None)
-    _change(context, at, editor.sheet.with_column(column), "Added a column", places=places)
+    sources: list[int | None] = list(range(len(roles.of_column)))
+    sources.insert(column, None)
+    _change(context, at, editor.sheet.with_column(column), "Added a column", sources=sources)
     editor.move_to((at[0], column))
 
 
 def _delete_column(context: FlowContext, at: Cursor) -> None:
-    sheet = _editor(context).sheet
-    places = [place for place in range(len(sheet.columns)) if place != at[1]]
+    sheet = _require_editor(context).sheet
+    sources = [index for index in range(len(sheet.columns)) if index != at[1]]
     _change(
-        context, at, sheet.without_column(at[1]), f"Deleted {sheet.names[at[1]]}", places=places
+        context, at, sheet.without_column(at[1]), f"Deleted {sheet.names[at[1]]}", sources=sources
     )
 
 
 def _leave_row_out(context: FlowContext, at: Cursor) -> None:
-    row, now = _require_row(context, at), _moment(context, at)
-    _editor(context).earlier.append(now)
-    _bring_about(context, replace(now, rows_out=now.rows_out ^ {row}))
-    _announce(context, "Took the row back" if row in now.rows_out else "Left the row out")
+    row, now = _require_row(context, at), _undo_state(context, at)
+    _require_editor(context).undo_stack.append(now)
+    _restore(context, replace(now, excluded_rows=now.excluded_rows ^ {row}))
+    _announce(context, "Took the row back" if row in now.excluded_rows else "Left the row out")
 
 
 def _leave_class_out(context: FlowContext, at: Cursor) -> None:
     state, row = context.state, _require_row(context, at)
-    targets = sorted(state.roles.classes, key=lambda place: place != at[1])
-    if not (label := _editor(context).sheet.columns[targets[0]].cells[row] if targets else ""):
+    targets = sorted(state.roles.classes, key=lambda index: index != at[1])
+    if not (
+        label := _require_editor(context).sheet.columns[targets[0]].cells[row] if targets else ""
+    ):
         raise InputError("This row has no class. L leaves out the row alone.")
     labels = state.settings.without_class
     others = [each for each in labels if each != label]
     state.settings = state.settings.changed(
         {"without_class": others + [label] * (label not in labels)}
     )
-    done = f"Took class {label} back" if label in labels else f"Left class {label} out"
-    context.say(done, "It is in the form, as Without class. F5 trains.")
+    message = f"Took class {label} back" if label in labels else f"Left class {label} out"
+    context.say(message, "It is in the form, as Without class. F5 trains.")
 
 
 def _undo(context: FlowContext, at: Cursor, back: bool = True) -> None:
-    editor = _editor(context)
-    taken, given = (editor.earlier, editor.later) if back else (editor.later, editor.earlier)
-    if not taken:
+    editor = _require_editor(context)
+    from_stack, to_stack = (
+        (editor.undo_stack, editor.redo_stack) if back else (editor.redo_stack, editor.undo_stack)
+    )
+    if not from_stack:
         raise InputError(f"There is nothing to {'undo' if back else 'redo'}.")
-    moment = taken.pop()
-    given.append(_moment(context, moment.cursor))
-    _bring_about(context, moment)
-    editor.move_to(moment.cursor)
+    target = from_stack.pop()
+    to_stack.append(_undo_state(context, target.cursor))
+    _restore(context, target)
+    editor.move_to(target.cursor)
     _announce(context, "Undone" if back else "Redone")
 
 
@@ -178,66 +187,76 @@ def _change(
     context: FlowContext,
     at: Cursor,
     sheet: Sheet,
-    done: str = "",
+    message: str = "",
     *,
-    goes_on: bool = False,
+    continues: bool = False,
     roles: Roles | None = None,
-    places: Sequence[int | None] | None = None,
+    sources: Sequence[int | None] | None = None,
     new_row: Callable[[int], int | None] = lambda old: old,
 ) -> None:
-    """`places` tells where each column was before, and `new_row` where a row has gone."""
-    editor, before = _editor(context), _moment(context, at)
+    """`sources` tells where each column was before, and `new_row` where a row has gone."""
+    editor, before = _require_editor(context), _undo_state(context, at)
     if sheet == before.sheet:
         return
-    if not goes_on or not editor.earlier:
-        editor.earlier.append(before)
-    editor.later.clear()
+    if not continues or not editor.undo_stack:
+        editor.undo_stack.append(before)
+    editor.redo_stack.clear()
     if editor.edits is None:
-        editor.lines_out_of_file = context.state.settings.without_lines
-    if places is None:
-        places = [
+        editor.original_without_lines = context.state.settings.without_lines
+    if sources is None:
+        sources = [
             at if at < len(before.sheet.columns) else None for at in range(len(sheet.columns))
         ]
-    rows_out = frozenset(row for row in map(new_row, before.rows_out) if row is not None)
-    _bring_about(context, Moment(sheet, roles or _carried(context, sheet, places), rows_out, at))
-    _announce(context, done)
+    excluded_rows = frozenset(row for row in map(new_row, before.excluded_rows) if row is not None)
+    _restore(
+        context, UndoState(sheet, roles or _carry_roles(context, sheet, sources), excluded_rows, at)
+    )
+    _announce(context, message)
 
 
-def _carried(context: FlowContext, sheet: Sheet, places: Sequence[int | None]) -> Roles:
+def _carry_roles(context: FlowContext, sheet: Sheet, sources: Sequence[int | None]) -> Roles:
     """Each column keeps its role. Whether it is classes follows its cells, unless the user said."""
     old_table, old, table = context.require_table().table, context.state.roles, sheet.table("")
-    of_column: list[Role] = ["input" if at is None else old.of_column[at] for at in places]
+    of_column: list[Role] = [
+        "input" if source is None else old.of_column[source] for source in sources
+    ]
     if old.targets and "target" not in of_column:
         of_column[-1] = "target"
 
-    def holds_classes(index: int, at: int | None) -> bool:
-        if at in old.targets and (at in old.classes) != is_class(old_table, at):
-            return at in old.classes or table.columns[index].is_text
+    def has_classes(index: int, source: int | None) -> bool:
+        if source in old.targets and (source in old.classes) != is_class(old_table, source):
+            return source in old.classes or table.columns[index].is_text
         return is_class(table, index)
 
     targets = (index for index, role in enumerate(of_column) if role == "target")
-    return Roles(tuple(of_column), frozenset(it for it in targets if holds_classes(it, places[it])))
+    return Roles(tuple(of_column), frozenset(it for it in targets if has_classes(it, sources[it])))
 
 
-def _moment(context: FlowContext, at: Cursor) -> Moment:
-    editor, state = _editor(context), context.state
-    return Moment(editor.sheet, state.roles, editor.rows_among(state.settings.without_lines), at)
+def _undo_state(context: FlowContext, at: Cursor) -> UndoState:
+    editor, state = _require_editor(context), context.state
+    return UndoState(
+        editor.sheet, state.roles, editor.rows_at_lines(state.settings.without_lines), at
+    )
 
 
-def _bring_about(context: FlowContext, moment: Moment) -> None:
-    editor, state, before = _editor(context), context.state, context.require_table()
-    editor.sheet = moment.sheet
-    state.opened, state.roles = editor.opened(before.source, before.asked), moment.roles
-    lines, table = editor.lines if moment.rows_out else [], state.opened.table
-    out = {lines[row] for row in moment.rows_out} & {*table.all_lines.tolist()} if lines else ()
+def _restore(context: FlowContext, target: UndoState) -> None:
+    editor, state, before = _require_editor(context), context.state, context.require_table()
+    editor.sheet = target.sheet
+    state.opened, state.roles = editor.as_opened(before.source, before.asked), target.roles
+    lines, table = editor.lines if target.excluded_rows else [], state.opened.table
+    out = (
+        {lines[row] for row in target.excluded_rows} & {*table.all_lines.tolist()} if lines else ()
+    )
     rows = state.settings.rows and min(state.settings.rows, len(table))
     state.settings = replace(state.settings, without_lines=ranges_text(out), rows=rows)
     state.stepped = None
 
 
-def _announce(context: FlowContext, done: str) -> None:
+def _announce(context: FlowContext, message: str) -> None:
     state, table = context.state, context.require_table().table
-    line = f"{done or 'Now'}{':' * bool(done)} {shape_line(table, state.roles, state.settings)}"
+    line = (
+        f"{message or 'Now'}{':' * bool(message)} {shape_line(table, state.roles, state.settings)}"
+    )
     if fault := first_fault(table, state.roles, state.settings):
         context.say(line, FOR_APP.words(fault), "warning")
     else:
@@ -245,12 +264,12 @@ def _announce(context: FlowContext, done: str) -> None:
 
 
 def _require_row(context: FlowContext, at: Cursor) -> int:
-    if not 0 <= at[0] < len(_editor(context).sheet):
+    if not 0 <= at[0] < len(_require_editor(context).sheet):
         raise InputError("Put the cursor on a row first.")
     return at[0]
 
 
-def _editor(context: FlowContext) -> Editor:
+def _require_editor(context: FlowContext) -> Editor:
     context.require_idle()
     if context.state.editor is None:
         raise InputError("Press F12, then E, to edit the table.")

@@ -51,15 +51,15 @@ def test_model(context: FlowContext) -> None:
 
 def _test_on_rows(rows: Indices, context: FlowContext) -> None:
     model, table = context.require_model(), context.require_table().table
-    done = partial(_show_test, context)
-    context.begin(Job("Testing", lambda *_: evaluate_held_out(model, table, rows), done))
+    on_done = partial(_show_test, context)
+    context.begin(Job("Testing", lambda *_: evaluate_held_out(model, table, rows), on_done))
 
 
 def _show_test(context: FlowContext, evaluation: Evaluation) -> None:
     if run := context.state.run:
         context.state.put_run(replace(run, test=evaluation))
     context.state.other_table = None
-    _announce(context, evaluation)
+    _announce_test(context, evaluation)
 
 
 def test_file(context: FlowContext) -> None:
@@ -67,12 +67,12 @@ def test_file(context: FlowContext) -> None:
     context.view.ask(FilePicker("Test on"), partial(_test_on, context, reading=Reading()))
 
 
-def move_threshold(context: FlowContext, by: float) -> None:
+def move_threshold(context: FlowContext, delta: float) -> None:
     """The weights stay. The model, its scores and the form follow, as if it had been trained so."""
     model, state = context.require_model(), context.state
-    if not (state.run and state.scored and state.scored.auc is not None):
+    if not (state.run and state.scores and state.scores.auc is not None):
         raise InputError("A threshold can be moved on the scores of one target of two classes.")
-    run, threshold = state.run, min(0.99, max(0.01, round(model.targets.threshold + by, 2)))
+    run, threshold = state.run, min(0.99, max(0.01, round(model.targets.threshold + delta, 2)))
     model, setup, command = model.with_threshold(threshold), run.setup, run.command
     test, validation, other = (
         each and each.at_threshold(threshold, model.weighs_classes)
@@ -101,8 +101,8 @@ def move_threshold(context: FlowContext, by: float) -> None:
             accuracy=None,
         )
     )
-    if scored := state.scored:
-        name, score = next(iter(scored.classes.items()))
+    if scores := state.scores:
+        name, score = next(iter(scores.classes.items()))
         second = score.labels[1]
         recall, precision = score.recall[second], score.precision[second]
         detail = f"It never answers {name} = {second}."
@@ -111,10 +111,10 @@ def move_threshold(context: FlowContext, by: float) -> None:
                 f"It finds {percent(recall or 0)} of {name} = {second},"
                 f" and {percent(precision)} of those answers are right."
             )
-        if scored.unlearnt:
+        if scores.unlearnt:
             detail += " That is not clearly better than the baseline."
-        tone: Tone = "warning" if scored.unlearnt else "plain"
-        context.say(f"Threshold {threshold:g}: {score_text(scored)}", detail, tone)
+        tone: Tone = "warning" if scores.unlearnt else "plain"
+        context.say(f"Threshold {threshold:g}: {score_text(scores)}", detail, tone)
 
 
 def _hold_out(context: FlowContext) -> None:
@@ -132,11 +132,11 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
     def work(stop: Stop, report: Report) -> Answered:
         return run_test(match_file(model, source, reading, stop, report, kept=None))
 
-    def done(outputs: Answered) -> None:
+    def on_done(outputs: Answered) -> None:
         context.state.other_table, context.state.other_source = outputs, (source, reading)
         context.state.files_read["test"] = source_path(source)
         if outputs.test:
-            _announce(context, outputs.test)
+            _announce_test(context, outputs.test)
             return
         table = outputs.matched.table
         context.view.reveal("outputs")
@@ -147,16 +147,22 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
             ),
         )
 
-    def failed(message: str) -> None:
-        context.complain(message)
+    def on_failure(message: str) -> None:
+        context.show_error(message)
         context.state.retry = source, reading, partial(_test_on, context, source)
 
     context.begin(
-        Job(f"Testing on {source_name(source)}", work, done, context.say_share, on_failure=failed)
+        Job(
+            f"Testing on {source_name(source)}",
+            work,
+            on_done,
+            context.show_progress,
+            on_failure=on_failure,
+        )
     )
 
 
-def _announce(context: FlowContext, evaluation: Evaluation) -> None:
+def _announce_test(context: FlowContext, evaluation: Evaluation) -> None:
     model = context.require_model()
     run = context.state.run
     doubts = [

@@ -17,7 +17,7 @@ from ..screens.dialogs import Choose, Prompt
 from ..voice import FOR_APP
 from .training import start
 
-USUAL_WINDOW = 4
+DEFAULT_WINDOW = 4
 
 
 def start_forecast(context: FlowContext) -> None:
@@ -42,14 +42,14 @@ def _ask_column(context: FlowContext) -> None:
     if len(usable) == 1:
         _ask_window(context, usable[0])
     else:
-        columns = Choose("Forecast which column?", {table.names[at]: at for at in usable})
+        columns = Choose("Forecast which column?", {table.names[index]: index for index in usable})
         context.view.ask(columns, partial(_ask_window, context))
 
 
 def _ask_window(context: FlowContext, index: int) -> None:
     table, state = context.require_table().table, context.state
 
-    def chosen(window: int) -> None:
+    def on_answer(window: int) -> None:
         column = table.columns[index]
         of_column: list[Role] = ["ignored"] * len(table.columns)
         of_column[index] = "target"
@@ -60,8 +60,8 @@ def _ask_window(context: FlowContext, index: int) -> None:
         start_forecast(context)
 
     title = f"Learn {table.names[index]} from how many of its last values?"
-    offered = str(max(1, min(USUAL_WINDOW, len(table) // 3)))
-    context.view.ask(Prompt(title, offered, SETTINGS["window"].read), chosen)
+    offered = str(max(1, min(DEFAULT_WINDOW, len(table) // 3)))
+    context.view.ask(Prompt(title, offered, SETTINGS["window"].read), on_answer)
 
 
 def _ask_steps(context: FlowContext) -> None:
@@ -69,22 +69,22 @@ def _ask_steps(context: FlowContext) -> None:
     if (outputs := state.outputs) is None:
         raise InputError("Press F7 to choose the series that this model is to continue.")
 
-    def done(found: Forecast) -> None:
-        state.latest_forecast, scored = found, state.run.validation if state.run else None
-        notes = list(map(FOR_APP.words, found.notes))
-        score = f"One step ahead: {score_text(scored)}. " if scored else ""
+    def on_done(forecast: Forecast) -> None:
+        state.latest_forecast, scores = forecast, state.run.validation if state.run else None
+        notes = list(map(FOR_APP.words, forecast.notes))
+        score = f"One step ahead: {score_text(scores)}. " if scores else ""
         detail = notes[0] if notes else f"{score}Later steps build on earlier ones, and miss more."
-        line = f"Forecast {count(len(found.answers), 'step')} ahead"
-        context.say(line, detail, "warning" if notes or (scored and scored.unlearnt) else "plain")
+        line = f"Forecast {count(len(forecast.answers), 'step')} ahead"
+        context.say(line, detail, "warning" if notes or (scores and scores.unlearnt) else "plain")
         context.view.reveal("series")
         context.view.reveal("forecast", focus=True)
 
-    def chosen(steps: int) -> None:
+    def on_answer(steps: int) -> None:
         def work(stop: Stop, _: Report) -> Forecast:
             return forecast_of(outputs.matched, steps, stop)
 
-        context.begin(Job("Forecasting", work, done))
+        context.begin(Job("Forecasting", work, on_done))
 
     context.view.ask(
-        Prompt("How many steps ahead?", str(USUAL_STEPS_AHEAD), STEPS_AHEAD.read), chosen
+        Prompt("How many steps ahead?", str(USUAL_STEPS_AHEAD), STEPS_AHEAD.read), on_answer
     )

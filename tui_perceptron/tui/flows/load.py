@@ -36,12 +36,12 @@ from .training import diagnose_chosen
 
 
 @dataclass(frozen=True)
-class _Found:
+class _Loaded:
     opened: Opened
     roles: Roles
     work: Work | None = None
     remark: str = ""
-    shelved: Work | None = None
+    hidden_work: Work | None = None
     editor: Editor | None = None
 
 
@@ -61,7 +61,7 @@ def open_source(context: FlowContext, launch: Launch) -> None:
         )
         return
 
-    def failed(message: str) -> None:
+    def on_failure(message: str) -> None:
         context.state.retry = (
             launch.source,
             launch.request.reading,
@@ -69,21 +69,23 @@ def open_source(context: FlowContext, launch: Launch) -> None:
                 context, replace(launch, request=replace(launch.request, reading=reading))
             ),
         )
-        context.complain(message)
+        context.show_error(message)
 
     show = partial(_show_table, context, launch)
-    job = Job(title, partial(_find, launch), show, context.say_share, on_failure=failed)
+    job = Job(title, partial(_load, launch), show, context.show_progress, on_failure=on_failure)
     leave_table(context, partial(context.begin, job))  # it may be this same file
 
 
 def leave_table(context: FlowContext, then: Callable[[], None]) -> None:
     """Keep the work and go on, but ask first if edits would be lost."""
-    context.keep_now()
-    if not context.keeper.has_lost_edits:
+    context.autosave_now()
+    if not context.autosaver.has_lost_edits:
         then()
         return
-    ways = {"Stay, and save them with F2": None, "Go on, and lose them": then}
-    context.view.ask(Choose("The state folder cannot keep your edits", ways), lambda way: way())
+    options = {"Stay, and save them with F2": None, "Go on, and lose them": then}
+    context.view.ask(
+        Choose("The state folder cannot keep your edits", options), lambda option: option()
+    )
 
 
 def start_afresh(context: FlowContext) -> None:
@@ -96,21 +98,21 @@ def start_afresh(context: FlowContext) -> None:
     context.view.ask(question, partial(open_source, context))
 
 
-def read_summarised(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
+def open_and_summarise(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
     opened = open_table(source, reading, stop, report)
     opened.table.summarise()
     return opened
 
 
-def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
+def _load(launch: Launch, stop: Stop, report: Report) -> _Loaded:
     work, remark = None, ""
     try:
         work = None if launch.forget else recall_work(launch.source)
     except UnreadableStateError:
         remark = "The earlier work on it could not be read, and was put aside."
-    shelved, work = (work, None) if launch.fresh else (None, work)
-    if shelved and shelved.runs:
-        earlier = count(len(shelved.runs), "earlier run")
+    hidden_work, work = (work, None) if launch.fresh else (None, work)
+    if hidden_work and hidden_work.runs:
+        earlier = count(len(hidden_work.runs), "earlier run")
         remark = f"A fresh start. The next start brings back {earlier}, unless you press Alt+N."
     asked, choice = launch.request.reading, launch.request.choice
     remembered = work.reading if work and asked == Reading() else asked
@@ -119,35 +121,35 @@ def _find(launch: Launch, stop: Stop, report: Report) -> _Found:
     except UnreadableStateError:
         edits, remark = None, "The unsaved edits of it could not be read, and were put aside."
     if editor := Editor(edits.sheet, edits.base) if edits else None:
-        opened = editor.opened(launch.source, remembered)
-        remark = _on_restored_edits(opened, editor.base, stop)
+        opened = editor.as_opened(launch.source, remembered)
+        remark = _restored_edits_remark(opened, editor.base, stop)
         if len(edits_files(launch.source)) > 1:
             remark = "These are the newest unsaved edits. Another copy of the app left others,"
             remark += " which come back once these are saved or dropped."
     else:
         try:
-            opened = read_summarised(launch.source, remembered, stop, report)
+            opened = open_and_summarise(launch.source, remembered, stop, report)
         except InputError:
             if remembered == asked:
                 raise
-            opened = read_summarised(launch.source, asked, stop, report)
+            opened = open_and_summarise(launch.source, asked, stop, report)
     if work and choice == ColumnChoice():
         roles = carry_over(work.setup.roles, work.names, opened.table)
     else:
         roles = task_for(opened.table, launch.request).roles
     if launch.source != UNTITLED and has_edits(UNTITLED):
         remark = remark or "A new table that you typed is not saved yet. F3 opens it."
-    return _Found(opened, roles, work, remark, shelved, editor)
+    return _Loaded(opened, roles, work, remark, hidden_work, editor)
 
 
-def _on_restored_edits(opened: Opened, base: str, stop: Stop) -> str:
+def _restored_edits_remark(opened: Opened, base: str, stop: Stop) -> str:
     if not base:
         return "It is as you typed it, and not saved yet. F2 saves it."
-    changed = " The file has changed since." * differs_from(base, opened, stop)
+    changed = " The file has changed since." * file_has_changed(base, opened, stop)
     return f"Your unsaved edits are back.{changed} F2 saves them; Ctrl+L goes back to the file."
 
 
-def differs_from(base: str, opened: Opened, stop: Stop) -> bool:
+def file_has_changed(base: str, opened: Opened, stop: Stop) -> bool:
     """Whether the file no longer holds the table that was edited."""
     try:
         return open_table(opened.source, opened.asked, stop).table.fingerprint != base
@@ -155,36 +157,36 @@ def differs_from(base: str, opened: Opened, stop: Stop) -> bool:
         return True
 
 
-def _show_table(context: FlowContext, launch: Launch, found: _Found) -> None:
+def _show_table(context: FlowContext, launch: Launch, loaded: _Loaded) -> None:
     context.clear()
-    state, work = context.state, found.work
-    state.opened, state.roles, state.shelved = found.opened, found.roles, found.shelved
-    state.files_read["init"], state.editor = launch.request.init_file, found.editor
-    context.keeper.found(launch.source, state.edits)
+    state, work = context.state, loaded.work
+    state.opened, state.roles, state.hidden_work = loaded.opened, loaded.roles, loaded.hidden_work
+    state.files_read["init"], state.editor = launch.request.init_file, loaded.editor
+    context.autosaver.record_restored(launch.source, state.edits)
     example = find_example(launch.source)
     settings = work.setup.settings if work else example.app_settings if example else None
-    state.settings = (settings or found.opened.table.default_settings).changed(
+    state.settings = (settings or loaded.opened.table.default_settings).changed(
         launch.request.changes
     )
     if work:
         state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
         state.marked = work.marked
     if not launch.forget and launch.request == Request():
-        context.keeper.note(state, unchanged=True)
+        context.autosaver.take_snapshot(state, unchanged=True)
     if state.model:
-        context.view.make_room()
+        context.view.uncover_plots()
     if work is None:
-        announce_table(context, "Opened", found.remark)
+        announce_table(context, "Opened", loaded.remark)
     else:
-        _announce_restored(context, work, found.remark)
+        _announce_restored(context, work, loaded.remark)
         _point_out_fault(context)
     if state.editor:
         context.view.reveal("table", focus=True)
-    warm_up_quietly(context)
+    start_warm_up(context)
 
 
-def warm_up_quietly(context: FlowContext) -> None:
-    context.jobs.start(Job("Compiling", lambda *_: warm_up()), quietly=True)
+def start_warm_up(context: FlowContext) -> None:
+    context.jobs.start(Job("Compiling", lambda *_: warm_up()), background=True)
 
 
 def announce_table(context: FlowContext, verb: str, remark: str) -> None:
@@ -240,16 +242,16 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
         raise InputError("This table has no file yet. F12, then T, saves it.")
 
     def work(stop: Stop, report: Report) -> tuple[Opened, Roles]:
-        opened = read_summarised(before.source, reading or before.asked, stop, report)
+        opened = open_and_summarise(before.source, reading or before.asked, stop, report)
         return opened, carry_over(roles, before.table.names, opened.table)
 
-    def done(found: tuple[Opened, Roles]) -> None:
+    def on_done(loaded: tuple[Opened, Roles]) -> None:
         state = context.state
-        (state.opened, state.roles), state.stepped = found, None
-        changed = found[0].table.fingerprint != before.table.fingerprint
+        (state.opened, state.roles), state.stepped = loaded, None
+        changed = loaded[0].table.fingerprint != before.table.fingerprint
         remark = ""
         if state.editor and state.edits and state.settings.without_lines:
-            lines = state.editor.lines_out_of_file
+            lines = state.editor.original_without_lines
             state.settings = replace(state.settings, without_lines=lines)
             remark = f"The rows have moved back, so Without lines is now {lines or 'empty'}."
         state.retry, state.editor = None, None
@@ -258,7 +260,7 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
             context, "Reloaded", remark or (older if changed else "Nothing in it has changed.")
         )
 
-    job = Job(title, work, done, context.say_share)
+    job = Job(title, work, on_done, context.show_progress)
     if context.state.edits:
         answers = {"Keep my edits": None, "Drop them, and read the file": job}
         context.view.ask(Choose(f"{before.table.name} has unsaved edits", answers), context.begin)

@@ -50,7 +50,7 @@ def copy_equation(context: FlowContext) -> None:
 
 
 def copy_command(context: FlowContext, number: int) -> None:
-    run = context.state.run_numbered(number)
+    run = context.state.find_run(number)
     if not (run and run.command):
         raise InputError("That model was opened from a file, so no command made it here.")
     copy_text(context, "command", printable(run.command))
@@ -63,22 +63,22 @@ def ask_path(
     then: Callable[[Path], None],
     check: Callable[[Path], object] = ignore,
     offered: str = "",
-    may_be_the_table: bool = False,
+    may_replace_table: bool = False,
 ) -> None:
     """Ask for a file name that passes `check`, and for leave to replace a file that has it."""
     opened = context.state.opened
-    precious = [source_path(opened.source)] if opened and not may_be_the_table else []
-    precious += filter(None, context.state.files_read.values())
+    protected = [source_path(opened.source)] if opened and not may_replace_table else []
+    protected += filter(None, context.state.files_read.values())
 
     def path_of(text: str) -> Path:
         path = Path(os.path.expanduser(text))
         if not path.suffix and not os.path.exists(path):
             path = Path(f"{path}{Path('x' + ending).suffix}")
-        require_writable(path, *precious)
+        require_writable(path, *protected)
         check(path)
         return path
 
-    def named(path: Path) -> None:
+    def on_path(path: Path) -> None:
         if not os.path.exists(path):
             then(path)
             return
@@ -89,7 +89,7 @@ def ask_path(
         context.view.ask(Choose(f"{path.name} exists. Overwrite it?", answers), lambda act: act())
 
     def ask(offered: str) -> None:
-        context.view.ask(Prompt(title, offered, path_of), named)
+        context.view.ask(Prompt(title, offered, path_of), on_path)
 
     ask(offered or (source_stem(opened.source) if opened else "model") + ending)
 
@@ -115,7 +115,7 @@ def choose_export(context: FlowContext) -> None:
         return lambda *arguments: export_csv(grid(), *arguments)
 
     comparison = state.comparison
-    if comparison and context.view.is_in("compare"):
+    if comparison and context.view.is_focused("compare"):
         offers["The comparison"] = "-compare.csv", table(partial(comparison_grid, comparison))
     if forecast := state.forecast:
         offers["The forecast"] = "-forecast.csv", table(partial(forecast_grid, forecast))
@@ -131,7 +131,10 @@ def choose_export(context: FlowContext) -> None:
     if curve := state.curve:
         offers["Epochs against speed"] = "-sweep.csv", table(partial(sweep_grid, curve.points))
     if outputs:
-        offers["The table's own columns with the answers"] = "-answers.csv", _with_answers(context)
+        offers["The table's own columns with the answers"] = (
+            "-answers.csv",
+            _answers_writer(context),
+        )
 
     flows = {title: partial(_ask_to_export, context, *offer) for title, offer in offers.items()}
     if model:
@@ -140,7 +143,7 @@ def choose_export(context: FlowContext) -> None:
         runs = table(partial(runs_grid, Comparison(state.runs)))
         flows["The Runs table"] = partial(_ask_to_export, context, "-runs.csv", runs)
     if comparison and state.opened and all(run.setup for run in comparison.runs):
-        errors = _errors_by_epoch(context, comparison)
+        errors = _errors_writer(context, comparison)
         flows["The error by epoch"] = partial(_ask_to_export, context, "-errors.csv", errors)
     if context.view.drawing():
         flows["The plot in view, as SVG, PNG or PDF"] = partial(save_plot, context)
@@ -154,21 +157,23 @@ def save_plot(context: FlowContext) -> None:
     if (drawing := context.view.drawing()) is None:
         raise InputError("There is no plot in view. Press F5 to train, or choose another plot.")
 
-    def named(path: Path) -> None:
-        def done(_: None) -> None:
+    def on_path(path: Path) -> None:
+        def on_done(_: None) -> None:
             context.say(f"Saved the plot as {path}", tone="good")
 
-        context.begin(Job("Drawing", lambda *_: write_plots([drawing], path), done))
+        context.begin(Job("Drawing", lambda *_: write_plots([drawing], path), on_done))
 
     stem = source_stem(opened.source) if (opened := context.state.opened) else "model"
     offered = str(unused_path(Path(f"{stem}-plot.png")))
-    ask_path(context, "Save the plot as (.png, .svg or .pdf)", ".png", named, plot_format, offered)
+    ask_path(
+        context, "Save the plot as (.png, .svg or .pdf)", ".png", on_path, plot_format, offered
+    )
 
 
 def export_code(context: FlowContext) -> None:
     model = context.require_model()
 
-    def chosen(language: str) -> None:
+    def on_choice(language: str) -> None:
         code = as_code(model, language)
         source, remark = code.source(), context.state.caveat + code.usage()
 
@@ -181,14 +186,14 @@ def export_code(context: FlowContext) -> None:
             save()
             return
         copy = partial(copy_text, context, "code", source, remark)
-        ways = {"Save it to a file": save, "Copy it": copy}
-        context.view.ask(Choose(code.title, ways), lambda way: way())
+        options = {"Save it to a file": save, "Copy it": copy}
+        context.view.ask(Choose(code.title, options), lambda option: option())
 
     titles = {each.title: name for name, each in LANGUAGES.items()}
-    context.view.ask(Choose("The model as", titles), chosen)
+    context.view.ask(Choose("The model as", titles), on_choice)
 
 
-def _errors_by_epoch(context: FlowContext, comparison: Comparison) -> Writer:
+def _errors_writer(context: FlowContext, comparison: Comparison) -> Writer:
     """Of a run on older data, only the epochs that its curve kept are known."""
     table = context.require_table().table
     current = [run for run in comparison.runs if context.state.is_current(run.setup)]
@@ -205,7 +210,7 @@ def _errors_by_epoch(context: FlowContext, comparison: Comparison) -> Writer:
     return write
 
 
-def _with_answers(context: FlowContext) -> Writer:
+def _answers_writer(context: FlowContext) -> Writer:
     """The file is read again, as only then are its cells kept as they were typed."""
     model, state = context.require_model(), context.state
     other = state.other_source if state.other_table else None
@@ -224,10 +229,10 @@ def _with_answers(context: FlowContext) -> Writer:
 
 
 def _ask_to_export(context: FlowContext, ending: str, writer: Writer, remark: str = "") -> None:
-    def named(path: Path) -> None:
-        def done(_: None) -> None:
+    def on_path(path: Path) -> None:
+        def on_done(_: None) -> None:
             context.say(f"Exported {path}", remark, "good")
 
-        context.begin(Job("Exporting", partial(writer, path), done, context.say_share))
+        context.begin(Job("Exporting", partial(writer, path), on_done, context.show_progress))
 
-    ask_path(context, "Export as", ending, named)
+    ask_path(context, "Export as", ending, on_path)

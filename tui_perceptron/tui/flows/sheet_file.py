@@ -29,7 +29,7 @@ from ..editor import Editor
 from ..jobs import Job
 from ..launch import Launch
 from ..screens.dialogs import Choose, Menu, Prompt
-from .load import differs_from, leave_table, open_source, warm_up_quietly
+from .load import file_has_changed, leave_table, open_source, start_warm_up
 from .save import ask_path, save_model
 
 _HOW_TO = "Type in a cell, or paste. Up goes to the names, and / to rows, columns and undo."
@@ -47,24 +47,24 @@ def _choose_kind(context: FlowContext) -> None:
         "p": ("Bipolar truth table", "of -1 and 1", partial(truth_sheet, bipolar=True)),
     }
 
-    def sized(make: Callable[[int], Sheet]) -> None:
+    def on_kind(make: Callable[[int], Sheet]) -> None:
         def begin(inputs: int) -> None:
             sheet = make(inputs)
             if is_taken:
-                context.keeper.forget_edits(UNTITLED, or_newest=True)
+                context.autosaver.forget_edits(UNTITLED, or_newest=True)
             _begin_untitled(context, sheet)
 
         context.view.ask(Prompt("How many inputs?", "2", NEW_INPUTS.read), begin)
 
-    ask = partial(context.view.ask, Menu("New table", kinds), sized)
+    ask = partial(context.view.ask, Menu("New table", kinds), on_kind)
     if not (is_taken := has_edits(UNTITLED)):
         ask()
         return
-    ways = {
+    options = {
         "Go on with it": partial(open_source, context, Launch(UNTITLED)),
         "Drop it, and begin another": ask,
     }
-    context.view.ask(Choose("The last new table is not saved", ways), lambda way: way())
+    context.view.ask(Choose("The last new table is not saved", options), lambda option: option())
 
 
 def edit_table(context: FlowContext) -> None:
@@ -74,25 +74,25 @@ def edit_table(context: FlowContext) -> None:
         context.view.reveal("table", focus=True)
         context.say(f"Editing {opened.table.name}. The file changes only if you save.", _HOW_TO)
 
-    def done(found: tuple[Sheet, Opened]) -> None:
-        if not _agree(found[1].table, opened.table):
+    def on_done(loaded: tuple[Sheet, Opened]) -> None:
+        if not _same_cells(loaded[1].table, opened.table):
             raise InputError(f"{opened.table.name} has changed. Press Ctrl+L to read it again.")
-        state.editor = Editor(found[0], opened.table.fingerprint, (found[0], opened))
-        for at, column in enumerate(opened.table.columns):
+        state.editor = Editor(loaded[0], opened.table.fingerprint, (loaded[0], opened))
+        for index, column in enumerate(opened.table.columns):
             if column.fault and (cell := column.fault.facts.get("at")):
-                state.editor.move_to((bisect_left(state.editor.lines, cell.facts["line"]), at))
+                state.editor.move_to((bisect_left(state.editor.lines, cell.facts["line"]), index))
         show()
 
     if state.editor:
         show()
     else:
-        context.begin(Job("Reading the cells", lambda stop, _: sheet_of(opened, stop), done))
+        context.begin(Job("Reading the cells", lambda stop, _: sheet_of(opened, stop), on_done))
 
 
 def save_model_or_table(context: FlowContext) -> None:
     if not context.state.edits:
         save_model(context)
-    elif context.view.is_in("table") or not context.state.model:
+    elif context.view.is_focused("table") or not context.state.model:
         save_table(context)
     else:
         flows = {"The table, which has unsaved edits": save_table, "The model": save_model}
@@ -115,7 +115,7 @@ def save_table(context: FlowContext) -> None:
         require_fit(source_path(offered))
     except InputError:
         offered = ""
-    if offered and differs_from(edits.base, opened, Stop()):
+    if offered and file_has_changed(edits.base, opened, Stop()):
         offered = ""
     if not offered:
         stem = "table" if opened.source == UNTITLED else f"{source_stem(opened.source)}-edited"
@@ -129,12 +129,12 @@ def _begin_untitled(context: FlowContext, sheet: Sheet) -> None:
     state, inputs = context.state, len(sheet.columns) - 1
     state.editor = Editor(sheet, base="")
     state.editor.move_to((0, 0 if sheet.is_blank else inputs))
-    state.opened = state.editor.opened(UNTITLED, Reading())
+    state.opened = state.editor.as_opened(UNTITLED, Reading())
     of_column: list[Role] = ["input"] * inputs
     state.roles = Roles((*of_column, "target"))
     context.view.reveal("table", focus=True)
     context.say("A new table. It is kept, but has no file until you save it with F2.", _HOW_TO)
-    warm_up_quietly(context)
+    start_warm_up(context)
 
 
 def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
@@ -150,9 +150,9 @@ def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
         editor, sheet=saved, base=opened.table.fingerprint, on_disk=(saved, opened)
     )
     state.opened, state.roles = opened, carry_over(state.roles, before.table.names, opened.table)
-    context.keeper.forget_edits(before.source)
-    if _agree(opened.table, before.table):
-        _move_runs(context, before.table, opened)
+    context.autosaver.forget_edits(before.source)
+    if _same_cells(opened.table, before.table):
+        _rebase_runs(context, before.table, opened)
     context.say(f"Saved the table as {path}", "F5 trains.", "good")
 
 
@@ -163,28 +163,28 @@ def _read_back(source: str, sheet: Sheet, typed: Opened) -> Opened:
     exact = Reading(separator_for(sheet), header=sheet.named, skip=0, text=text, na=typed.asked.na)
     for reading in (Reading(), exact, replace(exact, decimal=sheet.decimal)):
         with suppress(InputError):
-            if _agree((opened := open_table(source, reading, Stop())).table, typed.table):
+            if _same_cells((opened := open_table(source, reading, Stop())).table, typed.table):
                 return opened
     return open_table(source, exact, Stop())
 
 
-def _move_runs(context: FlowContext, table: Table, opened: Opened) -> None:
+def _rebase_runs(context: FlowContext, table: Table, opened: Opened) -> None:
     """What was found on the typed table holds for its file."""
     state = context.state
 
-    def moved(setup: Setup) -> Setup:
-        is_its = setup.data == table.fingerprint
-        return replace(setup, data=opened.table.fingerprint) if is_its else setup
+    def rebase(setup: Setup) -> Setup:
+        matches = setup.data == table.fingerprint
+        return replace(setup, data=opened.table.fingerprint) if matches else setup
 
     for run in state.runs:
         if run.setup and run.setup.data == table.fingerprint:
             command = command_line("train", opened, run.setup.roles, run.setup.settings)
-            state.put_run(replace(run, setup=moved(run.setup), command=command))
-    state.curves = tuple(replace(curve, setup=moved(curve.setup)) for curve in state.curves)
+            state.put_run(replace(run, setup=rebase(run.setup), command=command))
+    state.curves = tuple(replace(curve, setup=rebase(curve.setup)) for curve in state.curves)
     state.stepped = None
 
 
-def _agree(one: Table, other: Table) -> bool:
+def _same_cells(one: Table, other: Table) -> bool:
     return one.names == other.names and all(
         mine.cells(slice(None)) == theirs.cells(slice(None))
         for mine, theirs in zip(one.columns, other.columns, strict=True)

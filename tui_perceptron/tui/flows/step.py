@@ -13,24 +13,24 @@ from ..offers import featured_plots
 from ..state import SteppedRun
 from .training import start
 
-FEW_CELLS = 200_000  # on a smaller table a step is quicker than a thread
+MAX_INLINE_CELLS = 200_000  # on a smaller table a step is quicker than a thread
 
 
 def step_rows(context: FlowContext, rows: int = 1) -> None:
-    current = _current(context)
+    current = _current_run(context)
     _go_to(context, current.step.number + rows if current else 1)
 
 
 def step_epoch(context: FlowContext, direction: int) -> None:
     """To the last row of this epoch or the next, or back to that of the one before."""
-    if (current := _current(context)) is None:
+    if (current := _current_run(context)) is None:
         _go_to(context, 1)
         return
     rows, number = current.stepper.rows, current.step.number
     _go_to(context, (number // rows + 1 if direction > 0 else (number - 1) // rows) * rows)
 
 
-def run_on(context: FlowContext) -> None:
+def run_to_end(context: FlowContext) -> None:
     """The steps are the run's own, so with the same settings it is simply that run."""
     stepped = context.state.stepped
     if stepped is None:
@@ -41,7 +41,7 @@ def run_on(context: FlowContext) -> None:
     start(context)
 
 
-def _current(context: FlowContext) -> SteppedRun | None:
+def _current_run(context: FlowContext) -> SteppedRun | None:
     stepped = context.state.stepped
     return stepped if stepped and stepped.setup == context.state.setup else None
 
@@ -49,39 +49,39 @@ def _current(context: FlowContext) -> SteppedRun | None:
 def _go_to(context: FlowContext, number: int) -> None:
     if context.jobs.foreground and context.jobs.foreground.key_repeats:
         return  # a held key outruns a large table
-    setup, current = context.require_setup(), _current(context)
+    setup, current = context.require_setup(), _current_run(context)
     task = context.task_of(setup)
 
     def work(stop: Stop) -> SteppedRun:
         stepper = current.stepper if current else stepper_for(task, stop)
-        if (found := stepper.step_numbered(max(1, number))) is None:
+        if (step := stepper.step_numbered(max(1, number))) is None:
             raise InputError("The run ends with this step. Enter or F5 shows its result.")
-        return SteppedRun(setup, stepper, found, stepper.model(found))
+        return SteppedRun(setup, stepper, step, stepper.model(step))
 
-    def done(stepped: SteppedRun) -> None:
-        context.state.stepped, found = stepped, stepped.step
+    def on_done(stepped: SteppedRun) -> None:
+        context.state.stepped, step = stepped, stepped.step
         ending = (
-            "" if found.error is None else f" The epoch ends here, with E = {brief(found.error)}."
+            "" if step.error is None else f" The epoch ends here, with E = {brief(step.error)}."
         )
         settings = setup.settings
-        unlike_paper = ["scaled"] * (settings.scale != "none") + ["shuffled"] * (
+        differences = ["scaled"] * (settings.scale != "none") + ["shuffled"] * (
             settings.order != "file"
         )
-        if found.number == 1 and unlike_paper:
+        if step.number == 1 and differences:
             ending += (
-                f" The rows are {' and '.join(unlike_paper)}: see Scaling and Order under More."
+                f" The rows are {' and '.join(differences)}: see Scaling and Order under More."
             )
         context.say(
-            f"Step {found.number:,}: epoch {found.epoch:,}, row {found.place:,} of"
-            f" {stepped.stepper.rows:,} (line {task.table.line(found.row):,})",
+            f"Step {step.number:,}: epoch {step.epoch:,}, row {step.place:,} of"
+            f" {stepped.stepper.rows:,} (line {task.table.line(step.row):,})",
             f"Each weight changes by {update_formula(stepped.model)}.{ending}",
         )
         if current is None:
             context.view.suggest(featured_plots(context.state)[0])
 
-    if not context.view.is_in("surface"):
+    if not context.view.is_focused("surface"):
         context.view.reveal("step", focus=True)
-    if current and current.stepper.dataset.train.size < FEW_CELLS:
-        done(work(Stop()))
+    if current and current.stepper.dataset.train.size < MAX_INLINE_CELLS:
+        on_done(work(Stop()))
     else:
-        context.begin(Job("Stepping", lambda stop, _: work(stop), done, key_repeats=True))
+        context.begin(Job("Stepping", lambda stop, _: work(stop), on_done, key_repeats=True))

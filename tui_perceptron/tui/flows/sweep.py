@@ -21,10 +21,10 @@ def start_sweep(context: FlowContext) -> None:
     setup = context.require_setup()
     work = partial(run_sweep, context.task_of(setup), None)
 
-    def ended(result: Sweep) -> None:
+    def on_end(result: Sweep) -> None:
         if result.trial_epoch is not None:
             return
-        _plot(context, setup, result)
+        _record_curve(context, setup, result)
         chosen = FOR_APP.words(result.chosen_epsilon) if result.chosen_epsilon else ""
         if result.met_untrained:
             context.say(sweep_line(result), chosen, "warning")
@@ -35,13 +35,19 @@ def start_sweep(context: FlowContext) -> None:
             context.say(sweep_line(result), advice, "warning")
 
     context.begin(
-        Job("Sweeping", work, ended, lambda so_far: _progressed(context, setup, so_far), ended)
+        Job(
+            "Sweeping",
+            work,
+            on_end,
+            lambda progress: _show_progress(context, setup, progress),
+            on_end,
+        )
     )
-    context.view.make_room("step")
+    context.view.uncover_plots("step")
     context.view.reveal("speed")
 
 
-def adopt_best(context: FlowContext) -> None:
+def use_best_speed(context: FlowContext) -> None:
     state = context.state
     if (curve := state.curve) and curve.met_untrained:
         raise InputError("No speed stands out, as the untrained weights meet Epsilon.")
@@ -59,26 +65,31 @@ def start_study(context: FlowContext) -> None:
     def begin(path: Path) -> None:
         work = partial(run_study, context.task_of(setup), context.require_table(), None, path)
 
-        def done(result: Study) -> None:
-            _plot(context, setup, result.sweep)
+        def on_done(result: Study) -> None:
+            _record_curve(context, setup, result.sweep)
             context.say(f"Wrote the study to {path}", f"{sweep_line(result.sweep)}.", "good")
 
         context.begin(
-            Job("The study", work, done, lambda so_far: _progressed(context, setup, so_far))
+            Job(
+                "The study",
+                work,
+                on_done,
+                lambda progress: _show_progress(context, setup, progress),
+            )
         )
-        context.view.make_room("step")
+        context.view.uncover_plots("step")
         context.view.reveal("speed")
 
     ask_path(context, "Write the study as (.html or .md)", "-study.html", begin, report_format)
 
 
-def _progressed(context: FlowContext, setup: Setup, so_far: Sweep) -> None:
-    if so_far.trial_epoch is None:
-        _plot(context, setup, so_far)
-    context.say(sweep_progress(so_far), "Esc stops it.")
+def _show_progress(context: FlowContext, setup: Setup, progress: Sweep) -> None:
+    if progress.trial_epoch is None:
+        _record_curve(context, setup, progress)
+    context.say(sweep_progress(progress), "Esc stops it.")
 
 
-def _plot(context: FlowContext, setup: Setup, result: Sweep) -> None:
+def _record_curve(context: FlowContext, setup: Setup, result: Sweep) -> None:
     swept = replace(setup, settings=result.settings)
     context.state.put_curve(
         SpeedCurve(swept, result.points, result.safe_speed, result.met_untrained)

@@ -20,7 +20,7 @@ from ..jobs import Job, Report
 from ..state import Status, Tone
 from ..voice import FOR_APP
 
-FEW_EPOCHS = 3  # too few for a curve
+MIN_CURVE_EPOCHS = 3  # too few for a curve
 _TONES: dict[str, Tone] = {"reached": "good", "settled": "good", "diverged": "error"}
 _IMPROVEMENTS = (
     "improved",
@@ -33,7 +33,7 @@ _IMPROVEMENTS = (
 )
 
 
-class _SoFar(NamedTuple):
+class _Progress(NamedTuple):
     result: Result | None
     stage: Stage | None
 
@@ -59,41 +59,41 @@ def start(
     def work(stop: Stop, report: Report) -> Result:
         latest: Result | None = None
 
-        def trained(result: Result) -> None:
+        def on_epoch(result: Result) -> None:
             nonlocal latest
-            report(_SoFar(latest := result, None))
+            report(_Progress(latest := result, None))
 
-        return run_training(task, stop, trained, on_stage=lambda it: report(_SoFar(latest, it)))
+        return run_training(task, stop, on_epoch, on_stage=lambda it: report(_Progress(latest, it)))
 
-    def progressed(so_far: _SoFar) -> None:
-        if (result := so_far.result) and result.model.epochs:
+    def on_progress(progress: _Progress) -> None:
+        if (result := progress.result) and result.model.epochs:
             if state.chosen != number:
                 context.view.suggest("error")
             _record(context, result, setup, number, command())
             context.say(epoch_line(result.model), "Esc stops it.")
-        if so_far.stage:
-            context.say(stage_line(so_far.stage), "Esc stops it.")
+        if progress.stage:
+            context.say(stage_line(progress.stage), "Esc stops it.")
 
-    def stopped(so_far: _SoFar) -> None:
-        if so_far.result and so_far.stage and so_far.stage.name == "validating":
-            ended(without_score(so_far.result))
-        elif so_far.result:
-            ended(so_far.result)
+    def on_stop(progress: _Progress) -> None:
+        if progress.result and progress.stage and progress.stage.name == "validating":
+            on_end(without_score(progress.result))
+        elif progress.result:
+            on_end(progress.result)
 
-    def ended(result: Result) -> None:
+    def on_end(result: Result) -> None:
         if not result.model.epochs:
             return
         conclude(context, result, setup, number, command())
-        usual = "series" if setup.settings.window else "error"
-        if result.model.epochs < FEW_EPOCHS and result.model.targets.has_classes:
-            usual = "line"
-        context.view.suggest("speed" if _add_point(context, setup, result) else usual)
+        plot = "series" if setup.settings.window else "error"
+        if result.model.epochs < MIN_CURVE_EPOCHS and result.model.targets.has_classes:
+            plot = "line"
+        context.view.suggest("speed" if _add_point(context, setup, result) else plot)
         if then and not stop.requested and result.model.outcome != "diverged":
             then(result)
 
     task, stop = context.task_of(setup), Stop()
-    context.begin(Job("Training", work, ended, progressed, on_stop=stopped, stop=stop))
-    context.view.make_room("step", "test")
+    context.begin(Job("Training", work, on_end, on_progress, on_stop=on_stop, stop=stop))
+    context.view.uncover_plots("step", "test")
 
 
 def conclude(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> None:
@@ -104,7 +104,7 @@ def conclude(context: FlowContext, result: Result, setup: Setup, number: int, co
 
 def _record(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> Run:
     run = run_of(result, number, setup, command)
-    context.state.note_split(setup, result.dataset.split)
+    context.state.cache_split(setup, result.dataset.split)
     context.state.choose(run)
     return run
 
@@ -135,23 +135,29 @@ def announce(context: FlowContext, run: Run) -> None:
 def _tone(run: Run) -> Tone:
     """Green takes a verdict, and either a score on new rows or the user's own Epsilon reached."""
     model = run.model
-    missed = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
-    tone = "warning" if missed else "good" if model.exact else _TONES.get(model.outcome, "warning")
+    missed_epsilon = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
+    tone = (
+        "warning"
+        if missed_epsilon
+        else "good"
+        if model.exact
+        else _TONES.get(model.outcome, "warning")
+    )
     if model.outcome == "epoch-limit" and model.settings.counts_out:
         tone = "good"
     if tone != "good":
         return tone
-    scored = run.validation or run.test
-    if (scored and scored.unlearnt) or (run.diagnosis and run.diagnosis.doubts):
+    scores = run.validation or run.test
+    if (scores and scores.unlearnt) or (run.diagnosis and run.diagnosis.doubts):
         return "warning"
-    proved = model.outcome == "reached" or scored
+    proved = model.outcome == "reached" or scores
     return "good" if proved and run.diagnosis else "plain"
 
 
-def recall(context: FlowContext, number: int) -> None:
+def restore_run(context: FlowContext, number: int) -> None:
     context.require_idle()
     state = context.state
-    if (run := state.run_numbered(number)) is None:
+    if (run := state.find_run(number)) is None:
         return
     state.choose(run)
     state.settings, state.form = run.model.settings, FormState()
@@ -164,7 +170,7 @@ def recall(context: FlowContext, number: int) -> None:
     diagnose_chosen(context)
 
 
-def mark(context: FlowContext, number: int) -> None:
+def toggle_mark(context: FlowContext, number: int) -> None:
     context.state.marked ^= {number}
     context.view.reveal("error")
 
@@ -180,13 +186,13 @@ def diagnose_chosen(context: FlowContext) -> None:
 
 
 def _diagnose(context: FlowContext, number: int, work: Callable[[Stop], Diagnosis]) -> None:
-    def done(diagnosis: Diagnosis) -> None:
-        if run := context.state.run_numbered(number):
+    def on_done(diagnosis: Diagnosis) -> None:
+        if run := context.state.find_run(number):
             context.state.put_run(run := replace(run, diagnosis=diagnosis))
             if context.state.status.run == number:
                 announce(context, run)
 
-    context.jobs.start(Job("Diagnosing", lambda stop, _: work(stop), done), quietly=True)
+    context.jobs.start(Job("Diagnosing", lambda stop, _: work(stop), on_done), background=True)
 
 
 def _add_point(context: FlowContext, setup: Setup, result: Result) -> bool:

@@ -20,16 +20,16 @@ from ...table.split import first_fault, lacking_note, rows_for_training
 from ...table.table import Column, Table
 from ..actions import Action
 from ..intents import ColumnChanged, DerivedDropped
-from ..messages import ask_for
+from ..messages import post_intent
 from ..state import Workspace
 from ..terminal import look_of
 from ..voice import FOR_APP
-from ..widgets.paged_table import PagedTable, Paint
+from ..widgets.paged_table import CellStyler, PagedTable
 from ..widgets.text import Note, plain
-from .panel import MANY_LINES, Panel, no_model
+from .panel import UNLIMITED_HEIGHT, Panel, no_model_message
 
 PREVIEW_LINES = 7
-MOST_NOTICES = 2
+MAX_NOTICES = 2
 _ROLE_STYLES = {"target": "bold yellow", "ignored": "dim"}
 
 
@@ -38,12 +38,12 @@ class DataPanel(Panel):
         Binding("asterisk", "change('target')", "target"),
         Binding("space", "change('role')", "role"),
         Binding("c", "change('classes')", "classes"),
-        Binding("plus,equals_sign", Action.DERIVE.call, "derive"),
+        Binding("plus,equals_sign", Action.DERIVE.binding, "derive"),
         Binding("minus,delete", "drop", "drop"),
         Binding("enter", "flip", "rows or columns"),
-        Binding("f", Action.EDIT_TABLE.call, "edit"),
-        Binding("g", Action.READING.call, "how to read"),
-        Binding("ctrl+l", Action.RELOAD.call, "reload", show=False),
+        Binding("f", Action.EDIT_TABLE.binding, "edit"),
+        Binding("g", Action.READING.binding, "how to read"),
+        Binding("ctrl+l", Action.RELOAD.binding, "reload", show=False),
     ]
 
     def __init__(self) -> None:
@@ -53,110 +53,112 @@ class DataPanel(Panel):
         self._preview = PagedTable(is_aside=True)
         self._histogram = lru_cache(200)(histogram)
         self._heading: list[Text] = []
-        self._typed: tuple[str, ...] = ()
+        self._expressions: tuple[str, ...] = ()
         super().__init__(self._reading, self._table, self._preview, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
         return state.opened, state.roles, state.settings
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         if state.opened is None or self._showing_rows:
-            return MANY_LINES
-        return self._lines_of_columns(state, width) + PREVIEW_LINES
+            return UNLIMITED_HEIGHT
+        return self._columns_height(state, width) + PREVIEW_LINES
 
-    def covers(self, state: Workspace) -> bool:
+    def hides_plots(self, state: Workspace) -> bool:
         return True
 
     def draw(self, state: Workspace) -> str | None:
         if state.opened is None:
-            return no_model(state)
+            return no_model_message(state)
         table = state.opened.table
-        self._heading = self._notes(table, state)
-        self._heading[:0] = self._far_targets(table, state)
+        self._heading = self._note_lines(table, state)
+        self._heading[:0] = self._target_heading(table, state)
         self._preview.show(rows := rows_grid(table, state.roles))
         if self._showing_rows:
             self._table.show(rows, "rows")
         else:
-            self._table.show(*self._columns(table, state))
-            if len(typed := state.settings.derive) > len(self._typed):
+            self._table.show(*self._columns_view(table, state))
+            if len(typed := state.settings.derive) > len(self._expressions):
                 self._table.go_to(len(table.columns) + len(typed) - 1)
-        self._typed = state.settings.derive
+        self._expressions = state.settings.derive
         self.on_paged_table_moved()
         return None
 
     def redraw(self) -> None:
         super().redraw()
-        wanted = self._lines_of_columns(self.state, max(1, self.size.width))
-        self._table.share_room(self._preview, self.size.height - wanted, not self._showing_rows)
+        height = self._columns_height(self.state, max(1, self.size.width))
+        self._table.share_room(self._preview, self.size.height - height, not self._showing_rows)
 
     def on_resize(self) -> None:
         self.redraw()
 
     def on_paged_table_moved(self) -> None:
         """The table has no room for a long expression."""
-        chosen = [*filter(None, self._derived_chosen())]
+        chosen = [*filter(None, self._derived_at_cursor())]
         self._reading.show(*(chosen or self._heading))
 
     def action_change(self, what: Literal["role", "classes", "target"]) -> None:
         if self.state.opened and not self._showing_rows:
             if self._table.row < len(self.state.opened.table.columns):
-                ask_for(ColumnChanged(self._table.row, what), self)
+                post_intent(ColumnChanged(self._table.row, what), self)
             elif what == "role":
                 self.action_drop()
 
     def action_drop(self) -> None:
-        for expression in self._derived_chosen():
-            ask_for(DerivedDropped(expression), self)
+        for expression in self._derived_at_cursor():
+            post_intent(DerivedDropped(expression), self)
 
     def action_flip(self) -> None:
         self._showing_rows = not self._showing_rows
         self._table.row, self._other_row = self._other_row, self._table.row
         self.redraw()
 
-    def _lines_of_columns(self, state: Workspace, width: int) -> int:
+    def _columns_height(self, state: Workspace, width: int) -> int:
         if state.opened is None:
-            return MANY_LINES
+            return UNLIMITED_HEIGHT
         heading = sum(len(line.wrap(self.app.console, width)) for line in self._heading) or 1
         return heading + 1 + len(state.opened.table.columns) + len(derived_rows(state.settings))
 
-    def _notes(self, table: Table, state: Workspace) -> list[Text]:
+    def _note_lines(self, table: Table, state: Workspace) -> list[Text]:
         """A line each, so that they do not crowd out the columns. Why has them in full."""
         notices = [f"! {FOR_APP.words(each)}" for each in state.notices]
-        if len(notices) > MOST_NOTICES:
-            notices[MOST_NOTICES - 1 :] = [
-                f"! {len(notices) - MOST_NOTICES + 1} more in Why (Alt+Y)"
-            ]
+        if len(notices) > MAX_NOTICES:
+            notices[MAX_NOTICES - 1 :] = [f"! {len(notices) - MAX_NOTICES + 1} more in Why (Alt+Y)"]
         lines = [plain(notice, "yellow") for notice in notices]
         for line in lines:
             line.truncate(max(1, self.size.width), overflow="ellipsis")
-        remark = [plain(f"! {it}", "yellow") for it in filter(None, [_remark(table, state)])]
+        remark = [
+            plain(f"! {it}", "yellow") for it in filter(None, [_training_problem(table, state)])
+        ]
         return [plain(reading_line(state.opened), "dim"), *remark, *lines] if state.opened else []
 
-    def _far_targets(self, table: Table, state: Workspace) -> list[Text]:
+    def _target_heading(self, table: Table, state: Workspace) -> list[Text]:
         """Said above the columns, if they are too many for it to be in view."""
         targets, names = state.roles.targets, column_names(table, state.roles)
-        if (
-            not targets
-            or self._lines_of_columns(state, max(1, self.size.width)) <= self.size.height
-        ):
+        if not targets or self._columns_height(state, max(1, self.size.width)) <= self.size.height:
             return []
-        spread = self._spread(table.columns[targets[0]], 10) * (len(targets) == 1)
+        spread = self._sparkline(table.columns[targets[0]], 10) * (len(targets) == 1)
         return [
-            plain(f"★ target: {listed([names[at] for at in targets], 3)}  {spread}", "bold yellow")
+            plain(
+                f"★ target: {listed([names[index] for index in targets], 3)}  {spread}",
+                "bold yellow",
+            )
         ]
 
-    def _spread(self, column: Column, bins: int) -> str:
+    def _sparkline(self, column: Column, bins: int) -> str:
         bars = self._histogram(column, bins)
         return bars if look_of(self.app).glyphs == "braille" else to_ascii(bars)
 
-    def _columns(self, table: Table, state: Workspace) -> tuple[Grid, str, Paint]:
-        bare, width = columns_grid(table, state.roles, state.settings), self.size.width
+    def _columns_view(self, table: Table, state: Workspace) -> tuple[Grid, str, CellStyler]:
+        source, width = columns_grid(table, state.roles, state.settings), self.size.width
         bins = max(8, min(32, (width - 20) // 3))
         has_gaps = table.has_gaps
 
-        def row_of(at: int, cells: Sequence[Cell]) -> list[Cell]:
+        def row_of(index: int, cells: Sequence[Cell]) -> list[Cell]:
             name, role, kind, extent, missing = cells
-            spread = self._spread(table.columns[at], bins) if at < len(table.columns) else ""
+            spread = (
+                self._sparkline(table.columns[index], bins) if index < len(table.columns) else ""
+            )
             return [
                 clipped(str(name), max(12, width - bins - 24)),
                 "★ target" if role == "target" else role,
@@ -167,24 +169,26 @@ class DataPanel(Panel):
             ]
 
         def rows(start: int, stop: int) -> list[list[Cell]]:
-            return [row_of(at, cells) for at, cells in enumerate(bare.rows(start, stop), start)]
+            return [
+                row_of(index, cells) for index, cells in enumerate(source.rows(start, stop), start)
+            ]
 
-        def paint(row: int, column: int, _: Cell) -> str:
+        def style(row: int, column: int, _: Cell) -> str:
             role = state.roles.of_column[row] if row < len(table.columns) else "input"
             return _ROLE_STYLES.get(role, "cyan" * (column == 2))
 
         headers = ["Column", "Role", "Spread", "Range", *["Missing"] * has_gaps, "Kind"]
-        return Grid(headers, bare.length, rows), "* picks the target", paint
+        return Grid(headers, source.length, rows), "* picks the target", style
 
-    def _derived_chosen(self) -> list[str | None]:
+    def _derived_at_cursor(self) -> list[str | None]:
         """That under the cursor, if it is on one."""
         if self.state.opened is None or self._showing_rows:
             return []
-        place = self._table.row - len(self.state.opened.table.columns)
-        return [*derived_rows(self.state.settings)][place : place + 1] if place >= 0 else []
+        index = self._table.row - len(self.state.opened.table.columns)
+        return [*derived_rows(self.state.settings)][index : index + 1] if index >= 0 else []
 
 
-def _remark(table: Table, state: Workspace) -> str:
+def _training_problem(table: Table, state: Workspace) -> str:
     try:
         left_out = rows_for_training(table, state.roles, state.settings)[1]
     except InputError as error:

@@ -30,32 +30,32 @@ from ...plots.shading import pictures_in_view
 from ...plots.surface import first_axes, free_weights, surface_figure
 from ..actions import Action
 from ..intents import StepTaken
-from ..messages import ask_for
+from ..messages import post_intent
 from ..state import Workspace
 from ..terminal import look_of
 from ..voice import FOR_APP
-from .panel import no_model, no_outputs
-from .plots import PlotPanel, shown_rows, turned
+from .panel import no_model_message, no_outputs_message
+from .plots import PlotPanel, cycle_axis, rows_to_plot
 from .step import STEP_KEYS
 
-QUICKLY_SOLVED_CELLS = 200_000
+MAX_INLINE_SOLVE_CELLS = 200_000
 
 
 class ComparedPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "epochs or score")]
 
     def sources(self, state: Workspace) -> object:
-        return state.runs, state.marked, state.answered
+        return state.runs, state.marked, state.file_comparison
 
     def figure(self, state: Workspace) -> Figure | str:
         if (comparison := state.comparison) is None:
-            return no_model(state)
-        return comparison_figure(comparison, comparison.counts_epochs != self.place % 2)
+            return no_model_message(state)
+        return comparison_figure(comparison, comparison.counts_epochs != self.selection % 2)
 
 
 class SeriesPanel(PlotPanel):
     BINDINGS = [
-        Binding("f", Action.FORECAST.call, "forecast"),
+        Binding("f", Action.FORECAST.binding, "forecast"),
         Binding("n", "next", "next target", id="targets"),
     ]
 
@@ -64,10 +64,10 @@ class SeriesPanel(PlotPanel):
 
     def figure(self, state: Workspace) -> Figure | str:
         if (outputs := state.outputs) is None or not outputs.matched.targets:
-            return no_outputs(state)
+            return no_outputs_message(state)
         if stepped := state.stepped:
             outputs = replace(outputs, matched=match_table(stepped.model, outputs.matched.table))
-        target = self.place % len(outputs.matched.targets)
+        target = self.selection % len(outputs.matched.targets)
         ahead = state.forecast.answers if state.forecast else None
         return series_figure(outputs.matched, outputs.split, target, ahead)
 
@@ -75,11 +75,11 @@ class SeriesPanel(PlotPanel):
 class PicturesPanel(PlotPanel):
     BINDINGS = [
         Binding("enter", "flip", "rows or weights"),
-        Binding("right,pagedown", "leaf(1)", "later ones"),
-        Binding("left,pageup", "leaf(-1)", "earlier ones", show=False),
+        Binding("right,pagedown", "page(1)", "later ones"),
+        Binding("left,pageup", "page(-1)", "earlier ones", show=False),
     ]
 
-    _of_weights = False
+    _shows_weights = False
     _first = _count = 0
 
     def sources(self, state: Workspace) -> object:
@@ -87,48 +87,48 @@ class PicturesPanel(PlotPanel):
 
     def figure(self, state: Workspace) -> Gallery | str:
         model = state.model_in_view
-        if self._of_weights or not state.opened:
+        if self._shows_weights or not state.opened:
             if not (model and model.canvas):
                 return "Press F5 to train, and see the weights.\nEnter goes back to the rows."
-            return weights_gallery(model, model.canvas, self._start(len(model.weights)))
+            return weights_gallery(model, model.canvas, self._clamp_first(len(model.weights)))
         outputs = state.outputs
         if outputs and (canvas := outputs.matched.model.canvas):
             matched, tested = outputs.matched, outputs.split.test if outputs.split else np.arange(0)
             rows = tested if len(tested) else np.arange(len(matched.table))
-            first = self._start(len(rows))
+            first = self._clamp_first(len(rows))
             title = f"{rows_title('test' * bool(len(tested)))} from {first + 1:,} of {len(rows):,}"
             return answers_gallery(matched, canvas, rows[first:], f"{title}; →wrong answer")
         if state.canvas is None:
-            return no_model(state)
+            return no_model_message(state)
         table = state.opened.table
-        first = self._start(len(table))
+        first = self._clamp_first(len(table))
         rows = np.arange(first, min(first + MOST_PICTURES, len(table)))
         title = f"Rows from {first + 1:,} of {len(table):,}"
         return table_gallery(state.canvas, table, state.roles, rows, title)
 
     def action_flip(self) -> None:
-        self._of_weights, self._first = not self._of_weights, 0
+        self._shows_weights, self._first = not self._shows_weights, 0
         self.redraw()
 
-    def action_leaf(self, by: int) -> None:
+    def action_page(self, by: int) -> None:
         if isinstance(self.drawing, Gallery):
             step = min(pictures_in_view(self.drawing, *self.size, look_of(self.app)), MOST_PICTURES)
             if self._first + by * step < self._count:
                 self._first = max(0, self._first + by * step)
                 self.redraw()
 
-    def _start(self, count: int) -> int:
+    def _clamp_first(self, count: int) -> int:
         self._first, self._count = self._first if self._first < count else 0, count
         return self._first
 
 
 class TemplatesPanel(PicturesPanel):
-    _of_weights = True
+    _shows_weights = True
 
 
 class NoisePanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(shown := shown_rows(state), str):
+        if isinstance(shown := rows_to_plot(state), str):
             return shown
         matched, sets = shown
         rows, title = telling_rows(sets)
@@ -136,7 +136,7 @@ class NoisePanel(PlotPanel):
         def work(stop: Stop) -> Figure:
             return noise_figure(accuracy_by_noise(matched, rows, stop), title)
 
-        return self.worked_out((matched.model, matched.table), work)
+        return self.compute_async((matched.model, matched.table), work)
 
 
 class SurfacePanel(PlotPanel):
@@ -153,29 +153,31 @@ class SurfacePanel(PlotPanel):
     _weights: list[int] = []
 
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(found := self._trail(state), str):
-            return found
-        dataset, path, goal = found
+        if isinstance(trajectory := self._weight_path(state), str):
+            return trajectory
+        dataset, path, goal = trajectory
         if self._weights != free_weights(dataset):
             try:
                 self._axes = first_axes(dataset)
             except InputError as error:
                 return FOR_APP.explain(error)
             self._weights = free_weights(dataset)
-        return surface_figure(dataset, path, goal, self.place % dataset.targets.width, self._axes)
+        return surface_figure(
+            dataset, path, goal, self.selection % dataset.targets.width, self._axes
+        )
 
     def action_step(self, direction: int, by: Literal["row", "epoch"]) -> None:
-        ask_for(StepTaken(direction, by), self)
+        post_intent(StepTaken(direction, by), self)
 
     def action_turn(self, axis: int, by: int) -> None:
-        self._axes = turned(self._axes, axis, by, self._weights)
+        self._axes = cycle_axis(self._axes, axis, by, self._weights)
         self.redraw()
 
-    def _trail(self, state: Workspace) -> tuple[Dataset, Floats, Floats | None] | str:
+    def _weight_path(self, state: Workspace) -> tuple[Dataset, Floats, Floats | None] | str:
         """The rows, the weights along the way, and the solved ones."""
         if stepped := state.stepped:
             dataset = stepped.stepper.dataset
-            quick = dataset.train.size < QUICKLY_SOLVED_CELLS and dataset.is_plain
+            quick = dataset.train.size < MAX_INLINE_SOLVE_CELLS and dataset.is_plain
             solved = least_squares(dataset, Stop()) if quick else None
             return (
                 dataset,
@@ -193,4 +195,4 @@ class SurfacePanel(PlotPanel):
             replay = replay_of(run, table, stop)
             return replay.dataset, replay.path(stop), model.weights if model.exact else None
 
-        return self.worked_out(model, work)
+        return self.compute_async(model, work)

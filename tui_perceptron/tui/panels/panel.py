@@ -7,12 +7,12 @@ from textual.widget import Widget
 from ...plots.figure import Drawing
 from ..intents import TabChosen
 from ..layout import Box
-from ..messages import ask_for
+from ..messages import post_intent
 from ..state import WORKING, Workspace
-from ..widgets.frame import Frame, place
+from ..widgets.frame import Frame, set_position
 from ..widgets.text import Note
 
-MANY_LINES = 1_000
+UNLIMITED_HEIGHT = 1_000
 
 
 class Empty(Note, can_focus=True):
@@ -30,7 +30,7 @@ class Panel(Frame):
     def __init__(self, *parts: Widget, focus: Widget) -> None:
         super().__init__()
         self.state = Workspace()
-        self.place = 0
+        self.selection = 0
         """Which neuron, target or table is shown, where there are several."""
         self.drawing: Drawing | None = None
         """The plot that it shows, if any."""
@@ -61,36 +61,36 @@ class Panel(Frame):
         """Fill the parts, or return the reason why there is nothing to show."""
         raise NotImplementedError
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         """Of results: how many it would fill."""
-        return MANY_LINES
+        return UNLIMITED_HEIGHT
 
-    def covers(self, state: Workspace) -> bool:
+    def hides_plots(self, state: Workspace) -> bool:
         """Whether it is of no use in a few lines, and so hides the plots of a small window."""
         return False
 
-    def idle_keys(self) -> list[str]:
+    def inactive_keys(self) -> list[str]:
         """The ids of the bindings that would do nothing with this model."""
         if (model := self.state.model_in_view) is None:
             return []
-        works = {
+        applies = {
             "neurons": len(model.weights) > 1,
             "targets": len(model.targets.variables) > 1,
             "threshold": model.targets.has_two_classes,
         }
-        return [name for name, does in works.items() if not does]
+        return [name for name, is_active in applies.items() if not is_active]
 
     @property
     def holds_focus(self) -> bool:
         """Or will, as soon as it is mounted."""
         return self._wants_focus or self.has_focus_within
 
-    def sit(self, box: Box | None) -> None:
+    def set_box(self, box: Box | None) -> None:
         self._wants_focus = self._wants_focus and box is not None
         self.box = box
-        place(self, box)
+        set_position(self, box)
 
-    def give(self, state: Workspace) -> None:
+    def update_from(self, state: Workspace) -> None:
         self.state = state
         is_waiting = self._empty.display and self._was_busy != state.is_busy
         if self._ready and (self.sources(state) != self._drawn or is_waiting):
@@ -119,14 +119,14 @@ class Panel(Frame):
             self.screen.set_focus(self._empty if self._empty.display else self._main)
 
     def action_turn_tab(self, by: int) -> None:
-        ask_for(TabChosen(self.tab, by), self)
+        post_intent(TabChosen(self.tab, by), self)
 
     def action_next(self, by: int = 1) -> None:
-        self.place += by
+        self.selection += by
         self.redraw()
 
 
-def no_model(state: Workspace) -> str:
+def no_model_message(state: Workspace) -> str:
     if state.is_busy:
         return WORKING
     if state.run:
@@ -134,5 +134,5 @@ def no_model(state: Workspace) -> str:
     return "Press F5 to train." if state.opened else "Press F3 to open a table."
 
 
-def no_outputs(state: Workspace) -> str:
-    return "Press F7 to choose a table for this model." if state.model else no_model(state)
+def no_outputs_message(state: Workspace) -> str:
+    return "Press F7 to choose a table for this model." if state.model else no_model_message(state)

@@ -20,20 +20,20 @@ from ...plots.scores import roc_figure
 from ...plots.terminal_renderer import caption_of
 from ...table.roles import columns_by_role
 from ..actions import Action
-from ..intents import ThresholdMoved, WorkWanted
-from ..messages import ask_for
+from ..intents import ThresholdMoved, WorkRequested
+from ..messages import post_intent
 from ..state import WORKING, Workspace
-from ..widgets.frame import CORNERS
+from ..widgets.frame import BORDER_MARGIN
 from ..widgets.paged_table import scrolling_keys
 from ..widgets.plot import Plot
-from .panel import Panel, no_model, no_outputs
+from .panel import Panel, no_model_message, no_outputs_message
 from .results import THRESHOLD_KEYS
 
 _Value = TypeVar("_Value")
 
 
 class PlotPanel(Panel):
-    BINDINGS = [Binding("x", Action.SAVE_PLOT.call, "save")]
+    BINDINGS = [Binding("x", Action.SAVE_PLOT.binding, "save")]
 
     def __init__(self) -> None:
         self._plot = Plot()
@@ -42,14 +42,14 @@ class PlotPanel(Panel):
         super().__init__(self._plot, focus=self._plot)
 
     def sources(self, state: Workspace) -> object:
-        return super().sources(state), state.stepped, state.worked.get(type(self).__name__)
+        return super().sources(state), state.stepped, state.computed.get(type(self).__name__)
 
-    def worked_out(self, key: object, work: Callable[[Stop], _Value]) -> _Value | str:
+    def compute_async(self, key: object, work: Callable[[Stop], _Value]) -> _Value | str:
         """What a worker makes of this key, or meanwhile the reason why there is nothing yet."""
-        found = self.state.worked.get(name := type(self).__name__)
-        if found and found.key == key:
-            return cast("_Value | str", found.value)
-        ask_for(WorkWanted(name, key, work), self)
+        result = self.state.computed.get(name := type(self).__name__)
+        if result and result.key == key:
+            return cast("_Value | str", result.value)
+        post_intent(WorkRequested(name, key, work), self)
         return WORKING
 
     def figure(self, state: Workspace) -> Drawing | str:
@@ -70,11 +70,11 @@ class PlotPanel(Panel):
 
     def on_resize(self) -> None:
         if self.drawing and self.box:
-            self.show_caption(self.caption(self.drawing, self.box.width - CORNERS))
+            self.show_caption(self.caption(self.drawing, self.box.width - BORDER_MARGIN))
 
 
 class SpeedPanel(PlotPanel):
-    BINDINGS = [Binding("enter", Action.ADOPT.call, "use the best speed")]
+    BINDINGS = [Binding("enter", Action.USE_BEST_SPEED.binding, "use the best speed")]
 
     def sources(self, state: Workspace) -> object:
         return [state.curve]
@@ -93,7 +93,7 @@ class ErrorPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "E, MSE or mistakes")]
 
     def sources(self, state: Workspace) -> object:
-        return state.run, state.marked, state.worked.get(type(self).__name__)
+        return state.run, state.marked, state.computed.get(type(self).__name__)
 
     def figure(self, state: Workspace) -> Figure | str:
         run = state.run
@@ -103,7 +103,7 @@ class ErrorPanel(PlotPanel):
             )
         runs = [each for each in state.runs if each.number in state.marked or each is run]
         countable = all(it.model.targets.only_classes and state.is_current(it.setup) for it in runs)
-        measure = self.place % (2 + countable)
+        measure = self.selection % (2 + countable)
         if measure < 2 or not state.opened or run.model.outcome == "stopped":
             return runs_figure(runs, run, squared=measure == 1)
         table = state.opened.table
@@ -111,17 +111,17 @@ class ErrorPanel(PlotPanel):
         def work(stop: Stop) -> Figure:
             return mistakes_figure(runs, [replay_of(it, table, stop).mistakes(stop) for it in runs])
 
-        return self.worked_out([each.model for each in runs], work)
+        return self.compute_async([each.model for each in runs], work)
 
 
 class FitPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "next neuron", id="neurons")]
 
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(shown := shown_rows(state), str):
+        if isinstance(shown := rows_to_plot(state), str):
             return shown
         matched, rows = shown
-        return fit_figure(matched, rows, self.place % len(matched.model.weights))
+        return fit_figure(matched, rows, self.selection % len(matched.model.weights))
 
 
 class LinePanel(PlotPanel):
@@ -130,30 +130,30 @@ class LinePanel(PlotPanel):
         Binding("up", "turn(1, 1)", "y axis"),
         Binding("left", "turn(0, -1)", "previous input across", show=False),
         Binding("down", "turn(1, -1)", "previous input up", show=False),
-        Binding("enter", "whole", "all inputs"),
+        Binding("enter", "reset_axes", "all inputs"),
         Binding("n", "next", "next target", id="targets"),
     ]
     _axes: tuple[int, int] | None = None
-    _axes_for: list[str] | None = None
+    _axes_names: list[str] | None = None
 
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(shown := shown_rows(state), str):
+        if isinstance(shown := rows_to_plot(state), str):
             return shown
         matched, rows = shown
         model = matched.model
-        if self._axes_for != model.inputs.names:
-            self._axes_for, self._axes = model.inputs.names, None
+        if self._axes_names != model.inputs.names:
+            self._axes_names, self._axes = model.inputs.names, None
         marked = state.stepped.step.row if state.stepped else None
-        target = self.place % len(model.targets.variables)
+        target = self.selection % len(model.targets.variables)
         return line_figure(matched, next(iter(rows.values())), self._axes, target, marked)
 
     def action_turn(self, axis: int, by: int) -> None:
         if model := self.state.model_in_view:
             axes = self._axes or telling_inputs(model)
-            self._axes = turned(axes, axis, by, range(model.inputs.width))
+            self._axes = cycle_axis(axes, axis, by, range(model.inputs.width))
             self.redraw()
 
-    def action_whole(self) -> None:
+    def action_reset_axes(self) -> None:
         self._axes = None
         self.redraw()
 
@@ -164,20 +164,20 @@ class EffectsPanel(PlotPanel):
         Binding("left", "turn(-1)", "previous column", show=False),
         Binding("n", "next", "next neuron", id="neurons"),
     ]
-    _turns = 0
+    _column = 0
 
     def figure(self, state: Workspace) -> Figure | str:
-        if isinstance(shown := shown_rows(state), str):
+        if isinstance(shown := rows_to_plot(state), str):
             return shown
         matched, rows = shown
         model, diagnosis = matched.model, state.run.diagnosis if state.run else None
         columns = telling_columns(model, diagnosis.importance if diagnosis else {})
-        column = columns[self._turns % len(columns)]
-        some = next(iter(rows.values()))
-        return effects_figure(matched, some, column, self.place % len(model.weights))
+        column = columns[self._column % len(columns)]
+        sample = next(iter(rows.values()))
+        return effects_figure(matched, sample, column, self.selection % len(model.weights))
 
     def action_turn(self, by: int) -> None:
-        self._turns += by
+        self._column += by
         self.redraw()
 
 
@@ -190,14 +190,14 @@ class ScatterPanel(PlotPanel):
     def sources(self, state: Workspace) -> object:
         return state.opened, state.roles, state.settings.window
 
-    def idle_keys(self) -> list[str]:
+    def inactive_keys(self) -> list[str]:
         return ["inputs"] if self.state.settings.window or len(self.state.roles.inputs) < 2 else []
 
     def figure(self, state: Workspace) -> Figure | str:
         if not (state.opened and state.roles.targets):
             return "Press * to choose a target."
         return scatter_figure(
-            state.opened.table, state.roles, bool(state.settings.window), self.place
+            state.opened.table, state.roles, bool(state.settings.window), self.selection
         )
 
 
@@ -211,32 +211,34 @@ class RocPanel(PlotPanel):
 
     def figure(self, state: Workspace) -> Figure | str:
         if state.model is None:
-            return no_model(state)
+            return no_model_message(state)
         if not state.model.targets.has_two_classes:
             return "The ROC curve is for a target of two classes."
-        figure = state.scored and roc_figure(state.scored, self.place)
+        figure = state.scores and roc_figure(state.scores, self.selection)
         return figure or "Press F7 to test the model\non rows of both classes."
 
     def action_move_threshold(self, by: float) -> None:
-        ask_for(ThresholdMoved(by), self)
+        post_intent(ThresholdMoved(by), self)
 
 
-def turned(axes: tuple[int, int], axis: int, by: int, among: Sequence[int]) -> tuple[int, int]:
+def cycle_axis(
+    axes: tuple[int, int], axis: int, by: int, choices: Sequence[int]
+) -> tuple[int, int]:
     """With one axis moved on to another of these. If the other has that one, they change places."""
-    if len(among) < 2 or axes[axis] not in among:
+    if len(choices) < 2 or axes[axis] not in choices:
         return axes
-    moved = among[(among.index(axes[axis]) + by) % len(among)]
+    moved = choices[(choices.index(axes[axis]) + by) % len(choices)]
     other = axes[axis] if moved == axes[1 - axis] else axes[1 - axis]
     return (other, moved) if axis else (moved, other)
 
 
-def shown_rows(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
+def rows_to_plot(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
     """The model in view with rows that have targets, by set; or why there are none."""
     if stepped := state.stepped:
         dataset = stepped.stepper.dataset
         return match_table(stepped.model, dataset.table), {"train": dataset.split.train}
     if (outputs := state.outputs) is None:
-        return no_outputs(state)
+        return no_outputs_message(state)
     matched, split = outputs.matched, outputs.split
     if split:
         return matched, split.sets
@@ -263,15 +265,15 @@ class LayerPanel(PlotPanel):
 
     def figure(self, state: Workspace) -> Diagram | str:
         if model := state.model_in_view:
-            return layer_diagram(model, self.place % len(model.weights))
+            return layer_diagram(model, self.selection % len(model.weights))
         if not (state.opened and (neurons := state.neurons)):
-            return no_model(state)
+            return no_model_message(state)
         inputs = [
             "bias",
             *columns_by_role(state.opened.table, state.roles, state.settings.window)[0],
         ]
         unknown = np.broadcast_to(np.nan, (len(neurons), len(inputs)))
-        return Diagram(inputs, neurons, unknown, self.place % len(neurons), "f")
+        return Diagram(inputs, neurons, unknown, self.selection % len(neurons), "f")
 
 
 class _BarsPanel(PlotPanel):
@@ -282,13 +284,13 @@ class _BarsPanel(PlotPanel):
 
     def figure(self, state: Workspace) -> Bars | str:
         if not isinstance(bars := self.bars(state), str):
-            self.first = max(0, min(self.first, len(bars.names) - self._room))
+            self.first = max(0, min(self.first, len(bars.names) - self._page_size))
         return bars
 
     def caption(self, drawing: Drawing, width: int) -> str:
         count = len(drawing.names) if isinstance(drawing, Bars) else 0
-        last = min(count, self.first + self._room)
-        where = f"  ↓ {self.first + 1:,}-{last:,} of {count:,}" * (count > self._room)
+        last = min(count, self.first + self._page_size)
+        where = f"  ↓ {self.first + 1:,}-{last:,} of {count:,}" * (count > self._page_size)
         return super().caption(drawing, width - len(where)) + where
 
     def action_move(self, by: int) -> None:
@@ -296,10 +298,10 @@ class _BarsPanel(PlotPanel):
         self.redraw()
 
     def action_page(self, by: int) -> None:
-        self.action_move(by * self._room)
+        self.action_move(by * self._page_size)
 
     @property
-    def _room(self) -> int:
+    def _page_size(self) -> int:
         return max(1, self.box.height - 2) if self.box else 1
 
 
@@ -308,13 +310,17 @@ class WeightBarsPanel(_BarsPanel):
 
     def bars(self, state: Workspace) -> Bars | str:
         model = state.model_in_view
-        return weight_bars(model, self.place % len(model.weights)) if model else no_model(state)
+        return (
+            weight_bars(model, self.selection % len(model.weights))
+            if model
+            else no_model_message(state)
+        )
 
 
 class ImpactPanel(_BarsPanel):
     def bars(self, state: Workspace) -> Bars | str:
         if not (state.run and state.model):
-            return no_model(state)
+            return no_model_message(state)
         if state.run.diagnosis and state.run.diagnosis.importance:
             return impact_bars(state.run.diagnosis.importance)
         is_coming = state.is_current(state.run.setup) and not state.run.diagnosis

@@ -24,7 +24,7 @@ from ..voice import FOR_APP
 from ..widgets.pad import Pad
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
-from .panel import Panel, no_model
+from .panel import Panel, no_model_message
 
 
 class _ValueList(PagedTable):
@@ -33,7 +33,7 @@ class _ValueList(PagedTable):
         Binding("backspace", "erase", "erase"),
     ]
 
-    takes_words = False
+    accepts_text = False
 
     class Erased(Message):
         pass
@@ -53,17 +53,17 @@ class _ExamplePad(Pad):
 
     def __init__(self, example: Callable[[int], list[float] | None]) -> None:
         super().__init__()
-        self._example, self._turn = example, -1
+        self._example, self._index = example, -1
 
     def action_example(self, by: int) -> None:
-        self._turn += by
-        self.put(self._example(self._turn) or self.levels)
+        self._index += by
+        self.put(self._example(self._index) or self.levels)
 
 
 class PredictPanel(Panel):
     """The values are typed straight into a paged table, so that 785 inputs cost no more than 3."""
 
-    BINDINGS = [Binding("g", "other_form", "pixels as numbers", show=False)]
+    BINDINGS = [Binding("g", "toggle_pad", "pixels as numbers", show=False)]
 
     def __init__(self) -> None:
         self._answer, self._table = Note(id="answer", classes="fitted"), _ValueList()
@@ -76,7 +76,7 @@ class PredictPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.model
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         if (model := state.model) is None:
             return 1
         inputs = model.canvas.height if model.canvas else 1 + len(model.inputs.variables)
@@ -84,9 +84,9 @@ class PredictPanel(Panel):
 
     def draw(self, state: Workspace) -> str | None:
         if (model := state.model) is None:
-            return no_model(state)
+            return no_model_message(state)
         canvas = None if self._wants_list else model.canvas
-        self._use(self._pad if canvas else self._table)
+        self._switch_to(self._pad if canvas else self._table)
         if canvas:
             self.show_caption("draw here; G gives numbers")
             self._pad.fit(canvas.width, canvas.height)
@@ -94,13 +94,13 @@ class PredictPanel(Panel):
             return None
         texts = [self._text(variable) for variable in model.inputs.variables]
         rows: list[list[Cell]] = [
-            [variable.name, text.ljust(10), _extent(variable)]
+            [variable.name, text.ljust(10), _describe_range(variable)]
             for variable, text in zip(model.inputs.variables, texts, strict=True)
         ]
-        self._table.takes_words = any(each.is_text for each in model.inputs.variables)
+        self._table.accepts_text = any(each.is_text for each in model.inputs.variables)
         self._table.styles.max_height = len(rows) + 1
         self._table.show(grid_of(["Input", "Value", "Trained on"], rows), "type a value")
-        self._answer_to(model, texts)
+        self._update_answer(model, texts)
         return None
 
     def on_pad_changed(self) -> None:
@@ -113,7 +113,7 @@ class PredictPanel(Panel):
             values = (canvas.paper + it * (canvas.ink - canvas.paper) for it in self._pad.levels)
             texts = list(map(number_as_cell, values))
             self._typed |= dict(zip((it.name for it in model.inputs.variables), texts, strict=True))
-            self._answer_to(model, texts)
+            self._update_answer(model, texts)
 
     def on_key(self, event: events.Key) -> None:
         variable, character = self._variable(), event.character or ""
@@ -137,7 +137,7 @@ class PredictPanel(Panel):
         event.stop()
         event.prevent_default()
 
-    def action_other_form(self) -> None:
+    def action_toggle_pad(self) -> None:
         self._wants_list = not self._wants_list
         self.redraw()
 
@@ -163,7 +163,7 @@ class PredictPanel(Panel):
         if variable := self._variable():
             self._set(variable, self._text(variable)[:-1])
 
-    def _use(self, part: Pad | PagedTable) -> None:
+    def _switch_to(self, part: Pad | PagedTable) -> None:
         focused = self.has_focus_within and part is not self._main
         if focused:
             self.screen.set_focus(None)
@@ -172,16 +172,16 @@ class PredictPanel(Panel):
         if focused:
             self.screen.set_focus(part)
 
-    def _example(self, turn: int) -> list[float] | None:
+    def _example(self, index: int) -> list[float] | None:
         """The pixels of one of the table's rows."""
         outputs = self.state.outputs
         if not (outputs and (canvas := outputs.matched.model.canvas)):
             return None
-        row = np.array([turn % len(outputs.matched.table)])
+        row = np.array([index % len(outputs.matched.table)])
         (picture,) = rows_gallery(canvas, outputs.matched.inputs, None, row, "").pictures
         return list(np.nan_to_num(np.ravel(picture.pixels)).tolist())
 
-    def _answer_to(self, model: Perceptron, texts: list[str]) -> None:
+    def _update_answer(self, model: Perceptron, texts: list[str]) -> None:
         try:
             self._show_answer(model, texts)
         except InputError as error:
@@ -222,7 +222,7 @@ class PredictPanel(Panel):
         self._answer.show(*lines, *(plain(note, "yellow") for note in notes))
 
 
-def _extent(variable: Variable) -> str:
+def _describe_range(variable: Variable) -> str:
     if variable.labels:
         return f"{count(len(variable.labels), 'label')}: Space"
     return f"{brief(variable.minimum)} to {brief(variable.maximum)}"

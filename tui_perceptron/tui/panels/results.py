@@ -18,14 +18,14 @@ from ...report.sentences import odds_line, test_line, validation_line
 from ...table.split import Split
 from ..actions import Action
 from ..intents import ThresholdMoved
-from ..messages import ask_for
+from ..messages import post_intent
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
-from .panel import Panel, no_model, no_outputs
+from .panel import Panel, no_model_message, no_outputs_message
 
-USUAL_ROWS = 11
-SORTED_AT_ONCE = 500_000  # cells; more are sorted by a worker
+PREFERRED_ROWS = 11
+MAX_INLINE_SORT_CELLS = 500_000  # cells; more are sorted by a worker
 
 THRESHOLD_KEYS = [
     Binding("plus,equals_sign", "move_threshold(0.05)", "raise threshold", id="threshold"),
@@ -36,33 +36,33 @@ THRESHOLD_KEYS = [
 class OutputsPanel(Panel):
     BINDINGS = [
         Binding("enter", "flip", "worst first or as in the file"),
-        Binding("x", Action.EXPORT.call, "export"),
+        Binding("x", Action.EXPORT.binding, "export"),
     ]
 
     def __init__(self) -> None:
         self._table = PagedTable()
         self._worst_first = True
-        self._sorted: tuple[object, Indices | None] = None, None
+        self._cached_order: tuple[object, Indices | None] = None, None
         super().__init__(self._table, focus=self._table)
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         table = (
             state.other_table.matched.table
             if state.other_table
             else state.opened and state.opened.table
         )
-        return 1 + min(len(table or ()), USUAL_ROWS)
+        return 1 + min(len(table or ()), PREFERRED_ROWS)
 
     def draw(self, state: Workspace) -> str | None:
         if (outputs := state.outputs) is None:
-            return no_outputs(state)
+            return no_outputs_message(state)
         matched = outputs.matched
         order = (
             self._order(matched, outputs.split) if self._worst_first and matched.targets else None
         )
         caption = [matched.table.name] * (not outputs.split) + ["worst first"] * (order is not None)
         self._table.show(
-            outputs_grid(matched, outputs.split, order), ", ".join(caption), _paint_miss
+            outputs_grid(matched, outputs.split, order), ", ".join(caption), _style_mistake
         )
         return None
 
@@ -73,24 +73,24 @@ class OutputsPanel(Panel):
     def _order(self, matched: MatchedTable, split: Split | None) -> Indices | None:
         """None until a worker has found it."""
         key = matched.model, matched.table
-        if self._sorted[0] != key:
-            quick = len(matched.table) * matched.model.inputs.width <= SORTED_AT_ONCE
-            self._sorted = key, rows_worst_first(matched, split) if quick else None
+        if self._cached_order[0] != key:
+            quick = len(matched.table) * matched.model.inputs.width <= MAX_INLINE_SORT_CELLS
+            self._cached_order = key, rows_worst_first(matched, split) if quick else None
             if not quick and matched.model.outcome != "stopped":  # else it may still be training
                 self.run_worker(
                     self._sort(key, matched, split), exclusive=True, exit_on_error=False
                 )
-        return self._sorted[1]
+        return self._cached_order[1]
 
     async def _sort(self, key: object, matched: MatchedTable, split: Split | None) -> None:
-        self._sorted = key, await asyncio.to_thread(rows_worst_first, matched, split)
+        self._cached_order = key, await asyncio.to_thread(rows_worst_first, matched, split)
         self.redraw()
 
 
 class TestPanel(Panel):
     BINDINGS = [
         *THRESHOLD_KEYS,
-        Binding("f", Action.TEST_FILE.call, "test on a file"),
+        Binding("f", Action.TEST_FILE.binding, "test on a file"),
         Binding("n", "next", "next target", id="targets"),
     ]
 
@@ -99,70 +99,70 @@ class TestPanel(Panel):
         self._worst = PagedTable(is_aside=True)
         super().__init__(self._summary, self._table, self._worst, focus=self._table)
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
-        if not (state.scored and state.model):
+    def preferred_height(self, state: Workspace, width: int) -> int:
+        if not (state.scores and state.model):
             return 1
-        summary = sum(math.ceil(len(line) / width) for line in _summary(state.scored, state.model))
-        return summary + 1 + max(grid.length for grid in score_grids(state.scored))
+        summary = sum(math.ceil(len(line) / width) for line in _summary(state.scores, state.model))
+        return summary + 1 + max(grid.length for grid in score_grids(state.scores))
 
     def draw(self, state: Workspace) -> str | None:
         if state.model is None:
-            return no_model(state)
-        if (scored := state.scored) is None:
+            return no_model_message(state)
+        if (scores := state.scores) is None:
             return "Press F7 to test the model."
-        grids = score_grids(scored)
-        self.place %= len(grids)
-        line, *odds = _summary(scored, state.model)
-        is_crowded = 4 < grids[self.place].length >= self.size.height - 2
+        grids = score_grids(scores)
+        self.selection %= len(grids)
+        line, *odds = _summary(scores, state.model)
+        is_crowded = 4 < grids[self.selection].length >= self.size.height - 2
         self._summary.show(plain(line, "bold"), *odds * (not is_crowded))
-        table = f"{scored.folds}-fold cross-validation" if scored.folds else "held-out rows"
-        table = f"{scored.folds} later stretches" if scored.folds and scored.in_time else table
+        table = f"{scores.folds}-fold cross-validation" if scores.folds else "held-out rows"
+        table = f"{scores.folds} later stretches" if scores.folds and scores.in_time else table
         if state.other_table and state.other_table.test:
             table = state.other_table.matched.table.name
-        more = f", table {self.place + 1} of {len(grids)}" if len(grids) > 1 else ""
-        grid, is_confusion = grids[self.place], self.place >= bool(scored.numbers)
-        self._table.show(grid, table + more, _paint_confusion if is_confusion else None)
-        self._worst.show(worst_grid(scored, state.model))
+        more = f", table {self.selection + 1} of {len(grids)}" if len(grids) > 1 else ""
+        grid, is_confusion = grids[self.selection], self.selection >= bool(scores.numbers)
+        self._table.show(grid, table + more, _style_confusion if is_confusion else None)
+        self._worst.show(worst_grid(scores, state.model))
         return None
 
     def redraw(self) -> None:
         super().redraw()
-        spare = self.size.height - self.lines_wanted(self.state, max(1, self.size.width))
-        has_misses = self._table.display and self._worst.grid.length > 0
-        self._table.share_room(self._worst, spare, has_misses)
+        spare = self.size.height - self.preferred_height(self.state, max(1, self.size.width))
+        has_mistakes = self._table.display and self._worst.grid.length > 0
+        self._table.share_room(self._worst, spare, has_mistakes)
 
     def on_resize(self) -> None:
         self.redraw()
 
     def action_move_threshold(self, by: float) -> None:
-        ask_for(ThresholdMoved(by), self)
+        post_intent(ThresholdMoved(by), self)
 
 
-def _summary(scored: Evaluation, model: Perceptron) -> list[str]:
-    line = validation_line(scored) if scored.folds else test_line(scored)
-    return [line, *filter(None, [odds_line(scored, model)])]
+def _summary(scores: Evaluation, model: Perceptron) -> list[str]:
+    line = validation_line(scores) if scores.folds else test_line(scores)
+    return [line, *filter(None, [odds_line(scores, model)])]
 
 
-def _paint_miss(_row: int, _column: int, cell: Cell) -> str:
+def _style_mistake(_row: int, _column: int, cell: Cell) -> str:
     return "bold red" if cell == "NO" else ""
 
 
-def _paint_confusion(row: int, column: int, cell: Cell) -> str:
+def _style_confusion(row: int, column: int, cell: Cell) -> str:
     if type(cell) is not int:
         return ""
     return "dim" if not cell else "green" if column == row + 1 else "bold red"
 
 
-MOST_LISTED_WEIGHTS = 200
+MAX_LISTED_WEIGHTS = 200
 
 
 class ComparePanel(Panel):
     BINDINGS = [
-        Binding("enter", Action.USE_BEST_RUN.call, "use the best"),
-        Binding("f", Action.COMPARE_ON_FILE.call, "answer a file"),
-        Binding("c", Action.COMPARE.call, "compare another"),
-        Binding("h", Action.REPORT.call, "report"),
-        Binding("x", Action.EXPORT.call, "export"),
+        Binding("enter", Action.USE_BEST_RUN.binding, "use the best"),
+        Binding("f", Action.COMPARE_ON_FILE.binding, "answer a file"),
+        Binding("c", Action.COMPARE.binding, "compare another"),
+        Binding("h", Action.REPORT.binding, "report"),
+        Binding("x", Action.EXPORT.binding, "export"),
     ]
 
     def __init__(self) -> None:
@@ -170,26 +170,26 @@ class ComparePanel(Panel):
         super().__init__(self._table, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
-        return state.runs, state.marked, state.answered
+        return state.runs, state.marked, state.file_comparison
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         comparison = state.comparison
-        return 1 + comparison_grid(comparison, MOST_LISTED_WEIGHTS).length if comparison else 1
+        return 1 + comparison_grid(comparison, MAX_LISTED_WEIGHTS).length if comparison else 1
 
-    def covers(self, state: Workspace) -> bool:
+    def hides_plots(self, state: Workspace) -> bool:
         return True
 
     def draw(self, state: Workspace) -> str | None:
         if (comparison := state.comparison) is None:
-            return no_model(state)
-        self._table.show(comparison_grid(comparison, MOST_LISTED_WEIGHTS), "Alt+E: the curves")
+            return no_model_message(state)
+        self._table.show(comparison_grid(comparison, MAX_LISTED_WEIGHTS), "Alt+E: the curves")
         return None
 
 
 class ForecastPanel(Panel):
     BINDINGS = [
-        Binding("f", Action.FORECAST.call, "forecast again"),
-        Binding("x", Action.EXPORT.call, "export"),
+        Binding("f", Action.FORECAST.binding, "forecast again"),
+        Binding("x", Action.EXPORT.binding, "export"),
     ]
 
     def __init__(self) -> None:
@@ -199,7 +199,7 @@ class ForecastPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.forecast
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         return 3  # the series says more than its numbers
 
     def draw(self, state: Workspace) -> str | None:

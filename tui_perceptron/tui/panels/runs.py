@@ -22,12 +22,12 @@ from ...report.sentences import outcome_line, test_line, validation_line, valida
 from ...report.words import percent
 from ..actions import Action
 from ..intents import RunPicked
-from ..messages import ask_for
+from ..messages import post_intent
 from ..state import Workspace
 from ..voice import FOR_APP
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
-from .panel import Panel, no_model
+from .panel import Panel, no_model_message
 
 LEADING_SETTINGS = 2  # of those that differ; more would push the scores out of view
 _CHOSEN_BY_IMPROVE = ("derive", "found", "tame")
@@ -39,28 +39,28 @@ class RunsPanel(Panel):
         Binding("space", "on_run('mark')", "mark to compare"),
         Binding("c", "on_run('copy')", "copy the command"),
         Binding("minus", "on_run('unmark')", "unmark all"),
-        Binding("h", Action.REPORT.call, "report"),
+        Binding("h", Action.REPORT.binding, "report"),
     ]
 
     def __init__(self) -> None:
         self._table, self._command = PagedTable(), Note(classes="fitted")
         super().__init__(self._table, self._command, focus=self._table)
-        self._followed: object = None
+        self._last_chosen: object = None
 
     def sources(self, state: Workspace) -> object:
         return state.runs, state.chosen, state.marked, state.opened
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         return len(state.runs) + 3
 
     def draw(self, state: Workspace) -> str | None:
         if not state.runs:
-            return no_model(state)
+            return no_model_message(state)
         columns = _columns(state, state.runs[::-1])
         rows = list(zip(*columns.values(), strict=True))
         self._table.show(grid_of(list(columns), rows), "> chosen  * marked")
-        if (state.chosen, state.opened) != self._followed:
-            self._followed = state.chosen, state.opened
+        if (state.chosen, state.opened) != self._last_chosen:
+            self._last_chosen = state.chosen, state.opened
             self._table.go_to(sum(run.number > (state.chosen or 0) for run in state.runs))
         self.on_paged_table_moved()
         return None
@@ -69,12 +69,12 @@ class RunsPanel(Panel):
         self.on_paged_table_moved()
 
     def on_paged_table_moved(self) -> None:
-        if run := self._highlighted():
+        if run := self._run_at_cursor():
             width, height = (
                 max(20, self.size.width),
                 max(1, min(self.size.height // 2, self.size.height - 1 - len(self.state.runs))),
             )
-            text = repeating(self.state, run)
+            text = repeat_command(self.state, run)
             rest = " … (C copies)"
             self._command.show(
                 *textwrap.wrap(
@@ -83,15 +83,15 @@ class RunsPanel(Panel):
             )
 
     def action_on_run(self, purpose: Literal["recall", "mark", "unmark", "copy"]) -> None:
-        if run := self._highlighted():
-            ask_for(RunPicked(run.number, purpose), self)
+        if run := self._run_at_cursor():
+            post_intent(RunPicked(run.number, purpose), self)
 
-    def _highlighted(self) -> Run | None:
+    def _run_at_cursor(self) -> Run | None:
         runs = self.state.runs
         return runs[-1 - self._table.row] if self._table.row < len(runs) else None
 
 
-def repeating(state: Workspace, run: Run) -> str:
+def repeat_command(state: Workspace, run: Run) -> str:
     if not run.command:
         return "This model was opened from a file."
     caveats = [] if state.is_current(run.setup) else ["On the data as it was"]
@@ -103,28 +103,28 @@ def repeating(state: Workspace, run: Run) -> str:
     return opening + run.command[:2000]
 
 
-def _score(run: Run, scored: Evaluation | None) -> str | None:
-    if scored is None:
+def _score(run: Run, scores: Evaluation | None) -> str | None:
+    if scores is None:
         return None
-    if len(run.model.weights) == len(scored.rmse) == 1:
-        return brief(next(iter(scored.rmse.values())))
-    return _in_users_terms(run.model, scored.accuracy, scored.error)
+    if len(run.model.weights) == len(scores.rmse) == 1:
+        return brief(next(iter(scores.rmse.values())))
+    return _format_score(run.model, scores.accuracy, scores.error)
 
 
-def _by_class(run: Run) -> str | None:
-    scored = run.test or run.validation
-    return percent(scored.sole_class.balanced()[0]) if scored and scored.sole_class else None
+def _balanced_score(run: Run) -> str | None:
+    scores = run.test or run.validation
+    return percent(scores.sole_class.balanced()[0]) if scores and scores.sole_class else None
 
 
-def _on_training_rows(run: Run) -> str | None:
+def _training_score(run: Run) -> str | None:
     accuracy = run.training_accuracy
     unknown = accuracy is None and run.model.targets.only_classes
     if unknown or run.model.outcome == "diverged":
         return None
-    return _in_users_terms(run.model, accuracy, run.model.error)
+    return _format_score(run.model, accuracy, run.model.error)
 
 
-def _in_users_terms(model: Perceptron, accuracy: float | None, error: float) -> str:
+def _format_score(model: Perceptron, accuracy: float | None, error: float) -> str:
     """The same figure whatever the activation and its limits, which E is not."""
     if accuracy is not None and model.targets.only_classes:
         return percent(accuracy)
@@ -136,7 +136,7 @@ def _in_users_terms(model: Perceptron, accuracy: float | None, error: float) -> 
 def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]:
     """The settings that differ come first, beside the scores."""
 
-    def marked(run: Run) -> str:
+    def run_label(run: Run) -> str:
         chosen, mark = run.number == state.chosen, run.number in state.marked
         return f"{'>' if chosen else ' '}{'*' if mark else ' '}{run.number}"
 
@@ -151,12 +151,12 @@ def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]
         if name not in _CHOSEN_BY_IMPROVE
     ]
     columns: dict[str, Sequence[Cell]] = {
-        "Run": list(map(marked, runs)),
+        "Run": list(map(run_label, runs)),
         **dict(settings[:LEADING_SETTINGS]),
         "New rows": [_score(run, run.validation or run.test) for run in runs],
         "Test": [_score(run, run.validation and run.test) for run in runs],
-        "By class": list(map(_by_class, runs)) * any(it.weighs_classes for it in models),
-        "Training": list(map(_on_training_rows, runs)),
+        "By class": list(map(_balanced_score, runs)) * any(it.weighs_classes for it in models),
+        "Training": list(map(_training_score, runs)),
         "Derived": [len(it.inputs.derived) for it in models]
         * any(it.inputs.derived for it in models),
         "Outcome": list(map(outcome_of, models)),
@@ -171,7 +171,7 @@ def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]
     return {name: cells for name, cells in columns.items() if any(it is not None for it in cells)}
 
 
-USUAL_LINES = 20
+WHY_HEIGHT = 20
 
 
 class WhyPanel(Panel):
@@ -183,19 +183,19 @@ class WhyPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return super().sources(state), state.roles
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
-        return USUAL_LINES
+    def preferred_height(self, state: Workspace, width: int) -> int:
+        return WHY_HEIGHT
 
-    def covers(self, state: Workspace) -> bool:
+    def hides_plots(self, state: Workspace) -> bool:
         return True
 
     def draw(self, state: Workspace) -> str | None:
         if state.run:
-            self._text.show(*_account(state, state.run))
+            self._text.show(*_explain_run(state, state.run))
         elif state.opened:
-            self._text.show(no_model(state), *map(FOR_APP.words, state.notices))
+            self._text.show(no_model_message(state), *map(FOR_APP.words, state.notices))
         else:
-            return no_model(state)
+            return no_model_message(state)
         return None
 
 
@@ -209,7 +209,7 @@ def _floor_sentence(floor: Floor, error: float) -> str:
     return f"The floor, the least E within reach, is {brief(floor.error)} ({how})."
 
 
-def _account(state: Workspace, run: Run) -> Iterator[str | Text]:
+def _explain_run(state: Workspace, run: Run) -> Iterator[str | Text]:
     if run.validation:
         yield from (
             plain(validation_line(run.validation), "bold"),
@@ -230,4 +230,4 @@ def _account(state: Workspace, run: Run) -> Iterator[str | Text]:
         yield from ("", plain("In your own units (Alt+C copies)", "bold"))
         yield from equation_lines(state.model, most=50)[:20]
     if run.command:
-        yield from ("", plain("To repeat it", "bold"), repeating(state, run))
+        yield from ("", plain("To repeat it", "bold"), repeat_command(state, run))

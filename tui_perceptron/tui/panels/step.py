@@ -9,7 +9,7 @@ from ...report.sentences import step_lines
 from ...report.step_grids import step_grid
 from ..actions import Action
 from ..intents import StepTaken
-from ..messages import ask_for
+from ..messages import post_intent
 from ..state import WORKING, Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
@@ -28,7 +28,7 @@ class StepPanel(Panel):
         Binding("u", "step(-1, 'epoch')", "undo epoch"),
         Binding("enter", "step(1, 'run')", "run on"),
         Binding("n", "next", "neuron", id="neurons"),
-        Binding("x", Action.EXPORT.call, "export"),
+        Binding("x", Action.EXPORT.binding, "export"),
     ]
 
     def __init__(self) -> None:
@@ -38,18 +38,18 @@ class StepPanel(Panel):
     def sources(self, state: Workspace) -> object:
         return state.stepped
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
+    def preferred_height(self, state: Workspace, width: int) -> int:
         if (stepped := state.stepped) is None:
             return 7
         # By the longest that its numbers can be, so that the frame keeps still from step to step.
         model = stepped.model
-        sums = 22 * min(_most_terms(width), model.inputs.width + 1) + 12
-        output = 12 * min(_most_terms(width), len(model.weights)) * model.activation.is_joint + 40
+        sums = 22 * min(_max_terms(width), model.inputs.width + 1) + 12
+        output = 12 * min(_max_terms(width), len(model.weights)) * model.activation.is_joint + 40
         lines = sum(math.ceil(it / width) for it in (sums, output, 44 + 30 * bool(model.decay)))
         return lines + min(model.inputs.width, 6) + 2
 
     def action_step(self, direction: int, by: Literal["row", "epoch", "run"]) -> None:
-        ask_for(StepTaken(direction, by), self)
+        post_intent(StepTaken(direction, by), self)
 
     def on_resize(self) -> None:
         self.redraw()
@@ -60,15 +60,15 @@ class StepPanel(Panel):
                 WORKING if state.is_busy else "Press F8 to present one row\nand see its arithmetic."
             )
         step, model = state.stepped.step, state.stepped.model
-        self.place %= len(model.weights)
-        self._sums.show(*step_lines(step, model, self.place, _most_terms(self.size.width)))
-        name = model.targets.names[self.place]
+        self.selection %= len(model.weights)
+        self._sums.show(*step_lines(step, model, self.selection, _max_terms(self.size.width)))
+        name = model.targets.names[self.selection]
         self._table.digits = 4 if self.size.width < 60 else 5  # so that After stays in view
         self._table.show(
-            step_grid(step, model, self.place, max(7, self.size.width - 41)), f"neuron {name}"
+            step_grid(step, model, self.selection, max(7, self.size.width - 41)), f"neuron {name}"
         )
         return None
 
 
-def _most_terms(width: int) -> int:
+def _max_terms(width: int) -> int:
     return max(4, width // 12)

@@ -17,16 +17,16 @@ from ..actions import Action
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
-from .panel import Panel, no_model
+from .panel import Panel, no_model_message
 
 NUMBER_WIDTH = 10
-MOST_TERMS = 40
-SHORTEST_NAME = 12
+MAX_TERMS = 40
+MIN_NAME_WIDTH = 12
 
 
 class WeightsPanel(Panel):
     BINDINGS = [
-        Binding("c", Action.COPY_EQUATION.call, "copy the equation"),
+        Binding("c", Action.COPY_EQUATION.binding, "copy the equation"),
         Binding("n", "next", "next equation", id="neurons"),
     ]
 
@@ -34,19 +34,19 @@ class WeightsPanel(Panel):
         self._table, self._equation = PagedTable(), Note()
         super().__init__(self._table, self._equation, focus=self._table)
 
-    def lines_wanted(self, state: Workspace, width: int) -> int:
-        return _lines_for(state.model, width) if state.model else 1
+    def preferred_height(self, state: Workspace, width: int) -> int:
+        return _preferred_height(state.model, width) if state.model else 1
 
     def draw(self, state: Workspace) -> str | None:
         if (model := state.model) is None:
-            return no_model(state)
+            return no_model_message(state)
         width, room = self.size
-        grid = _by_neuron(model, width) or _by_weight(model, width)
+        grid = _neuron_grid(model, width) or _weight_grid(model, width)
         if grid.length >= room:
             brief_grid = (
-                _by_neuron(model, width, named=False) if room > len(model.weights) else None
+                _neuron_grid(model, width, named=False) if room > len(model.weights) else None
             )
-            grid = brief_grid or _by_weight(model, width, crowded=room < 8)
+            grid = brief_grid or _weight_grid(model, width, crowded=room < 8)
         height = grid.length + 1
         if height > room:  # it is paged anyway, so the equation may have some lines
             height = max(2, room - (2 if room >= 8 else 0))
@@ -57,10 +57,10 @@ class WeightsPanel(Panel):
             else "scaled" + ", then in your units" * (height < room)
         )
         self._table.show(
-            grid, " · ".join(filter(None, [f"E = {brief(model.error)}", scaled])), _paint_sign
+            grid, " · ".join(filter(None, [f"E = {brief(model.error)}", scaled])), _style_sign
         )
         lines = (
-            self._fitting(written_equations(model, digits=4), room - height)
+            self._fit_equations(written_equations(model, digits=4), room - height)
             if height < room
             else []
         )
@@ -70,14 +70,14 @@ class WeightsPanel(Panel):
     def on_resize(self) -> None:
         self.redraw()
 
-    def _fitting(self, all_equations: list[Written], height: int) -> list[str]:
+    def _fit_equations(self, all_equations: list[Written], height: int) -> list[str]:
         """As many equations as there is room for; else one, with the terms that fit."""
-        first = self.place % len(all_equations)
+        first = self.selection % len(all_equations)
         in_turn = (all_equations[first:] + all_equations[:first])[: max(1, height)]
-        chosen, most = in_turn[0], min(len(in_turn[0].equation.coefficients), MOST_TERMS)
-        attempts = [(in_turn[:count], most) for count in range(len(in_turn), 1, -1)]
+        chosen, max_terms = in_turn[0], min(len(in_turn[0].equation.coefficients), MAX_TERMS)
+        attempts = [(in_turn[:count], max_terms) for count in range(len(in_turn), 1, -1)]
         lines: list[str] = []
-        for shown, terms in (*attempts, *(([chosen], terms) for terms in range(most, -1, -1))):
+        for shown, terms in (*attempts, *(([chosen], terms) for terms in range(max_terms, -1, -1))):
             texts = (each.line(terms) for each in shown)
             width = max(20, self.size.width)
             lines = [
@@ -91,17 +91,17 @@ class WeightsPanel(Panel):
 
 
 @lru_cache(1)  # it is asked at every key
-def _lines_for(model: Perceptron, width: int) -> int:
-    table = _by_neuron(model, width) or _by_weight(model, width)
-    letters = sum(len(name) + 10 for name in model.inputs.names[:MOST_TERMS]) + 25
+def _preferred_height(model: Perceptron, width: int) -> int:
+    table = _neuron_grid(model, width) or _weight_grid(model, width)
+    letters = sum(len(name) + 10 for name in model.inputs.names[:MAX_TERMS]) + 25
     return table.length + 2 + len(model.weights) * math.ceil(letters / width)
 
 
-def _paint_sign(_row: int, _column: int, cell: Cell) -> str:
+def _style_sign(_row: int, _column: int, cell: Cell) -> str:
     return "" if not isinstance(cell, float) else "magenta" if cell < 0 else "cyan"
 
 
-def _by_neuron(model: Perceptron, width: int, named: bool = True) -> Grid | None:
+def _neuron_grid(model: Perceptron, width: int, named: bool = True) -> Grid | None:
     """The original window's table, a row a neuron, if it fits the width."""
     if 6 * model.weights.shape[1] > width:
         return None
@@ -119,22 +119,22 @@ def _by_neuron(model: Perceptron, width: int, named: bool = True) -> Grid | None
     )
 
 
-def _by_weight(model: Perceptron, width: int, crowded: bool = False) -> Grid:
+def _weight_grid(model: Perceptron, width: int, crowded: bool = False) -> Grid:
     """A row a weight, in as many groups side by side as fit."""
     names = weights_grid(model).headers[1:]
     neurons = model.targets.short_names
-    for_numbers = 1 + sum(max(NUMBER_WIDTH, cell_len(name)) + 1 for name in neurons)
-    for_names = min(max(map(cell_len, names)), SHORTEST_NAME if crowded else width)
-    fitting = max(1, (width + 1) // (for_names + for_numbers))
+    numbers_width = 1 + sum(max(NUMBER_WIDTH, cell_len(name)) + 1 for name in neurons)
+    name_width = min(max(map(cell_len, names)), MIN_NAME_WIDTH if crowded else width)
+    max_groups = max(1, (width + 1) // (name_width + numbers_width))
     room, length = (
-        max(for_names, (width + 1) // fitting - for_numbers),
-        math.ceil(len(names) / fitting),
+        max(name_width, (width + 1) // max_groups - numbers_width),
+        math.ceil(len(names) / max_groups),
     )
     groups = math.ceil(len(names) / length)
 
-    def entry(place: int) -> list[Cell]:
-        if place < len(names):
-            return [clipped(names[place], room), *model.weights[:, place].tolist()]
+    def entry(index: int) -> list[Cell]:
+        if index < len(names):
+            return [clipped(names[index], room), *model.weights[:, index].tolist()]
         return [None] * (1 + len(neurons))
 
     return Grid(

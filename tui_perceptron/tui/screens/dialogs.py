@@ -108,7 +108,7 @@ class Choose(Dialog[Answer]):
         typed, self._typed = self._typed + (event.character or "").casefold(), ""
         names = [name.lstrip("★ ").casefold() for name in self._answers]
         for start in (typed, typed[-1:]) if event.is_printable else ():
-            if found := [at for at, name in enumerate(names) if name.startswith(start)]:
+            if found := [index for index, name in enumerate(names) if name.startswith(start)]:
                 self.query_one(OptionList).highlighted, self._typed = found[0], start
                 return
 
@@ -128,10 +128,10 @@ class ReadingDialog(Dialog[Reading]):
     ]
     KEYS = "↑↓ move · Space changes · Enter reads · Esc leaves"
 
-    def __init__(self, name: str, asked: Reading, decided: Reading) -> None:
+    def __init__(self, name: str, asked: Reading, detected: Reading) -> None:
         super().__init__(f"How to read {name}")
         self._fields = {
-            name: _field(each, getattr(asked, name), getattr(decided, name))
+            name: _make_field(each, getattr(asked, name), getattr(detected, name))
             for name, each in READING.items()
         }
 
@@ -152,11 +152,13 @@ class ReadingDialog(Dialog[Reading]):
         self.answer_with(self._reading)
 
     def _reading(self) -> Reading:
-        typed = {name: _meant(READING[name], each.value) for name, each in self._fields.items()}
+        typed = {
+            name: _parse_field(READING[name], each.value) for name, each in self._fields.items()
+        }
         return Reading(**typed)
 
 
-def _field(option: Option, asked: object, decided: object) -> Entry | Picker:
+def _make_field(option: Option, asked: object, detected: object) -> Entry | Picker:
     text = option.write(asked)
     if option.choices:
         picker = Picker(option.label, tuple(dict.fromkeys((*option.choices, text))), option.name)
@@ -164,13 +166,13 @@ def _field(option: Option, asked: object, decided: object) -> Entry | Picker:
         return picker
     if option.repeatable:
         if option.name == "na":
-            found = option.write(decided)
+            found = option.write(detected)
             return Entry(text, f"auto: {found}" if found else "auto; numbers, or none")
         return Entry(text, "none; names or numbers, with ; between")
-    return Entry("" if asked is None else text, "auto" if decided is None else f"auto: {decided}")
+    return Entry("" if asked is None else text, "auto" if detected is None else f"auto: {detected}")
 
 
-def _meant(option: Option, text: str) -> Any:
+def _parse_field(option: Option, text: str) -> Any:
     if option.repeatable:
         return tuple(filter(None, map(str.strip, text.split(";"))))
     return text.strip() or None

@@ -14,7 +14,7 @@ from ..widgets.fields import Entry
 from ..widgets.text import plain
 from .dialogs import Dialog
 
-MOST_LISTED = 300
+MAX_LISTED = 300
 
 
 class FilePicker(Dialog[str]):
@@ -45,28 +45,28 @@ class FilePicker(Dialog[str]):
         self._list_matches(event.value)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self._take(self._highlighted() or event.value.strip())
+        self._accept(self._selected_path() or event.value.strip())
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._take(self._paths[event.option_index])
+        self._accept(self._paths[event.option_index])
 
     def action_move(self, by: int) -> None:
         if self._paths:
-            place = -1 if self._list.highlighted is None else self._list.highlighted
-            self._list.highlighted = max(0, min(place + by, len(self._paths) - 1))
+            index = -1 if self._list.highlighted is None else self._list.highlighted
+            self._list.highlighted = max(0, min(index + by, len(self._paths) - 1))
 
     def action_complete(self) -> None:
-        if path := self._highlighted():
+        if path := self._selected_path():
             self._type(path)
 
-    def _highlighted(self) -> str | None:
+    def _selected_path(self) -> str | None:
         return None if self._list.highlighted is None else self._paths[self._list.highlighted]
 
     def _type(self, path: str) -> None:
         self._entry.value = path
         self._entry.cursor_position = len(path)
 
-    def _take(self, path: str) -> None:
+    def _accept(self, path: str) -> None:
         if os.path.isdir(os.path.expanduser(path)) and not (find_example(path) and "/" not in path):
             folder = os.path.normpath(path)
             self._type("" if folder == "." else os.path.join(folder, ""))
@@ -106,4 +106,4 @@ def _names_in(folder: str, start: str) -> list[str]:
     except OSError:
         names = []
     names.sort(key=lambda name: (name != start, name.endswith("/"), name.lower()))
-    return names[:MOST_LISTED] + ["../"] * "..".startswith(start)
+    return names[:MAX_LISTED] + ["../"] * "..".startswith(start)

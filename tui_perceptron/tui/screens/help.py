@@ -14,15 +14,17 @@ from .dialogs import Dialog
 Keys = list[tuple[str, str]]
 
 
-def keys_of(focused: Widget | None, everything: bool = False, idle: Collection[str] = ()) -> Keys:
-    """Those that our own classes give the widget and its frame, but for the `idle` ids."""
+def keys_of(
+    focused: Widget | None, everything: bool = False, inactive: Collection[str] = ()
+) -> Keys:
+    """Those that our own classes give the widget and its frame, but for the `inactive` ids."""
     found: dict[str, tuple[str, str]] = {}
     for node in focused.ancestors_with_self[:-2] if focused else ():  # not the screen or the app
         for kind in type(node).__mro__:
             ours = kind.__module__.startswith("tui_perceptron")
             for binding in vars(kind).get("BINDINGS", ()) if ours else ():
                 keys = [key_name(key) for key in binding.key.split(",")]
-                if everything or (binding.show and binding.id not in idle):
+                if everything or (binding.show and binding.id not in inactive):
                     found.setdefault(
                         keys[0], (" ".join(keys) if everything else keys[0], binding.description)
                     )

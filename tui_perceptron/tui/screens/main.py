@@ -10,11 +10,11 @@ from textual.screen import Screen
 
 from ..actions import KEYED_ACTIONS, KEYED_TABS, PLOT_TABS, TABS, Action
 from ..intents import TabChosen
-from ..layout import Chosen, Needs, Seat, Seating, arrange, form_width
-from ..messages import FirstPainted, Unsettled, ask_for
+from ..layout import Layout, LayoutNeeds, Slot, ViewChoice, arrange, form_width
+from ..messages import FirstPainted, LayoutInvalidated, post_intent
 from ..widgets.bars import KeyBar, StatusLines, TitleBar
 from ..widgets.form import Form
-from ..widgets.frame import FoldedFrame, place
+from ..widgets.frame import FoldedFrame, set_position
 
 if TYPE_CHECKING:
     from ..panels.panel import Panel
@@ -32,9 +32,9 @@ class Board(Container):
     def __init__(self) -> None:
         super().__init__()
         self.form = Form()
-        self.chosen = Chosen()
+        self.choice = ViewChoice()
         self.offered: list[str] = []
-        self._plan = Seating([])
+        self._layout_plan = Layout([])
         self._panels: dict[str, Panel] = {}
         self._folded = FoldedFrame()
         self._turn = 0
@@ -44,12 +44,12 @@ class Board(Container):
         yield from (self.form, self.form.hint, self._folded)
 
     def on_resize(self) -> None:
-        self.post_message(Unsettled())
+        self.post_message(LayoutInvalidated())
 
     @property
-    def seats(self) -> list[Seat]:
+    def slots(self) -> list[Slot]:
         """Of the panels in view."""
-        return [seat for seat in self._plan.seats if seat.box.height > 1]
+        return [slot for slot in self._layout_plan.slots if slot.box.height > 1]
 
     @property
     def focused(self) -> str | None:
@@ -58,9 +58,9 @@ class Board(Container):
     @property
     def plot(self) -> str | None:
         """That which has the focus, or else the latest that was asked for."""
-        seated = [seat.panel for seat in self._plan.seats[::-1] if is_plot(seat.panel)]
-        wanted = (self.focused, *self.chosen.plots, *seated[::-1])
-        return next((name for name in wanted if name in seated), None)
+        visible = [slot.panel for slot in self._layout_plan.slots[::-1] if is_plot(slot.panel)]
+        candidates = (self.focused, *self.choice.plots, *visible[::-1])
+        return next((name for name in candidates if name in visible), None)
 
     def panel(self, name: str) -> "Panel":
         from ..panels.index import PANELS
@@ -79,83 +79,83 @@ class Board(Container):
         for panel in self._panels.values():
             panel.display = False
             panel.remove()
-        self._panels, self._plan, self.chosen = {}, Seating([]), Chosen()
+        self._panels, self._layout_plan, self.choice = {}, Layout([]), ViewChoice()
 
     def focus_form(self) -> None:
         self.form.display = True
         self.form.focus_first()
 
     def show(self, state: "Workspace", focus: str | None = None, redraws: Redraws = "all") -> None:
-        focused, before = self.focused, {seat.panel for seat in self.seats}
-        self._plan = self._arranged(state)
-        seated = {seat.panel: seat for seat in self.seats}
-        if focused and focused not in seated:
-            alike = [name for name in seated if is_plot(name) == is_plot(focused)]
-            focus = focus or next(iter(alike or seated), None)
-        elif self.form.has_focus_within and not self._plan.form:
-            focus = focus or next(iter(seated), None)
-        if focus in seated and focus != focused:
+        focused, before = self.focused, {slot.panel for slot in self.slots}
+        self._layout_plan = self._arrange_slots(state)
+        visible = {slot.panel: slot for slot in self.slots}
+        if focused and focused not in visible:
+            alike = [name for name in visible if is_plot(name) == is_plot(focused)]
+            focus = focus or next(iter(alike or visible), None)
+        elif self.form.has_focus_within and not self._layout_plan.form:
+            focus = focus or next(iter(visible), None)
+        if focus in visible and focus != focused:
             self.screen.set_focus(None)  # or hiding a panel would pass the focus to the form
-        self._place(seated)
+        self._position_parts(visible)
         self._turn += redraws == "one"
-        for at, name in enumerate(seated):
-            is_due = redraws == "one" and at == self._turn % len(seated)
+        for index, name in enumerate(visible):
+            is_due = redraws == "one" and index == self._turn % len(visible)
             if redraws == "all" or is_due or name not in before:
-                self.panel(name).give(state)
-        if focus and focus in seated and focus != focused:
+                self.panel(name).update_from(state)
+        if focus and focus in visible and focus != focused:
             self.panel(focus).take_focus()
         self.form.set_class(not self.focused, "current")
-        for name, seat in seated.items():
+        for name, slot in visible.items():
             self.panel(name).set_class(name == self.focused, "current")
-            self.panel(name).show_tabs(seat.tabs, name, seat.box.width)
+            self.panel(name).show_tabs(slot.tabs, name, slot.box.width)
 
     def neighbour(self, name: str, by: int) -> str:
         """Among the tabs of its kind."""
         names = [it for it in TABS if is_plot(it) == is_plot(name) and it in (name, *self.offered)]
         return names[(names.index(name) + by) % len(names)]
 
-    def _arranged(self, state: "Workspace") -> Seating:
+    def _arrange_slots(self, state: "Workspace") -> Layout:
         from ..offers import featured_plots, offered_tabs
 
-        chosen, before, self.offered = self.chosen, self.offered, offered_tabs(state)
-        lapsed = {name for name in before if name not in self.offered and not TABS[name].letter}
-        chosen.plots = [name for name in chosen.plots if name not in lapsed]
-        if chosen.result in lapsed:
-            chosen.result = "weights" if state.model else "data"
+        choice, before, self.offered = self.choice, self.offered, offered_tabs(state)
+        withdrawn = {name for name in before if name not in self.offered and not TABS[name].letter}
+        choice.plots = [name for name in choice.plots if name not in withdrawn]
+        if choice.result in withdrawn:
+            choice.result = "weights" if state.model else "data"
         width, height = self.size
-        needs = Needs(
+        needs = LayoutNeeds(
             self.offered,
             featured_plots(state),
-            lambda name, room: self.panel(name).lines_wanted(state, room),
-            self.panel(chosen.result).covers(state),
+            lambda name, room: self.panel(name).preferred_height(state, room),
+            self.panel(choice.result).hides_plots(state),
             self.form.lines,
             self.form.hint.lines_at(form_width(width)),
         )
-        return arrange(width, max(height, 4), chosen, needs)
+        return arrange(width, max(height, 4), choice, needs)
 
-    def _place(self, seated: dict[str, Seat]) -> None:
-        place(self.form, self._plan.form)
-        place(self.form.hint, self._plan.hint)
-        folded = next((seat for seat in self._plan.seats if seat.box.height == 1), None)
-        place(self._folded, folded.box if folded else None)
+    def _position_parts(self, visible: dict[str, Slot]) -> None:
+        set_position(self.form, self._layout_plan.form)
+        set_position(self.form.hint, self._layout_plan.hint)
+        folded = next((slot for slot in self._layout_plan.slots if slot.box.height == 1), None)
+        set_position(self._folded, folded.box if folded else None)
         self._folded.show_tabs(folded.tabs if folded else ())
-        for name in dict.fromkeys([*seated, *self._panels]):
-            self.panel(name).sit(seated[name].box if name in seated else None)
+        for name in dict.fromkeys([*visible, *self._panels]):
+            self.panel(name).set_box(visible[name].box if name in visible else None)
 
 
-_YIELDING = (Action.TARGET, Action.SUSPEND)  # their keys mean something else in some widgets
+_LOW_PRIORITY = (Action.TARGET, Action.SUSPEND)  # their keys mean something else in some widgets
 
 
 class MainScreen(Screen[None]):
     BINDINGS = [
         *(
-            Binding(",".join(it.keys), it.call, priority=it not in _YIELDING)
+            Binding(",".join(it.keys), it.binding, priority=it not in _LOW_PRIORITY)
             for it in KEYED_ACTIONS
         ),
         *(Binding(f"alt+{it.letter}", f"app.tab('{it.name}')", priority=True) for it in KEYED_TABS),
         *(Binding(tab.letter, f"app.tab('{tab.name}')") for tab in KEYED_TABS),
-        Binding("z", Action.ZOOM.call),
-        Binding("question_mark", Action.HELP.call),
+        Binding("z", Action.ZOOM.binding),
+        Binding("question_mark", Action.HELP.binding),
     ]
 
     def __init__(self) -> None:
@@ -172,17 +172,17 @@ class MainScreen(Screen[None]):
     def on_click(self, event: events.Click) -> None:
         meta = event.style.meta
         if "tab" in meta:
-            ask_for(TabChosen(meta["tab"]), self)
+            post_intent(TabChosen(meta["tab"]), self)
         elif "action" in meta:
-            ask_for(Action[meta["action"]], self)
+            post_intent(Action[meta["action"]], self)
 
     def on_descendant_focus(self) -> None:
         from .help import keys_of
 
         keys = []
         if name := self.board.focused:
-            keys = keys_of(self.focused, idle=self.board.panel(name).idle_keys())
+            keys = keys_of(self.focused, inactive=self.board.panel(name).inactive_keys())
             keys += [("]", "next tab")] * (name != "table")
             keys.append(("Alt+Z" if name in ("table", "predict") else "Z", "maximise"))
         self.board.form.explain(self.focused, keys)
-        self.post_message(Unsettled())
+        self.post_message(LayoutInvalidated())

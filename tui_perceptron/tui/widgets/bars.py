@@ -22,8 +22,8 @@ class TitleBar(Widget):
         title = plain(name, "bold")
         rest = plain(f" · {shape}" if shape else "")
         brand = Text.assemble(("tui-perceptron  ", "bold cyan"))
-        for_flag = max(len(flag), len("outdated")) + 1  # so that the usual flags move nothing
-        if brand.cell_len + title.cell_len + rest.cell_len + for_flag > width:
+        flag_width = max(len(flag), len("outdated")) + 1  # so that the usual flags move nothing
+        if brand.cell_len + title.cell_len + rest.cell_len + flag_width > width:
             brand = Text()
         title.truncate(
             max(8, width - brand.cell_len - rest.cell_len - len(flag) - 1, min(24, width // 3)),
@@ -37,7 +37,7 @@ class TitleBar(Widget):
 class KeyBar(Widget):
     """The footer. Where it cannot hold every key, the least needed go first."""
 
-    _BY_NEED = (
+    _BY_PRIORITY = (
         *(Action.HELP, Action.START, Action.QUIT, Action.SAVE, Action.OPEN),
         *(Action.TEST, Action.SWEEP, Action.STEP, Action.LABS, Action.IMPROVE),
         *(Action.PALETTE, Action.STUDY),
@@ -51,7 +51,7 @@ class KeyBar(Widget):
 
     def render(self) -> Text:
         labels = []
-        for action in self._BY_NEED:
+        for action in self._BY_PRIORITY:
             title = "Stop" if action is Action.START and self._busy else action.title
             key = key_name(action.keys[0]).replace("Ctrl+", "^")
             click = Style.from_meta({"action": action.name})
@@ -84,28 +84,28 @@ class StatusLines(Widget):
 
     def _fit(self) -> None:
         self._shown = self._lines()
-        self.styles.height = max(self._usual_height, len(self._shown))
+        self.styles.height = max(self._default_height, len(self._shown))
 
     def render(self) -> Text:
         return Text("\n", no_wrap=True).join(self._shown)
 
     @property
-    def _usual_height(self) -> int:
+    def _default_height(self) -> int:
         return 4 if self.app.size.width < 76 else 2 if self.app.size.width >= 150 else 3
 
     def _lines(self) -> list[Text]:
         headline, detail, more, notice = self._parts
-        width, most = max(20, self.app.size.width - 2), max(3, self._usual_height)
+        width, max_lines = max(20, self.app.size.width - 2), max(3, self._default_height)
         texts = (headline, plain(detail)) if detail else (headline,)
         lines = [line for text in texts for line in text.wrap(self.app.console, width)]
         for line in lines:
             line.rstrip()
-        if len(lines) > most:
-            lines = [*lines[: most - 1], Text(" ").join(lines[most - 1 :])]
+        if len(lines) > max_lines:
+            lines = [*lines[: max_lines - 1], Text(" ").join(lines[max_lines - 1 :])]
             more = more and "all in Why (Alt+Y)"
         ending = Text(f"  {more}" * bool(more), "not bold dim default")
         roomy = [it for it in (lines[-1], lines[0]) if it.cell_len + ending.cell_len <= width]
-        if more and not roomy and len(lines) < most:
+        if more and not roomy and len(lines) < max_lines:
             lines.append(Text())
         last = roomy[0] if roomy else lines[-1]
         last.truncate(width - ending.cell_len, overflow="ellipsis", pad=bool(more))

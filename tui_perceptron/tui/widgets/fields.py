@@ -14,8 +14,8 @@ from ...base.text import printable
 
 
 class Entry(Input):
-    takes_words = True
-    chosen = ""
+    accepts_text = True
+    auto_value = ""
     """What auto came to."""
 
     class Moved(Message):
@@ -40,9 +40,9 @@ class Entry(Input):
             self.post_message(self.Moved())
 
     def render_line(self, y: int) -> Strip:
-        if self.has_focus or not (self.overflows or self.chosen):
+        if self.has_focus or not (self.overflows or self.auto_value):
             return super().render_line(y)
-        text = Text.assemble(self.value or self.placeholder, " ", (self.chosen, "cyan"), end="")
+        text = Text.assemble(self.value or self.placeholder, " ", (self.auto_value, "cyan"), end="")
         text.rstrip()
         text.truncate(self.size.width, overflow="ellipsis", pad=True)
         return Strip(text.render(self.app.console)).apply_style(self.rich_style)
@@ -64,8 +64,8 @@ class Picker(Widget, can_focus=True):
         Binding("left", "turn(-1)", "previous value"),
     ]
     VALUE_COLUMN = 17
-    takes_words = False
-    chosen = ""
+    accepts_text = False
+    auto_value = ""
 
     @dataclass
     class Changed(Message):
@@ -81,8 +81,8 @@ class Picker(Widget, can_focus=True):
     def render(self) -> Text:
         if set(self.choices) == {"off", "on"}:
             shown = Text("[x]" if self.value == "on" else "[ ]")
-        elif self.chosen:
-            shown = Text.assemble(self.value, " ", (self.chosen, "cyan"))
+        elif self.auto_value:
+            shown = Text.assemble(self.value, " ", (self.auto_value, "cyan"))
         else:
             roomy = len(self.label) + len(self.value) + 3 <= self.size.width
             shown = Text(f"‹{self.value}›" if roomy else self.value)

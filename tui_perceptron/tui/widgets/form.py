@@ -17,7 +17,7 @@ from ...plots.legend import packed
 from ..actions import KEYED_ACTIONS, Action
 from ..form_state import FIELDS
 from ..intents import FieldEdited
-from ..messages import Unsettled, ask_for
+from ..messages import LayoutInvalidated, post_intent
 from .fields import Entry, Picker
 from .text import plain
 
@@ -47,7 +47,7 @@ class Form(Vertical):
         Binding("down", "app.focus_next", "next field"),
         Binding("up", "app.focus_previous", "previous field"),
         *(
-            Binding(letter, it.call, f"{it.title}, outside a text field", show=False)
+            Binding(letter, it.binding, f"{it.title}, outside a text field", show=False)
             for letter, it in _ALT_LETTERS.items()
         ),
     ]
@@ -95,16 +95,16 @@ class Form(Vertical):
                 self._fields[name].put(value)
         self._hide_unused()
 
-    def suit(self, unsuited: Set[str], is_series: bool) -> None:
+    def adapt_to_table(self, unsuited: Set[str], is_series: bool) -> None:
         """To the table. A setting that does not apply to it is hidden, unless it is set."""
         if (unsuited, is_series) != (self._unsuited, self._is_series):
             self._unsuited, self._is_series = unsuited, is_series
             self._hide_unused()
 
-    def show(self, errors: Mapping[str, str], chosen: Mapping[str, str], busy: bool) -> None:
+    def show(self, errors: Mapping[str, str], auto_values: Mapping[str, str], busy: bool) -> None:
         for name, field in self._fields.items():
-            if field.chosen != (text := chosen.get(name, "") * (name not in errors)):
-                field.chosen = text
+            if field.auto_value != (text := auto_values.get(name, "") * (name not in errors)):
+                field.auto_value = text
                 field.refresh()
         label = "Stop" if busy else "Start"
         if self._start.label != label:
@@ -130,8 +130,8 @@ class Form(Vertical):
         if name in self._errors:
             self.hint.show(plain(self._errors[name or ""], "bold red"), value=value)
         elif name in _FIELDS and isinstance(focused, Entry | Picker):
-            ending = f" It chose {focused.chosen}." * bool(
-                focused.chosen and isinstance(focused, Entry)
+            ending = f" It chose {focused.auto_value}." * bool(
+                focused.auto_value and isinstance(focused, Entry)
             )
             self.hint.show(plain(_FIELDS[name or ""].help + ending), value=value)
         else:
@@ -147,23 +147,23 @@ class Form(Vertical):
         self.explain(self.screen.focused, self._keys)
 
     def action_start(self) -> None:
-        ask_for(Action.START, self)
+        post_intent(Action.START, self)
 
     def on_input_submitted(self) -> None:
         self.action_start()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        ask_for(FieldEdited(event.input.name or "", event.value), self)
+        post_intent(FieldEdited(event.input.name or "", event.value), self)
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
         if event.name == "more":
             self._add_more()
         else:
-            ask_for(FieldEdited(event.name, event.value), self)
+            post_intent(FieldEdited(event.name, event.value), self)
         self._hide_unused()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        ask_for(Action[event.button.name or ""], self)
+        post_intent(Action[event.button.name or ""], self)
 
     def on_key(self, event: events.Key) -> None:
         if isinstance(self.screen.focused, Button) and event.key in ("left", "right"):
@@ -178,7 +178,7 @@ class Form(Vertical):
             return [*parts, self._fields.setdefault(name, picker)]
         self._labels[name] = Label(setting.label)
         self._fields[name] = Entry(placeholder=setting.default, name=name)
-        self._fields[name].takes_words = setting.repeatable or name == "init"
+        self._fields[name].accepts_text = setting.repeatable or name == "init"
         return [*parts, self._labels[name], self._fields[name]]
 
     def _add_more(self) -> None:
@@ -205,7 +205,7 @@ class Form(Vertical):
         )
         self._more.label = f"More ({changed} set)" if changed and not more else "More"
         self._more.refresh()
-        self.post_message(Unsettled())
+        self.post_message(LayoutInvalidated())
 
 
 PADDING = 2
@@ -222,7 +222,7 @@ class Hint(Widget):
         if (parts := (text, keys, value or Text())) != (self._text, self._keys, self._value):
             self._text, self._keys, self._value = parts
             self.refresh()
-            self.post_message(Unsettled())
+            self.post_message(LayoutInvalidated())
 
     def lines_at(self, width: int) -> int:
         return len(self._lines(width - PADDING, 1_000))

@@ -11,10 +11,10 @@ from ..actions import TABS, Tab
 from ..layout import Box
 from .text import plain
 
-CORNERS = 6  # cells of a border that Textual keeps clear of its title
+BORDER_MARGIN = 6  # cells of a border that Textual keeps clear of its title
 
 
-def place(widget: Widget, box: Box | None) -> None:
+def set_position(widget: Widget, box: Box | None) -> None:
     """Put it there, or hide it."""
     if widget.display != (box is not None):
         widget.display = box is not None
@@ -28,7 +28,7 @@ class Frame(Vertical):
     _caption: str | None = None
 
     def show_tabs(self, names: Sequence[str], active: str, width: int) -> None:
-        tabs = tab_line(names, active, width - CORNERS, self.has_class("current"))
+        tabs = tab_line(names, active, width - BORDER_MARGIN, self.has_class("current"))
         if tabs != self._tabs:
             self.border_title = self._tabs = tabs
 
@@ -48,7 +48,7 @@ class FoldedFrame(Widget):
             self.refresh()
 
     def render(self) -> Text:
-        tabs = tab_line(self._names, "", self.size.width - CORNERS, focused=False)
+        tabs = tab_line(self._names, "", self.size.width - BORDER_MARGIN, focused=False)
         rule = "─" * max(0, self.size.width - tabs.cell_len - 5)
         return Text.assemble(("╶─ ", "dim"), tabs, (f" {rule}╴", "dim"), no_wrap=True)
 
@@ -56,14 +56,14 @@ class FoldedFrame(Widget):
 def tab_line(names: Sequence[str], active: str, width: int, focused: bool) -> Text:
     labels = [_label(TABS[name], name == active, focused) for name in names]
     first, last = 0, len(labels)
-    at = names.index(active) if active in names else 0
+    index = names.index(active) if active in names else 0
     roomy = sum(label.cell_len + 2 for label in labels) - 2 <= width
     while True:  # drop the tabs farthest from the active one until the rest fit
         before, after = [Text("‹")] * (first > 0), [Text("›")] * (last < len(labels))
         line = Text("  " if roomy else " ").join(before + labels[first:last] + after)
         if line.cell_len <= width or last - first <= 1:
             return line
-        first, last = (first + 1, last) if at - first >= last - at else (first, last - 1)
+        first, last = (first + 1, last) if index - first >= last - index else (first, last - 1)
 
 
 def _label(tab: Tab, active: bool, focused: bool) -> Text:

@@ -33,13 +33,13 @@ class Pad(Widget, can_focus=True):
         super().__init__()
         self.levels = [0.0]
         """From 0 to 1, row by row."""
-        self._across = 1
-        self._place = self._top = 0
+        self._width = 1
+        self._cursor = self._top = 0
         self._pen_is_down = False
 
     def fit(self, width: int, height: int) -> None:
-        if (self._across, len(self.levels)) != (width, width * height):
-            self._across, self._place = width, 0
+        if (self._width, len(self.levels)) != (width, width * height):
+            self._width, self._cursor = width, 0
             self.put([0.0] * width * height)
         self.styles.max_height = height
 
@@ -49,7 +49,7 @@ class Pad(Widget, can_focus=True):
         self.post_message(self.Changed())
 
     def action_flip(self) -> None:
-        self._ink(float(self.levels[self._place] < 0.5))
+        self._set_level(float(self.levels[self._cursor] < 0.5))
 
     def action_pen(self) -> None:
         self._pen_is_down = not self._pen_is_down
@@ -59,37 +59,34 @@ class Pad(Widget, can_focus=True):
         self.put([0.0] * len(self.levels))
 
     def action_move(self, down: int, right: int) -> None:
-        row, column = divmod(self._place, self._across)
-        if (
-            0 <= row + down < len(self.levels) // self._across
-            and 0 <= column + right < self._across
-        ):
-            self._place += down * self._across + right
-        self._ink(1.0 if self._pen_is_down else self.levels[self._place])
+        row, column = divmod(self._cursor, self._width)
+        if 0 <= row + down < len(self.levels) // self._width and 0 <= column + right < self._width:
+            self._cursor += down * self._width + right
+        self._set_level(1.0 if self._pen_is_down else self.levels[self._cursor])
 
     def on_click(self, event: events.Click) -> None:
         if "pixel" in event.style.meta:
-            self._place = event.style.meta["pixel"]
+            self._cursor = event.style.meta["pixel"]
             self.action_flip()
 
     def render(self) -> Text:
-        row, height = self._place // self._across, max(1, self.size.height)
+        row, height = self._cursor // self._width, max(1, self.size.height)
         self._top = max(
-            0, min(max(self._top, row - height + 1), row, len(self.levels) // self._across - height)
+            0, min(max(self._top, row - height + 1), row, len(self.levels) // self._width - height)
         )
-        size = 2 if 2 * self._across <= self.size.width else 1
-        starts = range(self._top * self._across, len(self.levels), self._across)[:height]
+        size = 2 if 2 * self._width <= self.size.width else 1
+        starts = range(self._top * self._width, len(self.levels), self._width)[:height]
         lines = (
-            Text.assemble(*(self._pixel(at + it, size) for it in range(self._across)))
-            for at in starts
+            Text.assemble(*(self._pixel(start + it, size) for it in range(self._width)))
+            for start in starts
         )
         return Text("\n", no_wrap=True, overflow="crop").join(lines)
 
-    def _pixel(self, place: int, size: int) -> Text:
-        shade, style = shade_of(self.levels[place])[0], Style.from_meta({"pixel": place})
-        if place == self._place:
+    def _pixel(self, index: int, size: int) -> Text:
+        shade, style = shade_of(self.levels[index])[0], Style.from_meta({"pixel": index})
+        if index == self._cursor:
             mark = "<>" if self._pen_is_down else "[]"
-            look = Style(color="yellow", bold=True, reverse=self.levels[place] >= 0.5)
+            look = Style(color="yellow", bold=True, reverse=self.levels[index] >= 0.5)
             return Text(mark[:size], style + look)
         return (
             Text(shade * size, style)
@@ -97,5 +94,5 @@ class Pad(Widget, can_focus=True):
             else Text("· "[:size], style + Style(dim=True))
         )
 
-    def _ink(self, level: float) -> None:
-        self.put([*self.levels[: self._place], level, *self.levels[self._place + 1 :]])
+    def _set_level(self, level: float) -> None:
+        self.put([*self.levels[: self._cursor], level, *self.levels[self._cursor + 1 :]])

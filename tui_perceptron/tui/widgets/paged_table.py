@@ -12,11 +12,11 @@ from textual.message import Message
 from textual.widgets import DataTable
 
 from ...report.grid import Cell, Grid, cell_text, grid_of
-from .frame import CORNERS, Frame
+from .frame import BORDER_MARGIN, Frame
 
-WIDEST_CELL = 40
-LEAST_ASIDE_LINES = 4
-Paint = Callable[[int, int, Cell], str]
+MAX_CELL_WIDTH = 40
+MIN_ASIDE_LINES = 4
+CellStyler = Callable[[int, int, Cell], str]
 """The style of a cell, from its row, its column and itself."""
 _Column = tuple[list[str], list[str], int, bool]  # texts, styles, width, and whether flush left
 
@@ -49,7 +49,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         super().__init__(cursor_type="row", cell_padding=0, show_cursor=False)
         self.can_focus = not is_aside
         self.set_class(is_aside, "aside")
-        self._paint_cell: Paint | None = None
+        self._style_cell: CellStyler | None = None
         self.grid = grid_of([""], [])
         self.row, self.digits = 0, 5
         self.caption = ""
@@ -58,13 +58,13 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         self._next_column = 0
         self._shown: object = None
 
-    def share_room(self, aside: "PagedTable", spare_lines: int, is_wanted: bool) -> None:
+    def share_room(self, aside: "PagedTable", spare_lines: int, has_content: bool) -> None:
         """With a table under it, if that would have some lines."""
-        aside.display = is_wanted and spare_lines >= LEAST_ASIDE_LINES
+        aside.display = has_content and spare_lines >= MIN_ASIDE_LINES
         self.styles.height = self.grid.length + 1 if aside.display else "1fr"
 
-    def show(self, grid: Grid, caption: str = "", paint: Paint | None = None) -> None:
-        self._paint_cell = paint
+    def show(self, grid: Grid, caption: str = "", styler: CellStyler | None = None) -> None:
+        self._style_cell = styler
         if grid.headers != self.grid.headers:
             self._pages = [0]
         self.grid, self.caption = grid, caption
@@ -117,53 +117,56 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         rows = grid.rows(self._top, stop) if stop else []
         first = grid.fixed + self._pages[-1]
         room = self.size.width + 1
-        shared = len(self._shared_start())
+        shared = len(self._common_prefix())
         columns: list[_Column] = []
-        for place in (*range(grid.fixed), *range(first, len(grid.headers))):
-            header = grid.headers[place]
-            header = f"…{header[shared:]}" if shared and place >= grid.fixed else header
-            texts = [cell_text(header), *(cell_text(row[place], self.digits) for row in rows)]
-            widest = WIDEST_CELL if place >= grid.fixed else self.size.width // (1 + grid.fixed)
+        for index in (*range(grid.fixed), *range(first, len(grid.headers))):
+            header = grid.headers[index]
+            header = f"…{header[shared:]}" if shared and index >= grid.fixed else header
+            texts = [cell_text(header), *(cell_text(row[index], self.digits) for row in rows)]
+            widest = MAX_CELL_WIDTH if index >= grid.fixed else self.size.width // (1 + grid.fixed)
             width = max(1, min(max(map(cell_len, texts)), widest)) + 1
             if width > room and len(columns) > grid.fixed:
                 break
-            left = any(isinstance(row[place], str) for row in rows)
-            paint = self._paint_cell or (lambda *_: "")
-            styles = ["", *(paint(at, place, row[place]) for at, row in enumerate(rows, self._top))]
+            left = any(isinstance(row[index], str) for row in rows)
+            styler = self._style_cell or (lambda *_: "")
+            styles = [
+                "",
+                *(styler(number, index, row[index]) for number, row in enumerate(rows, self._top)),
+            ]
             columns.append((texts, styles, max(2, min(width, room)), left))
             room -= width
         self._next_column = self._pages[-1] + len(columns) - grid.fixed
-        self._caption(stop)
+        self._update_caption(stop)
         if (columns, room) != self._shown:
             self._shown = columns, room
-            self._paint(columns, gap=max(0, min(2, room // len(columns))))
+            self._render_columns(columns, gap=max(0, min(2, room // len(columns))))
 
-    def _shared_start(self) -> str:
+    def _common_prefix(self) -> str:
         """What every header begins with, such as "Iris-", if the room is needed for the rest."""
         headers = self.grid.headers[self.grid.fixed :]
         crowded = sum(max(cell_len(each), 12) + 1 for each in self.grid.headers) > self.size.width
         found = re.match(r".{2,}[-_= ]", commonprefix(headers))  # noqa: RUF071 (no paths)
         return found[0] if found and crowded and len(headers) > 1 else ""
 
-    def _paint(self, columns: list[_Column], gap: int) -> None:
+    def _render_columns(self, columns: list[_Column], gap: int) -> None:
         self.clear(columns=True)
         cells = []
-        for place, (texts, styles, width, left) in enumerate(columns):
+        for index, (texts, styles, width, left) in enumerate(columns):
             header, *column = (
-                _aligned(*it, width - 1, left) for it in zip(texts, styles, strict=True)
+                _align(*it, width - 1, left) for it in zip(texts, styles, strict=True)
             )
-            self.add_column(header, width=width - 1 if place == len(columns) - 1 else width + gap)
+            self.add_column(header, width=width - 1 if index == len(columns) - 1 else width + gap)
             cells.append(column)
         self.add_rows(zip(*cells, strict=True))
 
-    def _caption(self, stop: int) -> None:
+    def _update_caption(self, stop: int) -> None:
         grid, parts = self.grid, [cell_text(self.caption)] if self.caption else []
         if stop - self._top < grid.length:
             parts.append(f"↓ {self._top + 1:,}-{stop:,} of {grid.length:,}")
         if self._next_column - self._pages[-1] < (columns := len(grid.headers) - grid.fixed):
             parts.append(f"→ {self._pages[-1] + 1}-{self._next_column} of {columns}")
         if (
-            cell_len("  ".join(parts)) > self.size.width + 2 - CORNERS
+            cell_len("  ".join(parts)) > self.size.width + 2 - BORDER_MARGIN
             and len(parts) > 1
             and self.caption
         ):
@@ -173,7 +176,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
             frame.show_caption("  ".join(parts))
 
 
-def _aligned(text: str, style: str, width: int, left: bool) -> Text:
+def _align(text: str, style: str, width: int, left: bool) -> Text:
     cell = Text(text, style, no_wrap=True)
     cell.truncate(width, overflow="ellipsis")
     cell.align("left" if left else "right", width)

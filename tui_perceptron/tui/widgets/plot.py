@@ -35,11 +35,8 @@ class Plot(Widget, can_focus=True):
 
     def _draw(self) -> None:
         look = look_of(self.app)
-        if (
-            self._drawing
-            and (wanted := (self._drawing, self._first, self.size, look)) != self._drawn
-        ):
-            self._drawn = wanted
+        if self._drawing and (key := (self._drawing, self._first, self.size, look)) != self._drawn:
+            self._drawn = key
             try:
                 self._lines = draw(self._drawing, *self.size, look, self._first)
             except Exception as error:  # Textual would end the app
