@@ -1,6 +1,6 @@
 """What the flows work with: the state, the jobs, and the few things a screen does for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
@@ -9,7 +9,6 @@ from textual.app import App
 from textual.screen import Screen
 
 from ..base.errors import InputError
-from ..base.stop import Stop
 from ..experiments.history import Setup
 from ..model.perceptron import Perceptron
 from ..operations.task import Task
@@ -20,7 +19,8 @@ from ..storage.state_folder import state_folder
 from .autosave import Autosaver
 from .intents import WorkRequested
 from .jobs import Job, Jobs
-from .state import PanelResult, Status, Tone, Workspace
+from .screens.dialogs import Choose
+from .state import PanelResult, Retry, Status, Tone, Workspace
 
 _Answer = TypeVar("_Answer")
 
@@ -28,16 +28,12 @@ _Answer = TypeVar("_Answer")
 class View(Protocol):
     def reveal(self, tab: str, focus: bool = False) -> None: ...
     def suggest(self, plot: str) -> None: ...
-
     def is_focused(self, tab: str) -> bool: ...
-
     def drawing(self) -> Drawing | None: ...
-
     def uncover_plots(self, *stale: str) -> None: ...
     def clear(self) -> None: ...
-
     def copy(self, text: str) -> None: ...
-    def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], None]) -> None: ...
+    def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], object]) -> None: ...
 
 
 class FlowContext:
@@ -59,6 +55,15 @@ class FlowContext:
 
     def show_error(self, message: str) -> None:
         self.say(message, tone="error")
+
+    def choose(self, title: str, options: Mapping[str, Callable[[], object] | None]) -> None:
+        """Ask which of the options to run. One that is None only closes the dialog."""
+        self.view.ask(Choose(title, options), lambda option: option())
+
+    def offer_retry(self, retry: Retry, message: str) -> None:
+        """Show why a file could not be read, and let How to read try it again."""
+        self.state.retry = retry
+        self.show_error(message)
 
     def begin(self, job: Job) -> None:
         self.require_idle()
@@ -104,18 +109,12 @@ class FlowContext:
             if earlier.key == request.key:
                 return
             self.jobs.cancel(earlier.stop)
-        pending = computed[request.panel] = PanelResult(request.key, Stop())
 
         def on_done(value: object) -> None:
             computed[request.panel] = replace(pending, value=value)
 
-        job = Job(
-            "Drawing",
-            lambda stop, _: request.work(stop),
-            on_done,
-            on_failure=on_done,
-            stop=pending.stop,
-        )
+        job = Job("Drawing", lambda stop, _: request.work(stop), on_done, on_failure=on_done)
+        pending = computed[request.panel] = PanelResult(request.key, job.stop)
         self.jobs.start(job, background=True)
 
     def autosave_soon(self) -> None:

@@ -57,9 +57,8 @@ class Editor:
     def as_opened(self, source: str, asked: Reading) -> Opened:
         if self.on_disk and self.edits is None:
             return self.on_disk[1]
-        table = with_sentinels_as_gaps(
-            self.sheet.table(source_name(source)), asked.na, Expectation()
-        )
+        table = self.sheet.table(source_name(source))
+        table = with_sentinels_as_gaps(table, asked.na, Expectation())
         return Opened(source, table, asked, Reading(), TYPED_DESCRIPTION)
 
     def rows_at_lines(self, lines: str) -> frozenset[int]:

@@ -11,15 +11,12 @@ from ..options.settings import SETTINGS, Settings
 if TYPE_CHECKING:  # it needs NumPy
     from ..table.roles import Roles
 
+_NEURONS_HELP = "One for each target, or for each of 3 or more classes. Alt+D sets the targets."
 COUNT_FIELDS = {
     name: Option(label, help, "a whole number from 1", partial(whole_number, 1, 10**9), name=name)
     for name, label, help in (
         ("inputs", "In count", "How many columns are inputs, from the first. Alt+D sets each."),
-        (
-            "neurons",
-            "Neuron count",
-            "One for each target, or for each of 3 or more classes. Alt+D sets the targets.",
-        ),
+        ("neurons", "Neuron count", _NEURONS_HELP),
     )
 }
 FIELDS = SETTINGS | COUNT_FIELDS
@@ -50,14 +47,10 @@ class FormState:
             if is_overruled or is_rival or not FIELDS[name].applies_to(settings.activation):
                 stale.add(name)
         errors = self.errors | {typed_in: error}
-        self.errors = {
-            name: text for name, text in errors.items() if text and name not in stale - {typed_in}
-        }
-        self._values, self._sources, self._stale = (
-            values,
-            sources,
-            (self._stale | stale) - {typed_in},
-        )
+        stale.discard(typed_in)
+        self.errors = {name: text for name, text in errors.items() if text and name not in stale}
+        self._values, self._sources = values, sources
+        self._stale = (self._stale | stale) - {typed_in}
 
     def pop_stale_texts(self) -> dict[str, str]:
         """Of the fields that have to be written anew."""

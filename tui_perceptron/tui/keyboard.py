@@ -1,7 +1,7 @@
-"""Keys take effect in the order typed, even when a slow link delivers them all at once.
+"""Keys are normalised, and take effect in the order typed even if they arrive all at once.
 
-Textual hands on each key at once: the digits after Down would reach the field that was left,
-and F5 would overtake them.
+Textual hands on each key at once: over a slow link the digits after Down would reach the field
+that was left, and F5 would overtake them.
 """
 
 import asyncio
@@ -79,10 +79,8 @@ _OPTION_LETTERS = dict(zip("øπßåµΩçœ®¥©", "opsamzcqryg", strict=True)
 
 def normalise_key(event: Key, accepts_text: bool) -> Key:
     """A letter alone still types itself. With Ctrl or Alt it never does."""
-    character = event.character or ""
-    if letter := _OPTION_SIGNS.get(character) or (
-        not accepts_text and _OPTION_LETTERS.get(character)
-    ):
+    option_keys = _OPTION_SIGNS if accepts_text else _OPTION_SIGNS | _OPTION_LETTERS
+    if letter := option_keys.get(event.character or ""):
         return Key(f"alt+{letter}", None)
     *modifiers, name = event.key.split("+")
     if len(name) == 1 and name.isalpha():

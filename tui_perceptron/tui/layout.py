@@ -91,20 +91,18 @@ def arrange(width: int, height: int, choice: ViewChoice, needs: LayoutNeeds) -> 
     layout = _left_column(left, height, needs, with_layer=columns > 1 and "layer" in needs.offered)
     if rows:
         plots = [name for name in plots if all(name != slot.panel for slot in layout.slots)]
-        tiles = _choose_tiles(rows * columns, plots, choice, needs.featured)
+        tiles = _pick_tiles(rows * columns, plots, choice.plots, needs.featured)
         limit = height - math.ceil(len(tiles) / columns) * PLOT_HEIGHT
         split = min(limit, max(preferred, height // 4, MIN_RESULTS_HEIGHT + 1))
         layout.slots += [slot._replace(box=slot.box._replace(height=split)) for slot in top]
-        layout.slots += _tile_slots(
-            right._replace(y=split, height=height - split), tiles, columns, plots
-        )
+        bottom = right._replace(y=split, height=height - split)
+        layout.slots += _tile_slots(bottom, tiles, columns, plots)
     elif choice.priority == "plots" and not needs.hides_plots:
         below = Slot(plot, right._replace(y=1, height=height - 1), plots)
         layout.slots = [Slot(choice.result, right._replace(height=1), results), below]
     elif choice.result == "step" and choice.priority == "results" and right.width >= PLOT_WIDTH:
-        return _step_layout(
-            layout, right, preferred, Slot("step", right, results), Slot(plot, right, plots)
-        )
+        step = Slot("step", right, results)
+        return _step_layout(layout, right, preferred, step, Slot(plot, right, plots))
     else:
         layout.slots = [slot._replace(box=slot.box._replace(height=height - 1)) for slot in top]
         layout.slots.append(Slot(plot, right._replace(y=height - 1, height=1), plots))
@@ -116,10 +114,8 @@ def _top_slots(right: Box, result: str, tabs: list[str], has_score: bool) -> lis
         return [Slot(result, right, tabs)]
     first, second = _split_across(right, [right.width // 2, right.width])
     others = [name for name in tabs if name != "test"]
-    return [
-        Slot("weights" if result == "test" else result, first, others),
-        Slot("test", second, ["test"]),
-    ]
+    left = Slot("weights" if result == "test" else result, first, others)
+    return [left, Slot("test", second, ["test"])]
 
 
 def _plot_rows(height: int, preferred: int, results_first: bool) -> int:
@@ -140,12 +136,12 @@ def _left_column(width: int, height: int, needs: LayoutNeeds, with_layer: bool) 
     return Layout([Slot("layer", layer, ["layer"])], form, Box(0, form.height, width, hint))
 
 
-def _choose_tiles(
-    count: int, plots: list[str], choice: ViewChoice, featured: Sequence[str]
+def _pick_tiles(
+    count: int, plots: list[str], asked: list[str], featured: Sequence[str]
 ) -> list[str]:
     """The last is for whichever was asked for that is not among the others."""
     fixed = [name for name in featured if name in plots][: count - 1]
-    rest = (name for name in (*choice.plots, *featured) if name in plots and name not in fixed)
+    rest = (name for name in (*asked, *featured) if name in plots and name not in fixed)
     return [*fixed, *list(rest)[:1]] or plots[:1]
 
 

@@ -57,10 +57,8 @@ class Presenter:
             self._apply(partial(dispatch, self.context, intent), "none" if is_aside else "all")
 
     def receive(self, report: JobReported) -> None:
-        self._apply(
-            partial(self.context.jobs.receive, report),
-            "one" if report.kind == "progress" else "all",
-        )
+        redraws: Redraws = "one" if report.kind == "progress" else "all"
+        self._apply(partial(self.context.jobs.receive, report), redraws)
         if not self.context.jobs.foreground:
             waiting, self._typed_ahead = self._typed_ahead, []
             for intent in waiting if self.context.state.opened else ():
@@ -73,7 +71,7 @@ class Presenter:
     def lay_out(self) -> None:
         self._apply(lambda: None, "none" if self.context.state.is_busy else "all")
 
-    def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], None]) -> None:
+    def ask(self, dialog: Screen[_Answer | None], then: Callable[[_Answer], object]) -> None:
         def on_answer(answer: _Answer | None) -> None:
             if answer is not None:
                 self._apply(partial(then, answer))
@@ -116,10 +114,8 @@ class Presenter:
 
     def uncover_plots(self, *stale: str) -> None:
         """Go back to the weights from a panel that covers the plots, or from one of these."""
-        choice = self._board.choice
-        if choice.result in stale or self._board.panel(choice.result).hides_plots(
-            self.context.state
-        ):
+        choice, state = self._board.choice, self.context.state
+        if choice.result in stale or self._board.panel(choice.result).hides_plots(state):
             choice.result = "weights"
         choice.priority = None
 
@@ -146,9 +142,8 @@ class Presenter:
             typed = {each.name for each in self._typed_ahead if isinstance(each, FieldEdited)}
             form.fill({name: text for name, text in texts.items() if name not in typed})
         has_one_column = state.opened is not None and len(state.opened.table.columns) == 1
-        form.adapt_to_table(
-            state.unsuited_fields, is_series=has_one_column or bool(state.settings.window)
-        )
+        is_series = has_one_column or bool(state.settings.window)
+        form.adapt_to_table(state.unsuited_fields, is_series)
 
     def _show_panels(self, redraws: Redraws) -> None:
         if redraws == "one":

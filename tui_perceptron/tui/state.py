@@ -33,6 +33,8 @@ MAX_CURVES = 20
 WORKING = "Working it out…"
 
 Tone = Literal["plain", "good", "warning", "error"]
+Retry = tuple[str, Reading, Callable[[Reading], None]]
+"""The file that last failed to be read, how it was tried, and how to try it again."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,7 @@ class Workspace:
     other_source: tuple[str, Reading] | None = None
     """That file, and how it was read."""
     stepped: SteppedRun | None = None
-    retry: tuple[str, Reading, Callable[[Reading], None]] | None = None
-    """The file that last failed to be read, how it was tried, and how to try it again."""
+    retry: Retry | None = None
     editor: Editor | None = None
     file_comparison: Comparison | None = None
     """Some runs with their answers to another file."""
@@ -205,10 +206,8 @@ class Workspace:
     @property
     def forecast(self) -> Forecast | None:
         """Until the model or its table changes."""
-        found, outputs = self.latest_forecast, self.other_table or self.opened
-        table = (
-            outputs.matched.table if isinstance(outputs, Answered) else outputs and outputs.table
-        )
+        found, outputs = self.latest_forecast, self.other_table
+        table = outputs.matched.table if outputs else self.opened and self.opened.table
         current = found and found.matched.model is self.model and found.matched.table is table
         return found if current else None
 
@@ -299,6 +298,5 @@ class Workspace:
 def _differs(trained: Setup, now: Setup, has_gaps: bool) -> bool:
     # Exact finish can be asked for one run, without the form.
     missing = (now if has_gaps else trained).settings.missing
-    return trained != replace(
-        now, settings=replace(now.settings, exact=trained.settings.exact, missing=missing)
-    )
+    settings = replace(now.settings, exact=trained.settings.exact, missing=missing)
+    return trained != replace(now, settings=settings)

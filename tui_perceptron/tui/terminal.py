@@ -56,9 +56,8 @@ def look_of(app: App[Any]) -> Look:
 def _look(glyphs: Glyphs, coloured: bool, dark: bool, background: str | None) -> Look:
     if not (coloured and background):
         return Look(glyphs, coloured)
-    return Look(
-        glyphs, True, lru_cache(None)(partial(_blend, ON_DARK if dark else ON_LIGHT, background))
-    )
+    blend = partial(_blend, ON_DARK if dark else ON_LIGHT, background)
+    return Look(glyphs, True, lru_cache(None)(blend))
 
 
 def _blend(palette: TerminalTheme, background: str, colour: str, fraction: float) -> str:

@@ -1,5 +1,6 @@
 """Comparing a setting's values, and the marked runs."""
 
+import itertools
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -53,15 +54,10 @@ def choose_setting(context: FlowContext) -> None:
         prompt = Prompt(title, offered, partial(variation_of, name))
         context.view.ask(prompt, partial(_compare, context, setup))
 
-    names = [
-        name
-        for name in dict.fromkeys([*first, *defaults, *SETTINGS])
-        if name not in state.unsuited_fields
-        and SETTINGS[name].applies_to(setup.settings.activation)
-    ]
-    context.view.ask(
-        Choose("Compare which setting?", {SETTINGS[it].label: it for it in names}), on_choice
-    )
+    names = dict.fromkeys([*first, *defaults, *SETTINGS])
+    suited = [SETTINGS[name] for name in names if name not in state.unsuited_fields]
+    options = {it.label: it.name for it in suited if it.applies_to(setup.settings.activation)}
+    context.view.ask(Choose("Compare which setting?", options), on_choice)
 
 
 def compare_on_file(context: FlowContext) -> None:
@@ -84,10 +80,8 @@ def report_on_runs(context: FlowContext) -> None:
 
     def on_path(path: Path) -> None:
         def on_done(_: None) -> None:
-            runs = count(len(comparison.runs), "run")
-            context.say(
-                f"Wrote the report on {runs} to {path}", "Space in Runs marks others.", "good"
-            )
+            line = f"Wrote the report on {count(len(comparison.runs), 'run')} to {path}"
+            context.say(line, "Space in Runs marks others.", "good")
 
         def work(stop: Stop, _: Report) -> None:
             write_comparison(comparison, opened, commands, path, stop)
@@ -107,9 +101,7 @@ def _compare(context: FlowContext, setup: Setup, variation: Variation) -> None:
     def on_end(result: Comparison | Comparing) -> None:
         if not result.runs:
             return
-        runs = tuple(
-            renumber(run, number) for number, run in enumerate(result.runs, state.next_number)
-        )
+        runs = tuple(map(renumber, result.runs, itertools.count(state.next_number)))
         for run in runs:
             state.put_run(run)
         state.marked, comparison = frozenset(run.number for run in runs), Comparison(runs)

@@ -60,11 +60,7 @@ def choose_lab(context: FlowContext) -> None:
     def entry(lab: Action | str) -> tuple[str, str, Callable[[], None]]:
         if isinstance(lab, Action):
             return lab.title, lab.help, partial(dispatch, context, lab)
-        return (
-            TABS[lab].title,
-            TABS[lab].help,
-            partial(context.view.reveal, lab, focus=True),
-        )
+        return TABS[lab].title, TABS[lab].help, partial(context.view.reveal, lab, focus=True)
 
     entries = {letter: entry(lab) for letter, (lab, applies) in offers.items() if applies}
     context.view.ask(Menu("Labs", entries), lambda lab: lab())
@@ -76,7 +72,7 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.READING: load.change_reading,
     Action.AFRESH: load.start_afresh,
     Action.START: improving.start_or_stop,
-    Action.EXACT: training.finish_exactly,
+    Action.EXACT: partial(training.start, exact=True),
     Action.IMPROVE: improving.improve,
     Action.DERIVE: edit.add_derived,
     Action.TARGET: edit.choose_target,
@@ -119,12 +115,8 @@ def dispatch(context: FlowContext, intent: FlowIntent) -> None:
         case RunPicked(_, "unmark"):
             context.state.marked = frozenset()
         case RunPicked(number, purpose):
-            flows = {
-                "recall": training.restore_run,
-                "mark": training.toggle_mark,
-                "copy": save.copy_command,
-            }
-            flows[purpose](context, number)
+            flows = {"recall": training.restore_run, "mark": training.toggle_mark}
+            flows.get(purpose, save.copy_command)(context, number)
         case StepTaken(_, "run"):
             step.run_to_end(context)
         case StepTaken(direction, by):

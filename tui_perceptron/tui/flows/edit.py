@@ -81,9 +81,7 @@ def _roles_for_neurons(context: FlowContext, number: int) -> Roles:
 def choose_target(context: FlowContext) -> None:
     table, roles = context.require_table().table, context.state.roles
     names = column_names(table, roles)
-    columns = {
-        f"{'★' if index in roles.targets else ' '} {it}": index for index, it in enumerate(names)
-    }
+    columns = {f"{'★' if i in roles.targets else ' '} {name}": i for i, name in enumerate(names)}
     dialog = Choose("Which column is the target?", columns, next(iter(roles.targets), 0))
     context.view.ask(dialog, partial(make_target, context))
 
@@ -92,9 +90,7 @@ def make_target(context: FlowContext, index: int) -> None:
     """The only one. Those that were targets become inputs."""
     table, roles = context.require_table().table, context.state.roles
     unusable = set_aside(table)
-    changes: dict[int, Role] = {
-        index: "ignored" if index in unusable else "input" for index in roles.targets
-    }
+    changes: dict[int, Role] = {i: "ignored" if i in unusable else "input" for i in roles.targets}
     if roles.targets != [index] and context.state.settings.without_class:
         context.state.settings = replace(context.state.settings, without_class=())
     _set_roles(context, reassign(table, roles, changes | {index: "target"}))
@@ -146,10 +142,8 @@ def drop_derived(context: FlowContext, expression: str | None) -> None:
     if expression is None:
         remaining = replace(settings, log_target=False)
     else:
-        derive, found = (
-            tuple(each for each in texts if each != expression)
-            for texts in (settings.derive, settings.found)
-        )
+        derive = tuple(each for each in settings.derive if each != expression)
+        found = tuple(each for each in settings.found if each != expression)
         remaining = replace(settings, derive=derive, found=found)
     if settings.is_improved and not remaining.is_improved:
         remaining = replace(context.state.unimproved, derive=remaining.derive)

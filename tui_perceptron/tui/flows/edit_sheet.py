@@ -37,10 +37,8 @@ def type_cell(context: FlowContext, at: Cursor, text: str, continues: bool) -> N
 
 
 def paste(context: FlowContext, at: Cursor, text: str) -> None:
-    pasted, proceed = (
-        read_pasted(text, _require_editor(context).sheet),
-        partial(_ask_decimal_mark, context, at),
-    )
+    pasted = read_pasted(text, _require_editor(context).sheet)
+    proceed = partial(_ask_decimal_mark, context, at)
     if pasted.uncut:
         options = {
             f"One column: {pasted.uncut.rows[-1][0][:40]}": pasted.uncut,
@@ -58,9 +56,8 @@ def _ask_decimal_mark(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
             f"{in_full(value)}: the decimal mark is a {name}": replace(pasted, decimal=mark)
             for value, mark, name in pairs
         }
-        context.view.ask(
-            Choose(f"Which number is {cell}?", options), partial(_paste_block, context, at)
-        )
+        question = Choose(f"Which number is {cell}?", options)
+        context.view.ask(question, partial(_paste_block, context, at))
     elif pasted.rows:
         _paste_block(context, at, pasted)
 
@@ -121,11 +118,7 @@ def _delete_row(context: FlowContext, at: Cursor) -> None:
     row = _require_row(context, at)
     sheet = _require_editor(context).sheet.without_row(row)
     _change(
-        context,
-        at,
-        sheet,
-        "Deleted a row",
-        new_row=lambda it: None if it == row else it - (it > row),
+        context, at, sheet, "Deleted a row", new_row=lambda i: None if i == row else i - (i > row)
     )
 
 
@@ -141,9 +134,8 @@ def _add_column(context: FlowContext, at: Cursor) -> None:
 def _delete_column(context: FlowContext, at: Cursor) -> None:
     sheet = _require_editor(context).sheet
     sources = [index for index in range(len(sheet.columns)) if index != at[1]]
-    _change(
-        context, at, sheet.without_column(at[1]), f"Deleted {sheet.names[at[1]]}", sources=sources
-    )
+    message = f"Deleted {sheet.names[at[1]]}"
+    _change(context, at, sheet.without_column(at[1]), message, sources=sources)
 
 
 def _leave_row_out(context: FlowContext, at: Cursor) -> None:
@@ -156,24 +148,20 @@ def _leave_row_out(context: FlowContext, at: Cursor) -> None:
 def _leave_class_out(context: FlowContext, at: Cursor) -> None:
     state, row = context.state, _require_row(context, at)
     targets = sorted(state.roles.classes, key=lambda index: index != at[1])
-    if not (
-        label := _require_editor(context).sheet.columns[targets[0]].cells[row] if targets else ""
-    ):
+    if not targets or not (label := _require_editor(context).sheet.columns[targets[0]].cells[row]):
         raise InputError("This row has no class. L leaves out the row alone.")
     labels = state.settings.without_class
     others = [each for each in labels if each != label]
-    state.settings = state.settings.changed(
-        {"without_class": others + [label] * (label not in labels)}
-    )
+    toggled = others if label in labels else [*others, label]
+    state.settings = state.settings.changed({"without_class": toggled})
     message = f"Took class {label} back" if label in labels else f"Left class {label} out"
     context.say(message, "It is in the form, as Without class. F5 trains.")
 
 
 def _undo(context: FlowContext, at: Cursor, back: bool = True) -> None:
     editor = _require_editor(context)
-    from_stack, to_stack = (
-        (editor.undo_stack, editor.redo_stack) if back else (editor.redo_stack, editor.undo_stack)
-    )
+    stacks = editor.undo_stack, editor.redo_stack
+    from_stack, to_stack = stacks if back else stacks[::-1]
     if not from_stack:
         raise InputError(f"There is nothing to {'undo' if back else 'redo'}.")
     target = from_stack.pop()
@@ -204,22 +192,17 @@ def _change(
     if editor.edits is None:
         editor.original_without_lines = context.state.settings.without_lines
     if sources is None:
-        sources = [
-            at if at < len(before.sheet.columns) else None for at in range(len(sheet.columns))
-        ]
+        sources = [i if i < len(before.sheet.columns) else None for i in range(len(sheet.columns))]
     excluded_rows = frozenset(row for row in map(new_row, before.excluded_rows) if row is not None)
-    _restore(
-        context, UndoState(sheet, roles or _carry_roles(context, sheet, sources), excluded_rows, at)
-    )
+    roles = roles or _carry_roles(context, sheet, sources)
+    _restore(context, UndoState(sheet, roles, excluded_rows, at))
     _announce(context, message)
 
 
 def _carry_roles(context: FlowContext, sheet: Sheet, sources: Sequence[int | None]) -> Roles:
     """Each column keeps its role. Whether it is classes follows its cells, unless the user said."""
     old_table, old, table = context.require_table().table, context.state.roles, sheet.table("")
-    of_column: list[Role] = [
-        "input" if source is None else old.of_column[source] for source in sources
-    ]
+    of_column: list[Role] = ["input" if it is None else old.of_column[it] for it in sources]
     if old.targets and "target" not in of_column:
         of_column[-1] = "target"
 
@@ -234,9 +217,8 @@ def _carry_roles(context: FlowContext, sheet: Sheet, sources: Sequence[int | Non
 
 def _undo_state(context: FlowContext, at: Cursor) -> UndoState:
     editor, state = _require_editor(context), context.state
-    return UndoState(
-        editor.sheet, state.roles, editor.rows_at_lines(state.settings.without_lines), at
-    )
+    excluded_rows = editor.rows_at_lines(state.settings.without_lines)
+    return UndoState(editor.sheet, state.roles, excluded_rows, at)
 
 
 def _restore(context: FlowContext, target: UndoState) -> None:
@@ -244,19 +226,17 @@ def _restore(context: FlowContext, target: UndoState) -> None:
     editor.sheet = target.sheet
     state.opened, state.roles = editor.as_opened(before.source, before.asked), target.roles
     lines, table = editor.lines if target.excluded_rows else [], state.opened.table
-    out = (
-        {lines[row] for row in target.excluded_rows} & {*table.all_lines.tolist()} if lines else ()
-    )
+    excluded = {lines[row] for row in target.excluded_rows} if lines else set()
+    excluded &= {*table.all_lines.tolist()} if excluded else set()
     rows = state.settings.rows and min(state.settings.rows, len(table))
-    state.settings = replace(state.settings, without_lines=ranges_text(out), rows=rows)
+    state.settings = replace(state.settings, without_lines=ranges_text(excluded), rows=rows)
     state.stepped = None
 
 
 def _announce(context: FlowContext, message: str) -> None:
     state, table = context.state, context.require_table().table
-    line = (
-        f"{message or 'Now'}{':' * bool(message)} {shape_line(table, state.roles, state.settings)}"
-    )
+    shape = shape_line(table, state.roles, state.settings)
+    line = f"{message}: {shape}" if message else f"Now {shape}"
     if fault := first_fault(table, state.roles, state.settings):
         context.say(line, FOR_APP.words(fault), "warning")
     else:

@@ -74,13 +74,10 @@ def move_threshold(context: FlowContext, delta: float) -> None:
         raise InputError("A threshold can be moved on the scores of one target of two classes.")
     run, threshold = state.run, min(0.99, max(0.01, round(model.targets.threshold + delta, 2)))
     model, setup, command = model.with_threshold(threshold), run.setup, run.command
+    other = state.other_table.test if state.other_table else None
     test, validation, other = (
         each and each.at_threshold(threshold, model.weighs_classes)
-        for each in (
-            run.test,
-            run.validation,
-            state.other_table.test if state.other_table else None,
-        )
+        for each in (run.test, run.validation, other)
     )
     if setup:
         setup = replace(setup, settings=replace(setup.settings, threshold=threshold))
@@ -88,19 +85,9 @@ def move_threshold(context: FlowContext, delta: float) -> None:
     if state.other_table:
         state.other_table = Answered(replace(state.other_table.matched, model=model), None, other)
     state.settings = replace(state.settings, threshold=threshold)
-    state.put_run(
-        replace(
-            run,
-            model=model,
-            setup=setup,
-            command=command,
-            test=test,
-            validation=validation,
-            diagnosis=run.diagnosis and run.diagnosis.at_threshold(threshold, validation or test),
-            saved=False,
-            accuracy=None,
-        )
-    )
+    diagnosis = run.diagnosis and run.diagnosis.at_threshold(threshold, validation or test)
+    run = replace(run, model=model, setup=setup, command=command, saved=False, accuracy=None)
+    state.put_run(replace(run, test=test, validation=validation, diagnosis=diagnosis))
     if scores := state.scores:
         name, score = next(iter(scores.classes.items()))
         second = score.labels[1]
@@ -140,26 +127,13 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
             return
         table = outputs.matched.table
         context.view.reveal("outputs")
-        context.say(
-            f"Predictions for {count(len(table), 'row')}: {table.name} has no targets",
-            " ".join(
-                ["Ctrl+E exports them.", *map(FOR_APP.words, outputs.matched.prediction_notes())]
-            ),
-        )
+        notes = map(FOR_APP.words, outputs.matched.prediction_notes())
+        line = f"Predictions for {count(len(table), 'row')}: {table.name} has no targets"
+        context.say(line, " ".join(["Ctrl+E exports them.", *notes]))
 
-    def on_failure(message: str) -> None:
-        context.show_error(message)
-        context.state.retry = source, reading, partial(_test_on, context, source)
-
-    context.begin(
-        Job(
-            f"Testing on {source_name(source)}",
-            work,
-            on_done,
-            context.show_progress,
-            on_failure=on_failure,
-        )
-    )
+    on_failure = partial(context.offer_retry, (source, reading, partial(_test_on, context, source)))
+    title = f"Testing on {source_name(source)}"
+    context.begin(Job(title, work, on_done, context.show_progress, on_failure=on_failure))
 
 
 def _announce_test(context: FlowContext, evaluation: Evaluation) -> None:
@@ -170,11 +144,7 @@ def _announce_test(context: FlowContext, evaluation: Evaluation) -> None:
         *(note for note in evaluation.notes if note.kind == "test_no_better"),
     ]
     remark = context.state.caveat or "".join(map(FOR_APP.words, [*doubts, *evaluation.notes][:1]))
-    detail = (
-        remark if doubts else f"On its training rows E = {brief(model.error)}. {remark}".strip()
-    )
-    tone: Tone = (
-        "good" if evaluation.independent and not (evaluation.unlearnt or doubts) else "warning"
-    )
-    context.say(test_line(evaluation), detail, tone)
+    detail = remark if doubts else f"On its training rows E = {brief(model.error)}. {remark}"
+    is_good = evaluation.independent and not (evaluation.unlearnt or doubts)
+    context.say(test_line(evaluation), detail.strip(), "good" if is_good else "warning")
     context.view.reveal("test")

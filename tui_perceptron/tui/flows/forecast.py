@@ -85,6 +85,5 @@ def _ask_steps(context: FlowContext) -> None:
 
         context.begin(Job("Forecasting", work, on_done))
 
-    context.view.ask(
-        Prompt("How many steps ahead?", str(USUAL_STEPS_AHEAD), STEPS_AHEAD.read), on_answer
-    )
+    prompt = Prompt("How many steps ahead?", str(USUAL_STEPS_AHEAD), STEPS_AHEAD.read)
+    context.view.ask(prompt, on_answer)

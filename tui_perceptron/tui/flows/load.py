@@ -47,30 +47,21 @@ class _Loaded:
 
 def choose_file(context: FlowContext) -> None:
     context.require_idle()
-    context.view.ask(
-        FilePicker("Open", offers_untitled=True),
-        lambda source: open_source(context, Launch(source)),
-    )
+    picker = FilePicker("Open", offers_untitled=True)
+    context.view.ask(picker, lambda source: open_source(context, Launch(source)))
 
 
 def open_source(context: FlowContext, launch: Launch) -> None:
     title = f"Opening {source_name(launch.source)}"
     if not has_edits(launch.source) and is_model_file(launch.source):
-        context.begin(
-            Job(title, lambda *_: read_model(launch.source), partial(_show_model, context, launch))
-        )
+        show_model = partial(_show_model, context, launch)
+        context.begin(Job(title, lambda *_: read_model(launch.source), show_model))
         return
 
-    def on_failure(message: str) -> None:
-        context.state.retry = (
-            launch.source,
-            launch.request.reading,
-            lambda reading: open_source(
-                context, replace(launch, request=replace(launch.request, reading=reading))
-            ),
-        )
-        context.show_error(message)
+    def retry(reading: Reading) -> None:
+        open_source(context, replace(launch, request=replace(launch.request, reading=reading)))
 
+    on_failure = partial(context.offer_retry, (launch.source, launch.request.reading, retry))
     show = partial(_show_table, context, launch)
     job = Job(title, partial(_load, launch), show, context.show_progress, on_failure=on_failure)
     leave_table(context, partial(context.begin, job))  # it may be this same file
@@ -83,9 +74,7 @@ def leave_table(context: FlowContext, then: Callable[[], None]) -> None:
         then()
         return
     options = {"Stay, and save them with F2": None, "Go on, and lose them": then}
-    context.view.ask(
-        Choose("The state folder cannot keep your edits", options), lambda option: option()
-    )
+    context.choose("The state folder cannot keep your edits", options)
 
 
 def start_afresh(context: FlowContext) -> None:
@@ -165,9 +154,8 @@ def _show_table(context: FlowContext, launch: Launch, loaded: _Loaded) -> None:
     context.autosaver.record_restored(launch.source, state.edits)
     example = find_example(launch.source)
     settings = work.setup.settings if work else example.app_settings if example else None
-    state.settings = (settings or loaded.opened.table.default_settings).changed(
-        launch.request.changes
-    )
+    settings = settings or loaded.opened.table.default_settings
+    state.settings = settings.changed(launch.request.changes)
     if work:
         state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
         state.marked = work.marked
@@ -193,20 +181,17 @@ def announce_table(context: FlowContext, verb: str, remark: str) -> None:
     table, roles = context.require_table().table, context.state.roles
     notes = [remark, *map(FOR_APP.words, context.state.notices[:1])]
     if len(table.columns) == 1 and not context.state.settings.window:
-        notes[1:] = [
-            "If it is a series, set Window, and F5 trains. If not, Alt+G sets the separator."
-        ]
-    detail = next(
-        filter(None, notes), "F5 trains. * picks another target, and Alt+D sets each column's role."
-    )
+        advice = "If it is a series, set Window, and F5 trains. If not, Alt+G sets the separator."
+        notes[1:] = [advice]
+    notes.append("F5 trains. * picks another target, and Alt+D sets each column's role.")
+    detail = next(filter(None, notes))
     context.say(f"{verb} {table.name}: {shape_line(table, roles, context.state.settings)}", detail)
     _point_out_fault(context)
 
 
 def _point_out_fault(context: FlowContext) -> None:
-    if fault := first_fault(
-        context.require_table().table, context.state.roles, context.state.settings
-    ):
+    state = context.state
+    if fault := first_fault(context.require_table().table, state.roles, state.settings):
         context.view.reveal("data")
         context.say(FOR_APP.words(fault), "F12, then E, edits the table.", "error")
 
@@ -256,9 +241,8 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
             remark = f"The rows have moved back, so Without lines is now {lines or 'empty'}."
         state.retry, state.editor = None, None
         older = "The results shown are from before the change. F5 trains again." * bool(state.runs)
-        announce_table(
-            context, "Reloaded", remark or (older if changed else "Nothing in it has changed.")
-        )
+        remark = remark or (older if changed else "Nothing in it has changed.")
+        announce_table(context, "Reloaded", remark)
 
     job = Job(title, work, on_done, context.show_progress)
     if context.state.edits:

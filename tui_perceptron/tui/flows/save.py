@@ -82,11 +82,9 @@ def ask_path(
         if not os.path.exists(path):
             then(path)
             return
-        answers = {
-            "Choose another name": partial(ask, str(path)),
-            "Overwrite it": partial(then, path),
-        }
-        context.view.ask(Choose(f"{path.name} exists. Overwrite it?", answers), lambda act: act())
+        rename, overwrite = partial(ask, str(path)), partial(then, path)
+        options = {"Choose another name": rename, "Overwrite it": overwrite}
+        context.choose(f"{path.name} exists. Overwrite it?", options)
 
     def ask(offered: str) -> None:
         context.view.ask(Prompt(title, offered, path_of), on_path)
@@ -96,11 +94,8 @@ def ask_path(
 
 def copy_text(context: FlowContext, what: str, text: str, remark: str = "") -> None:
     context.view.copy(text)
-    context.say(
-        f"Sent the {what} to your terminal's clipboard",
-        remark
-        or "If nothing arrives, allow OSC 52 in the terminal; in tmux, set -g set-clipboard on.",
-    )
+    advice = "If nothing arrives, allow OSC 52 in the terminal; in tmux, set -g set-clipboard on."
+    context.say(f"Sent the {what} to your terminal's clipboard", remark or advice)
 
 
 Writer = Callable[[Path, Stop, Report], None]
@@ -131,10 +126,8 @@ def choose_export(context: FlowContext) -> None:
     if curve := state.curve:
         offers["Epochs against speed"] = "-sweep.csv", table(partial(sweep_grid, curve.points))
     if outputs:
-        offers["The table's own columns with the answers"] = (
-            "-answers.csv",
-            _answers_writer(context),
-        )
+        writer = _answers_writer(context)
+        offers["The table's own columns with the answers"] = "-answers.csv", writer
 
     flows = {title: partial(_ask_to_export, context, *offer) for title, offer in offers.items()}
     if model:
@@ -149,7 +142,7 @@ def choose_export(context: FlowContext) -> None:
         flows["The plot in view, as SVG, PNG or PDF"] = partial(save_plot, context)
     if not flows:
         raise InputError("There is nothing to export yet. Press F5 to train.")
-    context.view.ask(Choose("Export", flows), lambda flow: flow())
+    context.choose("Export", flows)
 
 
 def save_plot(context: FlowContext) -> None:
@@ -165,9 +158,8 @@ def save_plot(context: FlowContext) -> None:
 
     stem = source_stem(opened.source) if (opened := context.state.opened) else "model"
     offered = str(unused_path(Path(f"{stem}-plot.png")))
-    ask_path(
-        context, "Save the plot as (.png, .svg or .pdf)", ".png", on_path, plot_format, offered
-    )
+    title = "Save the plot as (.png, .svg or .pdf)"
+    ask_path(context, title, ".png", on_path, plot_format, offered)
 
 
 def export_code(context: FlowContext) -> None:
@@ -186,8 +178,7 @@ def export_code(context: FlowContext) -> None:
             save()
             return
         copy = partial(copy_text, context, "code", source, remark)
-        options = {"Save it to a file": save, "Copy it": copy}
-        context.view.ask(Choose(code.title, options), lambda option: option())
+        context.choose(code.title, {"Save it to a file": save, "Copy it": copy})
 
     titles = {each.title: name for name, each in LANGUAGES.items()}
     context.view.ask(Choose("The model as", titles), on_choice)

@@ -60,11 +60,9 @@ def _choose_kind(context: FlowContext) -> None:
     if not (is_taken := has_edits(UNTITLED)):
         ask()
         return
-    options = {
-        "Go on with it": partial(open_source, context, Launch(UNTITLED)),
-        "Drop it, and begin another": ask,
-    }
-    context.view.ask(Choose("The last new table is not saved", options), lambda option: option())
+    resume = partial(open_source, context, Launch(UNTITLED))
+    options = {"Go on with it": resume, "Drop it, and begin another": ask}
+    context.choose("The last new table is not saved", options)
 
 
 def edit_table(context: FlowContext) -> None:
@@ -146,9 +144,8 @@ def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
     opened = _read_back(str(path), sheet, before)
     saved, _ = sheet_of(opened, Stop())
     editor = state.editor or Editor(saved, "")
-    state.editor = replace(
-        editor, sheet=saved, base=opened.table.fingerprint, on_disk=(saved, opened)
-    )
+    base = opened.table.fingerprint
+    state.editor = replace(editor, sheet=saved, base=base, on_disk=(saved, opened))
     state.opened, state.roles = opened, carry_over(state.roles, before.table.names, opened.table)
     context.autosaver.forget_edits(before.source)
     if _same_cells(opened.table, before.table):

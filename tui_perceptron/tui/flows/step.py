@@ -60,22 +60,15 @@ def _go_to(context: FlowContext, number: int) -> None:
 
     def on_done(stepped: SteppedRun) -> None:
         context.state.stepped, step = stepped, stepped.step
-        ending = (
-            "" if step.error is None else f" The epoch ends here, with E = {brief(step.error)}."
-        )
+        detail = f"Each weight changes by {update_formula(stepped.model)}."
+        if step.error is not None:
+            detail += f" The epoch ends here, with E = {brief(step.error)}."
         settings = setup.settings
-        differences = ["scaled"] * (settings.scale != "none") + ["shuffled"] * (
-            settings.order != "file"
-        )
-        if step.number == 1 and differences:
-            ending += (
-                f" The rows are {' and '.join(differences)}: see Scaling and Order under More."
-            )
-        context.say(
-            f"Step {step.number:,}: epoch {step.epoch:,}, row {step.place:,} of"
-            f" {stepped.stepper.rows:,} (line {task.table.line(step.row):,})",
-            f"Each weight changes by {update_formula(stepped.model)}.{ending}",
-        )
+        changes = {"scaled": settings.scale != "none", "shuffled": settings.order != "file"}
+        if step.number == 1 and (changed := " and ".join(filter(changes.get, changes))):
+            detail += f" The rows are {changed}: see Scaling and Order under More."
+        row = f"row {step.place:,} of {stepped.stepper.rows:,} (line {task.table.line(step.row):,})"
+        context.say(f"Step {step.number:,}: epoch {step.epoch:,}, {row}", detail)
         if current is None:
             context.view.suggest(featured_plots(context.state)[0])
 

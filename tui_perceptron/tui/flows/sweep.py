@@ -34,17 +34,7 @@ def start_sweep(context: FlowContext) -> None:
             advice = "" if result.stopped else "Raise Epsilon, or set it to auto."
             context.say(sweep_line(result), advice, "warning")
 
-    context.begin(
-        Job(
-            "Sweeping",
-            work,
-            on_end,
-            lambda progress: _show_progress(context, setup, progress),
-            on_end,
-        )
-    )
-    context.view.uncover_plots("step")
-    context.view.reveal("speed")
+    _begin(context, Job("Sweeping", work, on_end, partial(_show_progress, context, setup), on_end))
 
 
 def use_best_speed(context: FlowContext) -> None:
@@ -69,18 +59,15 @@ def start_study(context: FlowContext) -> None:
             _record_curve(context, setup, result.sweep)
             context.say(f"Wrote the study to {path}", f"{sweep_line(result.sweep)}.", "good")
 
-        context.begin(
-            Job(
-                "The study",
-                work,
-                on_done,
-                lambda progress: _show_progress(context, setup, progress),
-            )
-        )
-        context.view.uncover_plots("step")
-        context.view.reveal("speed")
+        _begin(context, Job("The study", work, on_done, partial(_show_progress, context, setup)))
 
     ask_path(context, "Write the study as (.html or .md)", "-study.html", begin, report_format)
+
+
+def _begin(context: FlowContext, job: Job) -> None:
+    context.begin(job)
+    context.view.uncover_plots("step")
+    context.view.reveal("speed")
 
 
 def _show_progress(context: FlowContext, setup: Setup, progress: Sweep) -> None:
@@ -91,6 +78,5 @@ def _show_progress(context: FlowContext, setup: Setup, progress: Sweep) -> None:
 
 def _record_curve(context: FlowContext, setup: Setup, result: Sweep) -> None:
     swept = replace(setup, settings=result.settings)
-    context.state.put_curve(
-        SpeedCurve(swept, result.points, result.safe_speed, result.met_untrained)
-    )
+    curve = SpeedCurve(swept, result.points, result.safe_speed, result.met_untrained)
+    context.state.put_curve(curve)

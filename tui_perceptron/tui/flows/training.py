@@ -44,7 +44,10 @@ def start(
     exact: bool = False,
     again: bool = True,
 ) -> None:
-    """Unless `again`, it takes the place of an earlier run that it repeats."""
+    """Train with the form's settings. `exact` turns on Exact finish for this run alone.
+
+    Unless `again` is set, the run replaces an earlier one with the same setup.
+    """
     if context.state.settings.improve:  # that is a flow of its own, which comes back here
         context.state.settings = context.state.unimproved
     setup, opened = context.require_setup(), context.require_table()
@@ -109,11 +112,6 @@ def _record(context: FlowContext, result: Result, setup: Setup, number: int, com
     return run
 
 
-def finish_exactly(context: FlowContext) -> None:
-    """Train with Exact finish on, and leave the form as it was for the next run."""
-    start(context, exact=True)
-
-
 def announce(context: FlowContext, run: Run) -> None:
     model, line = run.model, headline(run.model, run.validation)
     if run.test and not run.validation:
@@ -136,13 +134,8 @@ def _tone(run: Run) -> Tone:
     """Green takes a verdict, and either a score on new rows or the user's own Epsilon reached."""
     model = run.model
     missed_epsilon = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
-    tone = (
-        "warning"
-        if missed_epsilon
-        else "good"
-        if model.exact
-        else _TONES.get(model.outcome, "warning")
-    )
+    tone = "good" if model.exact else _TONES.get(model.outcome, "warning")
+    tone = "warning" if missed_epsilon else tone
     if model.outcome == "epoch-limit" and model.settings.counts_out:
         tone = "good"
     if tone != "good":
@@ -200,11 +193,7 @@ def _add_point(context: FlowContext, setup: Setup, result: Result) -> bool:
     model = result.by_rule or result.model
     if setup.settings.speed is None or model.outcome == "stopped":
         return False
-    point = SweepPoint(
-        result.speed,
-        model.outcome,
-        model.epochs,
-        None if model.outcome == "diverged" else model.error,
-    )
+    error = None if model.outcome == "diverged" else model.error
+    point = SweepPoint(result.speed, model.outcome, model.epochs, error)
     context.state.put_curve(SpeedCurve(setup.at_any_speed(), (point,), result.dataset.speed_bound))
     return bool(setup.settings.epsilon) and len(context.state.curves[-1].points) > 1

@@ -127,9 +127,8 @@ class DataPanel(Panel):
         lines = [plain(notice, "yellow") for notice in notices]
         for line in lines:
             line.truncate(max(1, self.size.width), overflow="ellipsis")
-        remark = [
-            plain(f"! {it}", "yellow") for it in filter(None, [_training_problem(table, state)])
-        ]
+        problem = _training_problem(table, state)
+        remark = [plain(f"! {problem}", "yellow")] if problem else []
         return [plain(reading_line(state.opened), "dim"), *remark, *lines] if state.opened else []
 
     def _target_heading(self, table: Table, state: Workspace) -> list[Text]:
@@ -138,12 +137,8 @@ class DataPanel(Panel):
         if not targets or self._columns_height(state, max(1, self.size.width)) <= self.size.height:
             return []
         spread = self._sparkline(table.columns[targets[0]], 10) * (len(targets) == 1)
-        return [
-            plain(
-                f"★ target: {listed([names[index] for index in targets], 3)}  {spread}",
-                "bold yellow",
-            )
-        ]
+        shown = listed([names[index] for index in targets], 3)
+        return [plain(f"★ target: {shown}  {spread}", "bold yellow")]
 
     def _sparkline(self, column: Column, bins: int) -> str:
         bars = self._histogram(column, bins)
@@ -152,26 +147,17 @@ class DataPanel(Panel):
     def _columns_view(self, table: Table, state: Workspace) -> tuple[Grid, str, CellStyler]:
         source, width = columns_grid(table, state.roles, state.settings), self.size.width
         bins = max(8, min(32, (width - 20) // 3))
-        has_gaps = table.has_gaps
+        name_width, has_gaps = max(12, width - bins - 24), table.has_gaps
 
         def row_of(index: int, cells: Sequence[Cell]) -> list[Cell]:
             name, role, kind, extent, missing = cells
-            spread = (
-                self._sparkline(table.columns[index], bins) if index < len(table.columns) else ""
-            )
-            return [
-                clipped(str(name), max(12, width - bins - 24)),
-                "★ target" if role == "target" else role,
-                spread,
-                extent,
-                *[missing or None] * has_gaps,
-                kind,
-            ]
+            is_derived = index >= len(table.columns)
+            spread = "" if is_derived else self._sparkline(table.columns[index], bins)
+            name, role = clipped(str(name), name_width), "★ target" if role == "target" else role
+            return [name, role, spread, extent, *[missing or None] * has_gaps, kind]
 
         def rows(start: int, stop: int) -> list[list[Cell]]:
-            return [
-                row_of(index, cells) for index, cells in enumerate(source.rows(start, stop), start)
-            ]
+            return [row_of(*each) for each in enumerate(source.rows(start, stop), start)]
 
         def style(row: int, column: int, _: Cell) -> str:
             role = state.roles.of_column[row] if row < len(table.columns) else "input"
@@ -193,7 +179,6 @@ def _training_problem(table: Table, state: Workspace) -> str:
         left_out = rows_for_training(table, state.roles, state.settings)[1]
     except InputError as error:
         return FOR_APP.explain(error)
-    trouble = first_fault(table, state.roles, state.settings) or next(
-        iter(lacking_note(table, left_out)), None
-    )
+    fault = first_fault(table, state.roles, state.settings)
+    trouble = fault or next(iter(lacking_note(table, left_out)), None)
     return FOR_APP.words(trouble) if trouble else ""

@@ -1,7 +1,6 @@
 """The plots of the labs: a comparison, a series, pictures, noise and the error surface."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 from textual.binding import Binding
@@ -29,8 +28,6 @@ from ...plots.series import series_figure
 from ...plots.shading import pictures_in_view
 from ...plots.surface import first_axes, free_weights, surface_figure
 from ..actions import Action
-from ..intents import StepTaken
-from ..messages import post_intent
 from ..state import Workspace
 from ..terminal import look_of
 from ..voice import FOR_APP
@@ -162,12 +159,8 @@ class SurfacePanel(PlotPanel):
             except InputError as error:
                 return FOR_APP.explain(error)
             self._weights = free_weights(dataset)
-        return surface_figure(
-            dataset, path, goal, self.selection % dataset.targets.width, self._axes
-        )
-
-    def action_step(self, direction: int, by: Literal["row", "epoch"]) -> None:
-        post_intent(StepTaken(direction, by), self)
+        neuron = self.selection % dataset.targets.width
+        return surface_figure(dataset, path, goal, neuron, self._axes)
 
     def action_turn(self, axis: int, by: int) -> None:
         self._axes = cycle_axis(self._axes, axis, by, self._weights)
@@ -179,11 +172,8 @@ class SurfacePanel(PlotPanel):
             dataset = stepped.stepper.dataset
             quick = dataset.train.size < MAX_INLINE_SOLVE_CELLS and dataset.is_plain
             solved = least_squares(dataset, Stop()) if quick else None
-            return (
-                dataset,
-                stepped.stepper.path_to(stepped.step),
-                solved.weights if solved else None,
-            )
+            path = stepped.stepper.path_to(stepped.step)
+            return dataset, path, solved.weights if solved else None
         run = state.run
         if not (run and state.opened and state.is_current(run.setup)):
             return "Press Space to take a step,\nor F5 to see the whole path."

@@ -1,11 +1,13 @@
 """What all panels share."""
 
+from typing import Literal
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
 from ...plots.figure import Drawing
-from ..intents import TabChosen
+from ..intents import StepTaken, TabChosen, ThresholdMoved
 from ..layout import Box
 from ..messages import post_intent
 from ..state import WORKING, Workspace
@@ -120,6 +122,12 @@ class Panel(Frame):
 
     def action_turn_tab(self, by: int) -> None:
         post_intent(TabChosen(self.tab, by), self)
+
+    def action_step(self, direction: int, by: Literal["row", "epoch", "run"]) -> None:
+        post_intent(StepTaken(direction, by), self)
+
+    def action_move_threshold(self, by: float) -> None:
+        post_intent(ThresholdMoved(by), self)
 
     def action_next(self, by: int = 1) -> None:
         self.selection += by

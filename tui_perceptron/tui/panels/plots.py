@@ -20,7 +20,7 @@ from ...plots.scores import roc_figure
 from ...plots.terminal_renderer import caption_of
 from ...table.roles import columns_by_role
 from ..actions import Action
-from ..intents import ThresholdMoved, WorkRequested
+from ..intents import WorkRequested
 from ..messages import post_intent
 from ..state import WORKING, Workspace
 from ..widgets.frame import BORDER_MARGIN
@@ -30,6 +30,7 @@ from .panel import Panel, no_model_message, no_outputs_message
 from .results import THRESHOLD_KEYS
 
 _Value = TypeVar("_Value")
+Axes = tuple[int, int]
 
 
 class PlotPanel(Panel):
@@ -81,11 +82,8 @@ class SpeedPanel(PlotPanel):
 
     def figure(self, state: Workspace) -> Figure | str:
         if (curve := state.curve) is None:
-            return (
-                WORKING
-                if state.is_busy
-                else "Press F6 to sweep the speeds.\nEach run at a fixed Speed adds its point too."
-            )
+            hint = "Press F6 to sweep the speeds.\nEach run at a fixed Speed adds its point too."
+            return WORKING if state.is_busy else hint
         return speed_figure(curve.points, curve.best, curve.safe_speed)
 
 
@@ -98,9 +96,8 @@ class ErrorPanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         run = state.run
         if run is None or not len(run.curve.points):
-            return (
-                WORKING if state.is_busy else "Press F5 to train,\nand see E fall epoch by epoch."
-            )
+            hint = "Press F5 to train,\nand see E fall epoch by epoch."
+            return WORKING if state.is_busy else hint
         runs = [each for each in state.runs if each.number in state.marked or each is run]
         countable = all(it.model.targets.only_classes and state.is_current(it.setup) for it in runs)
         measure = self.selection % (2 + countable)
@@ -133,7 +130,7 @@ class LinePanel(PlotPanel):
         Binding("enter", "reset_axes", "all inputs"),
         Binding("n", "next", "next target", id="targets"),
     ]
-    _axes: tuple[int, int] | None = None
+    _axes: Axes | None = None
     _axes_names: list[str] | None = None
 
     def figure(self, state: Workspace) -> Figure | str:
@@ -196,9 +193,8 @@ class ScatterPanel(PlotPanel):
     def figure(self, state: Workspace) -> Figure | str:
         if not (state.opened and state.roles.targets):
             return "Press * to choose a target."
-        return scatter_figure(
-            state.opened.table, state.roles, bool(state.settings.window), self.selection
-        )
+        is_series = bool(state.settings.window)
+        return scatter_figure(state.opened.table, state.roles, is_series, self.selection)
 
 
 class RocPanel(PlotPanel):
@@ -217,13 +213,8 @@ class RocPanel(PlotPanel):
         figure = state.scores and roc_figure(state.scores, self.selection)
         return figure or "Press F7 to test the model\non rows of both classes."
 
-    def action_move_threshold(self, by: float) -> None:
-        post_intent(ThresholdMoved(by), self)
 
-
-def cycle_axis(
-    axes: tuple[int, int], axis: int, by: int, choices: Sequence[int]
-) -> tuple[int, int]:
+def cycle_axis(axes: Axes, axis: int, by: int, choices: Sequence[int]) -> Axes:
     """With one axis moved on to another of these. If the other has that one, they change places."""
     if len(choices) < 2 or axes[axis] not in choices:
         return axes
@@ -256,22 +247,16 @@ class LayerPanel(PlotPanel):
     BINDINGS = [Binding("n", "next", "next neuron", id="neurons")]
 
     def sources(self, state: Workspace) -> object:
-        return state.model_in_view or (
-            state.opened,
-            state.roles,
-            state.neurons,
-            state.settings.window,
-        )
+        window = state.settings.window
+        return state.model_in_view or (state.opened, state.roles, state.neurons, window)
 
     def figure(self, state: Workspace) -> Diagram | str:
         if model := state.model_in_view:
             return layer_diagram(model, self.selection % len(model.weights))
         if not (state.opened and (neurons := state.neurons)):
             return no_model_message(state)
-        inputs = [
-            "bias",
-            *columns_by_role(state.opened.table, state.roles, state.settings.window)[0],
-        ]
+        columns = columns_by_role(state.opened.table, state.roles, state.settings.window)[0]
+        inputs = ["bias", *columns]
         unknown = np.broadcast_to(np.nan, (len(neurons), len(inputs)))
         return Diagram(inputs, neurons, unknown, self.selection % len(neurons), "f")
 
@@ -309,12 +294,9 @@ class WeightBarsPanel(_BarsPanel):
     BINDINGS = [Binding("n", "next", "next neuron", id="neurons")]
 
     def bars(self, state: Workspace) -> Bars | str:
-        model = state.model_in_view
-        return (
-            weight_bars(model, self.selection % len(model.weights))
-            if model
-            else no_model_message(state)
-        )
+        if (model := state.model_in_view) is None:
+            return no_model_message(state)
+        return weight_bars(model, self.selection % len(model.weights))
 
 
 class ImpactPanel(_BarsPanel):

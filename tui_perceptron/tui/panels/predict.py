@@ -105,11 +105,8 @@ class PredictPanel(Panel):
 
     def on_pad_changed(self) -> None:
         model = self.state.model
-        if (
-            model
-            and (canvas := model.canvas)
-            and len(self._pad.levels) == len(model.inputs.variables)
-        ):
+        canvas = model.canvas if model else None
+        if model and canvas and len(self._pad.levels) == len(model.inputs.variables):
             values = (canvas.paper + it * (canvas.ink - canvas.paper) for it in self._pad.levels)
             texts = list(map(number_as_cell, values))
             self._typed |= dict(zip((it.name for it in model.inputs.variables), texts, strict=True))
@@ -126,11 +123,7 @@ class PredictPanel(Panel):
             current = self._text(variable)
             following = labels.index(current) + 1 if current in labels else 0
             self._set(variable, labels[following % len(labels)], editing=False)
-        elif (
-            variable.labels
-            or character in "0123456789.,+-"
-            or (self._editing and character in "eE")
-        ):
+        elif variable.labels or character in "0123456789.,+-" + "eE" * self._editing:
             self._set(variable, self._text(variable) * self._editing + character)
         else:
             return
@@ -145,13 +138,10 @@ class PredictPanel(Panel):
         """A row pasted from a spreadsheet fills the inputs from the chosen one down."""
         if model := self.state.model:
             variables = model.inputs.variables[self._table.row :]
-            cells = re.split(
-                r"[\t\n;]" if re.search(r"[\t\n;]", event.text.strip()) else r",?\s+",
-                event.text.strip(),
-            )
-            self._typed |= {
-                each.name: cell.strip() for each, cell in zip(variables, cells, strict=False)
-            }
+            text = event.text.strip()
+            cells = re.split(r"[\t\n;]" if re.search(r"[\t\n;]", text) else r",?\s+", text)
+            for variable, cell in zip(variables, cells, strict=False):
+                self._typed[variable.name] = cell.strip()
             self._wants_list = True
             self.redraw()
 
@@ -194,9 +184,8 @@ class PredictPanel(Panel):
     def _text(self, variable: Variable) -> str:
         fills = self.state.model and self.state.model.inputs.fills  # else it may have no median
         middle = brief(variable.median if fills else (variable.minimum + variable.maximum) / 2)
-        return self._typed.get(
-            variable.name, label_text(variable.labels[0]) if variable.labels else middle
-        )
+        default = label_text(variable.labels[0]) if variable.labels else middle
+        return self._typed.get(variable.name, default)
 
     def _set(self, variable: Variable, text: str, editing: bool = True) -> None:
         self._typed[variable.name], self._editing = text, editing

@@ -17,14 +17,13 @@ from ...report.score_grids import score_grids, worst_grid
 from ...report.sentences import odds_line, test_line, validation_line
 from ...table.split import Split
 from ..actions import Action
-from ..intents import ThresholdMoved
-from ..messages import post_intent
 from ..state import Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
 from .panel import Panel, no_model_message, no_outputs_message
 
 PREFERRED_ROWS = 11
+MAX_LISTED_WEIGHTS = 200
 MAX_INLINE_SORT_CELLS = 500_000  # cells; more are sorted by a worker
 
 THRESHOLD_KEYS = [
@@ -33,37 +32,33 @@ THRESHOLD_KEYS = [
 ]
 
 
-class OutputsPanel(Panel):
+class _GridPanel(Panel):
+    def __init__(self) -> None:
+        self._table = PagedTable()
+        super().__init__(self._table, focus=self._table)
+
+
+class OutputsPanel(_GridPanel):
     BINDINGS = [
         Binding("enter", "flip", "worst first or as in the file"),
         Binding("x", Action.EXPORT.binding, "export"),
     ]
-
-    def __init__(self) -> None:
-        self._table = PagedTable()
-        self._worst_first = True
-        self._cached_order: tuple[object, Indices | None] = None, None
-        super().__init__(self._table, focus=self._table)
+    _worst_first = True
+    _cached_order: tuple[object, Indices | None] = None, None
 
     def preferred_height(self, state: Workspace, width: int) -> int:
-        table = (
-            state.other_table.matched.table
-            if state.other_table
-            else state.opened and state.opened.table
-        )
-        return 1 + min(len(table or ()), PREFERRED_ROWS)
+        source = state.other_table.matched if state.other_table else state.opened
+        return 1 + min(len(source.table) if source else 0, PREFERRED_ROWS)
 
     def draw(self, state: Workspace) -> str | None:
         if (outputs := state.outputs) is None:
             return no_outputs_message(state)
         matched = outputs.matched
-        order = (
-            self._order(matched, outputs.split) if self._worst_first and matched.targets else None
-        )
+        is_sorted = self._worst_first and matched.targets
+        order = self._order(matched, outputs.split) if is_sorted else None
         caption = [matched.table.name] * (not outputs.split) + ["worst first"] * (order is not None)
-        self._table.show(
-            outputs_grid(matched, outputs.split, order), ", ".join(caption), _style_mistake
-        )
+        grid = outputs_grid(matched, outputs.split, order)
+        self._table.show(grid, ", ".join(caption), _style_mistake)
         return None
 
     def action_flip(self) -> None:
@@ -77,9 +72,8 @@ class OutputsPanel(Panel):
             quick = len(matched.table) * matched.model.inputs.width <= MAX_INLINE_SORT_CELLS
             self._cached_order = key, rows_worst_first(matched, split) if quick else None
             if not quick and matched.model.outcome != "stopped":  # else it may still be training
-                self.run_worker(
-                    self._sort(key, matched, split), exclusive=True, exit_on_error=False
-                )
+                sorting = self._sort(key, matched, split)
+                self.run_worker(sorting, exclusive=True, exit_on_error=False)
         return self._cached_order[1]
 
     async def _sort(self, key: object, matched: MatchedTable, split: Split | None) -> None:
@@ -134,9 +128,6 @@ class TestPanel(Panel):
     def on_resize(self) -> None:
         self.redraw()
 
-    def action_move_threshold(self, by: float) -> None:
-        post_intent(ThresholdMoved(by), self)
-
 
 def _summary(scores: Evaluation, model: Perceptron) -> list[str]:
     line = validation_line(scores) if scores.folds else test_line(scores)
@@ -153,10 +144,7 @@ def _style_confusion(row: int, column: int, cell: Cell) -> str:
     return "dim" if not cell else "green" if column == row + 1 else "bold red"
 
 
-MAX_LISTED_WEIGHTS = 200
-
-
-class ComparePanel(Panel):
+class ComparePanel(_GridPanel):
     BINDINGS = [
         Binding("enter", Action.USE_BEST_RUN.binding, "use the best"),
         Binding("f", Action.COMPARE_ON_FILE.binding, "answer a file"),
@@ -164,10 +152,6 @@ class ComparePanel(Panel):
         Binding("h", Action.REPORT.binding, "report"),
         Binding("x", Action.EXPORT.binding, "export"),
     ]
-
-    def __init__(self) -> None:
-        self._table = PagedTable()
-        super().__init__(self._table, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
         return state.runs, state.marked, state.file_comparison
@@ -186,15 +170,11 @@ class ComparePanel(Panel):
         return None
 
 
-class ForecastPanel(Panel):
+class ForecastPanel(_GridPanel):
     BINDINGS = [
         Binding("f", Action.FORECAST.binding, "forecast again"),
         Binding("x", Action.EXPORT.binding, "export"),
     ]
-
-    def __init__(self) -> None:
-        self._table = PagedTable()
-        super().__init__(self._table, focus=self._table)
 
     def sources(self, state: Workspace) -> object:
         return state.forecast

@@ -29,6 +29,7 @@ from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note, plain
 from .panel import Panel, no_model_message
 
+WHY_HEIGHT = 20
 LEADING_SETTINGS = 2  # of those that differ; more would push the scores out of view
 _CHOSEN_BY_IMPROVE = ("derive", "found", "tame")
 
@@ -70,17 +71,11 @@ class RunsPanel(Panel):
 
     def on_paged_table_moved(self) -> None:
         if run := self._run_at_cursor():
-            width, height = (
-                max(20, self.size.width),
-                max(1, min(self.size.height // 2, self.size.height - 1 - len(self.state.runs))),
-            )
-            text = repeat_command(self.state, run)
-            rest = " … (C copies)"
-            self._command.show(
-                *textwrap.wrap(
-                    text, width, max_lines=height, placeholder=rest, break_on_hyphens=False
-                )
-            )
+            width, height = self.size
+            room = max(1, min(height // 2, height - 1 - len(self.state.runs)))
+            wrapper = textwrap.TextWrapper(max(20, width), break_on_hyphens=False, max_lines=room)
+            wrapper.placeholder = " … (C copies)"
+            self._command.show(*wrapper.wrap(repeat_command(self.state, run)))
 
     def action_on_run(self, purpose: Literal["recall", "mark", "unmark", "copy"]) -> None:
         if run := self._run_at_cursor():
@@ -171,9 +166,6 @@ def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]
     return {name: cells for name, cells in columns.items() if any(it is not None for it in cells)}
 
 
-WHY_HEIGHT = 20
-
-
 class WhyPanel(Panel):
     def __init__(self) -> None:
         self._text = Note()
@@ -211,11 +203,8 @@ def _floor_sentence(floor: Floor, error: float) -> str:
 
 def _explain_run(state: Workspace, run: Run) -> Iterator[str | Text]:
     if run.validation:
-        yield from (
-            plain(validation_line(run.validation), "bold"),
-            validation_method(run.validation),
-            "",
-        )
+        yield plain(validation_line(run.validation), "bold")
+        yield from (validation_method(run.validation), "")
     yield plain(outcome_line(run.model), "bold")
     if run.diagnosis:
         for verdict in run.diagnosis.verdicts:

@@ -1,15 +1,12 @@
 """One row's arithmetic."""
 
 import math
-from typing import Literal
 
 from textual.binding import Binding
 
 from ...report.sentences import step_lines
 from ...report.step_grids import step_grid
 from ..actions import Action
-from ..intents import StepTaken
-from ..messages import post_intent
 from ..state import WORKING, Workspace
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
@@ -48,25 +45,19 @@ class StepPanel(Panel):
         lines = sum(math.ceil(it / width) for it in (sums, output, 44 + 30 * bool(model.decay)))
         return lines + min(model.inputs.width, 6) + 2
 
-    def action_step(self, direction: int, by: Literal["row", "epoch", "run"]) -> None:
-        post_intent(StepTaken(direction, by), self)
-
     def on_resize(self) -> None:
         self.redraw()
 
     def draw(self, state: Workspace) -> str | None:
         if state.stepped is None:
-            return (
-                WORKING if state.is_busy else "Press F8 to present one row\nand see its arithmetic."
-            )
+            hint = "Press F8 to present one row\nand see its arithmetic."
+            return WORKING if state.is_busy else hint
         step, model = state.stepped.step, state.stepped.model
         self.selection %= len(model.weights)
         self._sums.show(*step_lines(step, model, self.selection, _max_terms(self.size.width)))
-        name = model.targets.names[self.selection]
         self._table.digits = 4 if self.size.width < 60 else 5  # so that After stays in view
-        self._table.show(
-            step_grid(step, model, self.selection, max(7, self.size.width - 41)), f"neuron {name}"
-        )
+        grid = step_grid(step, model, self.selection, max(7, self.size.width - 41))
+        self._table.show(grid, f"neuron {model.targets.names[self.selection]}")
         return None
 
 

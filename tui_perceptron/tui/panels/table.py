@@ -48,9 +48,7 @@ class TablePanel(Panel):
     def __init__(self) -> None:
         self._view = SheetView()
         self._cursor_token: object = None
-        self._tab_start: int | None = (
-            None  # the column from which Tab set out, for Enter to go back to
-        )
+        self._tab_start: int | None = None  # the column in which Tab began, where Enter returns
         super().__init__(self._view, focus=self._view)
 
     def sources(self, state: Workspace) -> object:
@@ -115,9 +113,8 @@ class TablePanel(Panel):
         self._view.go_to(row + down, beside)
 
     def action_next_row(self) -> None:
-        self.action_move(
-            1, 0 if self._tab_start is None else self._tab_start - self._view.cursor[1]
-        )
+        column = self._view.cursor[1]
+        self.action_move(1, 0 if self._tab_start is None else self._tab_start - column)
 
     def action_erase(self) -> None:
         self._type(self._view.text_at(*self._view.cursor)[:-1])

@@ -10,7 +10,7 @@ from textual.binding import Binding
 from ...base.numbers import brief
 from ...model.perceptron import Perceptron
 from ...plots.legend import clipped
-from ...report.equation_text import Written, written_equations
+from ...report.equation_text import written_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
 from ...report.result_grids import weights_grid
 from ..actions import Action
@@ -43,48 +43,35 @@ class WeightsPanel(Panel):
         width, room = self.size
         grid = _neuron_grid(model, width) or _weight_grid(model, width)
         if grid.length >= room:
-            brief_grid = (
-                _neuron_grid(model, width, named=False) if room > len(model.weights) else None
-            )
+            fits = room > len(model.weights)
+            brief_grid = _neuron_grid(model, width, named=False) if fits else None
             grid = brief_grid or _weight_grid(model, width, crowded=room < 8)
         height = grid.length + 1
         if height > room:  # it is paged anyway, so the equation may have some lines
             height = max(2, room - (2 if room >= 8 else 0))
         self._table.styles.height = height
-        scaled = (
-            ""
-            if model.inputs.scale == "none"
-            else "scaled" + ", then in your units" * (height < room)
-        )
-        self._table.show(
-            grid, " · ".join(filter(None, [f"E = {brief(model.error)}", scaled])), _style_sign
-        )
-        lines = (
-            self._fit_equations(written_equations(model, digits=4), room - height)
-            if height < room
-            else []
-        )
+        caption = f"E = {brief(model.error)}"
+        if model.inputs.scale != "none":
+            caption += " · scaled" + ", then in your units" * (height < room)
+        self._table.show(grid, caption, _style_sign)
+        lines = self._fit_equations(model, room - height) if height < room else []
         self._equation.show(*[""] * (len(lines) < room - height), *lines, layout=False)
         return None
 
     def on_resize(self) -> None:
         self.redraw()
 
-    def _fit_equations(self, all_equations: list[Written], height: int) -> list[str]:
+    def _fit_equations(self, model: Perceptron, height: int) -> list[str]:
         """As many equations as there is room for; else one, with the terms that fit."""
+        all_equations = written_equations(model, digits=4)
         first = self.selection % len(all_equations)
         in_turn = (all_equations[first:] + all_equations[:first])[: max(1, height)]
         chosen, max_terms = in_turn[0], min(len(in_turn[0].equation.coefficients), MAX_TERMS)
         attempts = [(in_turn[:count], max_terms) for count in range(len(in_turn), 1, -1)]
+        wrapper = textwrap.TextWrapper(max(20, self.size.width), break_on_hyphens=False)
         lines: list[str] = []
         for shown, terms in (*attempts, *(([chosen], terms) for terms in range(max_terms, -1, -1))):
-            texts = (each.line(terms) for each in shown)
-            width = max(20, self.size.width)
-            lines = [
-                line
-                for text in texts
-                for line in textwrap.wrap(text, width, break_on_hyphens=False)
-            ]
+            lines = [line for each in shown for line in wrapper.wrap(each.line(terms))]
             if len(lines) <= height:
                 break
         return lines
@@ -106,17 +93,15 @@ def _neuron_grid(model: Perceptron, width: int, named: bool = True) -> Grid | No
     if 6 * model.weights.shape[1] > width:
         return None
     headers = [it if named else it.split(" ")[0] for it in weights_grid(model).headers]
-    weights = [
-        [it if named else float(f"{it:.4g}") for it in row] for row in model.weights.tolist()
-    ]
+    rows = model.weights.tolist()
+    weights = rows if named else [[float(f"{it:.4g}") for it in row] for row in rows]
     columns = zip(headers[1:], *weights, strict=True)
     room = width - sum(1 + max(cell_len(cell_text(cell)) for cell in column) for column in columns)
     names = model.targets.short_names
     if room < max(len(headers[0]), named * max(map(cell_len, names))):
         return None
-    return grid_of(
-        headers, [[clipped(name, room), *row] for name, row in zip(names, weights, strict=True)]
-    )
+    rows = [[clipped(name, room), *row] for name, row in zip(names, weights, strict=True)]
+    return grid_of(headers, rows)
 
 
 def _weight_grid(model: Perceptron, width: int, crowded: bool = False) -> Grid:
@@ -126,10 +111,8 @@ def _weight_grid(model: Perceptron, width: int, crowded: bool = False) -> Grid:
     numbers_width = 1 + sum(max(NUMBER_WIDTH, cell_len(name)) + 1 for name in neurons)
     name_width = min(max(map(cell_len, names)), MIN_NAME_WIDTH if crowded else width)
     max_groups = max(1, (width + 1) // (name_width + numbers_width))
-    room, length = (
-        max(name_width, (width + 1) // max_groups - numbers_width),
-        math.ceil(len(names) / max_groups),
-    )
+    room = max(name_width, (width + 1) // max_groups - numbers_width)
+    length = math.ceil(len(names) / max_groups)
     groups = math.ceil(len(names) / length)
 
     def entry(index: int) -> list[Cell]:
@@ -137,11 +120,8 @@ def _weight_grid(model: Perceptron, width: int, crowded: bool = False) -> Grid:
             return [clipped(names[index], room), *model.weights[:, index].tolist()]
         return [None] * (1 + len(neurons))
 
-    return Grid(
-        ["Weight", *neurons] * groups,
-        length,
-        lambda start, stop: [
-            [cell for group in range(groups) for cell in entry(row + group * length)]
-            for row in range(start, stop)
-        ],
-    )
+    def row(index: int) -> list[Cell]:
+        return [cell for group in range(groups) for cell in entry(index + group * length)]
+
+    headers = ["Weight", *neurons] * groups
+    return Grid(headers, length, lambda start, stop: [*map(row, range(start, stop))])

@@ -152,9 +152,7 @@ class ReadingDialog(Dialog[Reading]):
         self.answer_with(self._reading)
 
     def _reading(self) -> Reading:
-        typed = {
-            name: _parse_field(READING[name], each.value) for name, each in self._fields.items()
-        }
+        typed = {name: _parse_field(READING[name], it.value) for name, it in self._fields.items()}
         return Reading(**typed)
 
 

@@ -79,14 +79,10 @@ class FilePicker(Dialog[str]):
         if not folder:
             for name, example in EXAMPLES.items():
                 if name.startswith(start.lower()) and find_example(name):
-                    found[name] = Text.assemble(
-                        name.ljust(10), (f"example: {example.about}", "dim")
-                    )
-            if (
-                self._offers_untitled
-                and has_edits(UNTITLED)
-                and UNTITLED.startswith((start, f"({start}"))
-            ):
+                    about = f"example: {example.about}"
+                    found[name] = Text.assemble(name.ljust(10), (about, "dim"))
+            matches = UNTITLED.startswith((start, f"({start}"))
+            if self._offers_untitled and matches and has_edits(UNTITLED):
                 found = {UNTITLED: plain(f"{UNTITLED}  a new table that is not saved yet")} | found
         # What was typed in full comes first, so that Enter never opens another file instead.
         self._paths = sorted(found, key=lambda path: path != typed.strip())

@@ -25,9 +25,8 @@ def keys_of(
             for binding in vars(kind).get("BINDINGS", ()) if ours else ():
                 keys = [key_name(key) for key in binding.key.split(",")]
                 if everything or (binding.show and binding.id not in inactive):
-                    found.setdefault(
-                        keys[0], (" ".join(keys) if everything else keys[0], binding.description)
-                    )
+                    shown = " ".join(keys) if everything else keys[0]
+                    found.setdefault(keys[0], (shown, binding.description))
     return list(found.values())
 
 

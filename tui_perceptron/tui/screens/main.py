@@ -34,7 +34,7 @@ class Board(Container):
         self.form = Form()
         self.choice = ViewChoice()
         self.offered: list[str] = []
-        self._layout_plan = Layout([])
+        self._arrangement = Layout([])
         self._panels: dict[str, Panel] = {}
         self._folded = FoldedFrame()
         self._turn = 0
@@ -49,7 +49,7 @@ class Board(Container):
     @property
     def slots(self) -> list[Slot]:
         """Of the panels in view."""
-        return [slot for slot in self._layout_plan.slots if slot.box.height > 1]
+        return [slot for slot in self._arrangement.slots if slot.box.height > 1]
 
     @property
     def focused(self) -> str | None:
@@ -58,7 +58,7 @@ class Board(Container):
     @property
     def plot(self) -> str | None:
         """That which has the focus, or else the latest that was asked for."""
-        visible = [slot.panel for slot in self._layout_plan.slots[::-1] if is_plot(slot.panel)]
+        visible = [slot.panel for slot in self._arrangement.slots[::-1] if is_plot(slot.panel)]
         candidates = (self.focused, *self.choice.plots, *visible[::-1])
         return next((name for name in candidates if name in visible), None)
 
@@ -79,7 +79,7 @@ class Board(Container):
         for panel in self._panels.values():
             panel.display = False
             panel.remove()
-        self._panels, self._layout_plan, self.choice = {}, Layout([]), ViewChoice()
+        self._panels, self._arrangement, self.choice = {}, Layout([]), ViewChoice()
 
     def focus_form(self) -> None:
         self.form.display = True
@@ -87,12 +87,12 @@ class Board(Container):
 
     def show(self, state: "Workspace", focus: str | None = None, redraws: Redraws = "all") -> None:
         focused, before = self.focused, {slot.panel for slot in self.slots}
-        self._layout_plan = self._arrange_slots(state)
+        self._arrangement = self._compute_layout(state)
         visible = {slot.panel: slot for slot in self.slots}
         if focused and focused not in visible:
             alike = [name for name in visible if is_plot(name) == is_plot(focused)]
             focus = focus or next(iter(alike or visible), None)
-        elif self.form.has_focus_within and not self._layout_plan.form:
+        elif self.form.has_focus_within and not self._arrangement.form:
             focus = focus or next(iter(visible), None)
         if focus in visible and focus != focused:
             self.screen.set_focus(None)  # or hiding a panel would pass the focus to the form
@@ -114,7 +114,7 @@ class Board(Container):
         names = [it for it in TABS if is_plot(it) == is_plot(name) and it in (name, *self.offered)]
         return names[(names.index(name) + by) % len(names)]
 
-    def _arrange_slots(self, state: "Workspace") -> Layout:
+    def _compute_layout(self, state: "Workspace") -> Layout:
         from ..offers import featured_plots, offered_tabs
 
         choice, before, self.offered = self.choice, self.offered, offered_tabs(state)
@@ -134,9 +134,9 @@ class Board(Container):
         return arrange(width, max(height, 4), choice, needs)
 
     def _position_parts(self, visible: dict[str, Slot]) -> None:
-        set_position(self.form, self._layout_plan.form)
-        set_position(self.form.hint, self._layout_plan.hint)
-        folded = next((slot for slot in self._layout_plan.slots if slot.box.height == 1), None)
+        set_position(self.form, self._arrangement.form)
+        set_position(self.form.hint, self._arrangement.hint)
+        folded = next((slot for slot in self._arrangement.slots if slot.box.height == 1), None)
         set_position(self._folded, folded.box if folded else None)
         self._folded.show_tabs(folded.tabs if folded else ())
         for name in dict.fromkeys([*visible, *self._panels]):

@@ -25,10 +25,8 @@ class TitleBar(Widget):
         flag_width = max(len(flag), len("outdated")) + 1  # so that the usual flags move nothing
         if brand.cell_len + title.cell_len + rest.cell_len + flag_width > width:
             brand = Text()
-        title.truncate(
-            max(8, width - brand.cell_len - rest.cell_len - len(flag) - 1, min(24, width // 3)),
-            overflow="ellipsis",
-        )
+        room = width - brand.cell_len - rest.cell_len - len(flag) - 1
+        title.truncate(max(8, room, min(24, width // 3)), overflow="ellipsis")
         line = Text.assemble(brand, title, rest, no_wrap=True)
         line.truncate(max(1, width - len(flag) - 1), overflow="ellipsis", pad=True)
         return Text.assemble(line, " ", (flag, "italic yellow"))
@@ -59,12 +57,8 @@ class KeyBar(Widget):
         while len(labels) > 1 and sum(label.cell_len + 1 for label in labels) - 1 > self.size.width:
             labels.pop()
         roomy = sum(label.cell_len + 2 for label in labels) - 2 <= self.size.width
-        return Text("  " if roomy else " ").join(
-            sorted(
-                labels,
-                key=lambda label: (label.plain[0] == "^", label.plain.find(" "), label.plain),
-            )
-        )
+        labels.sort(key=lambda label: (label.plain[0] == "^", label.plain.find(" "), label.plain))
+        return Text("  " if roomy else " ").join(labels)
 
 
 class StatusLines(Widget):

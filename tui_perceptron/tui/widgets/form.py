@@ -21,6 +21,8 @@ from ..messages import LayoutInvalidated, post_intent
 from .fields import Entry, Picker
 from .text import plain
 
+HINT_PADDING = 2
+Keys = Sequence[tuple[str, str]]
 _MORE = Option("More", "Show the other settings.", "", on_or_off, ("off", "on"), default="off")
 _FIELDS = FIELDS | {"more": _MORE}
 _FIRST = (
@@ -62,7 +64,7 @@ class Form(Vertical):
         self._more = Picker("More", _MORE.choices, "more")
         self._grid = Container(id="fields")
         self._headings: dict[str, GroupTitle] = {}
-        self._keys: Sequence[tuple[str, str]] = ()
+        self._keys: Keys = ()
         self.hint = Hint()
         self.border_title = "Network"
         self._start = Button("Start", name=Action.START.name, variant="primary", compact=True)
@@ -115,7 +117,7 @@ class Form(Vertical):
                 label_widget.set_class(name in errors, "invalid")
         self._explain_again()
 
-    def explain(self, focused: Widget | None, keys: Sequence[tuple[str, str]] = ()) -> None:
+    def explain(self, focused: Widget | None, keys: Keys = ()) -> None:
         """Say what the focused field is for, or else show the keys of what has the focus."""
         name = focused.name if isinstance(focused, Entry | Picker) else None
         for each, label in self._labels.items():
@@ -130,9 +132,8 @@ class Form(Vertical):
         if name in self._errors:
             self.hint.show(plain(self._errors[name or ""], "bold red"), value=value)
         elif name in _FIELDS and isinstance(focused, Entry | Picker):
-            ending = f" It chose {focused.auto_value}." * bool(
-                focused.auto_value and isinstance(focused, Entry)
-            )
+            was_auto = focused.auto_value and isinstance(focused, Entry)
+            ending = f" It chose {focused.auto_value}." if was_auto else ""
             self.hint.show(plain(_FIELDS[name or ""].help + ending), value=value)
         else:
             self.hint.show(Text(), keys)
@@ -208,16 +209,11 @@ class Form(Vertical):
         self.post_message(LayoutInvalidated())
 
 
-PADDING = 2
-
-
 class Hint(Widget):
     _value, _text = Text(), Text()
-    _keys: Sequence[tuple[str, str]] = ()
+    _keys: Keys = ()
 
-    def show(
-        self, text: Text, keys: Sequence[tuple[str, str]] = (), value: Text | None = None
-    ) -> None:
+    def show(self, text: Text, keys: Keys = (), value: Text | None = None) -> None:
         """`value` is that of a field which is too short for it."""
         if (parts := (text, keys, value or Text())) != (self._text, self._keys, self._value):
             self._text, self._keys, self._value = parts
@@ -225,7 +221,7 @@ class Hint(Widget):
             self.post_message(LayoutInvalidated())
 
     def lines_at(self, width: int) -> int:
-        return len(self._lines(width - PADDING, 1_000))
+        return len(self._lines(width - HINT_PADDING, 1_000))
 
     def render(self) -> Text:
         return Text("\n", no_wrap=True).join(self._lines(*self.size))

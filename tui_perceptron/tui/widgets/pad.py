@@ -15,15 +15,10 @@ class Pad(Widget, can_focus=True):
         Binding("space", "flip", "flip the pixel"),
         Binding("f", "pen", "pen down or up"),
         Binding("x", "wipe", "wipe"),
-        *(
-            Binding(key, f"move({down}, {right})", key, show=False)
-            for key, down, right in (
-                ("up", -1, 0),
-                ("down", 1, 0),
-                ("left", 0, -1),
-                ("right", 0, 1),
-            )
-        ),
+        Binding("up", "move(-1, 0)", "up", show=False),
+        Binding("down", "move(1, 0)", "down", show=False),
+        Binding("left", "move(0, -1)", "left", show=False),
+        Binding("right", "move(0, 1)", "right", show=False),
     ]
 
     class Changed(Message):
@@ -71,9 +66,8 @@ class Pad(Widget, can_focus=True):
 
     def render(self) -> Text:
         row, height = self._cursor // self._width, max(1, self.size.height)
-        self._top = max(
-            0, min(max(self._top, row - height + 1), row, len(self.levels) // self._width - height)
-        )
+        rows = len(self.levels) // self._width
+        self._top = max(0, min(max(self._top, row - height + 1), row, rows - height))
         size = 2 if 2 * self._width <= self.size.width else 1
         starts = range(self._top * self._width, len(self.levels), self._width)[:height]
         lines = (
@@ -88,11 +82,9 @@ class Pad(Widget, can_focus=True):
             mark = "<>" if self._pen_is_down else "[]"
             look = Style(color="yellow", bold=True, reverse=self.levels[index] >= 0.5)
             return Text(mark[:size], style + look)
-        return (
-            Text(shade * size, style)
-            if shade.strip()
-            else Text("· "[:size], style + Style(dim=True))
-        )
+        if shade.strip():
+            return Text(shade * size, style)
+        return Text("· "[:size], style + Style(dim=True))
 
     def _set_level(self, level: float) -> None:
         self.put([*self.levels[: self._cursor], level, *self.levels[self._cursor + 1 :]])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from os.path import commonprefix
 
 from rich.cells import cell_len
@@ -40,9 +39,8 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         Binding("left", "pan(-1)", "earlier columns", show=False),
     ]
 
-    @dataclass
     class Moved(Message):
-        row: int
+        """The cursor has moved to another row."""
 
     def __init__(self, is_aside: bool = False) -> None:
         """One that is aside only fills spare room: it takes no focus and has no caption."""
@@ -80,7 +78,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
 
     def action_move(self, by: int) -> None:
         self.go_to(self.row + by)
-        self.post_message(self.Moved(self.row))
+        self.post_message(self.Moved())
 
     def action_page(self, by: int) -> None:
         rows = by * max(1, self.size.height - 1)
@@ -129,10 +127,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
                 break
             left = any(isinstance(row[index], str) for row in rows)
             styler = self._style_cell or (lambda *_: "")
-            styles = [
-                "",
-                *(styler(number, index, row[index]) for number, row in enumerate(rows, self._top)),
-            ]
+            styles = ["", *(styler(y, index, row[index]) for y, row in enumerate(rows, self._top))]
             columns.append((texts, styles, max(2, min(width, room)), left))
             room -= width
         self._next_column = self._pages[-1] + len(columns) - grid.fixed
@@ -152,9 +147,8 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         self.clear(columns=True)
         cells = []
         for index, (texts, styles, width, left) in enumerate(columns):
-            header, *column = (
-                _align(*it, width - 1, left) for it in zip(texts, styles, strict=True)
-            )
+            pairs = zip(texts, styles, strict=True)
+            header, *column = (_align(text, style, width - 1, left) for text, style in pairs)
             self.add_column(header, width=width - 1 if index == len(columns) - 1 else width + gap)
             cells.append(column)
         self.add_rows(zip(*cells, strict=True))
@@ -165,11 +159,8 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
             parts.append(f"↓ {self._top + 1:,}-{stop:,} of {grid.length:,}")
         if self._next_column - self._pages[-1] < (columns := len(grid.headers) - grid.fixed):
             parts.append(f"→ {self._pages[-1] + 1}-{self._next_column} of {columns}")
-        if (
-            cell_len("  ".join(parts)) > self.size.width + 2 - BORDER_MARGIN
-            and len(parts) > 1
-            and self.caption
-        ):
+        overflows = cell_len("  ".join(parts)) > self.size.width + 2 - BORDER_MARGIN
+        if overflows and len(parts) > 1 and self.caption:
             del parts[0]
         frame = next((each for each in self.ancestors if isinstance(each, Frame)), None)
         if frame and self.can_focus and self.display:

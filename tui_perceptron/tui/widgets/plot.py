@@ -35,7 +35,8 @@ class Plot(Widget, can_focus=True):
 
     def _draw(self) -> None:
         look = look_of(self.app)
-        if self._drawing and (key := (self._drawing, self._first, self.size, look)) != self._drawn:
+        key = self._drawing, self._first, self.size, look
+        if self._drawing and key != self._drawn:
             self._drawn = key
             try:
                 self._lines = draw(self._drawing, *self.size, look, self._first)

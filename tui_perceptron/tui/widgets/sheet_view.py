@@ -65,9 +65,7 @@ class SheetView(Widget, can_focus=True):
         gutter = len(str(self._lines[-1])) + 2 if self._lines else 0
         widths = self._widths(rows, self.size.width - gutter)
         before, after = "‹" * (self._left > 0), "›" * (max(widths) < len(self.sheet.columns) - 1)
-        roles = "".join(
-            self._roles[index].ljust(width) for index, width in widths.items() if self._roles
-        )
+        roles = "".join(self._roles[i].ljust(width) for i, width in widths.items() if self._roles)
         lines = [
             Text.assemble((before + after).ljust(gutter), (roles, "dim")),
             self._line(-1, Text(" " * gutter), widths),
