@@ -46,14 +46,14 @@ class Action(Enum):
 
     @property
     def binding(self) -> str:
-        """For a `Binding`."""
+        """The action string with which a `Binding` carries this out."""
         return f"app.do('{self.name}')"
 
 
 ACTIONS = tuple(action for action in Action if action not in (Action.QUIT, Action.PALETTE))
-"""Those of the main screen. The other two work in dialogs too."""
+"""The actions of the main screen. Quit and Palette work in dialogs too."""
 KEYED_ACTIONS = tuple(action for action in ACTIONS if action.keys)
-"""The rest are in the palette, and in Labs or a panel."""
+"""The actions that have a key. The rest are in the palette, and in Labs or a panel."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Tab:
     name: str
     title: str
     letter: str
-    """Empty for one that Labs opens."""
+    """The letter that opens it with Alt, or empty for a tab that Labs opens."""
     help: str
 
 
@@ -102,7 +102,8 @@ KEYED_TABS = tuple(tab for tab in TABS.values() if tab.letter)
 
 
 def key_name(key: str) -> str:
-    """
+    """Return a key's name as the help shows it.
+
     >>> key_name("ctrl+r"), key_name("escape"), key_name("n")
     ('Ctrl+R', 'Esc', 'N')
     """

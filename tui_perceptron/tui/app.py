@@ -69,7 +69,7 @@ class PerceptronApp(App[None]):
             await super().on_event(event)
 
     async def run_action(self, action: Any, *arguments: Any, **options: Any) -> bool:
-        """No key ends the app, whichever widget it is bound in."""
+        """Run a binding's action. An error becomes the status, so that no key ends the app."""
         lists = self.screen.query(OptionList) if "page_" in str(action) else ()
         if not all(each.scrollable_content_region for each in lists):
             return True  # Textual's lists fail on PgDn until they are laid out
@@ -81,7 +81,7 @@ class PerceptronApp(App[None]):
 
     @cached_property
     def presenter(self) -> "Presenter":
-        """Made after the first paint, because it brings in NumPy and all the rest."""
+        """The presenter, which is made after the first paint because it imports NumPy."""
         from .presenter import Presenter
 
         presenter = Presenter(self.main)
@@ -132,7 +132,7 @@ class PerceptronApp(App[None]):
             self.exit()
 
     def close_session(self) -> None:
-        """Stop whatever runs, and write the work down. Safe to call twice, and from a signal."""
+        """Stop all jobs and save the work. It is safe to call twice, and from a signal."""
         if "presenter" in vars(self):
             self.presenter.context.close()
 

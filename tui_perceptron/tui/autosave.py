@@ -1,4 +1,4 @@
-"""Keeps the work in the state folder as it changes."""
+"""Saving the work to the state folder as it changes."""
 
 import threading
 from contextlib import suppress
@@ -22,7 +22,7 @@ class Autosaver:
         self._lock = threading.RLock()  # a signal may arrive in the middle of a write
 
     def record_restored(self, source: str, edits: Edits | None) -> None:
-        """What was kept of a table that is being opened."""
+        """Record the edits that the state folder held for a table that is being opened."""
         self._written_edits[source] = self._restored_edits = edits
 
     @property
@@ -32,7 +32,7 @@ class Autosaver:
         return edits is not None and edits != self._restored_edits and not is_kept(source, edits)
 
     def forget_edits(self, source: str, or_newest: bool = False) -> None:
-        """Forget those that this copy of the app kept or found."""
+        """Delete the saved edits that this copy of the app wrote or restored."""
         with self._lock, suppress(UnreadableStateError):
             own = self._written_edits.get(source)
             keep_edits(source, None, own or (recall_edits(source) if or_newest else None))
@@ -40,7 +40,7 @@ class Autosaver:
             self._written_edits[source] = self._latest = None
 
     def take_snapshot(self, state: Workspace, unchanged: bool = False) -> bool:
-        """Take a snapshot, and say whether it needs writing.
+        """Take a snapshot, and return whether it needs writing.
 
         Untouched work is never written, so an idle copy of the app cannot undo a busy one's.
         """
@@ -51,7 +51,7 @@ class Autosaver:
         return self._latest != self._written
 
     def write(self) -> None:
-        """Safe from any thread. Raises InputError if the folder cannot be written."""
+        """Write the snapshot, from any thread. Raise InputError if the folder is unwritable."""
         with self._lock:
             latest = self._latest
             # Another copy of the app may have gone on from these edits, and removed them.

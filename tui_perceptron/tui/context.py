@@ -49,7 +49,7 @@ class FlowContext:
         self.state.status = Status(headline, detail, tone)
 
     def show_progress(self, fraction: float) -> None:
-        """Of the job in the foreground that is done."""
+        """Show what fraction of the foreground job is done."""
         if job := self.jobs.foreground:
             self.say(f"{job.title}… {fraction:.0%}", "Esc stops it.")
 
@@ -144,7 +144,7 @@ class FlowContext:
         self.jobs.stop_all()
 
     def clear(self) -> None:
-        """Put this table's work away, to begin on another."""
+        """Save this table's work and reset the state, to begin on another table."""
         self.autosave_now()
         self.jobs.stop_all()
         self._is_saving = False
@@ -152,7 +152,7 @@ class FlowContext:
         self.view.clear()
 
     def describe_unsaved_edits(self) -> str:
-        """Say what has become of any unsaved edits, once the app has closed."""
+        """Return what has become of any unsaved edits, once the app has closed."""
         if not ((edits := self.state.edits) and (opened := self.state.opened)):
             return ""
         if is_kept(opened.source, edits):

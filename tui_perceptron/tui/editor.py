@@ -1,4 +1,4 @@
-"""A table that is being typed or edited, with its way back."""
+"""A table that is being typed or edited, with its undo history."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ TYPED_DESCRIPTION = "typed here, and not saved"
 
 @dataclass(frozen=True)
 class UndoState:
-    """All that one undo brings back."""
+    """Everything that one undo restores."""
 
     sheet: Sheet
     roles: Roles
@@ -32,15 +32,15 @@ class UndoState:
 class Editor:
     sheet: Sheet
     base: str
-    """As in `Edits`."""
+    """The fingerprint of the table that the edits began from, as in `Edits`."""
     on_disk: tuple[Sheet, Opened] | None = None
-    """The file as it was read, if it has been in this start of the app."""
+    """The file as it was read, if it has been read since the app started."""
     original_without_lines: str = ""
-    """Without lines as it was before the edits, which renumber the rows."""
+    """The setting Without lines as it was before the edits, which renumber the rows."""
     undo_stack: deque[UndoState] = field(default_factory=lambda: deque(maxlen=MAX_UNDOS))
     redo_stack: list[UndoState] = field(default_factory=list)
     cursor: tuple[object, Cursor] = (None, (0, 0))
-    """Where a flow last put it, with a token that is new each time."""
+    """The cell to which a flow last moved the cursor, with a token that is new each time."""
 
     @property
     def edits(self) -> Edits | None:
@@ -49,7 +49,7 @@ class Editor:
 
     @property
     def lines(self) -> list[int]:
-        """Of each row: in the file until there is an edit, and then in what would be saved."""
+        """Each row's line number: in the file until there is an edit, then as it would be saved."""
         if self.on_disk and self.edits is None:
             return list(self.on_disk[1].table.with_vacant_rows().all_lines.tolist())
         return list(range(self.sheet.line(0), self.sheet.line(len(self.sheet))))
@@ -62,7 +62,7 @@ class Editor:
         return Opened(source, table, asked, Reading(), TYPED_DESCRIPTION)
 
     def rows_at_lines(self, lines: str) -> frozenset[int]:
-        """From the setting Without lines."""
+        """Return the indices of the rows that a value of Without lines names."""
         if not (ranges := ranges_in(lines)):
             return frozenset()
         pairs = enumerate(self.lines)

@@ -25,7 +25,7 @@ NON_SERIES_FIELDS = frozenset({"inputs", "grid", "missing", "improve", "found"})
 
 
 class FormState:
-    """A field keeps what was typed in it until something else changes its value."""
+    """The form's errors and stale fields. Typed text stays until something else sets the value."""
 
     def __init__(self) -> None:
         self.errors: dict[str, str] = {}
@@ -36,7 +36,7 @@ class FormState:
     def sync(
         self, settings: Settings, roles: "Roles", neurons: int, typed_in: str = "", error: str = ""
     ) -> None:
-        """Take in the state, after the user has `typed_in` a field or else after any change."""
+        """Compare with the state, after the user has `typed_in` a field or after any change."""
         values = vars(settings) | {"inputs": len(roles.inputs), "neurons": neurons}
         sources = {name: roles if name in COUNT_FIELDS else settings for name in values}
         stale = {name for name, value in values.items() if value != self._values.get(name, ...)}
@@ -53,7 +53,7 @@ class FormState:
         self._stale = (self._stale | stale) - {typed_in}
 
     def pop_stale_texts(self) -> dict[str, str]:
-        """Of the fields that have to be written anew."""
+        """Return the new text of each field that must be rewritten, and mark it as fresh."""
         stale, self._stale = self._stale, set()
         return {name: _text(name, value) for name, value in self._values.items() if name in stale}
 

@@ -13,7 +13,7 @@ from .launch import Launch
 class TabChosen:
     tab: str
     by: int = 0
-    """So many tabs on from that one."""
+    """The number of tabs to move on from that one."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ColumnChanged:
 @dataclass(frozen=True)
 class DerivedDropped:
     expression: str | None
-    """None for the logarithm of the target."""
+    """The derived input, or None for the logarithm of the target."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class CellTyped:
     at: Cursor
     text: str
     continues: bool
-    """Whether it only adds to the typing just before it, so that one undo takes back both."""
+    """Whether it continues the typing just before it, so that one undo takes back both."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class SheetChanged:
 
 @dataclass(frozen=True)
 class WorkRequested:
-    """Something that a panel cannot draw at once. It arrives in `Workspace.computed`."""
+    """A slow computation that a panel needs. The result arrives in `Workspace.computed`."""
 
     panel: str
     key: object

@@ -25,7 +25,7 @@ class Job:
     on_done: Callable[[Any], None] = ignore
     on_progress: Callable[[Any], None] = ignore
     on_stop: Callable[[Any], None] | None = None
-    """Given the latest progress, and not called if there was none."""
+    """The handler of Stop. It is given the latest progress, and not called if there was none."""
     on_failure: Callable[[str], None] | None = None
     key_repeats: bool = False
     """Whether its key may be held down, so that a press meanwhile is no mistake."""
@@ -34,7 +34,7 @@ class Job:
 
 
 class Jobs:
-    """One job at a time in the foreground; any number of quiet ones behind it."""
+    """The running jobs: at most one in the foreground, and any number in the background."""
 
     def __init__(self, app: App[Any], on_failure: Callable[[str], None]) -> None:
         self.foreground: Job | None = None
@@ -55,14 +55,14 @@ class Jobs:
         self._app.run_worker(partial(self._work, number, job), thread=True, exit_on_error=False)
 
     def stop_foreground(self) -> Job | None:
-        """Ends at once for the user: whatever the thread still posts is stale."""
+        """Stop the foreground job and return it. What its thread still posts is ignored."""
         job, self.foreground = self.foreground, None
         if job:
             self.cancel(job.stop)
         return job
 
     def cancel(self, stop: Stop) -> None:
-        """The job that has this Stop."""
+        """Stop and forget the job that has this `Stop`."""
         stop.request()
         self._running = {key: each for key, each in self._running.items() if each.stop is not stop}
 

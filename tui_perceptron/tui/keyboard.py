@@ -26,7 +26,7 @@ class KeyQueue:
         self._is_handling = False
 
     def intercept(self, event: Event) -> bool:
-        """Take a new key, to give it back to the app when its turn comes."""
+        """Queue a new key or paste until its turn comes, and return whether it was queued."""
         new = isinstance(event, Key | Paste) and not event.is_forwarded
         if not new or event in self._released:
             return False
@@ -55,7 +55,7 @@ class KeyQueue:
         return bool(getattr(focused, "accepts_text", isinstance(focused, Input)))
 
     async def _wait_until_handled(self) -> None:
-        """Travel behind the key's messages, from the focused widget up to the app."""
+        """Follow the key's messages from the focused widget up to the app, until all are done."""
         app = self._app
         await _drain(app)
         for _ in range(ROUND_TRIPS):
@@ -78,7 +78,10 @@ _OPTION_LETTERS = dict(zip("øπßåµΩçœ®¥©", "opsamzcqryg", strict=True)
 
 
 def normalise_key(event: Key, accepts_text: bool) -> Key:
-    """A letter alone still types itself. With Ctrl or Alt it never does."""
+    """Return the key as on a Latin layout, with Option as Alt.
+
+    A letter alone still types itself. With Ctrl or Alt it never does.
+    """
     option_keys = _OPTION_SIGNS if accepts_text else _OPTION_SIGNS | _OPTION_LETTERS
     if letter := option_keys.get(event.character or ""):
         return Key(f"alt+{letter}", None)

@@ -10,5 +10,5 @@ class Launch:
     source: str
     request: Request = field(default_factory=Request)
     fresh: bool = False
-    """Leave the kept work aside. Its runs stay kept, unless they are to be forgotten."""
+    """Whether to hide the saved work. Its runs stay saved, unless `forget` is set."""
     forget: bool = False

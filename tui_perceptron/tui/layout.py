@@ -26,7 +26,7 @@ class Box(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """One line high, it shows only its tabs."""
+    """A panel's box and tabs. A slot that is one line high shows only its tabs."""
 
     panel: str
     box: Box
@@ -39,9 +39,9 @@ class ViewChoice:
 
     result: str = "data"
     plots: list[str] = field(default_factory=list)
-    """The latest first."""
+    """The plots that were asked for, the latest first."""
     priority: Literal["results", "plots"] | None = None
-    """Which of the two gets its room first, where there is not enough for both."""
+    """The side that gets its room first, where there is not enough for both."""
     zoomed: str | None = None
 
     def select(self, panel: str) -> None:
@@ -56,9 +56,9 @@ class LayoutNeeds:
     offered: Sequence[str]
     featured: Sequence[str]
     height_of: Callable[[str, int], int]
-    """That a panel of results would fill, at a width."""
+    """A function that gives the height that a results panel would fill at a width."""
     hides_plots: bool
-    """Whether the chosen one is of no use in a few lines."""
+    """Whether the chosen results panel is of no use in a few lines."""
     form_lines: int
     hint_lines: int
 
@@ -139,7 +139,7 @@ def _left_column(width: int, height: int, needs: LayoutNeeds, with_layer: bool) 
 def _pick_tiles(
     count: int, plots: list[str], asked: list[str], featured: Sequence[str]
 ) -> list[str]:
-    """The last is for whichever was asked for that is not among the others."""
+    """Return the plots to show: the featured ones, then the latest other that was asked for."""
     fixed = [name for name in featured if name in plots][: count - 1]
     rest = (name for name in (*asked, *featured) if name in plots and name not in fixed)
     return [*fixed, *list(rest)[:1]] or plots[:1]
@@ -159,7 +159,7 @@ def _tile_slots(area: Box, tiles: list[str], columns: int, plots: list[str]) -> 
 
 
 def _step_layout(layout: Layout, right: Box, preferred: int, step: Slot, plot: Slot) -> Layout:
-    """In a small window the plot takes the place of the form, to be seen beside the sums."""
+    """Lay out stepping in a small window: the plot replaces the form, beside the arithmetic."""
     slots = [step, plot._replace(box=layout.form or right)]
     if plot.panel != "layer" and right.height - preferred >= MIN_LAYER_HEIGHT:
         slots[0] = step._replace(box=right._replace(height=preferred))
@@ -169,6 +169,6 @@ def _step_layout(layout: Layout, right: Box, preferred: int, step: Slot, plot: S
 
 
 def _split_across(box: Box, edges: list[int]) -> list[Box]:
-    """Side by side, each up to its right edge."""
+    """Split a box into boxes side by side, given their right edges."""
     pairs = zip([0, *edges], edges, strict=False)
     return [box._replace(x=box.x + start, width=end - start) for start, end in pairs]

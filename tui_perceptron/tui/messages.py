@@ -10,11 +10,11 @@ from .intents import Intent
 
 
 class FirstPainted(Message):
-    """The window is on the screen, so slow imports may begin."""
+    """A message that the window is on the screen, so slow imports may begin."""
 
 
 class LayoutInvalidated(Message):
-    """The size, the focus or the form has changed, so the window may need laying out anew."""
+    """A message that the size, the focus or the form has changed, so the layout may be stale."""
 
     def can_replace(self, message: Message) -> bool:
         return isinstance(message, LayoutInvalidated)

@@ -5,7 +5,7 @@ from .state import Workspace
 
 
 def offered_tabs(state: Workspace) -> list[str]:
-    """In the order of their tabs. The key of any other opens it all the same."""
+    """Return the tabs that apply, in order. The key of any other opens it all the same."""
     opened, model, view = state.opened, state.model, state.model_in_view
     several = state.compares_runs
     has_rows = view and (opened or state.other_table)
@@ -44,7 +44,7 @@ def offered_tabs(state: Workspace) -> list[str]:
 
 
 def featured_plots(state: Workspace) -> list[str]:
-    """The most telling first. A large window shows as many as it has room for."""
+    """Return the plots that apply, the most informative first. A large window shows several."""
     if state.stepped:
         names = ["line", "fit", "templates", "surface", "bars", "effects"]
     elif state.model:

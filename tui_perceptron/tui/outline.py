@@ -1,4 +1,4 @@
-"""What the screen says of a table before any run. An answer is kept until its question changes."""
+"""What the screen says of a table before any run, cached until its arguments change."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -44,7 +44,7 @@ def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list
 
 @lru_cache(1)
 def _row_settings(settings: Settings) -> Settings:
-    """So that typing in any other field does not count the rows and the classes again."""
+    """Return only the settings that decide rows and classes, so the rest never miss the cache."""
     names = ("activation", "rows", "missing", "window", "without_class", "without_lines")
     kept = Settings(**{name: getattr(settings, name) for name in names})
     # Of the rest it only counts whether the run is automatic, and any speed says that it is not.

@@ -11,7 +11,7 @@ _NOT_ALT = "[Ofb\x7f\t"  # these begin a longer sequence, or have a meaning of t
 
 
 class AltAwareParser(XTermParser):
-    """Textual waits to see whether Alt+W goes on, and takes it for ^w if another key follows."""
+    """A parser that reads Alt+W at once. Textual's takes it for ^w if another key follows."""
 
     def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[Key]:
         if len(sequence) != 2 or sequence[0] != ESCAPE or sequence[1] in _NOT_ALT:

@@ -1,4 +1,4 @@
-"""Stands between the window and the flows: carries out an intent, then shows the new state."""
+"""The link between the window and the flows: it carries out an intent, then shows the state."""
 
 import time
 from collections.abc import Callable
@@ -98,7 +98,7 @@ class Presenter:
         self._focus = tab if focus else self._focus
 
     def suggest(self, plot: str) -> None:
-        """Show it, unless the user is watching that of a lab."""
+        """Show this plot, unless the user is watching a lab's plot."""
         watched = next(iter(self._board.choice.plots), "error")
         if TABS[watched].letter or watched in ("compared", "scatter"):
             self._board.choice.select(plot)
@@ -113,7 +113,7 @@ class Presenter:
         return panel.drawing
 
     def uncover_plots(self, *stale: str) -> None:
-        """Go back to the weights from a panel that covers the plots, or from one of these."""
+        """Go back to Weights from a panel that hides the plots, or from a `stale` one."""
         choice, state = self._board.choice, self.context.state
         if choice.result in stale or self._board.panel(choice.result).hides_plots(state):
             choice.result = "weights"
@@ -123,7 +123,7 @@ class Presenter:
         self._board.clear()
 
     def _apply(self, change: Callable[[], object], redraws: Redraws = "all") -> None:
-        """No error in an action ends the app: it becomes the status, and the work stays."""
+        """Make a change and redraw. An error becomes the status, and the work stays."""
         try:
             change()
             self._show_bars()

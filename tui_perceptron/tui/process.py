@@ -24,7 +24,7 @@ def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
     loop = asyncio.new_event_loop()
 
     def on_signal(number: int, _frame: object) -> None:
-        """Runs even while the event loop is stuck writing to a dead link."""
+        """Save the work and exit, even while the event loop is stuck writing to a dead link."""
         app.close_session()
         if number == SIGHUP:
             _exit_now(128 + number)
@@ -54,7 +54,7 @@ def _exit_now(status: int) -> NoReturn:
 
 
 def _watch_terminal() -> None:
-    """A hang-up that sends no signal would leave the app spinning on a dead terminal."""
+    """Send SIGHUP once the terminal is gone, or the app would spin after a silent hang-up."""
     while os.isatty(sys.stdin.fileno()):
         time.sleep(GRACE_SECONDS)
     os.kill(os.getpid(), signal.SIGHUP)

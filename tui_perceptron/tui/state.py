@@ -43,7 +43,7 @@ class Status:
     detail: str = ""
     tone: Tone = "plain"
     run: int | None = None
-    """The run that it speaks of, whose verdict follows when there is no other detail."""
+    """The number of the run that it describes, whose verdict shows if there is no detail."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class PanelResult:
     key: object
     stop: Stop
     value: object = WORKING
-    """Or the reason why there is none."""
+    """The result, or a message that says why there is none."""
 
 
 @dataclass(eq=False)
@@ -73,23 +73,23 @@ class Workspace:
     marked: frozenset[int] = frozenset()
     curves: tuple[SpeedCurve, ...] = ()
     hidden_work: Work | None = None
-    """Kept work that a fresh start left aside. It is not shown, and is kept on."""
+    """The saved work that a fresh start left aside. It is not shown, but stays saved."""
     files_read: dict[str, Path | None] = field(default_factory=dict)
-    """By what each was read for. No output may replace them."""
+    """The files that were read, by their purpose. No output may replace them."""
     other_table: Answered | None = None
-    """A test or a prediction on another file, until the model changes."""
+    """The test or prediction on another file, which lasts until the model changes."""
     other_source: tuple[str, Reading] | None = None
-    """That file, and how it was read."""
+    """The source of `other_table`, and how it was read."""
     stepped: SteppedRun | None = None
     retry: Retry | None = None
     editor: Editor | None = None
     file_comparison: Comparison | None = None
-    """Some runs with their answers to another file."""
+    """The compared runs with their answers to another file."""
     compared_source: str | None = None
-    """That file, which later comparisons answer too."""
+    """The source of `file_comparison`, which later comparisons answer too."""
     latest_forecast: Forecast | None = None
     computed: dict[str, PanelResult] = field(default_factory=dict)
-    """By the panel that wanted it."""
+    """The results of slow computations, by the panel that requested each."""
     status: Status = Status("")
     is_busy: bool = False
     _outline: Outline = field(default_factory=Outline)
@@ -97,7 +97,7 @@ class Workspace:
 
     @property
     def setup(self) -> Setup | None:
-        """What Start would run."""
+        """The setup that Start would run."""
         if self.opened is None:
             return None
         return Setup(self.opened.table.fingerprint, self.roles, self.settings)
@@ -142,7 +142,7 @@ class Workspace:
 
     @property
     def caveat(self) -> str:
-        """To go with what is said of the chosen model."""
+        """A warning to print with the chosen model's results if it is outdated, or else empty."""
         return "This model is older than the form or the data; F5 trains again. " * self.outdated
 
     @property
@@ -193,7 +193,7 @@ class Workspace:
 
     @property
     def comparison(self) -> Comparison | None:
-        """Of the marked runs, or else of the chosen one."""
+        """The comparison of the marked runs, or else of the chosen one alone."""
         marked = [run for run in self.runs if run.number in self.marked]
         if not (runs := tuple(marked or filter(None, [self.run]))):
             return None
@@ -205,7 +205,7 @@ class Workspace:
 
     @property
     def forecast(self) -> Forecast | None:
-        """Until the model or its table changes."""
+        """The latest forecast, until the model or its table changes."""
         found, outputs = self.latest_forecast, self.other_table
         table = outputs.matched.table if outputs else self.opened and self.opened.table
         current = found and found.matched.model is self.model and found.matched.table is table
@@ -213,7 +213,7 @@ class Workspace:
 
     @property
     def canvas(self) -> Canvas | None:
-        """If the table's inputs are pixels."""
+        """The shape of the picture, if the table's inputs are pixels."""
         return self._outline.canvas(self.opened, self.roles, self.settings.grid)
 
     @property
@@ -222,7 +222,7 @@ class Workspace:
 
     @property
     def neurons(self) -> list[str]:
-        """The names of those that Start would train."""
+        """The names of the neurons that Start would train."""
         return self._outline.neurons(self.opened, self.roles, self.settings)
 
     @property
@@ -245,7 +245,7 @@ class Workspace:
         return frozenset(names if self.opened else ())
 
     def is_current(self, setup: Setup | None) -> bool:
-        """Whether it was made on the table as it is now."""
+        """Return whether the setup was made on the table as it is now."""
         return bool(setup and self.opened and setup.data == self.opened.table.fingerprint)
 
     def split_of(self, setup: Setup | None) -> Split | None:

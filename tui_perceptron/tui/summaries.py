@@ -26,7 +26,7 @@ def title_parts(state: Workspace) -> tuple[str, str, str]:
 
 
 def auto_values(state: Workspace) -> dict[str, str]:
-    """By field, for the model in view, while the form is still that model's."""
+    """Return what auto chose for each field, while the form still matches the model in view."""
     stepped, run, settings = state.stepped, state.run, state.settings
     if stepped and stepped.setup == state.setup:
         model, speed, folds, exact = stepped.model, stepped.step.speed, "", ""

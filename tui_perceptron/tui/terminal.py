@@ -40,7 +40,7 @@ ON_LIGHT = _palette(
 
 
 class AsciiFilter(LineFilter):
-    """The last step before the terminal, so that it catches borders and scrollbars too."""
+    """A filter to ASCII that runs last, so that it catches borders and scrollbars too."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(to_ascii(text), style, control) for text, style, control in segments]
@@ -66,7 +66,7 @@ def _blend(palette: TerminalTheme, background: str, colour: str, fraction: float
 
 
 def initial_theme(app: App[Any], remembered: str) -> str:
-    """With 16 colours or none, the terminal's own palette is the only one sure to be legible."""
+    """Return the theme to start in. With 16 colours or none, only the terminal's own is safe."""
     if app.no_color:
         return "ansi-dark"
     if remembered in app.available_themes:
@@ -75,7 +75,7 @@ def initial_theme(app: App[Any], remembered: str) -> str:
 
 
 def suspend(app: App[Any]) -> None:
-    """With all of its job, such as `make`: the shell takes over only once that has stopped."""
+    """Suspend the whole process group, such as `make`: only then does the shell take over."""
     if app.is_headless or not hasattr(signal, "SIGTSTP") or os.getsid(0) == os.getpgrp():
         raise InputError("There is no shell to go back to here. Ctrl+Q quits, and keeps the work.")
     with app.suspend():

@@ -65,7 +65,7 @@ def _edit_count(context: FlowContext, name: str, text: str) -> None:
 
 
 def _roles_for_neurons(context: FlowContext, number: int) -> Roles:
-    """As in the original program, the last columns are the targets."""
+    """Return roles that give so many neurons. As in the original, the last columns are targets."""
     state, table = context.state, context.require_table().table
     for columns in range(1, number + 1):
         roles = choose_roles(table, ColumnChoice(neurons=columns))
@@ -87,7 +87,7 @@ def choose_target(context: FlowContext) -> None:
 
 
 def make_target(context: FlowContext, index: int) -> None:
-    """The only one. Those that were targets become inputs."""
+    """Make this column the only target. The former targets become inputs."""
     table, roles = context.require_table().table, context.state.roles
     unusable = set_aside(table)
     changes: dict[int, Role] = {i: "ignored" if i in unusable else "input" for i in roles.targets}

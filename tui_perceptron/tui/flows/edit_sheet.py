@@ -102,7 +102,7 @@ def change_sheet(context: FlowContext, at: Cursor, how: str) -> None:
 
 
 def _with_shown_names(context: FlowContext) -> Sheet:
-    """Without a header the targets go by y1, y2..., and naming one column must not change that."""
+    """Return the sheet with the names on screen, so that naming one column keeps y1, y2..."""
     sheet, table = _require_editor(context).sheet, context.require_table().table
     return sheet if sheet.named else sheet.with_names(0, column_names(table, context.state.roles))
 
@@ -182,7 +182,7 @@ def _change(
     sources: Sequence[int | None] | None = None,
     new_row: Callable[[int], int | None] = lambda old: old,
 ) -> None:
-    """`sources` tells where each column was before, and `new_row` where a row has gone."""
+    """Apply an undoable edit. `sources` maps new columns to old ones, `new_row` old rows to new."""
     editor, before = _require_editor(context), _undo_state(context, at)
     if sheet == before.sheet:
         return
@@ -200,7 +200,7 @@ def _change(
 
 
 def _carry_roles(context: FlowContext, sheet: Sheet, sources: Sequence[int | None]) -> Roles:
-    """Each column keeps its role. Whether it is classes follows its cells, unless the user said."""
+    """Return the old roles. A target's cells decide if it is classes, unless the user said."""
     old_table, old, table = context.require_table().table, context.state.roles, sheet.table("")
     of_column: list[Role] = ["input" if it is None else old.of_column[it] for it in sources]
     if old.targets and "target" not in of_column:

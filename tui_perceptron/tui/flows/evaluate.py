@@ -68,7 +68,7 @@ def test_file(context: FlowContext) -> None:
 
 
 def move_threshold(context: FlowContext, delta: float) -> None:
-    """The weights stay. The model, its scores and the form follow, as if it had been trained so."""
+    """Move the decision threshold, and update the scores and the form. The weights stay."""
     model, state = context.require_model(), context.state
     if not (state.run and state.scores and state.scores.auc is not None):
         raise InputError("A threshold can be moved on the scores of one target of two classes.")

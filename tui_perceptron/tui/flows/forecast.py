@@ -21,7 +21,7 @@ DEFAULT_WINDOW = 4
 
 
 def start_forecast(context: FlowContext) -> None:
-    """It asks for whatever is lacking, and trains if it has to."""
+    """Ask for whatever a forecast still lacks, and train first if that is needed."""
     context.require_idle()
     state = context.state
     if state.model and state.model.settings.window and not state.outdated:

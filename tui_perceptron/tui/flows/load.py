@@ -68,7 +68,7 @@ def open_source(context: FlowContext, launch: Launch) -> None:
 
 
 def leave_table(context: FlowContext, then: Callable[[], None]) -> None:
-    """Keep the work and go on, but ask first if edits would be lost."""
+    """Save the work and go on, but ask first if edits would be lost."""
     context.autosave_now()
     if not context.autosaver.has_lost_edits:
         then()
@@ -139,7 +139,7 @@ def _restored_edits_remark(opened: Opened, base: str, stop: Stop) -> str:
 
 
 def file_has_changed(base: str, opened: Opened, stop: Stop) -> bool:
-    """Whether the file no longer holds the table that was edited."""
+    """Return whether the file no longer holds the table that was edited."""
     try:
         return open_table(opened.source, opened.asked, stop).table.fingerprint != base
     except InputError:

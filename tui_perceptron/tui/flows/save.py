@@ -65,7 +65,7 @@ def ask_path(
     offered: str = "",
     may_replace_table: bool = False,
 ) -> None:
-    """Ask for a file name that passes `check`, and for leave to replace a file that has it."""
+    """Ask for a file name that passes `check`, and confirm before overwriting a file."""
     opened = context.state.opened
     protected = [source_path(opened.source)] if opened and not may_replace_table else []
     protected += filter(None, context.state.files_read.values())
@@ -185,7 +185,7 @@ def export_code(context: FlowContext) -> None:
 
 
 def _errors_writer(context: FlowContext, comparison: Comparison) -> Writer:
-    """Of a run on older data, only the epochs that its curve kept are known."""
+    """Return a writer of E by epoch. A run on older data has only the epochs of its curve."""
     table = context.require_table().table
     current = [run for run in comparison.runs if context.state.is_current(run.setup)]
 
@@ -202,7 +202,7 @@ def _errors_writer(context: FlowContext, comparison: Comparison) -> Writer:
 
 
 def _answers_writer(context: FlowContext) -> Writer:
-    """The file is read again, as only then are its cells kept as they were typed."""
+    """Return a writer of the table with answers. It rereads the file, to keep cells as typed."""
     model, state = context.require_model(), context.state
     other = state.other_source if state.other_table else None
     source, reading = other or (context.require_table().source, context.require_table().asked)

@@ -136,7 +136,7 @@ def _begin_untitled(context: FlowContext, sheet: Sheet) -> None:
 
 
 def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
-    """The work goes on with the file, as it is then read."""
+    """Write the sheet, and carry on the work with the file as it is then read."""
     state, before = context.state, context.require_table()
     if sheet.is_blank:
         raise InputError("The table is blank, so there is nothing to save.")
@@ -154,7 +154,7 @@ def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
 
 
 def _read_back(source: str, sheet: Sheet, typed: Opened) -> Opened:
-    """With no reading options, unless the file would be misread without them."""
+    """Open the saved file with no reading options, unless it would be misread without them."""
     pairs = zip(sheet.columns, typed.table.names, strict=True)
     text = tuple(name for column, name in pairs if column.as_labels)
     exact = Reading(separator_for(sheet), header=sheet.named, skip=0, text=text, na=typed.asked.na)
@@ -166,7 +166,7 @@ def _read_back(source: str, sheet: Sheet, typed: Opened) -> Opened:
 
 
 def _rebase_runs(context: FlowContext, table: Table, opened: Opened) -> None:
-    """What was found on the typed table holds for its file."""
+    """Attach the runs and speed curves of the typed table to its saved file."""
     state = context.state
 
     def rebase(setup: Setup) -> Setup:

@@ -22,7 +22,7 @@ def step_rows(context: FlowContext, rows: int = 1) -> None:
 
 
 def step_epoch(context: FlowContext, direction: int) -> None:
-    """To the last row of this epoch or the next, or back to that of the one before."""
+    """Step to the last row of this epoch or the next, or back to that of the one before."""
     if (current := _current_run(context)) is None:
         _go_to(context, 1)
         return
@@ -31,7 +31,7 @@ def step_epoch(context: FlowContext, direction: int) -> None:
 
 
 def run_to_end(context: FlowContext) -> None:
-    """The steps are the run's own, so with the same settings it is simply that run."""
+    """Finish the stepped run. If the settings have changed, train on from the step's weights."""
     stepped = context.state.stepped
     if stepped is None:
         raise InputError("Press F8 to take a step first.")

@@ -1,4 +1,4 @@
-"""A run from Start to its verdict, and earlier runs."""
+"""A run from Start to its verdict, and the restoring and marking of earlier runs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -131,7 +131,7 @@ def announce(context: FlowContext, run: Run) -> None:
 
 
 def _tone(run: Run) -> Tone:
-    """Green takes a verdict, and either a score on new rows or the user's own Epsilon reached."""
+    """Return the status's tone. Green needs a verdict, and a score or the user's Epsilon met."""
     model = run.model
     missed_epsilon = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
     tone = "good" if model.exact else _TONES.get(model.outcome, "warning")
@@ -169,7 +169,7 @@ def toggle_mark(context: FlowContext, number: int) -> None:
 
 
 def diagnose_chosen(context: FlowContext) -> None:
-    """Work out a verdict that was cut short, as by quitting."""
+    """Diagnose the chosen run if its diagnosis was cut short, as by quitting."""
     run = context.state.run
     if not (run and (setup := run.setup) and context.state.is_current(setup)):
         return
@@ -189,7 +189,7 @@ def _diagnose(context: FlowContext, number: int, work: Callable[[Stop], Diagnosi
 
 
 def _add_point(context: FlowContext, setup: Setup, result: Result) -> bool:
-    """Put a fixed-speed run on its speed curve. Says whether that plot is now the one to see."""
+    """Add a fixed-speed run to its speed curve, and return whether to show that plot."""
     model = result.by_rule or result.model
     if setup.settings.speed is None or model.outcome == "stopped":
         return False

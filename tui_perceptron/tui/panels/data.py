@@ -93,7 +93,7 @@ class DataPanel(Panel):
         self.redraw()
 
     def on_paged_table_moved(self) -> None:
-        """The table has no room for a long expression."""
+        """Show the expression under the cursor above the table, which has no room for it."""
         chosen = [*filter(None, self._derived_at_cursor())]
         self._reading.show(*(chosen or self._heading))
 
@@ -120,7 +120,7 @@ class DataPanel(Panel):
         return heading + 1 + len(state.opened.table.columns) + len(derived_rows(state.settings))
 
     def _note_lines(self, table: Table, state: Workspace) -> list[Text]:
-        """A line each, so that they do not crowd out the columns. Why has them in full."""
+        """Return the notes, a line each to leave room for the columns. Why has them in full."""
         notices = [f"! {FOR_APP.words(each)}" for each in state.notices]
         if len(notices) > MAX_NOTICES:
             notices[MAX_NOTICES - 1 :] = [f"! {len(notices) - MAX_NOTICES + 1} more in Why (Alt+Y)"]
@@ -132,7 +132,7 @@ class DataPanel(Panel):
         return [plain(reading_line(state.opened), "dim"), *remark, *lines] if state.opened else []
 
     def _target_heading(self, table: Table, state: Workspace) -> list[Text]:
-        """Said above the columns, if they are too many for it to be in view."""
+        """Return a line that names the targets, if the columns do not all fit in view."""
         targets, names = state.roles.targets, column_names(table, state.roles)
         if not targets or self._columns_height(state, max(1, self.size.width)) <= self.size.height:
             return []
@@ -167,7 +167,7 @@ class DataPanel(Panel):
         return Grid(headers, source.length, rows), "* picks the target", style
 
     def _derived_at_cursor(self) -> list[str | None]:
-        """That under the cursor, if it is on one."""
+        """Return the derived input under the cursor as a list, which is empty on a column."""
         if self.state.opened is None or self._showing_rows:
             return []
         index = self._table.row - len(self.state.opened.table.columns)

@@ -167,7 +167,7 @@ class SurfacePanel(PlotPanel):
         self.redraw()
 
     def _weight_path(self, state: Workspace) -> tuple[Dataset, Floats, Floats | None] | str:
-        """The rows, the weights along the way, and the solved ones."""
+        """Return the dataset, the weights along the way and the solved ones, or why not."""
         if stepped := state.stepped:
             dataset = stepped.stepper.dataset
             quick = dataset.train.size < MAX_INLINE_SOLVE_CELLS and dataset.is_plain

@@ -18,7 +18,7 @@ UNLIMITED_HEIGHT = 1_000
 
 
 class Empty(Note, can_focus=True):
-    """Says which key fills the panel."""
+    """A note that says which key fills an empty panel."""
 
 
 class Panel(Frame):
@@ -33,7 +33,7 @@ class Panel(Frame):
         super().__init__()
         self.state = Workspace()
         self.selection = 0
-        """Which neuron, target or table is shown, where there are several."""
+        """The index of the neuron, target or table that is shown, where there are several."""
         self.drawing: Drawing | None = None
         """The plot that it shows, if any."""
         self._parts = parts
@@ -56,7 +56,7 @@ class Panel(Frame):
             self.take_focus()
 
     def sources(self, state: Workspace) -> object:
-        """What it is drawn from; it is redrawn only when this changes."""
+        """Return what the panel is drawn from. It is redrawn only when this changes."""
         return state.run, state.opened, state.other_table
 
     def draw(self, state: Workspace) -> str | None:
@@ -64,15 +64,15 @@ class Panel(Frame):
         raise NotImplementedError
 
     def preferred_height(self, state: Workspace, width: int) -> int:
-        """Of results: how many it would fill."""
+        """Return how many lines a results panel would fill at this width."""
         return UNLIMITED_HEIGHT
 
     def hides_plots(self, state: Workspace) -> bool:
-        """Whether it is of no use in a few lines, and so hides the plots of a small window."""
+        """Return whether it is of no use in a few lines, and so hides a small window's plots."""
         return False
 
     def inactive_keys(self) -> list[str]:
-        """The ids of the bindings that would do nothing with this model."""
+        """Return the ids of the bindings that would do nothing with this model."""
         if (model := self.state.model_in_view) is None:
             return []
         applies = {
@@ -84,7 +84,7 @@ class Panel(Frame):
 
     @property
     def holds_focus(self) -> bool:
-        """Or will, as soon as it is mounted."""
+        """Whether it has the focus, or will have it as soon as it is mounted."""
         return self._wants_focus or self.has_focus_within
 
     def set_box(self, box: Box | None) -> None:

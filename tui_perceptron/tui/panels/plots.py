@@ -39,14 +39,14 @@ class PlotPanel(Panel):
     def __init__(self) -> None:
         self._plot = Plot()
         self.first = 0
-        """Of those that it pages through."""
+        """The index of the first item in view, in a plot that scrolls."""
         super().__init__(self._plot, focus=self._plot)
 
     def sources(self, state: Workspace) -> object:
         return super().sources(state), state.stepped, state.computed.get(type(self).__name__)
 
     def compute_async(self, key: object, work: Callable[[Stop], _Value]) -> _Value | str:
-        """What a worker makes of this key, or meanwhile the reason why there is nothing yet."""
+        """Return what a worker computed for this key, or a message until there is a result."""
         result = self.state.computed.get(name := type(self).__name__)
         if result and result.key == key:
             return cast("_Value | str", result.value)
@@ -54,7 +54,7 @@ class PlotPanel(Panel):
         return WORKING
 
     def figure(self, state: Workspace) -> Drawing | str:
-        """The figure, or the reason why there is none."""
+        """Return the figure, or the reason why there is none."""
         raise NotImplementedError
 
     def draw(self, state: Workspace) -> str | None:
@@ -215,7 +215,7 @@ class RocPanel(PlotPanel):
 
 
 def cycle_axis(axes: Axes, axis: int, by: int, choices: Sequence[int]) -> Axes:
-    """With one axis moved on to another of these. If the other has that one, they change places."""
+    """Move one axis on to another of the choices. If the other axis has that one, they swap."""
     if len(choices) < 2 or axes[axis] not in choices:
         return axes
     moved = choices[(choices.index(axes[axis]) + by) % len(choices)]
@@ -224,7 +224,7 @@ def cycle_axis(axes: Axes, axis: int, by: int, choices: Sequence[int]) -> Axes:
 
 
 def rows_to_plot(state: Workspace) -> tuple[MatchedTable, dict[str, Indices]] | str:
-    """The model in view with rows that have targets, by set; or why there are none."""
+    """Return the model in view with its rows that have targets, by set, or why there are none."""
     if stepped := state.stepped:
         dataset = stepped.stepper.dataset
         return match_table(stepped.model, dataset.table), {"train": dataset.split.train}

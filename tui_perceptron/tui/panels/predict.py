@@ -135,7 +135,7 @@ class PredictPanel(Panel):
         self.redraw()
 
     def on_paste(self, event: events.Paste) -> None:
-        """A row pasted from a spreadsheet fills the inputs from the chosen one down."""
+        """Fill the inputs from the cursor down with a row pasted from a spreadsheet."""
         if model := self.state.model:
             variables = model.inputs.variables[self._table.row :]
             text = event.text.strip()
@@ -163,7 +163,7 @@ class PredictPanel(Panel):
             self.screen.set_focus(part)
 
     def _example(self, index: int) -> list[float] | None:
-        """The pixels of one of the table's rows."""
+        """Return the pixels of one of the table's rows."""
         outputs = self.state.outputs
         if not (outputs and (canvas := outputs.matched.model.canvas)):
             return None

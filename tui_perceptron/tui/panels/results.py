@@ -24,7 +24,7 @@ from .panel import Panel, no_model_message, no_outputs_message
 
 PREFERRED_ROWS = 11
 MAX_LISTED_WEIGHTS = 200
-MAX_INLINE_SORT_CELLS = 500_000  # cells; more are sorted by a worker
+MAX_INLINE_SORT_CELLS = 500_000  # more are sorted by a worker
 
 THRESHOLD_KEYS = [
     Binding("plus,equals_sign", "move_threshold(0.05)", "raise threshold", id="threshold"),
@@ -66,7 +66,7 @@ class OutputsPanel(_GridPanel):
         self.redraw()
 
     def _order(self, matched: MatchedTable, split: Split | None) -> Indices | None:
-        """None until a worker has found it."""
+        """Return the row indices, worst first, or None while a worker is still sorting them."""
         key = matched.model, matched.table
         if self._cached_order[0] != key:
             quick = len(matched.table) * matched.model.inputs.width <= MAX_INLINE_SORT_CELLS

@@ -120,7 +120,7 @@ def _training_score(run: Run) -> str | None:
 
 
 def _format_score(model: Perceptron, accuracy: float | None, error: float) -> str:
-    """The same figure whatever the activation and its limits, which E is not."""
+    """Format a score so that, unlike E, it does not depend on the activation or its limits."""
     if accuracy is not None and model.targets.only_classes:
         return percent(accuracy)
     if len(model.weights) > 1:
@@ -129,7 +129,7 @@ def _format_score(model: Perceptron, accuracy: float | None, error: float) -> st
 
 
 def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]:
-    """The settings that differ come first, beside the scores."""
+    """Return the Runs table by column. The settings that differ come first, beside the scores."""
 
     def run_label(run: Run) -> str:
         chosen, mark = run.number == state.chosen, run.number in state.marked

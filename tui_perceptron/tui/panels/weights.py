@@ -62,7 +62,7 @@ class WeightsPanel(Panel):
         self.redraw()
 
     def _fit_equations(self, model: Perceptron, height: int) -> list[str]:
-        """As many equations as there is room for; else one, with the terms that fit."""
+        """Return the lines of as many equations as fit, or else of one with the terms that fit."""
         all_equations = written_equations(model, digits=4)
         first = self.selection % len(all_equations)
         in_turn = (all_equations[first:] + all_equations[:first])[: max(1, height)]
@@ -89,7 +89,7 @@ def _style_sign(_row: int, _column: int, cell: Cell) -> str:
 
 
 def _neuron_grid(model: Perceptron, width: int, named: bool = True) -> Grid | None:
-    """The original window's table, a row a neuron, if it fits the width."""
+    """Return the original window's table, with a row for each neuron, if it fits the width."""
     if 6 * model.weights.shape[1] > width:
         return None
     headers = [it if named else it.split(" ")[0] for it in weights_grid(model).headers]
@@ -105,7 +105,7 @@ def _neuron_grid(model: Perceptron, width: int, named: bool = True) -> Grid | No
 
 
 def _weight_grid(model: Perceptron, width: int, crowded: bool = False) -> Grid:
-    """A row a weight, in as many groups side by side as fit."""
+    """Return a table with a row for each weight, in as many groups side by side as fit."""
     names = weights_grid(model).headers[1:]
     neurons = model.targets.short_names
     numbers_width = 1 + sum(max(NUMBER_WIDTH, cell_len(name)) + 1 for name in neurons)

@@ -68,12 +68,12 @@ class Prompt(Dialog[Answer]):
 
 
 class Menu(Dialog[Answer]):
-    """Each answer has a letter, which chooses it at once."""
+    """A list in which each answer has a letter that chooses it at once."""
 
     KEYS = "A letter or Enter chooses · Esc leaves"
 
     def __init__(self, title: str, entries: Mapping[str, tuple[str, str, Answer]]) -> None:
-        """By letter: the name, any help, and the answer."""
+        """Take the name, the help and the answer of each entry, by its letter."""
         super().__init__(title)
         self._entries = entries
 
@@ -104,7 +104,7 @@ class Choose(Dialog[Answer]):
         yield OptionList(*map(plain, self._answers), compact=True)
 
     def on_key(self, event: events.Key) -> None:
-        """Typing goes to the first answer that begins so."""
+        """Highlight the first answer that begins with what is being typed."""
         typed, self._typed = self._typed + (event.character or "").casefold(), ""
         names = [name.lstrip("★ ").casefold() for name in self._answers]
         for start in (typed, typed[-1:]) if event.is_printable else ():

@@ -1,4 +1,4 @@
-"""Choose a file by typing its path, or from a list that the typing narrows."""
+"""A dialog to choose a file by typing its path, or from a list that the typing narrows."""
 
 import os
 from collections.abc import Iterable
@@ -91,7 +91,7 @@ class FilePicker(Dialog[str]):
 
 
 def _names_in(folder: str, start: str) -> list[str]:
-    """Files, then folders with a slash. Hidden ones only once a dot is typed."""
+    """List the matching files, then folders with a slash. Hidden ones need a typed dot."""
     try:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:
             names = [

@@ -17,7 +17,7 @@ Keys = list[tuple[str, str]]
 def keys_of(
     focused: Widget | None, everything: bool = False, inactive: Collection[str] = ()
 ) -> Keys:
-    """Those that our own classes give the widget and its frame, but for the `inactive` ids."""
+    """Return the keys that our classes bind on the widget and its frame, less `inactive` ids."""
     found: dict[str, tuple[str, str]] = {}
     for node in focused.ancestors_with_self[:-2] if focused else ():  # not the screen or the app
         for kind in type(node).__mro__:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..state import Workspace
 
 Redraws = Literal["all", "one", "none"]
-"""During a run the panels in view take turns, so that no key waits for all of them."""
+"""Which panels to redraw. During a run they take turns, so that no key waits for all of them."""
 
 
 def is_plot(name: str) -> bool:
@@ -48,7 +48,7 @@ class Board(Container):
 
     @property
     def slots(self) -> list[Slot]:
-        """Of the panels in view."""
+        """The slots of the panels in view."""
         return [slot for slot in self._arrangement.slots if slot.box.height > 1]
 
     @property
@@ -57,7 +57,7 @@ class Board(Container):
 
     @property
     def plot(self) -> str | None:
-        """That which has the focus, or else the latest that was asked for."""
+        """The plot that has the focus, or else the latest that was asked for."""
         visible = [slot.panel for slot in self._arrangement.slots[::-1] if is_plot(slot.panel)]
         candidates = (self.focused, *self.choice.plots, *visible[::-1])
         return next((name for name in candidates if name in visible), None)
@@ -72,7 +72,7 @@ class Board(Container):
         return self._panels[name]
 
     def clear(self) -> None:
-        """So that no cursor or choice is carried to another table."""
+        """Remove the panels, so that no cursor or choice is carried to another table."""
         if self.focused or self.offered:
             self.screen.set_focus(None)
             self.focus_form()
@@ -110,7 +110,7 @@ class Board(Container):
             self.panel(name).show_tabs(slot.tabs, name, slot.box.width)
 
     def neighbour(self, name: str, by: int) -> str:
-        """Among the tabs of its kind."""
+        """Return the tab that is `by` steps from this one, among the tabs of its kind."""
         names = [it for it in TABS if is_plot(it) == is_plot(name) and it in (name, *self.offered)]
         return names[(names.index(name) + by) % len(names)]
 

@@ -66,7 +66,7 @@ class StatusLines(Widget):
     _shown = [_parts[0]]
 
     def show(self, headline: Text, detail: str, more: str, notice: str) -> None:
-        """`more` says where the rest is, and is never cut."""
+        """Show the status. `more` says where the rest is, and is never cut."""
         if (parts := (headline, detail, more, notice)) != self._parts:
             self._parts, before = parts, self._shown
             self._fit()

@@ -16,10 +16,10 @@ from ...base.text import printable
 class Entry(Input):
     accepts_text = True
     auto_value = ""
-    """What auto came to."""
+    """The value that auto chose."""
 
     class Moved(Message):
-        """The cursor has, in a value that is too long for the field."""
+        """A message that the cursor has moved in a value that is too long for the field."""
 
     def __init__(self, value: str = "", placeholder: str = "", name: str | None = None) -> None:
         # Textual's check of each change, which we do not use, would restyle it at every key.

@@ -86,7 +86,7 @@ class Form(Vertical):
 
     @property
     def lines(self) -> int:
-        """With its buttons and its frame."""
+        """The height of the form, with its buttons and its frame."""
         return sum(each.display for each in (*self._fields.values(), *self._headings.values())) + 3
 
     def fill(self, values: Mapping[str, str]) -> None:
@@ -98,7 +98,7 @@ class Form(Vertical):
         self._hide_unused()
 
     def adapt_to_table(self, unsuited: Set[str], is_series: bool) -> None:
-        """To the table. A setting that does not apply to it is hidden, unless it is set."""
+        """Hide the settings that do not apply to the table, unless they are set."""
         if (unsuited, is_series) != (self._unsuited, self._is_series):
             self._unsuited, self._is_series = unsuited, is_series
             self._hide_unused()
@@ -183,7 +183,7 @@ class Form(Vertical):
         return [*parts, self._labels[name], self._fields[name]]
 
     def _add_more(self) -> None:
-        """Made only when needed, which shortens the wait for the first paint."""
+        """Mount the fields under More. Doing so only when needed shortens the first paint."""
         if _UNDER_MORE[0] not in self._fields:
             self._grid.mount_all([each for name in _UNDER_MORE for each in self._make_field(name)])
 
@@ -214,7 +214,7 @@ class Hint(Widget):
     _keys: Keys = ()
 
     def show(self, text: Text, keys: Keys = (), value: Text | None = None) -> None:
-        """`value` is that of a field which is too short for it."""
+        """Show the text and the keys, after the whole `value` of a field too short for it."""
         if (parts := (text, keys, value or Text())) != (self._text, self._keys, self._value):
             self._text, self._keys, self._value = parts
             self.refresh()

@@ -15,7 +15,7 @@ BORDER_MARGIN = 6  # cells of a border that Textual keeps clear of its title
 
 
 def set_position(widget: Widget, box: Box | None) -> None:
-    """Put it there, or hide it."""
+    """Put the widget in the box, or hide it if there is none."""
     if widget.display != (box is not None):
         widget.display = box is not None
     if box:
@@ -38,7 +38,7 @@ class Frame(Vertical):
 
 
 class FoldedFrame(Widget):
-    """All that is left of a frame for which there is no room."""
+    """The line of tabs that stands for a frame for which there is no room."""
 
     _names: Sequence[str] = ()
 

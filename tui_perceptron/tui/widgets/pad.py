@@ -27,7 +27,7 @@ class Pad(Widget, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.levels = [0.0]
-        """From 0 to 1, row by row."""
+        """The pixels' levels from 0 to 1, row by row."""
         self._width = 1
         self._cursor = self._top = 0
         self._pen_is_down = False

@@ -16,12 +16,12 @@ from .frame import BORDER_MARGIN, Frame
 MAX_CELL_WIDTH = 40
 MIN_ASIDE_LINES = 4
 CellStyler = Callable[[int, int, Cell], str]
-"""The style of a cell, from its row, its column and itself."""
+"""A function that gives a cell's style from its row, its column and its value."""
 _Column = tuple[list[str], list[str], int, bool]  # texts, styles, width, and whether flush left
 
 
 def scrolling_keys(whole: str, part: str) -> list[Binding]:
-    """For a widget with the actions `move` and `page`."""
+    """Return the bindings that scroll a widget with the actions `move` and `page`."""
     return [
         Binding("down", "move(1)", f"move down the {whole}", show=False),
         Binding("up", "move(-1)", f"move up the {whole}", show=False),
@@ -40,10 +40,10 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
     ]
 
     class Moved(Message):
-        """The cursor has moved to another row."""
+        """A message that the cursor has moved."""
 
     def __init__(self, is_aside: bool = False) -> None:
-        """One that is aside only fills spare room: it takes no focus and has no caption."""
+        """Make an empty table. An aside only fills spare room, with no focus and no caption."""
         super().__init__(cursor_type="row", cell_padding=0, show_cursor=False)
         self.can_focus = not is_aside
         self.set_class(is_aside, "aside")
@@ -57,7 +57,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
         self._shown: object = None
 
     def share_room(self, aside: "PagedTable", spare_lines: int, has_content: bool) -> None:
-        """With a table under it, if that would have some lines."""
+        """Show the `aside` table under this one, if there are enough spare lines."""
         aside.display = has_content and spare_lines >= MIN_ASIDE_LINES
         self.styles.height = self.grid.length + 1 if aside.display else "1fr"
 
@@ -137,7 +137,7 @@ class PagedTable(DataTable[Text], inherit_bindings=False):
             self._render_columns(columns, gap=max(0, min(2, room // len(columns))))
 
     def _common_prefix(self) -> str:
-        """What every header begins with, such as "Iris-", if the room is needed for the rest."""
+        """Return the prefix of all headers, such as "Iris-", if it must be cut to make room."""
         headers = self.grid.headers[self.grid.fixed :]
         crowded = sum(max(cell_len(each), 12) + 1 for each in self.grid.headers) > self.size.width
         found = re.match(r".{2,}[-_= ]", commonprefix(headers))  # noqa: RUF071 (no paths)

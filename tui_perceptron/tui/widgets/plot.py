@@ -1,4 +1,4 @@
-"""Shows a drawing, sending only the lines that change."""
+"""A widget that shows a drawing, and sends only the lines that change."""
 
 from rich.text import Text
 from textual.strip import Strip

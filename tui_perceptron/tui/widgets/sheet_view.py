@@ -16,7 +16,7 @@ HEAD_LINES = 2
 
 
 class SheetView(Widget, can_focus=True):
-    """Row -1 holds the names. Below the last row is a blank one, in which typing adds a row."""
+    """A grid of cells. Row -1 holds the names, and typing below the last row adds one."""
 
     accepts_text = True
 
@@ -25,7 +25,7 @@ class SheetView(Widget, can_focus=True):
         self.sheet = blank_sheet(1)
         self.cursor: Cursor = 0, 0
         self.typed: str | None = None
-        """The cursor's cell, while it is being typed."""
+        """The text of the cursor's cell, while it is being typed."""
         self._roles: Sequence[str] = ()
         self._lines: Sequence[int] = ()
         self._excluded: Set[int] = set()
@@ -77,7 +77,7 @@ class SheetView(Widget, can_focus=True):
         return max(-1, min(row, len(self.sheet))), max(0, min(column, len(self.sheet.columns) - 1))
 
     def _widths(self, rows: range, room: int) -> dict[int, int]:
-        """Of the columns in view, by their places, each with the gap after it."""
+        """Return the width of each column in view by its index, with the gap after it."""
 
         def width(index: int) -> int:
             longest = max(cell_len(self.text_at(row, index)) for row in (-1, *rows))

@@ -19,7 +19,7 @@ def paragraphs(*texts: str | Text) -> Text:
 
 
 def refresh_changed(widget: Widget, before: Sequence[Text], now: Sequence[Text]) -> None:
-    """Only those lines, for the sake of a slow link."""
+    """Repaint only the lines that have changed, for the sake of a slow link."""
     for y in range(widget.size.height):
         if before[y : y + 1] != now[y : y + 1]:
             widget.refresh(Region(0, y, widget.size.width, 1))
