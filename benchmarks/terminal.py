@@ -38,8 +38,8 @@ def first_paint(command):
         return time.perf_counter() - start
 
 
-def echoes(terminal, presses=100):
-    """Types and erases a digit in the Speed field, at uneven intervals."""
+def echo_time(terminal, presses=100):
+    """Return the 95th percentile of the echo time, typing in Speed at uneven intervals."""
     line = next(y for y, text in enumerate(terminal.screen.display) if text[1:].startswith("Speed"))
 
     def field():
@@ -53,17 +53,17 @@ def echoes(terminal, presses=100):
     return statistics.quantiles(times, n=20)[-1]
 
 
-def during(name, source, key, running):
+def measure_during(name, source, key, running):
     with Terminal([COMMAND, source, *ENDLESS], env={"COLORTERM": "truecolor"}) as terminal:
         terminal.wait_for("Opened")
-        for _ in range(7):
-            terminal.send("down")
+        terminal.listen(1)
+        terminal.send(terminal.arrows_to("Speed"))
         terminal.listen(3)
         idle = terminal.listen(3)
         terminal.send(key)
         terminal.wait_for(running)
         traffic = terminal.listen(5) / 5
-        echo = echoes(terminal)
+        echo = echo_time(terminal)
         stops = []
         for _ in range(5):
             stops.append(time_until(terminal, "f5", lambda: "Stopped" in terminal.text))
@@ -86,10 +86,10 @@ def main(folder):
     write_csv(long := str(folder / "long.csv"), 1_000_000, 20)
     write_csv(wide := str(folder / "wide.csv"), 10_000, 784)
     header("While", "Echo, 95th percentile", "Stop, worst of 5", "Quit", "Traffic", "Idle, in 3 s")
-    during("training 1,000,000 x 20", long, "f5", "Epoch ")
-    during("sweeping 1,000,000 x 20", long, "f6", "Sweeping:")
-    during("training 10,000 x 784", wide, "f5", "Epoch ")
-    during("training iris", "iris", "f5", "Epoch ")
+    measure_during("training 1,000,000 x 20", long, "f5", "Epoch ")
+    measure_during("sweeping 1,000,000 x 20", long, "f6", "Sweeping:")
+    measure_during("training 10,000 x 784", wide, "f5", "Epoch ")
+    measure_during("training iris", "iris", "f5", "Epoch ")
 
 
 if __name__ == "__main__":

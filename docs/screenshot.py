@@ -1,4 +1,4 @@
-"""Writes the README's pictures from the real app."""
+"""A script that writes the README's pictures from the real app."""
 
 import asyncio
 import os
@@ -6,19 +6,30 @@ import re
 import tempfile
 from pathlib import Path
 
-from tests.support.pilot import using
+from tests.support.pilot import BY_HAND, using
 
-BY_HAND = {"activation": "step", "limits": (0, 1), "speed": 1, "order": "file", "init": "zeros"}
+
+async def train(user):
+    await user.do("Start")
+    await user.show("Line")
+
+
+async def step_to_the_twelfth_row(user):
+    await user.do("Step")
+    await user.use("finish epoch", until=lambda: user.status.startswith("Step 8:"))
+    await user.use("next row", until=lambda: user.status.startswith("Step 12:"))
+
+
 SCENES = {
-    "screenshot": ("iris", (160, 45), {}, "f5 alt+l"),
-    "stepping": ("and", (80, 24), BY_HAND, "f8 f f space space space space"),
+    "screenshot": ("iris", (160, 45), {}, train),
+    "stepping": ("and", (80, 24), BY_HAND, step_to_the_twelfth_row),
 }
 
 
-async def screenshot(source, size, settings, keys):
+async def screenshot(source, size, settings, act):
     async with using(source, size, settings) as user:
         user.app.theme = "textual-dark"
-        await user.press(keys)
+        await act(user)
         # Without its web font the picture asks nothing of any other site.
         return re.sub(r"@font-face \{.*?\}", "", user.app.export_screenshot(), flags=re.DOTALL)
 

@@ -49,10 +49,10 @@ def test_a_half_typed_table_outlives_a_hang_up():
     with Terminal([COMMAND]) as terminal:
         terminal.wait_for("Opened")
         for keys, shown in (
-            ("\x1b[24~", "Labs"),
+            ("f12", "Labs"),
             ("n", "Blank"),
             ("b", "How many"),
-            ("\r", "no file"),
+            ("enter", "no file"),
         ):
             terminal.send(keys)
             terminal.wait_for(shown)
@@ -126,7 +126,7 @@ def test_an_export_to_standard_output_adds_to_the_log(cli, write, stream):
 def test_an_app_that_is_ended_says_so_if_the_edits_are_lost(write):
     write("", "blocked")
     with Terminal([COMMAND, "and"], env={"XDG_STATE_HOME": os.path.abspath("blocked")}) as terminal:
-        for shown, key in (("Opened", "\x1b[24~"), ("Labs", "e"), ("Editing", "7")):
+        for shown, key in (("Opened", "f12"), ("Labs", "e"), ("Editing", "7")):
             terminal.wait_for(shown)
             terminal.send(key)
         terminal.wait_for("table unsaved")

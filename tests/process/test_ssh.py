@@ -17,7 +17,7 @@ from tui_perceptron.storage.work_file import recall_work
 
 @pytest.fixture
 def ssh(tmp_path):
-    """The command that connects to a server of this test's own."""
+    """Yield the command that connects to a server of this test's own."""
     sshd, client, keygen = map(program, ("sshd", "ssh", "ssh-keygen"))
     host, user, known, log = (tmp_path / name for name in ("host", "user", "known", "log"))
     for key in (host, user):
@@ -66,7 +66,11 @@ def test_work_survives_a_cut_connection(ssh):
             ("enter", "Saved article.json"),
             ("f7", "Test on 5 rows"),
             ("f6", "Best speed"),
-            ("\x1b[B" * 7 + "1e9", "1e9"),
+        ):
+            terminal.send(keys)
+            terminal.wait_for(shown)
+        for keys, shown in (
+            (terminal.arrows_to("Count generation") + "1e9", "1e9"),
             ("down", "Stop once E"),
             ("0", "Epsilon          0 "),
             ("f5", "Epoch "),

@@ -41,7 +41,7 @@ def test_only_what_it_can_show(kind):
     environment, flags, fits = KINDS[kind]
     with Terminal([COMMAND, *flags], env=environment) as terminal:
         train_and_sweep(terminal)
-        terminal.send("\x1bh")
+        terminal.send("alt+h")
         terminal.wait_for("Everywhere")
         terminal.send("ctrl+q")
         assert terminal.wait_for_exit() == 0
@@ -56,7 +56,7 @@ def test_the_chosen_line_of_a_list_stands_out_without_colour(kind):
 
     with Terminal([COMMAND], env=KINDS[kind][0]) as terminal:
         terminal.wait_for("Opened")
-        terminal.send("\x1bn")
+        terminal.send("alt+n")
         terminal.wait_for("Forget them")
         terminal.send("down")
         terminal.wait_until(lambda: is_marked("Forget them") and not is_marked("Keep them"))
@@ -65,7 +65,7 @@ def test_the_chosen_line_of_a_list_stands_out_without_colour(kind):
 def test_nothing_is_sent_while_idle():
     with Terminal([COMMAND]) as terminal:
         train_and_sweep(terminal)
-        for keys, shown in (("down", "The offset"), ("\x10", "Search for commands")):
+        for keys, shown in (("down", "The offset"), ("ctrl+p", "Search for commands")):
             terminal.send(keys)
             terminal.wait_for(shown)
             terminal.wait_until(lambda: terminal.listen(1.6) == 0, seconds=20)
@@ -74,7 +74,8 @@ def test_nothing_is_sent_while_idle():
 def test_keys_that_arrive_together_act_in_order():
     with Terminal([COMMAND]) as terminal:
         terminal.wait_for("Opened")
-        terminal.send(KEYS["down"] * 9 + "0.35" + KEYS["f5"])
+        terminal.wait_for("b1 ")  # the form has grown to its full height
+        terminal.send(terminal.arrows_to("Speed") + "0.35" + KEYS["f5"])
         terminal.wait_for("Reached")
         terminal.send(KEYS["f2"] + "mine" + KEYS["enter"])
         terminal.wait_for("Saved mine.json")

@@ -1,4 +1,4 @@
-"""Runs a command on a real pseudo-terminal and reads its screen."""
+"""A real pseudo-terminal that runs a command and reads its screen."""
 
 import fcntl
 import os
@@ -23,8 +23,12 @@ KEYS = {
     "f5": "\x1b[15~",
     "f6": "\x1b[17~",
     "f7": "\x1b[18~",
+    "f12": "\x1b[24~",
+    "alt+h": "\x1bh",
+    "alt+n": "\x1bn",
     "ctrl+c": "\x03",
     "ctrl+e": "\x05",
+    "ctrl+p": "\x10",
     "ctrl+q": "\x11",
 }
 
@@ -68,6 +72,11 @@ class Terminal:
     def send(self, keys):
         os.write(self._master, KEYS.get(keys, keys).encode())
 
+    def arrows_to(self, label):
+        """Return the keys that lead from the form's first field to the one with this label."""
+        fields = [line[1:] for line in self.screen.display[2:] if line[1].isalpha()]
+        return KEYS["down"] * next(i for i, line in enumerate(fields) if line.startswith(label))
+
     def read(self, seconds):
         """Take in what arrives first, waiting at most so long."""
         if self._master is None or not select.select([self._master], [], [], seconds)[0]:
@@ -82,7 +91,7 @@ class Terminal:
         return data
 
     def listen(self, seconds):
-        """How many bytes arrive in this time."""
+        """Return how many bytes arrive in this time."""
         before, end = len(self.received), time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             self.read(left)

@@ -57,12 +57,12 @@ async def test_every_panel_is_one_key_away_and_says_what_fills_it():
 
 async def test_focus_moves_in_reading_order():
     async with using("article") as user:
-        places = []
+        positions = []
         for _ in user.app.screen.focus_chain:
             region = user.app.focused.region
-            places.append((region.x > 30, region.y, region.x))
+            positions.append((region.x > 30, region.y, region.x))
             await user.press("tab")
-        assert places == sorted(set(places))
+        assert positions == sorted(set(positions))
 
 
 async def test_escape_leaves_every_dialog():
@@ -147,16 +147,16 @@ async def test_random_keys_and_resizes_raise_no_error(write, monkeypatch, seed):
     errors = []
     monkeypatch.setattr(Voice, "explain", lambda _, error: errors.append(error) or "refused")
     monkeypatch.setattr(PerceptronApp, "exit", lambda *_: None)  # the palette offers Quit
-    chance = random.Random(seed)
+    generator = random.Random(seed)
     async with using(
         write(HOSTILE), settings=ENDLESS if seed % 3 == 0 else {}, paints=True
     ) as user:
         for _ in range(150):
-            if chance.random() < 0.05:
-                await user.pilot.resize_terminal(*chance.choice(SIZES))
-            key = chance.choice(KEYS)
+            if generator.random() < 0.05:
+                await user.pilot.resize_terminal(*generator.choice(SIZES))
+            key = generator.choice(KEYS)
             user.app.post_message(events.Key(key, " " if key == "space" else None))
-            if chance.random() < 0.6:  # otherwise the next key lands before this one is drawn
+            if generator.random() < 0.6:  # otherwise the next key lands before this one is drawn
                 await user.pilot.pause(0)
         await user.pilot.pause()
         await user.until(lambda: user.app.key_queue.idle)

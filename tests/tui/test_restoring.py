@@ -17,9 +17,9 @@ def as_shown(diagnosis):
 
 async def leave_some_work(source):
     async with using(source) as user:
-        await user.press("alt+d space space")
-        await user.fill("epochs", "77")
-        await user.press("f5 f6")
+        await user.set_role("a", "ignored")
+        await user.fill("Count generation", "77")
+        await user.do("Start", "Sweep")
         return user.state
 
 
@@ -32,7 +32,8 @@ async def test_everything_comes_back_and_one_action_forgets_it(write):
         assert after.curves == before.curves
         assert as_shown(after.run.diagnosis) == as_shown(before.run.diagnosis)
         assert (after.model.weights == before.model.weights).all()
-        await user.press("alt+n down enter")
+        await user.do("Start afresh")
+        await user.pick("Forget them")
     async with using("table.csv") as user:
         assert (user.state.settings, user.state.runs) == (Settings(), ())
 
@@ -42,7 +43,7 @@ async def test_a_fresh_start_hides_the_kept_runs_and_loses_none(write):
     async with using("table.csv", fresh=True) as user:
         assert (user.state.settings, user.state.runs, user.state.curves) == (Settings(), (), ())
         assert "1 earlier run" in user.status
-        await user.press("f5")
+        await user.do("Start")
     async with using("table.csv") as user:
         assert [run.model.settings.epochs for run in user.state.runs] == [77, None]
         assert (user.state.chosen, user.state.curves) == (2, before.curves)
@@ -67,28 +68,29 @@ async def test_a_damaged_state_file_is_reported(write):
     next(state_folder().iterdir()).write_bytes(b"\x00junk")
     async with using("table.csv") as user:
         assert "could not be read" in user.status
-        await user.press("f5")
+        await user.do("Start")
         assert "Solved exactly" in user.status
 
 
 async def test_a_state_folder_that_cannot_be_made_costs_only_the_memory(write, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", os.path.abspath(write("a file", "home")))
     async with using("and") as user:
-        await user.press("f5")
+        await user.do("Start")
         await user.until(lambda: "will not come back" in user.status)
-        await user.press("f2 enter")
+        await user.do("Save")
+        await user.accept()
         assert user.status.startswith("Saved")
 
 
 async def test_the_theme_is_remembered():
     async with using("and") as user:
-        await user.press("ctrl+p")
+        await user.do("Palette")
         await user.type("theme")
         await user.until(lambda: "Choose the colours" in user.text)
-        await user.press("enter")
+        await user.accept()
         await user.type("nord")
         await user.until(lambda: user.text.count("nord") > 1 and "gruvbox" not in user.text)
-        await user.press("enter")
+        await user.accept()
         await user.until(lambda: user.app.theme == "nord")
         await user.settle()
     async with using("iris") as user:
