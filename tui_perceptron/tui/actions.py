@@ -12,7 +12,7 @@ class Action(Enum):
     OPEN = "Open", ("f3", "ctrl+o"), "Open a table, an example or a model"
     STEP = "Step", ("f8", "ctrl+n"), "Show one row's arithmetic"
     STUDY = "Study", ("f9", "ctrl+y"), "Run the three experiments; write a report"
-    ADOPT = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
+    USE_BEST_SPEED = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
     EXACT = "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"
     IMPROVE = "Improve", ("ctrl+f",), "Find derived inputs that do better on new rows"
     DERIVE = "Derive an input", ("ctrl+d",), "Add an input such as a*b or log(price)"
@@ -45,15 +45,15 @@ class Action(Enum):
         self.title, self.keys, self.help = title, keys, help
 
     @property
-    def call(self) -> str:
-        """For a `Binding`."""
+    def binding(self) -> str:
+        """The action string with which a `Binding` carries this out."""
         return f"app.do('{self.name}')"
 
 
 ACTIONS = tuple(action for action in Action if action not in (Action.QUIT, Action.PALETTE))
-"""Those of the main screen. The other two work in dialogs too."""
+"""The actions of the main screen. Quit and Palette work in dialogs too."""
 KEYED_ACTIONS = tuple(action for action in ACTIONS if action.keys)
-"""The rest are in the palette, and in Labs or a panel."""
+"""The actions that have a key. The rest are in the palette, and in Labs or a panel."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Tab:
     name: str
     title: str
     letter: str
-    """Empty for one that Labs opens."""
+    """The letter that opens it with Alt, or empty for a tab that Labs opens."""
     help: str
 
 
@@ -102,7 +102,8 @@ KEYED_TABS = tuple(tab for tab in TABS.values() if tab.letter)
 
 
 def key_name(key: str) -> str:
-    """
+    """Return a key's name as the help shows it.
+
     >>> key_name("ctrl+r"), key_name("escape"), key_name("n")
     ('Ctrl+R', 'Esc', 'N')
     """

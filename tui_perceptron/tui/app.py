@@ -16,11 +16,11 @@ from ..plots.glyphs import Glyphs
 from ..storage.state_folder import recall_theme, remember_theme
 from .actions import ACTIONS, TABS, Action, key_name
 from .intents import TabChosen
-from .key_queue import KeyQueue
+from .keyboard import KeyQueue
 from .launch import Launch
-from .messages import JobReported, Requested
+from .messages import IntentPosted, JobReported
 from .screens.main import MainScreen
-from .terminal import ON_DARK, ON_LIGHT, AsciiFilter, first_theme
+from .terminal import ON_DARK, ON_LIGHT, AsciiFilter, initial_theme
 
 if TYPE_CHECKING:
     from .presenter import Presenter
@@ -45,7 +45,7 @@ class PerceptronApp(App[None]):
         self._launch = launch
         self.ansi_theme_dark, self.ansi_theme_light = ON_DARK, ON_LIGHT
         self.animation_level = "none"
-        self.theme = self._first_theme = first_theme(self, recall_theme())
+        self.theme = self._initial_theme = initial_theme(self, recall_theme())
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -65,23 +65,23 @@ class PerceptronApp(App[None]):
         yield SystemCommand(Action.QUIT.title, Action.QUIT.help, self.action_quit)
 
     async def on_event(self, event: Event) -> None:
-        if not self.key_queue.holds_back(event):
+        if not self.key_queue.intercept(event):
             await super().on_event(event)
 
     async def run_action(self, action: Any, *arguments: Any, **options: Any) -> bool:
-        """No key ends the app, whichever widget it is bound in."""
+        """Run a binding's action. An error becomes the status, so that no key ends the app."""
         lists = self.screen.query(OptionList) if "page_" in str(action) else ()
         if not all(each.scrollable_content_region for each in lists):
             return True  # Textual's lists fail on PgDn until they are laid out
         try:
             return await super().run_action(action, *arguments, **options)
         except Exception as error:
-            self.presenter.report(error)
+            self.presenter.show_exception(error)
             return True
 
     @cached_property
     def presenter(self) -> "Presenter":
-        """Made after the first paint, because it brings in NumPy and all the rest."""
+        """The presenter, which is made after the first paint because it imports NumPy."""
         from .presenter import Presenter
 
         presenter = Presenter(self.main)
@@ -91,11 +91,11 @@ class PerceptronApp(App[None]):
     def on_first_painted(self) -> None:
         _ = self.presenter
 
-    def on_unsettled(self) -> None:
+    def on_layout_invalidated(self) -> None:
         if self.is_running and "presenter" in vars(self):
             self.presenter.lay_out()
 
-    def on_requested(self, message: Requested) -> None:
+    def on_intent_posted(self, message: IntentPosted) -> None:
         if self.is_running:  # else the widgets are being taken down
             self.presenter.perform(message.intent)
 
@@ -112,14 +112,14 @@ class PerceptronApp(App[None]):
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.run())
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh())
-        self.theme_changed_signal.subscribe(self, lambda theme: self._remember(theme.name))
+        self.theme_changed_signal.subscribe(self, lambda theme: self._save_theme(theme.name))
 
     def on_descendant_focus(self) -> None:
         if isinstance(self.focused, Input):  # the palette's, which would blink on an idle link
             self.focused.cursor_blink = False
 
     def on_unmount(self) -> None:
-        self.keep_work()
+        self.close_session()
 
     def action_interrupt(self) -> None:
         busy = self.presenter.context.jobs.foreground
@@ -131,12 +131,12 @@ class PerceptronApp(App[None]):
         else:
             self.exit()
 
-    def keep_work(self) -> None:
-        """Stop whatever runs, and write the work down. Safe to call twice, and from a signal."""
+    def close_session(self) -> None:
+        """Stop all jobs and save the work. It is safe to call twice, and from a signal."""
         if "presenter" in vars(self):
             self.presenter.context.close()
 
-    def _remember(self, theme: str) -> None:
-        if theme != self._first_theme:
-            self._first_theme = ""
+    def _save_theme(self, theme: str) -> None:
+        if theme != self._initial_theme:
+            self._initial_theme = ""
             remember_theme(theme)

@@ -1,4 +1,4 @@
-"""A table that is being typed or edited, with its way back."""
+"""A table that is being typed or edited, with its undo history."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -14,17 +14,17 @@ from ..table.sentinels import with_sentinels_as_gaps
 from ..table.sheet import Sheet
 from .intents import Cursor
 
-MOST_UNDOS = 200
-TYPED = "typed here, and not saved"
+MAX_UNDOS = 200
+TYPED_DESCRIPTION = "typed here, and not saved"
 
 
 @dataclass(frozen=True)
-class Moment:
-    """All that one undo brings back."""
+class UndoState:
+    """Everything that one undo restores."""
 
     sheet: Sheet
     roles: Roles
-    rows_out: frozenset[int]
+    excluded_rows: frozenset[int]
     cursor: Cursor
 
 
@@ -32,15 +32,15 @@ class Moment:
 class Editor:
     sheet: Sheet
     base: str
-    """As in `Edits`."""
+    """The fingerprint of the table that the edits began from, as in `Edits`."""
     on_disk: tuple[Sheet, Opened] | None = None
-    """The file as it was read, if it has been in this start of the app."""
-    lines_out_of_file: str = ""
-    """Without lines as it was before the edits, which renumber the rows."""
-    earlier: deque[Moment] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
-    later: list[Moment] = field(default_factory=list)
+    """The file as it was read, if it has been read since the app started."""
+    original_without_lines: str = ""
+    """The setting Without lines as it was before the edits, which renumber the rows."""
+    undo_stack: deque[UndoState] = field(default_factory=lambda: deque(maxlen=MAX_UNDOS))
+    redo_stack: list[UndoState] = field(default_factory=list)
     cursor: tuple[object, Cursor] = (None, (0, 0))
-    """Where a flow last put it, with a token that is new each time."""
+    """The cell to which a flow last moved the cursor, with a token that is new each time."""
 
     @property
     def edits(self) -> Edits | None:
@@ -49,21 +49,20 @@ class Editor:
 
     @property
     def lines(self) -> list[int]:
-        """Of each row: in the file until there is an edit, and then in what would be saved."""
+        """Each row's line number: in the file until there is an edit, then as it would be saved."""
         if self.on_disk and self.edits is None:
             return list(self.on_disk[1].table.with_vacant_rows().all_lines.tolist())
         return list(range(self.sheet.line(0), self.sheet.line(len(self.sheet))))
 
-    def opened(self, source: str, asked: Reading) -> Opened:
+    def as_opened(self, source: str, asked: Reading) -> Opened:
         if self.on_disk and self.edits is None:
             return self.on_disk[1]
-        table = with_sentinels_as_gaps(
-            self.sheet.table(source_name(source)), asked.na, Expectation()
-        )
-        return Opened(source, table, asked, Reading(), TYPED)
+        table = self.sheet.table(source_name(source))
+        table = with_sentinels_as_gaps(table, asked.na, Expectation())
+        return Opened(source, table, asked, Reading(), TYPED_DESCRIPTION)
 
-    def rows_among(self, lines: str) -> frozenset[int]:
-        """From the setting Without lines."""
+    def rows_at_lines(self, lines: str) -> frozenset[int]:
+        """Return the indices of the rows that a value of Without lines names."""
         if not (ranges := ranges_in(lines)):
             return frozenset()
         pairs = enumerate(self.lines)

@@ -1,44 +1,61 @@
-"""Keeps the form's text in step with the settings and roles, whichever flow changes them."""
+"""The form's fields, and their text, which is kept in step with the settings and roles."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING
 
-from ..options.settings import Settings
-from ..table.roles import Roles
-from .form_fields import COUNTS, FIELDS
+from ..options.conversions import whole_number
+from ..options.option import Option
+from ..options.settings import SETTINGS, Settings
+
+if TYPE_CHECKING:  # it needs NumPy
+    from ..table.roles import Roles
+
+_NEURONS_HELP = "One for each target, or for each of 3 or more classes. Alt+D sets the targets."
+COUNT_FIELDS = {
+    name: Option(label, help, "a whole number from 1", partial(whole_number, 1, 10**9), name=name)
+    for name, label, help in (
+        ("inputs", "In count", "How many columns are inputs, from the first. Alt+D sets each."),
+        ("neurons", "Neuron count", _NEURONS_HELP),
+    )
+}
+FIELDS = SETTINGS | COUNT_FIELDS
+CLASS_FIELDS = frozenset({"balance", "threshold", "without_class", "grid"})
+NON_SERIES_FIELDS = frozenset({"inputs", "grid", "missing", "improve", "found"})
 
 
 class FormState:
-    """A field keeps what was typed in it until something else changes its value."""
+    """The form's errors and stale fields. Typed text stays until something else sets the value."""
 
     def __init__(self) -> None:
         self.errors: dict[str, str] = {}
         self._values: dict[str, object] = {}
         self._sources: Mapping[str, object] = {}
-        self._due: set[str] = set()
+        self._stale: set[str] = set()
 
-    def follow(
-        self, settings: Settings, roles: Roles, neurons: int, typed_in: str = "", error: str = ""
+    def sync(
+        self, settings: Settings, roles: "Roles", neurons: int, typed_in: str = "", error: str = ""
     ) -> None:
-        """Take in the state, after the user has `typed_in` a field or else after any change."""
+        """Compare with the state, after the user has `typed_in` a field or after any change."""
         values = vars(settings) | {"inputs": len(roles.inputs), "neurons": neurons}
-        sources = {name: roles if name in COUNTS else settings for name in values}
-        due = {name for name, value in values.items() if value != self._values.get(name, ...)}
+        sources = {name: roles if name in COUNT_FIELDS else settings for name in values}
+        stale = {name for name, value in values.items() if value != self._values.get(name, ...)}
         for name in self.errors:
             # A bad text gives way to whatever sets it, and a hidden one must not hold up Start.
-            overruled = not typed_in and sources[name] is not self._sources[name]
-            rival = {name, typed_in} == {"rows", "holdout"} and not error
-            if overruled or rival or not FIELDS[name].applies_to(settings.activation):
-                due.add(name)
+            is_overruled = not typed_in and sources[name] is not self._sources[name]
+            is_rival = {name, typed_in} == {"rows", "holdout"} and not error
+            if is_overruled or is_rival or not FIELDS[name].applies_to(settings.activation):
+                stale.add(name)
         errors = self.errors | {typed_in: error}
-        self.errors = {
-            name: text for name, text in errors.items() if text and name not in due - {typed_in}
-        }
-        self._values, self._sources, self._due = values, sources, (self._due | due) - {typed_in}
+        stale.discard(typed_in)
+        self.errors = {name: text for name, text in errors.items() if text and name not in stale}
+        self._values, self._sources = values, sources
+        self._stale = (self._stale | stale) - {typed_in}
 
-    def take_texts(self) -> dict[str, str]:
-        """Of the fields that have to be written anew."""
-        due, self._due = self._due, set()
-        return {name: _text(name, value) for name, value in self._values.items() if name in due}
+    def pop_stale_texts(self) -> dict[str, str]:
+        """Return the new text of each field that must be rewritten, and mark it as fresh."""
+        stale, self._stale = self._stale, set()
+        return {name: _text(name, value) for name, value in self._values.items() if name in stale}
 
 
 def _text(name: str, value: object) -> str:

@@ -13,7 +13,7 @@ from .launch import Launch
 class TabChosen:
     tab: str
     by: int = 0
-    """So many tabs on from that one."""
+    """The number of tabs to move on from that one."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ColumnChanged:
 @dataclass(frozen=True)
 class DerivedDropped:
     expression: str | None
-    """None for the logarithm of the target."""
+    """The derived input, or None for the logarithm of the target."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ Cursor = tuple[int, int]
 class CellTyped:
     at: Cursor
     text: str
-    goes_on: bool
-    """Whether it only adds to the typing just before it, so that one undo takes back both."""
+    continues: bool
+    """Whether it continues the typing just before it, so that one undo takes back both."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class SheetChanged:
 
 
 @dataclass(frozen=True)
-class WorkWanted:
-    """Something that a panel cannot draw at once. It arrives in `Workspace.worked`."""
+class WorkRequested:
+    """A slow computation that a panel needs. The result arrives in `Workspace.computed`."""
 
     panel: str
     key: object
@@ -96,6 +96,6 @@ FlowIntent = (
     | CellTyped
     | CellsPasted
     | SheetChanged
-    | WorkWanted
+    | WorkRequested
 )
 Intent = FlowIntent | TabChosen

@@ -25,7 +25,7 @@ class Job:
     on_done: Callable[[Any], None] = ignore
     on_progress: Callable[[Any], None] = ignore
     on_stop: Callable[[Any], None] | None = None
-    """Given the latest progress, and not called if there was none."""
+    """The handler of Stop. It is given the latest progress, and not called if there was none."""
     on_failure: Callable[[str], None] | None = None
     key_repeats: bool = False
     """Whether its key may be held down, so that a press meanwhile is no mistake."""
@@ -36,7 +36,7 @@ class Job:
 
 
 class Jobs:
-    """One job at a time in the foreground; any number of quiet ones behind it."""
+    """The running jobs: at most one in the foreground, and any number in the background."""
 
     def __init__(self, app: App[Any], on_failure: Callable[[str], None]) -> None:
         self.foreground: Job | None = None
@@ -49,22 +49,22 @@ class Jobs:
     def idle(self) -> bool:
         return not self._running
 
-    def start(self, job: Job, quietly: bool = False) -> None:
+    def start(self, job: Job, background: bool = False) -> None:
         number = next(self._numbers)
         self._running[number] = job
-        if not quietly:
+        if not background:
             self.foreground = job
         self._app.run_worker(partial(self._work, number, job), thread=True, exit_on_error=False)
 
     def stop_foreground(self) -> Job | None:
-        """Ends at once for the user: whatever the thread still posts is stale."""
+        """Stop the foreground job and return it. What its thread still posts is ignored."""
         job, self.foreground = self.foreground, None
         if job:
-            self.drop(job.stop)
+            self.cancel(job.stop)
         return job
 
-    def drop(self, stop: Stop) -> None:
-        """The job that has this Stop."""
+    def cancel(self, stop: Stop) -> None:
+        """Stop and forget the job that has this `Stop`."""
         stop.abort()
         self._running = {key: each for key, each in self._running.items() if each.stop is not stop}
 

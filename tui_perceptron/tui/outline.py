@@ -1,4 +1,4 @@
-"""What the screen says of a table before any run. An answer is kept until its question changes."""
+"""What the screen says of a table before any run, cached until its arguments change."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -24,10 +24,10 @@ class Outline:
         self._used_rows = lru_cache(1)(count_used_rows)
 
     def used_rows(self, opened: Opened | None, roles: Roles, settings: Settings) -> int:
-        return self._used_rows(opened.table, roles, _deciding(settings)) if opened else 0
+        return self._used_rows(opened.table, roles, _row_settings(settings)) if opened else 0
 
     def neurons(self, opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
-        return self._neurons(opened, roles, _deciding(settings))
+        return self._neurons(opened, roles, _row_settings(settings))
 
 
 def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
@@ -43,8 +43,8 @@ def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list
 
 
 @lru_cache(1)
-def _deciding(settings: Settings) -> Settings:
-    """So that typing in any other field does not count the rows and the classes again."""
+def _row_settings(settings: Settings) -> Settings:
+    """Return only the settings that decide rows and classes, so the rest never miss the cache."""
     names = ("activation", "rows", "missing", "window", "without_class", "without_lines")
     kept = Settings(**{name: getattr(settings, name) for name in names})
     # Of the rest it only counts whether the run is automatic, and any speed says that it is not.

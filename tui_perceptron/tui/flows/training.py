@@ -1,4 +1,4 @@
-"""A run from Start to its verdict, and earlier runs."""
+"""A run from Start to its verdict, and the restoring and marking of earlier runs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ from ..jobs import Job, Report
 from ..state import Status, Tone
 from ..voice import FOR_APP
 
-FEW_EPOCHS = 3  # too few for a curve
+MIN_CURVE_EPOCHS = 3  # too few for a curve
 _TONES: dict[str, Tone] = {"reached": "good", "settled": "good", "diverged": "error"}
 _IMPROVEMENTS = (
     "improved",
@@ -33,7 +33,7 @@ _IMPROVEMENTS = (
 )
 
 
-class _SoFar(NamedTuple):
+class _Progress(NamedTuple):
     result: Result | None
     stage: Stage | None
 
@@ -44,7 +44,10 @@ def start(
     exact: bool = False,
     again: bool = True,
 ) -> None:
-    """Unless `again`, it takes the place of an earlier run that it repeats."""
+    """Train with the form's settings. `exact` turns on Exact finish for this run alone.
+
+    Unless `again` is set, the run replaces an earlier one with the same setup.
+    """
     if context.state.settings.improve:  # that is a flow of its own, which comes back here
         context.state.settings = context.state.unimproved
     setup, opened = context.require_setup(), context.require_table()
@@ -59,41 +62,41 @@ def start(
     def work(stop: Stop, report: Report) -> Result:
         latest: Result | None = None
 
-        def trained(result: Result) -> None:
+        def on_epoch(result: Result) -> None:
             nonlocal latest
-            report(_SoFar(latest := result, None))
+            report(_Progress(latest := result, None))
 
-        return run_training(task, stop, trained, on_stage=lambda it: report(_SoFar(latest, it)))
+        return run_training(task, stop, on_epoch, on_stage=lambda it: report(_Progress(latest, it)))
 
-    def progressed(so_far: _SoFar) -> None:
-        if (result := so_far.result) and result.model.epochs:
+    def on_progress(progress: _Progress) -> None:
+        if (result := progress.result) and result.model.epochs:
             if state.chosen != number:
                 context.view.suggest("error")
             _record(context, result, setup, number, command())
             context.say(epoch_line(result.model), "Esc stops it.")
-        if so_far.stage:
-            context.say(stage_line(so_far.stage), "Esc stops it.")
+        if progress.stage:
+            context.say(stage_line(progress.stage), "Esc stops it.")
 
-    def stopped(so_far: _SoFar) -> None:
-        if so_far.result and so_far.stage and so_far.stage.name == "validating":
-            ended(without_score(so_far.result))
-        elif so_far.result:
-            ended(so_far.result)
+    def on_stop(progress: _Progress) -> None:
+        if progress.result and progress.stage and progress.stage.name == "validating":
+            on_end(without_score(progress.result))
+        elif progress.result:
+            on_end(progress.result)
 
-    def ended(result: Result) -> None:
+    def on_end(result: Result) -> None:
         if not result.model.epochs:
             return
         conclude(context, result, setup, number, command())
-        usual = "series" if setup.settings.window else "error"
-        if result.model.epochs < FEW_EPOCHS and result.model.targets.has_classes:
-            usual = "line"
-        context.view.suggest("speed" if _add_point(context, setup, result) else usual)
+        plot = "series" if setup.settings.window else "error"
+        if result.model.epochs < MIN_CURVE_EPOCHS and result.model.targets.has_classes:
+            plot = "line"
+        context.view.suggest("speed" if _add_point(context, setup, result) else plot)
         if then and not stop.requested and result.model.outcome != "diverged":
             then(result)
 
     task, stop = context.task_of(setup), Stop()
-    context.begin(Job("Training", work, ended, progressed, on_stop=stopped, stop=stop))
-    context.view.make_room("step", "test")
+    context.begin(Job("Training", work, on_end, on_progress, on_stop=on_stop, stop=stop))
+    context.view.uncover_plots("step", "test")
 
 
 def conclude(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> None:
@@ -104,14 +107,9 @@ def conclude(context: FlowContext, result: Result, setup: Setup, number: int, co
 
 def _record(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> Run:
     run = run_of(result, number, setup, command)
-    context.state.note_split(setup, result.dataset.split)
+    context.state.cache_split(setup, result.dataset.split)
     context.state.choose(run)
     return run
-
-
-def finish_exactly(context: FlowContext) -> None:
-    """Train with Exact finish on, and leave the form as it was for the next run."""
-    start(context, exact=True)
 
 
 def announce(context: FlowContext, run: Run) -> None:
@@ -133,25 +131,26 @@ def announce(context: FlowContext, run: Run) -> None:
 
 
 def _tone(run: Run) -> Tone:
-    """Green takes a verdict, and either a score on new rows or the user's own Epsilon reached."""
+    """Return the status's tone. Green needs a verdict, and a score or the user's Epsilon met."""
     model = run.model
-    missed = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
-    tone = "warning" if missed else "good" if model.exact else _TONES.get(model.outcome, "warning")
+    missed_epsilon = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
+    tone = "good" if model.exact else _TONES.get(model.outcome, "warning")
+    tone = "warning" if missed_epsilon else tone
     if model.outcome == "epoch-limit" and model.settings.counts_out:
         tone = "good"
     if tone != "good":
         return tone
-    scored = run.validation or run.test
-    if (scored and scored.unlearnt) or (run.diagnosis and run.diagnosis.doubts):
+    scores = run.validation or run.test
+    if (scores and scores.unlearnt) or (run.diagnosis and run.diagnosis.doubts):
         return "warning"
-    proved = model.outcome == "reached" or scored
+    proved = model.outcome == "reached" or scores
     return "good" if proved and run.diagnosis else "plain"
 
 
-def recall(context: FlowContext, number: int) -> None:
+def restore_run(context: FlowContext, number: int) -> None:
     context.require_idle()
     state = context.state
-    if (run := state.run_numbered(number)) is None:
+    if (run := state.find_run(number)) is None:
         return
     state.choose(run)
     state.settings, state.form = run.model.settings, FormState()
@@ -164,13 +163,13 @@ def recall(context: FlowContext, number: int) -> None:
     diagnose_chosen(context)
 
 
-def mark(context: FlowContext, number: int) -> None:
+def toggle_mark(context: FlowContext, number: int) -> None:
     context.state.marked ^= {number}
     context.view.reveal("error")
 
 
 def diagnose_chosen(context: FlowContext) -> None:
-    """Work out a verdict that was cut short, as by quitting."""
+    """Diagnose the chosen run if its diagnosis was cut short, as by quitting."""
     run = context.state.run
     if not (run and (setup := run.setup) and context.state.is_current(setup)):
         return
@@ -180,25 +179,21 @@ def diagnose_chosen(context: FlowContext) -> None:
 
 
 def _diagnose(context: FlowContext, number: int, work: Callable[[Stop], Diagnosis]) -> None:
-    def done(diagnosis: Diagnosis) -> None:
-        if run := context.state.run_numbered(number):
+    def on_done(diagnosis: Diagnosis) -> None:
+        if run := context.state.find_run(number):
             context.state.put_run(run := replace(run, diagnosis=diagnosis))
             if context.state.status.run == number:
                 announce(context, run)
 
-    context.jobs.start(Job("Diagnosing", lambda stop, _: work(stop), done), quietly=True)
+    context.jobs.start(Job("Diagnosing", lambda stop, _: work(stop), on_done), background=True)
 
 
 def _add_point(context: FlowContext, setup: Setup, result: Result) -> bool:
-    """Put a fixed-speed run on its speed curve. Says whether that plot is now the one to see."""
+    """Add a fixed-speed run to its speed curve, and return whether to show that plot."""
     model = result.by_rule or result.model
     if setup.settings.speed is None or model.outcome == "stopped":
         return False
-    point = SweepPoint(
-        result.speed,
-        model.outcome,
-        model.epochs,
-        None if model.outcome == "diverged" else model.error,
-    )
+    error = None if model.outcome == "diverged" else model.error
+    point = SweepPoint(result.speed, model.outcome, model.epochs, error)
     context.state.put_curve(SpeedCurve(setup.at_any_speed(), (point,), result.dataset.speed_bound))
     return bool(setup.settings.epsilon) and len(context.state.curves[-1].points) > 1

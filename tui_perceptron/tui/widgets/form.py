@@ -1,4 +1,4 @@
-"""The settings form, with the original program's labels and buttons."""
+"""The settings form, with the original program's labels and buttons, and the hint under it."""
 
 from collections.abc import Mapping, Sequence, Set
 
@@ -13,14 +13,16 @@ from textual.widgets import Button, Input, Label
 from ...options.conversions import on_or_off
 from ...options.option import Option
 from ...options.settings import SETTINGS
+from ...plots.legend import packed
 from ..actions import KEYED_ACTIONS, Action
-from ..form_fields import FIELDS
+from ..form_state import FIELDS
 from ..intents import FieldEdited
-from ..messages import Unsettled, ask_for
+from ..messages import LayoutInvalidated, post_intent
 from .fields import Entry, Picker
-from .hint import Hint
 from .text import plain
 
+HINT_PADDING = 2
+Keys = Sequence[tuple[str, str]]
 _MORE = Option("More", "Show the other settings.", "", on_or_off, ("off", "on"), default="off")
 _FIELDS = FIELDS | {"more": _MORE}
 _FIRST = (
@@ -47,7 +49,7 @@ class Form(Vertical):
         Binding("down", "app.focus_next", "next field"),
         Binding("up", "app.focus_previous", "previous field"),
         *(
-            Binding(letter, it.call, f"{it.title}, outside a text field", show=False)
+            Binding(letter, it.binding, f"{it.title}, outside a text field", show=False)
             for letter, it in _ALT_LETTERS.items()
         ),
     ]
@@ -62,7 +64,7 @@ class Form(Vertical):
         self._more = Picker("More", _MORE.choices, "more")
         self._grid = Container(id="fields")
         self._headings: dict[str, GroupTitle] = {}
-        self._keys: Sequence[tuple[str, str]] = ()
+        self._keys: Keys = ()
         self.hint = Hint()
         self.border_title = "Network"
         self._start = Button("Start", name=Action.START.name, variant="primary", compact=True)
@@ -84,7 +86,7 @@ class Form(Vertical):
 
     @property
     def lines(self) -> int:
-        """With its buttons and its frame."""
+        """The height of the form, with its buttons and its frame."""
         return sum(each.display for each in (*self._fields.values(), *self._headings.values())) + 3
 
     def fill(self, values: Mapping[str, str]) -> None:
@@ -95,16 +97,16 @@ class Form(Vertical):
                 self._fields[name].put(value)
         self._hide_unused()
 
-    def suit(self, unsuited: Set[str], is_series: bool) -> None:
-        """To the table. A setting that does not apply to it is hidden, unless it is set."""
+    def adapt_to_table(self, unsuited: Set[str], is_series: bool) -> None:
+        """Hide the settings that do not apply to the table, unless they are set."""
         if (unsuited, is_series) != (self._unsuited, self._is_series):
             self._unsuited, self._is_series = unsuited, is_series
             self._hide_unused()
 
-    def show(self, errors: Mapping[str, str], chosen: Mapping[str, str], busy: bool) -> None:
+    def show(self, errors: Mapping[str, str], auto_values: Mapping[str, str], busy: bool) -> None:
         for name, field in self._fields.items():
-            if field.chosen != (text := chosen.get(name, "") * (name not in errors)):
-                field.chosen = text
+            if field.auto_value != (text := auto_values.get(name, "") * (name not in errors)):
+                field.auto_value = text
                 field.refresh()
         label = "Stop" if busy else "Start"
         if self._start.label != label:
@@ -115,7 +117,7 @@ class Form(Vertical):
                 label_widget.set_class(name in errors, "invalid")
         self._explain_again()
 
-    def explain(self, focused: Widget | None, keys: Sequence[tuple[str, str]] = ()) -> None:
+    def explain(self, focused: Widget | None, keys: Keys = ()) -> None:
         """Say what the focused field is for, or else show the keys of what has the focus."""
         name = focused.name if isinstance(focused, Entry | Picker) else None
         for each, label in self._labels.items():
@@ -130,9 +132,8 @@ class Form(Vertical):
         if name in self._errors:
             self.hint.show(plain(self._errors[name or ""], "bold red"), value=value)
         elif name in _FIELDS and isinstance(focused, Entry | Picker):
-            ending = f" It chose {focused.chosen}." * bool(
-                focused.chosen and isinstance(focused, Entry)
-            )
+            was_auto = focused.auto_value and isinstance(focused, Entry)
+            ending = f" It chose {focused.auto_value}." if was_auto else ""
             self.hint.show(plain(_FIELDS[name or ""].help + ending), value=value)
         else:
             self.hint.show(Text(), keys)
@@ -147,23 +148,23 @@ class Form(Vertical):
         self.explain(self.screen.focused, self._keys)
 
     def action_start(self) -> None:
-        ask_for(Action.START, self)
+        post_intent(Action.START, self)
 
     def on_input_submitted(self) -> None:
         self.action_start()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        ask_for(FieldEdited(event.input.name or "", event.value), self)
+        post_intent(FieldEdited(event.input.name or "", event.value), self)
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
         if event.name == "more":
             self._add_more()
         else:
-            ask_for(FieldEdited(event.name, event.value), self)
+            post_intent(FieldEdited(event.name, event.value), self)
         self._hide_unused()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        ask_for(Action[event.button.name or ""], self)
+        post_intent(Action[event.button.name or ""], self)
 
     def on_key(self, event: events.Key) -> None:
         if isinstance(self.screen.focused, Button) and event.key in ("left", "right"):
@@ -178,11 +179,11 @@ class Form(Vertical):
             return [*parts, self._fields.setdefault(name, picker)]
         self._labels[name] = Label(setting.label)
         self._fields[name] = Entry(placeholder=setting.default, name=name)
-        self._fields[name].takes_words = setting.repeatable or name == "init"
+        self._fields[name].accepts_text = setting.repeatable or name == "init"
         return [*parts, self._labels[name], self._fields[name]]
 
     def _add_more(self) -> None:
-        """Made only when needed, which shortens the wait for the first paint."""
+        """Mount the fields under More. Doing so only when needed shortens the first paint."""
         if _UNDER_MORE[0] not in self._fields:
             self._grid.mount_all([each for name in _UNDER_MORE for each in self._make_field(name)])
 
@@ -205,4 +206,32 @@ class Form(Vertical):
         )
         self._more.label = f"More ({changed} set)" if changed and not more else "More"
         self._more.refresh()
-        self.post_message(Unsettled())
+        self.post_message(LayoutInvalidated())
+
+
+class Hint(Widget):
+    _value, _text = Text(), Text()
+    _keys: Keys = ()
+
+    def show(self, text: Text, keys: Keys = (), value: Text | None = None) -> None:
+        """Show the text and the keys, after the whole `value` of a field too short for it."""
+        if (parts := (text, keys, value or Text())) != (self._text, self._keys, self._value):
+            self._text, self._keys, self._value = parts
+            self.refresh()
+            self.post_message(LayoutInvalidated())
+
+    def lines_at(self, width: int) -> int:
+        return len(self._lines(width - HINT_PADDING, 1_000))
+
+    def render(self) -> Text:
+        return Text("\n", no_wrap=True).join(self._lines(*self.size))
+
+    def _lines(self, width: int, height: int) -> list[Text]:
+        width = max(width, 8)
+        keys = [Text.assemble((key, "bold yellow"), " ", meaning) for key, meaning in self._keys]
+        text = [*self._text.wrap(self.app.console, width)] if self._text else []
+        value = [*self._value.divide(range(width, len(self._value), width))] if self._value else []
+        if len(value) > (room := max(1, height - min(len(text), 2))):
+            cursor = self._value.spans[-1].start // width
+            value = value[max(0, cursor + 1 - room) :][:room]
+        return [*value, *text, *packed(keys, "  ", width)]

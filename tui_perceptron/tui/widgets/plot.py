@@ -1,4 +1,4 @@
-"""Shows a drawing, sending only the lines that change."""
+"""A widget that shows a drawing, and sends only the lines that change."""
 
 from rich.text import Text
 from textual.strip import Strip
@@ -35,11 +35,9 @@ class Plot(Widget, can_focus=True):
 
     def _draw(self) -> None:
         look = look_of(self.app)
-        if (
-            self._drawing
-            and (wanted := (self._drawing, self._first, self.size, look)) != self._drawn
-        ):
-            self._drawn = wanted
+        key = self._drawing, self._first, self.size, look
+        if self._drawing and key != self._drawn:
+            self._drawn = key
             try:
                 self._lines = draw(self._drawing, *self.size, look, self._first)
             except Exception as error:  # Textual would end the app

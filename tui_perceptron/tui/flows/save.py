@@ -1,5 +1,7 @@
-"""Exporting results: tables, weights, code and plots."""
+"""Saving the model, exporting tables, code and plots, and copying text."""
 
+import os
+import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -7,25 +9,94 @@ from pathlib import Path
 import numpy as np
 
 from ...base.errors import InputError
-from ...base.stop import Stop
+from ...base.stop import Stop, ignore
+from ...base.text import printable
 from ...experiments.comparison import Comparison
 from ...model.matched import match_table
 from ...operations.predict import match_file
 from ...operations.train import replay_of
-from ...reader.source import source_stem
+from ...reader.source import source_path, source_stem
 from ...report.code.index import LANGUAGES, as_code
+from ...report.equation_text import equation_lines
 from ...report.exports import export_csv
 from ...report.grid import Grid
 from ...report.result_grids import forecast_grid, outputs_grid, predictions_grid, sweep_grid
 from ...report.run_grids import comparison_grid, errors_grid, runs_grid
 from ...report.step_grids import steps_grid
 from ...report.write_report import plot_format, write_plots
-from ...storage.atomic import unused_path, writing_bytes
+from ...storage.atomic import require_writable, unused_path, writing_bytes
+from ...storage.model_file import write_model
 from ...storage.weights_file import write_weights
 from ..context import FlowContext
 from ..jobs import Job, Report
-from ..screens.dialogs import Choose
-from .saving import ask_path, copy_text
+from ..screens.dialogs import Choose, Prompt
+
+
+def save_model(context: FlowContext) -> None:
+    model, number = context.require_model(), context.state.chosen
+
+    def write(path: Path) -> None:
+        write_model(model, path, force=True)
+        context.state.mark_saved(number)
+        use = f"Use it with: tui-perceptron predict {shlex.quote(str(path))} FILE"
+        context.say(f"Saved {path}", context.state.caveat + use, "good")
+
+    ask_path(context, "Save the model as", ".json", write)
+
+
+def copy_equation(context: FlowContext) -> None:
+    lines = map(printable, equation_lines(context.require_model(), digits=12))
+    copy_text(context, "equation", "\n".join(lines))
+
+
+def copy_command(context: FlowContext, number: int) -> None:
+    run = context.state.find_run(number)
+    if not (run and run.command):
+        raise InputError("That model was opened from a file, so no command made it here.")
+    copy_text(context, "command", printable(run.command))
+
+
+def ask_path(
+    context: FlowContext,
+    title: str,
+    ending: str,
+    then: Callable[[Path], None],
+    check: Callable[[Path], object] = ignore,
+    offered: str = "",
+    may_replace_table: bool = False,
+) -> None:
+    """Ask for a file name that passes `check`, and confirm before overwriting a file."""
+    opened = context.state.opened
+    protected = [source_path(opened.source)] if opened and not may_replace_table else []
+    protected += filter(None, context.state.files_read.values())
+
+    def path_of(text: str) -> Path:
+        path = Path(os.path.expanduser(text))
+        if not path.suffix and not os.path.exists(path):
+            path = Path(f"{path}{Path('x' + ending).suffix}")
+        require_writable(path, *protected)
+        check(path)
+        return path
+
+    def on_path(path: Path) -> None:
+        if not os.path.exists(path):
+            then(path)
+            return
+        rename, overwrite = partial(ask, str(path)), partial(then, path)
+        options = {"Choose another name": rename, "Overwrite it": overwrite}
+        context.choose(f"{path.name} exists. Overwrite it?", options)
+
+    def ask(offered: str) -> None:
+        context.view.ask(Prompt(title, offered, path_of), on_path)
+
+    ask(offered or (source_stem(opened.source) if opened else "model") + ending)
+
+
+def copy_text(context: FlowContext, what: str, text: str, remark: str = "") -> None:
+    context.view.copy(text)
+    advice = "If nothing arrives, allow OSC 52 in the terminal; in tmux, set -g set-clipboard on."
+    context.say(f"Sent the {what} to your terminal's clipboard", remark or advice)
+
 
 Writer = Callable[[Path, Stop, Report], None]
 
@@ -39,7 +110,7 @@ def choose_export(context: FlowContext) -> None:
         return lambda *arguments: export_csv(grid(), *arguments)
 
     comparison = state.comparison
-    if comparison and context.view.is_in("compare"):
+    if comparison and context.view.is_focused("compare"):
         offers["The comparison"] = "-compare.csv", table(partial(comparison_grid, comparison))
     if forecast := state.forecast:
         offers["The forecast"] = "-forecast.csv", table(partial(forecast_grid, forecast))
@@ -55,7 +126,8 @@ def choose_export(context: FlowContext) -> None:
     if curve := state.curve:
         offers["Epochs against speed"] = "-sweep.csv", table(partial(sweep_grid, curve.points))
     if outputs:
-        offers["The table's own columns with the answers"] = "-answers.csv", _with_answers(context)
+        writer = _answers_writer(context)
+        offers["The table's own columns with the answers"] = "-answers.csv", writer
 
     flows = {title: partial(_ask_to_export, context, *offer) for title, offer in offers.items()}
     if model:
@@ -64,13 +136,13 @@ def choose_export(context: FlowContext) -> None:
         runs = table(partial(runs_grid, Comparison(state.runs)))
         flows["The Runs table"] = partial(_ask_to_export, context, "-runs.csv", runs)
     if comparison and state.opened and all(run.setup for run in comparison.runs):
-        errors = _errors_by_epoch(context, comparison)
+        errors = _errors_writer(context, comparison)
         flows["The error by epoch"] = partial(_ask_to_export, context, "-errors.csv", errors)
     if context.view.drawing():
         flows["The plot in view, as SVG, PNG or PDF"] = partial(save_plot, context)
     if not flows:
         raise InputError("There is nothing to export yet. Press F5 to train.")
-    context.view.ask(Choose("Export", flows), lambda flow: flow())
+    context.choose("Export", flows)
 
 
 def save_plot(context: FlowContext) -> None:
@@ -78,21 +150,22 @@ def save_plot(context: FlowContext) -> None:
     if (drawing := context.view.drawing()) is None:
         raise InputError("There is no plot in view. Press F5 to train, or choose another plot.")
 
-    def named(path: Path) -> None:
-        def done(_: None) -> None:
+    def on_path(path: Path) -> None:
+        def on_done(_: None) -> None:
             context.say(f"Saved the plot as {path}", tone="good")
 
-        context.begin(Job("Drawing", lambda *_: write_plots([drawing], path), done))
+        context.begin(Job("Drawing", lambda *_: write_plots([drawing], path), on_done))
 
     stem = source_stem(opened.source) if (opened := context.state.opened) else "model"
     offered = str(unused_path(Path(f"{stem}-plot.png")))
-    ask_path(context, "Save the plot as (.png, .svg or .pdf)", ".png", named, plot_format, offered)
+    title = "Save the plot as (.png, .svg or .pdf)"
+    ask_path(context, title, ".png", on_path, plot_format, offered)
 
 
 def export_code(context: FlowContext) -> None:
     model = context.require_model()
 
-    def chosen(language: str) -> None:
+    def on_choice(language: str) -> None:
         code = as_code(model, language)
         source, remark = code.source(), context.state.caveat + code.usage()
 
@@ -105,15 +178,14 @@ def export_code(context: FlowContext) -> None:
             save()
             return
         copy = partial(copy_text, context, "code", source, remark)
-        ways = {"Save it to a file": save, "Copy it": copy}
-        context.view.ask(Choose(code.title, ways), lambda way: way())
+        context.choose(code.title, {"Save it to a file": save, "Copy it": copy})
 
     titles = {each.title: name for name, each in LANGUAGES.items()}
-    context.view.ask(Choose("The model as", titles), chosen)
+    context.view.ask(Choose("The model as", titles), on_choice)
 
 
-def _errors_by_epoch(context: FlowContext, comparison: Comparison) -> Writer:
-    """Of a run on older data, only the epochs that its curve kept are known."""
+def _errors_writer(context: FlowContext, comparison: Comparison) -> Writer:
+    """Return a writer of E by epoch. A run on older data has only the epochs of its curve."""
     table = context.require_table().table
     current = [run for run in comparison.runs if context.state.is_current(run.setup)]
 
@@ -129,8 +201,8 @@ def _errors_by_epoch(context: FlowContext, comparison: Comparison) -> Writer:
     return write
 
 
-def _with_answers(context: FlowContext) -> Writer:
-    """The file is read again, as only then are its cells kept as they were typed."""
+def _answers_writer(context: FlowContext) -> Writer:
+    """Return a writer of the table with answers. It rereads the file, to keep cells as typed."""
     model, state = context.require_model(), context.state
     other = state.other_source if state.other_table else None
     source, reading = other or (context.require_table().source, context.require_table().asked)
@@ -148,10 +220,10 @@ def _with_answers(context: FlowContext) -> Writer:
 
 
 def _ask_to_export(context: FlowContext, ending: str, writer: Writer, remark: str = "") -> None:
-    def named(path: Path) -> None:
-        def done(_: None) -> None:
+    def on_path(path: Path) -> None:
+        def on_done(_: None) -> None:
             context.say(f"Exported {path}", remark, "good")
 
-        context.begin(Job("Exporting", partial(writer, path), done, context.say_share))
+        context.begin(Job("Exporting", partial(writer, path), on_done, context.show_progress))
 
-    ask_path(context, "Export as", ending, named)
+    ask_path(context, "Export as", ending, on_path)

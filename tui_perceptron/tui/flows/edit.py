@@ -1,4 +1,4 @@
-"""Changes to the settings and to the columns' roles."""
+"""Changes to the settings, the derived inputs and the columns' roles."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,8 +6,9 @@ from typing import Any
 
 from ...base.errors import InputError, refusal
 from ...options.column_choice import ColumnChoice
-from ...options.settings import SETTINGS
+from ...options.settings import SETTINGS, Settings
 from ...report.sentences import shape_line
+from ...report.words import count
 from ...storage.weights_file import init_file, read_init
 from ...table.roles import (
     Role,
@@ -21,9 +22,9 @@ from ...table.roles import (
 from ...table.row_filter import omitted_rows
 from ...table.unusable import set_aside
 from ..context import FlowContext
-from ..form_fields import COUNTS
+from ..form_state import COUNT_FIELDS
 from ..outline import neurons_for
-from ..screens.dialogs import Choose
+from ..screens.dialogs import Choose, Prompt
 from ..voice import FOR_APP
 
 _NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored": "input"}
@@ -32,10 +33,10 @@ _NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored
 def edit_field(context: FlowContext, name: str, text: str) -> None:
     state, error = context.state, ""
     try:
-        (_edit_count if name in COUNTS else _edit_setting)(context, name, text.strip())
-    except InputError as refused:
-        error = FOR_APP.explain(refused)
-    state.form.follow(state.settings, state.roles, len(state.neurons), typed_in=name, error=error)
+        (_edit_count if name in COUNT_FIELDS else _edit_setting)(context, name, text.strip())
+    except InputError as refusal_error:
+        error = FOR_APP.explain(refusal_error)
+    state.form.sync(state.settings, state.roles, len(state.neurons), typed_in=name, error=error)
 
 
 def _edit_setting(context: FlowContext, name: str, text: str) -> None:
@@ -56,7 +57,7 @@ def _edit_setting(context: FlowContext, name: str, text: str) -> None:
 
 
 def _edit_count(context: FlowContext, name: str, text: str) -> None:
-    table, number = context.require_table().table, COUNTS[name].read(text)
+    table, number = context.require_table().table, COUNT_FIELDS[name].read(text)
     if name == "inputs":
         _set_roles(context, with_input_count(table, context.state.roles, number))
     elif number != len(context.state.neurons):
@@ -64,7 +65,7 @@ def _edit_count(context: FlowContext, name: str, text: str) -> None:
 
 
 def _roles_for_neurons(context: FlowContext, number: int) -> Roles:
-    """As in the original program, the last columns are the targets."""
+    """Return roles that give so many neurons. As in the original, the last columns are targets."""
     state, table = context.state, context.require_table().table
     for columns in range(1, number + 1):
         roles = choose_roles(table, ColumnChoice(neurons=columns))
@@ -80,18 +81,16 @@ def _roles_for_neurons(context: FlowContext, number: int) -> Roles:
 def choose_target(context: FlowContext) -> None:
     table, roles = context.require_table().table, context.state.roles
     names = column_names(table, roles)
-    columns = {f"{'★' if at in roles.targets else ' '} {it}": at for at, it in enumerate(names)}
+    columns = {f"{'★' if i in roles.targets else ' '} {name}": i for i, name in enumerate(names)}
     dialog = Choose("Which column is the target?", columns, next(iter(roles.targets), 0))
     context.view.ask(dialog, partial(make_target, context))
 
 
 def make_target(context: FlowContext, index: int) -> None:
-    """The only one. Those that were targets become inputs."""
+    """Make this column the only target. The former targets become inputs."""
     table, roles = context.require_table().table, context.state.roles
     unusable = set_aside(table)
-    changes: dict[int, Role] = {
-        at: "ignored" if at in unusable else "input" for at in roles.targets
-    }
+    changes: dict[int, Role] = {i: "ignored" if i in unusable else "input" for i in roles.targets}
     if roles.targets != [index] and context.state.settings.without_class:
         context.state.settings = replace(context.state.settings, without_class=())
     _set_roles(context, reassign(table, roles, changes | {index: "target"}))
@@ -120,3 +119,34 @@ def _set_roles(context: FlowContext, roles: Roles) -> None:
     if state.model and state.model.settings.is_improved and not state.settings.is_improved:
         detail = "F5 trains without what Improve found. Ctrl+F searches anew; Alt+R has its run."
     context.say(f"Now {shape_line(context.require_table().table, roles, state.settings)}", detail)
+
+
+def add_derived(context: FlowContext) -> None:
+    table, state = context.require_table().table, context.state
+
+    def parse(text: str) -> Settings:
+        settings = state.settings.changed({"derive": (*state.settings.derive, text)})
+        require_derivable(table, state.roles, settings)
+        return settings
+
+    def on_answer(settings: Settings) -> None:
+        state.settings = settings
+        context.view.reveal("data", focus=True)
+        context.say(f"Now {count(len(settings.expressions), 'derived input')}", "F5 trains.")
+
+    context.view.ask(Prompt('Derive an input: a*b, x^2, log("unit price")', "", parse), on_answer)
+
+
+def drop_derived(context: FlowContext, expression: str | None) -> None:
+    settings = context.state.settings
+    if expression is None:
+        remaining = replace(settings, log_target=False)
+    else:
+        derive = tuple(each for each in settings.derive if each != expression)
+        found = tuple(each for each in settings.found if each != expression)
+        remaining = replace(settings, derive=derive, found=found)
+    if settings.is_improved and not remaining.is_improved:
+        remaining = replace(context.state.unimproved, derive=remaining.derive)
+        remaining = replace(remaining, log_target=False) if expression is None else remaining
+    context.state.settings = remaining
+    context.say(f"Dropped {expression or 'the logarithm of the target'}", "F5 trains.")

@@ -51,15 +51,15 @@ def test_model(context: FlowContext) -> None:
 
 def _test_on_rows(rows: Indices, context: FlowContext) -> None:
     model, table = context.require_model(), context.require_table().table
-    done = partial(_show_test, context)
-    context.begin(Job("Testing", lambda *_: evaluate_held_out(model, table, rows), done))
+    on_done = partial(_show_test, context)
+    context.begin(Job("Testing", lambda *_: evaluate_held_out(model, table, rows), on_done))
 
 
 def _show_test(context: FlowContext, evaluation: Evaluation) -> None:
     if run := context.state.run:
         context.state.put_run(replace(run, test=evaluation))
     context.state.other_table = None
-    _announce(context, evaluation)
+    _announce_test(context, evaluation)
 
 
 def test_file(context: FlowContext) -> None:
@@ -67,20 +67,17 @@ def test_file(context: FlowContext) -> None:
     context.view.ask(FilePicker("Test on"), partial(_test_on, context, reading=Reading()))
 
 
-def move_threshold(context: FlowContext, by: float) -> None:
-    """The weights stay. The model, its scores and the form follow, as if it had been trained so."""
+def move_threshold(context: FlowContext, delta: float) -> None:
+    """Move the decision threshold, and update the scores and the form. The weights stay."""
     model, state = context.require_model(), context.state
-    if not (state.run and state.scored and state.scored.auc is not None):
+    if not (state.run and state.scores and state.scores.auc is not None):
         raise InputError("A threshold can be moved on the scores of one target of two classes.")
-    run, threshold = state.run, min(0.99, max(0.01, round(model.targets.threshold + by, 2)))
+    run, threshold = state.run, min(0.99, max(0.01, round(model.targets.threshold + delta, 2)))
     model, setup, command = model.with_threshold(threshold), run.setup, run.command
+    other = state.other_table.test if state.other_table else None
     test, validation, other = (
         each and each.at_threshold(threshold, model.weighs_classes)
-        for each in (
-            run.test,
-            run.validation,
-            state.other_table.test if state.other_table else None,
-        )
+        for each in (run.test, run.validation, other)
     )
     if setup:
         setup = replace(setup, settings=replace(setup.settings, threshold=threshold))
@@ -88,21 +85,11 @@ def move_threshold(context: FlowContext, by: float) -> None:
     if state.other_table:
         state.other_table = Answered(replace(state.other_table.matched, model=model), None, other)
     state.settings = replace(state.settings, threshold=threshold)
-    state.put_run(
-        replace(
-            run,
-            model=model,
-            setup=setup,
-            command=command,
-            test=test,
-            validation=validation,
-            diagnosis=run.diagnosis and run.diagnosis.at_threshold(threshold, validation or test),
-            saved=False,
-            accuracy=None,
-        )
-    )
-    if scored := state.scored:
-        name, score = next(iter(scored.classes.items()))
+    diagnosis = run.diagnosis and run.diagnosis.at_threshold(threshold, validation or test)
+    run = replace(run, model=model, setup=setup, command=command, saved=False, accuracy=None)
+    state.put_run(replace(run, test=test, validation=validation, diagnosis=diagnosis))
+    if scores := state.scores:
+        name, score = next(iter(scores.classes.items()))
         second = score.labels[1]
         recall, precision = score.recall[second], score.precision[second]
         detail = f"It never answers {name} = {second}."
@@ -111,10 +98,10 @@ def move_threshold(context: FlowContext, by: float) -> None:
                 f"It finds {percent(recall or 0)} of {name} = {second},"
                 f" and {percent(precision)} of those answers are right."
             )
-        if scored.unlearnt:
+        if scores.unlearnt:
             detail += " That is not clearly better than the baseline."
-        tone: Tone = "warning" if scored.unlearnt else "plain"
-        context.say(f"Threshold {threshold:g}: {score_text(scored)}", detail, tone)
+        tone: Tone = "warning" if scores.unlearnt else "plain"
+        context.say(f"Threshold {threshold:g}: {score_text(scores)}", detail, tone)
 
 
 def _hold_out(context: FlowContext) -> None:
@@ -132,31 +119,24 @@ def _test_on(context: FlowContext, source: str, reading: Reading) -> None:
     def work(stop: Stop, report: Report) -> Answered:
         return run_test(match_file(model, source, reading, stop, report, kept=None))
 
-    def done(outputs: Answered) -> None:
+    def on_done(outputs: Answered) -> None:
         context.state.other_table, context.state.other_source = outputs, (source, reading)
         context.state.files_read["test"] = source_path(source)
         if outputs.test:
-            _announce(context, outputs.test)
+            _announce_test(context, outputs.test)
             return
         table = outputs.matched.table
         context.view.reveal("outputs")
-        context.say(
-            f"Predictions for {count(len(table), 'row')}: {table.name} has no targets",
-            " ".join(
-                ["Ctrl+E exports them.", *map(FOR_APP.words, outputs.matched.prediction_notes())]
-            ),
-        )
+        notes = map(FOR_APP.words, outputs.matched.prediction_notes())
+        line = f"Predictions for {count(len(table), 'row')}: {table.name} has no targets"
+        context.say(line, " ".join(["Ctrl+E exports them.", *notes]))
 
-    def failed(message: str) -> None:
-        context.complain(message)
-        context.state.retry = source, reading, partial(_test_on, context, source)
-
-    context.begin(
-        Job(f"Testing on {source_name(source)}", work, done, context.say_share, on_failure=failed)
-    )
+    on_failure = partial(context.offer_retry, (source, reading, partial(_test_on, context, source)))
+    title = f"Testing on {source_name(source)}"
+    context.begin(Job(title, work, on_done, context.show_progress, on_failure=on_failure))
 
 
-def _announce(context: FlowContext, evaluation: Evaluation) -> None:
+def _announce_test(context: FlowContext, evaluation: Evaluation) -> None:
     model = context.require_model()
     run = context.state.run
     doubts = [
@@ -164,11 +144,7 @@ def _announce(context: FlowContext, evaluation: Evaluation) -> None:
         *(note for note in evaluation.notes if note.kind == "test_no_better"),
     ]
     remark = context.state.caveat or "".join(map(FOR_APP.words, [*doubts, *evaluation.notes][:1]))
-    detail = (
-        remark if doubts else f"On its training rows E = {brief(model.error)}. {remark}".strip()
-    )
-    tone: Tone = (
-        "good" if evaluation.independent and not (evaluation.unlearnt or doubts) else "warning"
-    )
-    context.say(test_line(evaluation), detail, tone)
+    detail = remark if doubts else f"On its training rows E = {brief(model.error)}. {remark}"
+    is_good = evaluation.independent and not (evaluation.unlearnt or doubts)
+    context.say(test_line(evaluation), detail.strip(), "good" if is_good else "warning")
     context.view.reveal("test")
