@@ -13,8 +13,8 @@ from tui_perceptron.base.stop import Stop
 from tui_perceptron.operations.compare import run_comparison
 from tui_perceptron.operations.request import request_of
 from tui_perceptron.operations.task import task_for
+from tui_perceptron.options.commands import VARY
 from tui_perceptron.options.settings import SETTINGS
-from tui_perceptron.options.variation import VARY
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 import tui_perceptron as tp
 from tests.support.data import FIXTURES, least_error, linear
 from tests.support.findings import holds
+from tui_perceptron.options.commands import SPEEDS
 from tui_perceptron.options.examples import ARTICLE_SETTINGS
 from tui_perceptron.options.settings import ACTIVATIONS
-from tui_perceptron.options.speeds import SPEEDS
 
 
 @settings(max_examples=30)

@@ -12,18 +12,18 @@ from tests.support.findings import refused
 from tui_perceptron.options.expression import (
     UNARY_FUNCTIONS,
     Call,
-    Is,
-    Named,
+    ColumnName,
+    Equals,
     parse,
     read_expressions,
-    written,
+    unparse,
 )
 from tui_perceptron.table.derived import evaluate
 
 PIECES = [*"ab1.e+-*/^(),'\"= ;[]:#\\\n", "log(", "max(", "__import__(", "lambda", "==", "**", "if"]
 NAMES = st.text(min_size=1, max_size=6)
 TREES = st.recursive(
-    st.builds(Named, NAMES) | st.builds(Is, NAMES, NAMES | st.floats(-9, 9)),
+    st.builds(ColumnName, NAMES) | st.builds(Equals, NAMES, NAMES | st.floats(-9, 9)),
     lambda parts: (
         st.builds(Call, st.sampled_from([*UNARY_FUNCTIONS, "neg"]), st.tuples(parts))
         | st.builds(
@@ -97,10 +97,10 @@ def test_any_text_is_arithmetic_or_a_clear_refusal(text):
     except tp.InputError as error:
         assert error.finding.kind in ("not_arithmetic", "no_function", "constant_expression")
     else:
-        assert parse(written(tree)) == tree
+        assert parse(unparse(tree)) == tree
         assert not np.isinf(evaluate(tree, lambda _: np.array([-1.0, 0.0, 2.0]))).any()
 
 
 @given(TREES)
 def test_what_is_written_reads_back(tree):
-    assert parse(written(tree)) == tree
+    assert parse(unparse(tree)) == tree

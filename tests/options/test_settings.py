@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.findings import refused
+from tui_perceptron.options.commands import SPEEDS
 from tui_perceptron.options.settings import SETTINGS, Settings
-from tui_perceptron.options.speeds import SPEEDS
 
 
 @pytest.mark.parametrize(

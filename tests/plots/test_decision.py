@@ -5,10 +5,10 @@ import pytest
 
 import tui_perceptron as tp
 from tui_perceptron.model.matched import match_table
-from tui_perceptron.plots.decision import line_figure
+from tui_perceptron.plots.data import histogram
+from tui_perceptron.plots.decision import decision_figure
 from tui_perceptron.plots.figure import Axis, Figure, Series, series_style
 from tui_perceptron.plots.glyphs import Look
-from tui_perceptron.plots.histogram import histogram
 from tui_perceptron.plots.layer import weight_bars
 from tui_perceptron.plots.terminal_renderer import draw
 from tui_perceptron.table.table import Column
@@ -22,7 +22,9 @@ def blobs(inputs, classes, rows=240, **options):
     x = 0.5 * rng.normal(size=(classes, inputs))[y_true] + rng.normal(size=(rows, inputs))
     labels = np.array([*"abcdefg"])[y_true]
     result = tp.train(x, labels, folds=0, **options)
-    figure = line_figure(match_table(result.model, result.dataset.table), np.arange(rows), None, 0)
+    figure = decision_figure(
+        match_table(result.model, result.dataset.table), np.arange(rows), None, 0
+    )
     return figure, int((result.model.predict(x)[:, 0] != labels).sum())
 
 

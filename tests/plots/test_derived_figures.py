@@ -6,7 +6,7 @@ import pytest
 import tui_perceptron as tp
 from tui_perceptron.model.matched import match_table
 from tui_perceptron.operations.predict import match_data
-from tui_perceptron.plots.decision import line_figure
+from tui_perceptron.plots.decision import decision_figure
 from tui_perceptron.plots.effects import effects_figure
 
 A, B = np.random.default_rng(0).uniform(-2, 2, (2, 200))
@@ -19,7 +19,7 @@ def matched_for(y, **options):
 
 def test_the_border_follows_the_derived_inputs():
     matched, rows = matched_for(np.where(A * A + B * B > 2, "out", "in"), derive="a^2; b^2")
-    border = line_figure(matched, rows, (0, 1), 0).series[0]
+    border = decision_figure(matched, rows, (0, 1), 0).series[0]
     assert len(border.x) > 100
     assert np.hypot(border.x, border.y) == pytest.approx(2**0.5, rel=0.05)
     on_it = match_data(matched.model, {"a": border.x, "b": border.y})

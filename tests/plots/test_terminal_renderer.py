@@ -7,7 +7,7 @@ import tui_perceptron as tp
 from tui_perceptron.experiments.sweep import SweepPoint, best_point
 from tui_perceptron.model.matched import match_table
 from tui_perceptron.plots.axes import downsample, fit_scale
-from tui_perceptron.plots.decision import line_figure
+from tui_perceptron.plots.decision import decision_figure
 from tui_perceptron.plots.figure import Axis, Figure, Guide, Series
 from tui_perceptron.plots.glyphs import Look, detect_glyphs
 from tui_perceptron.plots.learning import speed_figure
@@ -73,7 +73,7 @@ def test_a_run_that_failed_has_its_own_shape_and_never_looks_fast():
 def test_the_decision_line_is_where_the_answer_changes():
     table = tp.read_table("and")
     model = tp.train(table).model
-    line = line_figure(match_table(model, table), np.arange(4), (0, 1), 0).series[0]
+    line = decision_figure(match_table(model, table), np.arange(4), (0, 1), 0).series[0]
     on_it = np.column_stack([line.x, line.y])
     assert (model.predict(on_it + 1e-6) == 1).all()
     assert (model.predict(on_it - 1e-6) == 0).all()

@@ -12,13 +12,13 @@ import pytest
 import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
 from tui_perceptron.operations.predict import match_data
-from tui_perceptron.storage.work_file import recall_work
+from tui_perceptron.storage.work_file import load_work
 
 ENDLESS = ["--epsilon", "0", "--epochs", "1e9"]
 
 
 def kill_once_kept(terminal):
-    terminal.wait_until(lambda: (work := recall_work("iris")) and work.runs)
+    terminal.wait_until(lambda: (work := load_work("iris")) and work.runs)
     terminal.process.kill()
 
 
@@ -41,7 +41,7 @@ def test_the_run_so_far_is_kept(ending):
         assert terminal.wait_for_exit() == status
         if ending in ("quit", "terminate"):
             assert b"\x1b[?1049l" in terminal.received  # the shell's screen is put back
-    (run,) = recall_work("iris").runs
+    (run,) = load_work("iris").runs
     assert match_data(run.model, [5.1, 3.5, 1.4, 0.2]).predictions().tolist() == [["setosa"]]
 
 

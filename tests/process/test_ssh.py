@@ -12,7 +12,7 @@ import pytest
 import tui_perceptron as tp
 from tests.support.programs import program
 from tests.support.terminal import COMMAND, Terminal
-from tui_perceptron.storage.work_file import recall_work
+from tui_perceptron.storage.work_file import load_work
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_work_survives_a_cut_connection(ssh):
         pid = int(Path("pid").read_text())
         terminal.process.kill()
         terminal.wait_until(lambda: not is_running(pid))
-    first, cut = recall_work("article").runs
+    first, cut = load_work("article").runs
     assert (tp.load("article.json").weights == first.model.weights).all()
     with Terminal([*ssh, app]) as terminal:
         terminal.wait_for("Restored your work: the settings and 2 runs")

@@ -24,7 +24,7 @@ from tui_perceptron.base.stop import Stop, StoppedError
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.reader import archives, source
 from tui_perceptron.reader.formats import open_table
-from tui_perceptron.table import gathering
+from tui_perceptron.table import schema
 
 
 def zipped(data, **others):
@@ -144,14 +144,14 @@ def test_the_size_limit_holds_in_every_archive(write, monkeypatch, pack):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_the_limit_on_columns_holds_in_every_format(write, monkeypatch, form):
-    monkeypatch.setattr(gathering, "MAX_COLUMNS", 2)
+    monkeypatch.setattr(schema, "MAX_COLUMNS", 2)
     with refused("too_many_columns", columns=3):
         tp.read_table(write(FORMATS[form](SMALL)))
 
 
 @pytest.mark.parametrize("form", ["json lines", "sparse arff", "libsvm", "parquet"])
 def test_the_limit_on_cells_holds_where_few_bytes_can_stand_for_many(write, monkeypatch, form):
-    monkeypatch.setattr(gathering, "MAX_CELLS", 11)
+    monkeypatch.setattr(schema, "MAX_CELLS", 11)
     with refused("unfolds_too_far", limit=11):
         tp.read_table(write(FORMATS[form](SMALL)))
 

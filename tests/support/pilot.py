@@ -12,7 +12,7 @@ from tests.support.findings import is_said
 from tui_perceptron.operations.request import request_of
 from tui_perceptron.tui.actions import PLOT_TABS, TABS, Action
 from tui_perceptron.tui.app import PerceptronApp
-from tui_perceptron.tui.launch import Launch
+from tui_perceptron.tui.intents import Launch
 from tui_perceptron.tui.screens.dialogs import Menu
 from tui_perceptron.tui.widgets.fields import Picker
 

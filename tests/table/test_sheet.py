@@ -12,9 +12,8 @@ from tui_perceptron.base.stop import Stop
 from tui_perceptron.options.examples import EXAMPLES
 from tui_perceptron.options.reading import Reading
 from tui_perceptron.reader.formats import open_table
-from tui_perceptron.reader.pasted import read_pasted
-from tui_perceptron.reader.sheets import sheet_of
-from tui_perceptron.report.sheet_file import require_fit_for_a_sheet, write_sheet
+from tui_perceptron.reader.sheets import read_pasted, sheet_of
+from tui_perceptron.report.sheet_file import require_sheet_path, write_sheet
 from tui_perceptron.table.sheet import blank_sheet
 
 PLAIN = [
@@ -42,7 +41,7 @@ def sheet_from(source):
 def test_a_sheet_is_read_like_its_file_and_keeps_its_spellings(write, text):
     sheet = sheet_from(source := write(text))
     assert cells(sheet.table("t")) == cells(tp.read_table(source))
-    require_fit_for_a_sheet(Path(source))
+    require_sheet_path(Path(source))
     write_sheet(sheet, Path(source))
     assert Path(source).read_text("utf-8-sig") == text.replace('"5 kg"', "5 kg")
 
@@ -50,7 +49,7 @@ def test_a_sheet_is_read_like_its_file_and_keeps_its_spellings(write, text):
 @pytest.mark.parametrize("text", MORE_THAN_A_TABLE)
 def test_no_sheet_replaces_a_file_that_holds_more(write, text):
     with refused("more_than_a_table"):
-        require_fit_for_a_sheet(Path(write(text)))
+        require_sheet_path(Path(write(text)))
 
 
 def test_a_workbook_is_never_replaced_and_its_text_stays_text():
@@ -60,7 +59,7 @@ def test_a_workbook_is_never_replaced_and_its_text_stays_text():
     for name, kind in (("t.xlsx", "saved_as_text"), ("t.csv", "more_than_a_table")):
         book.save(name)
         with refused(kind):
-            require_fit_for_a_sheet(Path(name))
+            require_sheet_path(Path(name))
     write_sheet(sheet_from("t.xlsx"), Path("new.csv"))
     assert Path("new.csv").read_text() == "k,x\n'@SUM(1),-1.5\nb,2\nb,3\n"
 

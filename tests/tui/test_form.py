@@ -7,7 +7,7 @@ from tui_perceptron.reader.formats import open_table
 from tui_perceptron.tui.app import PerceptronApp
 from tui_perceptron.tui.flows import load
 from tui_perceptron.tui.form_state import FIELDS
-from tui_perceptron.tui.launch import Launch
+from tui_perceptron.tui.intents import Launch
 
 
 def text_of(user, label):

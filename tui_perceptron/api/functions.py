@@ -18,11 +18,10 @@ from ..operations.request import Request, request_of
 from ..operations.task import Task, task_for
 from ..operations.train import run_sweep, run_training
 from ..options.column_choice import COLUMN_CHOICE
+from ..options.commands import SPEEDS, VARY
 from ..options.option import Option
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS
-from ..options.speeds import SPEEDS
-from ..options.variation import VARY
 from ..reader.formats import open_table
 from ..reader.frames import FrameReader, require_rising_index
 from ..report.comparison_report import comparison_conclusions

@@ -15,8 +15,8 @@ from ..model.forecast import forecast_of, require_window
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..operations.predict import match_data, run_test
-from ..options.counts import STEPS_AHEAD
-from ..report.words import listed
+from ..options.commands import STEPS_AHEAD
+from ..report.formatting import list_text
 from ..table.variable import Label
 from .errors import emit_warnings, format_errors
 
@@ -51,7 +51,7 @@ class Model(Perceptron):
         with format_errors():
             matched = match_data(self.with_threshold(threshold), data, targets)
             if (scored := run_test(matched).test) is None:
-                names = listed([each.name for each in self.targets.sources])
+                names = list_text([each.name for each in self.targets.sources])
                 raise InputError(f"A test needs the true values of {names}.")
         emit_warnings(scored.notes, 3)
         return scored

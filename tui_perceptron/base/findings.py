@@ -16,7 +16,7 @@ class Finding:
         vars(self).update(kind=kind, facts=facts)
 
 
-class Recalled(Finding):
+class StoredFinding(Finding):
     """A finding that was stored only as the text that it was shown in, its fact `words`."""
 
 

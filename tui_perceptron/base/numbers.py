@@ -17,7 +17,7 @@ def brief(value: float, digits: int = 4) -> str:
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 
 
-def in_full(value: float) -> str:
+def format_exact(value: float) -> str:
     """Return the shortest text that reads back as the same number."""
     return repr(float(value) + 0.0).removesuffix(".0")
 

@@ -5,4 +5,4 @@ import re
 PICTURE_MAKER = "tui-perceptron plot"
 MODEL_FORMAT = "tui-perceptron model"
 
-begins_as_model = re.compile(rf'(?s)\s*\{{.{{0,1000}}"format":\s*"{MODEL_FORMAT}"').match
+looks_like_model = re.compile(rf'(?s)\s*\{{.{{0,1000}}"format":\s*"{MODEL_FORMAT}"').match

@@ -10,8 +10,8 @@ from ..operations.compare import ComparisonProgress, run_comparison, with_answer
 from ..operations.predict import match_file
 from ..operations.task import task_for
 from ..operations.train import replay_of
+from ..options.commands import VARY
 from ..options.reading import Reading
-from ..options.variation import VARY
 from ..plots.learning import comparison_figure
 from ..reader.source import require_file
 from ..report.command_line import command_line
@@ -19,7 +19,7 @@ from ..report.comparison_report import OMISSION_NOTE, comparison_conclusions, su
 from ..report.exports import export_csv
 from ..report.result_grids import predictions_grid
 from ..report.run_grids import COMPARISON, ERRORS, comparison_grid, errors_grid
-from ..report.sentences import comparing_line
+from ..report.sentences import comparison_progress
 from .console import Console, open_input, stop_on_interrupt
 from .options import Flags
 from .outputs import report_path, requested_outputs
@@ -42,7 +42,7 @@ def run(flags: Flags) -> int:
 
     def on_progress(so_far: ComparisonProgress) -> None:
         done = len(so_far.runs)
-        console.progress(done / so_far.total, comparing_line(done, so_far.total, so_far.epoch))
+        console.progress(done / so_far.total, comparison_progress(done, so_far.total, so_far.epoch))
 
     with stop_on_interrupt() as stop:
         comparison = run_comparison(task, variation, stop, on_progress)

@@ -17,7 +17,7 @@ from ..base.text import printable
 from ..operations.task import Task
 from ..plots.figure import Drawing
 from ..plots.glyphs import Look, detect_glyphs, to_ascii
-from ..reader.formats import Opened, open_table
+from ..reader.formats import OpenedTable, open_table
 from ..report.grid import Grid, align_grid
 from ..report.sentences import title_line
 from ..report.wording import FOR_COMMANDS
@@ -116,5 +116,5 @@ def stop_on_interrupt() -> Iterator[Stop]:
         signal.signal(signal.SIGINT, previous)
 
 
-def open_input(flags: Flags, console: Console) -> Opened:
+def open_input(flags: Flags, console: Console) -> OpenedTable:
     return open_table(flags.source, flags.request.reading, Stop(), console.read_progress)

@@ -7,7 +7,7 @@ import click
 from ..base.errors import InputError
 from ..base.text import printable
 from ..report.code.index import LANGUAGES, as_code
-from ..storage.atomic import writing_bytes
+from ..storage.atomic import atomic_open_bytes
 from ..storage.model_file import read_model
 from ..storage.replacing import FileKind
 from .console import Console
@@ -29,7 +29,7 @@ def run(flags: Flags) -> int:
     source, notes = code.source(), [code.usage()]
     if out:
         kind = FileKind("an export of this model", source.__eq__)
-        with out.with_receipt(kind) as path, writing_bytes(path) as file:
+        with out.with_receipt(kind) as path, atomic_open_bytes(path) as file:
             file.write(code.content())
         notes.insert(0, f"Wrote {out.path}.")
     elif not console.json:

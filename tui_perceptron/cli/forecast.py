@@ -6,8 +6,8 @@ from ..base.findings import Finding
 from ..base.stop import Stop
 from ..model.forecast import forecast_of, require_window
 from ..operations.predict import match_file
-from ..options.counts import STEPS_AHEAD
-from ..plots.series import series_figure
+from ..options.commands import STEPS_AHEAD
+from ..plots.layer import series_figure
 from ..report.exports import export_csv, write_csv
 from ..report.result_grids import FORECAST, forecast_grid
 from ..storage.model_file import read_model

@@ -37,7 +37,7 @@ def run(flags: Flags) -> int:
         }
         for name, column, role in zip(names, table.columns, roles.of_column, strict=True)
     ]
-    reading = {"format": opened.format, **asdict(opened.decided)}
+    reading = {"format": opened.format, **asdict(opened.detected)}
     result = {"rows": len(table), "columns": columns, "left_out": len(left_out), "reading": reading}
     notes = [*table.notes, *role_notes(table, roles), *lacking_note(table, left_out)]
     console.finish(result, notes)

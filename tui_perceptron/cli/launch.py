@@ -8,7 +8,7 @@ from ..options.examples import UNTITLED
 from ..plots.glyphs import detect_glyphs
 from ..reader.source import STANDARD_INPUT, require_file
 from ..storage.state_folder import has_edits
-from ..tui.launch import Launch
+from ..tui.intents import Launch
 from .options import Flags
 
 

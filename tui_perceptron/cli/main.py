@@ -16,7 +16,7 @@ from ..base.stop import StoppedError
 from ..base.text import printable
 from ..options.examples import EXAMPLES
 from ..report.wording import FOR_COMMANDS
-from ..storage.atomic import discard_drafts
+from ..storage.atomic import remove_temp_files
 from . import options
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -264,7 +264,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _exit_on_signal(number: int, _frame: object) -> None:
-    discard_drafts()
+    remove_temp_files()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
 

@@ -11,14 +11,11 @@ from click.shell_completion import CompletionItem
 
 from ..operations.request import Request, request_of
 from ..options.column_choice import COLUMN_CHOICE
-from ..options.counts import NEW_INPUTS, STEPS_AHEAD
+from ..options.commands import FORCE, NEW_INPUTS, SPEEDS, STEPS_AHEAD, VARY
 from ..options.examples import EXAMPLES
-from ..options.index import FORCE
 from ..options.option import Option
 from ..options.reading import READING
 from ..options.settings import NAMED_INITS, SETTINGS
-from ..options.speeds import SPEEDS
-from ..options.variation import VARY
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]

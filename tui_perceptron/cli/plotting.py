@@ -14,11 +14,9 @@ from ..model.evaluation import Evaluation
 from ..model.forecast import require_window
 from ..model.matched import MatchedTable
 from ..plots.figure import Drawing
-from ..plots.layer import fit_figure
+from ..plots.layer import fit_figure, roc_figure, series_figure
 from ..plots.learning import mistakes_figure, runs_figure
-from ..plots.pictures import answers_gallery, noise_figure, telling_rows, weights_gallery
-from ..plots.scores import roc_figure
-from ..plots.series import series_figure
+from ..plots.pictures import answers_gallery, evaluation_rows, noise_figure, weights_gallery
 from ..report.wording import FOR_COMMANDS
 from ..report.write_report import write_plots
 from ..table.split import Split
@@ -82,7 +80,7 @@ class AnswerPlots:
             "fit": self._fit,
             "series": self._series,
             "pictures": self._pictures,
-            "noise": lambda: [noise_figure(self._noise, telling_rows(self._sets)[1])],
+            "noise": lambda: [noise_figure(self._noise, evaluation_rows(self._sets)[1])],
             "roc": self._roc,
         }
 
@@ -100,7 +98,7 @@ class AnswerPlots:
 
     @cached_property
     def _noise(self) -> dict[float, float]:
-        return accuracy_by_noise(self.matched, telling_rows(self._sets)[0], Stop())
+        return accuracy_by_noise(self.matched, evaluation_rows(self._sets)[0], Stop())
 
     def _fit(self) -> Iterable[Drawing]:
         neurons = range(min(len(self.matched.model.weights), MAX_PLOTTED_NEURONS))
@@ -114,7 +112,7 @@ class AnswerPlots:
     def _pictures(self) -> Iterator[Drawing]:
         if (canvas := self.matched.model.canvas) is None:
             raise refusal("no_pictures", classes=False)
-        rows, title = telling_rows(self._sets)
+        rows, title = evaluation_rows(self._sets)
         yield answers_gallery(self.matched, canvas, rows[:MAX_PRINTED_PICTURES], title)
         yield weights_gallery(self.matched.model, canvas)
 

@@ -14,7 +14,7 @@ from ..report.exports import export_csv, write_csv
 from ..report.grid import Cell, cell_text
 from ..report.result_grids import predictions_grid, predictions_kind
 from ..storage.model_file import read_model
-from ..table.gathering import kept_columns
+from ..table.schema import kept_columns
 from ..table.variable import Variable, label_text
 from .console import Console
 from .options import Flags

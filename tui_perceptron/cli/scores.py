@@ -4,8 +4,8 @@ from typing import Any
 
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
-from ..report.score_grids import score_grids, worst_grid
-from ..report.sentences import odds_line
+from ..report.result_grids import score_grids, worst_grid
+from ..report.sentences import probability_line
 from .console import Console
 
 
@@ -14,7 +14,7 @@ def exit_status(stopped: bool, missed: bool) -> int:
 
 
 def show_scores(console: Console, title: str, scored: Evaluation, model: Perceptron) -> None:
-    console.lines(filter(None, [title, odds_line(scored, model)]))
+    console.lines(filter(None, [title, probability_line(scored, model)]))
     for grid in score_grids(scored):
         console.grid(grid)
     if scored.worst:

@@ -4,9 +4,9 @@ from ..base.stop import Stop
 from ..model.predictions import rows_worst_first
 from ..operations.predict import match_file, run_test
 from ..report.exports import export_csv
+from ..report.formatting import count, list_text
 from ..report.result_grids import OUTPUTS, outputs_grid
 from ..report.sentences import test_line
-from ..report.words import count, listed
 from ..storage.model_file import read_model
 from .console import Console
 from .options import Flags
@@ -21,7 +21,7 @@ def run(flags: Flags) -> int:
     export = outputs.get("export")
     model = read_model(flags["model"]).with_threshold(flags["threshold"])
     matched = match_file(model, flags.source, flags.request.reading, Stop(), console.read_progress)
-    targets = listed([target.name for target in model.targets.variables])
+    targets = list_text([target.name for target in model.targets.variables])
     if (evaluation := run_test(matched).test) is None:
         note = f"{matched.table.name} lacks {targets}, so these are predictions, not a test."
         print_predictions(console, flags, matched, export, note)

@@ -22,17 +22,17 @@ from ..model.predictions import rows_worst_first
 from ..operations.task import task_for
 from ..operations.train import run_training
 from ..options.settings import Settings
-from ..plots.decision import line_figure
-from ..plots.effects import effects_figure, telling_columns
+from ..plots.decision import decision_figure
+from ..plots.effects import effects_figure, rank_columns
 from ..plots.figure import Figure
 from ..plots.layer import layer_diagram, weight_bars
 from ..plots.pictures import weights_gallery
-from ..plots.surface import first_axes, surface_figure
+from ..plots.surface import default_axes, surface_figure
 from ..report.equation_text import equation_lines
 from ..report.exports import export_csv
-from ..report.result_grids import OUTPUTS, outputs_grid, weights_grid
+from ..report.formatting import list_text
+from ..report.result_grids import OUTPUTS, importance_grid, outputs_grid, weights_grid
 from ..report.run_grids import ERRORS, errors_grid
-from ..report.score_grids import importance_grid
 from ..report.sentences import (
     epoch_line,
     outcome_line,
@@ -45,7 +45,6 @@ from ..report.sentences import (
 )
 from ..report.step_grids import STEPS, check_step_limit, steps_grid
 from ..report.wording import FOR_COMMANDS
-from ..report.words import listed
 from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
 from ..table.roles import column_names, find_column
@@ -216,7 +215,7 @@ def training_plotters(
     replay = Replay(dataset, model.settings, model.epochs)
 
     def surface() -> Iterator[Figure]:
-        weights = (axes[0] + 1, axes[1] + 1) if axes else first_axes(dataset)
+        weights = (axes[0] + 1, axes[1] + 1) if axes else default_axes(dataset)
         goal = model.weights if model.exact else None
         yield surface_figure(dataset, replay.path(Stop()), goal, 0, weights)
 
@@ -225,11 +224,11 @@ def training_plotters(
     if answers is None:
         return plotters
     rows = dataset.split.train
-    columns = telling_columns(model, diagnosis.importance if diagnosis else {})
+    columns = rank_columns(model, diagnosis.importance if diagnosis else {})
     neurons = range(min(len(model.weights), MAX_PLOTTED_NEURONS))
     return {
         **plotters,
-        "line": lambda: [line_figure(answers.matched, rows, axes, 0)],
+        "line": lambda: [decision_figure(answers.matched, rows, axes, 0)],
         "effects": lambda: (
             effects_figure(answers.matched, rows, at, 0) for at in columns[:MAX_PLOTTED_COLUMNS]
         ),
@@ -247,7 +246,7 @@ def requested_axes(flags: Flags, dataset: Dataset) -> tuple[int, int] | None:
             return inputs.names.index(ref)
         column = column_names(dataset.table, dataset.roles)[find_column(dataset.table, ref)]
         if column not in (columns := [each.column for each in inputs.features]):
-            raise InputError(f"--axes takes two inputs: {listed(inputs.names, 10)}.")
+            raise InputError(f"--axes takes two inputs: {list_text(inputs.names, 10)}.")
         return columns.index(column)
 
     axes = flags["axes"]

@@ -2,9 +2,9 @@
 
 import re
 
-from ..options.counts import NEW_INPUTS
+from ..options.commands import NEW_INPUTS
+from ..report.formatting import count
 from ..report.sheet_file import require_text_name, sheet_text, write_sheet
-from ..report.words import count
 from ..storage.atomic import require_writable
 from ..storage.replacing import FileKind
 from ..table.sheet import truth_sheet

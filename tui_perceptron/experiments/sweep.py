@@ -84,7 +84,7 @@ def run_speeds(
     speeds = automatic_speeds(dataset) if speeds is None else speeds
     settings = replace(settings, speed=None, exact=None)
     notes: list[Finding] = []
-    if chooses := settings.ends_by_itself:
+    if chooses := settings.stops_itself:
         untried = tuple(SweepPoint(speed, "stopped", 0, None) for speed in speeds)
         for trial in trial_run(dataset, settings, stop):
             yield Sweep(settings, untried, dataset.speed_bound, (), False, trial.epochs)
@@ -126,7 +126,7 @@ def run_speeds(
 def can_run_in_parallel(each: Sequence[Settings]) -> bool:
     """Tell whether these differ in speed alone, and none needs a schedule or a finish."""
     alike = len({replace(settings, speed=None) for settings in each}) == 1
-    given = all(settings.speed for settings in each) and not each[0].ends_by_itself
+    given = all(settings.speed for settings in each) and not each[0].stops_itself
     return alike and given and not (each[0].exact or each[0].improve)
 
 

@@ -55,7 +55,7 @@ class ParallelRuns:
         largest = float(np.abs(dataset.train.targets).max())
         self._ordinary_error = max(self.initial_error, largest, 1e-9)
         # With no mistake left the weights never change again, so an automatic run is over.
-        ends_clean = settings.ends_by_itself and not settings.linear_speed
+        ends_clean = settings.stops_itself and not settings.linear_speed
         self.plan = Plan(
             rule_for(dataset.activation, settings, dataset.decays, dataset.batch),
             ZERO_ERROR * largest if ends_clean else settings.epsilon or 0.0,

@@ -25,14 +25,14 @@ class Schedule:
     ) -> None:
         self._halves = settings.speed is None
         self._may_converge = may_converge and (
-            settings.ends_by_itself or (self._halves and bool(settings.epsilon))
+            settings.stops_itself or (self._halves and bool(settings.epsilon))
         )
         self._negligible = 1e-13 * max(dataset.baseline_error, 1e-3)
         # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
         creeps = dataset.targets.only_classes and not isinstance(dataset.loss, SquaredError)
         half_range = (dataset.activation.high - dataset.activation.low) / 2
         self._min_gain = (
-            MIN_GAIN_ON_CLASSES * half_range if creeps and settings.ends_by_itself else 0.0
+            MIN_GAIN_ON_CLASSES * half_range if creeps and settings.stops_itself else 0.0
         )
         self._tolerance = 3e-4 if self._halves else 1e-5
         self._longest = max(1, epochs // (2 * HALVINGS))

@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.numbers import TIE, brief
-from ..options.settings import ACTIVATIONS, LARGEST_LIMIT, USUAL_LIMITS, Settings
+from ..options.settings import ACTIVATIONS, DEFAULT_LIMITS, MAX_LIMIT, Settings
 from ..table.variable import Variable
 
 LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP, SOFTMAX = range(len(ACTIVATIONS))
@@ -191,8 +191,8 @@ def _suitable_limits(
         for end in (target.minimum, target.maximum)
     ]
     if settings.scale != "none" or function.is_linear or len({*ends}) < 2:
-        return USUAL_LIMITS
-    return (min(ends), max(ends)) if max(map(abs, ends)) < LARGEST_LIMIT else USUAL_LIMITS
+        return DEFAULT_LIMITS
+    return (min(ends), max(ends)) if max(map(abs, ends)) < MAX_LIMIT else DEFAULT_LIMITS
 
 
 def _suitable(settings: Settings, targets: Sequence[Variable]) -> type[Activation]:

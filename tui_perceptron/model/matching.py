@@ -10,11 +10,10 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import fold
 from ..table.cells import is_number, split_unit
-from ..table.expectation import Expectation
 from ..table.recipe import Recipe
 from ..table.sentinels import sentinel_notes
 from ..table.series import lag_columns
-from ..table.table import Column, Columns, Table, is_rounding_noise
+from ..table.table import Column, Columns, Expectation, Table, is_rounding_noise
 from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN, Variable, label_text
 from .positions import layouts

@@ -12,10 +12,9 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.threads import map_blocks
 from ..options.settings import Settings
-from ..table.expectation import Expectation
 from ..table.pixels import Canvas, canvas_of
 from ..table.recipe import Recipe
-from ..table.table import Columns, Table
+from ..table.table import Columns, Expectation, Table
 from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN, Label, Variable
 from .activation import Activation, softmax
@@ -135,7 +134,7 @@ class Perceptron:
     def with_threshold(self, given: object) -> Self:
         if given is None:
             return self
-        settings = self.settings.changed({"threshold": given})
+        settings = self.settings.with_changes({"threshold": given})
         require_threshold_applies(settings.threshold, self.targets, self.activation)
         targets = replace(self.targets, threshold=settings.threshold)
         return replace(self, settings=settings, targets=targets)

@@ -17,10 +17,9 @@ from ..experiments.validation import cross_validate, require_enough_rows
 from ..learning.training import Result, score_test_rows
 from ..model.matched import MatchedTable, match_table
 from ..model.perceptron import Perceptron
+from ..options.commands import SPEEDS, Variation
 from ..options.settings import SETTINGS, Settings
-from ..options.speeds import SPEEDS
-from ..options.variation import Variation
-from ..reader.formats import Opened
+from ..reader.formats import OpenedTable
 from ..report.command_line import command_line
 from ..report.comparison_report import best_run, comparison_report
 from ..report.study_report import study_report
@@ -70,7 +69,7 @@ def run_comparison(
 
 def run_study(
     task: Task,
-    opened: Opened,
+    opened: OpenedTable,
     speeds: str | None,
     path: Path,
     stop: Stop,
@@ -141,7 +140,7 @@ def _name_the_value(variation: Variation | None, settings: Settings) -> Iterator
 
 
 def write_comparison(
-    comparison: Comparison, opened: Opened, commands: list[str], path: Path, stop: Stop
+    comparison: Comparison, opened: OpenedTable, commands: list[str], path: Path, stop: Stop
 ) -> None:
     """Write its report, with the verdict on its best run."""
     best, table = best_run(comparison), opened.table

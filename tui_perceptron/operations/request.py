@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..options.column_choice import COLUMN_CHOICE, ColumnChoice
-from ..options.option import only_for
+from ..options.commands import SPEEDS
+from ..options.option import pick_values
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS, Settings
-from ..options.speeds import SPEEDS
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,15 @@ class Request:
 
 
 def request_of(given: Mapping[str, Any]) -> Request:
-    changes, path = only_for(SETTINGS, given), None
+    changes, path = pick_values(SETTINGS, given), None
     if isinstance(init := changes.get("init"), str | os.PathLike):
         from ..storage.weights_file import init_file, read_init  # the first paint needs no NumPy
 
         changes["init"], path = read_init(os.fspath(init)), init_file(os.fspath(init))
-    checked = Settings().changed(changes)
+    checked = Settings().with_changes(changes)
     return Request(
-        Reading(**only_for(READING, given)),
-        ColumnChoice(**only_for(COLUMN_CHOICE, given)),
+        Reading(**pick_values(READING, given)),
+        ColumnChoice(**pick_values(COLUMN_CHOICE, given)),
         {name: getattr(checked, name) for name in changes},
         SPEEDS.read(given.get(SPEEDS.name)),
         path,

@@ -24,6 +24,6 @@ class Task:
 
 
 def task_for(table: Table, request: Request) -> Task:
-    settings = table.default_settings.changed(request.changes)
+    settings = table.default_settings.with_changes(request.changes)
     roles = choose_roles(table, request.choice, settings.fills, bool(settings.window))
     return Task(table, roles, settings)

@@ -3,11 +3,13 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any
 
 Convert = Callable[[Any], Any]
 REJECTIONS = (ValueError, TypeError, OverflowError, LookupError)
+LAST_LINE = 10**12
 
 
 def read_number(given: Any) -> float:
@@ -91,3 +93,36 @@ def column_refs(given: Any) -> tuple[str | int, ...]:
     """Read one column or several, by name or number."""
     refs = () if given is None else tuple(given) if is_collection(given) else (given,)
     return tuple(ref if isinstance(ref, str) else operator.index(ref) for ref in refs)
+
+
+def parse_ranges(text: str) -> list[tuple[int, int]]:
+    """Parse ranges into their first and last lines.
+
+    >>> parse_ranges("4, 7-9")
+    [(4, 4), (7, 9)]
+    """
+    found = []
+    for part in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*-\s*", "-", text))):
+        first, dash, last = part.partition("-")
+        start = whole_number(1, LAST_LINE, first)
+        found.append((start, whole_number(start, LAST_LINE, last) if dash else start))
+    return found
+
+
+def format_ranges(lines: Iterable[int]) -> str:
+    """Write line numbers as ranges.
+
+    >>> format_ranges([9, 4, 7, 8])
+    '4,7-9'
+    """
+    runs = groupby(enumerate(sorted(set(lines))), lambda pair: pair[1] - pair[0])
+    return _join_ranges((each[0][1], each[-1][1]) for each in (list(run) for _, run in runs))
+
+
+def read_ranges(given: Any) -> str:
+    text = ",".join(map(str, given)) if is_collection(given) else str(given or "")
+    return _join_ranges(parse_ranges(text))
+
+
+def _join_ranges(ranges: Iterable[tuple[int, int]]) -> str:
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in ranges)

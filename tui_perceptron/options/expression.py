@@ -1,8 +1,8 @@
 """Arithmetic on columns, as a tree. Its text is parsed and never run.
 
 >>> parse("-a^2")
-Call(name='neg', arguments=(Call(name='^', arguments=(Named(column='a'), 2.0)),))
->>> written(parse("( 'unit price' / (a*b) ) * (sex == male)"))
+Call(name='neg', arguments=(Call(name='^', arguments=(ColumnName(column='a'), 2.0)),))
+>>> unparse(parse("( 'unit price' / (a*b) ) * (sex == male)"))
 '"unit price"/(a*b)*(sex == "male")'
 """
 
@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 
 from ..base.errors import refusal
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 
-MAX_CHARACTERS, MOST_TOKENS, MOST_EXPRESSIONS = 2_000, 100, 500
+MAX_CHARACTERS, MAX_TOKENS, MAX_EXPRESSIONS = 2_000, 100, 500
 UNARY_FUNCTIONS, VARIADIC_FUNCTIONS = ("log", "exp", "sqrt", "abs", "sin", "cos"), ("min", "max")
 
 _QUOTED = r""" "(?:[^"]|"")*" | '(?:[^']|'')*' """
@@ -31,12 +31,12 @@ _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 3, "^": 4}
 
 
 @dataclass(frozen=True)
-class Named:
+class ColumnName:
     column: str
 
 
 @dataclass(frozen=True)
-class Is:
+class Equals:
     """An indicator that is 1 where the column holds the label, and 0 elsewhere."""
 
     column: str
@@ -51,19 +51,19 @@ class Call:
     arguments: tuple["Expression", ...]
 
 
-Expression = float | Named | Is | Call
+Expression = float | ColumnName | Equals | Call
 
 
 def call(name: str, *arguments: Expression) -> Call:
     return Call(name, arguments)
 
 
-@lru_cache(maxsize=4 * MOST_EXPRESSIONS)
+@lru_cache(maxsize=4 * MAX_EXPRESSIONS)
 def parse(text: str) -> Expression:
     tokens = list(_TOKEN.finditer(text[: MAX_CHARACTERS + 1]))
-    if len(text) > MAX_CHARACTERS or len(tokens) > MOST_TOKENS:
+    if len(text) > MAX_CHARACTERS or len(tokens) > MAX_TOKENS:
         raise refusal(
-            "long_expression", start=text[:30], characters=MAX_CHARACTERS, tokens=MOST_TOKENS
+            "long_expression", start=text[:30], characters=MAX_CHARACTERS, tokens=MAX_TOKENS
         )
     for name in (token["function"] for token in tokens if token["function"]):
         if name.lower() not in (functions := [*UNARY_FUNCTIONS, *VARIADIC_FUNCTIONS]):
@@ -87,12 +87,12 @@ def read_expressions(given: object) -> tuple[str, ...]:
 def _split_distinct(texts: tuple[str, ...]) -> tuple[str, ...]:
     parts = (re.findall(rf"(?:{_QUOTED}|[^;])+", text, re.VERBOSE) for text in texts)
     found = [part.strip() for several in parts for part in several if part.strip()]
-    if len(found) > MOST_EXPRESSIONS:
-        raise refusal("many_expressions", given=len(found), most=MOST_EXPRESSIONS)
+    if len(found) > MAX_EXPRESSIONS:
+        raise refusal("many_expressions", given=len(found), most=MAX_EXPRESSIONS)
     return tuple({parse(text): text for text in found}.values())
 
 
-def columns_in(tree: Expression) -> Iterator[Named | Is]:
+def columns_in(tree: Expression) -> Iterator[ColumnName | Equals]:
     if isinstance(tree, Call):
         for argument in tree.arguments:
             yield from columns_in(argument)
@@ -100,30 +100,30 @@ def columns_in(tree: Expression) -> Iterator[Named | Is]:
         yield tree
 
 
-def written(tree: Expression, outer: int = 0) -> str:
+def unparse(tree: Expression, outer: int = 0) -> str:
     """Return text that parses to this tree. `outer` is the precedence of the operator around it."""
     match tree:
-        case Named(column):
+        case ColumnName(column):
             return column if re.fullmatch(_WORD, column) else _quote(column)
-        case Is(column, label):
-            shown = _quote(label) if isinstance(label, str) else in_full(label)
-            precedence, text = 0, f"{written(Named(column))} == {shown}"
+        case Equals(column, label):
+            shown = _quote(label) if isinstance(label, str) else format_exact(label)
+            precedence, text = 0, f"{unparse(ColumnName(column))} == {shown}"
         case Call("neg", (argument,)):
-            precedence, text = 3, f"-{written(argument, 4)}"
+            precedence, text = 3, f"-{unparse(argument, 4)}"
         case Call(name, (left, right)) if name in _PRECEDENCE:
             precedence, sign = _PRECEDENCE[name], f" {name} " if name in "+-" else name
-            text = written(left, precedence + (name == "^")) + sign + written(right, precedence + 1)
+            text = unparse(left, precedence + (name == "^")) + sign + unparse(right, precedence + 1)
         case Call(name, arguments):
-            return f"{name}({', '.join(map(written, arguments))})"
+            return f"{name}({', '.join(map(unparse, arguments))})"
         case _:
-            precedence, text = 3 if tree < 0 else 5, in_full(tree)
+            precedence, text = 3 if tree < 0 else 5, format_exact(tree)
     return f"({text})" if precedence < outer else text
 
 
 def as_factor(text: str) -> str:
     """Return an expression's text, in brackets if it needs them after a coefficient."""
     tree = parse(text)
-    loose = isinstance(tree, Is) or (isinstance(tree, Call) and tree.name in ("+", "-", "neg"))
+    loose = isinstance(tree, Equals) or (isinstance(tree, Call) and tree.name in ("+", "-", "neg"))
     return f"({text})" if loose else text
 
 
@@ -153,7 +153,7 @@ def _from_ast(node: ast.expr) -> Expression:
         case ast.Constant(float(number)):
             return number
         case ast.Constant(str(column)):
-            return Named(column)
+            return ColumnName(column)
         case ast.UnaryOp(ast.UAdd(), operand):
             return _from_ast(operand)
         case ast.UnaryOp(ast.USub(), operand):
@@ -161,8 +161,8 @@ def _from_ast(node: ast.expr) -> Expression:
         case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
             return call(_OPERATORS[type(operator)], _from_ast(left), _from_ast(right))
         case ast.Compare(ast.Constant(str(column)), [ast.Eq()], [label]):
-            if isinstance(value := _from_ast(label), Named | float):
-                return Is(column, value.column if isinstance(value, Named) else value)
+            if isinstance(value := _from_ast(label), ColumnName | float):
+                return Equals(column, value.column if isinstance(value, ColumnName) else value)
         case ast.Call(ast.Name(name), [argument], []) if name in UNARY_FUNCTIONS:
             return call(name, _from_ast(argument))
         case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in VARIADIC_FUNCTIONS:

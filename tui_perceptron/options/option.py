@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ..base.errors import InputError, refusal
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from .conversions import REJECTIONS, Convert, column_refs, on_or_off, optional
 
 
@@ -60,15 +60,15 @@ class Option:
             case None:
                 return self.default or "auto"
             case float():
-                return in_full(value)
+                return format_exact(value)
             case "":
                 return ""
             case tuple() if self.repeatable:
                 return "; ".join(map(str, value))
             case (tuple(), *_):
-                return ";".join(",".join(map(in_full, row)) for row in value)
+                return ";".join(",".join(map(format_exact, row)) for row in value)
             case tuple():
-                return " ".join(map(in_full, value))
+                return " ".join(map(format_exact, value))
         return next((word for word in self.choices if self.read(word) == value), str(value))
 
     def as_flags(self, value: Any) -> list[str]:
@@ -126,7 +126,7 @@ def options_of(group: Any) -> dict[str, Option]:
     }
 
 
-def only_for(options: Mapping[str, Option], values: Mapping[str, Any]) -> dict[str, Any]:
+def pick_values(options: Mapping[str, Option], values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: values[name] for name in options if name in values}
 
 

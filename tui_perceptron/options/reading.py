@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from .conversions import column_refs, optional, read_number, split_items, text_or_none, whole_number
 from .option import OptionGroup, column_list, option, options_of, switch
 
@@ -30,7 +30,9 @@ def _decimal(given: Any) -> str:
 
 def _sentinels(given: Any) -> tuple[str, ...]:
     texts = tuple(text.lower() for text in split_items(given))
-    return texts if texts == (NO_SENTINELS,) else tuple(in_full(read_number(it)) for it in texts)
+    return (
+        texts if texts == (NO_SENTINELS,) else tuple(format_exact(read_number(it)) for it in texts)
+    )
 
 
 @dataclass(frozen=True)

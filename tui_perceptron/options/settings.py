@@ -8,28 +8,28 @@ from functools import partial
 from typing import Any
 
 from ..base.errors import refusal
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from .conversions import (
     fraction,
     non_negative,
     optional,
     positive,
     read_number,
+    read_ranges,
     require_between,
     split_items,
     split_list,
     whole_number,
 )
 from .expression import parse, read_expressions
-from .line_ranges import read_ranges
 from .option import OptionGroup, one_of, option, options_of, switch
 
 DEFAULT_EPOCHS = 10_000
 ACTIVATIONS = ("linear-threshold", "tanh", "sigmoid", "linear", "step", "softmax")
 NAMED_INITS = ("random", "zeros", "ramp")
-LARGEST_LIMIT = 1e9
+MAX_LIMIT = 1e9
 IMPROVED_SETTINGS = ("decay", "log_target", "tame")
-USUAL_LIMITS = (-1.0, 1.0)
+DEFAULT_LIMITS = (-1.0, 1.0)
 MAX_FOLDS = 1_000
 MAX_WINDOW = 1_000
 
@@ -38,7 +38,7 @@ WeightRows = tuple[tuple[float, ...], ...]
 
 def _limits(given: Any) -> tuple[float, float]:
     low, high = map(read_number, given.split() if isinstance(given, str) else given)
-    return require_between(low, -LARGEST_LIMIT, high), require_between(high, low, LARGEST_LIMIT)
+    return require_between(low, -MAX_LIMIT, high), require_between(high, low, MAX_LIMIT)
 
 
 def _folds(given: Any) -> int:
@@ -67,7 +67,7 @@ def _grid(given: Any) -> str:
 def _init(given: Any) -> str | WeightRows:
     if isinstance(given, str):
         if given.strip().lower().startswith("uniform:"):
-            return ":".join(["uniform", *map(in_full, uniform_range(given))])
+            return ":".join(["uniform", *map(format_exact, uniform_range(given))])
         if given.strip().lower() in NAMED_INITS:
             return given.strip().lower()
         given = [split_list(row) for row in given.split(";")]
@@ -290,7 +290,7 @@ class Settings(OptionGroup):
         if self.rows is not None and self.holdout:
             raise refusal("rows_and_holdout")
 
-    def changed(self, changes: dict[str, Any]) -> "Settings":
+    def with_changes(self, changes: dict[str, Any]) -> "Settings":
         """Return a copy with these changes. A new way to hold out rows replaces the old one."""
         changes = {name: SETTINGS[name].read(value) for name, value in changes.items()}
         if changes.get("holdout"):
@@ -308,12 +308,12 @@ class Settings(OptionGroup):
         return self.missing == "fill" and not self.window  # a median is no value for a series
 
     @property
-    def ends_by_itself(self) -> bool:
+    def stops_itself(self) -> bool:
         """Tell whether the program judges when E has converged."""
         return self.epsilon is None and self.stop_change is None
 
     @property
-    def counts_out(self) -> bool:
+    def has_fixed_epochs(self) -> bool:
         """Tell whether the user set a number of epochs, and no goal to reach within them."""
         return bool(self.epochs) and not self.epsilon and self.stop_change is None
 
@@ -346,7 +346,7 @@ class Settings(OptionGroup):
     def automatic(self) -> bool:
         """Tell whether the user left it to the program to find the best weights."""
         unset = self.speed is None and self.epochs is None and not self.linear_speed
-        return unset and self.ends_by_itself
+        return unset and self.stops_itself
 
 
 SETTINGS = options_of(Settings)

@@ -17,7 +17,7 @@ from ..base.numbers import brief
 from ..model.equation import net_input_line
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from ..options.expression import Is, Named
+from ..options.expression import ColumnName, Equals
 from ..table.derived import Derived, evaluate
 from ..table.recipe import Recipe
 from ..table.variable import UNSEEN, label_text
@@ -57,7 +57,7 @@ class DecisionGrid(NamedTuple):
                 yield x, y
 
 
-def line_figure(
+def decision_figure(
     matched: MatchedTable,
     rows: Indices,
     axes: tuple[int, int] | None,
@@ -73,12 +73,12 @@ def line_figure(
     plotted = _PlottedRows(matched, rows, target, marked)
     is_flat = model.inputs.plain_width == 2 and not model.inputs.only_sources
     if axes or is_flat or not plotted.labels:
-        axes = axes or telling_inputs(model)
+        axes = axes or top_features(model)
         return _feature_figure(plotted, axes, is_complete=is_flat and max(axes) < 2)
     return _margin_figure(plotted) if len(plotted.labels) > 3 else _net_input_figure(plotted)
 
 
-def telling_inputs(model: Perceptron) -> tuple[int, int]:
+def top_features(model: Perceptron) -> tuple[int, int]:
     """Return the two features with the largest weights, in index order.
 
     Numeric features rank above categories, and columns above what is derived from them.
@@ -180,7 +180,7 @@ def _net_input_figure(plotted: _PlottedRows) -> Figure:
     if len(labels) == 2:
         # The feature with more distinct values spreads the rows out better.
         features, model = plotted.features, plotted.model
-        axis = max(telling_inputs(model), key=lambda at: len(np.unique(features[:, at])))
+        axis = max(top_features(model), key=lambda at: len(np.unique(features[:, at])))
         x, y, names = nets[1], features[:, axis], ("S", model.inputs.names[axis])
     else:
         x, y = nets[2] - nets[0], nets[1] - (nets[0] + nets[2]) / 2
@@ -286,16 +286,16 @@ def _varying_features(recipe: Recipe, means: Floats, axes: dict[int, Floats]) ->
     grid = next(iter(axes.values()))
     varying = dict(axes)
 
-    def value_of(derived: Derived, part: Named | Is) -> Floats:
+    def value_of(derived: Derived, part: ColumnName | Equals) -> Floats:
         source = derived.sources[part.column]
         indices, offset = recipe.features_by_column.get(source.name), 0
-        if isinstance(part, Is) and source.labels:
+        if isinstance(part, Equals) and source.labels:
             offset = source.place_of(label_text(part.label))
         if not indices or offset == UNSEEN:
             values = np.full_like(grid, source.median)
         else:
             values = varying.get(indices[offset], np.full_like(grid, means[indices[offset]]))
-        if isinstance(part, Is):
+        if isinstance(part, Equals):
             return values if source.labels else 1.0 * (values == part.label)
         return np.clip(values, *source.clip_range) if derived.clips else values
 

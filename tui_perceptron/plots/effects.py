@@ -57,7 +57,7 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
     return Figure(Axis(variable.name), y_axis, (data, answer))
 
 
-def telling_columns(model: Perceptron, importance: Mapping[str, float]) -> list[int]:
+def rank_columns(model: Perceptron, importance: Mapping[str, float]) -> list[int]:
     """Return the input variables' indices: numeric ones first, then by falling importance."""
     keys = [(bool(it.labels), -importance.get(it.name, 0.0)) for it in model.inputs.variables]
     return sorted(range(len(keys)), key=keys.__getitem__)

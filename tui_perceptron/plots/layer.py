@@ -1,15 +1,19 @@
-"""Plots of a trained layer: its outputs against the targets, its weights, and its diagram."""
+"""Plots of a trained layer: its fit, weights and diagram, a time series, and the ROC curve."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from ..base.arrays import Indices, subsample
+from ..base.arrays import Floats, Indices, subsample
+from ..base.numbers import brief
+from ..model.evaluation import Evaluation
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
+from ..table.split import Split
 from .effects import MAX_PLOTTED_ROWS, scatter_series
-from .figure import Axis, Bars, Diagram, Figure, Series
+from .figure import Axis, Bars, Diagram, Figure, Guide, Series
 
+MAX_SERIES_ROWS = 400
 MAX_UNSORTED_BARS = 11  # more are sorted by size, as not all are in view
 
 
@@ -36,7 +40,7 @@ def weight_bars(model: Perceptron, neuron: int) -> Bars:
     return Bars(f"{title}, by size", [names[at] for at in order], weights[order].tolist())
 
 
-def impact_bars(importance: Mapping[str, float]) -> Bars:
+def importance_bars(importance: Mapping[str, float]) -> Bars:
     return Bars("how far each moves S", [*importance], [*importance.values()], as_percent=True)
 
 
@@ -45,3 +49,43 @@ def layer_diagram(model: Perceptron, neuron: int) -> Diagram:
     inputs = ["bias", *model.inputs.names][first:]
     names, f = model.targets.short_names, model.activation.name
     return Diagram(inputs, names, model.weights[:, first:], neuron, f)
+
+
+def series_figure(
+    matched: MatchedTable, split: Split | None, target: int, ahead: Floats | None = None
+) -> Figure:
+    """Plot the end of a series, with its one-step-ahead predictions and any forecast."""
+    last, name = len(matched.table), matched.model.targets.variables[target].name
+    shown = MAX_SERIES_ROWS if ahead is None else min(MAX_SERIES_ROWS, max(60, 3 * len(ahead)))
+    rows = np.arange(max(0, last - shown), last)
+    series = [
+        Series("target", rows + 1, matched.y_true(rows)[:, target], "fine", "cyan", "line"),
+        Series("output", rows + 1, matched.answers(rows)[:, target], "plus", "yellow", "dashes"),
+    ]
+    guides = []
+    if split and len(split.test) and split.test[0] >= rows[0]:
+        guides.append(Guide("test", split.test[0] + 0.5, "dashed", "green"))
+    if ahead is not None:
+        times = last + np.arange(1, len(ahead) + 1)
+        series.append(Series("forecast", times, ahead[:, target], "star", "magenta", "line"))
+        guides.append(Guide("", last + 0.5, "dashed", "magenta"))
+    return Figure(Axis("t", whole=True, guides=tuple(guides)), Axis(name), tuple(series))
+
+
+def roc_figure(scored: Evaluation, target: int = 0) -> Figure | None:
+    """Plot the ROC curve of one of the binary targets, or return None if there is none."""
+    ranked = [(score, score.ranking) for score in scored.classes.values() if score.ranking]
+    if not ranked:
+        return None
+    score, ranking = ranked[target % len(ranked)]
+    (first, second), (specificity, sensitivity) = score.labels, score.recall.values()
+    fpr, tpr = ranking.false_positives, ranking.true_positives
+    return Figure(
+        Axis(f"{first} taken for {second}", limits=(0, 1)),
+        Axis(f"{second} found", limits=(0, 1)),
+        (
+            Series("", [0, 1], [0, 1], "fine", "default", "line"),
+            Series(f"AUC {brief(ranking.auc, 3)}", fpr, tpr, "fine", "cyan", "line"),
+            Series("threshold", [1 - (specificity or 0)], [sensitivity or 0], "diamond", "yellow"),
+        ),
+    )

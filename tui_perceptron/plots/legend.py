@@ -19,10 +19,10 @@ class LegendKey(NamedTuple):
     label: str
 
 
-def clipped(text: str, width: int) -> str:
+def ellipsize(text: str, width: int) -> str:
     """Shorten text with an ellipsis in the middle, since names often differ only at one end.
 
-    >>> clipped("sepal_length", 8), clipped("x", 8)
+    >>> ellipsize("sepal_length", 8), ellipsize("x", 8)
     ('sepa…gth', 'x')
     """
     if cell_len(text := printable(text)) <= width:
@@ -37,7 +37,7 @@ def legend_lines(
     """Lay out a legend. `extras` only explain a mark and go first; wrapping is the last resort."""
     keys = [key._replace(label=printable(key.label)) for key in keys]
     for parts, gap in _legend_variants(keys, extras):
-        lines = packed(parts, gap, width)
+        lines = wrap_parts(parts, gap, width)
         if len(lines) <= max_lines and all(line.cell_len <= width for line in lines):
             break
     return lines
@@ -67,10 +67,10 @@ def _legend_variants(
 def _shorten(label: str, width: int) -> str:
     """Shorten each word of a label, but keep all the digits of a number."""
     words = label.split(" ")
-    return " ".join(it if re.match(r"[-≈]?\d", it) else clipped(it, width) for it in words)
+    return " ".join(it if re.match(r"[-≈]?\d", it) else ellipsize(it, width) for it in words)
 
 
-def packed(parts: Sequence[Text], gap: str, width: int) -> list[Text]:
+def wrap_parts(parts: Sequence[Text], gap: str, width: int) -> list[Text]:
     """Put as many parts on each line as fit, without breaking any."""
     lines: list[Text] = []
     for part in parts:

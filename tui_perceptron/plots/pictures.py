@@ -13,10 +13,10 @@ from ..table.table import Column, Columns, Table
 from ..table.variable import label_text
 from .figure import Axis, Figure, Gallery, Picture, Series
 
-MOST_PICTURES = 48
+MAX_PICTURES = 48
 
 
-def telling_rows(sets: Mapping[str, Indices]) -> tuple[Indices, str]:
+def evaluation_rows(sets: Mapping[str, Indices]) -> tuple[Indices, str]:
     """Return the rows and title of the last non-empty set, which best stands for new data."""
     name = next(name for name in reversed([*sets]) if len(sets[name]))
     return sets[name], rows_title(name)
@@ -37,7 +37,7 @@ def rows_gallery(
     canvas: Canvas, pixels: Columns, target: Column | None, rows: Indices, title: str
 ) -> Gallery:
     """Return the pictures of the first of these rows, each labelled with its target."""
-    shown = rows[:MOST_PICTURES]
+    shown = rows[:MAX_PICTURES]
     values = np.column_stack([column.take(shown) for column in pixels.values()])
     levels = np.clip((values - canvas.paper) / (canvas.ink - canvas.paper), 0, 1)
     labels = target.cells(shown) if target else [None] * len(shown)
@@ -50,7 +50,7 @@ def rows_gallery(
 
 def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title: str) -> Gallery:
     """Return the pictures of these rows. A wrong prediction follows the target, after an arrow."""
-    target, shown = matched.model.targets.variables[0], rows[:MOST_PICTURES]
+    target, shown = matched.model.targets.variables[0], rows[:MAX_PICTURES]
     plain = rows_gallery(canvas, matched.inputs, matched.targets.get(target.name), shown, title)
     answers = matched.answers(shown)[:, 0]
     y_true = matched.y_true(shown)[:, 0] if matched.targets else np.full(len(shown), np.nan)
@@ -72,7 +72,7 @@ def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Galler
         Picture(name, row.reshape(-1, canvas.width))
         for name, row in zip(model.targets.short_names, levels, strict=True)
     ]
-    return Gallery("Weights", tuple(pictures[first:][:MOST_PICTURES]), signed=True)
+    return Gallery("Weights", tuple(pictures[first:][:MAX_PICTURES]), signed=True)
 
 
 def noise_figure(accuracies: Mapping[float, float], rows: str) -> Figure:

@@ -21,7 +21,7 @@ def free_weights(dataset: Dataset) -> list[int]:
     return list(range(0 if dataset.bias else 1, dataset.width))
 
 
-def first_axes(dataset: Dataset) -> tuple[int, int]:
+def default_axes(dataset: Dataset) -> tuple[int, int]:
     if len(free_weights(dataset)) < 2:
         raise refusal("one_weight")
     if dataset.width > MANY_WEIGHTS:  # the first may be corners of a picture, which never change

@@ -17,7 +17,7 @@ from ..base.arrays import Floats, Indices
 from .axes import Scale, axis_positions, downsample, fit_scale, series_positions
 from .figure import Figure, Marker, Regions, Series
 from .glyphs import Glyphs, Look
-from .legend import LegendKey, clipped, legend_lines
+from .legend import LegendKey, ellipsize, legend_lines
 
 _CHARACTERS: dict[Marker, str] = {
     "dot": "●", "cross": "x", "plus": "+", "triangle": "^", "star": "*", "square": "#",
@@ -115,7 +115,7 @@ def figure_lines(figure: Figure, width: int, height: int, look: Look) -> list[Te
         return legend
     points = [_drawable_points(figure, series, width) for series in figure.series]
     y_scale = fit_scale(figure.y, [y for _, y in points], max(2, (rows + 1) // 2))
-    labels = [clipped(label, width // 4) for label in y_scale.labels]
+    labels = [ellipsize(label, width // 4) for label in y_scale.labels]
     margin = max(map(cell_len, labels), default=0)
     grid = CellGrid(width - margin - 1, rows)
     x_scale = fit_scale(figure.x, [x for x, _ in points], max(2, grid.width // 8))
@@ -252,7 +252,7 @@ def _x_axis_line(x_scale: Scale, width: int) -> str:
     line, room = "", max(1, width // max(1, len(x_scale.ticks)) - 1)
     columns = cell_indices(x_scale.normalize(x_scale.ticks), width).tolist()
     for column, label in zip(columns, x_scale.labels, strict=True):
-        label = clipped(label, room) if x_scale.named else label
+        label = ellipsize(label, room) if x_scale.named else label
         start = max(0, min(column - cell_len(label) // 2, width - cell_len(label)))
         if start > cell_len(line) or not line:
             line += "─" * (start - cell_len(line)) + label

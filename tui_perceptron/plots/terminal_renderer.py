@@ -11,9 +11,9 @@ from ..base.numbers import brief
 from ..base.text import printable
 from .figure import Bars, Diagram, Drawing, Figure, Gallery, largest_indices
 from .glyphs import Look, to_ascii
-from .legend import clipped
-from .shading import gallery_lines
+from .legend import ellipsize
 from .terminal_figure import figure_lines
+from .terminal_gallery import gallery_lines
 
 MAX_PRINTED_BARS = 40
 EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -40,13 +40,13 @@ def caption_of(drawing: Drawing, width: int) -> str:
     match drawing:
         case Figure(x, y):
             y_width = max((width - 6) // 2, width - 6 - len(x.name))
-            y_name = clipped(y.name, y_width)
-            return f"↑ {y_name}  → {clipped(x.name, width - 6 - len(y_name))}"
+            y_name = ellipsize(y.name, y_width)
+            return f"↑ {y_name}  → {ellipsize(x.name, width - 6 - len(y_name))}"
         case Diagram() if np.isnan(drawing.weights).all():
             return "not trained yet"
         case Diagram():
-            return clipped("a thicker wire weighs more", width)
-    return clipped(drawing.title, width)
+            return ellipsize("a thicker wire weighs more", width)
+    return ellipsize(drawing.title, width)
 
 
 def draw_with_caption(drawing: Drawing, width: int, height: int, look: Look) -> list[Text]:
@@ -88,7 +88,7 @@ def bar_lines(bars: Bars, width: int, height: int, look: Look, first: int = 0) -
         fine = look.glyphs == "braille"
         before = "█" * round(length) if value < 0 else ""
         after = "█" * whole + EIGHTHS[eighths if fine else 0] if value > 0 else ""
-        label = f"{set_cell_size(clipped(name, name_width), name_width)} {text:>{text_width}} "
+        label = f"{set_cell_size(ellipsize(name, name_width), name_width)} {text:>{text_width}} "
         bar = (before[:left].rjust(left), "magenta"), ("│", "dim"), (after[: room - left], "cyan")
         lines += [Text()] * (pitch > 1 and bool(lines))
         labels = (label, " " * cell_len(label))[: max(1, pitch - 1)]
@@ -148,12 +148,12 @@ def _neuron_lines(diagram: Diagram, neuron: int, count: int, pitch: int, width: 
                 mark = next(mark for cut, mark in WIRES if abs(weight) >= cut * largest)
                 wire = f" {brief(weight, 3)} ".center(length, mark)
                 colour = "magenta" if weight < 0 else "cyan"
-        label = set_cell_size(clipped(name, name_width), name_width)
+        label = set_cell_size(ellipsize(name, name_width), name_width)
         line = Text.assemble(label, " ", (wire, colour))
         line.append(_junction(row, last, is_wired), "dim")
         if row == last // 2:
             line.append("Σ", "bold reverse").append(" ")
-            line.append(clipped(diagram.neurons[neuron], label_width), "bold")
+            line.append(ellipsize(diagram.neurons[neuron], label_width), "bold")
         lines.append(line)
     return lines
 

@@ -47,7 +47,7 @@ class Payload:
     """The other files that may be tables, if the choice was not the user's."""
 
 
-def unpacked(data: bytes, name: str, requested: str | None, stop: Stop) -> Payload:
+def unpack(data: bytes, name: str, requested: str | None, stop: Stop) -> Payload:
     chosen, other_tables = None, list[str]()
     for _ in range(MAX_LAYERS):
         if kind := next((kind for kind, magic in _MAGIC.items() if re.match(magic, data)), None):

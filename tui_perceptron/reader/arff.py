@@ -10,7 +10,7 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import tidy
 from ..table.cells import cell_at, is_word
-from ..table.gathering import require_cell_limit, require_column_limit
+from ..table.schema import require_cell_limit, require_column_limit
 from ..table.table import DATES, Column, Table
 from .delimited.layout import Layout
 from .delimited.rows import read_rows

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..table.gathering import require_column_limit
+from ..table.schema import require_column_limit
 from ..table.values import RawColumn
 from .job import ReadJob, ReadResult, Text
 

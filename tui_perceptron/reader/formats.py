@@ -9,10 +9,9 @@ from ..base.findings import Finding
 from ..base.stop import Stop, ignore
 from ..options.examples import find_example
 from ..options.reading import Reading
-from ..table.expectation import Expectation
-from ..table.sentinels import with_sentinels_as_gaps
-from ..table.table import Table
-from .archives import unpacked
+from ..table.sentinels import mask_sentinels
+from ..table.table import Expectation, Table
+from .archives import unpack
 from .arff import read_arff
 from .delimited.rows import read_text
 from .fann import read_fann
@@ -31,11 +30,11 @@ _SNIFFING_READERS = (read_json, read_libsvm, read_fann)
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
+class OpenedTable:
     source: str
     table: Table
-    asked: Reading
-    decided: Reading
+    requested: Reading
+    detected: Reading
     format: str
 
 
@@ -45,10 +44,10 @@ def open_table(
     stop: Stop,
     on_progress: Callable[[float], None] = ignore,
     expected: Expectation | None = None,
-) -> Opened:
+) -> OpenedTable:
     """Read a path, an example or "-". A model says what is `expected` of it."""
     name, file_bytes = source_name(source), read_bytes(source, stop)
-    payload = unpacked(file_bytes, name, reading.sheet, stop)
+    payload = unpack(file_bytes, name, reading.sheet, stop)
     data, member, others = payload.data, payload.member, payload.other_tables
     path = rereadable_path(source) if data is file_bytes else None
     del file_bytes
@@ -62,7 +61,7 @@ def open_table(
         text = Text(data, reading.encoding or detect_encoding(data), path)
         del data, payload
         result = _read_decoded(text, job)
-    table = with_sentinels_as_gaps(result.table, reading.na, expected)
+    table = mask_sentinels(result.table, reading.na, expected)
     if others:
         note = Finding("member_chosen", member=member, others=others)
         table = replace(table, notes=(note, *table.notes))
@@ -77,8 +76,8 @@ def open_table(
     sheet = "/".join(filter(None, [member, result.reading.sheet])) or None
     sentinels = sorted({value for column in table.columns for value in column.found_sentinels})
     na = reading.na or tuple(map(str, sentinels))
-    decided = replace(result.reading, text=reading.text, sheet=sheet, na=na)
-    return Opened(source, table, reading, decided, result.format)
+    detected = replace(result.reading, text=reading.text, sheet=sheet, na=na)
+    return OpenedTable(source, table, reading, detected, result.format)
 
 
 def _read_decoded(text: Text, job: ReadJob) -> ReadResult:

@@ -14,9 +14,8 @@ from ..base.errors import refusal
 from ..base.stop import Stop
 from ..base.text import fold
 from ..base.threads import map_blocks
-from ..table.expectation import Expectation
-from ..table.sentinels import with_sentinels_as_gaps
-from ..table.table import Column, Table
+from ..table.sentinels import mask_sentinels
+from ..table.table import Column, Expectation, Table
 from ..table.values import RawColumn, build_table, records_as_columns
 
 NAME = "the data"
@@ -59,7 +58,7 @@ class FrameReader:
             raise refusal("empty_data")
         table = build_table(columns, NAME, self.text, self.decimal, self.expected, Stop())
         already_masked = {index for index, each in enumerate(columns) if isinstance(each, Column)}
-        return with_sentinels_as_gaps(table, self.na, self.expected, already_masked)
+        return mask_sentinels(table, self.na, self.expected, already_masked)
 
     def _columns(self, data: Any) -> list[RawColumn | Column]:
         if isinstance(data, Table):

@@ -8,8 +8,7 @@ from pathlib import Path
 from ..base.arrays import Indices
 from ..base.stop import Stop
 from ..options.reading import Reading
-from ..table.expectation import Expectation
-from ..table.table import Table
+from ..table.table import Expectation, Table
 from ..table.values import RawColumn, build_table
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..base.stamp import begins_as_model
+from ..base.stamp import looks_like_model
 from ..base.text import fold
 from ..table.cells import is_word
-from ..table.gathering import require_column_limit
+from ..table.schema import require_column_limit
 from ..table.values import RawColumn, records_as_columns
 from .archives import find_named
 from .job import ReadJob, ReadResult, Text
@@ -31,7 +31,7 @@ def read_json(text: Text, job: ReadJob) -> ReadResult | None:
     name_says_so = re.search(r"(?i)\.(nd)?jsonl?\b", job.name) and head.lstrip()[:1] in ("[", "{")
     if not (name_says_so or _OPENING.match(head)):
         return None
-    if begins_as_model(head):
+    if looks_like_model(head):
         raise refusal("model_for_table", file=job.name)
     try:
         lines, documents = zip(*_documents(_COMMENT.sub("", text.open().read()), job), strict=True)

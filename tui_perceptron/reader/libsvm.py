@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.errors import refusal
 from ..base.findings import Finding
-from ..table.gathering import require_cell_limit
+from ..table.schema import require_cell_limit
 from ..table.values import RawColumn
 from .job import ReadJob, ReadResult, Text
 

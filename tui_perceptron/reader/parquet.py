@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import InputError, refusal
-from ..table.gathering import require_cell_limit
+from ..table.schema import require_cell_limit
 from ..table.values import RawColumn, records_as_columns
 from .job import ReadJob, ReadResult
 from .source import require_byte_limit

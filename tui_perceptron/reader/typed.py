@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..base.errors import refusal
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.text import tidy
-from ..table.cells import is_missing, readings, split_unit
+from ..table.cells import is_missing, parse_number, split_unit
 from ..table.labels import text_column
 from ..table.table import Column, Table
 from ..table.variable import Variable
@@ -28,12 +28,14 @@ def _column(variable: Variable, text: str) -> Column:
         return text_column(variable.name, np.zeros(1, dtype=np.int64), [text])
     number, unit = split_unit(text) or (text, variable.unit)
     number = number if unit == variable.unit else text
-    values = sorted({value for value in readings(number) or () if math.isfinite(value)}, key=abs)
+    values = sorted(
+        {value for value in parse_number(number) or () if math.isfinite(value)}, key=abs
+    )
     if not values:
         raise refusal("typed_word", column=variable.name, typed=text[:30])
     # The mark in 1,500 is a decimal mark, unless the column's numbers are more like 1500.
     distances = [max(variable.minimum - value, value - variable.maximum, 0) for value in values]
     if distances[-1] < distances[0]:
-        both = list(map(in_full, values))
+        both = list(map(format_exact, values))
         raise refusal("typed_either_way", column=variable.name, typed=text, values=both)
     return Column(variable.name, np.array(values[:1]))

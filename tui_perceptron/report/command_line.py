@@ -7,18 +7,20 @@ from ..base.text import printable
 from ..options.option import OptionGroup
 from ..options.reading import Reading
 from ..options.settings import SETTINGS, Settings
-from ..reader.formats import Opened
+from ..reader.formats import OpenedTable
 from ..table.classes import is_class
-from ..table.roles import Roles, usual_targets
+from ..table.roles import Roles, default_targets
 from ..table.table import Table
-from ..table.unusable import set_aside
+from ..table.unusable import find_unusable
 
 
-def command_line(name: str, opened: Opened, roles: Roles, settings: Settings, *extra: str) -> str:
+def command_line(
+    name: str, opened: OpenedTable, roles: Roles, settings: Settings, *extra: str
+) -> str:
     dashed = opened.source.startswith("-") and opened.source != "-"
     source = f"./{opened.source}" if dashed else opened.source
     flags = [
-        *_changed_flags(opened.asked, Reading()),
+        *_changed_flags(opened.requested, Reading()),
         *_role_flags(opened.table, roles, settings.fills),
         *_changed_flags(settings, opened.table.default_settings),
     ]
@@ -31,12 +33,12 @@ def _role_flags(table: Table, roles: Roles, fills: bool) -> Iterator[str]:
             name = table.names[index]
             yield from (flag, name if table.named and printable(name) == name else str(index + 1))
 
-    usable = set(range(len(table.columns))) - set_aside(table, fills).keys()
+    usable = set(range(len(table.columns))) - find_unusable(table, fills).keys()
     all_usable = set(roles.inputs + roles.targets) <= usable
-    ignored = sorted(usable & set(roles.having("ignored")))
+    ignored = sorted(usable & set(roles.with_role("ignored")))
     if not all_usable or min(roles.targets) < max(roles.inputs, default=0):
         yield from flags("--target", roles.targets)
-    elif roles.targets != usual_targets(table, sorted(usable - set(ignored))):
+    elif roles.targets != default_targets(table, sorted(usable - set(ignored))):
         yield from ("--neurons", str(len(roles.targets)))
     if all_usable:
         yield from flags("--ignore", ignored)

@@ -10,18 +10,18 @@ from ..experiments.history import Run
 from ..model.matched import match_table
 from ..options.settings import SETTINGS
 from ..plots.learning import comparison_figure, runs_figure
-from ..reader.formats import Opened
+from ..reader.formats import OpenedTable
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
 from ..table.table import Table
 from .document import Block, Listing, Numbered, Title
+from .formatting import count, list_text, percent
 from .grid import Grid, grid_of
+from .result_grids import score_grids
 from .run_grids import comparison_grid
-from .score_grids import score_grids
 from .sections import answers_figure, data_section, grid_excerpt, method_section, weights_section
 from .sentences import headline, test_line, validation_line, validation_method
 from .wording import FOR_COMMANDS
-from .words import count, listed, percent
 
 MAX_WEIGHTS = MAX_ANSWERS = 30
 RUNS_PER_TABLE = 6
@@ -35,12 +35,12 @@ _AFFECT_SPLIT = _ROW_SETTINGS | {"missing"}
 
 
 def comparison_report(
-    comparison: Comparison, opened: Opened, roles: Roles, commands: list[str]
+    comparison: Comparison, opened: OpenedTable, roles: Roles, commands: list[str]
 ) -> list[Block]:
     """Build the report on runs that were all made on this table. `roles` are the best run's."""
     best, varied = best_run(comparison), comparison.varied
     split = split_rows(opened.table, roles, best.model.settings)
-    by = f", by {listed([SETTINGS[name].label for name in varied], 3)}" * bool(varied)
+    by = f", by {list_text([SETTINGS[name].label for name in varied], 3)}" * bool(varied)
     shared_split = None if _AFFECT_SPLIT & {*varied} else split
     notes = map(FOR_COMMANDS.words, comparison.shared_notes)
     return [
@@ -82,7 +82,7 @@ def comparison_conclusions(comparison: Comparison) -> list[str]:
         parts.append("The test file holds rows that were trained on, so its scores are no test.")
     for outcome, words in (("diverged", "Diverged"), ("stopped", "Stopped")):
         if names := [label[run] for run in runs if run.model.outcome == outcome]:
-            parts.append(f"{words}: {listed(names)}.")
+            parts.append(f"{words}: {list_text(names)}.")
     parts += _weight_conclusions(comparison)
     return parts + [f"With {label[best]}: {problem}" for problem in problems]
 
@@ -132,7 +132,7 @@ def _epoch_conclusions(comparison: Comparison, label: dict[Run, str]) -> Iterato
             f" {ended[-1].model.epochs:,} with {label[ended[-1]]}."
         )
     if late := [label[run] for run in comparison.runs if run.model.outcome == "epoch-limit"]:
-        yield f"Ran out of epochs: {listed(late)}."
+        yield f"Ran out of epochs: {list_text(late)}."
 
 
 def _weight_conclusions(comparison: Comparison) -> Iterator[str]:

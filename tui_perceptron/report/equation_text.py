@@ -5,26 +5,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.numbers import brief, in_full
+from ..base.numbers import brief, format_exact
 from ..model.equation import Equation, equations, origins_of
 from ..model.perceptron import Perceptron
 from ..table.variable import Variable
-from .words import listed
+from .formatting import list_text
 
 MAX_DIGITS = 17
 MIN_CLASS_DIGITS = 6  # near the decision boundary, a small error would change the whole answer
 
 
 @dataclass(frozen=True, eq=False)
-class Written:
+class RoundedEquation:
     equation: Equation
     origins: Floats
     """Each of these is subtracted from its input before the multiplication."""
     digits: int
 
-    def line(self, most: int | None = None) -> str:
-        """Format the equation with at most `most` of its input terms."""
-        equation, total = self.equation, self._sum(most)
+    def line(self, max_terms: int | None = None) -> str:
+        """Format the equation with at most `max_terms` of its input terms."""
+        equation, total = self.equation, self._sum(max_terms)
         name = equation.name
         low, high = (
             self._number(bound) if isinstance(bound, float) else bound
@@ -39,37 +39,37 @@ class Written:
         cut = "0"
         if equation.form == "value":
             first, second = float(equation.low or 0), float(equation.high or 0)
-            low, high, cut = map(in_full, (first, second, (first + second) / 2))
+            low, high, cut = map(format_exact, (first, second, (first + second) / 2))
         return f"{name} = {high} if {total} >= {cut}, else {low}"
 
-    def _sum(self, most: int | None) -> str:
+    def _sum(self, max_terms: int | None) -> str:
         terms = list(self.equation.coefficients.items())
         total = self._number(self.equation.intercept)
-        for (name, value), origin in zip(terms[:most], self.origins, strict=False):
-            shifted = f"({name} {'+' if origin < 0 else '-'} {in_full(abs(origin))})"
+        for (name, value), origin in zip(terms[:max_terms], self.origins, strict=False):
+            shifted = f"({name} {'+' if origin < 0 else '-'} {format_exact(abs(origin))})"
             total += f" {'-' if value < 0 else '+'} {self._number(abs(value))}"
             total += f"*{shifted if origin else name}"
-        if most is not None and len(terms) > most:
-            total += f" + {len(terms) - most:,} more terms"
+        if max_terms is not None and len(terms) > max_terms:
+            total += f" + {len(terms) - max_terms:,} more terms"
         return total
 
     def _number(self, value: float) -> str:
-        return in_full(value) if self.digits == MAX_DIGITS else brief(value, self.digits)
+        return format_exact(value) if self.digits == MAX_DIGITS else brief(value, self.digits)
 
 
-def equation_lines(model: Perceptron, digits: int = 6, most: int | None = None) -> list[str]:
-    lines = [each.line(most) for each in written_equations(model, digits)]
+def equation_lines(model: Perceptron, digits: int = 6, max_terms: int | None = None) -> list[str]:
+    lines = [each.line(max_terms) for each in round_equations(model, digits)]
     if model.settings.tame:
         used = {it.name: it for each in model.inputs.derived for it in each.sources.values()}
         inside = [_range_text(it, *it.clip_range) for it in used.values() if not it.labels]
         bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
         answers = [_range_text(target, *limits) for target, limits in bounds if limits]
         for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):
-            lines += [f"{opening} held to: {listed(held, most or len(held))}"] * bool(held)
+            lines += [f"{opening} held to: {list_text(held, max_terms or len(held))}"] * bool(held)
     return lines
 
 
-def written_equations(model: Perceptron, digits: int) -> list[Written]:
+def round_equations(model: Perceptron, digits: int) -> list[RoundedEquation]:
     """Round each equation so that it predicts to `digits` of its range over the training range."""
     low, high = np.array([(it.minimum, it.maximum) for it in model.inputs.features]).T
     origins = origins_of(model.inputs)
@@ -80,7 +80,7 @@ def written_equations(model: Perceptron, digits: int) -> list[Written]:
         equation = _zero_rounding_noise(exact, sizes, high - low)
         target_range = output.maximum - output.minimum
         needed = _digits_needed(equation, target, target_range, sizes, high - low, digits)
-        formatted.append(Written(equation, origins, needed))
+        formatted.append(RoundedEquation(equation, origins, needed))
     return formatted
 
 

@@ -12,10 +12,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.stop import Stop, ignore
 from ..base.text import printable
-from ..storage.atomic import is_stream, writing
+from ..storage.atomic import atomic_open, is_stream
 from .grid import Cell, Grid
 
 CHUNK_CELLS = 200_000
@@ -61,7 +61,7 @@ def export_csv(
     grid: Grid, path: Path, stop: Stop, on_progress: Callable[[float], object] = ignore
 ) -> None:
     def write(encoding: str) -> None:
-        with writing(path, encoding, "strict") as file:
+        with atomic_open(path, encoding, "strict") as file:
             write_csv(grid, file, stop, on_progress)
 
     try:
@@ -82,4 +82,4 @@ def safe_cell(cell: Cell) -> str:
         if text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text):
             return "'" + text  # the apostrophe tells a spreadsheet that it is text
         return text
-    return "" if cell is None or not math.isfinite(cell) else in_full(cell)
+    return "" if cell is None or not math.isfinite(cell) else format_exact(cell)

@@ -1,8 +1,9 @@
 """One model's results as grids. The same grid is paged in the app, printed and exported."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from numpy.typing import NDArray
 from ..base.arrays import Indices
 from ..base.numbers import brief
 from ..experiments.sweep import SweepPoint
+from ..model.evaluation import Evaluation
 from ..model.forecast import Forecast
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, answer_of, own_terms
+from ..model.scores import ClassScore
 from ..options.settings import Settings
 from ..storage.replacing import FileKind, csv_kind
 from ..table.roles import Roles, column_names
@@ -21,9 +24,11 @@ from ..table.split import Split
 from ..table.table import Table
 from ..table.variable import label_text
 from .exports import csv_text
+from .formatting import count
 from .grid import Cell, Grid, grid_by_columns, grid_of
-from .words import count
 
+UNSEEN_CLASS = "(unseen)"
+BAR_WIDTH = 16
 OUTPUTS = csv_kind(
     "an export of outputs", r'Line,(.*,output,(diff|right)|.* out"?,.* (diff|right)"?)'
 )
@@ -163,3 +168,41 @@ def forecast_grid(forecast: Forecast) -> Grid:
         for step, row in enumerate(forecast.answers.tolist(), 1)
     ]
     return grid_of(["Step ahead", *(target.name for target in targets)], rows)
+
+
+def score_grids(evaluation: Evaluation) -> list[Grid]:
+    numbers = [
+        [name, each.rmse, each.baseline, each.mae, each.r2]
+        for name, each in evaluation.numbers.items()
+    ]
+    grids = [grid_of(["Target", "RMSE", "Baseline", "MAE", "R²"], numbers)] if numbers else []
+    return grids + [_confusion_grid(name, score) for name, score in evaluation.classes.items()]
+
+
+def worst_grid(evaluation: Evaluation, model: Perceptron) -> Grid:
+    headers = [each for target in model.targets.variables for each in (target.name, "answer")]
+    rows: list[list[Cell]] = [
+        [wrong.line, *chain(*zip(wrong.targets, wrong.answers, strict=True))]
+        for wrong in evaluation.worst
+    ]
+    return grid_of(["Worst: line", *headers], rows)
+
+
+def importance_grid(importance: Mapping[str, float]) -> Grid:
+    largest = max(importance.values(), default=0.0) or 1.0
+    rows: list[list[Cell]] = [
+        [name, f"{fraction:6.1%}", "█" * round(BAR_WIDTH * fraction / largest)]
+        for name, fraction in importance.items()
+    ]
+    return grid_of(["Input", "Impact", ""], rows)
+
+
+def _confusion_grid(name: str, score: ClassScore) -> Grid:
+    def round_rates(rates: dict[str, float | None]) -> list[Cell]:
+        return [fraction and round(fraction, 3) for fraction in rates.values()]
+
+    recalls = *round_rates(score.recall), 0
+    lines = zip((*score.labels, UNSEEN_CLASS), score.confusion, recalls, strict=False)
+    rows: list[list[Cell]] = [[label, *counts, recall] for label, counts, recall in lines]
+    rows.append(["Precision", *round_rates(score.precision), None])
+    return grid_of([f"{name} ↓ answer →", *score.labels, "Recall"], rows)

@@ -8,20 +8,19 @@ from ..base.numbers import brief
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..options.settings import SETTINGS, Settings
-from ..plots.decision import line_figure
-from ..plots.layer import fit_figure
-from ..plots.pictures import answers_gallery, table_gallery, telling_rows, weights_gallery
-from ..plots.series import series_figure
-from ..reader.formats import Opened
-from ..table.pixels import canvas_in
+from ..plots.decision import decision_figure
+from ..plots.layer import fit_figure, series_figure
+from ..plots.pictures import answers_gallery, evaluation_rows, table_gallery, weights_gallery
+from ..reader.formats import OpenedTable
+from ..table.pixels import table_canvas
 from ..table.roles import Roles
 from ..table.split import Split
 from .document import Block, Listing, Title
 from .equation_text import equation_lines
+from .formatting import count
 from .grid import Cell, Grid, grid_of
 from .result_grids import columns_grid, rows_grid, weights_grid
 from .sentences import decay_text, outcome_line, reading_line, update_formula
-from .words import count
 
 MAX_SHOWN_ROWS = 30
 MAX_SHOWN_PICTURES = 27
@@ -30,7 +29,7 @@ _ALWAYS_LISTED = ("rows", "epochs", "epsilon", "speed", "scale", "order", "init"
 
 
 def data_section(
-    opened: Opened, roles: Roles, settings: Settings, split: Split | None, notes: Iterable[str]
+    opened: OpenedTable, roles: Roles, settings: Settings, split: Split | None, notes: Iterable[str]
 ) -> Iterator[Block]:
     """Describe the table. `split` is None if the runs split it differently."""
     sets = f": {len(split.train):,} to train on" if split else ""
@@ -38,7 +37,7 @@ def data_section(
     yield Title("The data")
     yield f"{count(len(opened.table), 'row')}{sets}. Read as: {reading_line(opened)}."
     yield from notes
-    if not settings.window and (canvas := canvas_in(opened.table, roles, settings.grid)):
+    if not settings.window and (canvas := table_canvas(opened.table, roles, settings.grid)):
         rows = np.arange(min(len(opened.table), MAX_SHOWN_PICTURES))
         title = f"The first rows, {canvas.width}x{canvas.height} pixels each"
         yield table_gallery(canvas, opened.table, roles, rows, title)
@@ -110,7 +109,7 @@ def weights_section(model: Perceptron, title: str = "The weights") -> Iterator[B
     is_wide = model.inputs.width > MAX_SHOWN_COLUMNS - 2
     yield from grid_excerpt(weights_grid(model, by_weight=is_wide))
     yield "In the table's own units:"
-    yield Listing(equation_lines(model, most=50)[:MAX_SHOWN_ROWS])
+    yield Listing(equation_lines(model, max_terms=50)[:MAX_SHOWN_ROWS])
 
 
 def answers_figure(matched: MatchedTable, split: Split) -> Block:
@@ -119,10 +118,10 @@ def answers_figure(matched: MatchedTable, split: Split) -> Block:
     if model.settings.window:
         return series_figure(matched, split, 0)
     if model.canvas:
-        rows, title = telling_rows(split.sets)
+        rows, title = evaluation_rows(split.sets)
         return answers_gallery(matched, model.canvas, rows[:MAX_SHOWN_PICTURES], title)
     if model.targets.only_classes:
-        return line_figure(matched, split.train, None, 0)
+        return decision_figure(matched, split.train, None, 0)
     return fit_figure(matched, split.sets, 0)
 
 

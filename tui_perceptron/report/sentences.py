@@ -10,13 +10,13 @@ from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
 from ..options.reading import READING
 from ..options.settings import Settings
-from ..reader.formats import Opened
+from ..reader.formats import OpenedTable
 from ..table.derived import FOUND_PENALTY
 from ..table.roles import Roles, column_names
 from ..table.split import count_used_rows
 from ..table.table import Table
 from ..table.terms import INDICATOR_PENALTY
-from .words import count, listed, percent
+from .formatting import count, list_text, percent
 
 MIN_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
 
@@ -25,7 +25,7 @@ def shape_line(table: Table, roles: Roles, settings: Settings) -> str:
     window = settings.window
     inputs = f"window of {window}" if window else count(len(roles.inputs), "input")
     rows, names = count_used_rows(table, roles, settings), column_names(table, roles)
-    targets = listed([names[index] for index in roles.targets], 3) or "no target"
+    targets = list_text([names[index] for index in roles.targets], 3) or "no target"
     return f"{rows_text(rows, table)} · {inputs} → {targets}"
 
 
@@ -37,8 +37,8 @@ def rows_text(used: int, table: Table) -> str:
     return f"{used:,} of " * (used < len(table)) + count(len(table), "row")
 
 
-def reading_line(opened: Opened) -> str:
-    reading = opened.decided
+def reading_line(opened: OpenedTable) -> str:
+    reading = opened.detected
     if opened.format not in ("text", "workbook"):
         return " · ".join(filter(None, [reading.sheet, opened.format, reading.encoding]))
     parts = [f"sheet {reading.sheet}"]
@@ -64,7 +64,7 @@ def outcome_line(model: Perceptron) -> str:
     if model.exact:
         rule = f"the limit of {epochs}" if model.outcome == "epoch-limit" else epochs
         return f"Solved exactly after {rule}: {error}{missed * (model.outcome != 'reached')}"
-    ran = f"Ran {epochs}" if model.settings.counts_out else f"Epoch limit of {model.epochs:,}"
+    ran = f"Ran {epochs}" if model.settings.has_fixed_epochs else f"Epoch limit of {model.epochs:,}"
     return {
         "reached": f"Reached Epsilon {epsilon or 0:g} in {epochs}: {error}",
         "settled": f"Settled after {epochs}: {error}{missed}",
@@ -125,7 +125,7 @@ def score_text(scored: Evaluation) -> str:
         parts.append(format_accuracy(*scored.sole_class.balanced(), " right by class"))
     elif scored.accuracy is not None:
         spread = scored.spread.accuracy or 0.0
-        unit = f" right on {listed(list(scored.classes), 2)}" if scored.numbers else " right"
+        unit = f" right on {list_text(list(scored.classes), 2)}" if scored.numbers else " right"
         parts.append(format_accuracy(scored.accuracy, spread, scored.baseline.accuracy, unit))
     for name, score in list(scored.numbers.items())[:1]:
         several = len(scored.numbers) + len(scored.classes) > 1
@@ -145,7 +145,7 @@ def brief_score(scored: Evaluation) -> str:
     return f"RMSE {f'{name} ' * (len(scored.numbers) > 1)}{brief(score.rmse, 3)}{baseline}"
 
 
-def odds_line(scored: Evaluation, model: Perceptron) -> str:
+def probability_line(scored: Evaluation, model: Perceptron) -> str:
     """Describe the quality of the predicted probabilities. It is empty for regression."""
     figures = {"AUC": scored.auc, "log-loss": scored.log_loss}
     if scored.auc is not None and not model.activation.jumps:
@@ -211,7 +211,7 @@ def sweep_line(sweep: Sweep) -> str:
     return f"Best speed: none {goal}. Least E = {brief(error)}, at {speed:g}"
 
 
-def comparing_line(done: int, total: int, epoch: int) -> str:
+def comparison_progress(done: int, total: int, epoch: int) -> str:
     return f"Comparing: epoch {epoch:,}, {done} of {total} runs done"
 
 

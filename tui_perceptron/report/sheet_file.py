@@ -8,7 +8,7 @@ from ..base.errors import refusal
 from ..base.stop import Stop
 from ..options.reading import NO_SEPARATOR, SPACES, Reading
 from ..reader.sheets import holds_only_its_table
-from ..storage.atomic import writing
+from ..storage.atomic import atomic_open
 from ..storage.replacing import is_nonempty_file
 from ..table.cells import is_number
 from ..table.sheet import Sheet
@@ -25,7 +25,7 @@ def require_text_name(path: Path) -> None:
         raise refusal("saved_as_text", path=path.name)
 
 
-def require_fit_for_a_sheet(path: Path, reading: Reading | None = None) -> None:
+def require_sheet_path(path: Path, reading: Reading | None = None) -> None:
     """Refuse a name that promises another format, and a file that holds more than a table.
 
     Under the `reading` that the sheet was made with, skipped lines are more than its table.
@@ -38,7 +38,7 @@ def require_fit_for_a_sheet(path: Path, reading: Reading | None = None) -> None:
 
 def write_sheet(sheet: Sheet, path: Path) -> None:
     text = sheet_text(sheet)
-    with writing(path, "ascii" if text.isascii() else "utf-8-sig") as file:
+    with atomic_open(path, "ascii" if text.isascii() else "utf-8-sig") as file:
         file.write(text)
 
 

@@ -6,12 +6,12 @@ from ..base.numbers import brief
 from ..experiments.study import Study
 from ..model.matched import match_table
 from ..plots.learning import error_figure, speed_figure
-from ..reader.formats import Opened
+from ..reader.formats import OpenedTable
 from ..reader.source import source_name
 from .document import Block, Listing, Numbered, Title
+from .formatting import count, percent
 from .grid import Cell, Grid, grid_of
-from .result_grids import outputs_grid, sweep_grid
-from .score_grids import score_grids
+from .result_grids import outputs_grid, score_grids, sweep_grid
 from .sections import (
     MAX_SHOWN_ROWS,
     answers_figure,
@@ -22,10 +22,9 @@ from .sections import (
 )
 from .sentences import sweep_line, test_line
 from .wording import FOR_COMMANDS
-from .words import count, percent
 
 
-def study_report(study: Study, opened: Opened, command: str) -> list[Block]:
+def study_report(study: Study, opened: OpenedTable, command: str) -> list[Block]:
     model, dataset = study.constant.model, study.constant.dataset
     notes = map(FOR_COMMANDS.words, dataset.notes)
     return [

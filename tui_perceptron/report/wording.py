@@ -18,20 +18,20 @@ from string import Formatter
 from typing import Any
 
 from ..base.errors import InputError
-from ..base.findings import Finding, Recalled
+from ..base.findings import Finding, StoredFinding
 from ..base.numbers import brief
 from ..options.column_choice import COLUMN_CHOICE
-from ..options.index import OPTIONS
+from ..options.commands import OPTIONS
 from ..options.option import Option
 from ..options.reading import READING
+from .formatting import count, format_line_numbers, list_text, percent
 from .phrases import PHRASES
-from .words import count, format_line_numbers, listed, percent
 
 _FORMATS: dict[str, Callable[[Any, str], str]] = {
     "brief": lambda value, digits: brief(value, int(digits or 4)),
     "percent": lambda fraction, _: percent(fraction),
     "count": count,
-    "list": lambda items, limit: listed(items, int(limit or 5)),
+    "list": lambda items, limit: list_text(items, int(limit or 5)),
     "lines": lambda numbers, _: format_line_numbers(numbers),
     "join": lambda items, between: between.join(items),
     "sentences": lambda sentences, _: "".join(f" {each}" for each in sentences),
@@ -72,7 +72,7 @@ class Voice:
         return " or ".join(ways) or option.flag
 
     def _render(self, value: Any, mentioned: set[str]) -> Any:
-        if isinstance(value, Recalled):
+        if isinstance(value, StoredFinding):
             return value.facts["words"]
         if isinstance(value, Finding):
             return self._fill(PHRASES[value.kind], value.facts, mentioned)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..base.errors import refusal
 from ..base.stamp import PICTURE_MAKER
 from ..plots.figure import Drawing
-from ..storage.atomic import writing, writing_bytes
+from ..storage.atomic import atomic_open, atomic_open_bytes
 from ..storage.replacing import FileKind
 from .document import Block, as_html, as_markdown
 
@@ -24,7 +24,7 @@ def report_format(path: Path) -> str:
 
 def write_report(blocks: Sequence[Block], path: Path) -> None:
     page = as_html(blocks) if report_format(path) == "html" else as_markdown(blocks)
-    with writing(path) as file:
+    with atomic_open(path) as file:
         file.write(page)
 
 
@@ -38,5 +38,5 @@ def write_plots(drawings: Sequence[Drawing], path: Path) -> None:
     from ..plots.matplotlib_renderer import render_image
 
     picture = render_image(drawings, plot_format(path))
-    with writing_bytes(path) as file:
+    with atomic_open_bytes(path) as file:
         file.write(picture)

@@ -17,8 +17,8 @@ _temp_files: set[Path] = set()
 
 
 @contextmanager
-def writing(path: Path, encoding: str = "utf-8", errors: str = "replace") -> Iterator[TextIO]:
-    with writing_bytes(path) as file:
+def atomic_open(path: Path, encoding: str = "utf-8", errors: str = "replace") -> Iterator[TextIO]:
+    with atomic_open_bytes(path) as file:
         text = io.TextIOWrapper(file, encoding, errors, newline="")
         try:
             yield text
@@ -27,7 +27,7 @@ def writing(path: Path, encoding: str = "utf-8", errors: str = "replace") -> Ite
 
 
 @contextmanager
-def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+def atomic_open_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     try:
         if is_stream(path):
             sys.stdout.flush()
@@ -56,7 +56,7 @@ def writing_bytes(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
         raise refusal("cannot_write", path=path, why=error.strerror) from None
 
 
-def discard_drafts() -> None:
+def remove_temp_files() -> None:
     """Delete the temporary files of unfinished writes, before the process is ended."""
     for temp_file in list(_temp_files):
         with suppress(OSError):

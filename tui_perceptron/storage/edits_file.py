@@ -49,7 +49,7 @@ class _EditsRecord(Struct):
     base: str
 
 
-def keep_edits(source: str, edits: Edits | None, replaced: Edits | None = None) -> None:
+def store_edits(source: str, edits: Edits | None, replaced: Edits | None = None) -> None:
     """Write these edits, if any, and then delete those that they replace."""
     if edits:
         data = _encode(edits)
@@ -58,11 +58,11 @@ def keep_edits(source: str, edits: Edits | None, replaced: Edits | None = None) 
         remove_state([state_folder() / _file_name(source, _encode(replaced))])
 
 
-def is_kept(source: str, edits: Edits) -> bool:
+def is_stored(source: str, edits: Edits) -> bool:
     return os.path.isfile(state_folder() / _file_name(source, _encode(edits)))
 
 
-def recall_edits(source: str) -> Edits | None:
+def load_edits(source: str) -> Edits | None:
     """Return a table's newest unsaved edits, if it has any."""
     paths = edits_files(source)
     if not paths or (data := read_state(paths[-1].name)) is None:

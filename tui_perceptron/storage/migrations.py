@@ -84,7 +84,7 @@ def latest_version(migrations: Sequence[Migration]) -> int:
     return 1 + len(migrations)
 
 
-def migrated(record: Record, migrations: Sequence[Migration]) -> Record:
+def migrate(record: Record, migrations: Sequence[Migration]) -> Record:
     version = msgspec.convert(record, _Versioned).version
     if version > latest_version(migrations):
         raise NewerFormatError(version)

@@ -7,17 +7,17 @@ import msgspec
 
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
-from ..base.stamp import begins_as_model
+from ..base.stamp import looks_like_model
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
-from ..reader.archives import unpacked
+from ..reader.archives import unpack
 from ..reader.source import read_bytes, source_name, source_path
-from .atomic import writing
+from .atomic import atomic_open
 from .migrations import MODEL_MIGRATIONS, NewerFormatError, Record, latest_version
 from .model_record import model_from, record_of_model
 from .replacing import FileKind, is_of_kind, require_replaceable
 
-MODEL = FileKind(Finding("a_model"), begins_as_model)
+MODEL = FileKind(Finding("a_model"), looks_like_model)
 
 
 def write_model(model: Perceptron, path: str | Path, force: bool = False) -> None:
@@ -26,14 +26,14 @@ def write_model(model: Perceptron, path: str | Path, force: bool = False) -> Non
     if not force:
         require_replaceable(Path(path), MODEL)
     text = msgspec.json.format(msgspec.json.encode(record_of_model(model))).decode()
-    with writing(Path(path)) as file:
+    with atomic_open(Path(path)) as file:
         file.write(text + "\n")
 
 
 def read_model(path: str | Path) -> Perceptron:
     """Read a model that `write_model` wrote."""
     name = source_name(str(path))
-    data = unpacked(read_bytes(str(path), Stop()), name, None, Stop()).data
+    data = unpack(read_bytes(str(path), Stop()), name, None, Stop()).data
     data = data.removeprefix(b"\xef\xbb\xbf")
     try:
         model = model_from(msgspec.json.decode(data, type=Record))

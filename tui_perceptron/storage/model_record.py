@@ -14,16 +14,16 @@ from ..base.stamp import MODEL_FORMAT
 from ..model.activation import FUNCTIONS
 from ..model.matching import Origin
 from ..model.perceptron import Perceptron
-from ..options.expression import MOST_EXPRESSIONS
-from ..options.option import only_for
-from ..options.settings import LARGEST_LIMIT, SETTINGS, Settings
+from ..options.expression import MAX_EXPRESSIONS
+from ..options.option import pick_values
+from ..options.settings import MAX_LIMIT, SETTINGS, Settings
 from ..table.derived import derived_term
 from ..table.recipe import input_recipe
 from ..table.series import lag_names
 from ..table.targets import target_recipe
 from ..table.terms import Term
 from ..table.variable import LARGEST_VALUE, Variable
-from .migrations import MODEL_MIGRATIONS, Record, latest_version, migrated
+from .migrations import MODEL_MIGRATIONS, Record, latest_version, migrate
 
 StoredOutcome = Literal["reached", "settled", "epoch-limit", "diverged", "stopped"]
 
@@ -80,7 +80,7 @@ class _ModelRecord(Struct):
     origin: _OriginRecord
     decay: Annotated[float, Meta(ge=0)] = 0.0
     one_hot: tuple[str, ...] = ()
-    derived: Annotated[list[_VariableRecord], Meta(max_length=2 * MOST_EXPRESSIONS)] = []
+    derived: Annotated[list[_VariableRecord], Meta(max_length=2 * MAX_EXPRESSIONS)] = []
     """The derived inputs, each of which has its expression for a name."""
     only_sources: list[str] = []
     input_moments: _Moments = ()
@@ -116,11 +116,11 @@ def record_of_model(model: Perceptron) -> Record:
 def model_from(stored: Record) -> Perceptron:
     """Rebuild a model from a record of any version up to today's, and check it in full."""
     _require(stored.get("format") == MODEL_FORMAT, "format")
-    record = msgspec.convert(migrated(stored, MODEL_MIGRATIONS), _ModelRecord)
+    record = msgspec.convert(migrate(stored, MODEL_MIGRATIONS), _ModelRecord)
     f, origin = record.activation, record.origin
-    _require(f.name in FUNCTIONS and -LARGEST_LIMIT < f.low < f.high < LARGEST_LIMIT, "activation")
+    _require(f.name in FUNCTIONS and -MAX_LIMIT < f.low < f.high < MAX_LIMIT, "activation")
     activation = FUNCTIONS[f.name](f.b0, f.b1, f.alpha, f.low, f.high)
-    settings = Settings(**only_for(SETTINGS, record.settings))
+    settings = Settings(**pick_values(SETTINGS, record.settings))
     _require(settings.scale == record.scale, "scale")
     variables = tuple(map(_variable_from, record.inputs))
     derived = (derived_term(_variable_from(it), variables, settings) for it in record.derived)

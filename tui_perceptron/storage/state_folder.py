@@ -11,7 +11,7 @@ from platformdirs import user_state_path
 from ..base.errors import InputError, refusal
 from ..options.examples import UNTITLED, find_example
 from ..reader.source import source_path
-from .atomic import writing_bytes
+from .atomic import atomic_open_bytes
 
 EDITS_ENDING = ".edits"
 
@@ -74,14 +74,14 @@ def write_state(name: str, data: bytes) -> None:
             each.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise refusal("cannot_make", path=folder, why=error.strerror) from None
-    with writing_bytes(folder / name, mode=0o600) as file:
+    with atomic_open_bytes(folder / name, mode=0o600) as file:
         file.write(data)
 
 
-def recall_theme() -> str:
+def load_theme() -> str:
     return (read_state("theme") or b"").decode(errors="replace")
 
 
-def remember_theme(theme: str) -> None:
+def store_theme(theme: str) -> None:
     with suppress(InputError):
         write_state("theme", theme.encode())

@@ -8,13 +8,13 @@ import numpy as np
 
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.stop import Stop
 from ..model.perceptron import Perceptron
 from ..options.reading import NO_SENTINELS, Reading
 from ..options.settings import NAMED_INITS, SETTINGS, WeightRows
 from ..reader.formats import open_table
-from .atomic import writing
+from .atomic import atomic_open
 from .replacing import FileKind
 
 _WRITTEN_NUMBER = re.compile(r"-?\d+(\.\d*[1-9])?(e[-+]\d+)?")
@@ -36,8 +36,8 @@ def weights_kind(neurons: int, width: int) -> FileKind:
 
 def write_weights(model: Perceptron, path: Path) -> None:
     model.require_not_diverged()
-    with writing(path) as file:
-        file.writelines(" ".join(map(in_full, row)) + "\n" for row in model.weights)
+    with atomic_open(path) as file:
+        file.writelines(" ".join(map(format_exact, row)) + "\n" for row in model.weights)
 
 
 def init_file(text: str | None) -> Path | None:

@@ -25,7 +25,7 @@ MAX_FILE_BYTES = 8_000_000
 MAX_FILES = 30
 
 
-def keep_work(source: str, work: Work, words: Wording) -> None:
+def store_work(source: str, work: Work, words: Wording) -> None:
     # MessagePack, unlike JSON, holds the NaN and the infinities of a diverged run.
     kept: list[RunRecord] = []
     budget = MAX_FILE_BYTES
@@ -41,7 +41,7 @@ def keep_work(source: str, work: Work, words: Wording) -> None:
     remove_state(oldest_first(state_folder().glob("*.work*"))[:-MAX_FILES])
 
 
-def recall_work(source: str) -> Work | None:
+def load_work(source: str) -> Work | None:
     name = _file_name(source)
     if (data := read_state(name)) is None:
         return None

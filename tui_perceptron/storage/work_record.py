@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from ..base.findings import Finding, Recalled, Wording
+from ..base.findings import Finding, StoredFinding, Wording
 from ..experiments.diagnosis import Diagnosis
 from ..experiments.facts import Floor
 from ..experiments.history import Run, Setup, SpeedCurve, Work
@@ -16,11 +16,11 @@ from ..experiments.sweep import SweepPoint
 from ..learning.learning_curve import LearningCurve
 from ..model.evaluation import Evaluation, WrongRow
 from ..model.scores import ClassScore, NumberScore, Ranking
-from ..options.option import only_for
+from ..options.option import pick_values
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS, Settings
 from ..table.roles import Roles
-from .migrations import WORK_MIGRATIONS, Record, latest_version, migrated
+from .migrations import WORK_MIGRATIONS, Record, latest_version, migrate
 from .model_record import StoredOutcome, model_from, record_of_model
 
 # The app once showed, and so stored, the commands' words for these.
@@ -160,8 +160,8 @@ def record_of_work(work: Work, runs: list[RunRecord]) -> WorkRecord:
 
 def work_from(stored: Record) -> Work:
     """Rebuild the work from a record of any version up to the current one."""
-    work = msgspec.convert(migrated(stored, WORK_MIGRATIONS), WorkRecord)
-    reading, setup = Reading(**only_for(READING, work.reading)), _setup_from(work.setup)
+    work = msgspec.convert(migrate(stored, WORK_MIGRATIONS), WorkRecord)
+    reading, setup = Reading(**pick_values(READING, work.reading)), _setup_from(work.setup)
     runs, curves = tuple(map(_run_from, work.runs)), tuple(map(_curve_from, work.curves))
     return Work(reading, work.names, setup, runs, work.chosen, curves, work.marked)
 
@@ -213,7 +213,7 @@ def _record_of_setup(setup: Setup) -> _SetupRecord:
 
 def _setup_from(setup: _SetupRecord) -> Setup:
     roles = Roles(setup.roles.of_column, setup.roles.classes)
-    return Setup(setup.data, roles, Settings(**only_for(SETTINGS, setup.settings)))
+    return Setup(setup.data, roles, Settings(**pick_values(SETTINGS, setup.settings)))
 
 
 def _record_of_diagnosis(diagnosis: Diagnosis, words: Wording) -> _DiagnosisRecord:
@@ -281,4 +281,4 @@ def finding_from(kind: str, words: str) -> Finding:
     """Restore a finding. It is stored as the words shown, so that kinds and facts may change."""
     for old, new in _WITHOUT_FLAGS.items():
         words = words.replace(old, new)
-    return Recalled(kind, words=words)
+    return StoredFinding(kind, words=words)

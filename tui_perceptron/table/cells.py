@@ -1,13 +1,14 @@
-"""Parses one cell: a gap, a number under either decimal mark, or a word."""
+"""Parses one cell as a gap, a number or a word, and records how a column's cells were written."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
 from ..base.findings import Finding
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 
 MISSING = ("", "?", ".", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "#DIV/0!")
 GAP_MARKS = tuple(dict.fromkeys(word.lower() for word in (*MISSING, "#NV", "<NA>", "NaT")))
@@ -35,6 +36,24 @@ _DATE_OR_TIME = re.compile(
 
 NumberPair = tuple[float, float]
 """A cell's value with a decimal point and with a decimal comma; NaN where it has none."""
+GROUPING_POINT, DECIMAL_COMMA = (".", ""), (",", ".")
+_SPACES = " \t\u00a0\u202f\u2009"
+# In the order in which they are replaced. An exponent makes a percentage its share.
+_SIGNS = {
+    **dict.fromkeys(_SPACES + "'\u2019)", ""),
+    **dict.fromkeys("(\u2212\u2013", "-"),
+    "%": "e-2",
+}
+
+
+@dataclass(frozen=True)
+class Notation:
+    replacements: tuple[tuple[str, str], ...] = ()
+    """The pairs of old and new text that, applied in order, leave a plain number."""
+    spellings: tuple[tuple[str, str | None], ...] = ()
+    """The cells that differ from their labels, each with its label, or with None for a gap."""
+    has_merged_cells: bool = False
+    """Whether a cell spans several rows, of which other programs leave all but one empty."""
 
 
 def is_missing(cell: str) -> bool:
@@ -52,7 +71,7 @@ def is_date_or_time(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_PLAIN_NUMBER.fullmatch(cell)) or readings(cell) is not None
+    return bool(_PLAIN_NUMBER.fullmatch(cell)) or parse_number(cell) is not None
 
 
 def is_word(cell: str) -> bool:
@@ -60,10 +79,10 @@ def is_word(cell: str) -> bool:
 
 
 @lru_cache(maxsize=16384)
-def readings(cell: str) -> NumberPair | None:
+def parse_number(cell: str) -> NumberPair | None:
     """Return a cell's value under each decimal mark, or None if it is no number.
 
-    >>> readings("1,234"), readings("(2.5%)"), readings("tree")
+    >>> parse_number("1,234"), parse_number("(2.5%)"), parse_number("tree")
     ((1234.0, 1.234), (-0.025, nan), None)
     """
     text = cell.translate(_TO_ASCII).strip()
@@ -95,7 +114,7 @@ def decimal_evidence(cell: str) -> str | None:
     """Return the decimal mark that this cell needs in order to be a number, if it needs one."""
     if (bare := _PLAIN_NUMBER.fullmatch(cell)) and len(bare[1] or "") > len(".000"):
         return "."  # the usual case, and much quicker to tell
-    point, comma = readings(cell) or (0.0, 0.0)
+    point, comma = parse_number(cell) or (0.0, 0.0)
     return "," if math.isnan(point) else "." if math.isnan(comma) else None
 
 
@@ -132,7 +151,7 @@ def is_measurement(cell: str) -> bool:
 
 def number_as_cell(value: float) -> str:
     """Format a number, with a fourth decimal where 1.234 could pass for thousands."""
-    text = in_full(value)
+    text = format_exact(value)
     return text + "0" if re.search(r"\.\d{3}$", text) else text
 
 
@@ -141,5 +160,22 @@ def cell_at(line: int, column: str | int, in_file: bool = True) -> Finding:
 
 
 def ambiguous_number(at: Finding, cell: str) -> Finding:
-    point, comma = readings(cell) or (math.nan, math.nan)
+    point, comma = parse_number(cell) or (math.nan, math.nan)
     return Finding("either_way", at=at, cell=cell.strip(), point=point, comma=comma)
+
+
+def replacements_for(cells: Collection[str], decimal: str | None) -> tuple[tuple[str, str], ...]:
+    """Find what turns these numbers into plain ones, given the decimal mark that they share.
+
+    >>> replacements_for(["$1,200.50", "(7)"], ".")
+    (('$', ''), (')', ''), ('(', '-'), (',', ''))
+    """
+    used = set("".join(cell.strip(" ") for cell in cells))
+    pairs = [(sign, "") for sign in sorted(currencies(used))]
+    pairs += [pair for pair in _SIGNS.items() if pair[0] in used]
+    if "-" in used and any(not re.search(r"\d", cell) for cell in cells):
+        pairs.append(("-", "-0"))  # the accounting format writes 0 as a lone dash
+    if decimal == ",":
+        only_groups = "." in used and "," not in used
+        return (*pairs, *[GROUPING_POINT] * ("." in used), *[DECIMAL_COMMA] * (not only_groups))
+    return (*pairs, *[(",", "" if decimal else ".")] * ("," in used))

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
 from ..base.findings import Finding
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.text import tidy
 from .cells import (
     GAP_MARKS,
+    Notation,
     ambiguous_number,
     cell_at,
     currencies,
@@ -23,13 +24,12 @@ from .cells import (
     is_measurement,
     is_missing,
     is_stata_missing,
-    readings,
+    parse_number,
+    replacements_for,
     split_unit,
 )
-from .expectation import Expectation
 from .labels import text_column
-from .notation import Notation, replacements_for
-from .table import DATES, Column
+from .table import DATES, Column, Expectation
 
 MAX_CODES = 12  # more different numbers than this before one letter are amounts
 MAX_UNITS = 5  # with more, what follows the numbers is part of a name
@@ -81,7 +81,7 @@ def downcast(columns: Floats) -> list[Chunk]:
 
 
 def parse_cells(codes: NDArray[Any], texts: Sequence[str]) -> TextChunk:
-    found = [readings(text) for text in texts]
+    found = [parse_number(text) for text in texts]
     point, comma = np.array([*(pair or _NOT_A_NUMBER for pair in found), _NOT_A_NUMBER]).T
     words = [
         not (pair or is_missing(text) or is_stata_missing(text))
@@ -98,7 +98,7 @@ def raw_cells(chunks: list[Chunk]) -> NDArray[np.object_]:
     def cells(chunk: Chunk) -> NDArray[np.object_]:
         if isinstance(chunk, TextChunk):
             return np.array([*chunk.texts, ""], dtype=object)[chunk.codes]
-        return np.array(["" if np.isnan(value) else in_full(value) for value in chunk], object)
+        return np.array(["" if np.isnan(value) else format_exact(value) for value in chunk], object)
 
     return np.concatenate(list(map(cells, chunks)))
 
@@ -163,7 +163,7 @@ class ColumnBuilder:
                 ]
             else:
                 distinct, local_codes = np.unique(chunk, return_inverse=True)
-                found = [None if np.isnan(value) else in_full(value) for value in distinct]
+                found = [None if np.isnan(value) else format_exact(value) for value in distinct]
             codes.append(np.where(local_codes < 0, -1, local_codes + len(texts)))
             texts += found
         merging = labels is None and not self.expected.names  # a model has its own spellings
@@ -226,7 +226,7 @@ class ColumnBuilder:
         return values[chunk.codes], bad[chunk.codes]
 
     def _fault(self, line: int, name: str, cell: str) -> Finding:
-        at, values = cell_at(line, name, self.in_file), readings(cell)
+        at, values = cell_at(line, name, self.in_file), parse_number(cell)
         if values is None:
             first = self.headerless and line == self.lines[0]
             return Finding("stray_word", at=at, cell=cell.strip()[:30], may_be_header=first)

@@ -11,7 +11,16 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.text import fold
-from ..options.expression import Call, Expression, Is, Named, as_factor, columns_in, parse, written
+from ..options.expression import (
+    Call,
+    ColumnName,
+    Equals,
+    Expression,
+    as_factor,
+    columns_in,
+    parse,
+    unparse,
+)
 from ..options.settings import Settings
 from .row_code import MAX_EXPONENT, Assignment, Node, RowCode, op
 from .table import Column, Columns
@@ -38,7 +47,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def evaluate(tree: Expression, value_of: Callable[[Named | Is], Floats]) -> Floats:
+def evaluate(tree: Expression, value_of: Callable[[ColumnName | Equals], Floats]) -> Floats:
     """Evaluate an expression, with NaN where any part of it has no value or too large a one."""
 
     def value(part: Expression) -> Any:
@@ -93,9 +102,9 @@ class Derived(Term):
     def _expression_code(self, row: RowCode, tree: Expression, faults: list[Node]) -> Node:
         """Add to `faults` the conditions under which the code has no value, innermost first."""
         match tree:
-            case Named(column):
+            case ColumnName(column):
                 return (row.clipped if self.clips else row.cells)[self.sources[column].name]
-            case Is(column, label):
+            case Equals(column, label):
                 return row.has_label(self.sources[column], label)
             case Call(name, arguments):
                 parts = [self._expression_code(row, each, faults) for each in arguments]
@@ -105,12 +114,12 @@ class Derived(Term):
                 return op(name, *parts)
         return tree
 
-    def _source_values(self, cells: Cells, part: Named | Is) -> Floats:
+    def _source_values(self, cells: Cells, part: ColumnName | Equals) -> Floats:
         source = self.sources[part.column]
         values = cells[source.name]
         if source.labels is None and self.fills:
             values = np.where(np.isnan(values), source.median, values)
-        if isinstance(part, Named):
+        if isinstance(part, ColumnName):
             low, high = source.clip_range if self.clips else (-np.inf, np.inf)
             return np.minimum(np.maximum(values, low), high)
         code = source.place_of(label_text(part.label)) if source.labels else part.label
@@ -143,15 +152,15 @@ def derived_term(own: Variable, variables: Iterable[Variable], settings: Setting
     by_name, sources = {each.name: each for each in variables}, {}
     for part in columns_in(parse(own.name)):
         source = sources[part.column] = by_name[column_meant(own.name, part.column, by_name)]
-        if source.labels and isinstance(part, Named):
-            example = Is(source.name, source.labels[0])
+        if source.labels and isinstance(part, ColumnName):
+            example = Equals(source.name, source.labels[0])
             raise refusal(
                 "arithmetic_on_labels",
                 expression=own.name,
                 column=source.name,
-                example=written(example),
+                example=unparse(example),
             )
-        if isinstance(part, Is) and isinstance(part.label, str) and not source.labels:
+        if isinstance(part, Equals) and isinstance(part.label, str) and not source.labels:
             raise refusal(
                 "no_such_label", expression=own.name, column=source.name, label=part.label
             )
@@ -180,7 +189,7 @@ def columns_used(texts: Iterable[str], columns: Columns, targets: Columns) -> Co
             if name in targets:
                 raise refusal("derived_from_target", expression=text, target=name)
             (column := columns[name]).require_no_fault()
-            if isinstance(part, Is) and column.labels:
+            if isinstance(part, Equals) and column.labels:
                 known = Variable(name, 0.0, 0.0, column.labels)
                 if known.place_of(label := label_text(part.label)) == UNSEEN:
                     raise refusal("no_such_label", expression=text, column=name, label=label)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..base.findings import Finding
 from ..base.text import fold, tidy
-from .notation import Notation
+from .cells import Notation
 from .table import Column
 
 _DOUBLED = re.compile(r"(?:(\w)\1)+")

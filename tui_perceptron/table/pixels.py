@@ -11,7 +11,7 @@ from .roles import Roles
 from .table import Table
 from .variable import Variable
 
-FEWEST_PIXELS = 9
+MIN_PIXELS = 9
 MIN_GREY_PIXELS = 64  # fewer columns of 0 to 255 are more likely measurements
 _USUAL_SIZES = {15: (3, 5), 20: (4, 5), 30: (5, 6), 35: (5, 7), 42: (6, 7), 63: (7, 9)}
 _PIXEL_RANGES = ((0, 1), (-1, 1), (0, 15), (0, 16), (0, 255))
@@ -39,7 +39,7 @@ def canvas_of(grid: str, inputs: Sequence[Variable], for_classes: bool) -> Canva
     return Canvas(*size, extent[0], extent[1] + (extent[0] == extent[1]))
 
 
-def canvas_in(table: Table, roles: Roles, grid: str) -> Canvas | None:
+def table_canvas(table: Table, roles: Roles, grid: str) -> Canvas | None:
     """Return the picture that a table's inputs form, before there is a model."""
     columns = (table.columns[index] for index in roles.inputs)
     inputs = [Variable(it.name, *it.extent, it.labels) for it in columns if not it.is_empty]
@@ -63,7 +63,7 @@ def _size_from_names(inputs: Sequence[Variable]) -> tuple[int, int] | None:
     matches = [_ROW_AND_COLUMN.fullmatch(each.name) for each in inputs]
     points = [(int(match[1]), int(match[2])) for match in matches if match]
     rows, columns = (sorted({point[side] for point in points}) for side in (0, 1))
-    whole = len(points) == len(inputs) == len(rows) * len(columns) >= FEWEST_PIXELS
+    whole = len(points) == len(inputs) == len(rows) * len(columns) >= MIN_PIXELS
     if whole and min(len(rows), len(columns)) > 2 and points == list(product(rows, columns)):
         return len(columns), len(rows)
     return None
@@ -72,9 +72,9 @@ def _size_from_names(inputs: Sequence[Variable]) -> tuple[int, int] | None:
 def _guess_size(inputs: Sequence[Variable], extent: tuple[float, float]) -> tuple[int, int] | None:
     count, side = len(inputs), math.isqrt(len(inputs))
     stems = {each.name.rstrip("0123456789").lower() for each in inputs}
-    if len(stems) > 1 or count < FEWEST_PIXELS:  # pixels are numbered, and have no other names
+    if len(stems) > 1 or count < MIN_PIXELS:  # pixels are numbered, and have no other names
         return None
     name_says_so = stems.pop().startswith(("pix", "px"))
     in_pixel_range = extent in _PIXEL_RANGES and (count >= MIN_GREY_PIXELS or extent[1] == 1)
     usual = _USUAL_SIZES.get(count, (side, side) if side * side == count else None)
-    return usual if name_says_so or (in_pixel_range and count > FEWEST_PIXELS) else None
+    return usual if name_says_so or (in_pixel_range and count > MIN_PIXELS) else None

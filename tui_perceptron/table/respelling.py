@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.text import fold, tidy
-from .cells import GAP_MARKS, is_date_or_time, is_number, readings
+from .cells import GAP_MARKS, is_date_or_time, is_number, parse_number
 from .variable import UNSEEN, Variable, is_true, label_text
 
 # What a database may store as a boolean, beside the words for true and false themselves.
@@ -27,7 +27,7 @@ def label_spellings(variable: Variable) -> list[list[str]]:
     return [[*own, *sorted(others - taken)] for own, others in zip(written, retyped, strict=True)]
 
 
-def contested_spellings(variable: Variable) -> set[str]:
+def ambiguous_spellings(variable: Variable) -> set[str]:
     """Find the texts that loading may make of two labels, as 1.1 is made of 1.1 and 1.10."""
     return _repeated(_written_and_retyped(variable)[1])
 
@@ -45,7 +45,7 @@ def has_truth_labels(variable: Variable) -> bool:
 
 def may_be_retyped(variable: Variable) -> bool:
     """Tell whether loading may turn a label into a date or a number that names it no longer."""
-    return bool(contested_spellings(variable)) or any(
+    return bool(ambiguous_spellings(variable)) or any(
         is_date_or_time(text)
         or _DATE_TO_A_SPREADSHEET.fullmatch(text)
         or (is_number(text) and not (text.isdecimal() and len(text) < 12))
@@ -85,6 +85,6 @@ def _spacing_variants(cell: str) -> list[str]:
 def _type_variants(cells: list[str], truth: bool | None) -> Iterator[str]:
     if truth is not None:
         yield from ("true", "t", "1", "1.0") if truth else ("false", "f", "0", "0.0")
-    for value in {value for cell in cells for value in readings(cell.removesuffix("+")) or ()}:
+    for value in {value for cell in cells for value in parse_number(cell.removesuffix("+")) or ()}:
         if math.isfinite(value):
-            yield from (in_full(value), repr(value))
+            yield from (format_exact(value), repr(value))

@@ -17,7 +17,7 @@ from .one_hot import count_trailing_one_hot
 from .sentinels import sentinel_notes
 from .series import lag_columns
 from .table import Column, Columns, Table
-from .unusable import letter_column, set_aside
+from .unusable import find_unusable, letter_column
 from .variable import Variable
 
 Role = Literal["input", "target", "ignored"]
@@ -33,13 +33,13 @@ class Roles:
 
     @cached_property
     def inputs(self) -> list[int]:
-        return self.having("input")
+        return self.with_role("input")
 
     @cached_property
     def targets(self) -> list[int]:
-        return self.having("target")
+        return self.with_role("target")
 
-    def having(self, role: Role) -> list[int]:
+    def with_role(self, role: Role) -> list[int]:
         return [index for index, column_role in enumerate(self.of_column) if column_role == role]
 
 
@@ -52,11 +52,11 @@ def choose_roles(
     ignored = {find_column(table, ref) for ref in choice.ignore}
     if twice := (targets & inputs) | (targets & ignored) | (inputs & ignored):
         raise refusal("two_roles", column=table.names[min(twice)])
-    assigned = targets | inputs | ignored | set_aside(table, fills).keys()
+    assigned = targets | inputs | ignored | find_unusable(table, fills).keys()
     free = [index for index in range(len(table.columns)) if index not in assigned]
     by_default = not (targets or choice.neurons or is_series)
     if not targets:
-        usual = usual_targets(table, free)
+        usual = default_targets(table, free)
         spare = 0 if inputs or is_series else 1
         last = _last_columns(free, choice.neurons or len(usual) or 1, spare)
         targets = set(last if choice.neurons else usual)
@@ -91,7 +91,7 @@ def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
 def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
     """Make the first `inputs` usable columns the inputs, as the original program does."""
     others = [index for index, role in enumerate(roles.of_column) if role != "target"]
-    usable = sorted(set(others) - set_aside(table).keys())
+    usable = sorted(set(others) - find_unusable(table).keys())
     if not 1 <= inputs <= len(usable):
         raise refusal("input_count", most=len(usable))
     changes: dict[int, Role] = dict.fromkeys(others, "ignored")
@@ -134,7 +134,7 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
             notes.insert(0, note)
     notes += [
         Finding("ignored_column", column=table.columns[index].name, why=why)
-        for index, why in sorted(set_aside(table, fills=False).items())
+        for index, why in sorted(find_unusable(table, fills=False).items())
         if roles.of_column[index] == "ignored"
     ]
     if codes := [name for name, it in used.items() if it.is_category and not it.is_text]:
@@ -166,7 +166,7 @@ def find_column(table: Table, ref: ColumnRef) -> int:
     )
 
 
-def usual_targets(table: Table, free: list[int]) -> list[int]:
+def default_targets(table: Table, free: list[int]) -> list[int]:
     """Choose the default targets among the `free` columns."""
     if table.neurons > 1:
         return free[-table.neurons :]

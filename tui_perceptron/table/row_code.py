@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..base.text import fold
 from .respelling import (
-    contested_spellings,
+    ambiguous_spellings,
     gap_spellings,
     has_truth_labels,
     label_spellings,
@@ -86,7 +86,7 @@ class RowCode:
         text: Node = op("truth_text" if has_truth_labels(variable) else "text", column)
         if may_be_retyped(variable):
             text = Assignment(f"{name}_text", text, "text")
-            unclear = contested_spellings(variable)
+            unclear = ambiguous_spellings(variable)
             clear = (each for texts in spellings for each in texts if fold(each) not in unclear)
             known = op("like", text, *clear, *gaps)
             checked = op("cases", known, text, op("unreadable", column))

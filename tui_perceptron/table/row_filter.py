@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.errors import refusal
-from ..options.line_ranges import ranges_in
+from ..options.conversions import parse_ranges
 from ..options.settings import Settings
 from .roles import Roles
 from .table import Column, Table
@@ -16,7 +16,7 @@ from .variable import MOST_LABELS, UNSEEN, Variable, label_text
 def omitted_rows(table: Table, roles: Roles, settings: Settings) -> NDArray[np.bool_]:
     """Return a mask of the rows to leave out. Refuse a class or a range that has no row."""
     omitted = np.zeros(len(table), dtype=bool)
-    for first, last in ranges_in(settings.without_lines):
+    for first, last in parse_ranges(settings.without_lines):
         start, stop = np.searchsorted(lines := table.all_lines, [first, last + 1])
         if start == stop:
             raise refusal("no_such_line", line=first, first=lines[0], last=lines[-1])

@@ -8,11 +8,10 @@ import numpy as np
 
 from ..base.arrays import Floats, subsample
 from ..base.findings import Finding
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.text import fold
 from ..options.reading import NO_SENTINELS
-from .expectation import Expectation
-from .table import Column, Columns, Table
+from .table import Column, Columns, Expectation, Table
 
 MIN_OTHER_ROWS = 8
 MAX_PER_COLUMN = 4
@@ -31,11 +30,11 @@ def may_be_sentinel(value: float) -> bool:
     [True, True, True, False, False]
     """
     is_single = value % 1 and float(np.float32(value)) == value  # it may have been -999.99
-    text = str(np.float32(value)) if is_single else in_full(value)
+    text = str(np.float32(value)) if is_single else format_exact(value)
     return bool(_USUAL.fullmatch(text) or _ROUND.fullmatch(text)) or abs(value) >= FILL_VALUE
 
 
-def with_sentinels_as_gaps(
+def mask_sentinels(
     table: Table, requested: Sequence[str], expected: Expectation, skipped: Collection[int] = ()
 ) -> Table:
     """Empty the cells that hold the `requested` numbers, or else the sentinels that are detected.
@@ -60,7 +59,9 @@ def sentinel_notes(columns: Columns) -> list[Finding]:
     found = {name: column.found_sentinels for name, column in columns.items()}
     values = sorted({value for values in found.values() for value in values})
     names = [name for name, values in found.items() if values]
-    return [Finding("sentinels", values=list(map(in_full, values)), columns=names)] * bool(values)
+    return [Finding("sentinels", values=list(map(format_exact, values)), columns=names)] * bool(
+        values
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ class _Survey:
     def _are_prices(self) -> bool:
         """Tell whether the other values end as 19.99 and 49 do, so that 999 is one more price."""
         distinct = np.unique(subsample(self.others, 1_000)).tolist()
-        return 3 * sum(in_full(value).endswith("9") for value in distinct) > len(distinct)
+        return 3 * sum(format_exact(value).endswith("9") for value in distinct) > len(distinct)
 
 
 def _survey(column: Column) -> _Survey:
@@ -112,14 +113,17 @@ def _mask_detected(columns: dict[int, Column], expected: Expectation) -> dict[in
     repeated += [
         value
         for survey in surveys.values()
-        if any(value in repeated and _USUAL.fullmatch(in_full(value)) for value in survey.counts)
+        if any(
+            value in repeated and _USUAL.fullmatch(format_exact(value)) for value in survey.counts
+        )
         for value in survey.counts
         if value not in repeated and survey.is_outlier(value)
     ]
     sentinels = sorted(
         value
         for value in set(repeated)
-        if repeated.count(value) >= MIN_COLUMNS_IF_ROUND or not _ROUND.fullmatch(in_full(value))
+        if repeated.count(value) >= MIN_COLUMNS_IF_ROUND
+        or not _ROUND.fullmatch(format_exact(value))
     )
     changed = {}
     for index, column in columns.items() if sentinels else ():

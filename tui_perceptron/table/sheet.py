@@ -16,9 +16,8 @@ from ..base.errors import refusal
 from ..base.text import tidy
 from .cells import decimal_votes
 from .columns import ColumnBuilder, parse_cells
-from .expectation import Expectation
-from .gathering import mark_by_name, require_column_limit
-from .table import Column, Table, distinct_names
+from .schema import mark_by_name, require_column_limit
+from .table import Column, Expectation, Table, distinct_names
 
 MAX_SHEET_CELLS = 200_000
 VOTING_ROWS = 400  # as in a file, the first rows show the decimal mark

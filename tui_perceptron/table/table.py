@@ -1,4 +1,4 @@
-"""A table in memory, however it got there."""
+"""A table in memory, however it got there, and what a model expects of one."""
 
 import hashlib
 import math
@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats, Indices
 from ..base.errors import refusal_of
 from ..base.findings import Finding
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.text import tidy
 from ..options.settings import Settings
-from .notation import Notation
+from .cells import Notation
 
 DATES = Finding("is_dates")
 NOISE_RATIO = 1e-13  # of a number's size
@@ -127,7 +127,7 @@ class Column:
 
     def text_of(self, value: float) -> str:
         """Return one of the column's values as it is written."""
-        return in_full(value) if self.labels is None else self.labels[int(value)]
+        return format_exact(value) if self.labels is None else self.labels[int(value)]
 
     def require_no_fault(self) -> None:
         if self.fault:
@@ -222,3 +222,26 @@ def distinct_names(names: Iterable[str]) -> list[str]:
             name = f"{stem} ({repeats[stem]})"
         repeats[name] = 1
     return list(repeats)
+
+
+ALL_COLUMNS = "all"
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What a model expects of a table; for training, nothing. All names are folded."""
+
+    names: frozenset[str] = frozenset()
+    inputs: frozenset[str] = frozenset()
+    labels: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The labels of each column of text."""
+    units: frozenset[str] = frozenset()
+    kept: tuple[str, ...] = ()
+    """The columns, as the user named them, whose cells are to be kept as typed too."""
+    keeps_id: bool = False
+    """Whether to keep the typed cells of the first named column that is no input or target."""
+    keeps_all: bool = False
+    """Whether to keep the typed cells of every column, even if one is named `ALL_COLUMNS`."""
+    targets: frozenset[str] = frozenset()
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """The training range of each column of numbers."""

@@ -36,7 +36,7 @@ _QUANTITY_WORD = re.compile(
 )
 
 
-def set_aside(table: Table, fills: bool = True) -> dict[int, Finding]:
+def find_unusable(table: Table, fills: bool = True) -> dict[int, Finding]:
     """Map each unusable column's index to the reason. Sparse text is usable only if `fills`."""
     found = enumerate(map(_why_unusable, table.columns))
     reasons = {index: reason for index, reason in found if reason}

@@ -9,13 +9,12 @@ import numpy as np
 
 from ..base.arrays import Indices
 from ..base.errors import refusal
-from ..base.numbers import in_full
+from ..base.numbers import format_exact
 from ..base.stop import Stop
 from .cells import is_word, number_as_cell
 from .columns import MAX_CODES, Chunk, ColumnBuilder, parse_cells, raw_cells
-from .expectation import Expectation
-from .gathering import kept_indices, label_columns, mark_by_name, require_cell_limit
-from .table import DATES, Column, Table, distinct_names
+from .schema import kept_indices, label_columns, mark_by_name, require_cell_limit
+from .table import DATES, Column, Expectation, Table, distinct_names
 
 _NESTED = {dict, list}
 
@@ -56,7 +55,7 @@ def build_table(
             continue
         column = _to_column(builder, replace(source, name=title), labels.get(index))
         if index in kept:
-            column = replace(column, typed=raw_cells([_to_text_chunk(source.values, in_full)]))
+            column = replace(column, typed=raw_cells([_to_text_chunk(source.values, format_exact)]))
         columns.append(mark_by_name(column, title, first=not index))
     return Table(tuple(columns), name, named, numbers)
 
@@ -117,7 +116,7 @@ def _to_column(builder: ColumnBuilder, source: RawColumn, labels: frozenset[str]
         cells = np.where(np.isnat(cells), None, cells.astype(str))
     is_time = source.is_time or kind in "Mm"
     if is_time or labels is not None or (source.is_category and kind == "O"):
-        column = builder.build_text(source.name, [_to_text_chunk(cells, in_full)], labels)
+        column = builder.build_text(source.name, [_to_text_chunk(cells, format_exact)], labels)
         return replace(column, unusable=DATES) if is_time else column
     column = builder.build(source.name, [_to_chunk(cells)], None)
     return replace(column, is_category=True) if source.is_category else column

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, subsample
 from ..base.errors import refusal
-from ..base.numbers import in_full, round_near
-from .cells import readings, split_unit
+from ..base.numbers import format_exact, round_near
+from .cells import Notation, parse_number, split_unit
 from .labels import label_key
-from .notation import Notation
 from .table import Column, is_rounding_noise
 
 Label = str | float
@@ -99,7 +98,7 @@ class Variable:
     def _places_by_amount(self) -> dict[float, int]:
         places: dict[float, int] = {}
         for place, label in enumerate(map(label_text, self.labels or ())):
-            for amount in set(readings((split_unit(label) or [label])[0]) or ()):
+            for amount in set(parse_number((split_unit(label) or [label])[0]) or ()):
                 places[amount] = UNSEEN if amount in places else place
         return places
 
@@ -167,4 +166,4 @@ def _meaning(folded: str) -> str:
 
 
 def label_text(label: Label) -> str:
-    return label if isinstance(label, str) else in_full(label)
+    return label if isinstance(label, str) else format_exact(label)

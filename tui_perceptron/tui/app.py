@@ -13,11 +13,10 @@ from textual.screen import Screen
 from textual.widgets import Input, OptionList
 
 from ..plots.glyphs import Glyphs
-from ..storage.state_folder import recall_theme, remember_theme
+from ..storage.state_folder import load_theme, store_theme
 from .actions import ACTIONS, TABS, Action, key_name
-from .intents import TabChosen
+from .intents import Launch, TabChosen
 from .keyboard import KeyQueue
-from .launch import Launch
 from .messages import IntentPosted, JobReported
 from .screens.main import MainScreen
 from .terminal import ON_DARK, ON_LIGHT, AsciiFilter, initial_theme
@@ -45,7 +44,7 @@ class PerceptronApp(App[None]):
         self._launch = launch
         self.ansi_theme_dark, self.ansi_theme_light = ON_DARK, ON_LIGHT
         self.animation_level = "none"
-        self.theme = self._initial_theme = initial_theme(self, recall_theme())
+        self.theme = self._initial_theme = initial_theme(self, load_theme())
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -139,4 +138,4 @@ class PerceptronApp(App[None]):
     def _save_theme(self, theme: str) -> None:
         if theme != self._initial_theme:
             self._initial_theme = ""
-            remember_theme(theme)
+            store_theme(theme)

@@ -4,9 +4,9 @@ import threading
 from contextlib import suppress
 
 from ..experiments.history import Work
-from ..storage.edits_file import Edits, is_kept, keep_edits, recall_edits
+from ..storage.edits_file import Edits, is_stored, load_edits, store_edits
 from ..storage.state_folder import UnreadableStateError
-from ..storage.work_file import keep_work
+from ..storage.work_file import store_work
 from .state import Workspace
 from .voice import FOR_APP
 
@@ -29,13 +29,13 @@ class Autosaver:
     def has_lost_edits(self) -> bool:
         """Whether edits that were typed in this copy of the app are not in the state folder."""
         source, _, edits = self._latest or ("", None, None)
-        return edits is not None and edits != self._restored_edits and not is_kept(source, edits)
+        return edits is not None and edits != self._restored_edits and not is_stored(source, edits)
 
     def forget_edits(self, source: str, or_newest: bool = False) -> None:
         """Delete the saved edits that this copy of the app wrote or restored."""
         with self._lock, suppress(UnreadableStateError):
             own = self._written_edits.get(source)
-            keep_edits(source, None, own or (recall_edits(source) if or_newest else None))
+            store_edits(source, None, own or (load_edits(source) if or_newest else None))
             # The snapshot goes too, or a write that is under way would bring them back.
             self._written_edits[source] = self._latest = None
 
@@ -59,7 +59,7 @@ class Autosaver:
             if latest and (latest != self._written or is_lost):
                 source, work, edits = latest
                 if edits != (replaced := self._written_edits.get(source)) or is_lost:
-                    keep_edits(source, edits, replaced)
+                    store_edits(source, edits, replaced)
                     self._written_edits[source] = edits
-                keep_work(source, work, FOR_APP.words)
+                store_work(source, work, FOR_APP.words)
                 self._written = latest

@@ -13,8 +13,8 @@ from ..experiments.history import Setup
 from ..model.perceptron import Perceptron
 from ..operations.task import Task
 from ..plots.figure import Drawing
-from ..reader.formats import Opened
-from ..storage.edits_file import is_kept
+from ..reader.formats import OpenedTable
+from ..storage.edits_file import is_stored
 from ..storage.state_folder import state_folder
 from .autosave import Autosaver
 from .intents import WorkRequested
@@ -83,7 +83,7 @@ class FlowContext:
         if job := self.jobs.foreground:
             raise InputError(f"{job.title} is still going on. Wait, or press Esc to stop it.")
 
-    def require_table(self) -> Opened:
+    def require_table(self) -> OpenedTable:
         if self.state.opened is None:
             raise InputError("No table is open. Press F3 to open one.")
         return self.state.opened
@@ -157,7 +157,7 @@ class FlowContext:
         """Return what has become of any unsaved edits, once the app has closed."""
         if not ((edits := self.state.edits) and (opened := self.state.opened)):
             return ""
-        if is_kept(opened.source, edits):
+        if is_stored(opened.source, edits):
             outcome = "are in no file yet. The app keeps them, and F2 there saves them"
         elif self.autosaver.has_lost_edits:
             outcome = f"are lost, as {state_folder()} could not keep them"

@@ -3,15 +3,15 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from ..options.line_ranges import ranges_in
+from ..options.conversions import parse_ranges
 from ..options.reading import Reading
-from ..reader.formats import Opened
+from ..reader.formats import OpenedTable
 from ..reader.source import source_name
 from ..storage.edits_file import Edits
-from ..table.expectation import Expectation
 from ..table.roles import Roles
-from ..table.sentinels import with_sentinels_as_gaps
+from ..table.sentinels import mask_sentinels
 from ..table.sheet import Sheet
+from ..table.table import Expectation
 from .intents import Cursor
 
 MAX_UNDOS = 200
@@ -33,7 +33,7 @@ class Editor:
     sheet: Sheet
     base: str
     """The fingerprint of the table that the edits began from, as in `Edits`."""
-    on_disk: tuple[Sheet, Opened] | None = None
+    on_disk: tuple[Sheet, OpenedTable] | None = None
     """The file as it was read, if it has been read since the app started."""
     original_without_lines: str = ""
     """The setting Without lines as it was before the edits, which renumber the rows."""
@@ -54,16 +54,16 @@ class Editor:
             return list(self.on_disk[1].table.with_vacant_rows().all_lines.tolist())
         return list(range(self.sheet.line(0), self.sheet.line(len(self.sheet))))
 
-    def as_opened(self, source: str, asked: Reading) -> Opened:
+    def as_opened(self, source: str, asked: Reading) -> OpenedTable:
         if self.on_disk and self.edits is None:
             return self.on_disk[1]
         table = self.sheet.table(source_name(source))
-        table = with_sentinels_as_gaps(table, asked.na, Expectation())
-        return Opened(source, table, asked, Reading(), TYPED_DESCRIPTION)
+        table = mask_sentinels(table, asked.na, Expectation())
+        return OpenedTable(source, table, asked, Reading(), TYPED_DESCRIPTION)
 
     def rows_at_lines(self, lines: str) -> frozenset[int]:
         """Return the indices of the rows that a value of Without lines names."""
-        if not (ranges := ranges_in(lines)):
+        if not (ranges := parse_ranges(lines)):
             return frozenset()
         pairs = enumerate(self.lines)
         return frozenset(row for row, line in pairs if any(a <= line <= b for a, b in ranges))

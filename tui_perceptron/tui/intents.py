@@ -1,12 +1,23 @@
 """What the user can ask of the app: an `Action`, or one of these, which say to what."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..base.stop import Stop
+from ..operations.request import Request
 from .actions import Action
-from .launch import Launch
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What to open, and what the flags said about it."""
+
+    source: str
+    request: Request = field(default_factory=Request)
+    fresh: bool = False
+    """Whether to hide the saved work. Its runs stay saved, unless `forget` is set."""
+    forget: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from ..base.errors import InputError
 from ..base.findings import Finding
 from ..learning.preprocessing import neuron_names
 from ..options.settings import Settings
-from ..reader.formats import Opened
-from ..table.pixels import Canvas, canvas_in
+from ..reader.formats import OpenedTable
+from ..table.pixels import Canvas, table_canvas
 from ..table.roles import Roles, column_names, role_notes
 from ..table.split import count_used_rows, rows_for_training
 
@@ -23,14 +23,14 @@ class Outline:
         self._neurons = lru_cache(1)(neurons_for)
         self._used_rows = lru_cache(1)(count_used_rows)
 
-    def used_rows(self, opened: Opened | None, roles: Roles, settings: Settings) -> int:
+    def used_rows(self, opened: OpenedTable | None, roles: Roles, settings: Settings) -> int:
         return self._used_rows(opened.table, roles, _row_settings(settings)) if opened else 0
 
-    def neurons(self, opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
+    def neurons(self, opened: OpenedTable | None, roles: Roles, settings: Settings) -> list[str]:
         return self._neurons(opened, roles, _row_settings(settings))
 
 
-def neurons_for(opened: Opened | None, roles: Roles, settings: Settings) -> list[str]:
+def neurons_for(opened: OpenedTable | None, roles: Roles, settings: Settings) -> list[str]:
     if opened is None:
         return []
     table, names = opened.table, column_names(opened.table, roles)
@@ -51,9 +51,9 @@ def _row_settings(settings: Settings) -> Settings:
     return kept if settings.automatic else replace(kept, speed=1.0)
 
 
-def _canvas(opened: Opened | None, roles: Roles, grid: str) -> Canvas | None:
-    return canvas_in(opened.table, roles, grid) if opened else None
+def _canvas(opened: OpenedTable | None, roles: Roles, grid: str) -> Canvas | None:
+    return table_canvas(opened.table, roles, grid) if opened else None
 
 
-def _notices(opened: Opened | None, roles: Roles) -> list[Finding]:
+def _notices(opened: OpenedTable | None, roles: Roles) -> list[Finding]:
     return [*opened.table.notes, *role_notes(opened.table, roles)] if opened else []

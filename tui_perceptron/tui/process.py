@@ -11,9 +11,9 @@ from typing import NoReturn
 
 from ..base.text import printable
 from ..plots.glyphs import Glyphs
-from ..storage.atomic import discard_drafts
+from ..storage.atomic import remove_temp_files
 from .app import PerceptronApp
-from .launch import Launch
+from .intents import Launch
 
 GRACE_SECONDS = 1.0
 SIGHUP = getattr(signal, "SIGHUP", None)
@@ -49,7 +49,7 @@ def run_app(launch: Launch, glyphs: Glyphs) -> NoReturn:
 
 def _exit_now(status: int) -> NoReturn:
     # A thread inside the compiler or LAPACK cannot be stopped, and is not worth waiting for.
-    discard_drafts()
+    remove_temp_files()
     os._exit(status)
 
 

@@ -19,9 +19,9 @@ from ..model.perceptron import Perceptron
 from ..operations.predict import Answered
 from ..options.reading import Reading
 from ..options.settings import Settings
-from ..reader.formats import Opened
+from ..reader.formats import OpenedTable
 from ..storage.edits_file import Edits
-from ..table.pixels import FEWEST_PIXELS, Canvas
+from ..table.pixels import MIN_PIXELS, Canvas
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
 from .editor import Editor
@@ -64,7 +64,7 @@ class PanelResult:
 
 @dataclass(eq=False)
 class Workspace:
-    opened: Opened | None = None
+    opened: OpenedTable | None = None
     roles: Roles = field(default_factory=lambda: Roles(()))
     settings: Settings = field(default_factory=Settings)
     form: FormState = field(default_factory=FormState)
@@ -108,7 +108,7 @@ class Workspace:
         return self.form.errors
 
     @property
-    def unimproved(self) -> Settings:
+    def own_settings(self) -> Settings:
         """The settings without what Improve put in the form. What the user set there stays."""
         now = self.settings
         searched = (run for run in reversed(self.runs) if run.chosen_by_improve and now.is_improved)
@@ -240,7 +240,7 @@ class Workspace:
         roles, names = self.roles, set[str]()
         names |= CLASS_FIELDS if not roles.classes else set()
         names |= {"log_target"} if len(roles.classes) == len(roles.targets) else set()
-        names |= {"grid"} if len(roles.inputs) < FEWEST_PIXELS else set()
+        names |= {"grid"} if len(roles.inputs) < MIN_PIXELS else set()
         names |= NON_SERIES_FIELDS if self.settings.window else set()
         return frozenset(names if self.opened else ())
 
@@ -287,7 +287,7 @@ class Workspace:
             swept = [curve.setup for curve in curves]
             older = tuple(curve for curve in hidden_work.curves if curve.setup not in swept)
             curves = (older + curves)[-MAX_CURVES:]
-        return Work(self.opened.asked, names, setup, runs, chosen, curves, self.marked)
+        return Work(self.opened.requested, names, setup, runs, chosen, curves, self.marked)
 
     def mark_saved(self, number: int | None) -> None:
         if run := self.find_run(number):

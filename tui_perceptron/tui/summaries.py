@@ -3,8 +3,8 @@
 from rich.text import Text
 
 from ..base.numbers import brief
+from ..report.formatting import count
 from ..report.sentences import rows_text
-from ..report.words import count
 from ..table.roles import column_names
 from .state import Workspace
 from .voice import FOR_APP

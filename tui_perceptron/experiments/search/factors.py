@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.arrays import Floats
-from ...options.expression import Call, Expression, Is, Named, call, written
+from ...options.expression import Call, ColumnName, Equals, Expression, call, unparse
 from ...table.derived import evaluate
 from ...table.terms import Cells
 from ...table.variable import Variable
@@ -79,12 +79,12 @@ class Factors:
 
     def text(self, product: Product) -> str:
         if len(product) == 1:  # the bias does what centring would
-            return written(_log_in(tree := self.trees[product[0]]) or tree)
+            return unparse(_log_in(tree := self.trees[product[0]]) or tree)
         powers = [
             self.trees[at] if power == 1 else call("^", self.trees[at], float(power))
             for at, power in Counter(product).items()
         ]
-        return written(reduce(partial(call, "*"), powers))
+        return unparse(reduce(partial(call, "*"), powers))
 
     @cached_property
     def _has_two_values(self) -> NDArray[np.bool_]:
@@ -100,9 +100,9 @@ def factors_of(
     held = {each.name: _as_derived_inputs_see(each, cells[each.name]) for each in variables}
     labels = {each.name: each.labels or () for each in variables}
 
-    def value_of(part: Named | Is) -> Floats:
+    def value_of(part: ColumnName | Equals) -> Floats:
         values = held[part.column]
-        if isinstance(part, Is):
+        if isinstance(part, Equals):
             return np.where(values == labels[part.column].index(part.label), 1.0, 0.0)
         return values
 
@@ -113,7 +113,7 @@ def factors_of(
         if (
             used >= FEWEST_ROWS
             and 1e-40 < (size := np.abs(row).max()) < 1e40
-            and len(written(tree)) <= LONGEST_TEXT
+            and len(unparse(tree)) <= LONGEST_TEXT
         ):
             trees.append(tree)
             rows.append(row / size)

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.arrays import Floats
 from ...base.stop import Stop
 from ...learning.dataset import Dataset
-from ...options.expression import MOST_TOKENS, Expression, Is, Named, call, written
+from ...options.expression import MAX_TOKENS, ColumnName, Equals, Expression, call, unparse
 from ...options.settings import Settings
 from .problem import Fit, Problem, problem_of
 from .shapes import less
@@ -66,20 +66,20 @@ def _candidates(dataset: Dataset) -> Iterator[tuple[str, Floats]]:
     centred: list[_Factor] = []
     for variable in dataset.inputs.plain_variables:
         values, name = cells[variable.name], variable.name
-        own: list[_Factor] = [(Named(name), np.nan_to_num(values, nan=variable.median))]
+        own: list[_Factor] = [(ColumnName(name), np.nan_to_num(values, nan=variable.median))]
         middle = float(f"{(variable.minimum + variable.maximum) / 2:.12g}")
         if variable.labels:
             labels = list(enumerate(variable.labels))[1:]
-            own, middle = [(Is(name, label), 1.0 * (values == at)) for at, label in labels], 0.5
+            own, middle = [(Equals(name, label), 1.0 * (values == at)) for at, label in labels], 0.5
         plain += own
         centred += [(less(tree, middle), its - middle) for tree, its in own]
     squares = ((call("^", tree, 2.0), its**2) for tree, its in plain if len(np.unique(its)) > 2)
     products = (
         reduce(lambda one, other: (call("*", one[0], other[0]), one[1] * other[1]), several)
-        for size in range(2, min(len(plain), MOST_TOKENS // 10) + 1)
+        for size in range(2, min(len(plain), MAX_TOKENS // 10) + 1)
         for factors in (plain, centred)
         for several in combinations(factors, size)
     )
     for tree, values in (*squares, *islice(products, MOST_CANDIDATES)):
         if 0 < np.ptp(values) < 1e100:
-            yield written(tree), values
+            yield unparse(tree), values

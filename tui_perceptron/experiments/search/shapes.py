@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats
 from ...base.numbers import round_near
-from ...options.expression import Expression, Is, Named, call
+from ...options.expression import ColumnName, Equals, Expression, call
 from ...table.terms import Cells
 from ...table.variable import Variable
 
@@ -47,19 +47,21 @@ def _contrasts(variables: Sequence[Variable], seen: Cells) -> Iterator[tuple[int
         one, other = seen[names[first]], seen[names[second]]
         ratio = one.std() / other.std()
         slope = round_near(abs(r) * ratio, ratio * (1 - r * r) ** 0.5 / 4)
-        part = Named(names[second]) if slope == 1 else call("*", slope, Named(names[second]))
+        part = (
+            ColumnName(names[second]) if slope == 1 else call("*", slope, ColumnName(names[second]))
+        )
         rest = one - np.sign(r) * slope * other
-        tree = call("-" if r > 0 else "+", Named(names[first]), part)
+        tree = call("-" if r > 0 else "+", ColumnName(names[first]), part)
         yield places[first], less(tree, round_near(rest.mean(), rest.std() / 4))
 
 
 def _of_one(variable: Variable, values: Floats, bends: int) -> Iterator[Expression]:
-    column, low, high = Named(variable.name), variable.minimum, variable.maximum
+    column, low, high = ColumnName(variable.name), variable.minimum, variable.maximum
     if variable.labels:
         sizes = np.bincount(values[values >= 0].astype(np.int64))
         commonest = np.sort(np.argsort(-sizes, kind="stable")[:COMMONEST_LABELS])
         yield from (
-            Is(variable.name, variable.labels[at])
+            Equals(variable.name, variable.labels[at])
             for at in commonest
             if low < high or variable.marks_gaps
         )

@@ -15,7 +15,7 @@ from ...base.threads import THREADS
 from ...options.reading import SPACES
 from ...table.cells import MISSING, is_missing, is_number, is_word
 from ...table.columns import Chunk, downcast, parse_cells
-from ...table.gathering import LabelColumns
+from ...table.schema import LabelColumns
 from ..job import Text
 from .layout import Layout
 from .separators import split_lines

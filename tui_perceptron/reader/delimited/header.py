@@ -12,7 +12,7 @@ from ...base.findings import Finding
 from ...base.text import fold
 from ...options.reading import SPACES, Reading
 from ...table.cells import is_measurement, is_missing, is_number, is_word
-from ...table.expectation import Expectation
+from ...table.table import Expectation
 from .separators import Line, modal_width
 
 _UNIT = re.compile(

@@ -8,9 +8,9 @@ from itertools import islice
 from ...base.errors import refusal, refusal_of
 from ...base.findings import Finding
 from ...options.reading import SPACES, Reading
-from ...table.cells import ambiguous_number, cell_at, decimal_votes, readings
-from ...table.expectation import Expectation
-from ...table.gathering import require_column_limit
+from ...table.cells import ambiguous_number, cell_at, decimal_votes, parse_number
+from ...table.schema import require_column_limit
+from ...table.table import Expectation
 from ..job import Text
 from .header import HeaderFinder
 from .separators import Line, choose_separator, split_lines
@@ -108,7 +108,7 @@ def _decimal_mark(body: list[Line], separator: str, notes: list[Finding]) -> str
     if needed := [mark for mark, _ in decimal_votes(cells).most_common() if mark]:
         return needed[0]
     # What is left reads either way, as 1,234 and 1.234 do: go by the separator's customs.
-    ambiguous = [cell for cell in cells if readings(cell)]
+    ambiguous = [cell for cell in cells if parse_number(cell)]
     marks = {mark for cell in ambiguous for mark in ".," if mark in cell}
     if separator != ";" or len(marks) != 1:
         return "." if separator == "," or marks == {"."} else None

@@ -13,7 +13,7 @@ from ...base.findings import Finding
 from ...options.reading import SPACES, Reading
 from ...table.cells import MISSING, cell_at, is_missing
 from ...table.columns import Chunk, ColumnBuilder, TextChunk, drop_rows, missing_mask, raw_cells
-from ...table.gathering import LabelColumns, as_codes, kept_indices, label_columns, mark_by_name
+from ...table.schema import LabelColumns, as_codes, kept_indices, label_columns, mark_by_name
 from ...table.table import Column, Table, distinct_names
 from ..job import ReadJob, ReadResult, Text
 from .blocks import BlockParser

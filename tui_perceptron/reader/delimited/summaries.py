@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...base.arrays import Floats, Indices
 from ...base.text import fold, tidy
 from ...table.columns import Chunk, TextChunk, missing_mask, text_chunks
-from ...table.gathering import LabelColumns
+from ...table.schema import LabelColumns
 
 Statistic = Callable[[Floats], Any]
 

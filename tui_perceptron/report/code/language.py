@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ...model.program import Program
-from ...table.respelling import contested_spellings, gap_spellings
+from ...table.respelling import ambiguous_spellings, gap_spellings
 from ...table.row_code import Assignment, Node, Operation
 from ...table.variable import Variable
 
@@ -68,7 +68,7 @@ class Language(ABC):
         for name, each in self.variables.items():
             if each.notation.has_merged_cells:
                 remarks.append(f"Fill in the merged cells of {name}: an empty one gets no answer.")
-            if each.is_text and contested_spellings(each):
+            if each.is_text and ambiguous_spellings(each):
                 remarks.append(f"Load {name} as text: as numbers, some of its labels are alike.")
         return " ".join(filter(None, remarks))
 

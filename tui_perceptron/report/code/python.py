@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from ...model.program import in_order
-from ...table.cells import GAP_MARKS, MISSING
-from ...table.notation import GROUPING_POINT
+from ...table.cells import GAP_MARKS, GROUPING_POINT, MISSING
 from ...table.variable import Variable
 from .language import Language, call_templates
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...base.errors import InputError
 from ...base.text import printable
 from ...model.program import Program, in_order
-from ...table.notation import GROUPING_POINT
+from ...table.cells import GROUPING_POINT
 from ...table.row_code import Assignment
 from ...table.variable import Variable
 from .language import Language, call_templates, fold_case

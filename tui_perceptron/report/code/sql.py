@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...base.errors import InputError
 from ...model.program import Program, in_order
-from ...table.notation import DECIMAL_COMMA, GROUPING_POINT
+from ...table.cells import DECIMAL_COMMA, GROUPING_POINT
 from ...table.row_code import Assignment, Node, Operation
 from ...table.variable import Variable
 from .language import Language, call_templates, fold_case

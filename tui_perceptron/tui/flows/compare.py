@@ -12,21 +12,21 @@ from ...experiments.history import Run, Setup
 from ...operations.compare import ComparisonProgress, run_comparison, with_answers, write_comparison
 from ...operations.predict import match_file
 from ...operations.train import roles_on
+from ...options.commands import Variation, variation_of
 from ...options.reading import Reading
 from ...options.settings import SETTINGS
-from ...options.variation import Variation, variation_of
 from ...reader.source import source_name, source_path
 from ...report.command_line import command_line
 from ...report.comparison_report import best_run, comparison_conclusions
-from ...report.sentences import comparing_line
-from ...report.words import count
+from ...report.formatting import count
+from ...report.sentences import comparison_progress
 from ...report.write_report import report_format
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose, Prompt
 from ..screens.file_picker import FilePicker
 from .save import ask_path
-from .training import diagnose_chosen, restore_run
+from .train import diagnose_chosen, restore_run
 
 _DEFAULT_VALUES = {
     "seed": "1:5",
@@ -95,7 +95,7 @@ def _compare(context: FlowContext, setup: Setup, variation: Variation) -> None:
     state, opened = context.state, context.require_table()
 
     def on_progress(progress: ComparisonProgress) -> None:
-        line = comparing_line(len(progress.runs), progress.total, progress.epoch)
+        line = comparison_progress(len(progress.runs), progress.total, progress.epoch)
         context.say(line, "Esc stops it, and keeps the runs that are done.")
 
     def on_end(result: Comparison | ComparisonProgress) -> None:

@@ -13,13 +13,13 @@ from ..intents import (
     DerivedDropped,
     FieldEdited,
     FlowIntent,
+    Launch,
     RunPicked,
     SheetChanged,
     StepTaken,
     ThresholdMoved,
     WorkRequested,
 )
-from ..launch import Launch
 from ..offers import offered_tabs
 from ..screens.dialogs import Menu
 from . import (
@@ -28,13 +28,13 @@ from . import (
     edit_sheet,
     evaluate,
     forecast,
-    improving,
+    improve,
     load,
     save,
     sheet_file,
     step,
     sweep,
-    training,
+    train,
 )
 
 
@@ -71,9 +71,9 @@ FLOWS: dict[Action, Callable[[FlowContext], None]] = {
     Action.RELOAD: load.reload,
     Action.READING: load.change_reading,
     Action.AFRESH: load.start_afresh,
-    Action.START: improving.start_or_stop,
-    Action.EXACT: partial(training.start, exact=True),
-    Action.IMPROVE: improving.improve,
+    Action.START: improve.start_or_stop,
+    Action.EXACT: partial(train.start, exact=True),
+    Action.IMPROVE: improve.improve,
     Action.DERIVE: edit.add_derived,
     Action.TARGET: edit.choose_target,
     Action.SWEEP: sweep.start_sweep,
@@ -115,7 +115,7 @@ def dispatch(context: FlowContext, intent: FlowIntent) -> None:
         case RunPicked(_, "unmark"):
             context.state.marked = frozenset()
         case RunPicked(number, purpose):
-            flows = {"recall": training.restore_run, "mark": training.toggle_mark}
+            flows = {"recall": train.restore_run, "mark": train.toggle_mark}
             flows.get(purpose, save.copy_command)(context, number)
         case StepTaken(_, "run"):
             step.run_to_end(context)

@@ -7,8 +7,8 @@ from typing import Any
 from ...base.errors import InputError, refusal
 from ...options.column_choice import ColumnChoice
 from ...options.settings import SETTINGS, Settings
+from ...report.formatting import count
 from ...report.sentences import shape_line
-from ...report.words import count
 from ...storage.weights_file import init_file, read_init
 from ...table.roles import (
     Role,
@@ -20,7 +20,7 @@ from ...table.roles import (
     with_input_count,
 )
 from ...table.row_filter import omitted_rows
-from ...table.unusable import set_aside
+from ...table.unusable import find_unusable
 from ..context import FlowContext
 from ..form_state import COUNT_FIELDS
 from ..outline import neurons_for
@@ -49,11 +49,15 @@ def _edit_setting(context: FlowContext, name: str, text: str) -> None:
     if name == "rows" and state.opened and (value or 0) > (rows := len(state.opened.table)):
         raise refusal("too_few_rows", given=value, rows=rows)
     if name in ("derive", "found") and state.opened:
-        require_derivable(state.opened.table, state.roles, state.settings.changed({name: value}))
+        require_derivable(
+            state.opened.table, state.roles, state.settings.with_changes({name: value})
+        )
     if name.startswith("without_") and state.opened:
-        omitted_rows(state.opened.table, state.roles, state.settings.changed({name: value}))
+        omitted_rows(state.opened.table, state.roles, state.settings.with_changes({name: value}))
     unused = name == "activation" and not SETTINGS["exact"].applies_to(value)
-    state.settings = state.settings.changed({name: value} | ({"exact": None} if unused else {}))
+    state.settings = state.settings.with_changes(
+        {name: value} | ({"exact": None} if unused else {})
+    )
 
 
 def _edit_count(context: FlowContext, name: str, text: str) -> None:
@@ -89,7 +93,7 @@ def choose_target(context: FlowContext) -> None:
 def make_target(context: FlowContext, index: int) -> None:
     """Make this column the only target. The former targets become inputs."""
     table, roles = context.require_table().table, context.state.roles
-    unusable = set_aside(table)
+    unusable = find_unusable(table)
     changes: dict[int, Role] = {i: "ignored" if i in unusable else "input" for i in roles.targets}
     if roles.targets != [index] and context.state.settings.without_class:
         context.state.settings = replace(context.state.settings, without_class=())
@@ -113,7 +117,7 @@ def toggle_classes(context: FlowContext, index: int) -> None:
 def _set_roles(context: FlowContext, roles: Roles) -> None:
     state = context.state
     if roles != state.roles and state.settings.is_improved:  # it was found for the old ones
-        state.settings = state.unimproved
+        state.settings = state.own_settings
     state.roles = roles
     detail = "F5 trains."
     if state.model and state.model.settings.is_improved and not state.settings.is_improved:
@@ -125,7 +129,7 @@ def add_derived(context: FlowContext) -> None:
     table, state = context.require_table().table, context.state
 
     def parse(text: str) -> Settings:
-        settings = state.settings.changed({"derive": (*state.settings.derive, text)})
+        settings = state.settings.with_changes({"derive": (*state.settings.derive, text)})
         require_derivable(table, state.roles, settings)
         return settings
 
@@ -146,7 +150,7 @@ def drop_derived(context: FlowContext, expression: str | None) -> None:
         found = tuple(each for each in settings.found if each != expression)
         remaining = replace(settings, derive=derive, found=found)
     if settings.is_improved and not remaining.is_improved:
-        remaining = replace(context.state.unimproved, derive=remaining.derive)
+        remaining = replace(context.state.own_settings, derive=remaining.derive)
         remaining = replace(remaining, log_target=False) if expression is None else remaining
     context.state.settings = remaining
     context.say(f"Dropped {expression or 'the logarithm of the target'}", "F5 trains.")

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from ...base.errors import InputError
-from ...base.numbers import in_full
+from ...base.numbers import format_exact
 from ...options.column_choice import ColumnChoice
-from ...options.line_ranges import ranges_text
-from ...reader.pasted import Pasted, in_one_notation, read_pasted
+from ...options.conversions import format_ranges
+from ...reader.sheets import Paste, read_pasted, unify_decimal_mark
+from ...report.formatting import count
 from ...report.sentences import shape_line
-from ...report.words import count
-from ...table.cells import is_number, readings
+from ...table.cells import is_number, parse_number
 from ...table.classes import is_class
 from ...table.roles import Role, Roles, choose_roles, column_names
 from ...table.sheet import Sheet, blank_sheet
@@ -39,9 +39,9 @@ def type_cell(context: FlowContext, at: Cursor, text: str, continues: bool) -> N
 def paste(context: FlowContext, at: Cursor, text: str) -> None:
     pasted = read_pasted(text, _require_editor(context).sheet)
     proceed = partial(_ask_decimal_mark, context, at)
-    if pasted.uncut:
+    if pasted.as_column:
         options = {
-            f"One column: {pasted.uncut.rows[-1][0][:40]}": pasted.uncut,
+            f"One column: {pasted.as_column.rows[-1][0][:40]}": pasted.as_column,
             f"Several: {' | '.join(pasted.rows[-1])[:40]}": pasted,
         }
         context.view.ask(Choose("How many columns were pasted?", options), proceed)
@@ -49,11 +49,11 @@ def paste(context: FlowContext, at: Cursor, text: str) -> None:
         proceed(pasted)
 
 
-def _ask_decimal_mark(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
-    if cell := pasted.doubtful:
-        pairs = zip(readings(cell) or (), ".,", ("point", "comma"), strict=True)
+def _ask_decimal_mark(context: FlowContext, at: Cursor, pasted: Paste) -> None:
+    if cell := pasted.ambiguous_cell:
+        pairs = zip(parse_number(cell) or (), ".,", ("point", "comma"), strict=True)
         options = {
-            f"{in_full(value)}: the decimal mark is a {name}": replace(pasted, decimal=mark)
+            f"{format_exact(value)}: the decimal mark is a {name}": replace(pasted, decimal=mark)
             for value, mark, name in pairs
         }
         question = Choose(f"Which number is {cell}?", options)
@@ -62,9 +62,9 @@ def _ask_decimal_mark(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
         _paste_block(context, at, pasted)
 
 
-def _paste_block(context: FlowContext, at: Cursor, pasted: Pasted) -> None:
+def _paste_block(context: FlowContext, at: Cursor, pasted: Paste) -> None:
     row, column = at
-    sheet, block = in_one_notation(_require_editor(context).sheet, pasted.rows, pasted.decimal)
+    sheet, block = unify_decimal_mark(_require_editor(context).sheet, pasted.rows, pasted.decimal)
     numbers = [any(map(is_number, line)) for line in block[:2]]
     takes_over = sheet.is_blank and row <= 0 and not column and max(map(len, block)) > 1
     has_names = row < 0 or (sheet.is_blank and not row and numbers == [False, True])
@@ -153,7 +153,7 @@ def _leave_class_out(context: FlowContext, at: Cursor) -> None:
     labels = state.settings.without_class
     others = [each for each in labels if each != label]
     toggled = others if label in labels else [*others, label]
-    state.settings = state.settings.changed({"without_class": toggled})
+    state.settings = state.settings.with_changes({"without_class": toggled})
     message = f"Took class {label} back" if label in labels else f"Left class {label} out"
     context.say(message, "It is in the form, as Without class. F5 trains.")
 
@@ -224,12 +224,12 @@ def _undo_state(context: FlowContext, at: Cursor) -> UndoState:
 def _restore(context: FlowContext, target: UndoState) -> None:
     editor, state, before = _require_editor(context), context.state, context.require_table()
     editor.sheet = target.sheet
-    state.opened, state.roles = editor.as_opened(before.source, before.asked), target.roles
+    state.opened, state.roles = editor.as_opened(before.source, before.requested), target.roles
     lines, table = editor.lines if target.excluded_rows else [], state.opened.table
     excluded = {lines[row] for row in target.excluded_rows} if lines else set()
     excluded &= {*table.all_lines.tolist()} if excluded else set()
     rows = state.settings.rows and min(state.settings.rows, len(table))
-    state.settings = replace(state.settings, without_lines=ranges_text(excluded), rows=rows)
+    state.settings = replace(state.settings, without_lines=format_ranges(excluded), rows=rows)
     state.stepped = None
 
 

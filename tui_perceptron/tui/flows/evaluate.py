@@ -14,8 +14,8 @@ from ...operations.predict import Answered, match_file, run_test
 from ...options.reading import Reading
 from ...reader.source import source_name, source_path
 from ...report.command_line import with_threshold_flag
+from ...report.formatting import count, percent
 from ...report.sentences import score_text, test_line
-from ...report.words import count, percent
 from ...table.split import rows_left_out_by_line
 from ..context import FlowContext
 from ..jobs import Job, Report
@@ -23,8 +23,8 @@ from ..screens.dialogs import Choose
 from ..screens.file_picker import FilePicker
 from ..state import Tone
 from ..voice import FOR_APP
-from .improving import improve
-from .training import start
+from .improve import improve
+from .train import start
 
 
 def test_model(context: FlowContext) -> None:
@@ -105,7 +105,7 @@ def move_threshold(context: FlowContext, delta: float) -> None:
 
 
 def _hold_out(context: FlowContext) -> None:
-    context.state.settings = context.state.settings.changed({"holdout": DEFAULT_HOLDOUT})
+    context.state.settings = context.state.settings.with_changes({"holdout": DEFAULT_HOLDOUT})
     # What a search found has seen the rows that are now to test it.
     if context.state.settings.is_improved:
         improve(context, then=partial(test_model, context))

@@ -5,17 +5,17 @@ from functools import partial
 from ...base.errors import InputError
 from ...base.stop import Stop
 from ...model.forecast import Forecast, forecast_of
-from ...options.counts import STEPS_AHEAD, USUAL_STEPS_AHEAD
+from ...options.commands import DEFAULT_STEPS_AHEAD, STEPS_AHEAD
 from ...options.settings import SETTINGS
+from ...report.formatting import count
 from ...report.sentences import score_text
-from ...report.words import count
 from ...table.roles import Role, Roles
-from ...table.unusable import set_aside
+from ...table.unusable import find_unusable
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose, Prompt
 from ..voice import FOR_APP
-from .training import start
+from .train import start
 
 DEFAULT_WINDOW = 4
 
@@ -34,7 +34,7 @@ def start_forecast(context: FlowContext) -> None:
 
 def _ask_column(context: FlowContext) -> None:
     table, roles = context.require_table().table, context.state.roles
-    usable = sorted(set(range(len(table.columns))) - set_aside(table).keys() | {*roles.targets})
+    usable = sorted(set(range(len(table.columns))) - find_unusable(table).keys() | {*roles.targets})
     usable = [index for index in usable if not table.columns[index].is_empty]
     usable.sort(key=lambda index: (table.columns[index].is_text, index not in roles.targets))
     if not usable:
@@ -56,7 +56,7 @@ def _ask_window(context: FlowContext, index: int) -> None:
         are_classes = column.is_text or column.has_two_values
         state.roles = Roles(tuple(of_column), frozenset([index] * are_classes))
         plain = {"window": window, "derive": (), "without_class": ()}
-        state.settings = state.unimproved.changed(plain)
+        state.settings = state.own_settings.with_changes(plain)
         start_forecast(context)
 
     title = f"Learn {table.names[index]} from how many of its last values?"
@@ -85,5 +85,5 @@ def _ask_steps(context: FlowContext) -> None:
 
         context.begin(Job("Forecasting", work, on_done))
 
-    prompt = Prompt("How many steps ahead?", str(USUAL_STEPS_AHEAD), STEPS_AHEAD.read)
+    prompt = Prompt("How many steps ahead?", str(DEFAULT_STEPS_AHEAD), STEPS_AHEAD.read)
     context.view.ask(prompt, on_answer)

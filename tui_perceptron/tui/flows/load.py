@@ -15,29 +15,29 @@ from ...operations.train import warm_up
 from ...options.column_choice import ColumnChoice
 from ...options.examples import UNTITLED, find_example
 from ...options.reading import Reading
-from ...reader.formats import Opened, open_table
+from ...reader.formats import OpenedTable, open_table
 from ...reader.source import source_name
+from ...report.formatting import count
 from ...report.sentences import headline, outcome_line, shape_line
-from ...report.words import count
-from ...storage.edits_file import recall_edits
+from ...storage.edits_file import load_edits
 from ...storage.model_file import is_model_file, read_model
 from ...storage.state_folder import UnreadableStateError, edits_files, has_edits
-from ...storage.work_file import recall_work
+from ...storage.work_file import load_work
 from ...table.roles import Roles, carry_over
 from ...table.split import first_fault
 from ..context import FlowContext
 from ..editor import Editor
+from ..intents import Launch
 from ..jobs import Job, Report
-from ..launch import Launch
 from ..screens.dialogs import Choose, ReadingDialog
 from ..screens.file_picker import FilePicker
 from ..voice import FOR_APP
-from .training import diagnose_chosen
+from .train import diagnose_chosen
 
 
 @dataclass(frozen=True)
 class _Loaded:
-    opened: Opened
+    opened: OpenedTable
     roles: Roles
     work: Work | None = None
     remark: str = ""
@@ -87,7 +87,7 @@ def start_afresh(context: FlowContext) -> None:
     context.view.ask(question, partial(open_source, context))
 
 
-def open_and_summarise(source: str, reading: Reading, stop: Stop, report: Report) -> Opened:
+def open_and_summarise(source: str, reading: Reading, stop: Stop, report: Report) -> OpenedTable:
     opened = open_table(source, reading, stop, report)
     opened.table.summarise()
     return opened
@@ -96,7 +96,7 @@ def open_and_summarise(source: str, reading: Reading, stop: Stop, report: Report
 def _load(launch: Launch, stop: Stop, report: Report) -> _Loaded:
     work, remark = None, ""
     try:
-        work = None if launch.forget else recall_work(launch.source)
+        work = None if launch.forget else load_work(launch.source)
     except UnreadableStateError:
         remark = "The earlier work on it could not be read, and was put aside."
     hidden_work, work = (work, None) if launch.fresh else (None, work)
@@ -106,7 +106,7 @@ def _load(launch: Launch, stop: Stop, report: Report) -> _Loaded:
     asked, choice = launch.request.reading, launch.request.choice
     remembered = work.reading if work and asked == Reading() else asked
     try:
-        edits = recall_edits(launch.source)
+        edits = load_edits(launch.source)
     except UnreadableStateError:
         edits, remark = None, "The unsaved edits of it could not be read, and were put aside."
     if editor := Editor(edits.sheet, edits.base) if edits else None:
@@ -131,17 +131,17 @@ def _load(launch: Launch, stop: Stop, report: Report) -> _Loaded:
     return _Loaded(opened, roles, work, remark, hidden_work, editor)
 
 
-def _restored_edits_remark(opened: Opened, base: str, stop: Stop) -> str:
+def _restored_edits_remark(opened: OpenedTable, base: str, stop: Stop) -> str:
     if not base:
         return "It is as you typed it, and not saved yet. F2 saves it."
     changed = " The file has changed since." * file_has_changed(base, opened, stop)
     return f"Your unsaved edits are back.{changed} F2 saves them; Ctrl+L goes back to the file."
 
 
-def file_has_changed(base: str, opened: Opened, stop: Stop) -> bool:
+def file_has_changed(base: str, opened: OpenedTable, stop: Stop) -> bool:
     """Return whether the file no longer holds the table that was edited."""
     try:
-        return open_table(opened.source, opened.asked, stop).table.fingerprint != base
+        return open_table(opened.source, opened.requested, stop).table.fingerprint != base
     except InputError:
         return True
 
@@ -155,7 +155,7 @@ def _show_table(context: FlowContext, launch: Launch, loaded: _Loaded) -> None:
     example = find_example(launch.source)
     settings = work.setup.settings if work else example.app_settings if example else None
     settings = settings or loaded.opened.table.default_settings
-    state.settings = settings.changed(launch.request.changes)
+    state.settings = settings.with_changes(launch.request.changes)
     if work:
         state.runs, state.chosen, state.curves = work.runs, work.chosen, work.curves
         state.marked = work.marked
@@ -226,11 +226,11 @@ def reload(context: FlowContext, reading: Reading | None = None) -> None:
     if before.source == UNTITLED:
         raise InputError("This table has no file yet. F12, then T, saves it.")
 
-    def work(stop: Stop, report: Report) -> tuple[Opened, Roles]:
-        opened = open_and_summarise(before.source, reading or before.asked, stop, report)
+    def work(stop: Stop, report: Report) -> tuple[OpenedTable, Roles]:
+        opened = open_and_summarise(before.source, reading or before.requested, stop, report)
         return opened, carry_over(roles, before.table.names, opened.table)
 
-    def on_done(loaded: tuple[Opened, Roles]) -> None:
+    def on_done(loaded: tuple[OpenedTable, Roles]) -> None:
         state = context.state
         (state.opened, state.roles), state.stepped = loaded, None
         changed = loaded[0].table.fingerprint != before.table.fingerprint
@@ -259,5 +259,5 @@ def change_reading(context: FlowContext) -> None:
         context.view.ask(ReadingDialog(source_name(source), tried, Reading()), again)
     else:
         opened = context.require_table()
-        dialog = ReadingDialog(opened.table.name, opened.asked, opened.decided)
+        dialog = ReadingDialog(opened.table.name, opened.requested, opened.detected)
         context.view.ask(dialog, partial(reload, context))

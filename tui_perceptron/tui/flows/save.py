@@ -24,7 +24,7 @@ from ...report.result_grids import forecast_grid, outputs_grid, predictions_grid
 from ...report.run_grids import comparison_grid, errors_grid, runs_grid
 from ...report.step_grids import steps_grid
 from ...report.write_report import plot_format, write_plots
-from ...storage.atomic import require_writable, unused_path, writing_bytes
+from ...storage.atomic import atomic_open_bytes, require_writable, unused_path
 from ...storage.model_file import write_model
 from ...storage.weights_file import write_weights
 from ..context import FlowContext
@@ -170,7 +170,7 @@ def export_code(context: FlowContext) -> None:
         source, remark = code.source(), context.state.caveat + code.usage()
 
         def write(path: Path, *_: object) -> None:
-            with writing_bytes(path) as file:
+            with atomic_open_bytes(path) as file:
                 file.write(code.content())
 
         save = partial(_ask_to_export, context, f"_model{code.ending}", write, remark)
@@ -205,7 +205,7 @@ def _answers_writer(context: FlowContext) -> Writer:
     """Return a writer of the table with answers. It rereads the file, to keep cells as typed."""
     model, state = context.require_model(), context.state
     other = state.other_source if state.other_table else None
-    source, reading = other or (context.require_table().source, context.require_table().asked)
+    source, reading = other or (context.require_table().source, context.require_table().requested)
     typed = context.require_table().table if state.edits and not other else None
 
     def write(path: Path, stop: Stop, report: Report) -> None:

@@ -11,14 +11,14 @@ from pathlib import Path
 from ...base.errors import InputError
 from ...base.stop import Stop
 from ...experiments.history import Setup
-from ...options.counts import NEW_INPUTS
+from ...options.commands import NEW_INPUTS
 from ...options.examples import UNTITLED, find_example
 from ...options.reading import Reading
-from ...reader.formats import Opened, open_table
+from ...reader.formats import OpenedTable, open_table
 from ...reader.sheets import sheet_of
 from ...reader.source import source_path, source_stem
 from ...report.command_line import command_line
-from ...report.sheet_file import require_fit_for_a_sheet, separator_for, write_sheet
+from ...report.sheet_file import require_sheet_path, separator_for, write_sheet
 from ...storage.atomic import unused_path
 from ...storage.state_folder import has_edits
 from ...table.roles import Role, Roles, carry_over
@@ -26,8 +26,8 @@ from ...table.sheet import Sheet, blank_sheet, truth_sheet
 from ...table.table import Table
 from ..context import FlowContext
 from ..editor import Editor
+from ..intents import Launch
 from ..jobs import Job
-from ..launch import Launch
 from ..screens.dialogs import Choose, Menu, Prompt
 from .load import file_has_changed, leave_table, open_source, start_warm_up
 from .save import ask_path, save_model
@@ -72,7 +72,7 @@ def edit_table(context: FlowContext) -> None:
         context.view.reveal("table", focus=True)
         context.say(f"Editing {opened.table.name}. The file changes only if you save.", _HOW_TO)
 
-    def on_done(loaded: tuple[Sheet, Opened]) -> None:
+    def on_done(loaded: tuple[Sheet, OpenedTable]) -> None:
         if not _same_cells(loaded[1].table, opened.table):
             raise InputError(f"{opened.table.name} has changed. Press Ctrl+L to read it again.")
         state.editor = Editor(loaded[0], opened.table.fingerprint, (loaded[0], opened))
@@ -107,7 +107,7 @@ def save_table(context: FlowContext) -> None:
 
     def require_fit(path: Path) -> None:
         is_its_file = os.path.realpath(path) == os.path.realpath(source_path(opened.source))
-        require_fit_for_a_sheet(path, opened.asked if is_its_file else None)
+        require_sheet_path(path, opened.requested if is_its_file else None)
 
     try:
         require_fit(source_path(offered))
@@ -153,11 +153,13 @@ def _save(context: FlowContext, sheet: Sheet, path: Path) -> None:
     context.say(f"Saved the table as {path}", "F5 trains.", "good")
 
 
-def _read_back(source: str, sheet: Sheet, typed: Opened) -> Opened:
+def _read_back(source: str, sheet: Sheet, typed: OpenedTable) -> OpenedTable:
     """Open the saved file with no reading options, unless it would be misread without them."""
     pairs = zip(sheet.columns, typed.table.names, strict=True)
     text = tuple(name for column, name in pairs if column.as_labels)
-    exact = Reading(separator_for(sheet), header=sheet.named, skip=0, text=text, na=typed.asked.na)
+    exact = Reading(
+        separator_for(sheet), header=sheet.named, skip=0, text=text, na=typed.requested.na
+    )
     for reading in (Reading(), exact, replace(exact, decimal=sheet.decimal)):
         with suppress(InputError):
             if _same_cells((opened := open_table(source, reading, Stop())).table, typed.table):
@@ -165,7 +167,7 @@ def _read_back(source: str, sheet: Sheet, typed: Opened) -> Opened:
     return open_table(source, exact, Stop())
 
 
-def _rebase_runs(context: FlowContext, table: Table, opened: Opened) -> None:
+def _rebase_runs(context: FlowContext, table: Table, opened: OpenedTable) -> None:
     """Attach the runs and speed curves of the typed table to its saved file."""
     state = context.state
 

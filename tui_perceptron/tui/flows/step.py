@@ -11,7 +11,7 @@ from ..context import FlowContext
 from ..jobs import Job
 from ..offers import featured_plots
 from ..state import SteppedRun
-from .training import start
+from .train import start
 
 MAX_INLINE_CELLS = 200_000  # on a smaller table a step is quicker than a thread
 

@@ -8,13 +8,13 @@ from rich.text import Text
 from textual.binding import Binding
 
 from ...base.errors import InputError
+from ...plots.data import histogram
 from ...plots.glyphs import to_ascii
-from ...plots.histogram import histogram
-from ...plots.legend import clipped
+from ...plots.legend import ellipsize
+from ...report.formatting import list_text
 from ...report.grid import Cell, Grid
 from ...report.result_grids import columns_grid, derived_rows, rows_grid
 from ...report.sentences import reading_line
-from ...report.words import listed
 from ...table.roles import column_names
 from ...table.split import first_fault, lacking_note, rows_for_training
 from ...table.table import Column, Table
@@ -137,7 +137,7 @@ class DataPanel(Panel):
         if not targets or self._columns_height(state, max(1, self.size.width)) <= self.size.height:
             return []
         spread = self._sparkline(table.columns[targets[0]], 10) * (len(targets) == 1)
-        shown = listed([names[index] for index in targets], 3)
+        shown = list_text([names[index] for index in targets], 3)
         return [plain(f"★ target: {shown}  {spread}", "bold yellow")]
 
     def _sparkline(self, column: Column, bins: int) -> str:
@@ -153,7 +153,7 @@ class DataPanel(Panel):
             name, role, kind, extent, missing = cells
             is_derived = index >= len(table.columns)
             spread = "" if is_derived else self._sparkline(table.columns[index], bins)
-            name, role = clipped(str(name), name_width), "★ target" if role == "target" else role
+            name, role = ellipsize(str(name), name_width), "★ target" if role == "target" else role
             return [name, role, spread, extent, *[missing or None] * has_gaps, kind]
 
         def rows(start: int, stop: int) -> list[list[Cell]]:

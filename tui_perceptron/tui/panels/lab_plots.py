@@ -14,19 +14,19 @@ from ...learning.exact import least_squares
 from ...model.matched import match_table
 from ...operations.train import replay_of
 from ...plots.figure import Figure, Gallery
+from ...plots.layer import series_figure
 from ...plots.learning import comparison_figure
 from ...plots.pictures import (
-    MOST_PICTURES,
+    MAX_PICTURES,
     answers_gallery,
+    evaluation_rows,
     noise_figure,
     rows_title,
     table_gallery,
-    telling_rows,
     weights_gallery,
 )
-from ...plots.series import series_figure
-from ...plots.shading import pictures_in_view
-from ...plots.surface import first_axes, free_weights, surface_figure
+from ...plots.surface import default_axes, free_weights, surface_figure
+from ...plots.terminal_gallery import pictures_in_view
 from ..actions import Action
 from ..state import Workspace
 from ..terminal import look_of
@@ -99,7 +99,7 @@ class PicturesPanel(PlotPanel):
             return no_model_message(state)
         table = state.opened.table
         first = self._clamp_first(len(table))
-        rows = np.arange(first, min(first + MOST_PICTURES, len(table)))
+        rows = np.arange(first, min(first + MAX_PICTURES, len(table)))
         title = f"Rows from {first + 1:,} of {len(table):,}"
         return table_gallery(state.canvas, table, state.roles, rows, title)
 
@@ -109,7 +109,7 @@ class PicturesPanel(PlotPanel):
 
     def action_page(self, by: int) -> None:
         if isinstance(self.drawing, Gallery):
-            step = min(pictures_in_view(self.drawing, *self.size, look_of(self.app)), MOST_PICTURES)
+            step = min(pictures_in_view(self.drawing, *self.size, look_of(self.app)), MAX_PICTURES)
             if self._first + by * step < self._count:
                 self._first = max(0, self._first + by * step)
                 self.redraw()
@@ -128,7 +128,7 @@ class NoisePanel(PlotPanel):
         if isinstance(shown := rows_to_plot(state), str):
             return shown
         matched, sets = shown
-        rows, title = telling_rows(sets)
+        rows, title = evaluation_rows(sets)
 
         def work(stop: Stop) -> Figure:
             return noise_figure(accuracy_by_noise(matched, rows, stop), title)
@@ -155,7 +155,7 @@ class SurfacePanel(PlotPanel):
         dataset, path, goal = trajectory
         if self._weights != free_weights(dataset):
             try:
-                self._axes = first_axes(dataset)
+                self._axes = default_axes(dataset)
             except InputError as error:
                 return FOR_APP.explain(error)
             self._weights = free_weights(dataset)

@@ -10,13 +10,12 @@ from ...base.arrays import Indices
 from ...base.stop import Stop
 from ...model.matched import MatchedTable, match_table
 from ...operations.train import replay_of
-from ...plots.decision import line_figure, telling_inputs
-from ...plots.effects import effects_figure, telling_columns
+from ...plots.data import scatter_figure
+from ...plots.decision import decision_figure, top_features
+from ...plots.effects import effects_figure, rank_columns
 from ...plots.figure import Bars, Diagram, Drawing, Figure
-from ...plots.layer import fit_figure, impact_bars, layer_diagram, weight_bars
+from ...plots.layer import fit_figure, importance_bars, layer_diagram, roc_figure, weight_bars
 from ...plots.learning import mistakes_figure, runs_figure, speed_figure
-from ...plots.scatter import scatter_figure
-from ...plots.scores import roc_figure
 from ...plots.terminal_renderer import caption_of
 from ...table.roles import columns_by_role
 from ..actions import Action
@@ -142,11 +141,11 @@ class LinePanel(PlotPanel):
             self._axes_names, self._axes = model.inputs.names, None
         marked = state.stepped.step.row if state.stepped else None
         target = self.selection % len(model.targets.variables)
-        return line_figure(matched, next(iter(rows.values())), self._axes, target, marked)
+        return decision_figure(matched, next(iter(rows.values())), self._axes, target, marked)
 
     def action_turn(self, axis: int, by: int) -> None:
         if model := self.state.model_in_view:
-            axes = self._axes or telling_inputs(model)
+            axes = self._axes or top_features(model)
             self._axes = cycle_axis(axes, axis, by, range(model.inputs.width))
             self.redraw()
 
@@ -168,7 +167,7 @@ class EffectsPanel(PlotPanel):
             return shown
         matched, rows = shown
         model, diagnosis = matched.model, state.run.diagnosis if state.run else None
-        columns = telling_columns(model, diagnosis.importance if diagnosis else {})
+        columns = rank_columns(model, diagnosis.importance if diagnosis else {})
         column = columns[self._column % len(columns)]
         sample = next(iter(rows.values()))
         return effects_figure(matched, sample, column, self.selection % len(model.weights))
@@ -304,7 +303,7 @@ class ImpactPanel(_BarsPanel):
         if not (state.run and state.model):
             return no_model_message(state)
         if state.run.diagnosis and state.run.diagnosis.importance:
-            return impact_bars(state.run.diagnosis.importance)
+            return importance_bars(state.run.diagnosis.importance)
         is_coming = state.is_current(state.run.setup) and not state.run.diagnosis
         if is_coming and state.model.outcome != "stopped":
             return WORKING

@@ -14,9 +14,9 @@ from ...base.numbers import brief
 from ...model.perceptron import Perceptron
 from ...operations.predict import match_typed
 from ...plots.pictures import rows_gallery
+from ...report.formatting import count
 from ...report.grid import Cell, cell_text, grid_of
 from ...report.result_grids import predictions_grid
-from ...report.words import count
 from ...table.cells import number_as_cell
 from ...table.variable import Variable, label_text
 from ..state import Workspace

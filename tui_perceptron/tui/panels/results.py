@@ -11,10 +11,9 @@ from ...model.matched import MatchedTable
 from ...model.perceptron import Perceptron
 from ...model.predictions import rows_worst_first
 from ...report.grid import Cell
-from ...report.result_grids import forecast_grid, outputs_grid
+from ...report.result_grids import forecast_grid, outputs_grid, score_grids, worst_grid
 from ...report.run_grids import comparison_grid
-from ...report.score_grids import score_grids, worst_grid
-from ...report.sentences import odds_line, test_line, validation_line
+from ...report.sentences import probability_line, test_line, validation_line
 from ...table.split import Split
 from ..actions import Action
 from ..state import Workspace
@@ -131,7 +130,7 @@ class TestPanel(Panel):
 
 def _summary(scores: Evaluation, model: Perceptron) -> list[str]:
     line = validation_line(scores) if scores.folds else test_line(scores)
-    return [line, *filter(None, [odds_line(scores, model)])]
+    return [line, *filter(None, [probability_line(scores, model)])]
 
 
 def _style_mistake(_row: int, _column: int, cell: Cell) -> str:

@@ -16,10 +16,10 @@ from ...model.evaluation import Evaluation
 from ...model.perceptron import Perceptron
 from ...options.settings import SETTINGS
 from ...report.equation_text import equation_lines
+from ...report.formatting import percent
 from ...report.grid import Cell, grid_of
 from ...report.run_grids import common_errors, outcome_of
 from ...report.sentences import outcome_line, test_line, validation_line, validation_method
-from ...report.words import percent
 from ..actions import Action
 from ..intents import RunPicked
 from ..messages import post_intent
@@ -217,6 +217,6 @@ def _explain_run(state: Workspace, run: Run) -> Iterator[str | Text]:
         yield from notes
     if state.model:
         yield from ("", plain("In your own units (Alt+C copies)", "bold"))
-        yield from equation_lines(state.model, most=50)[:20]
+        yield from equation_lines(state.model, max_terms=50)[:20]
     if run.command:
         yield from ("", plain("To repeat it", "bold"), repeat_command(state, run))

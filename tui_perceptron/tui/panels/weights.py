@@ -9,8 +9,8 @@ from textual.binding import Binding
 
 from ...base.numbers import brief
 from ...model.perceptron import Perceptron
-from ...plots.legend import clipped
-from ...report.equation_text import written_equations
+from ...plots.legend import ellipsize
+from ...report.equation_text import round_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
 from ...report.result_grids import weights_grid
 from ..actions import Action
@@ -63,7 +63,7 @@ class WeightsPanel(Panel):
 
     def _fit_equations(self, model: Perceptron, height: int) -> list[str]:
         """Return the lines of as many equations as fit, or else of one with the terms that fit."""
-        all_equations = written_equations(model, digits=4)
+        all_equations = round_equations(model, digits=4)
         first = self.selection % len(all_equations)
         in_turn = (all_equations[first:] + all_equations[:first])[: max(1, height)]
         chosen, max_terms = in_turn[0], min(len(in_turn[0].equation.coefficients), MAX_TERMS)
@@ -100,7 +100,7 @@ def _neuron_grid(model: Perceptron, width: int, named: bool = True) -> Grid | No
     names = model.targets.short_names
     if room < max(len(headers[0]), named * max(map(cell_len, names))):
         return None
-    rows = [[clipped(name, room), *row] for name, row in zip(names, weights, strict=True)]
+    rows = [[ellipsize(name, room), *row] for name, row in zip(names, weights, strict=True)]
     return grid_of(headers, rows)
 
 
@@ -117,7 +117,7 @@ def _weight_grid(model: Perceptron, width: int, crowded: bool = False) -> Grid:
 
     def entry(index: int) -> list[Cell]:
         if index < len(names):
-            return [clipped(names[index], room), *model.weights[:, index].tolist()]
+            return [ellipsize(names[index], room), *model.weights[:, index].tolist()]
         return [None] * (1 + len(neurons))
 
     def row(index: int) -> list[Cell]:

@@ -13,7 +13,7 @@ from textual.widgets import Button, Input, Label
 from ...options.conversions import on_or_off
 from ...options.option import Option
 from ...options.settings import SETTINGS
-from ...plots.legend import packed
+from ...plots.legend import wrap_parts
 from ..actions import KEYED_ACTIONS, Action
 from ..form_state import FIELDS
 from ..intents import FieldEdited
@@ -234,4 +234,4 @@ class Hint(Widget):
         if len(value) > (room := max(1, height - min(len(text), 2))):
             cursor = self._value.spans[-1].start // width
             value = value[max(0, cursor + 1 - room) :][:room]
-        return [*value, *text, *packed(keys, "  ", width)]
+        return [*value, *text, *wrap_parts(keys, "  ", width)]

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.widget import Widget
 
-from ...plots.shading import shade_of
+from ...plots.terminal_gallery import shade_of
 
 
 class Pad(Widget, can_focus=True):

@@ -9,7 +9,7 @@ from rich.text import Text
 from ..base.arrays import Floats
 from .figure import Gallery, Picture
 from .glyphs import Look
-from .legend import clipped
+from .legend import ellipsize
 
 SHADES = " ░▒▓█"
 NEGATIVE_SHADES = " --=="  # so that a sign shows without colour
@@ -65,7 +65,7 @@ def _picture_lines(picture: Picture, step: int, signed: bool, look: Look) -> lis
     cells = _block_means(halves, step if halved else 2 * step, step).tolist()
     width = len(cells[0])
     label_style = "bold reverse red" if picture.is_wrong else "underline" * (not halved)
-    label = Text(set_cell_size(clipped(picture.label, width), width), label_style)
+    label = Text(set_cell_size(ellipsize(picture.label, width), width), label_style)
     if not (halved and (mix := look.mix)):
         rows = (map(shade_of, row) for row in cells)
         return [label, *(Text.assemble(*(it if signed else it[0] for it in row)) for row in rows)]

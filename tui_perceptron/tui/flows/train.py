@@ -49,7 +49,7 @@ def start(
     Unless `again` is set, the run replaces an earlier one with the same setup.
     """
     if context.state.settings.improve:  # that is a flow of its own, which comes back here
-        context.state.settings = context.state.unimproved
+        context.state.settings = context.state.own_settings
     setup, opened = context.require_setup(), context.require_table()
     if exact:
         setup = replace(setup, settings=replace(setup.settings, exact=True))
@@ -86,7 +86,7 @@ def start(
     def on_end(result: Result) -> None:
         if not result.model.epochs:
             return
-        conclude(context, result, setup, number, command())
+        finish_run(context, result, setup, number, command())
         plot = "series" if setup.settings.window else "error"
         if result.model.epochs < MIN_CURVE_EPOCHS and result.model.targets.has_classes:
             plot = "line"
@@ -99,7 +99,9 @@ def start(
     context.view.uncover_plots("step", "test")
 
 
-def conclude(context: FlowContext, result: Result, setup: Setup, number: int, command: str) -> None:
+def finish_run(
+    context: FlowContext, result: Result, setup: Setup, number: int, command: str
+) -> None:
     announce(context, _record(context, result, setup, number, command))
     if result.model.outcome != "stopped":
         _diagnose(context, number, lambda stop: diagnose(result, stop))
@@ -136,7 +138,7 @@ def _tone(run: Run) -> Tone:
     missed_epsilon = model.outcome in ("settled", "epoch-limit") and model.settings.epsilon
     tone = "good" if model.exact else _TONES.get(model.outcome, "warning")
     tone = "warning" if missed_epsilon else tone
-    if model.outcome == "epoch-limit" and model.settings.counts_out:
+    if model.outcome == "epoch-limit" and model.settings.has_fixed_epochs:
         tone = "good"
     if tone != "good":
         return tone

@@ -16,9 +16,9 @@ def percent(fraction: float) -> str:
     return f"{min(fraction, 0.999) if fraction < 1 else fraction:.1%}".replace(".0%", "%")
 
 
-def listed(items: Sequence[object], limit: int = 5) -> str:
+def list_text(items: Sequence[object], limit: int = 5) -> str:
     """
-    >>> listed(range(1, 9), limit=3)
+    >>> list_text(range(1, 9), limit=3)
     '1, 2, 3 and 5 more'
     """
     shown = ", ".join(str(item) for item in items[:limit])
@@ -30,4 +30,4 @@ def format_line_numbers(numbers: Sequence[int]) -> str:
     >>> format_line_numbers([4]), format_line_numbers([4, 7])
     ('line 4', 'lines 4, 7')
     """
-    return f"line{'' if len(numbers) == 1 else 's'} {listed(numbers)}"
+    return f"line{'' if len(numbers) == 1 else 's'} {list_text(numbers)}"

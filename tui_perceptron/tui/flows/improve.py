@@ -15,20 +15,20 @@ from ...report.sentences import search_line, stage_line
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..voice import FOR_APP
-from . import training
+from . import train
 
 
 def improve(context: FlowContext, then: Callable[[], None] | None = None) -> None:
     context.require_setup()
-    context.state.settings = context.state.unimproved
-    training.start(context, then=partial(_improve_on, context, then), again=False)
+    context.state.settings = context.state.own_settings
+    train.start(context, then=partial(_improve_on, context, then), again=False)
 
 
 def start_or_stop(context: FlowContext) -> None:
     if context.jobs.foreground:
         context.stop()
     else:
-        (improve if context.state.settings.improve else training.start)(context)
+        (improve if context.state.settings.improve else train.start)(context)
 
 
 def _improve_on(context: FlowContext, then: Callable[[], None] | None, plain: Result) -> None:
@@ -53,10 +53,10 @@ def _improve_on(context: FlowContext, then: Callable[[], None] | None, plain: Re
             asked = settings if stopped else replace(plain.model.settings, improve=True)
             command = command_line("train", opened, roles, asked)
             setup = Setup(opened.table.fingerprint, roles, settings)
-            training.conclude(context, result, setup, state.next_number, command)
+            train.finish_run(context, result, setup, state.next_number, command)
             context.view.reveal("line" if result.too_few_rows else "effects")
         elif (run := state.run) and run.setup:
-            training.conclude(context, result, run.setup, run.number, run.command)
+            train.finish_run(context, result, run.setup, run.number, run.command)
         if then:
             then()
 

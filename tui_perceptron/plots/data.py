@@ -1,14 +1,16 @@
-"""Plots of the table itself, which need no model."""
+"""Plots of the table itself, which need no model: a scatter plot and one-line histograms."""
 
 import numpy as np
 
 from ..base.arrays import Floats, subsample
 from ..table.roles import Roles, column_names
-from ..table.table import Table
+from ..table.table import Column, Table
 from .effects import MAX_PLOTTED_ROWS, scatter_series
 from .figure import MAX_CLASSES, Axis, Figure, Series, series_style
-from .series import MAX_SERIES_ROWS
+from .layer import MAX_SERIES_ROWS
 
+HEIGHTS = " ▁▂▃▄▅▆▇"
+MAX_COUNTED_ROWS = 20_000
 MAX_RANKED_INPUTS = 200
 MAX_NAMED_LABELS = 12
 
@@ -46,3 +48,18 @@ def _abs_corr(x: Floats, y: Floats) -> float:
         return 0.0
     with np.errstate(all="ignore"):
         return float(np.nan_to_num(abs(np.corrcoef(x[known], y[known])[0, 1])))
+
+
+def histogram(column: Column, width: int) -> str:
+    """Draw a bar for each label, for each of a few evenly spaced values, or for each bin."""
+    values = subsample(column.values, MAX_COUNTED_ROWS).astype(np.float64)
+    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+    if len(distinct) > width and column.is_text:
+        counts = np.sort(counts)[::-1][:width]
+    elif len(distinct) > width or not (column.is_text or np.allclose(np.diff(distinct, 2), 0)):
+        fractions = (distinct / 2 - distinct[0] / 2) / (distinct[-1] / 2 - distinct[0] / 2)
+        counts = np.histogram(fractions, width, (0, 1), weights=counts)[0]
+    levels = np.ceil(counts / counts.max(initial=1) * (len(HEIGHTS) - 1)).astype(int)
+    pitch = min(3, width // max(1, len(levels)))
+    bars = (HEIGHTS[level] * max(1, pitch - 1) + " " * (pitch > 1) for level in levels)
+    return "".join(bars).ljust(width)

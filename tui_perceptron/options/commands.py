@@ -1,4 +1,4 @@
-"""What a comparison varies: one setting, and its values."""
+"""The options that only some commands take, and the index of all options by name or keyword."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -6,10 +6,74 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..base.errors import refusal
-from ..base.numbers import in_full
-from .conversions import REJECTIONS, inclusive_range, positive, read_number
+from ..base.numbers import format_exact
+from .column_choice import COLUMN_CHOICE
+from .conversions import (
+    REJECTIONS,
+    inclusive_range,
+    is_collection,
+    on_or_off,
+    positive,
+    read_number,
+    require_between,
+    split_list,
+    whole_number,
+)
 from .option import Option
+from .reading import READING
 from .settings import SETTINGS, Settings
+
+MAX_STEPS_AHEAD = 10_000
+DEFAULT_STEPS_AHEAD = 10
+MAX_NEW_INPUTS = 12
+
+STEPS_AHEAD = Option(
+    "Steps",
+    f"How many values to forecast. [default: {DEFAULT_STEPS_AHEAD}]",
+    f"a whole number from 1 to {MAX_STEPS_AHEAD:,}",
+    lambda given: DEFAULT_STEPS_AHEAD if given is None else whole_number(1, MAX_STEPS_AHEAD, given),
+    placeholder="N",
+    name="steps",
+)
+NEW_INPUTS = Option(
+    "Inputs",
+    "How many inputs. [default: 2]",
+    f"a whole number from 1 to {MAX_NEW_INPUTS}",
+    lambda given: 2 if given is None else whole_number(1, MAX_NEW_INPUTS, given),
+    placeholder="N",
+    name="inputs",
+)
+
+
+MAX_SPEEDS = 1_000
+
+
+def _speeds(given: Any) -> list[float]:
+    """Read a list of speeds, or a range written as START:STOP:STEP.
+
+    >>> _speeds("0.1:0.3:0.1"), _speeds("0.5,2"), _speeds([1, "2"])
+    ([0.1, 0.2, 0.3], [0.5, 2.0], [1.0, 2.0])
+    """
+    if is_collection(given):
+        speeds = list(map(positive, given))
+    elif ":" not in str(given):
+        speeds = list(map(positive, split_list(str(given))))
+    else:
+        start, stop, step = map(positive, str(given).split(":"))
+        speeds = inclusive_range(start, stop, step, MAX_SPEEDS)
+    require_between(len(speeds), 0, MAX_SPEEDS + 1)
+    return speeds
+
+
+SPEEDS = Option(
+    "Speeds",
+    "0.1,0.5,0.9 or START:STOP:STEP. [default: from the data]",
+    f"at most {MAX_SPEEDS:,} numbers above 0, as 0.1,0.5,0.9 or START:STOP:STEP",
+    lambda given: None if given is None else _speeds(given),
+    placeholder="LIST",
+    name="speeds",
+)
+
 
 MAX_VALUES = 50
 
@@ -20,7 +84,7 @@ class Variation:
     values: tuple[Any, ...]
 
     def of(self, settings: Settings) -> list[Settings]:
-        return [settings.changed({self.name: value}) for value in self.values]
+        return [settings.with_changes({self.name: value}) for value in self.values]
 
     @property
     def text(self) -> str:
@@ -59,7 +123,7 @@ def _expand_range(part: str) -> list[str]:
         positive(step)
     except REJECTIONS:
         return [part]
-    return list(map(in_full, inclusive_range(start, stop, step, MAX_VALUES)))
+    return list(map(format_exact, inclusive_range(start, stop, step, MAX_VALUES)))
 
 
 def _variation(given: Any) -> Variation:
@@ -77,4 +141,14 @@ VARY = Option(
     _variation,
     placeholder="NAME=VALUES",
     name="vary",
+)
+
+
+FORCE = Option("Force", "Replace a file of another kind.", "on or off", on_or_off, name="force")
+
+OPTIONS = (
+    READING
+    | COLUMN_CHOICE
+    | SETTINGS
+    | {each.name: each for each in (SPEEDS, VARY, STEPS_AHEAD, NEW_INPUTS, FORCE)}
 )

@@ -10,9 +10,8 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import fold, split_words
 from ..options.column_choice import ColumnRef
-from .expectation import ALL_COLUMNS, Expectation
 from .roles import find_column
-from .table import Column, Table, distinct_names
+from .table import ALL_COLUMNS, Column, Expectation, Table, distinct_names
 from .unusable import MIN_ROWS_PER_LABEL
 from .variable import MOST_LABELS
 
