@@ -130,7 +130,7 @@ def test_the_command_prints_and_exports_one_table(cli, write):
 def test_a_refused_export_costs_neither_the_report_nor_the_conclusions(cli, monkeypatch):
     command = "compare article --vary seed=1:2 --epochs 9"
     conclusions = cli(command, "--json").json["conclusions"]
-    monkeypatch.setattr("tui_perceptron.learning.replay.MOST_LISTED_EPOCHS", 5)
+    monkeypatch.setattr("tui_perceptron.learning.replay.MAX_LISTED_EPOCHS", 5)
     done = cli(command, "--export-errors", "e.csv", "--out", "lab.html")
     assert "too many epochs" in done.err and not Path("e.csv").exists()
     assert conclusions[0] in " ".join(done.out.split()) and Path("lab.html").exists()

@@ -29,7 +29,7 @@ def test_stepping_through_epochs_gives_the_weights_of_training_them(activation, 
 def test_stepping_follows_the_automatic_speed_as_it_halves():
     result = tp.train(tp.read_table("linnerud"), exact=False, decay=0)
     best_epoch = int(result.curve.epochs[result.curve.train.argmin()])
-    step = stepper_on("linnerud", exact=False, decay=0).step_numbered(20 * best_epoch)
+    step = stepper_on("linnerud", exact=False, decay=0).step_at(20 * best_epoch)
     assert step.speed < result.speed
     assert (step.after == result.model.weights).all()
 
@@ -66,4 +66,4 @@ def test_going_back_finds_the_same_step():
     stepper = stepper_on("linnerud")
     forwards = list(stepper.steps(45))
     for number in (44, 21, 20, 1):
-        assert (stepper.step_numbered(number).after == forwards[number - 1].after).all()
+        assert (stepper.step_at(number).after == forwards[number - 1].after).all()

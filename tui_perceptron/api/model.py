@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.stop import Stop
-from ..model.array_predictor import ArrayAnswers
+from ..model.array_predictor import ArrayPredictor
 from ..model.evaluation import Evaluation
 from ..model.forecast import forecast_of, require_window
 from ..model.matched import MatchedTable
@@ -34,7 +34,7 @@ class Model(Perceptron):
 
         A row that gets no answer has NaN, or None among text labels.
         """
-        if threshold is None and (fast := self._array_answers.to(data)):
+        if threshold is None and (fast := self._array_predictor.predict(data)):
             emit_warnings(fast[1], 3)
             return fast[0]
         return self._match(data, threshold).predictions()
@@ -63,11 +63,11 @@ class Model(Perceptron):
             matched = match_data(self, data, is_series=True)
             forecast = forecast_of(matched, STEPS_AHEAD.read(steps), Stop())
         emit_warnings(forecast.notes, 3)
-        return self.in_own_terms(forecast.answers)
+        return self.decode_answers(forecast.answers)
 
     @cached_property
-    def _array_answers(self) -> ArrayAnswers:
-        return ArrayAnswers(self)
+    def _array_predictor(self) -> ArrayPredictor:
+        return ArrayPredictor(self)
 
     def _match(self, data: Any, threshold: float | None = None) -> MatchedTable:
         with format_errors():

@@ -40,9 +40,9 @@ def _text_of(path: str) -> str:
 
 
 THREADS = usable_cores()
-FEWEST_SHARED_CELLS = 500_000
-FEWEST_PARTED_CELLS = 50_000
-FEWEST_PARTED_BLOCKS = 8
+MIN_SHARED_CELLS = 500_000
+MIN_PARTED_CELLS = 50_000
+MIN_PARTED_BLOCKS = 8
 
 _Item = TypeVar("_Item")
 _Made = TypeVar("_Made")
@@ -52,14 +52,14 @@ _pools = ThreadpoolController()
 
 def limit_blas_threads(cells: int) -> AbstractContextManager[object]:
     """Limit BLAS to one thread on a small table, as on a busy machine more wait for each other."""
-    wanted = 1 if cells < FEWEST_SHARED_CELLS else THREADS
-    is_within = all(each.num_threads <= wanted for each in _pools.lib_controllers)
-    return nullcontext() if is_within else _pools.limit(limits=wanted)
+    threads = 1 if cells < MIN_SHARED_CELLS else THREADS
+    is_within = all(each.num_threads <= threads for each in _pools.lib_controllers)
+    return nullcontext() if is_within else _pools.limit(limits=threads)
 
 
 def parallel_map(work: Callable[[_Item], _Made], items: Sequence[_Item], cells: int) -> list[_Made]:
     """Map in threads over items of about `cells` cells each, unless they are too tiny to gain."""
-    if cells < FEWEST_PARTED_CELLS:
+    if cells < MIN_PARTED_CELLS:
         return list(map(work, items))
     with limit_blas_threads(0), ThreadPoolExecutor(min(THREADS, len(items))) as pool:
         return list(pool.map(work, items))
@@ -70,7 +70,7 @@ def map_blocks(
 ) -> list[_Made]:
     """Map `work` over blocks of rows, in order, so that no sum depends on the threads."""
     parts = list(blocks(rows, width, fewest))
-    if len(parts) < FEWEST_PARTED_BLOCKS:
+    if len(parts) < MIN_PARTED_BLOCKS:
         return list(map(work, parts))
     shares = [
         parts[len(parts) * at // THREADS : len(parts) * (at + 1) // THREADS]

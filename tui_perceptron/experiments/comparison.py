@@ -18,11 +18,11 @@ BASES: dict[Basis, str] = {
     "test": "test rows",
     "file": "test file",
 }
-MOST_NAMED_DIFFERENCES = 2
+MAX_NAMED_DIFFERENCES = 2
 
 
-def differing(runs: Sequence[Run]) -> list[str]:
-    """The names of the settings that are not the same in all."""
+def varied_settings(runs: Sequence[Run]) -> list[str]:
+    """Name the settings that are not the same in all the runs."""
     return [name for name in SETTINGS if len({getattr(run.settings, name) for run in runs}) > 1]
 
 
@@ -35,19 +35,19 @@ def setting_text(run: Run, name: str) -> str:
 class Comparison:
     runs: tuple[Run, ...]
     answers: Mapping[int, MatchedTable] = field(default_factory=dict)
-    """By each sound run's number, its model laid over one further table, if there is one."""
+    """The models laid over one further table, by run number. Diverged runs have none."""
     tests: Mapping[int, Evaluation] = field(default_factory=dict)
-    """On that table, if it has the targets."""
+    """The scores on that further table, if it has the targets."""
 
     @cached_property
     def varied(self) -> list[str]:
-        return differing(self.runs)
+        return varied_settings(self.runs)
 
     @cached_property
     def labels(self) -> list[str]:
         """What sets each run apart, or its number where that takes too long to say."""
         numbers = [f"run {run.number}" for run in self.runs]
-        if not 0 < len(self.varied) <= MOST_NAMED_DIFFERENCES:
+        if not 0 < len(self.varied) <= MAX_NAMED_DIFFERENCES:
             return numbers
         labels = [
             ", ".join(f"{name} {setting_text(run, name)[:20]}" for name in self.varied)
@@ -90,7 +90,7 @@ class Comparison:
         return len(epochs) > 1 and not any(run.model.exact for run in self.runs)
 
     def test_of(self, run: Run) -> Evaluation | None:
-        """On the further table, or else on its own test rows."""
+        """Return a run's score on the further table, or else on its own test rows."""
         return self.tests.get(run.number, run.test)
 
     def scored(self, run: Run, basis: Basis) -> Evaluation | None:
@@ -102,7 +102,7 @@ class Comparison:
         return bool(scored and scored.independent)
 
     def score(self, run: Run, basis: Basis) -> float | None:
-        """In the `measure`."""
+        """Return a run's score on these rows, in the comparison's `measure`."""
         model, scored = run.model, self.scored(run, basis)
         if model.outcome == "diverged" or (scored is None and basis != "training"):
             return None

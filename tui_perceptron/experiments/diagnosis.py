@@ -16,17 +16,17 @@ from ..table.roles import used_columns
 from ..table.split import emptiest
 from .facts import Facts, Floor
 from .score_checks import (
-    leak,
-    no_better_on_few_rows,
-    no_better_on_many_rows,
+    check_leak,
+    check_no_better_on_few_rows,
+    check_no_better_on_many_rows,
+    check_searched,
     no_better_verdict,
-    searched,
 )
 from .separability import inseparable_neurons
 
 COLLINEAR = 1e4  # a condition number
 NEARLY_DEPENDENT = 0.01  # a variance of z-scores along one axis
-MOST_CORRELATED_ROWS = 10_000
+MAX_CORRELATED_ROWS = 10_000
 
 _DOUBTS = ("leak", "searched", "no_better")
 
@@ -64,18 +64,18 @@ def diagnose(result: Result, stop: Stop) -> Diagnosis:
     facts = Facts(result, stop)
     problems = tuple(filter(None, (check(facts) for check in _CHECKS)))
     verdicts = problems or (Finding("sound", how=_soundness(facts)),)
-    verdicts += tuple(filter(None, [adopted(facts)]))
+    verdicts += tuple(filter(None, [check_adopted(facts)]))
     return Diagnosis(facts.floor, facts.accuracy, verdicts, facts.importance)
 
 
-def diverged(facts: Facts) -> Finding | None:
+def check_diverged(facts: Facts) -> Finding | None:
     if facts.by_rule.outcome != "diverged":
         return None
     speed, safe = facts.result.speed, facts.dataset.safe_speed
     return Finding("diverged", speed=speed, safe=safe, cure=_slower_speed(facts))
 
 
-def gaps(facts: Facts) -> Finding | None:
+def check_gaps(facts: Facts) -> Finding | None:
     table, left_out = facts.dataset.table, facts.dataset.split.left_out
     if 2 * len(left_out) < len(table):
         return None
@@ -90,7 +90,7 @@ def gaps(facts: Facts) -> Finding | None:
     )
 
 
-def below_floor(facts: Facts) -> Finding | None:
+def check_below_floor(facts: Facts) -> Finding | None:
     epsilon, floor = facts.model.settings.epsilon, facts.floor
     least = min(floor.error, facts.model.error)
     if not epsilon or facts.model.outcome == "reached" or epsilon > least:
@@ -105,7 +105,7 @@ def below_floor(facts: Facts) -> Finding | None:
     )
 
 
-def too_fast(facts: Facts) -> Finding | None:
+def check_too_fast(facts: Facts) -> Finding | None:
     model = facts.model
     if model.settings.speed is None or model.outcome not in ("settled", "epoch-limit"):
         return None
@@ -121,7 +121,7 @@ def too_fast(facts: Facts) -> Finding | None:
     )
 
 
-def ended_early(facts: Facts) -> Finding | None:
+def check_ended_early(facts: Facts) -> Finding | None:
     model = facts.model
     if model.settings.stop_change is None or model.outcome != "settled" or model.exact:
         return None
@@ -131,7 +131,7 @@ def ended_early(facts: Facts) -> Finding | None:
     return Finding("ended_early", epochs=model.epochs, floor=_floor(facts), jumps=jumps)
 
 
-def out_of_reach(facts: Facts) -> Finding | None:
+def check_out_of_reach(facts: Facts) -> Finding | None:
     dataset, activation = facts.dataset, facts.dataset.activation
     targets = dataset.train.targets
     low, high = targets.min(), targets.max()
@@ -152,7 +152,7 @@ def out_of_reach(facts: Facts) -> Finding | None:
     )
 
 
-def inseparable(facts: Facts) -> Finding | None:
+def check_inseparable(facts: Facts) -> Finding | None:
     if facts.accuracy in (None, 1.0):
         return None
     dataset = facts.dataset
@@ -170,7 +170,7 @@ def inseparable(facts: Facts) -> Finding | None:
     )
 
 
-def adopted(facts: Facts) -> Finding | None:
+def check_adopted(facts: Facts) -> Finding | None:
     if not facts.model.exact:
         return None
     rule, linear = facts.by_rule, isinstance(facts.dataset.loss, SquaredError)
@@ -179,15 +179,15 @@ def adopted(facts: Facts) -> Finding | None:
     return Finding("adopted", linear=linear, diverged=diverged, before=rule.error, higher=higher)
 
 
-def collinear(facts: Facts) -> Finding | None:
+def check_collinear(facts: Facts) -> Finding | None:
     solution, model, recipe = facts.solution, facts.model, facts.dataset.inputs
     if model.exact or not solution or solution.condition < COLLINEAR or not facts.above_floor:
         return None
     if model.outcome not in ("settled", "epoch-limit"):
         return None
-    if model.settings.speed is not None and too_fast(facts):
+    if model.settings.speed is not None and check_too_fast(facts):
         return None
-    if not (features := [recipe.features[place] for place in _collinear_units(facts.dataset)]):
+    if not (features := [recipe.features[index] for index in _collinear_units(facts.dataset)]):
         return None
     return Finding(
         "collinear",
@@ -202,23 +202,23 @@ def _collinear_units(dataset: Dataset) -> list[int]:
 
     A large condition number alone may come of rare labels, or of inputs that are not scaled.
     """
-    inputs = dataset.train.subsample(MOST_CORRELATED_ROWS).inputs[:, 1:]
+    inputs = dataset.train.subsample(MAX_CORRELATED_ROWS).inputs[:, 1:]
     varies = np.ptp(inputs, axis=0) > 0
-    places = np.flatnonzero(
+    indices = np.flatnonzero(
         varies & [not feature.is_indicator for feature in dataset.inputs.features]
     )
-    if len(places) < 2:
+    if len(indices) < 2:
         return []
-    variances, axes = np.linalg.eigh(np.corrcoef(inputs[:, places].T))
+    variances, axes = np.linalg.eigh(np.corrcoef(inputs[:, indices].T))
     # An exact dependence leaves the rule nothing to learn along it, and so does not slow it.
     least = int(np.argmax(variances > 1e-13 * variances[-1]))
     if variances[least] > NEARLY_DEPENDENT:
         return []
     loadings = np.abs(axes[:, least])
-    return [int(place) for place in places[loadings >= 0.2 * loadings.max()]]
+    return [int(index) for index in indices[loadings >= 0.2 * loadings.max()]]
 
 
-def still_improving(facts: Facts) -> Finding | None:
+def check_still_improving(facts: Facts) -> Finding | None:
     model = facts.model
     if model.outcome != "epoch-limit" or model.exact or not facts.above_floor:
         return None
@@ -228,7 +228,7 @@ def still_improving(facts: Facts) -> Finding | None:
     return Finding("still_improving", percent=100 * gain, floor=_floor(facts), slow=slow)
 
 
-def overfitted(facts: Facts) -> Finding | None:
+def check_overfitted(facts: Facts) -> Finding | None:
     test, error = facts.result.test, facts.model.error
     if not test or not test.error > 2 * error + 0.05 * facts.dataset.baseline_error:
         return None
@@ -237,7 +237,7 @@ def overfitted(facts: Facts) -> Finding | None:
     return Finding("overfitted", test=test.error, training=error)
 
 
-def outlier(facts: Facts) -> Finding | None:
+def check_outlier(facts: Facts) -> Finding | None:
     dataset = facts.dataset
     if dataset.inputs.scale != "minmax" or len(dataset.train) < 8:
         return None
@@ -318,19 +318,19 @@ def _recent_gain(facts: Facts) -> float:
 
 
 _CHECKS: tuple[Callable[[Facts], Finding | None], ...] = (
-    diverged,
-    leak,
-    searched,
-    gaps,
-    out_of_reach,
-    below_floor,
-    too_fast,
-    ended_early,
-    no_better_on_many_rows,
-    outlier,
-    collinear,
-    still_improving,
-    inseparable,
-    no_better_on_few_rows,
-    overfitted,
+    check_diverged,
+    check_leak,
+    check_searched,
+    check_gaps,
+    check_out_of_reach,
+    check_below_floor,
+    check_too_fast,
+    check_ended_early,
+    check_no_better_on_many_rows,
+    check_outlier,
+    check_collinear,
+    check_still_improving,
+    check_inseparable,
+    check_no_better_on_few_rows,
+    check_overfitted,
 )

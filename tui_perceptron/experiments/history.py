@@ -20,7 +20,7 @@ COMMON_E = "E on -1..1"
 
 @dataclass(frozen=True)
 class Setup:
-    """All that decides a run."""
+    """The data, roles and settings, which between them decide a run."""
 
     data: str
     """The table's fingerprint."""
@@ -37,7 +37,7 @@ class Run:
     model: Perceptron
     curve: LearningCurve
     setup: Setup | None = None
-    """None for a model that was opened from a file."""
+    """What decided the run, or None for a model that was opened from a file."""
     command: str = ""
     test: Evaluation | None = None
     diagnosis: Diagnosis | None = None
@@ -45,18 +45,18 @@ class Run:
     saved: bool = False
     validation: Evaluation | None = None
     too_few_rows: bool = False
-    """For a cross-validation."""
+    """Whether the table had too few rows for a cross-validation."""
     initial_weights: Floats | None = None
     accuracy: float | None = None
-    """On the training rows, where it is known before the diagnosis."""
+    """The accuracy on the training rows, where it is known before the diagnosis."""
     speed: float | None = None
-    """That with which it began."""
+    """The speed that it began with."""
     chosen_by_improve: tuple[str, ...] = ()
     """The settings that Improve set for it, and the user did not."""
 
     @property
     def settings(self) -> Settings:
-        """As they were asked for."""
+        """The settings as they were asked for."""
         return self.setup.settings if self.setup else self.model.settings
 
     @property
@@ -94,13 +94,13 @@ class SpeedCurve:
     points: tuple[SweepPoint, ...]
     safe_speed: float | None
     met_untrained: bool | None = None
-    """As its latest sweep found; None if it has only single runs."""
+    """Whether its latest sweep's Epsilon was met untrained, or None if it has had no sweep."""
 
     @property
     def best(self) -> SweepPoint | None:
         return None if self.met_untrained else best_point(self.points, self.setup.settings)
 
-    def merged(self, newer: "SpeedCurve") -> "SpeedCurve":
+    def merge(self, newer: "SpeedCurve") -> "SpeedCurve":
         finished = {point.speed: point for point in self.points if point.outcome != "stopped"}
         by_speed = {point.speed: point for point in newer.points}
         for speed, point in finished.items():
@@ -113,7 +113,7 @@ class SpeedCurve:
 
 @dataclass(frozen=True)
 class Work:
-    """All that the app keeps of one table."""
+    """The runs and settings that the app keeps for one table."""
 
     reading: Reading
     names: tuple[str, ...]
@@ -125,5 +125,5 @@ class Work:
 
 
 def scales_differ(runs: Sequence[Run]) -> bool:
-    """Then their errors can be compared only as `COMMON_E`."""
+    """Tell whether the runs scale their targets differently, so that only `COMMON_E` compares."""
     return len({round(run.model.to_common_scale, 9) for run in runs}) > 1

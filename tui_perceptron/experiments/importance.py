@@ -5,12 +5,12 @@ import numpy as np
 from ..base.arrays import Floats
 from ..learning.dataset import Dataset
 
-MOST_WEIGHED_CELLS = 20_000_000
+MAX_WEIGHED_CELLS = 20_000_000
 
 
 def importance(dataset: Dataset, weights: Floats) -> dict[str, float]:
     """Return each column's share, the largest first, of how far the parts of S vary."""
-    rows = dataset.train.subsample(MOST_WEIGHED_CELLS // (dataset.width + dataset.targets.width))
+    rows = dataset.train.subsample(MAX_WEIGHED_CELLS // (dataset.width + dataset.targets.width))
     slopes = weights[:, 1:].copy()
     for target, span in zip(dataset.targets.variables, dataset.targets.spans, strict=True):
         if span.stop - span.start > 1:  # what all its classes share decides nothing

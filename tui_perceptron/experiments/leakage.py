@@ -10,30 +10,30 @@ from ..base.findings import Finding
 from ..learning.dataset import Dataset
 from ..table.table import Column
 
-MOST_LEAK_ROWS = 5_000
-FEWEST_LEAK_ROWS = 20
+MAX_LEAK_ROWS = 5_000
+MIN_LEAK_ROWS = 20
 LEAK = 0.02  # of the baseline's mistakes
 LEAK_OF_LABELS = 0.05  # a measurement may come this close honestly, but a label seldom does
 LEAK_OF_NUMBERS = 1e-3  # of the variance
 EXACT = 1e-12  # of the variance
 EASY_CLASSES = 0.15  # of the baseline's mistakes
-MOST_WITNESSES = 50
+MAX_OTHER_INPUTS = 50
 
 
 def find_leak(dataset: Dataset, suspects: Sequence[str], target: int) -> Finding | None:
     """Name the suspects that give this target all but perfectly, each alone or all together."""
-    if len(dataset.train) < FEWEST_LEAK_ROWS or len(dataset.inputs.variables) < 2:
+    if len(dataset.train) < MIN_LEAK_ROWS or len(dataset.inputs.variables) < 2:
         return None
     # In no order, or equal values would seem to sort the classes of a sorted table.
-    places = np.random.default_rng(0).permutation(
-        subsample(np.arange(len(dataset.train)), MOST_LEAK_ROWS)
+    indices = np.random.default_rng(0).permutation(
+        subsample(np.arange(len(dataset.train)), MAX_LEAK_ROWS)
     )
-    y_true, variable = dataset.y_true[places, target], dataset.targets.variables[target]
+    y_true, variable = dataset.y_true[indices, target], dataset.targets.variables[target]
     columns = {name: dataset.input_columns[name] for name in suspects}
-    values = {name: column.take(dataset.split.train[places]) for name, column in columns.items()}
+    values = {name: column.take(dataset.split.train[indices]) for name, column in columns.items()}
     gives = _gives_classes if variable.labels else _gives_numbers
     alone = [name for name in suspects if gives(columns[name], values[name], y_true)]
-    if variable.labels and alone and _are_easy_classes(dataset, places, y_true, alone):
+    if variable.labels and alone and _are_easy_classes(dataset, indices, y_true, alone):
         alone = [name for name in alone if _are_labels(columns[name], values[name], y_true)]
     numbers = {name: values[name] for name in suspects if not columns[name].is_text}
     if inputs := alone or ([] if variable.labels else _terms_of_identity(numbers, y_true)):
@@ -44,7 +44,7 @@ def find_leak(dataset: Dataset, suspects: Sequence[str], target: int) -> Finding
 
 
 def _are_easy_classes(
-    dataset: Dataset, places: Indices, y_true: Floats, telling: list[str]
+    dataset: Dataset, indices: Indices, y_true: Floats, telling: list[str]
 ) -> bool:
     """Tell whether the classes lie far apart without the telling inputs too, as two irises do.
 
@@ -53,14 +53,14 @@ def _are_easy_classes(
     recipe = dataset.inputs
     used = {feature for name in telling for feature in recipe.features_reading[name]}
     others = [1 + feature for feature in range(recipe.width) if feature not in used]
-    if not (others := others[: min(MOST_WITNESSES, len(places) // 10)]):
+    if not (others := others[: min(MAX_OTHER_INPUTS, len(indices) // 10)]):
         return True  # every input tells the classes
-    inputs = np.column_stack([np.ones(len(places)), dataset.train.take(places).inputs[:, others]])
+    inputs = np.column_stack([np.ones(len(indices)), dataset.train.take(indices).inputs[:, others]])
     classes = y_true.astype(np.int64)
     marks = classes[:, None] == np.arange(classes.max() + 1)
     answers = (inputs @ np.linalg.lstsq(inputs, marks.astype(np.float64))[0]).argmax(axis=1)
-    blind_mistakes = len(classes) - np.bincount(classes).max()
-    return bool(np.count_nonzero(answers != classes) <= EASY_CLASSES * blind_mistakes)
+    baseline_mistakes = len(classes) - np.bincount(classes).max()
+    return bool(np.count_nonzero(answers != classes) <= EASY_CLASSES * baseline_mistakes)
 
 
 def _terms_of_identity(numbers: dict[str, Floats], y_true: Floats) -> list[str]:
@@ -93,8 +93,8 @@ def _are_labels(column: Column, values: Floats, y_true: Floats) -> bool:
 def _gives_classes(column: Column, values: Floats, y_true: Floats) -> bool:
     classes = y_true.astype(np.int64)
     sizes = np.bincount(classes)
-    blind_mistakes = len(classes) - sizes.max()
-    if blind_mistakes < FEWEST_LEAK_ROWS / 4:
+    baseline_mistakes = len(classes) - sizes.max()
+    if baseline_mistakes < MIN_LEAK_ROWS / 4:
         return False
     distinct, groups = np.unique(values, return_inverse=True)
     if 4 * len(distinct) <= len(values):
@@ -107,7 +107,7 @@ def _gives_classes(column: Column, values: Floats, y_true: Floats) -> bool:
         changes = np.count_nonzero(np.diff(classes[np.argsort(groups, kind="stable")]))
         mistakes = (changes - np.count_nonzero(sizes) + 1) / 2
     are_labels = _are_labels(column, values, y_true)
-    return bool(mistakes <= (LEAK_OF_LABELS if are_labels else LEAK) * blind_mistakes)
+    return bool(mistakes <= (LEAK_OF_LABELS if are_labels else LEAK) * baseline_mistakes)
 
 
 def _gives_numbers(column: Column, values: Floats, y_true: Floats) -> bool:

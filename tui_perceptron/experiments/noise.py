@@ -11,15 +11,15 @@ from ..model.matched import MatchedTable
 
 SHARES = [share / 20 for share in range(11)]
 TRIALS = 2_000  # at each share; few rows are each tried several times
-MOST_TRIED_PIXELS = 400_000
+MAX_TRIED_PIXELS = 400_000
 
 
 def accuracy_by_noise(matched: MatchedTable, rows: Indices, stop: Stop) -> dict[float, float]:
-    """By the chance that each pixel has of being turned into its opposite."""
+    """Measure the accuracy at each probability that a pixel is turned into its opposite."""
     model, canvas = matched.model, matched.model.canvas
     if canvas is None or not model.targets.only_classes:
         raise refusal("no_pictures", classes=canvas is not None)
-    most = max(1, min(TRIALS, MOST_TRIED_PIXELS // len(matched.inputs)))
+    most = max(1, min(TRIALS, MAX_TRIED_PIXELS // len(matched.inputs)))
     tried = np.tile(some := subsample(rows, most), most // len(some))
     y_true, random = matched.y_true(tried), np.random.default_rng(model.settings.seed)
     clean = np.array([column.take(tried) for column in matched.inputs.values()])

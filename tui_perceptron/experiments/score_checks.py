@@ -13,7 +13,7 @@ SUSPECTS = 10  # of the inputs that matter most, for a leak
 USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 
 
-def leak(facts: Facts) -> Finding | None:
+def check_leak(facts: Facts) -> Finding | None:
     if facts.dataset.is_series:  # its past is known in time, however much it tells
         return None
     suspects, targets = list(facts.importance)[:SUSPECTS], facts.dataset.targets.variables
@@ -22,7 +22,7 @@ def leak(facts: Facts) -> Finding | None:
     )
 
 
-def searched(facts: Facts) -> Finding | None:
+def check_searched(facts: Facts) -> Finding | None:
     result = facts.result
     flattered = (
         result.model.settings.found and (result.validation or result.test) and not result.plain
@@ -30,7 +30,7 @@ def searched(facts: Facts) -> Finding | None:
     return Finding("searched") if flattered else None
 
 
-def no_better(facts: Facts) -> Finding | None:
+def check_no_better(facts: Facts) -> Finding | None:
     result, model, dataset = facts.result, facts.model, facts.dataset
     if model.outcome == "diverged":
         return None
@@ -50,13 +50,13 @@ def no_better(facts: Facts) -> Finding | None:
     )
 
 
-def no_better_on_many_rows(facts: Facts) -> Finding | None:
-    return no_better(facts) if len(facts.dataset.train) >= MIN_SCORED_ROWS else None
+def check_no_better_on_many_rows(facts: Facts) -> Finding | None:
+    return check_no_better(facts) if len(facts.dataset.train) >= MIN_SCORED_ROWS else None
 
 
-def no_better_on_few_rows(facts: Facts) -> Finding | None:
-    """This comes after the reason why, which on a table such as XOR is the lesson."""
-    return no_better(facts) if len(facts.dataset.train) < MIN_SCORED_ROWS else None
+def check_no_better_on_few_rows(facts: Facts) -> Finding | None:
+    """Give this verdict after the reason for it, which on a table such as XOR is the lesson."""
+    return check_no_better(facts) if len(facts.dataset.train) < MIN_SCORED_ROWS else None
 
 
 def no_better_verdict(

@@ -8,10 +8,10 @@ from ..base.arrays import Floats
 from ..base.stop import Stop
 from ..learning.dataset import Dataset
 
-MOST_PROOF_INPUTS = 200
-MOST_PROOF_ROWS = 3_000
-MOST_PROOFS = 20
-MOST_PROOF_STEPS = 60
+MAX_PROOF_INPUTS = 200
+MAX_PROOF_ROWS = 3_000
+MAX_PROOFS = 20
+MAX_PROOF_STEPS = 60
 
 
 def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[int, ...]:
@@ -21,9 +21,9 @@ def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[
     By Gordan's theorem there is no such line exactly when some average of the rows, each signed
     by its class, is zero. A proof for some of the rows is a proof for all.
     """
-    if dataset.width > MOST_PROOF_INPUTS:
+    if dataset.width > MAX_PROOF_INPUTS:
         return ()
-    rows = dataset.train.subsample(MOST_PROOF_ROWS)
+    rows = dataset.train.subsample(MAX_PROOF_ROWS)
     inputs, belongs = rows.inputs, rows.targets > dataset.targets.cuts
     lengths, tried = np.abs(inputs).max(axis=0), 0
     for neurons in combinations(range(len(weights)), 2 if dataset.activation.is_joint else 1):
@@ -35,7 +35,7 @@ def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[
             continue
         if _averages_to_zero(signed / np.where(lengths, lengths, 1.0), stop):
             return neurons
-        if (tried := tried + 1) == MOST_PROOFS:
+        if (tried := tried + 1) == MAX_PROOFS:
             break
     return ()
 
@@ -43,7 +43,7 @@ def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[
 def _averages_to_zero(rows: Floats, stop: Stop) -> bool:
     """Minimise the exponential loss by Newton's method, to find a line or else that average."""
     margins = np.zeros(len(rows))
-    for _ in range(MOST_PROOF_STEPS):
+    for _ in range(MAX_PROOF_STEPS):
         stop.check()
         losses = np.exp(margins.min() - margins)
         weighted = rows.T * losses

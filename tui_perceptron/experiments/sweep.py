@@ -93,32 +93,32 @@ def run_speeds(
         epsilon = round_up(best_error + margin, 3)
         settings = replace(settings, epsilon=epsilon)
         notes.append(Finding("epsilon_chosen", epsilon=epsilon, error=best_error))
-    lanes = ParallelRuns(dataset, settings, speeds, stop)
-    met = chooses and lanes.initial_error < lanes.plan.epsilon
+    runs = ParallelRuns(dataset, settings, speeds, stop)
+    met = chooses and runs.initial_error < runs.plan.epsilon
 
     def so_far(unfinished: Outcome) -> Sweep:
-        outcomes = [lanes.outcome(run, unfinished) for run in range(len(speeds))]
+        outcomes = [runs.outcome(run, unfinished) for run in range(len(speeds))]
         points = tuple(
             SweepPoint(speed, outcome, int(epochs), None if outcome == "diverged" else float(error))
             for speed, outcome, epochs, error in zip(
-                speeds, outcomes, lanes.state.epochs, lanes.state.error, strict=True
+                speeds, outcomes, runs.state.epochs, runs.state.error, strict=True
             )
         )
         return Sweep(settings, points, dataset.speed_bound, (*notes, *dataset.notes), met)
 
     limit = settings.epoch_limit
-    while len(lanes.active) and not stop.requested:
+    while len(runs.active) and not stop.requested:
         sweep = so_far("stopped")
         if settings.epochs is None:
             # Until a best is known it needs at least one epoch more, so no round overshoots.
             leader = best_point(sweep.points)
-            fewest = leader.epochs if leader else lanes.epoch + 1
+            fewest = leader.epochs if leader else runs.epoch + 1
             limit = min(settings.epoch_limit, PATIENCE * fewest)
-        if lanes.epoch >= limit:
+        if runs.epoch >= limit:
             break
         yield sweep
-        lanes.advance(limit)
-    if len(lanes.active) and lanes.epoch == limit < settings.epoch_limit:
+        runs.advance(limit)
+    if len(runs.active) and runs.epoch == limit < settings.epoch_limit:
         notes.append(Finding("slow_speeds", epochs=limit, times=PATIENCE))
     yield so_far("stopped" if stop.requested else "epoch-limit")
 
@@ -136,15 +136,15 @@ def train_in_parallel(
     """Train a run for each of the settings, which must pass `can_run_in_parallel`."""
     from ..learning.parallel_runs import ParallelRuns
 
-    lanes = ParallelRuns(dataset, each[0], [settings.speed or 0.0 for settings in each], stop)
+    runs = ParallelRuns(dataset, each[0], [settings.speed or 0.0 for settings in each], stop)
     curves, limit = [LearningCurve()] * len(each), each[0].epoch_limit
-    while len(lanes.active) and lanes.epoch < limit and not stop.requested:
-        first = lanes.epoch
-        errors, epochs = lanes.advance(limit), np.maximum(lanes.state.epochs - first, 0)
+    while len(runs.active) and runs.epoch < limit and not stop.requested:
+        first = runs.epoch
+        errors, epochs = runs.advance(limit), np.maximum(runs.state.epochs - first, 0)
         curves = [curve.append(errors[run, : epochs[run]]) for run, curve in enumerate(curves)]
-        unfinished: Outcome = "epoch-limit" if lanes.epoch == limit else "stopped"
+        unfinished: Outcome = "epoch-limit" if runs.epoch == limit else "stopped"
         yield [
-            result_of_run(lanes, run, settings, curves[run], lanes.outcome(run, unfinished))
+            result_of_run(runs, run, settings, curves[run], runs.outcome(run, unfinished))
             for run, settings in enumerate(each)
         ]
 

@@ -9,7 +9,7 @@ from ..base.arrays import subsample
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
-from ..base.threads import FEWEST_SHARED_CELLS, parallel_map
+from ..base.threads import MIN_SHARED_CELLS, parallel_map
 from ..learning.dataset import Dataset
 from ..learning.exact import plan_finish
 from ..learning.preprocessing import prepare
@@ -104,7 +104,7 @@ def _predict_by_refitting(
         return predict_rows(matched, folds.rows[test], whole.targets)
 
     # A large table has threads in its algebra already, and no memory for several folds.
-    cells = whole.train.size * (whole.train.size < FEWEST_SHARED_CELLS)
+    cells = whole.train.size * (whole.train.size < MIN_SHARED_CELLS)
     return parallel_map(predict_fold, range(folds.count), cells)
 
 

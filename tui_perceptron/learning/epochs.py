@@ -78,8 +78,8 @@ def _present_rows(
         row_weight = (
             rows.sample_weight[np.uint64(order[position])] if len(rows.sample_weight) else 1.0
         )
-        for lane in range(len(active)):
-            run = np.uint64(active[lane])  # unsigned, or every use is checked for a minus
+        for slot in range(len(active)):
+            run = np.uint64(active[slot])  # unsigned, or every use is checked for a minus
             speed = state.rate[run] * row_weight
             if rule.f[0] == SOFTMAX:
                 layer, outputs = state.weights[run], state.outputs[run]

@@ -12,7 +12,7 @@ POINTS_PER_DOUBLING = 128
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
-    """Holds the first 256 epochs, the latest, and 128 of each later doubling of the count.
+    """It holds the first 256 epochs, the latest, and 128 of each later doubling of the count.
 
     That is 3,100 points for a billion epochs.
     """

@@ -32,7 +32,7 @@ from .rule import rule_for
 from .weights import initial_weights, layer_error
 
 ROUND_WORK = 40_000_000  # multiplications in a compiled call: some tens of milliseconds
-MOST_EPOCHS_A_ROUND = 8192
+MAX_EPOCHS_A_ROUND = 8192
 ZERO_ERROR = 1e-15  # of the largest target: an E that only rounding leaves
 WIDE = 100  # weights; a narrower neuron waits for its row, and a thread would wait as long
 
@@ -82,7 +82,7 @@ class ParallelRuns:
         """Run one round, to epoch `until` at most. Return E by run, epoch and (train, test)."""
         active, first = self.active, self.epoch
         work = len(active) * self.dataset.epoch_work
-        epochs = min(max(1, ROUND_WORK // work), MOST_EPOCHS_A_ROUND, until - first)
+        epochs = min(max(1, ROUND_WORK // work), MAX_EPOCHS_A_ROUND, until - first)
         errors = np.full((len(self.state.speed), epochs, 2), np.nan)
         threads = min(THREADS, len(active))
         if work * epochs <= ROUND_WORK // (1 if threads == 1 else 10):

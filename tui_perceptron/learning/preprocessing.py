@@ -29,8 +29,8 @@ from .dataset import Dataset
 from .design import CodedCategory, Design
 from .losses import choose_loss
 
-MOST_INPUTS = 20_000
-MOST_TRAINING_CELLS = 500_000_000
+MAX_INPUTS = 20_000
+MAX_TRAINING_CELLS = 500_000_000
 MAX_EXPANDED_LABELS = 200  # a category with more is kept as codes for the solver
 
 
@@ -144,7 +144,7 @@ def _lost_classes(targets: Sequence[Variable], columns: Columns, split: Split) -
         column = columns[target.name]
         values = np.unique(column.take(split.left_out))
         texts = map(column.text_of, values[~np.isnan(values)])
-        if lost := [text for text in texts if target.place_of(text) == UNSEEN]:
+        if lost := [text for text in texts if target.code_of(text) == UNSEEN]:
             yield Finding("lost_classes", target=target.name, labels=lost)
 
 
@@ -176,13 +176,13 @@ def _require_positive(targets: Sequence[Variable]) -> None:
 
 
 def _require_small(inputs: Recipe, targets: TargetRecipe, rows: int) -> None:
-    if inputs.width > MOST_INPUTS or rows * (inputs.width + targets.width) > MOST_TRAINING_CELLS:
+    if inputs.width > MAX_INPUTS or rows * (inputs.width + targets.width) > MAX_TRAINING_CELLS:
         raise refusal(
             "too_many_inputs",
             inputs=inputs.width,
             rows=rows,
-            most_inputs=MOST_INPUTS,
-            most_cells=MOST_TRAINING_CELLS,
+            most_inputs=MAX_INPUTS,
+            most_cells=MAX_TRAINING_CELLS,
         )
 
 

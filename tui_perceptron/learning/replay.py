@@ -15,9 +15,9 @@ from .stepping import ROWS_IN_A_PATH, Stepper
 from .training import Trainer
 from .weights import accuracy, initial_weights
 
-MOST_LISTED_EPOCHS = 1_000_000
-MOST_COUNTED_EPOCHS = 10_000  # of more, only some have their mistakes counted
-MOST_PLOTTED_EPOCHS = 300
+MAX_LISTED_EPOCHS = 1_000_000
+MAX_COUNTED_EPOCHS = 10_000  # of more, only some have their mistakes counted
+MAX_PLOTTED_EPOCHS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Replay:
         """Return a curve of how many training rows are wrong after an epoch, in place of E."""
         if not self.dataset.targets.only_classes:
             raise refusal("mistakes_need_classes")
-        checkpoints = self._checkpoints(MOST_PLOTTED_EPOCHS, stop)
+        checkpoints = self._checkpoints(MAX_PLOTTED_EPOCHS, stop)
         points = [
             (epoch, self._count_mistakes(weights), np.nan) for epoch, weights, _ in checkpoints
         ]
@@ -38,12 +38,12 @@ class Replay:
 
     def every_epoch(self, stop: Stop) -> Floats:
         """Return rows of (epoch, E, E on the test rows, mistakes), with NaN where unknown."""
-        if self.epochs > MOST_LISTED_EPOCHS:
-            raise refusal("too_many_epochs", epochs=self.epochs, limit=MOST_LISTED_EPOCHS)
+        if self.epochs > MAX_LISTED_EPOCHS:
+            raise refusal("too_many_epochs", epochs=self.epochs, limit=MAX_LISTED_EPOCHS)
         rows = np.full((self.epochs, 4), np.nan)
         rows[:, 0] = np.arange(1, self.epochs + 1)
         counts = self.dataset.targets.only_classes
-        for epoch, weights, errors in self._checkpoints(MOST_COUNTED_EPOCHS if counts else 2, stop):
+        for epoch, weights, errors in self._checkpoints(MAX_COUNTED_EPOCHS if counts else 2, stop):
             rows[epoch - len(errors) : epoch, 1:3] = errors
             rows[epoch - 1, 3] = self._count_mistakes(weights) if counts else np.nan
         return rows
@@ -53,7 +53,7 @@ class Replay:
         stepper = Stepper(self.dataset, self.settings)
         early = min(self.epochs, ROWS_IN_A_PATH // stepper.rows)
         steps = (step.after for step in stepper.steps(early * stepper.rows))
-        checkpoints = self._checkpoints(MOST_PLOTTED_EPOCHS, stop)
+        checkpoints = self._checkpoints(MAX_PLOTTED_EPOCHS, stop)
         later = (weights.copy() for epoch, weights, _ in checkpoints if epoch > early)
         return np.array([initial_weights(self.dataset, self.settings), *steps, *later])
 

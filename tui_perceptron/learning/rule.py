@@ -16,7 +16,7 @@ import math
 from typing import NamedTuple
 
 from ..base.arrays import Floats
-from ..model.activation import Activation, Packed, activate
+from ..model.activation import Activation, ActivationTuple, activate
 from ..options.settings import Settings
 from .native.jit import inline
 from .native.vectors import add_scaled, dot
@@ -27,7 +27,7 @@ _activate = inline(activate)
 class Rule(NamedTuple):
     """The variant of the rule to use, in numbers that compiled code can take."""
 
-    f: Packed
+    f: ActivationTuple
     anneal_epochs: int  # the epochs in which the speed falls to 0; 0 for a constant speed
     decays: Floats  # of w1..wN; empty for none
     batch: bool
@@ -44,7 +44,7 @@ def learn_row(
 def learn_row_jointly(
     layer: Floats, seen: Floats, row: Floats, outputs: Floats, speed: float, rule: Rule
 ) -> None:
-    """With softmax, every neuron must answer before any of them learns."""
+    """Learn one row with softmax, where every neuron must answer before any of them learns."""
     neurons, width = layer.shape
     joint_outputs(seen, row, outputs)
     for neuron in range(neurons):
@@ -90,7 +90,7 @@ def speed_in_epoch(speed: float, epoch: int, rule: Rule) -> float:
 
 def rule_for(activation: Activation, settings: Settings, decays: Floats, batch: bool) -> Rule:
     anneal_epochs = settings.epoch_limit if settings.linear_speed else 0
-    return Rule(activation.packed, anneal_epochs, decays, batch)
+    return Rule(activation.as_tuple, anneal_epochs, decays, batch)
 
 
 def safe_speed(slope: float, curvature: float, decay: float) -> float:

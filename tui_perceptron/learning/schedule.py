@@ -14,7 +14,7 @@ MIN_GAIN_ON_CLASSES = 0.002  # of half the output range, in one window
 
 
 class Schedule:
-    """Compares the mean E of one window of epochs with the best window before it.
+    """It compares the mean E of one window of epochs with the best window before it.
 
     Means see through the noise of shuffling. Windows grow while E improves, so that a slow
     crawl still shows as improvement.

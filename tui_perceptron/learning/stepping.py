@@ -36,17 +36,17 @@ class Step:
     outputs: Floats
     before: Floats
     after: Floats
-    """In a batch they are `before` until the epoch's last row."""
+    """The weights after this row. In a batch they are `before` until the epoch's last row."""
     change: Floats
-    """This row's correction."""
+    """The correction that this row makes."""
     total: Floats | None
-    """In a batch, the sum of the epoch's corrections so far."""
+    """The sum of the epoch's corrections so far, in a batch."""
     error: float | None
     """E is given on the last row of an epoch."""
 
 
 class Stepper:
-    """Gives any step of a run. It follows a real `Trainer`, so it cannot drift from training."""
+    """It gives any step of a run, and follows a real `Trainer` so as not to drift from it."""
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset = dataset
@@ -61,7 +61,7 @@ class Stepper:
     def rows(self) -> int:
         return len(self.dataset.train)
 
-    def step_numbered(self, number: int) -> Step | None:
+    def step_at(self, number: int) -> Step | None:
         """Return the step with this number, from 1, or None if the run ends before it."""
         epoch, place = divmod(number - 1, self.rows)
         while epoch >= len(self._starts):
@@ -106,7 +106,7 @@ class Stepper:
 
     def steps(self, last: int) -> Iterator[Step]:
         for number in range(1, last + 1):
-            if (step := self.step_numbered(number)) is None:
+            if (step := self.step_at(number)) is None:
                 return
             yield step
 
@@ -114,7 +114,7 @@ class Stepper:
         """Return the weights up to this step: after each epoch, and after each of the last rows."""
         first = max(0, step.number - ROWS_IN_A_PATH)
         starts = [weights for weights, _ in self._starts[: first // self.rows + 1]]
-        steps = map(self.step_numbered, range(first + 1, step.number + 1))
+        steps = map(self.step_at, range(first + 1, step.number + 1))
         return np.array([*starts, *(each.after for each in steps if each)])
 
     def model(self, step: Step) -> Perceptron:

@@ -16,11 +16,11 @@ from ..table.variable import Variable
 LINEAR_THRESHOLD, TANH, SIGMOID, LINEAR, STEP, SOFTMAX = range(len(ACTIVATIONS))
 EquationForm = Literal["value", "clipped", "sigmoid", "step", "score"]
 
-Packed = tuple[int, float, float, float, float, float]
+ActivationTuple = tuple[int, float, float, float, float, float]
 
 
-def activate(activation: Packed, net: Any) -> Any:
-    """f(net) for a number or an array. The rule compiles this same function."""
+def activate(activation: ActivationTuple, net: Any) -> Any:
+    """Apply f to a net input or to an array of them. The rule compiles this same function."""
     kind, b0, b1, alpha, low, high = activation
     if kind == LINEAR:
         return net
@@ -45,22 +45,22 @@ class Activation:
     name: ClassVar[str]
     form: ClassVar[EquationForm]
     own_range: ClassVar[tuple[float, float] | None] = None
-    """None where the Limits are its range."""
+    """The range of its outputs, or None where the Limits set it."""
     is_linear: ClassVar[bool] = False
-    """Then it has no bounds, and least squares gives its best weights."""
+    """Whether f(S) = S, so that it has no bounds."""
     gives_probabilities: ClassVar[bool] = False
     is_joint: ClassVar[bool] = False
-    """Then each neuron's output depends on the net inputs of all."""
+    """Whether each neuron's output depends on the net inputs of all."""
     jumps: ClassVar[bool] = False
-    """Then it gives only `low` or `high`, and no speed can make it overshoot."""
+    """Whether it gives only `low` or `high`, so that no speed can make it overshoot."""
     _formula: ClassVar[str]
 
     def __call__(self, net: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.asarray(activate(self.packed, net))
+            return np.asarray(activate(self.as_tuple, net))
 
     @property
-    def packed(self) -> Packed:
+    def as_tuple(self) -> ActivationTuple:
         return ACTIVATIONS.index(self.name), self.b0, self.b1, self.alpha, self.low, self.high
 
     @property
@@ -73,7 +73,7 @@ class Activation:
 
     @property
     def inner(self) -> tuple[float, float]:
-        """f begins by making offset + gain * S, and these are (gain, offset)."""
+        """The (gain, offset) of the line offset + gain * S, which f applies first."""
         return 1.0, 0.0
 
     @property
@@ -81,13 +81,13 @@ class Activation:
         """The steepest slope of f. A jump has none, and 1 serves."""
         return self.inner[0]
 
-    def net_for(self, output: float) -> float:
-        """The net input at which f passes an output."""
+    def inverse(self, output: float) -> float:
+        """Invert f: return the net input at which it passes this output."""
         gain, offset = self.inner
         return 0.0 if self.jumps else (output - offset) / gain
 
     def as_on_paper(self, values: Floats) -> Floats:
-        """Weights or net inputs of a jump, with 0 where only rounding is left."""
+        """Zero the weights or net inputs of a step function where only rounding is left."""
         return np.where((np.abs(values) < TIE / 1000) & self.jumps, 0.0, values)
 
 
@@ -122,7 +122,7 @@ class Sigmoid(Activation):
     def slope(self) -> float:
         return self.alpha * (self.high - self.low) / 4
 
-    def net_for(self, output: float) -> float:
+    def inverse(self, output: float) -> float:
         share = np.clip((output - self.low) / (self.high - self.low), 1e-15, 1 - 1e-15)
         return float(np.log(share / (1 - share)) / self.alpha)
 
@@ -135,7 +135,7 @@ class Tanh(Sigmoid):
 
 
 class Softmax(Activation):
-    """For one target of three or more classes, whose probabilities it gives."""
+    """The class probabilities of one target with three or more classes."""
 
     name, form, own_range, gives_probabilities, is_joint = (
         "softmax",

@@ -17,7 +17,7 @@ FOLDED_FROM = 10_000  # rows
 ROWS_SIDE_BY_SIDE = 64
 
 
-class ArrayAnswers:
+class ArrayPredictor:
     def __init__(self, model: Perceptron) -> None:
         self._model, inputs = model, model.inputs
         is_plain = all(
@@ -27,8 +27,8 @@ class ArrayAnswers:
         self._applies = is_plain and is_sound and not (inputs.derived or model.settings.window)
         self._lows, self._highs = np.array([(it.minimum, it.maximum) for it in inputs.variables]).T
 
-    def to(self, data: Any) -> tuple[NDArray[Any], list[Finding]] | None:
-        """With their notes. None for any data but finite numbers, a column for each input."""
+    def predict(self, data: Any) -> tuple[NDArray[Any], list[Finding]] | None:
+        """Return the answers and notes, or None unless the data is an array of finite inputs."""
         if (x := self._numbers(data) if self._applies else None) is None:
             return None
         model, answers = self._model, np.empty((len(x), len(self._model.targets.spans)))
@@ -48,14 +48,14 @@ class ArrayAnswers:
         parts = map_blocks(fill, len(x), x.shape[1] // 4 + 1)
         lows, highs = parts[0] if len(parts) == 1 else _extents(np.concatenate(parts))
         if ((lows >= self._lows) & (highs <= self._highs)).all():
-            return model.in_own_terms(answers), []
+            return model.decode_answers(answers), []
         beyond = [*lows[~(lows >= self._lows)], *highs[~(highs <= self._highs)]]
         if not np.isfinite(beyond).all() or any(map(may_be_sentinel, beyond)):
             return None
         extents = zip(
             model.inputs.variables, zip(lows.tolist(), highs.tolist(), strict=True), strict=True
         )
-        return model.in_own_terms(answers), list(range_notes(dict(extents)))
+        return model.decode_answers(answers), list(range_notes(dict(extents)))
 
     def _numbers(self, data: Any) -> NDArray[Any] | None:
         if type(data) is list and data and type(data[0]) in (list, float, int):
@@ -77,7 +77,7 @@ class ArrayAnswers:
 
 
 def _extents(block: Floats) -> tuple[Floats, Floats]:
-    """Of each column; NaN where it has one."""
+    """Return the minimum and maximum of each column, or NaN where it holds one."""
     if len(block) == 1:
         return block[0], block[0]
     whole = len(block) // ROWS_SIDE_BY_SIDE * ROWS_SIDE_BY_SIDE

@@ -16,7 +16,7 @@ FAR = 1_000  # times its own range from 0: such an input is measured from a roun
 
 @dataclass(frozen=True)
 class Equation:
-    """intercept + the sum of coefficient * input, and what that sum is to the target.
+    """A neuron as intercept + sum(coefficient * input). `form` says what that is to the target.
 
     value    the target itself; of two classes `low` and `high`, the nearer one
     clipped  the target, once clipped to `low`..`high`
@@ -34,7 +34,7 @@ class Equation:
 
 
 def origins_of(inputs: Recipe) -> Floats:
-    """What to take from each unit before it is multiplied, so that no digits are lost."""
+    """Return what to subtract from each feature before it is multiplied, to lose no digits."""
 
     def origin(low: float, high: float) -> float:
         far = low < high and abs(low) > FAR * (high - low)
@@ -44,7 +44,7 @@ def origins_of(inputs: Recipe) -> Floats:
 
 
 def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:
-    """S in unscaled inputs less their origins: an intercept and a row of slopes for each neuron."""
+    """Return each neuron's intercept and slopes of S, in unscaled inputs less their origins."""
     scaling, weights = model.inputs.scaling, model.weights[:, 1:]
     with np.errstate(over="ignore", invalid="ignore"):
         slopes = weights * scaling.reach / scaling.span
@@ -54,7 +54,7 @@ def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Fl
 
 
 def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation]:
-    """One for each neuron. A category is 1 where the row has it, else 0."""
+    """Return each neuron's equation, in which a category is 1 where the row has it, else 0."""
     intercepts, slopes = net_input_line(model, origins)
     # A row has just one of a column's categories, so what they share belongs in the intercept.
     for variable in (each for each in model.inputs.plain_variables if each.labels):
@@ -65,7 +65,7 @@ def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation
     found = []
     for target, neurons in zip(model.targets.variables, model.targets.spans, strict=True):
         for neuron in range(neurons.start, neurons.stop):
-            form, gain, offset, bounds = _meaning(model, target, neuron, neuron - neurons.start)
+            form, gain, offset, bounds = _interpret(model, target, neuron, neuron - neurons.start)
             scaled = [gain * slope for slope in slopes[neuron].tolist()]
             found.append(
                 Equation(
@@ -79,20 +79,20 @@ def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation
     return found
 
 
-def _meaning(
-    model: Perceptron, target: Variable, neuron: int, place: int
+def _interpret(
+    model: Perceptron, target: Variable, neuron: int, code: int
 ) -> tuple[EquationForm, float, float, tuple[float | str | None, float | str | None]]:
-    """The form, with the gain and offset that turn S into its sum."""
+    """Return the form, the gain and offset that turn S into its sum, and its bounds."""
     activation, scaling = model.activation, model.targets.scaling
     if target.labels and len(target.labels) > 2:
-        return "score", 1.0, 0.0, (None, label_text(target.labels[place]))
+        return "score", 1.0, 0.0, (None, label_text(target.labels[code]))
     moved = model.targets.threshold != 0.5
     if target.labels and (target.is_text or moved or not activation.is_linear):
         first, second = map(label_text, target.labels)
         cut = float(model.targets.cuts[neuron])
         if not activation.is_linear and not activation.low < cut <= activation.high:
             return "score", 0.0, activation.low - cut, (first, second)  # f never crosses the cut
-        return "score", 1.0, -activation.net_for(cut), (first, second)
+        return "score", 1.0, -activation.inverse(cut), (first, second)
     gain = float(scaling.gain[neuron])
     offset = float(scaling.minimum[neuron]) - float(scaling.low[neuron]) * gain
     bounds = offset + gain * activation.low, offset + gain * activation.high

@@ -16,7 +16,7 @@ from ..table.variable import Label
 from .matched import MatchedTable, match_table
 from .matching import input_notes, label_notes, require_compatible
 from .overlap import KEPT, overlap
-from .perceptron import Perceptron, answer_of
+from .perceptron import Perceptron, decode_answer
 from .predictions import Predictions, predict_rows
 from .scores import (
     ClassScore,
@@ -33,7 +33,7 @@ WORST_ROWS = 5
 
 @dataclass(frozen=True)
 class Score:
-    """In the user's own terms."""
+    """The headline figures, in the user's own units."""
 
     accuracy: float | None
     """The share of rows with every class target right; None if there is no such target."""
@@ -54,14 +54,14 @@ class Evaluation:
     numbers: dict[str, NumberScore]
     classes: dict[str, ClassScore]
     independent: bool
-    """False for rows that the model was trained on: that is no test."""
+    """Whether the rows are new to the model. If it was trained on them, this is no test."""
     notes: tuple[Finding, ...]
     rows_right: float | None = None
     """The share of rows with every class target right. Kept work may lack it and what follows."""
     rows_right_blindly: float | None = None
     worst: tuple[WrongRow, ...] = ()
     folds: int = 0
-    """If it is a cross-validation, in which each row is answered by a model that lacked it."""
+    """The number of folds, if it is a cross-validation."""
     by_class: bool = False
     """Whether classes are judged by their mean recall, and not by accuracy."""
     in_time: bool = False
@@ -103,7 +103,7 @@ class Evaluation:
 
     @property
     def baseline(self) -> Score:
-        """Of always answering these rows' commonest class, or their mean."""
+        """The score of always answering these rows' commonest class, or their mean."""
         rmse = {name: it.baseline for name, it in self.numbers.items() if it.baseline is not None}
         return Score(self.sole_class.baseline if self.sole_class else self.rows_right_blindly, rmse)
 
@@ -115,7 +115,7 @@ class Evaluation:
         return [name for name, better in beats.items() if not better]
 
     def at_threshold(self, threshold: float, by_class: bool) -> "Evaluation | None":
-        """None where that takes the rows themselves."""
+        """Score again at another threshold, or return None if that would need the rows."""
         if not (self.sole_class and self.sole_class.ranking):
             return None
         classes = {name: score.at_threshold(threshold) for name, score in self.classes.items()}
@@ -167,7 +167,7 @@ def evaluate_held_out(model: Perceptron, table: Table, rows: Indices) -> Evaluat
 
 
 def baseline_of(targets: TargetRecipe, y_true: Floats) -> Score:
-    """Of always answering the commonest class or the mean. `y_true` are as answers are."""
+    """Score the baseline, which always answers the commonest class or the mean."""
     columns = zip(targets.variables, y_true.T, strict=True)
     rmse = {target.name: float(values.std()) for target, values in columns if not target.labels}
     if len(rmse) == len(targets.variables):
@@ -195,12 +195,12 @@ def evaluation_of(model: Perceptron, table: Table, predictions: Predictions) -> 
         rights = predictions.y_true == predictions.answers
         worst = [
             WrongRow(
-                table.line(predictions.rows[place]),
-                tuple(map(answer_of, targets, predictions.y_true[place])),
-                tuple(map(answer_of, targets, predictions.answers[place])),
+                table.line(predictions.rows[index]),
+                tuple(map(decode_answer, targets, predictions.y_true[index])),
+                tuple(map(decode_answer, targets, predictions.answers[index])),
             )
-            for place in predictions.worst_first(model.targets)[:WORST_ROWS]
-            if not rights[place].all()
+            for index in predictions.worst_first(model.targets)[:WORST_ROWS]
+            if not rights[index].all()
         ]
         return Evaluation(
             rows=len(predictions.rows),

@@ -23,13 +23,13 @@ class MatchedTable:
     table: Table
     inputs: Columns
     targets: Columns
-    """Empty unless the table has values for all the targets."""
+    """The target columns. There are none unless the table has values for all the targets."""
 
     def answers(self, rows: Indices) -> Floats:
         return self.model.answers(self.model.net_inputs(self.inputs, rows))
 
     def y_true(self, rows: Indices) -> Floats:
-        """The table's own targets, in the form of `answers`."""
+        """Return the table's own targets, in the form of `answers`."""
         return self.model.targets.y_true(self.targets, rows)
 
     @property
@@ -37,11 +37,11 @@ class MatchedTable:
         return [*self.inputs.values(), *self.targets.values()]
 
     def scorable_rows(self) -> tuple[Indices, Indices]:
-        """Those with their targets and an answer, and the others."""
+        """Return the rows that have their targets and an answer, and the others."""
         return self._answered_rows([*self.targets.values()])
 
     def probabilities(self, rows: Indices) -> dict[str, Floats]:
-        """For each class target, a column for each of its labels."""
+        """Return each class target's probabilities, of shape (rows, labels)."""
         model = self.model
         if not model.gives_probabilities:
             classes = model.targets.has_classes
@@ -61,8 +61,8 @@ class MatchedTable:
         ]
 
     def predictions(self) -> NDArray[Any]:
-        """All its answers, in the user's units and labels."""
-        return self.model.in_own_terms(self.answers(np.arange(len(self.table))))
+        """Answer all the rows, in the user's units and labels."""
+        return self.model.decode_answers(self.answers(np.arange(len(self.table))))
 
     def _answered_rows(self, needed: list[Column]) -> tuple[Indices, Indices]:
         recipe = self.model.inputs

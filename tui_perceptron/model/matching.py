@@ -28,9 +28,9 @@ class Origin:
     named: bool
     rows: int
     sketch: str
-    """See `overlap.sketch`."""
+    """A sample of the training rows' hashes, from `overlap.sketch`."""
     sheet_columns: tuple[int, ...]
-    """Where a spreadsheet shows each column, from 0. Models of format 1 and 2 do not know."""
+    """The index of each column in a spreadsheet. Models of format 1 and 2 do not know it."""
     sheet_row: int
     """The number that it gives to the first row of data."""
 
@@ -38,7 +38,7 @@ class Origin:
 def match_columns(
     table: Table, origin: Origin, inputs: Recipe, targets: TargetRecipe
 ) -> tuple[Columns, Columns]:
-    """The table's column for each of the recipe's variables, and for each target that it has.
+    """Find the table's column for each of the recipe's variables, and for each target it has.
 
     The inputs are checked; a target is not, since prediction ignores it.
     """
@@ -64,7 +64,7 @@ def match_columns(
 def match_series(
     table: Table, origin: Origin, inputs: Recipe, targets: TargetRecipe, window: int
 ) -> tuple[Columns, Columns]:
-    """As `match_columns`. The table holds the series, or else a window in each row."""
+    """Match the columns of a table that holds the series, or else a window in each row."""
     lags, names = ([each.name for each in it] for it in (inputs.variables, targets.variables))
     orders = [each for each in (origin.columns, names) if len(each) == len(table.columns)]
     found = by_name(table, origin, names, [])
@@ -95,7 +95,7 @@ def _as_known(found: Mapping[str, Column | None], variables: Iterable[Variable])
 def by_name(
     table: Table, origin: Origin, inputs: list[str], targets: list[str]
 ) -> dict[str, Column | None] | None:
-    """None where there are no names to go by."""
+    """Find the columns by their names, or return None if there are no names to go by."""
     exact, known = dict(zip(table.names, table.columns, strict=True)), set(origin.columns)
     # A column that is another of the model's, as A is beside a, stands in for none.
     folded = {fold(name): column for name, column in exact.items() if name not in known}
@@ -106,10 +106,10 @@ def by_name(
 def require_compatible(table: Table, variable: Variable, column: Column) -> None:
     column.require_no_fault()
     worded = () if variable.is_text else column.labels or ()
-    if worded and all(variable.place_of(label) == UNSEEN for label in worded[:100]):
+    if worded and all(variable.code_of(label) == UNSEEN for label in worded[:100]):
         words = [
-            place
-            for place, label in enumerate(worded)
+            code
+            for code, label in enumerate(worded)
             if not is_number(label) and (split_unit(label) or ("", None))[1] != variable.unit
         ]
         row = int(np.argmax(np.isin(column.values, words) if words else ~np.isnan(column.values)))
@@ -132,7 +132,7 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
 
 
 def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
-    """Where these rows go beyond what the training rows showed."""
+    """Report where these rows go beyond what the training rows showed."""
     yield from sentinel_notes(columns)
     yield from filling_notes(inputs, columns, rows)
     extents = {}
@@ -185,13 +185,13 @@ def label_notes(
 ) -> Iterator[Finding]:
     labels = [label_text(label) for label in variable.labels or ()]
     values = (value for value in np.unique(column.take(rows)) if not np.isnan(value))
-    places = {column.text_of(value): variable.place_in(column, value) for value in values}
-    if unseen := [text for text, place in places.items() if place == UNSEEN]:
+    codes = {column.text_of(value): variable.code_in(column, value) for value in values}
+    if unseen := [text for text, code in codes.items() if code == UNSEEN]:
         yield Finding("unseen_labels", column=variable.name, labels=unseen, is_target=is_target)
     if respelled := [
-        Finding("same_label", spellings=(text, labels[place]))
-        for text, place in places.items()
-        if place != UNSEEN and text != labels[place]
+        Finding("same_label", spellings=(text, labels[code]))
+        for text, code in codes.items()
+        if code != UNSEEN and text != labels[code]
     ]:
         yield Finding("respelled_labels", column=variable.name, groups=respelled)
 

@@ -11,14 +11,14 @@ KEPT = 256
 
 
 def sketch(by_block: Iterable[NDArray[np.uint32]]) -> str:
-    """The smallest 32-bit hashes of the rows, in hex: a fixed-size random sample of them."""
+    """Return the smallest 32-bit hashes of the rows, in hex: a bottom-k (MinHash) sketch."""
     hashes = np.concatenate(list(by_block))
     smallest = np.partition(hashes, KEPT)[:KEPT] if len(hashes) > KEPT else hashes
     return np.unique(smallest).astype(">u4").tobytes().hex()
 
 
 def overlap(trained: str, training_rows: int, blocks: Iterable[Floats]) -> tuple[float, float]:
-    """Estimated shares: of these rows that were trained on, and of training rows among these."""
+    """Estimate the share of these rows that were trained on, and of training rows among these."""
     known = np.frombuffer(bytes.fromhex(trained), dtype=">u4")
     if not len(known):
         return 0.0, 0.0

@@ -39,7 +39,7 @@ class Perceptron:
     exact: bool = False
     """Whether the weights were solved for directly, not learnt by the rule."""
     decay: float = 0.0
-    """As it was given, or chosen."""
+    """The decay that was given, or that the tuning chose."""
 
     @cached_property
     def expectation(self) -> Expectation:
@@ -47,13 +47,13 @@ class Perceptron:
 
     @cached_property
     def canvas(self) -> Canvas | None:
-        """If its inputs are pixels."""
+        """The layout of its inputs as a picture, if they are pixels."""
         if self.settings.window or self.inputs.only_sources:
             return None
         return canvas_of(self.settings.grid, self.inputs.variables, self.targets.has_classes)
 
-    def ready_to_answer(self, table: Table) -> Table:
-        """A table from elsewhere with every row in its place, unless its columns seem shifted."""
+    def check_new_table(self, table: Table) -> Table:
+        """Put back the empty rows of another table, or refuse it if its columns seem shifted."""
         inputs, targets = self.inputs.variables, self.targets.sources
         names = [each.name for each in inputs], [each.name for each in targets]
         known = layouts(self.origin.columns, *names)
@@ -67,7 +67,7 @@ class Perceptron:
         return table.with_vacant_rows()
 
     def net_inputs(self, columns: Columns, rows: Indices) -> Floats:
-        """S for each row and neuron; NaN where an input is missing."""
+        """Return S, of shape (rows, neurons), with NaN where an input is missing."""
         nets = np.empty((len(rows), len(self.weights)))
 
         def fill(block: slice) -> None:
@@ -81,7 +81,7 @@ class Perceptron:
         return nets
 
     def answers(self, nets: Floats) -> Floats:
-        """For each row and target, a number in the user's units or a place in its labels."""
+        """Turn S into numbers in the user's units or label codes, of shape (rows, targets)."""
         targets = self.targets
         by_largest = len(targets.spans) == 1 < targets.width
         outputs = nets if by_largest else self.activation(nets)
@@ -97,17 +97,17 @@ class Perceptron:
             answers[unknown.any(axis=1)] = np.nan
         return answers
 
-    def in_own_terms(self, answers: Floats) -> NDArray[Any]:
-        """With the labels themselves in place of their places."""
+    def decode_answers(self, answers: Floats) -> NDArray[Any]:
+        """Replace the label codes among some answers with the labels themselves."""
         targets = self.targets.variables
         if not self.targets.has_classes:
             return answers
         has_text = any(target.is_text for target in targets)
-        columns = [own_terms(*pair, has_text) for pair in zip(targets, answers.T, strict=True)]
+        columns = [decode_column(*pair, has_text) for pair in zip(targets, answers.T, strict=True)]
         return columns[0][:, None] if len(columns) == 1 else np.column_stack(columns)
 
     def probabilities(self, nets: Floats, span: slice) -> Floats:
-        """Of one class target, a column a label. They are probabilities if f gives those."""
+        """Return one target's shares by label, (rows, labels): probabilities if f gives those."""
         f, low_high = self.activation, self.targets.ends[:, span]
         if span.stop - span.start > 1 and (f.is_joint or self.exact):
             return softmax(f.alpha * nets[:, span], axis=1)
@@ -144,7 +144,7 @@ class Perceptron:
             raise refusal("no_model")
 
     def _is_confirmed(self, rows: Indices, inputs: Columns, targets: Columns) -> bool:
-        """Whether it misses these targets by little more than it missed those of training."""
+        """Tell whether its error on these targets is little more than that of its training."""
         with np.errstate(over="ignore", invalid="ignore"):
             outputs = self.activation(self.net_inputs(inputs, rows))
             squares = np.square(
@@ -160,8 +160,8 @@ def require_threshold_applies(threshold: float, targets: TargetRecipe, f: Activa
         raise refusal("no_threshold", jumps=targets.has_two_classes)
 
 
-def own_terms(target: Variable, values: Floats, as_objects: bool = False) -> NDArray[Any]:
-    """A column of `Perceptron.answers`. What is lacking is NaN, or None among text."""
+def decode_column(target: Variable, values: Floats, as_objects: bool = False) -> NDArray[Any]:
+    """Decode one column of `Perceptron.answers`. A gap is NaN, or None among text."""
     if target.labels is None:
         return values
     labels = np.array(
@@ -170,8 +170,8 @@ def own_terms(target: Variable, values: Floats, as_objects: bool = False) -> NDA
     return np.asarray(labels[np.fmax(values, UNSEEN).astype(np.int64)])
 
 
-def answer_of(target: Variable, value: float) -> Label | None:
-    """One entry of `Perceptron.answers` as the user would write it."""
+def decode_answer(target: Variable, value: float) -> Label | None:
+    """Decode one entry of `Perceptron.answers` into what the user would write."""
     if not np.isfinite(value) or (target.labels and value == UNSEEN):
         return None
     return float(value) if target.labels is None else target.labels[int(value)]

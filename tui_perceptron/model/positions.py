@@ -13,7 +13,7 @@ _ID = ""
 
 
 def layouts(columns: Sequence[str], inputs: list[str], targets: list[str]) -> list[list[str]]:
-    """The orders in which a model's columns may come, the likeliest first."""
+    """List the orders in which a model's columns may come, the likeliest first."""
     answered = set(targets)
     without_targets = [name for name in columns if name not in answered]
     return [list(columns), without_targets, inputs, inputs + targets]
@@ -27,36 +27,36 @@ def rival_layout(
     rows: Indices,
     confirms: Callable[[Columns, Columns], bool],
 ) -> list[str] | None:
-    """Another order that suits the table as well as the likeliest, or better, if there is one.
+    """Find another order that suits the table as well as the likeliest, or better.
 
     `confirms` tells whether the model's answers to some inputs are near some targets.
     """
 
-    def placed(layout: list[str], variables: Sequence[Variable]) -> Columns:
+    def assign(layout: list[str], variables: Sequence[Variable]) -> Columns:
         columns = dict(zip(layout, table.columns, strict=True))
         return {each.name: columns[each.name] for each in variables if each.name in columns}
 
     def fit(layout: list[str]) -> float:
-        given = {name: its for name, its in placed(layout, targets).items() if not its.is_empty}
-        given |= placed(layout, inputs)
+        given = {name: its for name, its in assign(layout, targets).items() if not its.is_empty}
+        given |= assign(layout, inputs)
         return min(_share_familiar(known_as[name], its, rows) for name, its in given.items())
 
-    def confirmed(layout: list[str]) -> bool:
-        answers, given = placed(layout, targets), placed(layout, [*inputs, *targets])
+    def is_confirmed(layout: list[str]) -> bool:
+        answers, given = assign(layout, targets), assign(layout, [*inputs, *targets])
         readable = all(_is_readable(known_as[name], its, rows) for name, its in given.items())
-        return bool(answers) and readable and confirms(placed(layout, inputs), answers)
+        return bool(answers) and readable and confirms(assign(layout, inputs), answers)
 
     known_as = {each.name: each for each in (*inputs, *targets)}
     ids = table.columns[0]
     shifted = [[_ID, *layout] for layout in known] if _could_be_ids(ids, rows) else []
     chosen, *others = [each for each in known + shifted if len(each) == len(table.columns)]
-    as_chosen = placed(chosen, inputs)
-    rivals = [each for each in others if placed(each, inputs) != as_chosen]
-    if not rivals or confirmed(chosen):
+    as_chosen = assign(chosen, inputs)
+    rivals = [each for each in others if assign(each, inputs) != as_chosen]
+    if not rivals or is_confirmed(chosen):
         return None
     to_beat = fit(chosen)
     for rival in rivals:
-        favoured = confirmed(rival) or (rival[0] == _ID and _is_counter(ids))
+        favoured = is_confirmed(rival) or (rival[0] == _ID and _is_counter(ids))
         share = fit(rival)
         if share > to_beat + CLEARLY or (favoured and share >= max(to_beat, 1 - CLEARLY)):
             return rival
@@ -70,7 +70,7 @@ def _is_readable(variable: Variable, column: Column, rows: Indices) -> bool:
 
 
 def _share_familiar(variable: Variable, column: Column, rows: Indices) -> float:
-    """Of the column's cells, those that are like what training saw of the variable."""
+    """Return the share of the column's cells that are like what training saw of the variable."""
     values = variable.read(column, rows)
     values = values[~np.isnan(values)]
     if not len(values) or (column.is_text and variable.labels is None):

@@ -14,50 +14,52 @@ from .matched import MatchedTable
 
 
 class Predictions(NamedTuple):
-    """A row for each row of the table, and in all but the first two a column for each target."""
+    """The first two arrays have the shape (rows,), and the others (rows, targets)."""
 
     rows: Indices
     squares: Floats
     """The mean of (T - Y)^2 over the neurons."""
     y_true: Floats
     answers: Floats
-    """Both as in `Perceptron.answers`."""
+    """The true values and the answers are both in the form of `Perceptron.answers`."""
     nets: Floats
-    """Of the target's last neuron."""
+    """The net input of the target's last neuron."""
     positive_probabilities: Floats
     true_probabilities: Floats
-    """`Perceptron.probabilities` of its last class, and of the row's own."""
+    """These two are the probabilities of the last class, and of the row's own class."""
     previous: Floats
-    """In a series, the value before; else NaN."""
+    """The previous value of a series, or NaN for any other table."""
 
     def worst_first(self, targets: TargetRecipe) -> Indices:
-        """Places in `rows`: wrong classes before right ones, and then by the size of the miss."""
+        """Order the rows' indices: wrong classes before right ones, then by the residual."""
         labelled = np.array([target.labels is not None for target in targets.variables])
         wrong = (self.y_true != self.answers)[:, labelled].sum(axis=1)
-        doubt = -self.true_probabilities.prod(axis=1) if labelled.all() else np.zeros(len(wrong))
-        return np.lexsort((-self.squares, -doubt, -wrong))
+        uncertainty = (
+            -self.true_probabilities.prod(axis=1) if labelled.all() else np.zeros(len(wrong))
+        )
+        return np.lexsort((-self.squares, -uncertainty, -wrong))
 
 
 def predict_rows(
     matched: MatchedTable, rows: Indices, labelled_as: TargetRecipe, nets: Floats | None = None
 ) -> Predictions:
-    """Classes are given by their places in `labelled_as`, which may know more than the model."""
+    """Predict some rows, coding classes as `labelled_as` does, which may know more of them."""
     model, targets = matched.model, labelled_as.variables
     nets = model.net_inputs(matched.inputs, rows) if nets is None else nets
     answers, y_true = model.answers(nets), matched.y_true(rows)
     positive_probabilities, true_probabilities = np.zeros((2, *answers.shape))
     with np.errstate(over="ignore", invalid="ignore"):
-        misses = model.targets.encode(matched.targets, rows) - model.activation(nets)
-        squares = np.square(misses).mean(axis=1)
+        residuals = model.targets.encode(matched.targets, rows) - model.activation(nets)
+        squares = np.square(residuals).mean(axis=1)
     for at, (own, span) in enumerate(
         zip(model.targets.variables, model.targets.spans, strict=True)
     ):
         if own.labels is None:
             continue
-        shares, places = model.probabilities(nets, span), y_true[:, at].astype(np.int64)
-        positive_probabilities[:, at] = shares[:, -1]
+        probabilities, codes = model.probabilities(nets, span), y_true[:, at].astype(np.int64)
+        positive_probabilities[:, at] = probabilities[:, -1]
         true_probabilities[:, at] = np.where(
-            places == UNSEEN, 0, shares[np.arange(len(rows)), places]
+            codes == UNSEEN, 0, probabilities[np.arange(len(rows)), codes]
         )
         if own.labels != (labels := targets[at].labels or ()):
             renumbered = np.array([labels.index(label) for label in own.labels])
@@ -84,7 +86,7 @@ def concatenate_predictions(parts: Sequence[Predictions]) -> Predictions:
 
 
 def rows_worst_first(matched: MatchedTable, split: Split | None = None) -> Indices:
-    """All the table's rows, with those that are left out or cannot be scored at the end."""
+    """Order all the table's rows by their error, with those that cannot be scored at the end."""
     rows = np.concatenate([split.train, split.test]) if split else matched.scorable_rows()[0]
     others = np.delete(np.arange(len(matched.table)), rows)
     if not len(rows):

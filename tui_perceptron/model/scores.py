@@ -20,7 +20,7 @@ class NumberScore:
     rmse: float
     mae: float
     r2: float | None
-    """None where the target does not vary."""
+    """The coefficient of determination, or None where the target does not vary."""
     baseline: float | None = None
     """The RMSE of always answering these rows' mean. Kept work may lack this and what follows."""
     spread: float | None = None
@@ -37,7 +37,7 @@ class Ranking:
     true_positives: tuple[float, ...]
     """The ROC curve, as shares of the first class's rows and of the second's."""
     seconds: Counts
-    """For each row of the confusion matrix, its answers of the second class at each threshold."""
+    """How many rows of each true class are answered with the second, at each threshold."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ class ClassScore:
         """The accuracy of always answering these rows' commonest class."""
         return float(self.sizes[self._commonest] / max(1, self.sizes.sum()))
 
-    def balanced(self) -> tuple[float, float, float]:
-        """The mean recall, its standard error and its baseline."""
+    def balanced_accuracy(self) -> tuple[float, float, float]:
+        """Return the balanced accuracy (mean recall), its standard error and its baseline."""
         found = zip(self.recall.values(), self.sizes.tolist(), strict=False)
         pairs = [(recall, rows) for recall, rows in found if recall is not None] or [(0.0, 1)]
         spread = np.linalg.norm([standard_error(*pair) for pair in pairs]) / len(pairs)
@@ -76,7 +76,7 @@ class ClassScore:
 
     def beats_baseline(self, by_class: bool) -> bool:
         if by_class:
-            mean, spread, baseline = self.balanced()
+            mean, spread, baseline = self.balanced_accuracy()
             return mean == 1 or mean - baseline > CLEARLY_BETTER * spread
         rights, commonest = np.diagonal(self.confusion), self._commonest
         # McNemar's test: only the rows on which the two differ count.
@@ -105,28 +105,29 @@ class ClassScore:
 
 
 def standard_error(share: float, rows: int) -> float:
-    """With one right and one wrong row added, so that 100% of a few rows is no certainty."""
+    """Return a share's standard error, with a right and a wrong row added to temper 100%."""
     tempered = (share * rows + 1) / (rows + 2)
     return float(np.sqrt(tempered * (1 - tempered) / (rows + 2)))
 
 
 def is_lower(losses: Floats, than: Floats, errors: float) -> bool:
-    """Whether the losses of the same rows are lower by so many standard errors."""
+    """Tell by a paired test whether the rows' losses are lower by so many standard errors."""
     gains = than - losses
     return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)))
 
 
 def number_score(y_true: Floats, answers: Floats, previous: Floats) -> NumberScore:
-    """In a series, the baseline repeats the `previous` value if that does better than the mean."""
-    squares, blind = np.square(y_true - answers), np.square(y_true - y_true.mean())
-    rmse, variance = float(squares.mean()) ** 0.5, float(blind.mean())
+    """Score numbers. In a series, the baseline repeats the `previous` value if that is better."""
+    squares, baseline_squares = np.square(y_true - answers), np.square(y_true - y_true.mean())
+    rmse, variance = float(squares.mean()) ** 0.5, float(baseline_squares.mean())
     if (repeating := np.square(y_true - previous)).mean() < variance:
-        blind = repeating
-    to_beat = float(blind.mean())
+        baseline_squares = repeating
+    to_beat = float(baseline_squares.mean())
     r2 = 1 - float(squares.mean() / variance) if y_true.min() < y_true.max() else None
     spread = rmse * float((squares / rmse / rmse).std()) / 2 / len(y_true) ** 0.5 if rmse else 0.0
     beats = (r2 is not None and to_beat > 0) and (
-        rmse**2 < PLAINLY * to_beat or is_lower(squares / to_beat, blind / to_beat, CLEARLY_BETTER)
+        rmse**2 < PLAINLY * to_beat
+        or is_lower(squares / to_beat, baseline_squares / to_beat, CLEARLY_BETTER)
     )
     mae = float(np.abs(y_true - answers).mean())
     return NumberScore(rmse, mae, r2, to_beat**0.5, spread, beats)
@@ -143,20 +144,21 @@ def class_score(target: Variable, y_true: Floats, answers: Floats) -> ClassScore
 
 
 def log_losses(probabilities: Floats) -> Floats:
-    """Of the probabilities given to the true classes. One wild row cannot make it infinite."""
+    """Return -log of the true classes' probabilities, clipped so that no row is infinite."""
     return -np.log(np.maximum(probabilities, 1e-15))
 
 
-def ranking_of(y_true: Floats, nets: Floats, shares: Floats) -> Ranking | None:
-    """`shares` are the second class's. None unless there are rows of both."""
+def ranking_of(y_true: Floats, nets: Floats, probabilities: Floats) -> Ranking | None:
+    """Work out the ROC curve and its AUC, or return None unless there are rows of both classes."""
     first, second = np.sort(nets[y_true == 0]), np.sort(nets[y_true == 1])
     if not (len(first) and len(second)):
         return None
+    # The AUC is the Mann-Whitney statistic: the share of pairs in the right order, ties as half.
     beaten = first.searchsorted(second, "left") + first.searchsorted(second, "right")
     evenly = np.linspace(0, 1, ROC_POINTS // 2)
     cuts = np.unique([np.quantile(each, evenly, method="lower") for each in (first, second)])[::-1]
     false, true = ((0.0, *(1 - it.searchsorted(cuts) / len(it)).tolist()) for it in (first, second))
     thresholds = np.arange(THRESHOLDS + 1) / THRESHOLDS
-    by_truth = (np.sort(shares[y_true == place]) for place in (0, 1, UNSEEN))
+    by_truth = (np.sort(probabilities[y_true == index]) for index in (0, 1, UNSEEN))
     seconds = tuple(tuple((len(it) - it.searchsorted(thresholds)).tolist()) for it in by_truth)
     return Ranking(float(beaten.mean() / 2 / len(first)), false, true, seconds)

@@ -52,16 +52,16 @@ def run_comparison(
     def done() -> tuple[Run, ...]:
         return tuple(run for _, run in sorted(runs.items()))
 
-    def progressed(result: Result) -> None:
+    def report_progress(result: Result) -> None:
         on_progress(ComparisonProgress(done(), len(each), result.model.epochs))
 
     with suppress(StoppedError):
-        for index, result in _train_each(task, each, stop, progressed, variation):
+        for index, result in _train_each(task, each, stop, report_progress, variation):
             if result.model.outcome != "stopped":
                 setup = Setup(task.table.fingerprint, task.roles, each[index])
                 run = run_of(result, index + 1, setup, "")
                 runs[index] = replace(run, accuracy=Facts(result, stop).accuracy)
-                progressed(result)
+                report_progress(result)
     if not runs:
         raise StoppedError
     return Comparison(done())

@@ -35,18 +35,18 @@ def match_file(
     kept: Sequence[str] | None = (),
     keeps_all: bool = False,
 ) -> MatchedTable:
-    """The cells of the `kept` columns stay as typed too. None keeps the one most like an id."""
+    """Read a file for a model. The `kept` columns stay as typed; None keeps the likeliest id."""
     expected = replace(
         model.expectation, kept=tuple(kept or ()), keeps_id=kept is None, keeps_all=keeps_all
     )
     table = open_table(source, reading, stop, on_progress, expected).table
-    return match_table(model, model.ready_to_answer(table))
+    return match_table(model, model.check_new_table(table))
 
 
 def match_data(
     model: Perceptron, data: Any, targets: Any = None, is_series: bool = False
 ) -> MatchedTable:
-    """For one of Python's containers."""
+    """Lay a model over one of Python's containers, with its targets if they are given."""
     model.require_not_diverged()
     reader = FrameReader(expected=model.expectation)
     if model.settings.window:
@@ -54,7 +54,7 @@ def match_data(
     # Any more values than one window's are the series itself.
     is_series |= bool(model.settings.window) and length_hint(data) != len(model.inputs.variables)
     inputs = reader.table(data)[0] if is_series else reader.inputs(data)
-    matched = match_table(model, model.ready_to_answer(inputs))
+    matched = match_table(model, model.check_new_table(inputs))
     if targets is None:
         return matched
     table, given = reader.table(data, targets)
@@ -71,5 +71,5 @@ def match_typed(model: Perceptron, texts: Sequence[str]) -> MatchedTable:
 
 
 def run_test(matched: MatchedTable) -> Answered:
-    """A table that lacks the targets has answers, but is no test."""
+    """Score the model on a table, which gets only answers if it lacks the targets."""
     return Answered(matched, None, evaluate_table(matched) if matched.targets else None)

@@ -88,7 +88,7 @@ def warm_up() -> None:
     """Load or compile all of the rule, so that the first run or step does not wait for it."""
     table = Table(tuple(Column(name, np.arange(2.0)) for name in "xy"))
     task = Task(table, Roles(("input", "target")), Settings(epochs=2))
-    stepper_for(task, Stop()).step_numbered(len(table) + 1)
+    stepper_for(task, Stop()).step_at(len(table) + 1)
 
 
 def _require_plain(task: Task) -> None:

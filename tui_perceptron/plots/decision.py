@@ -251,7 +251,7 @@ def class_scores(model: Perceptron, nets: Floats, target: int) -> Floats:
     """
     if len(nets) > 1:
         return nets
-    level = model.activation.net_for(model.targets.cuts[model.targets.spans[target].start])
+    level = model.activation.inverse(model.targets.cuts[model.targets.spans[target].start])
     return np.array([np.full_like(nets[0], level), nets[0]])
 
 
@@ -290,7 +290,7 @@ def _varying_features(recipe: Recipe, means: Floats, axes: dict[int, Floats]) ->
         source = derived.sources[part.column]
         indices, offset = recipe.features_by_column.get(source.name), 0
         if isinstance(part, Equals) and source.labels:
-            offset = source.place_of(label_text(part.label))
+            offset = source.code_of(label_text(part.label))
         if not indices or offset == UNSEEN:
             values = np.full_like(grid, source.median)
         else:

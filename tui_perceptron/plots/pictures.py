@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import Indices
 from ..model.matched import MatchedTable
-from ..model.perceptron import Perceptron, answer_of
+from ..model.perceptron import Perceptron, decode_answer
 from ..table.pixels import Canvas
 from ..table.roles import Roles, columns_by_role
 from ..table.table import Column, Columns, Table
@@ -56,7 +56,7 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
     y_true = matched.y_true(shown)[:, 0] if matched.targets else np.full(len(shown), np.nan)
     pictures = []
     for picture, truth, value in zip(plain.pictures, y_true, answers, strict=True):
-        answer = answer_of(target, value) if target.labels and truth != value else None
+        answer = decode_answer(target, value) if target.labels and truth != value else None
         ending = "" if answer is None else f"→{label_text(answer)}"
         is_wrong = bool(ending and matched.targets)
         pictures.append(Picture(picture.label + ending, picture.pixels, is_wrong))

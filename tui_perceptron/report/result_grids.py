@@ -15,7 +15,7 @@ from ..experiments.sweep import SweepPoint
 from ..model.evaluation import Evaluation
 from ..model.forecast import Forecast
 from ..model.matched import MatchedTable
-from ..model.perceptron import Perceptron, answer_of, own_terms
+from ..model.perceptron import Perceptron, decode_answer, decode_column
 from ..model.scores import ClassScore
 from ..options.settings import Settings
 from ..storage.replacing import FileKind, csv_kind
@@ -117,7 +117,7 @@ def predictions_grid(
         by_target = matched.probabilities(indices).values() if probabilities else ()
         return [
             *(column.as_typed(indices) for column in columns),
-            *map(own_terms, targets, matched.answers(indices).T),
+            *map(decode_column, targets, matched.answers(indices).T),
             *(each for by_label in by_target for each in by_label.T),
         ]
 
@@ -142,7 +142,7 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
         cells = [table.all_lines[indices], *([split.sets_of(indices)] if split else [])]
         cells += [column.as_typed(indices) for column in ids]
         if not matched.targets:
-            return [*cells, *map(own_terms, targets, matched.answers(indices).T)]
+            return [*cells, *map(decode_column, targets, matched.answers(indices).T)]
         given = matched.targets.values(), matched.y_true(indices).T, matched.answers(indices).T
         for target, column, y_true, answers in zip(targets, *given, strict=True):
             residuals: NDArray[Any] = y_true - answers
@@ -150,7 +150,7 @@ def outputs_grid(matched: MatchedTable, split: Split | None, order: Indices | No
                 residuals = _RIGHT[np.where(np.isnan(residuals), 2, residuals != 0)]
             elif column.is_text:
                 residuals = np.full(len(indices), np.nan)
-            cells += [column.array(indices), own_terms(target, answers), residuals]
+            cells += [column.array(indices), decode_column(target, answers), residuals]
         return cells
 
     return grid_by_columns(headers, len(table), arrays, fixed)
@@ -164,7 +164,7 @@ def sweep_grid(points: Sequence[SweepPoint]) -> Grid:
 def forecast_grid(forecast: Forecast) -> Grid:
     targets = forecast.matched.model.targets.variables
     rows: list[list[Cell]] = [
-        [step, *map(answer_of, targets, row)]
+        [step, *map(decode_answer, targets, row)]
         for step, row in enumerate(forecast.answers.tolist(), 1)
     ]
     return grid_of(["Step ahead", *(target.name for target in targets)], rows)

@@ -7,7 +7,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices
 from ..experiments.comparison import BASES, Comparison, setting_text
 from ..experiments.history import COMMON_E, Run, scales_differ
-from ..model.perceptron import Perceptron, answer_of
+from ..model.perceptron import Perceptron, decode_answer
 from ..options.settings import SETTINGS
 from ..storage.replacing import csv_kind
 from .grid import Cell, Grid, grid_by_columns, grid_of
@@ -111,7 +111,7 @@ def _answer_rows(comparison: Comparison, rows: Indices) -> Iterator[list[Cell]]:
     first = next(iter(comparison.answers.values()))
     by_run = {
         number: [
-            {it.name: answer_of(it, value) for it, value in zip(targets, row, strict=True)}
+            {it.name: decode_answer(it, value) for it, value in zip(targets, row, strict=True)}
             for row in matched.answers(rows).tolist()
         ]
         for number, matched in comparison.answers.items()

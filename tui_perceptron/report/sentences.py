@@ -122,7 +122,7 @@ def score_text(scored: Evaluation) -> str:
 
     parts = []
     if scored.by_class and scored.sole_class:
-        parts.append(format_accuracy(*scored.sole_class.balanced(), " right by class"))
+        parts.append(format_accuracy(*scored.sole_class.balanced_accuracy(), " right by class"))
     elif scored.accuracy is not None:
         spread = scored.spread.accuracy or 0.0
         unit = f" right on {list_text(list(scored.classes), 2)}" if scored.numbers else " right"
@@ -154,7 +154,7 @@ def probability_line(scored: Evaluation, model: Perceptron) -> str:
     if scored.by_class and scored.accuracy is not None:
         parts.append(f"{percent(scored.accuracy)} of all rows right")
     elif scored.sole_class and np.ptp(scored.sole_class.sizes) > 1:
-        parts.append(f"{percent(scored.sole_class.balanced()[0])} right by class")
+        parts.append(f"{percent(scored.sole_class.balanced_accuracy()[0])} right by class")
     return " · ".join(parts)
 
 

@@ -42,7 +42,7 @@ def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Gr
 def check_step_limit(stepper: Stepper, last: int, advice: str) -> None:
     """Refuse an export past the limit, unless the run ends before it gets there."""
     limit = max(1, MAX_STEP_CELLS // (3 * stepper.dataset.targets.width * stepper.dataset.width))
-    if last > limit and (stepper.rows > limit or stepper.step_numbered(limit + 1)):
+    if last > limit and (stepper.rows > limit or stepper.step_at(limit + 1)):
         raise InputError(
             f"That is too many steps to export: the limit here is {limit:,}, and an epoch has"
             f" {stepper.rows:,}. {advice}"

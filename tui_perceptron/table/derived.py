@@ -122,7 +122,7 @@ class Derived(Term):
         if isinstance(part, ColumnName):
             low, high = source.clip_range if self.clips else (-np.inf, np.inf)
             return np.minimum(np.maximum(values, low), high)
-        code = source.place_of(label_text(part.label)) if source.labels else part.label
+        code = source.code_of(label_text(part.label)) if source.labels else part.label
         holds = np.where(values == code, float(not source.labels or code != UNSEEN), 0.0)
         return holds if self.fills else np.where(np.isnan(values), np.nan, holds)
 
@@ -191,7 +191,7 @@ def columns_used(texts: Iterable[str], columns: Columns, targets: Columns) -> Co
             (column := columns[name]).require_no_fault()
             if isinstance(part, Equals) and column.labels:
                 known = Variable(name, 0.0, 0.0, column.labels)
-                if known.place_of(label := label_text(part.label)) == UNSEEN:
+                if known.code_of(label := label_text(part.label)) == UNSEEN:
                     raise refusal("no_such_label", expression=text, column=name, label=label)
             used[name] = column
     return used

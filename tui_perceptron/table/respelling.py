@@ -36,7 +36,7 @@ def gap_spellings(variable: Variable) -> list[str]:
     """List the texts that are a gap in this column."""
     unusual = (cell for cell, label in variable.notation.spellings if label is None)
     marks = (*GAP_MARKS, *(text for cell in unusual for text in _spacing_variants(cell)))
-    return [mark for mark in dict.fromkeys(marks) if variable.place_of(mark) == UNSEEN]
+    return [mark for mark in dict.fromkeys(marks) if variable.code_of(mark) == UNSEEN]
 
 
 def has_truth_labels(variable: Variable) -> bool:

@@ -68,7 +68,7 @@ class RowCode:
 
     def has_label(self, variable: Variable, label: Label) -> Node:
         """Return the code that gives 1 where the row has this label, and else 0."""
-        cell, place = self.cells[variable.name], variable.place_of(label_text(label))
+        cell, place = self.cells[variable.name], variable.code_of(label_text(label))
         if variable.is_text and place != UNSEEN:
             test, spellings = self._spellings[variable.name]
             return op("cases", op(test, cell, *spellings[place]), 1.0, 0.0)

@@ -10,7 +10,7 @@ from ..options.conversions import parse_ranges
 from ..options.settings import Settings
 from .roles import Roles
 from .table import Column, Table
-from .variable import MOST_LABELS, UNSEEN, Variable, label_text
+from .variable import MAX_LABELS, UNSEEN, Variable, label_text
 
 
 def omitted_rows(table: Table, roles: Roles, settings: Settings) -> NDArray[np.bool_]:
@@ -33,11 +33,11 @@ def omitted_rows(table: Table, roles: Roles, settings: Settings) -> NDArray[np.b
 def rows_of_class(targets: Iterable[Column], label: str, rows: int) -> NDArray[np.bool_]:
     found = np.zeros(rows, dtype=bool)
     for column in targets:
-        if (code := (classes := _classes_of(column)).place_of(label)) != UNSEEN:
+        if (code := (classes := _classes_of(column)).code_of(label)) != UNSEEN:
             found |= classes.read(column, slice(None)) == code
     return found
 
 
 def _classes_of(column: Column) -> Variable:
-    numbers = np.unique(column.values[~np.isnan(column.values)])[:MOST_LABELS]
+    numbers = np.unique(column.values[~np.isnan(column.values)])[:MAX_LABELS]
     return Variable(column.name, 0.0, 0.0, column.labels or tuple(numbers.tolist()) or ("",))

@@ -1,4 +1,4 @@
-"""The straight line between each unit's own values and those that the neurons see."""
+"""The straight line between each feature's own values and those that the neurons see."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from ..base.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """scaled = low + reach * (value - minimum) / span, with an entry for each unit."""
+    """The map scaled = low + reach * (value - minimum) / span, with an entry for each feature."""
 
     minimum: Floats
     span: Floats

@@ -13,7 +13,7 @@ from ..options.column_choice import ColumnRef
 from .roles import find_column
 from .table import ALL_COLUMNS, Column, Expectation, Table, distinct_names
 from .unusable import MIN_ROWS_PER_LABEL
-from .variable import MOST_LABELS
+from .variable import MAX_LABELS
 
 MAX_COLUMNS = 20_000
 MAX_CELLS = 100_000_000  # in a format that need not spell each one out
@@ -95,6 +95,6 @@ def as_codes(column: Column, otherwise: Finding | None = None) -> Column:
     distinct = len(np.unique(column.values[~np.isnan(column.values)]))
     if distinct <= 2:  # as a number it gives the same model
         return column
-    if distinct <= min((len(column.values) - column.missing) / MIN_ROWS_PER_LABEL, MOST_LABELS):
+    if distinct <= min((len(column.values) - column.missing) / MIN_ROWS_PER_LABEL, MAX_LABELS):
         return replace(column, is_category=True)
     return replace(column, unusable=otherwise) if otherwise else column

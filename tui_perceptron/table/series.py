@@ -23,7 +23,7 @@ def lag_names(targets: Iterable[str], window: int) -> list[str]:
 
 
 def times_of(table: Table) -> Indices:
-    """Each row's place from 0. A row of empty cells keeps its own, as a gap."""
+    """Return each row's time step from 0. A row of empty cells keeps its own, as a gap."""
     lines = table.all_lines
     # In a lone column such a row is a blank line, unless the whole file is spaced out.
     if len(table.columns) == 1 and len(lines) > 1 and np.median(np.diff(lines)) == 1:
@@ -32,7 +32,7 @@ def times_of(table: Table) -> Indices:
 
 
 def lag_columns(table: Table, targets: Columns, window: int) -> dict[str, Column]:
-    """By `lag_names`."""
+    """Shift the targets into the input columns that `lag_names` names."""
     require_oldest_first(table)
     times = times_of(table)
     has_vacancies = times[-1] >= len(table)

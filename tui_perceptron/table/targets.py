@@ -12,7 +12,7 @@ from .one_hot import join_one_hot
 from .recipe import Recipe
 from .table import Columns
 from .terms import Category, Cells, Feature, Number, Term
-from .variable import MOST_LABELS, Variable
+from .variable import MAX_LABELS, Variable
 
 # How far a clipped answer may go beyond its training range, in such ranges. An exponential of
 # derived inputs runs off sooner.
@@ -133,7 +133,7 @@ class TargetRecipe(Recipe):
         """Number each row's class, or combination of classes, from 0."""
         joint = np.zeros(len(y_true), dtype=np.int64)
         for codes in y_true.T[[each.labels is not None for each in self.variables]]:
-            joint = np.unique(joint * (MOST_LABELS + 1) + codes, return_inverse=True)[1]
+            joint = np.unique(joint * (MAX_LABELS + 1) + codes, return_inverse=True)[1]
         return joint
 
     def predict_class(self, span: slice, nets: Floats, outputs: Floats) -> Indices:

@@ -12,7 +12,7 @@ from ..base.text import split_words
 from .classes import is_class, rows_are_pictures
 from .one_hot import count_trailing_one_hot
 from .table import Column, Table
-from .variable import FEWEST_MARKED_GAPS, MOST_LABELS
+from .variable import MAX_LABELS, MIN_MARKED_GAPS
 
 MANY_LABELS = 50
 MIN_ROWS_PER_LABEL = 5  # with fewer, many labels are names and not categories
@@ -75,7 +75,7 @@ def _why_unusable(column: Column) -> Finding | None:
 
 
 def _is_category(column: Column) -> bool:
-    return len(column.values) - column.missing >= FEWEST_MARKED_GAPS and not _is_names(column)
+    return len(column.values) - column.missing >= MIN_MARKED_GAPS and not _is_names(column)
 
 
 def _is_names(column: Column) -> bool:
@@ -85,7 +85,7 @@ def _is_names(column: Column) -> bool:
     thin = labels > MANY_LABELS and counts.sum() < MIN_ROWS_PER_LABEL * labels
     name_says_so = labels > MANY_LABELS and not _NAME_WORDS.isdisjoint(split_words(column.name))
     lone = np.count_nonzero(counts == 1) > counts.sum() / 2
-    return bool(thin or name_says_so or lone or labels > MOST_LABELS)
+    return bool(thin or name_says_so or lone or labels > MAX_LABELS)
 
 
 def _is_id(table: Table, index: int, usable: list[int]) -> bool:

@@ -17,9 +17,9 @@ from .table import Column, is_rounding_noise
 
 Label = str | float
 UNSEEN = -1
-MOST_LABELS = 1_000
-FEWEST_MARKED_GAPS = 3  # among numbers; an input for fewer would only learn those rows
-MOST_MEDIAN_ROWS = 5_000  # of a column without gaps, whose median only later tables may need
+MAX_LABELS = 1_000
+MIN_MARKED_GAPS = 3  # among numbers; an input for fewer would only learn those rows
+MAX_MEDIAN_ROWS = 5_000  # of a column without gaps, whose median only later tables may need
 MARGIN = 0.05  # of the range
 LARGEST_VALUE = 1e150  # its square still fits a float
 _TRUTH = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar", "истина"), "1")
@@ -72,42 +72,42 @@ class Variable:
         if self.labels is None:
             return values
         if column.labels is not None and len(column.labels) < len(values):
-            places = np.array([*map(self.place_of, column.labels), np.nan])
-            return places[np.nan_to_num(values, nan=-1).astype(np.int64)]
+            codes = np.array([*map(self.code_of, column.labels), np.nan])
+            return codes[np.nan_to_num(values, nan=-1).astype(np.int64)]
         distinct = np.unique(values)
-        found = [value if np.isnan(value) else self.place_in(column, value) for value in distinct]
+        found = [value if np.isnan(value) else self.code_in(column, value) for value in distinct]
         return np.array(found, dtype=np.float64)[distinct.searchsorted(values)]
 
-    def place_of(self, text: str) -> int:
+    def code_of(self, text: str) -> int:
         """Find the code of the label so spelled, or else of the only one that it can respell."""
         if not self.is_text and (parts := split_unit(text)):  # the class 2, as "2 stars"
             text = parts[0]
-        for places, key in zip(self._places, _keys(text), strict=True):
-            if key in places:
-                return places[key]
+        for codes, key in zip(self._codes_by_key, _keys(text), strict=True):
+            if key in codes:
+                return codes[key]
         return UNSEEN
 
-    def place_in(self, column: Column, value: float) -> int:
+    def code_in(self, column: Column, value: float) -> int:
         """Find the label of one of a column's values, even if 74 hp or 45% was read as a number."""
-        place = self.place_of(column.text_of(value))
-        if place == UNSEEN and self.is_text and not column.is_text:
-            return self._places_by_amount.get(value, UNSEEN)
-        return place
+        code = self.code_of(column.text_of(value))
+        if code == UNSEEN and self.is_text and not column.is_text:
+            return self._codes_by_amount.get(value, UNSEEN)
+        return code
 
     @cached_property
-    def _places_by_amount(self) -> dict[float, int]:
-        places: dict[float, int] = {}
-        for place, label in enumerate(map(label_text, self.labels or ())):
+    def _codes_by_amount(self) -> dict[float, int]:
+        codes: dict[float, int] = {}
+        for code, label in enumerate(map(label_text, self.labels or ())):
             for amount in set(parse_number((split_unit(label) or [label])[0]) or ()):
-                places[amount] = UNSEEN if amount in places else place
-        return places
+                codes[amount] = UNSEEN if amount in codes else code
+        return codes
 
     @cached_property
-    def _places(self) -> list[dict[str, int]]:
+    def _codes_by_key(self) -> list[dict[str, int]]:
         found: list[dict[str, int]] = [{}, {}, {}]
-        for place, label in enumerate(self.labels or ()):
-            for places, key in zip(found, _keys(label_text(label)), strict=True):
-                places[key] = UNSEEN if key in places else place
+        for code, label in enumerate(self.labels or ()):
+            for codes, key in zip(found, _keys(label_text(label)), strict=True):
+                codes[key] = UNSEEN if key in codes else code
         return found
 
 
@@ -125,11 +125,11 @@ def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) ->
     if not as_labels:
         high = low if is_rounding_noise(low, high) else high
         median = min(_median(values, of_all=gaps > 0), high)
-        return seen_as(low, high, None, column.unit, median, gaps >= FEWEST_MARKED_GAPS)
+        return seen_as(low, high, None, column.unit, median, gaps >= MIN_MARKED_GAPS)
     seen = np.unique(values).tolist()
-    if len(seen) > MOST_LABELS:
+    if len(seen) > MAX_LABELS:
         raise refusal(
-            "too_many_labels", column=name, labels=len(seen), limit=MOST_LABELS, text=column.is_text
+            "too_many_labels", column=name, labels=len(seen), limit=MAX_LABELS, text=column.is_text
         )
     if column.labels is None:
         return seen_as(seen[0], seen[-1], tuple(seen), marks_gaps=gaps > 0)
@@ -142,23 +142,23 @@ def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) ->
 
 def is_true(label: str) -> bool | None:
     """Read a label as a truth value, or return None if it is neither true nor false."""
-    return {"1": True, "0": False}.get(_meaning(label_key(label)))
+    return {"1": True, "0": False}.get(_canonical(label_key(label)))
 
 
 def _median(values: NDArray[Any], of_all: bool) -> float:
-    some = values if of_all else subsample(values, MOST_MEDIAN_ROWS)
+    some = values if of_all else subsample(values, MAX_MEDIAN_ROWS)
     ordered = np.sort(some)
     return (float(ordered[len(some) // 2]) + float(ordered[(len(some) - 1) // 2])) / 2
 
 
 def _keys(text: str) -> tuple[str, str, str]:
-    return text, label_key(text), _meaning(label_key(text))
+    return text, label_key(text), _canonical(label_key(text))
 
 
-def _meaning(folded: str) -> str:
+def _canonical(folded: str) -> str:
     """Reduce a label to what is left of it after a spreadsheet has respelled it.
 
-    >>> _meaning("01"), _meaning("1,0"), _meaning("wahr"), _meaning("1.5")
+    >>> _canonical("01"), _canonical("1,0"), _canonical("wahr"), _canonical("1.5")
     ('1', '1', '1', '1.5')
     """
     whole = re.fullmatch(r"(-?)0*(\d+)([.,]0{1,2})?", folded)

@@ -273,7 +273,7 @@ class Workspace:
     def put_curve(self, curve: SpeedCurve) -> None:
         for earlier in self.curves:
             if earlier.setup == curve.setup:
-                curve = earlier.merged(curve)
+                curve = earlier.merge(curve)
         others = (each for each in self.curves if each.setup != curve.setup)
         self.curves = (*others, curve)[-MAX_CURVES:]
 

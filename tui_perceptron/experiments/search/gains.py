@@ -53,7 +53,7 @@ def gain_so_far(search: Search) -> Finding | None:
 
 def _right(scored: Evaluation) -> float:
     by_class = scored.sole_class if scored.by_class else None
-    return by_class.balanced()[0] if by_class else scored.accuracy or 0.0
+    return by_class.balanced_accuracy()[0] if by_class else scored.accuracy or 0.0
 
 
 def _in_rmse(before: float, after: float, target: str) -> Finding:

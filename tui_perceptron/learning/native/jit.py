@@ -24,7 +24,7 @@ _inlined_modules = {vectors.__name__}
 
 class _LightCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Without first importing all that numba can compile: half a second, and none is called."""
+        """Load without importing all that numba can compile, which would take half a second."""
         return self._load_overload(signature, context)
 
 

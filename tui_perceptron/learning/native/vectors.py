@@ -19,7 +19,7 @@ from ...base.arrays import Floats
 
 
 class _Pair:
-    """Emits loops over two arrays, as far as the first one goes."""
+    """It emits loops over two arrays, as far as the first one goes."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         self._builder = builder
@@ -32,7 +32,7 @@ class _Pair:
 
     @contextmanager
     def loop(self, size: int) -> Iterator[tuple[Any, Any, Any]]:
-        """Over the vectors of this size that are left: both values, and the first's address."""
+        """Loop over the vectors of this size that are left: both values and the first's address."""
         builder, length = self._builder, self._length
         start, self._done = self._done, builder.and_(length, length.type(-size))
         kind = ir.VectorType(ir.DoubleType(), size).as_pointer()
@@ -104,7 +104,7 @@ def _plain_add_scaled(weights: Floats, row: Floats, factor: float) -> None:
 
 
 def _compiled(instructions: Callable[..., Any], plain: Callable[..., Any]) -> Any:
-    """Under NUMBA_DISABLE_JIT the rule runs as Python, which cannot call instructions."""
+    """Choose the plain function under NUMBA_DISABLE_JIT, as Python cannot call instructions."""
     return plain if config.DISABLE_JIT else intrinsic(instructions)
 
 

@@ -54,7 +54,7 @@ def _go_to(context: FlowContext, number: int) -> None:
 
     def work(stop: Stop) -> SteppedRun:
         stepper = current.stepper if current else stepper_for(task, stop)
-        if (step := stepper.step_numbered(max(1, number))) is None:
+        if (step := stepper.step_at(max(1, number))) is None:
             raise InputError("The run ends with this step. Enter or F5 shows its result.")
         return SteppedRun(setup, stepper, step, stepper.model(step))
 

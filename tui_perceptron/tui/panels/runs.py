@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 
 from ...base.numbers import brief
-from ...experiments.comparison import differing, setting_text
+from ...experiments.comparison import setting_text, varied_settings
 from ...experiments.facts import Floor
 from ...experiments.history import Run
 from ...model.evaluation import Evaluation
@@ -108,7 +108,9 @@ def _score(run: Run, scores: Evaluation | None) -> str | None:
 
 def _balanced_score(run: Run) -> str | None:
     scores = run.test or run.validation
-    return percent(scores.sole_class.balanced()[0]) if scores and scores.sole_class else None
+    return (
+        percent(scores.sole_class.balanced_accuracy()[0]) if scores and scores.sole_class else None
+    )
 
 
 def _training_score(run: Run) -> str | None:
@@ -142,7 +144,7 @@ def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]
     models, (error_name, errors) = [run.model for run in runs], common_errors(runs)
     settings = [
         (SETTINGS[name].label, [setting_text(run, name)[:16] for run in runs])
-        for name in differing(runs)
+        for name in varied_settings(runs)
         if name not in _CHOSEN_BY_IMPROVE
     ]
     columns: dict[str, Sequence[Cell]] = {
