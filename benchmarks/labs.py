@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.linear_model import RidgeCV, SGDRegressor
-from sklearn.model_selection import TimeSeriesSplit, cross_val_score
+from sklearn.model_selection import TimeSeriesSplit, score_out_of_fold
 
 import tui_perceptron as tp
 
@@ -24,7 +24,7 @@ def learning_a_series(length):
     return (
         f"A series of {length:,}, tuned and validated",
         lambda: tp.train(values, window=WINDOW),
-        lambda: (RidgeCV().fit(x, y), cross_val_score(RidgeCV(), x, y, cv=TimeSeriesSplit())),
+        lambda: (RidgeCV().fit(x, y), score_out_of_fold(RidgeCV(), x, y, cv=TimeSeriesSplit())),
     )
 
 

@@ -90,7 +90,7 @@ CASES = {
 
 
 def test_every_verdict_has_a_case():
-    kinds = {re.sub("_on_.*", "", check.__name__) for check in diagnosis._CHECKS}
+    kinds = {re.sub("check_|_on_.*", "", check.__name__) for check in diagnosis._CHECKS}
     assert CASES.keys() == kinds
 
 

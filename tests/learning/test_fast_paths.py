@@ -68,13 +68,13 @@ def test_codes_give_the_model_of_one_hot_columns(train_both_ways, count, options
 
 @pytest.mark.parametrize("count", [0, 2])
 def test_only_the_rule_expands_a_category(monkeypatch, count):
-    expanded, expand = [], Design.matrix.func
+    expanded, expand = [], Design._expand
 
     def watch(design):
         expanded.append(len(design))
         return expand(design)
 
-    monkeypatch.setattr(Design.matrix, "func", watch)
+    monkeypatch.setattr(Design, "_expand", watch)
     trained_on = tp.train(shops(5_000, 210, count)).model.origin.rows
     assert [rows for rows in expanded if rows > 2_000] == [trained_on]
 

@@ -104,7 +104,7 @@ def run(flags: Flags) -> int:
 def _check_before_training(
     flags: Flags, settings: Settings, outputs: dict[str, Output], dataset: Dataset
 ) -> None:
-    kinds = MODEL, weights_kind(dataset.targets.width, dataset.width), OUTPUTS, STEPS, ERRORS
+    kinds = MODEL, weights_kind(dataset.n_neurons, dataset.n_weights), OUTPUTS, STEPS, ERRORS
     for flag, kind in zip(_OUTPUTS, kinds, strict=True):
         if flag in outputs:
             outputs[flag].require_kind(kind)
@@ -239,7 +239,7 @@ def training_plotters(
 
 
 def requested_axes(flags: Flags, dataset: Dataset) -> tuple[int, int] | None:
-    inputs = dataset.inputs
+    inputs = dataset.input_recipe
 
     def feature(ref: str) -> int:
         if ref in inputs.names:

@@ -86,7 +86,7 @@ def check_gaps(facts: Facts) -> Finding | None:
         rows=len(table),
         column=worst.name,
         gaps=worst.missing,
-        fills=facts.dataset.inputs.fills,
+        fills=facts.dataset.input_recipe.fills,
     )
 
 
@@ -136,8 +136,8 @@ def check_out_of_reach(facts: Facts) -> Finding | None:
     targets = dataset.train.targets
     low, high = targets.min(), targets.max()
     beyond = low < activation.low or high > activation.high
-    between = activation.jumps and not np.isin(targets, dataset.targets.limits).all()
-    if dataset.targets.scale == "minmax" or activation.is_linear or not (beyond or between):
+    between = activation.jumps and not np.isin(targets, dataset.target_recipe.limits).all()
+    if dataset.target_recipe.scale == "minmax" or activation.is_linear or not (beyond or between):
         return None
     return Finding(
         "out_of_reach",
@@ -147,7 +147,7 @@ def check_out_of_reach(facts: Facts) -> Finding | None:
         low=activation.low,
         high=activation.high,
         between=between,
-        scaled=dataset.targets.scale != "none",
+        scaled=dataset.target_recipe.scale != "none",
         fixed=activation.own_range is not None,
     )
 
@@ -158,12 +158,12 @@ def check_inseparable(facts: Facts) -> Finding | None:
     dataset = facts.dataset
     if not (neurons := inseparable_neurons(dataset, facts.model.weights, facts.stop)):
         return None
-    name, *others = (dataset.targets.names[neuron] for neuron in neurons)
+    name, *others = (dataset.target_recipe.names[neuron] for neuron in neurons)
     return Finding(
         "inseparable",
         neuron=name,
         other=others[0] if others else None,
-        binary=any(target.name == name for target in dataset.targets.variables),
+        binary=any(target.name == name for target in dataset.target_recipe.variables),
         accuracy=facts.accuracy,
         bias=dataset.bias,
         cure=_try_improve(facts),
@@ -180,7 +180,7 @@ def check_adopted(facts: Facts) -> Finding | None:
 
 
 def check_collinear(facts: Facts) -> Finding | None:
-    solution, model, recipe = facts.solution, facts.model, facts.dataset.inputs
+    solution, model, recipe = facts.solution, facts.model, facts.dataset.input_recipe
     if model.exact or not solution or solution.condition < COLLINEAR or not facts.above_floor:
         return None
     if model.outcome not in ("settled", "epoch-limit"):
@@ -205,7 +205,7 @@ def _collinear_units(dataset: Dataset) -> list[int]:
     inputs = dataset.train.subsample(MAX_CORRELATED_ROWS).inputs[:, 1:]
     varies = np.ptp(inputs, axis=0) > 0
     indices = np.flatnonzero(
-        varies & [not feature.is_indicator for feature in dataset.inputs.features]
+        varies & [not feature.is_indicator for feature in dataset.input_recipe.features]
     )
     if len(indices) < 2:
         return []
@@ -239,11 +239,11 @@ def check_overfitted(facts: Facts) -> Finding | None:
 
 def check_outlier(facts: Facts) -> Finding | None:
     dataset = facts.dataset
-    if dataset.inputs.scale != "minmax" or len(dataset.train) < 8:
+    if dataset.input_recipe.scale != "minmax" or len(dataset.train) < 8:
         return None
     columns = {**dataset.input_columns, **dataset.target_columns}
-    targets = () if dataset.targets.logs else dataset.targets.variables
-    for variable in (*dataset.inputs.plain_variables, *targets):
+    targets = () if dataset.target_recipe.logs else dataset.target_recipe.variables
+    for variable in (*dataset.input_recipe.plain_variables, *targets):
         if variable.labels:
             continue
         facts.stop.check()
@@ -271,8 +271,8 @@ def _soundness(facts: Facts) -> Finding:
         return Finding("above_floor", error=model.error, floor=_floor(facts), reached=reached)
     if facts.accuracy is not None:
         return Finding("classified", accuracy=facts.accuracy, all=facts.accuracy == 1, cure=cure)
-    if len(dataset.train) <= dataset.width and not dataset.decay:
-        return Finding("underdetermined", rows=len(dataset.train), weights=dataset.width)
+    if len(dataset.train) <= dataset.n_weights and not dataset.decay:
+        return Finding("underdetermined", rows=len(dataset.train), weights=dataset.n_weights)
     explained = (
         max(0.0, 1 - (model.error / dataset.baseline_error) ** 2) if dataset.baseline_error else 1.0
     )

@@ -76,7 +76,7 @@ class Facts:
 
     @cached_property
     def accuracy(self) -> float | None:
-        usable = self.dataset.targets.only_classes and self.model.outcome != "diverged"
+        usable = self.dataset.target_recipe.only_classes and self.model.outcome != "diverged"
         return accuracy(self.dataset, self.model.weights) if usable else None
 
     @cached_property
@@ -90,7 +90,7 @@ class Facts:
         """Whether Improve is yet to be tried, and has something to try on a table of this size."""
         if self.result.improvement or self.model.settings.is_improved or self.dataset.is_series:
             return False
-        return self.dataset.targets.only_classes or not self.result.too_few_rows
+        return self.dataset.target_recipe.only_classes or not self.result.too_few_rows
 
     @property
     def above_floor(self) -> bool:

@@ -22,13 +22,13 @@ MAX_OTHER_INPUTS = 50
 
 def find_leak(dataset: Dataset, suspects: Sequence[str], target: int) -> Finding | None:
     """Name the suspects that give this target all but perfectly, each alone or all together."""
-    if len(dataset.train) < MIN_LEAK_ROWS or len(dataset.inputs.variables) < 2:
+    if len(dataset.train) < MIN_LEAK_ROWS or len(dataset.input_recipe.variables) < 2:
         return None
     # In no order, or equal values would seem to sort the classes of a sorted table.
     indices = np.random.default_rng(0).permutation(
         subsample(np.arange(len(dataset.train)), MAX_LEAK_ROWS)
     )
-    y_true, variable = dataset.y_true[indices, target], dataset.targets.variables[target]
+    y_true, variable = dataset.y_true[indices, target], dataset.target_recipe.variables[target]
     columns = {name: dataset.input_columns[name] for name in suspects}
     values = {name: column.take(dataset.split.train[indices]) for name, column in columns.items()}
     gives = _gives_classes if variable.labels else _gives_numbers
@@ -50,7 +50,7 @@ def _are_easy_classes(
 
     A least-squares classifier on the other inputs is the judge.
     """
-    recipe = dataset.inputs
+    recipe = dataset.input_recipe
     used = {feature for name in telling for feature in recipe.features_reading[name]}
     others = [1 + feature for feature in range(recipe.width) if feature not in used]
     if not (others := others[: min(MAX_OTHER_INPUTS, len(indices) // 10)]):

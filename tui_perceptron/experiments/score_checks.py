@@ -16,7 +16,7 @@ USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 def check_leak(facts: Facts) -> Finding | None:
     if facts.dataset.is_series:  # its past is known in time, however much it tells
         return None
-    suspects, targets = list(facts.importance)[:SUSPECTS], facts.dataset.targets.variables
+    suspects, targets = list(facts.importance)[:SUSPECTS], facts.dataset.target_recipe.variables
     return next(
         filter(None, (find_leak(facts.dataset, suspects, at) for at in range(len(targets)))), None
     )
@@ -43,7 +43,7 @@ def check_no_better(facts: Facts) -> Finding | None:
     return no_better_verdict(
         names,
         new_rows=bool(scored),
-        classes=all(each.labels for each in dataset.targets.variables if each.name in names),
+        classes=all(each.labels for each in dataset.target_recipe.variables if each.name in names),
         lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
         improvable=facts.is_improvable,
         in_time=dataset.is_series,
@@ -91,4 +91,4 @@ def _unlearnt_in_training(facts: Facts) -> list[str]:
         )
     else:
         failed = dataset.baseline_error > 0 and model.error > 0.995 * dataset.baseline_error
-    return [target.name for target in dataset.targets.variables] * failed
+    return [target.name for target in dataset.target_recipe.variables] * failed

@@ -21,10 +21,10 @@ def inseparable_neurons(dataset: Dataset, weights: Floats, stop: Stop) -> tuple[
     By Gordan's theorem there is no such line exactly when some average of the rows, each signed
     by its class, is zero. A proof for some of the rows is a proof for all.
     """
-    if dataset.width > MAX_PROOF_INPUTS:
+    if dataset.n_weights > MAX_PROOF_INPUTS:
         return ()
     rows = dataset.train.subsample(MAX_PROOF_ROWS)
-    inputs, belongs = rows.inputs, rows.targets > dataset.targets.cuts
+    inputs, belongs = rows.inputs, rows.targets > dataset.target_recipe.cuts
     lengths, tried = np.abs(inputs).max(axis=0), 0
     for neurons in combinations(range(len(weights)), 2 if dataset.activation.is_joint else 1):
         stop.check()

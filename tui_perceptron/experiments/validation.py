@@ -1,4 +1,8 @@
-"""Cross-validation: each row is predicted by a model that was fitted without it."""
+"""Cross-validation: each row is predicted by a model that was fitted without it.
+
+On a large table that holds for the weights alone. The folds then share the table's ranges, medians,
+labels and decay, which moves the score by much less than its standard error.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +31,7 @@ USUAL_FOLDS, FOLDS_IF_LARGE = 5, 3
 LARGE = 5_000_000  # rows times weights
 ENOUGH_ROWS = 50_000  # more would change neither the models nor the score
 ENOUGH_ROWS_A_WEIGHT = 200
-SHARED_FROM = 10_000  # rows, among which a fold's own ranges, medians and decay would be the same
+SHARED_FROM = 10_000  # rows; a test holds the shared score to the refitted one at this size
 
 
 def cross_validate(result: Result, stop: Stop, on_stage: OnStage) -> Result:
@@ -41,7 +45,7 @@ def cross_validate(result: Result, stop: Stop, on_stage: OnStage) -> Result:
     folds = scoring_folds(dataset, settings)
     by_fold = [settings] * folds.count
     try:
-        return replace(result, validation=cross_val_score(result, folds, by_fold, stop, on_stage))
+        return replace(result, validation=score_out_of_fold(result, folds, by_fold, stop, on_stage))
     except StoppedError:
         return without_score(result)
     except InputError as error:
@@ -63,14 +67,14 @@ def require_enough_rows(dataset: Dataset, settings: Settings) -> None:
 
 def scoring_folds(dataset: Dataset, settings: Settings) -> Folds:
     """Cut the training rows into folds, or a subsample if they far outnumber the weights."""
-    used, weights = np.arange(len(dataset.train)), dataset.width * dataset.targets.width
+    used, weights = np.arange(len(dataset.train)), dataset.n_weights * dataset.n_neurons
     if has_plenty_of_rows(dataset) and not settings.folds:
         used = subsample(used, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * weights))
     count = settings.folds or (FOLDS_IF_LARGE if len(used) * weights > LARGE else USUAL_FOLDS)
     return dataset.split.splitter.k_fold(dataset.split.train[used], dataset.classes[used], count)
 
 
-def cross_val_score(
+def score_out_of_fold(
     result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop, on_stage: OnStage
 ) -> Evaluation:
     """Score the pooled predictions of all the folds.
@@ -101,7 +105,7 @@ def _predict_by_refitting(
         model = fit_for_scoring(tune(dataset, settings, stop), settings, result.model.origin, stop)
         model.require_not_diverged()
         matched = MatchedTable(model, table, dataset.input_columns, whole.target_columns)
-        return predict_rows(matched, folds.rows[test], whole.targets)
+        return predict_rows(matched, folds.rows[test], whole.target_recipe)
 
     # A large table has threads in its algebra already, and no memory for several folds.
     cells = whole.train.size * (whole.train.size < MIN_SHARED_CELLS)
@@ -112,7 +116,7 @@ def _may_share_preprocessing(result: Result, folds: Folds, by_fold: Sequence[Set
     """Tell whether refitting in each fold would change nothing that counts but the weights."""
     dataset, settings = result.dataset, result.model.settings
     is_alike = {*by_fold} == {settings} and not (folds.is_forward or settings.is_improved)
-    is_large = len(folds.rows) >= max(SHARED_FROM, 5 * dataset.width) and folds.count <= 10
+    is_large = len(folds.rows) >= max(SHARED_FROM, 5 * dataset.n_weights) and folds.count <= 10
     # Where the tuning tries the rule too, a fold may keep its weights though the whole did not.
     is_open = rule_may_win(dataset, settings) and not has_plenty_of_rows(dataset)
     is_solved = plan_finish(dataset, settings).weights_from == "solver" and not is_open
@@ -133,6 +137,6 @@ def _predict_with_shared_preprocessing(
         model, test = replace(result.model, weights=weights[index]), folds[index].test
         matched = MatchedTable(model, dataset.table, dataset.input_columns, dataset.target_columns)
         nets = design.take(test).net_inputs(model.weights).T
-        return predict_rows(matched, folds.rows[test], dataset.targets, nets)
+        return predict_rows(matched, folds.rows[test], dataset.target_recipe, nets)
 
     return parallel_map(predict_fold, range(folds.count), design.size)

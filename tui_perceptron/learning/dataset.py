@@ -29,8 +29,8 @@ class Dataset:
     split: Split
     input_columns: Columns
     target_columns: Columns
-    inputs: Recipe
-    targets: TargetRecipe
+    input_recipe: Recipe
+    target_recipe: TargetRecipe
     """The two recipes turn those columns into the design matrices."""
     train: Design
     test: Design
@@ -44,15 +44,19 @@ class Dataset:
     """Whether the rule adds up an epoch's corrections, and applies them at its end."""
     is_series: bool
     """Whether the inputs are earlier values of the targets."""
-    is_tuned: bool = False
-    """Whether it had enough rows to settle `decay` and `rule_wins`."""
-    rule_wins: bool = False
-    """Whether the rule's weights did clearly better on held-out rows than the solver's."""
+    can_hold_out: bool = False
+    """Whether the tuning found enough rows to hold some out, even if it had no need to."""
+    keeps_rule_weights: bool = False
+    """Whether to skip the exact finish, as when the rule did clearly better in the tuning."""
 
     @property
-    def width(self) -> int:
-        """The number of weights of a neuron."""
+    def n_weights(self) -> int:
+        """The number of weights of a neuron: one for the bias, and one for each feature."""
         return self.train.width
+
+    @property
+    def n_neurons(self) -> int:
+        return self.target_recipe.width
 
     @property
     def bias(self) -> bool:
@@ -67,7 +71,7 @@ class Dataset:
     @property
     def epoch_work(self) -> int:
         """The cost of one epoch of the rule, in multiplications."""
-        return len(self.train) * self.targets.width * (self.width + ROW_OVERHEAD)
+        return len(self.train) * self.n_neurons * (self.n_weights + ROW_OVERHEAD)
 
     @property
     def decays(self) -> Floats:
@@ -113,12 +117,14 @@ class Dataset:
     def y_true(self) -> Floats:
         """The training rows' targets, as the user's numbers or as label codes."""
         rows = self.split.train
-        return self.train.cached("y_true", lambda: self.targets.y_true(self.target_columns, rows))
+        return self.train.cached(
+            "y_true", lambda: self.target_recipe.y_true(self.target_columns, rows)
+        )
 
     @property
     def classes(self) -> Indices:
         """Each training row's class, or combination of classes. All are 0 if there are none."""
-        return self.train.cached("classes", lambda: self.targets.classes_of(self.y_true))
+        return self.train.cached("classes", lambda: self.target_recipe.classes_of(self.y_true))
 
     @property
     def origin(self) -> Origin:
@@ -139,7 +145,7 @@ class Dataset:
         if min(rows.shape) > MAX_DECOMPOSED:
             return float(np.einsum("ij,ij->", rows, rows))
         with np.errstate(over="ignore", invalid="ignore"):
-            gram = rows.T @ rows if len(rows) >= self.width else rows @ rows.T
+            gram = rows.T @ rows if len(rows) >= self.n_weights else rows @ rows.T
         return float(np.linalg.eigvalsh(np.nan_to_num(gram))[-1])
 
     def _describe_origin(self) -> Origin:

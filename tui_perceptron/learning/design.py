@@ -38,7 +38,7 @@ class Design:
     """
 
     dense: Floats
-    """All the columns but those of the coded categories."""
+    """The columns of the matrix, but for those of the coded categories."""
     penalty_factors: Floats
     """What the decay is multiplied by for each of w1..wN."""
     sample_weight: Floats | None = None
@@ -57,7 +57,7 @@ class Design:
     @property
     def size(self) -> int:
         """The number of cells in `matrix`."""
-        return len(self) * len(self._is_dense)
+        return len(self) * self.width + self.targets.size
 
     @property
     def has_bias(self) -> bool:
@@ -65,7 +65,7 @@ class Design:
 
     @property
     def is_decomposable(self) -> bool:
-        return min(len(self), len(self._is_dense)) <= MAX_DECOMPOSED
+        return min(len(self), self.width + self.targets.shape[1]) <= MAX_DECOMPOSED
 
     @property
     def row_weights(self) -> Floats:
@@ -83,21 +83,9 @@ class Design:
     def targets(self) -> Floats:
         return self.dense[:, self._dense_width :]
 
-    @cached_property
+    @property
     def matrix(self) -> Floats:
-        if not self.categories:
-            return self.dense
-        matrix = np.empty((len(self), len(self._is_dense)))
-
-        def expand(block: slice) -> None:
-            part = matrix[block]
-            part[:, self._is_dense] = self.dense[block]
-            for columns, codes, offset, gain in self.categories:
-                part[:, columns] = offset
-                part[np.arange(len(part)), columns.start + codes[block]] += gain[codes[block]]
-
-        map_blocks(expand, *matrix.shape)
-        return matrix
+        return self.cached("matrix", self._expand) if self.categories else self.dense
 
     def cached(self, key: str, compute: Callable[[], _Cached]) -> _Cached:
         """Compute something of these rows once, for the rule, the tuning and the solver alike."""
@@ -107,16 +95,19 @@ class Design:
         return found
 
     def take(self, rows: Indices | slice) -> "Design":
-        return replace(
-            self,
-            dense=self.dense[rows] if isinstance(rows, slice) else self.dense.take(rows, axis=0),
-            sample_weight=None if self.sample_weight is None else self.sample_weight[rows],
-            categories=tuple(each._replace(codes=each.codes[rows]) for each in self.categories),
+        if isinstance(rows, slice) and rows.indices(len(self)) == (0, len(self), 1):
+            return self
+        return Design(
+            self.dense[rows],
+            self.penalty_factors,
+            None if self.sample_weight is None else self.sample_weight[rows],
+            tuple(each._replace(codes=each.codes[rows]) for each in self.categories),
         )
 
     def subsample(self, max_rows: int) -> "Design":
-        rows = subsample(np.arange(len(self)), max_rows)
-        return self if len(rows) == len(self) else self.take(rows)
+        return (
+            self if len(self) <= max_rows else self.take(subsample(np.arange(len(self)), max_rows))
+        )
 
     def unweighted(self) -> "Design":
         if self.sample_weight is None:
@@ -135,8 +126,10 @@ class Design:
     def weighted_sums(self, row_factors: Floats) -> Floats:
         """Return F X, of shape (..., width), for factors of shape (..., rows)."""
         flat = row_factors.reshape(-1, len(self))
-        sums = np.empty((len(flat), self.width))
-        sums[:, self._is_dense[: self.width]] = flat @ self.dense[:, : self._dense_width]
+        sums = flat @ self.dense[:, : self._dense_width]
+        if self.categories:
+            sums, on_dense = np.empty((len(flat), self.width)), sums
+            sums[:, self._is_dense[: self.width]] = on_dense
         for columns, codes, offset, gain in self.categories:
             by_code = np.array([np.bincount(codes, factors, len(gain)) for factors in flat])
             sums[:, columns] = by_code * gain + by_code.sum(axis=1, keepdims=True) * offset
@@ -147,17 +140,17 @@ class Design:
         return self.cached("gram", lambda: self._compute_gram(stop))
 
     def constant_columns(self) -> NDArray[np.bool_]:
-        """Tell for each column of X whether it is the same in all the rows."""
-        inputs = self.dense[:, : self._dense_width]
-        candidates = np.arange(1, self._dense_width)
-        for block in blocks(*inputs.shape):
-            candidates = candidates[(inputs[block, candidates] == inputs[0, candidates]).all(0)]
+        """Tell for each column of X whether it is the same in all the rows that have a weight."""
+        rows, candidates = np.flatnonzero(self.row_weights), np.arange(1, self._dense_width)
+        for block in blocks(len(rows), self._dense_width, fewest=16):
+            values = self.dense[np.ix_(rows[block], candidates)]
+            candidates = candidates[(values == self.dense[rows[0], candidates]).all(axis=0)]
             if not len(candidates):
                 break
         constant = np.zeros(self.width, dtype=bool)
         constant[np.flatnonzero(self._is_dense)[[0, *candidates]]] = True
         for columns, codes, _, gain in self.categories:
-            constant[columns] = np.bincount(codes, minlength=len(gain)) % len(self) == 0
+            constant[columns] = np.bincount(codes[rows], minlength=len(gain)) % len(rows) == 0
         return constant
 
     @cached_property
@@ -168,9 +161,22 @@ class Design:
             is_dense[category.columns] = False
         return is_dense
 
-    @property
+    @cached_property
     def _dense_width(self) -> int:
         return self.width - sum(len(category.gain) for category in self.categories)
+
+    def _expand(self) -> Floats:
+        matrix = np.empty((len(self), len(self._is_dense)))
+
+        def fill(block: slice) -> None:
+            part = matrix[block]
+            part[:, self._is_dense] = self.dense[block]
+            for columns, codes, offset, gain in self.categories:
+                part[:, columns] = offset
+                part[np.arange(len(part)), columns.start + codes[block]] += gain[codes[block]]
+
+        map_blocks(fill, *matrix.shape)
+        return matrix
 
     def _compute_gram(self, stop: Stop) -> Floats:
         @np.errstate(over="ignore", invalid="ignore")

@@ -46,14 +46,14 @@ class RunState(NamedTuple):
     """The state of the runs. Each array has one entry a run."""
 
     weights: Floats  # run, neuron, weight
-    seen: Floats  # the same array, unless the rule is a batch
-    speed: Floats
+    reference: Floats  # the same array, or in a batch the weights at the epoch's start
+    speed: Floats  # as the schedule has set it
     status: Indices
     epochs: Indices
     error: Floats  # after its latest whole epoch
     kept_weights: Floats  # of a whole epoch, as Stop may come in the middle of one
     kept_error: Floats
-    rate: Floats  # the speed in the current epoch
+    epoch_speed: Floats  # the same, after any fall of Linear speed
     squares: Floats  # the sum of (T - Y)^2 being added up
     outputs: Floats  # room for one row's softmax
 
@@ -80,14 +80,14 @@ def _present_rows(
         )
         for slot in range(len(active)):
             run = np.uint64(active[slot])  # unsigned, or every use is checked for a minus
-            speed = state.rate[run] * row_weight
+            speed = state.epoch_speed[run] * row_weight
             if rule.f[0] == SOFTMAX:
                 layer, outputs = state.weights[run], state.outputs[run]
-                learn_row_jointly(layer, state.seen[run], row, outputs, speed, rule)
+                learn_row_jointly(layer, state.reference[run], row, outputs, speed, rule)
                 continue
             for neuron in range(neurons[0], neurons[1]):
-                weights, seen = state.weights[run, neuron], state.seen[run, neuron]
-                learn_row(weights, seen, row, row[width + neuron], speed, rule)
+                weights, reference = state.weights[run, neuron], state.reference[run, neuron]
+                learn_row(weights, reference, row, row[width + neuron], speed, rule)
 
 
 _present, present = inline(_present_rows), entry(_present_rows)
@@ -203,9 +203,9 @@ def run_epochs(
         epoch = state.epochs[active[0]]
         _shuffle(order, plan, epoch)
         for run in active:
-            state.rate[run] = speed_in_epoch(state.speed[run], epoch, plan.rule)
+            state.epoch_speed[run] = speed_in_epoch(state.speed[run], epoch, plan.rule)
             if plan.rule.batch:
-                _copy(state.weights[run], state.seen[run])
+                _copy(state.weights[run], state.reference[run])
         _present(train, order, state, active, (0, neurons), plan.rule, stop)
         for side in range(2 if len(test.matrix) else 1):
             rows = test if side else train

@@ -16,28 +16,35 @@ from .solver import FINE, Solver
 from .weights import layer_error
 from .whitening import fit_whitening
 
-BRIEF_EPOCHS = range(3, 200)  # of a rule that only shows the way
+BRIEF_EPOCHS = range(3, 200)  # run for the learning curve, before the solver takes over
 BRIEF_WORK = 12_000_000  # multiplications in those
 
 
 class Finish(NamedTuple):
     """How a run is to end, as far as is known before its first epoch."""
 
-    weights_from: Literal["rule", "solver", "solver if it alone separates"]
+    weights_from: Literal["rule", "solver", "better"]
+    """With "better", the solver's are kept if the rule leaves a mistake and they leave none."""
     max_epochs: int | None = None
-    """Where the rule stops early, as it need not crawl toward weights that can be solved for."""
+    """The epoch at which the rule stops early, as it need not crawl toward a known optimum."""
 
 
 def plan_finish(dataset: Dataset, settings: Settings) -> Finish:
+    """Decide between the rule's weights and the solver's.
+
+    `settings.exact` decides if it is True or False. If it is None, a run that is not automatic
+    keeps the rule's. An automatic one takes the solver's, unless the tuning found the rule's
+    better, or it is on classes with too few rows for the tuning to judge.
+    """
     loss = dataset.solvable_loss
     if settings.exact and loss is None:
         raise refusal("too_wide_to_solve", limit=MAX_DECOMPOSED)
     if loss is None or settings.exact is False or not settings.automatic:
         return Finish("solver" if settings.exact else "rule")
-    if not (loss.is_quadratic or dataset.is_tuned):  # no held-out rows could judge between them
-        return Finish("solver" if settings.exact else "solver if it alone separates")
+    if not (loss.is_quadratic or dataset.can_hold_out):
+        return Finish("solver" if settings.exact else "better")
     epochs = np.clip(BRIEF_WORK // dataset.epoch_work, BRIEF_EPOCHS.start, BRIEF_EPOCHS.stop)
-    return Finish("rule" if dataset.rule_wins else "solver", int(epochs))
+    return Finish("rule" if dataset.keeps_rule_weights else "solver", int(epochs))
 
 
 def exact_weights(dataset: Dataset, stop: Stop, tolerance: float = FINE) -> Floats:
@@ -55,7 +62,7 @@ class LeastSquares:
     weights: Floats
     error: float
     condition: float
-    """How many times slower the rule moves along its slowest direction than its fastest."""
+    """The condition number of X'X with each column at length 1, a measure of collinearity."""
 
 
 def least_squares(dataset: Dataset, stop: Stop) -> LeastSquares | None:

@@ -14,20 +14,19 @@ MAX_LEVERAGE = 1 - 1e-9
 
 
 def leave_one_out_losses(design: Design, whitening: Whitening, decays: Floats) -> Floats:
-    """Return the losses, of shape (decays, rows), of the residuals / (1 - leverage)."""
+    """Return the losses of residual / (1 - leverage), in shape (decays, rows). Decays must fall."""
     inputs = whitening.transform_design(design, np.float64).dense.T
     shrinkage = whitening.shrinkage(decays[:, None])
     squares = np.zeros((len(decays), len(design)))
     for targets, projection in zip(design.targets.T, whitening.projections, strict=True):
         squares += np.square(targets - (shrinkage * projection) @ inputs)
-    leverage = shrinkage @ np.square(inputs) * (design.row_weights / design.total_weight)
-    losses = squares / np.square(1 - np.minimum(leverage, MAX_LEVERAGE))
+    leverage = shrinkage @ (np.square(inputs) * (design.row_weights / design.total_weight))
+    losses = squares / np.square(np.maximum(1 - leverage, 1 - MAX_LEVERAGE))
     # A row that alone decides a weight leaves 0 / 0, whose limit the next decay up comes near.
-    for index in range(1, len(decays)):
+    for index in np.flatnonzero(leverage[1:].max(axis=1) > MAX_LEVERAGE) + 1:
         np.copyto(losses[index], losses[index - 1], where=leverage[index] > MAX_LEVERAGE)
-    return np.asarray(losses * design.row_weights / 2)
-
-
+    losses *= design.row_weights / 2
+    return np.asarray(losses)
 def gcv_losses(design: Design, whitening: Whitening, decays: Floats) -> Floats:
     """Estimate the mean of those losses for each decay, by generalised cross-validation (GCV).
 

@@ -1,8 +1,10 @@
 """The losses that the rule descends, for the activations whose optimum can be solved for.
 
 Each is paired with its canonical link, so its gradient in S is prediction - target: the rule's
-own T - Y, but for the sign. Net inputs and predictions have the shape (..., neurons, rows), and
-targets (neurons, rows).
+own T - Y, but for the sign. There is one exception. On three or more classes the loss is always
+multinomial (softmax), while the rule with a sigmoid or tanh learns each class against the rest.
+
+Net inputs and predictions have the shape (..., neurons, rows), and targets (neurons, rows).
 """
 
 from abc import ABC, abstractmethod
@@ -60,7 +62,7 @@ class Loss(ABC):
 
 
 class SquaredError(Loss):
-    """(S - T)^2 / 2, the loss of least squares and of ridge regression."""
+    """The loss of least squares and of ridge regression is (S - T)^2 / 2."""
 
     is_quadratic = True
 
@@ -73,7 +75,7 @@ class SquaredError(Loss):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LogLoss(Loss):
-    """-log of the true class's probability: binomial for one neuron, multinomial for more."""
+    """The loss is -log P(true class): binomial for one neuron, and multinomial for more."""
 
     cuts: Floats
     """The scaled target of each neuron above which a row is of its class."""

@@ -24,7 +24,7 @@ LBFGS_MEMORY = 10
 
 
 class Iterate(NamedTuple):
-    """Some coordinates, with each fit's objective, gradient and predictions there."""
+    """A point on the way: its coordinates, with each fit's objective, gradient and predictions."""
 
     coordinates: Floats
     value: Floats
@@ -34,7 +34,7 @@ class Iterate(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """sum(sample_weight * loss) + sum(penalties * coordinates^2) / 2, of one target."""
+    """One target's objective is sum(sample_weight * loss) + sum(penalties * coordinates^2) / 2."""
 
     loss: Loss
     design: Design
@@ -72,21 +72,27 @@ class Objective:
 
         work_a_row = self.design.dense.shape[1] // 2 + coordinates[..., 0].size
         parts = map_blocks(of_block, len(self.design), work_a_row)
-        values, gradients, predictions = zip(*parts, strict=True)
-        gradient, penalty_gradient = np.sum(gradients, axis=0), self.penalties * coordinates
+        value, gradient, predictions = parts[0]
+        if len(parts) > 1:
+            values, gradients, by_block = zip(*parts, strict=True)
+            value, gradient = np.sum(values, axis=0), np.sum(gradients, axis=0)
+            predictions = np.concatenate(by_block, axis=2)
+        penalty_gradient = self.penalties * coordinates
         return Iterate(
             coordinates,
-            sum(values) + (penalty_gradient * coordinates).sum(axis=(1, 2)) / 2,
+            value + (penalty_gradient * coordinates).sum(axis=(1, 2)) / 2,
             (self.whitening.transform(gradient) if self.whitening else gradient) + penalty_gradient,
-            np.concatenate(predictions, axis=2),
+            predictions,
         )
 
     def hessian(self, predictions: Floats, stop: Stop) -> Floats:
         """Return each fit's Hessian, a square whose side is neurons * axes."""
         fits, neurons, rows = predictions.shape
-        penalties = np.tile(np.maximum(self.penalties, self.rounding_error), neurons)
-        hessian = np.tile(np.diag(penalties), (fits, 1, 1))
-        for block in blocks(rows, fits * len(penalties)):
+        side = neurons * len(self.penalties)
+        hessian = np.zeros((fits, side, side))
+        diagonal = np.einsum("fii->fi", hessian).reshape(fits, neurons, -1)  # a view
+        diagonal += np.maximum(self.penalties, self.rounding_error)
+        for block in blocks(rows, fits * side):
             stop.check()
             inputs = self.design.take(block).inputs
             inputs = self.whitening.transform(inputs) if self.whitening else inputs

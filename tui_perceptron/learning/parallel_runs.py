@@ -57,15 +57,15 @@ class ParallelRuns:
         # With no mistake left the weights never change again, so an automatic run is over.
         ends_clean = settings.stops_itself and not settings.linear_speed
         self.plan = Plan(
-            rule_for(dataset.activation, settings, dataset.decays, dataset.batch),
-            ZERO_ERROR * largest if ends_clean else settings.epsilon or 0.0,
-            -1.0 if settings.stop_change is None else settings.stop_change,
-            1e6 * self._ordinary_error,
+            rule=rule_for(dataset.activation, settings, dataset.decays, dataset.batch),
+            epsilon=ZERO_ERROR * largest if ends_clean else settings.epsilon or 0.0,
+            min_change=-1.0 if settings.stop_change is None else settings.stop_change,
+            diverged_error=1e6 * self._ordinary_error,
             # A given speed ends where a calculation by hand would, and with Decay or Balance the
             # least E is not the aim.
-            settings.speed is not None or not dataset.seeks_least_error,
-            settings.order == "shuffle" and not dataset.batch,  # a sum has no order
-            settings.seed,
+            keeps_last=settings.speed is not None or not dataset.seeks_least_error,
+            shuffled=settings.order == "shuffle" and not dataset.batch,  # a sum has no order
+            seed=settings.seed,
         )
         self.state = self._new_state(weights, speeds)
         self._train, self._test = self._rows(dataset.train), self._rows(dataset.test)
@@ -87,7 +87,7 @@ class ParallelRuns:
         threads = min(THREADS, len(active))
         if work * epochs <= ROUND_WORK // (1 if threads == 1 else 10):
             self._run(self.state, active, errors)
-        elif len(active) == 1 and self.dataset.width >= WIDE and self._neurons_are_independent:
+        elif len(active) == 1 and self.dataset.n_weights >= WIDE and self._neurons_are_independent:
             self._run_by_neurons(active, errors)
         else:
             self._in_threads(
@@ -131,9 +131,9 @@ class ParallelRuns:
         present(self._train, rows, state, active, neurons, self.plan.rule, self._flag)
 
     def _run(
-        self, state: RunState, active: Indices, errors: Floats, rows: int | None = None
+        self, state: RunState, active: Indices, errors: Floats, measures_only: bool = False
     ) -> None:
-        order = np.empty(len(self.dataset.train) if rows is None else rows, dtype=np.int64)
+        order = np.empty(0 if measures_only else len(self.dataset.train), dtype=np.int64)
         run_epochs(
             self._train, self._test, self.plan, state, active.copy(), order, errors, self._flag
         )
@@ -151,17 +151,23 @@ class ParallelRuns:
         """Lend a thread its own copy of the weights, so that no two threads share a cache line."""
         weights = np.empty_like(self.state.weights)
         weights[active, neurons] = self.state.weights[active, neurons]
-        seen = self.state.seen if self.dataset.batch else weights
-        yield self.state._replace(weights=weights, seen=seen, outputs=self.state.outputs.copy())
+        reference = self.state.reference if self.dataset.batch else weights
+        yield self.state._replace(
+            weights=weights, reference=reference, outputs=self.state.outputs.copy()
+        )
         self.state.weights[active, neurons] = weights[active, neurons]
 
     def _run_by_neurons(self, active: Indices, errors: Floats) -> None:
         """Run one epoch of a lone wide layer, with its independent neurons shared among threads."""
-        order, self.state.rate[active] = self.begin_epoch(self.epoch, self.state.speed[active[0]])
-        neurons = self.dataset.targets.width
+        order, self.state.epoch_speed[active] = self.begin_epoch(
+            self.epoch, self.state.speed[active[0]]
+        )
+        neurons = self.dataset.n_neurons
         cuts = np.linspace(0, neurons, min(THREADS, neurons) + 1).astype(int).tolist()
         self._in_threads(partial(self._present_in_thread, active, order), list(pairwise(cuts)))
-        self._in_threads(partial(self._run, self.state, errors=errors, rows=0), [active])
+        self._in_threads(
+            partial(self._run, self.state, errors=errors, measures_only=True), [active]
+        )
 
     def _in_threads(self, work: Callable[[Part], None], parts: list[Part]) -> None:
         # Waiting here, outside compiled code, also lets Python handle Ctrl+C in a long epoch.
@@ -175,7 +181,7 @@ class ParallelRuns:
         """Pack a design for compiled code, with its Gram matrix if that gives E more cheaply."""
         (rows, columns), loss = design.matrix.shape, self.dataset.loss
         # The product costs about as much as this many passes over the rows.
-        repaid = self.settings.epoch_limit * self.dataset.targets.width > columns / 16
+        repaid = self.settings.epoch_limit * self.dataset.n_neurons > columns / 16
         by_gram = loss and loss.is_quadratic and rows >= 4 * columns and repaid
         gram = design.unweighted().gram(self._stop) if by_gram else np.empty((0, 0))
         weights = np.empty(0) if design.sample_weight is None else design.sample_weight
@@ -186,14 +192,14 @@ class ParallelRuns:
         layers = np.repeat(weights[None], count, axis=0)
         return RunState(
             weights=layers,
-            seen=layers.copy() if self.dataset.batch else layers,
+            reference=layers.copy() if self.dataset.batch else layers,
             speed=np.array(speeds, dtype=np.float64),
             status=np.full(count, RUNNING, dtype=np.int64),
             epochs=np.zeros(count, dtype=np.int64),
             error=np.full(count, self.initial_error),
             kept_weights=layers.copy(),
             kept_error=np.full(count, np.inf),
-            rate=np.array(speeds, dtype=np.float64),
+            epoch_speed=np.array(speeds, dtype=np.float64),
             squares=np.zeros(count),
             outputs=np.zeros((count, len(weights))),
         )

@@ -199,7 +199,11 @@ def _encode(
     """Make the design matrix of some rows. Only training rows are sure to have a code each."""
     categories = {}
     for index, (term, span) in enumerate(zip(inputs.terms, inputs.spans, strict=True)):
-        if keeps_codes and isinstance(term, Category) and len(term.features) > MAX_EXPANDED_LABELS:
+        if (
+            keeps_codes
+            and isinstance(term, Category)
+            and span.stop - span.start > MAX_EXPANDED_LABELS
+        ):
             off, on = inputs.scaling.apply(np.outer([0, 1], np.ones(inputs.width)))[:, span]
             columns = slice(1 + span.start, 1 + span.stop)
             codes = term.codes(input_columns[term.variable.name], rows)

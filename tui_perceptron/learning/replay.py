@@ -28,7 +28,7 @@ class Replay:
 
     def mistakes(self, stop: Stop) -> LearningCurve:
         """Return a curve of how many training rows are wrong after an epoch, in place of E."""
-        if not self.dataset.targets.only_classes:
+        if not self.dataset.target_recipe.only_classes:
             raise refusal("mistakes_need_classes")
         checkpoints = self._checkpoints(MAX_PLOTTED_EPOCHS, stop)
         points = [
@@ -42,7 +42,7 @@ class Replay:
             raise refusal("too_many_epochs", epochs=self.epochs, limit=MAX_LISTED_EPOCHS)
         rows = np.full((self.epochs, 4), np.nan)
         rows[:, 0] = np.arange(1, self.epochs + 1)
-        counts = self.dataset.targets.only_classes
+        counts = self.dataset.target_recipe.only_classes
         for epoch, weights, errors in self._checkpoints(MAX_COUNTED_EPOCHS if counts else 2, stop):
             rows[epoch - len(errors) : epoch, 1:3] = errors
             rows[epoch - 1, 3] = self._count_mistakes(weights) if counts else np.nan

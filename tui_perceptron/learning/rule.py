@@ -7,8 +7,8 @@ wi = wi + speed * ((T - Y) * xi - decay * wi), with no decay of w0
 This is the delta rule, or LMS: stochastic gradient descent in which `speed` is the learning rate
 and `decay` an L2 penalty. T is the target, S the net input and T - Y the residual.
 
-A correction is worked out from the weights that the row has `seen`. Row by row those are the
-weights themselves. In a batch they are those of the epoch's start, so the corrections add up.
+A correction is worked out from the `reference` weights. Row by row those are the weights
+themselves. In a batch they are those of the epoch's start, so the corrections add up.
 Without a bias, x0 = 0.
 """
 
@@ -35,30 +35,30 @@ class Rule(NamedTuple):
 
 @inline
 def learn_row(
-    weights: Floats, seen: Floats, row: Floats, target: float, speed: float, rule: Rule
+    weights: Floats, reference: Floats, row: Floats, target: float, speed: float, rule: Rule
 ) -> None:
-    _correct(weights, seen, row, target - output(seen, row, rule), speed, rule)
+    _correct(weights, reference, row, target - output(reference, row, rule), speed, rule)
 
 
 @inline
 def learn_row_jointly(
-    layer: Floats, seen: Floats, row: Floats, outputs: Floats, speed: float, rule: Rule
+    layer: Floats, reference: Floats, row: Floats, outputs: Floats, speed: float, rule: Rule
 ) -> None:
     """Learn one row with softmax, where every neuron must answer before any of them learns."""
     neurons, width = layer.shape
-    joint_outputs(seen, row, outputs)
+    joint_outputs(reference, row, outputs)
     for neuron in range(neurons):
         residual = row[width + neuron] - outputs[neuron]
-        _correct(layer[neuron], seen[neuron], row, residual, speed, rule)
+        _correct(layer[neuron], reference[neuron], row, residual, speed, rule)
 
 
 @inline
 def _correct(
-    weights: Floats, seen: Floats, row: Floats, residual: float, speed: float, rule: Rule
+    weights: Floats, reference: Floats, row: Floats, residual: float, speed: float, rule: Rule
 ) -> None:
     if rule.batch:
         for i in range(len(rule.decays)):
-            weights[i + 1] -= speed * rule.decays[i] * seen[i + 1]
+            weights[i + 1] -= speed * rule.decays[i] * reference[i + 1]
     else:  # the same, in a form that the compiler can see is safe to do many at a time
         for i in range(len(rule.decays)):
             weights[i + 1] *= 1 - speed * rule.decays[i]
@@ -94,7 +94,7 @@ def rule_for(activation: Activation, settings: Settings, decays: Floats, batch: 
 
 
 def safe_speed(slope: float, curvature: float, decay: float) -> float:
-    """Return the speed below which no update overshoots, so that nothing can diverge.
+    """Return the stability limit 2 / L, below which no update can make its residual grow.
 
     For one row, `curvature` is its |x|^2. For a batch it is the largest eigenvalue of X'X, and
     `decay` is that of all its rows.

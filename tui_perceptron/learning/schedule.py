@@ -29,7 +29,7 @@ class Schedule:
         )
         self._negligible = 1e-13 * max(dataset.baseline_error, 1e-3)
         # On classes E creeps down for ever as the weights grow, long after the answers are fixed.
-        creeps = dataset.targets.only_classes and not isinstance(dataset.loss, SquaredError)
+        creeps = dataset.target_recipe.only_classes and not isinstance(dataset.loss, SquaredError)
         half_range = (dataset.activation.high - dataset.activation.low) / 2
         self._min_gain = (
             MIN_GAIN_ON_CLASSES * half_range if creeps and settings.stops_itself else 0.0

@@ -2,14 +2,16 @@
 
 It finds the weights W, of shape (neurons, width), at which the rule would come to rest:
 
-    minimise   sum_i s_i * loss(W x_i, t_i) / sum_i s_i  +  decay / 2 * sum_j p_j * |W[:, j]|^2
+    minimise   sum_i s_i * loss(V x_i, t_i) / sum_i s_i  +  d / 2 * sum_j p_j * |V[:, j]|^2
 
-s is the design's sample weight and p its penalty factors; the bias has no penalty. Squared error
-is solved in closed form, as least squares or ridge regression. Any other loss is iterated on.
+Here s is the design's sample weight and p its penalty factors, with none for the bias;
+V = W * loss.net_scale, and d = decay * loss.decay_scale. On n rows, that is scikit-learn's Ridge
+with alpha = n * d, or its LogisticRegression with C = 1 / (n * d). Squared error is solved in
+closed form. The log-loss is iterated on, with at least MIN_PENALTY on every coordinate.
 """
 
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +22,7 @@ from ..table.splitters import Folds
 from .design import Design
 from .losses import Loss
 from .optimizers import MAX_NEWTON_WEIGHTS, Objective, minimize
-from .whitening import Whitening, fit_whitening
+from .whitening import fit_whitening
 
 ROUGH, FINE = 1e-4, 1e-10  # tolerances: the share of the objective that may be left to gain
 MIN_PENALTY = 1e-4  # on the summed loss; without it, separable classes have no best weights
@@ -28,30 +30,46 @@ SINGLE_PRECISION_CELLS = 8_000  # from which a rough solution is found in single
 WARM_START_ROWS = 20_000  # from which the long first steps are taken on a tenth of the rows
 
 
-@dataclass(frozen=True, eq=False)
 class Solver:
-    design: Design
-    loss: Loss
-    stop: Stop
-    tolerance: float = FINE
-    folds: Folds | None = None
-    """If given, there is a fit on the training rows of each fold. Else there is one on all."""
+    """It makes one fit on all of a design's rows, or one on the training rows of each fold."""
+
+    def __init__(
+        self,
+        design: Design,
+        loss: Loss,
+        stop: Stop,
+        tolerance: float = FINE,
+        folds: Folds | None = None,
+    ) -> None:
+        self.design = design
+        self.loss = loss
+        self.tolerance = tolerance
+        self.folds = folds
+        self._stop = stop
+        self._by_target: list[Objective] = []
 
     def solve(self, decay: float, start: Floats | None = None) -> Floats:
         """Return the weights, of shape (fits, neurons, width). `start` is a warm start."""
         if self.loss.is_quadratic:
-            ridge = partial(_ridge, decay=decay, stop=self.stop)
-            return np.array(parallel_map(ridge, self._designs, self.design.width**2))
-        whitening, scale, solved = self._whitening, self.loss.net_scale, []
+            return self.ridge_path(np.array([decay]))[:, 0]
+        whitening, scale = fit_whitening(self.design, True, self._stop), self.loss.net_scale
+        if start is not None:
+            start = whitening.to_coordinates(start * scale, self.design.penalty_factors)
+        solved = []
         for span, objective in zip(self.loss.spans, self._objectives(decay), strict=True):
-            if start is None:
-                first = self._cold_start(objective)
-            else:
-                first = whitening.to_coordinates(
-                    start[:, span] * scale, self.design.penalty_factors
-                )
-            solved.append(minimize(objective, first, self.tolerance, self.stop))
+            first = self._cold_start(objective) if start is None else start[:, span]
+            solved.append(minimize(objective, first, self.tolerance, self._stop))
         return whitening.to_weights(np.hstack(solved)) / scale
+
+    def ridge_path(self, decays: Floats) -> Floats:
+        """Solve squared error for many decays at once, in shape (fits, decays, neurons, width)."""
+
+        def fit(design: Design) -> Floats:
+            whitening = fit_whitening(design, bool(decays.any()), self._stop)
+            shrinkage = whitening.shrinkage(decays[:, None, None])
+            return whitening.to_weights(whitening.projections * shrinkage)
+
+        return np.array(parallel_map(fit, self._training_designs(), self.design.width**2))
 
     def inverse_hessians(self, weights: Floats, decay: float) -> list[Floats]:
         """Invert the objective's Hessian at one fit's weights, for each of the loss's spans.
@@ -59,55 +77,51 @@ class Solver:
         Each is a square whose side is neurons * width. Where inputs depend on each other it is a
         generalised inverse.
         """
-        whitening, scale, inverses = self._whitening, self.loss.net_scale, []
+        whitening, scale = fit_whitening(self.design, True, self._stop), self.loss.net_scale
         coordinates = whitening.to_coordinates(weights * scale, self.design.penalty_factors)
-        jacobian = whitening.to_weights(np.eye(len(whitening.variances))) / scale
+        jacobian, inverses = whitening.to_weights(np.eye(len(whitening.variances))) / scale, []
         for span, objective in zip(self.loss.spans, self._objectives(decay), strict=True):
             predictions = objective.evaluate(coordinates[None, span]).predictions
             by_neuron = np.kron(np.eye(span.stop - span.start), jacobian)
-            (hessian,) = objective.hessian(predictions, self.stop)
+            (hessian,) = objective.hessian(predictions, self._stop)
             inverses.append(by_neuron.T @ np.linalg.solve(hessian, by_neuron))
         return inverses
 
-    @cached_property
-    def _designs(self) -> list[Design]:
-        """The training rows of each fit."""
-        if (folds := self.folds) is None:
+    def _training_designs(self) -> list[Design]:
+        if self.folds is None:
             return [self.design]
-        designs = [self.design.take(fold.train) for fold in folds]
-        if not folds.is_forward and folds.test_fold.max() < folds.count:
-            # Each trains on the others' test rows, so one pass gives all their Gram matrices.
-            grams = [self.design.take(fold.test).gram(self.stop) for fold in folds]
-            for index, design in enumerate(designs):
-                design.cache["gram"] = sum(grams[:index] + grams[index + 1 :])
+        if not self.folds.is_partition:
+            return [self.design.take(fold.train) for fold in self.folds]
+        # Each trains on the others' test rows, so one pass gives all their Gram matrices.
+        grams = [self.design.take(fold.test).gram(self._stop) for fold in self.folds]
+        designs = [replace(self.design, sample_weight=each) for each in self._sample_weights()]
+        for index, design in enumerate(designs):
+            design.cache["gram"] = sum(grams[:index] + grams[index + 1 :])
         return designs
 
-    @property
-    def _whitening(self) -> Whitening:
-        """The basis that all the fits of an iterative solution share."""
-        return fit_whitening(self.design, True, self.stop)
+    def _sample_weights(self) -> Floats:
+        """Weigh the rows for each fit, in shape (fits, rows). A held-out row weighs 0."""
+        return self.design.row_weights[None] * (self.folds.train_mask if self.folds else 1)
 
-    @cached_property
-    def _unpenalized(self) -> list[Objective]:
-        """The objective of each target, whose penalties are yet to be set."""
-        design, whitening = self.design, self._whitening
-        fits = (
-            [np.arange(len(design))] if self.folds is None else [fold.train for fold in self.folds]
-        )
-        sample_weight = np.zeros((len(fits), len(design)))
-        for fit_weight, rows in zip(sample_weight, fits, strict=True):
-            fit_weight[rows] = 1.0
-        sample_weight *= design.row_weights
-        sample_weight /= sample_weight.sum(axis=1, keepdims=True)
-        if not design.categories:  # a whitened copy of codes would expand them
-            transform = partial(whitening.transform_design, design, self._dtype)
-            design = design.cached(f"whitened {self._dtype}", transform)
-        on_the_fly = whitening if design.categories else None
-        targets = self.loss.encode_targets(self.design.targets).astype(design.dense.dtype)
-        return [
-            Objective(self.loss, design, on_the_fly, targets[span], sample_weight, np.empty(0))
-            for span in self.loss.spans
-        ]
+    def _objectives(self, decay: float) -> list[Objective]:
+        """Return the objective of each target, in the whitened basis that all the fits share."""
+        design, whitening = self.design, fit_whitening(self.design, True, self._stop)
+        least = 0.0 if self.loss.is_quadratic else MIN_PENALTY / len(design)
+        penalties = np.maximum(decay * self.loss.decay_scale / whitening.variances, least)
+        if not self._by_target:
+            sample_weight = self._sample_weights()
+            sample_weight /= sample_weight.sum(axis=1, keepdims=True)
+            # A whitened copy of coded categories would expand them.
+            on_the_fly = whitening if design.categories else None
+            if not on_the_fly:
+                transform = partial(whitening.transform_design, design, self._dtype)
+                design = design.cached(f"whitened {self._dtype}", transform)
+            targets = np.asarray(self.loss.encode_targets(self.design.targets), design.dense.dtype)
+            self._by_target = [
+                Objective(self.loss, design, on_the_fly, targets[span], sample_weight, penalties)
+                for span in self.loss.spans
+            ]
+        return [replace(objective, penalties=penalties) for objective in self._by_target]
 
     @property
     def _dtype(self) -> type[np.floating]:
@@ -119,27 +133,17 @@ class Solver:
         )
         return np.float32 if is_rough and self.design.size >= SINGLE_PRECISION_CELLS else np.float64
 
-    def _objectives(self, decay: float) -> list[Objective]:
-        least = 0.0 if self.loss.is_quadratic else MIN_PENALTY / len(self.design)
-        penalties = np.maximum(decay * self.loss.decay_scale / self._whitening.variances, least)
-        return [replace(objective, penalties=penalties) for objective in self._unpenalized]
-
     def _cold_start(self, objective: Objective) -> Floats:
         """Return zeros, or on many rows a rough solution for a tenth of them."""
-        (fits, rows), penalties = objective.sample_weight.shape, objective.penalties
-        zeros = np.zeros((fits, len(objective.targets), len(penalties)))
+        fits, rows = objective.sample_weight.shape
+        zeros = np.zeros((fits, len(objective.targets), len(objective.penalties)))
         if rows <= max(WARM_START_ROWS, 200 * zeros[0].size):
             return zeros
         tenth = objective.take(subsample(np.arange(rows), rows // 10))
-        tenth = replace(
-            tenth, penalties=np.append(penalties[0], np.maximum(penalties[1:], 10 / rows))
-        )
-        return minimize(tenth, self._cold_start(tenth), ROUGH, self.stop)
-
-
-def _ridge(design: Design, decay: float, stop: Stop) -> Floats:
-    whitening = fit_whitening(design, decay > 0, stop)
-    return whitening.to_weights(whitening.projections * whitening.shrinkage(decay))
+        # So few rows may be separable, and would then send the weights far off.
+        floor = np.append(0.0, np.full(len(tenth.penalties) - 1, 10 / rows))
+        tenth = replace(tenth, penalties=np.maximum(tenth.penalties, floor))
+        return minimize(tenth, self._cold_start(tenth), ROUGH, self._stop)
 
 
 def release_copies(design: Design) -> None:

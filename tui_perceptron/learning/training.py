@@ -49,14 +49,14 @@ class Result:
     @property
     def baseline(self) -> Score:
         """The score of the mean or the commonest class on the training rows."""
-        return baseline_of(self.dataset.targets, self.dataset.y_true)
+        return baseline_of(self.dataset.target_recipe, self.dataset.y_true)
 
     @property
     def findings(self) -> list[Finding]:
         own = [*filter(None, [self.unscored])]
         if self.dataset.decay and self.model.settings.decay is None:
             own.append(Finding("decay_chosen", decay=self.dataset.decay))
-        if self.dataset.rule_wins:
+        if self.dataset.keeps_rule_weights:
             own.append(Finding("rule_wins"))
         return [
             *filter(None, [self.improvement]),
@@ -78,7 +78,7 @@ class Trainer:
     def __init__(
         self, dataset: Dataset, settings: Settings, stop: Stop, is_trial: bool = False
     ) -> None:
-        """Only a trial may stop at convergence before a given Count generation has run out."""
+        """Only a trial may stop at convergence before a given `settings.epochs` have run out."""
         from .parallel_runs import ParallelRuns  # numba is slow to import
 
         self.settings = settings
@@ -141,8 +141,8 @@ def build_model(
     return Perceptron(
         dataset.activation.as_on_paper(weights),
         dataset.activation,
-        dataset.inputs,
-        dataset.targets,
+        dataset.input_recipe,
+        dataset.target_recipe,
         origin or dataset.origin,
         settings,
         outcome,
@@ -161,7 +161,7 @@ def train_with_progress(
         yield trainer.result()
         trainer.advance(settings.epoch_limit)
     result, source = trainer.result(outcome), trainer.finish.weights_from
-    if source == "solver if it alone separates" and accuracy(dataset, result.model.weights) == 1:
+    if source == "better" and accuracy(dataset, result.model.weights) == 1:
         source = "rule"
     if source != "rule" and outcome != "stopped":
         yield trainer.result()

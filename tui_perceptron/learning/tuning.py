@@ -1,7 +1,7 @@
 """What an automatic run settles on held-out rows: its decay, and whose weights to keep."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -35,36 +35,31 @@ MIN_GAIN_OF_DECAY, MIN_GAIN_OF_RULE, PLATEAU = 0.01, 0.05, 0.002
 
 
 def tune(dataset: Dataset, settings: Settings, stop: Stop, on_stage: OnStage = ignore) -> Dataset:
-    """Set `decay` and `rule_wins`, from the dataset's training rows alone."""
+    """Set `decay` and `keeps_rule_weights`, from the dataset's training rows alone."""
     if not (settings.automatic and (loss := dataset.solvable_loss)) or why_no_holding_out(dataset):
         return dataset
-    dataset = replace(dataset, is_tuned=True)
+    dataset = replace(dataset, can_hold_out=True)
     if has_plenty_of_rows(dataset):
         return dataset
     on_stage(Stage("tuning", 0.0))
-    tries_rule = rule_may_win(dataset, settings)
-    if settings.decay is not None and not tries_rule:
+    if settings.decay is not None and not rule_may_win(dataset, settings):
         return dataset
     with limit_blas_threads(dataset.train.size):
         decays = _decay_grid(dataset, loss, stop) if settings.decay is None else [settings.decay]
-        if loss.is_quadratic and dataset.split.splitter.rows_are_independent:
-            losses = _leave_one_out_losses(dataset, decays, stop)
+        if loss.is_quadratic:
+            losses = _ridge_losses(dataset, loss, np.array(decays), stop)
         else:
-            folds = _tuning_folds(dataset)
-            losses = _regularization_path(dataset, loss, folds, decays, stop, on_stage)
-        decay = _best_decay(dataset, losses)
-        dataset = replace(dataset, decay=decay)
-        if not tries_rule:
+            losses = _path_losses(dataset, loss, decays, stop, on_stage)
+        dataset = replace(dataset, decay=_best_decay(dataset, losses))
+        if not rule_may_win(dataset, settings):
             return dataset
-        by_rule = [
-            _rule_losses(dataset, settings, fold, stop) for fold in _scorable(dataset, folds)
-        ]
-    wins = _beats(np.concatenate(by_rule), losses[decay], MIN_GAIN_OF_RULE, standard_errors=1)
-    return replace(dataset, rule_wins=wins)
+        by_rule = _rule_losses(dataset, settings, stop)
+    wins = _beats(by_rule, losses[dataset.decay], MIN_GAIN_OF_RULE, standard_errors=1)
+    return replace(dataset, keeps_rule_weights=wins)
 
 
 def has_plenty_of_rows(dataset: Dataset) -> bool:
-    return bool(np.bincount(dataset.classes).min() >= PLENTY * dataset.width)
+    return bool(np.bincount(dataset.classes).min() >= PLENTY * dataset.n_weights)
 
 
 def rule_may_win(dataset: Dataset, settings: Settings) -> bool:
@@ -75,21 +70,21 @@ def rule_may_win(dataset: Dataset, settings: Settings) -> bool:
     """
     if dataset.loss is None or dataset.loss.is_quadratic or settings.exact is not None:
         return False
-    is_one_vs_rest = len(dataset.targets.spans) < dataset.targets.width
+    is_one_vs_rest = len(dataset.target_recipe.spans) < dataset.n_neurons
     return settings.decay == 0 or (is_one_vs_rest and not dataset.activation.is_joint)
 
 
 def why_no_holding_out(dataset: Dataset, min_rows: int = MIN_TUNING_ROWS) -> Finding | None:
     """Return why held-out rows would tell nothing, if that is so."""
     rows = len(dataset.train)
-    if rows == 2 ** len(dataset.inputs.variables) and rows <= 4096:
-        inputs = dataset.train.inputs[:, 1:][:, : dataset.inputs.plain_width or None]
+    if rows == 2 ** len(dataset.input_recipe.variables) and rows <= 4096:
+        inputs = dataset.train.inputs[:, 1:][:, : dataset.input_recipe.plain_width or None]
         two_valued = np.all((inputs == inputs.min(axis=0)) | (inputs == inputs.max(axis=0)))
         if two_valued and len(np.unique(inputs, axis=0)) == rows:
             return Finding("truth_table")
     if rows < min_rows:
         return Finding("few_rows", rows=rows, fewest=min_rows)
-    for target, y_true in zip(dataset.targets.variables, dataset.y_true.T, strict=True):
+    for target, y_true in zip(dataset.target_recipe.variables, dataset.y_true.T, strict=True):
         sizes = np.bincount(y_true.astype(np.int64)) if target.labels else None
         if sizes is not None and (np.count_nonzero(sizes > 1) < 2 or 4 * sum(sizes == 1) > rows):
             return Finding("lone_classes", target=target.name)
@@ -104,61 +99,63 @@ def _decay_grid(dataset: Dataset, loss: Loss, stop: Stop) -> list[float]:
     # With a closed form, one more decay costs next to nothing.
     steps, reach = ((7, 5, 3, 2, 1.5, 1), 100) if loss.is_quadratic else ((3, 1), 10)
     # Rounded, or the variance of z-scores would fall on either side of 1 by chance.
-    top = math.floor(round(math.log10(reach * variances.sum() / dataset.inputs.width), 9))
+    top = math.floor(round(math.log10(reach * variances.sum() / dataset.input_recipe.width), 9))
     return [*(float(f"{step}e{top - down}") for down in range(7) for step in steps), 0.0]
 
 
-def _leave_one_out_losses(
-    dataset: Dataset, decays: Sequence[float], stop: Stop
-) -> dict[float, Floats]:
-    """Return each row's loss at each decay, or on a large table just GCV's estimate of the mean."""
-    design = dataset.train
-    whitening, grid = fit_whitening(design, True, stop), np.array(decays)
+def _ridge_losses(dataset: Dataset, loss: Loss, decays: Floats, stop: Stop) -> dict[float, Floats]:
+    """Return the held-out rows' losses at each decay, or just GCV's estimate of their mean."""
+    design, whitening = dataset.train, fit_whitening(dataset.train, True, stop)
     stop.check()
     is_large = design.size > GCV_CELLS and len(design) >= GCV_ROWS_A_WEIGHT * design.width
-    if is_large and dataset.inputs.width > FEW_INPUTS:
-        return dict(zip(decays, gcv_losses(design, whitening, grid)[:, None], strict=True))
-    return dict(zip(decays, leave_one_out_losses(design, whitening, grid), strict=True))
+    if not dataset.split.splitter.rows_are_independent:
+        folds, by_fold = _tuning_folds(dataset), []
+        paths = Solver(design, loss, stop, folds=folds).ridge_path(decays)
+        for test, path in zip((design.take(fold.test) for fold in folds), paths, strict=True):
+            by_fold.append(
+                loss.evaluate(test.net_inputs(path), test.targets.T)[0] * test.row_weights
+            )
+        losses = np.hstack(by_fold)
+    elif is_large and dataset.input_recipe.width > FEW_INPUTS:
+        losses = gcv_losses(design, whitening, decays)[:, None]
+    else:
+        losses = leave_one_out_losses(design, whitening, decays)
+    return dict(zip(decays.tolist(), losses, strict=True))
 
 
 def _tuning_folds(dataset: Dataset) -> Folds:
-    """Cut the rows into folds, and keep as many as are worth their cost."""
+    """Cut the rows into folds, and keep as many as are worth their cost.
+
+    They share the dataset's preprocessing, which can sway the choice but never the score.
+    """
     rows = dataset.split.train
     folds = dataset.split.splitter.tuning_folds(
         rows, dataset.classes, 10 if len(rows) <= FEW_ROWS else 5
     )
-    affordable = MAX_FOLD_WORK / (len(rows) * dataset.width * dataset.targets.width)
+    affordable = MAX_FOLD_WORK / (len(rows) * dataset.n_weights * dataset.n_neurons)
     return folds.first(math.ceil(min(affordable, ENOUGH_HELD_OUT_ROWS * folds.count / len(rows))))
 
 
-def _regularization_path(
-    dataset: Dataset,
-    loss: Loss,
-    folds: Folds,
-    decays: Sequence[float],
-    stop: Stop,
-    on_stage: OnStage,
+def _path_losses(
+    dataset: Dataset, loss: Loss, decays: list[float], stop: Stop, on_stage: OnStage
 ) -> dict[float, Floats]:
-    """Return each held-out row's loss at falling decays, each fit warm-started from the last.
+    """Return the held-out rows' losses along a regularisation path of falling decays.
 
-    An iterative loss leaves the path once it is clearly past its best, or skips along a plateau.
+    Each fit is warm-started from the last. The path ends once it is clearly past its best, and
+    skips along a plateau.
     """
+    folds = _tuning_folds(dataset)
     solver = Solver(dataset.train, loss, stop, ROUGH, folds)
-    tests = [dataset.train.take(fold.test) for fold in _scorable(dataset, folds)]
+    rows = np.concatenate([fold.test for fold in _scorable(dataset, folds)])
+    test, own_fold = dataset.train.take(rows), folds.test_fold[rows]
     losses, weights, left = dict[float, Floats](), None, list(decays)
     while left:
         on_stage(Stage("tuning", len(losses) / (len(losses) + len(left))))
         decay = left.pop(0)
         # A fold has fewer rows, and so needs more decay than the whole table will.
-        weights = solver.solve(decay if loss.is_quadratic else decay / folds.train_share, weights)
-        losses[decay] = np.concatenate(
-            [
-                loss.row_losses(test.net_inputs(layer), test.targets) * test.row_weights
-                for test, layer in zip(tests, weights, strict=True)
-            ]
-        )
-        if loss.is_quadratic:
-            continue
+        weights = solver.solve(decay / folds.train_share, weights)
+        nets = test.net_inputs(weights)[own_fold, :, np.arange(len(rows))]
+        losses[decay] = loss.row_losses(nets.T, test.targets) * test.row_weights
         means = np.mean([*losses.values()], axis=1)
         is_past_best = len(means) - 1 - means.argmin() >= STEPS_PAST_THE_BEST
         if is_past_best and means[-1] > (1 + 2 * MIN_GAIN_OF_DECAY) * means.min():
@@ -171,24 +168,26 @@ def _regularization_path(
 def _scorable(dataset: Dataset, folds: Folds) -> Iterator[Fold]:
     """Drop each test row that is the only one of its class, which no decay could get right."""
     is_lone = np.bincount(dataset.classes)[dataset.classes] == 1
-    is_lone &= len(dataset.targets.spans) == 1
+    is_lone &= len(dataset.target_recipe.spans) == 1
     return (fold._replace(test=fold.test[~is_lone[fold.test]]) for fold in folds)
 
 
 def _best_decay(dataset: Dataset, losses: dict[float, Floats]) -> float:
     """Return the decay with the least held-out loss, or 0 unless that is clearly worse."""
-    means = {decay: float(its.mean()) for decay, its in losses.items()}
+    means = dict(zip(losses, np.mean([*losses.values()], axis=1).tolist(), strict=True))
     best = min(means, key=means.__getitem__)
     if _has_rare_labels(dataset):  # of those that do equally well, the largest is the safest
         return max(decay for decay in means if means[decay] <= (1 + PLATEAU) * means[best])
-    margin = int(dataset.inputs.width <= FEW_INPUTS)
+    margin = int(dataset.input_recipe.width <= FEW_INPUTS)
     helps = 0 not in losses or _beats(losses[best], losses[0], MIN_GAIN_OF_DECAY, margin)
     return best if helps else 0.0
 
 
 def _has_rare_labels(dataset: Dataset) -> bool:
     """Tell whether many weights rest on a few rows each, so that no decay is the risky choice."""
-    columns = (dataset.input_columns[each.name] for each in dataset.inputs.variables if each.labels)
+    columns = (
+        dataset.input_columns[each.name] for each in dataset.input_recipe.variables if each.labels
+    )
     counts = (np.unique(it.take(dataset.split.train), return_counts=True)[1] for it in columns)
     return sum(int(np.count_nonzero(each <= RARE_LABEL)) for each in counts) >= MANY_RARE_LABELS
 
@@ -198,13 +197,16 @@ def _beats(losses: Floats, others: Floats, min_gain: float, standard_errors: flo
     return bool(is_lower_by_share) and is_lower(losses, others, standard_errors)
 
 
-def _rule_losses(dataset: Dataset, settings: Settings, fold: Fold, stop: Stop) -> Floats:
-    """Train by the rule alone on a fold, and return the log-loss of each of its test rows."""
-    model = train_to_end(replace(dataset.take(fold.train), rule_wins=True), settings, stop).model
-    test, y_true = dataset.train.take(fold.test), dataset.y_true[fold.test].astype(np.int64)
-    nets = test.net_inputs(model.weights).T
-    by_target = [
-        log_losses(model.probabilities(nets, span)[np.arange(len(nets)), codes])
-        for span, codes in zip(dataset.targets.spans, y_true.T, strict=True)
-    ]
-    return np.asarray(np.sum(by_target, axis=0) * test.row_weights)
+def _rule_losses(dataset: Dataset, settings: Settings, stop: Stop) -> Floats:
+    """Train by the rule alone in each of the tuning's folds, and return the held-out log-losses."""
+    by_rule, losses = replace(dataset, keeps_rule_weights=True), []
+    for train, rows in _scorable(dataset, _tuning_folds(dataset)):
+        model = train_to_end(by_rule.take(train), settings, stop).model
+        test, y_true = dataset.train.take(rows), dataset.y_true[rows].astype(np.int64)
+        nets = test.net_inputs(model.weights).T
+        by_target = (
+            log_losses(model.probabilities(nets, span)[np.arange(len(rows)), codes])
+            for span, codes in zip(dataset.target_recipe.spans, y_true.T, strict=True)
+        )
+        losses.append(sum(by_target) * test.row_weights)
+    return np.concatenate(losses)

@@ -19,7 +19,7 @@ def initial_weights(dataset: Dataset, settings: Settings) -> Floats:
 
 
 def _weights_from_setting(dataset: Dataset, settings: Settings) -> Floats:
-    neurons, width = shape = dataset.targets.width, dataset.width
+    neurons, width = shape = dataset.n_neurons, dataset.n_weights
     if settings.init == "zeros":
         return np.zeros(shape)
     if settings.init == "ramp":
@@ -28,7 +28,7 @@ def _weights_from_setting(dataset: Dataset, settings: Settings) -> Floats:
         # Small enough that S starts near 0, whatever the size of unscaled inputs.
         size = min(0.05, 0.5 / np.sqrt(dataset.max_squared_norm or 1.0))
         weights = np.random.default_rng(settings.seed).uniform(-size, size, shape)
-        weights[:, 1:][:, dataset.inputs.scaling.reach == 0] = 0.0
+        weights[:, 1:][:, dataset.input_recipe.scaling.reach == 0] = 0.0
         return weights
     if isinstance(settings.init, str):
         return np.random.default_rng(settings.seed).uniform(*uniform_range(settings.init), shape)
@@ -54,9 +54,9 @@ def layer_error(design: Design, weights: Floats, activation: Activation) -> floa
 def accuracy(dataset: Dataset, weights: Floats) -> float:
     """Return the share of training rows with every target right, where all targets are classes."""
     nets, targets = dataset.train.inputs @ weights.T, dataset.train.targets
-    outputs, choose = dataset.activation(nets), dataset.targets.predict_class
+    outputs, choose = dataset.activation(nets), dataset.target_recipe.predict_class
     right = [
         choose(span, nets, outputs) == choose(span, targets, targets)
-        for span in dataset.targets.spans
+        for span in dataset.target_recipe.spans
     ]
     return float(np.all(right, axis=0).mean())

@@ -33,7 +33,7 @@ class Whitening:
 
     @property
     def condition(self) -> float:
-        """The condition number of X'X, without its null space."""
+        """The ratio of the largest variance along an axis to the smallest that was kept."""
         variances = self.variances[1:]
         return float(variances.max() / variances.min()) if len(variances) else 1.0
 
@@ -117,7 +117,8 @@ def _from_gram(design: Design, penalized: bool, stop: Stop) -> Whitening | None:
     else:
         kept = variances > variances[-1] / MAX_GRAM_CONDITION
         # The rest must be columns that add up exactly, as a category's do with the bias.
-        residue = np.abs(design.subsample(2_000).net_inputs(axes[~kept])).max(initial=0)
+        some = design.subsample(2_000)
+        residue = np.abs(some.net_inputs(axes[~kept]) * (some.row_weights > 0)).max(initial=0)
         if residue >= 1e-10 or np.any(variances[~kept] >= 1e-14 * variances[-1]):
             return None
     axes = axes[kept] / np.sqrt(variances[kept, None])

@@ -11,7 +11,7 @@ from ..base.threads import limit_blas_threads
 from ..experiments.search.gains import gain_between, is_better
 from ..experiments.search.search import Search, searching
 from ..experiments.search.separating import separating_products
-from ..experiments.validation import MIN_SCORED_ROWS, cross_val_score, scoring_folds
+from ..experiments.validation import MIN_SCORED_ROWS, score_out_of_fold, scoring_folds
 from ..learning.preprocessing import prepare
 from ..learning.training import Result, train_to_end
 from ..learning.tuning import tune, why_no_holding_out
@@ -31,7 +31,7 @@ def run_improve(
         with stop.deferred():
             if isinstance(search, Search):
                 return _train_and_score(plain, search, stop, on_stage)
-            if search.kind == "cannot_improve" and plain.dataset.targets.only_classes:
+            if search.kind == "cannot_improve" and plain.dataset.target_recipe.only_classes:
                 return _separate_classes(plain, stop, on_stage)
             return replace(plain, improvement=search)
     except InputError as error:
@@ -68,8 +68,8 @@ def _train_and_score(plain: Result, search: Search, stop: Stop, on_stage: OnStag
         found = search.for_the_whole(scheme, stop)
     better = _retrain(plain, found, stop, on_stage)
     # Both are scored, whatever Folds says, and on the same rows.
-    scored = cross_val_score(better, search.folds, by_fold, stop, on_stage)
-    before = plain.validation or cross_val_score(
+    scored = score_out_of_fold(better, search.folds, by_fold, stop, on_stage)
+    before = plain.validation or score_out_of_fold(
         plain, search.folds, [settings] * search.folds.count, stop, on_stage
     )
     if not is_better(scored, before):

@@ -18,17 +18,19 @@ MAX_DISTANCE = 1_000  # times the start and the goal: the rest of a diverging pa
 
 
 def free_weights(dataset: Dataset) -> list[int]:
-    return list(range(0 if dataset.bias else 1, dataset.width))
+    return list(range(0 if dataset.bias else 1, dataset.n_weights))
 
 
 def default_axes(dataset: Dataset) -> tuple[int, int]:
     if len(free_weights(dataset)) < 2:
         raise refusal("one_weight")
-    if dataset.width > MANY_WEIGHTS:  # the first may be corners of a picture, which never change
+    if (
+        dataset.n_weights > MANY_WEIGHTS
+    ):  # the first may be corners of a picture, which never change
         spreads = dataset.train.subsample(1_000).inputs.std(axis=0)
         first, second = sorted(np.argsort(-spreads, kind="stable")[:2].tolist())
         return first, second
-    return (1, 2) if dataset.width > 2 else (0, 1)
+    return (1, 2) if dataset.n_weights > 2 else (0, 1)
 
 
 def surface_figure(
@@ -42,8 +44,8 @@ def surface_figure(
     x_range, y_range = _padded_ranges(np.hstack([trail, optimum]))
     x, y = np.linspace(*x_range, GRID), np.linspace(*y_range, GRID)
     errors = error_grid(dataset, path[-1], neuron, axes, x, y)
-    names = ["w0", *(f"w{at} {name}" for at, name in enumerate(dataset.inputs.names, 1))]
-    of_neuron = f" of {dataset.targets.names[neuron]}" * (len(path[0]) > 1)
+    names = ["w0", *(f"w{at} {name}" for at, name in enumerate(dataset.input_recipe.names, 1))]
+    of_neuron = f" of {dataset.target_recipe.names[neuron]}" * (len(path[0]) > 1)
     return Figure(
         Axis(names[axes[0]] + of_neuron, limits=x_range),
         Axis(names[axes[1]], limits=y_range),

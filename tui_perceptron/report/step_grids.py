@@ -41,7 +41,7 @@ def step_grid(step: Step, model: Perceptron, neuron: int, name_width: int) -> Gr
 
 def check_step_limit(stepper: Stepper, last: int, advice: str) -> None:
     """Refuse an export past the limit, unless the run ends before it gets there."""
-    limit = max(1, MAX_STEP_CELLS // (3 * stepper.dataset.targets.width * stepper.dataset.width))
+    limit = max(1, MAX_STEP_CELLS // (3 * stepper.dataset.n_neurons * stepper.dataset.n_weights))
     if last > limit and (stepper.rows > limit or stepper.step_at(limit + 1)):
         raise InputError(
             f"That is too many steps to export: the limit here is {limit:,}, and an epoch has"
@@ -52,7 +52,7 @@ def check_step_limit(stepper: Stepper, last: int, advice: str) -> None:
 def steps_grid(stepper: Stepper, last: int) -> Grid:
     """Return a row for each step up to `last` and each neuron, to be checked by hand."""
     check_step_limit(stepper, last, "Step back, and export again.")
-    dataset, width = stepper.dataset, stepper.dataset.width
+    dataset, width = stepper.dataset, stepper.dataset.n_weights
     decay = [dataset.decay] if dataset.decay else []
     headers = [
         *("Epoch", "Line", "Neuron", "Speed"),
@@ -75,6 +75,6 @@ def steps_grid(stepper: Stepper, last: int) -> Grid:
             *step.after[neuron].tolist(),
         ]
         for step in stepper.steps(last)
-        for neuron, name in enumerate(dataset.targets.names)
+        for neuron, name in enumerate(dataset.target_recipe.names)
     ]
     return grid_of(headers, rows, fixed=2)

@@ -79,14 +79,12 @@ class Derived(Term):
         return parse(self.variable.name)
 
     def value_features(self) -> list[Feature]:
-        seen = self.variable
-        return [Feature(as_factor(seen.name), seen.minimum, seen.maximum, False, None, seen.median)]
+        seen, penalty = self.variable, FOUND_PENALTY if self.is_found else 1.0
+        name = as_factor(seen.name)
+        return [Feature(name, seen.minimum, seen.maximum, False, None, seen.median, penalty)]
 
     def values(self, cells: Cells) -> Floats:
         return evaluate(self.tree, partial(self._source_values, cells))[None]
-
-    def penalty_factors(self) -> list[float]:
-        return [FOUND_PENALTY if self.is_found else 1.0, *super().penalty_factors()[1:]]
 
     def value_code(self, row: RowCode) -> tuple[list[Node], Node]:
         faults: list[Node] = []

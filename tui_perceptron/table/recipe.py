@@ -73,16 +73,17 @@ class Recipe:
 
     @cached_property
     def features(self) -> list[Feature]:
-        return [feature for term in self.terms for feature in term.features]
+        return [feature for features in self._features_by_term for feature in features]
 
     @property
     def width(self) -> int:
+        """The number of features, without the bias."""
         return len(self.features)
 
     @cached_property
     def spans(self) -> list[slice]:
         """The slice of the features that each term makes."""
-        ends = accumulate((len(term.features) for term in self.terms), initial=0)
+        ends = accumulate(map(len, self._features_by_term), initial=0)
         return [slice(start, end) for start, end in pairwise(ends)]
 
     @cached_property
@@ -112,7 +113,7 @@ class Recipe:
     @property
     def plain_width(self) -> int:
         """The number of features before the derived ones."""
-        return self.width - sum(len(term.features) for term in self.derived)
+        return self.derived_spans[0][1].start if self.derived else self.width
 
     @cached_property
     def features_by_column(self) -> dict[str | None, list[int]]:
@@ -132,7 +133,7 @@ class Recipe:
 
     @cached_property
     def penalty_factors(self) -> Floats:
-        return np.array([factor for term in self.terms for factor in term.penalty_factors()])
+        return np.array([feature.penalty_factor for feature in self.features])
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -148,6 +149,10 @@ class Recipe:
         squares = (np.square(self.unscaled(columns, part) - means) for part in parts)
         deviations = np.sqrt(sum((each / len(rows)).sum(axis=0) for each in squares))
         return replace(self, moments=tuple(map(tuple, np.c_[means, deviations].tolist())))
+
+    @cached_property
+    def _features_by_term(self) -> list[list[Feature]]:
+        return [term.features() for term in self.terms]
 
     @cached_property
     def _fill_values(self) -> Floats:
@@ -169,6 +174,7 @@ class Recipe:
         return self.features[index].is_indicator
 
     def _is_scaled(self, feature: Feature) -> bool:
+        """Tell whether to scale a feature. `TargetRecipe` overrides this and its neighbours."""
         return self.scale != "none"
 
     def _constant(self) -> float:

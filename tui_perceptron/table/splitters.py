@@ -41,14 +41,26 @@ class Folds:
     """Whether a fold learns only from the rows before it, and not from all the others."""
 
     def __getitem__(self, fold: int) -> Fold:
-        train = self.test_fold < fold if self.is_forward else self.test_fold != fold
-        return Fold(np.flatnonzero(train), np.flatnonzero(self.test_fold == fold))
+        return Fold(np.flatnonzero(self._trains_on(fold)), np.flatnonzero(self.test_fold == fold))
 
     def __iter__(self) -> Iterator[Fold]:
         return (self[fold] for fold in range(self.count))
 
+    @property
+    def train_mask(self) -> NDArray[np.bool_]:
+        """Whether each fold trains on each row, of shape (folds, rows)."""
+        return self._trains_on(np.arange(self.count)[:, None])
+
+    @property
+    def is_partition(self) -> bool:
+        """Whether each fold trains on just the test rows of the others."""
+        return not self.is_forward and bool(self.test_fold.max() < self.count)
+
     def first(self, count: int) -> "Folds":
         return replace(self, count=min(count, self.count))
+
+    def _trains_on(self, fold: int | Indices) -> NDArray[np.bool_]:
+        return np.asarray(self.test_fold < fold if self.is_forward else self.test_fold != fold)
 
 
 class Splitter(Protocol):
@@ -70,7 +82,7 @@ class Splitter(Protocol):
 
 @dataclass(frozen=True)
 class StratifiedSplitter:
-    """Holds out rows at random, with every class in its proportion."""
+    """It holds out rows at random, with every class in its proportion."""
 
     seed: int
     rows_are_independent: ClassVar[bool] = True
@@ -96,7 +108,7 @@ class StratifiedSplitter:
 
 
 class TimeSeriesSplitter:
-    """Holds out late rows, which only the rows before them may be used to predict."""
+    """It holds out late rows, which only the rows before them may be used to predict."""
 
     rows_are_independent: ClassVar[bool] = False
 

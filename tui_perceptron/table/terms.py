@@ -7,7 +7,6 @@ weights, the record that a model file keeps of it, and its exported code.
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from .row_code import Node, RowCode, op
 from .table import Column
 from .variable import UNSEEN, Variable, label_text
 
-# An indicator lies at the limits, about four times as far out as a usual scaled number.
+# By default an indicator lies at the limits, about four times as far out as a usual number.
 INDICATOR_PENALTY = 16.0
 
 Cells = Mapping[str, Floats]
@@ -36,6 +35,12 @@ class Feature(NamedTuple):
     """The column that it stands for, if it is made from only one."""
     fill_value: float = 0.0
     """The value that is imputed where a row has none."""
+    penalty_factor: float = 1.0
+    """What the decay is multiplied by for its weight."""
+
+
+def indicator(name: str, column: str | None, low: float = 0.0, fill_value: float = 0.0) -> Feature:
+    return Feature(name, low, 1.0, True, column, fill_value, INDICATOR_PENALTY)
 
 
 @dataclass(frozen=True)
@@ -55,25 +60,21 @@ class Term(ABC):
     def value_code(self, row: RowCode) -> tuple[list[Node], Node]:
         """Write the code of those features, and the code that gives 1 for a gap and else 0."""
 
-    @cached_property
     def features(self) -> list[Feature]:
-        """The value features, and an indicator of gaps if the training rows had enough of them."""
+        """Describe the value features, and an indicator of gaps if training had enough of them."""
         features = self.value_features()
-        name = features[0].column or features[0].name
-        indicator = Feature(f"{name}=(missing)", 0.0, 1.0, True, features[0].column)
-        return features + [indicator] * self.variable.marks_gaps
+        if self.variable.marks_gaps:
+            column = features[0].column
+            features.append(indicator(f"{column or features[0].name}=(missing)", column))
+        return features
 
     def transform(self, cells: Cells) -> Floats:
         values = self.values(cells)
         return np.vstack([values, np.isnan(values[0])]) if self.variable.marks_gaps else values
 
     def code(self, row: RowCode) -> list[Node]:
-        values, indicator = self.value_code(row)
-        return values + [indicator] * self.variable.marks_gaps
-
-    def penalty_factors(self) -> list[float]:
-        """Return what the decay is multiplied by for the weight of each feature."""
-        return [INDICATOR_PENALTY if each.is_indicator else 1.0 for each in self.features]
+        values, is_gap = self.value_code(row)
+        return values + [is_gap] * self.variable.marks_gaps
 
     def record(self) -> dict[str, Any]:
         return self.variable.record()
@@ -104,7 +105,7 @@ class Category(Term):
         name, labels = self.variable.name, self.variable.labels or ()
         marked = self.variable.marks_gaps
         low, fill = float(len(labels) == 1 and not marked), 0.0 if marked else self.if_unseen
-        return [Feature(f"{name}={label_text(it)}", low, 1.0, True, name, fill) for it in labels]
+        return [indicator(f"{name}={label_text(each)}", name, low, fill) for each in labels]
 
     def values(self, cells: Cells) -> Floats:
         codes, known = cells[self.variable.name], np.arange(len(self.variable.labels or ()))
@@ -119,7 +120,7 @@ class Category(Term):
     def codes(self, column: Column, rows: Indices) -> Indices:
         """Return the index of the one feature that is 1 in each of these training rows."""
         codes = self.variable.read(column, rows)
-        return np.nan_to_num(codes, nan=len(self.features) - 1).astype(np.int64)
+        return np.nan_to_num(codes, nan=len(self.variable.labels or ())).astype(np.int64)
 
 
 def column_term(variable: Variable) -> Term:

@@ -44,7 +44,7 @@ def gain_so_far(search: Search) -> Finding | None:
         float(search.trials[it].faults.mean())
         for it in (plain_scheme(search.trials, slice(None)), scheme)
     )
-    if search.dataset.targets.only_classes:
+    if search.dataset.target_recipe.only_classes:
         change = _in_share(1 - before, 1 - after, by_class=False)
     else:
         change = _in_rmse(before**0.5, after**0.5, "")

@@ -104,7 +104,7 @@ class Problem:
         return np.asarray(np.any(wrong, axis=0), dtype=np.float64)
 
     def _held_misses(self, nets: Floats, grown: bool) -> Floats:
-        margin = margin_for(self.targets.logs, grown or bool(self.dataset.inputs.derived))
+        margin = margin_for(self.targets.logs, grown or bool(self.dataset.input_recipe.derived))
         return replace(self.targets, margin=margin).inverse_transform(nets.T) - self._held_numbers
 
     @cached_property
@@ -152,7 +152,7 @@ def problem_of(
         missing=settings.missing, balance=settings.balance, derive=settings.derive, tame=True
     )
     dataset = prepare(whole.table, whole.roles, whole.split.with_rows(train, held), usual, stop)
-    recipe, rows = dataset.inputs, np.concatenate([train, held])
+    recipe, rows = dataset.input_recipe, np.concatenate([train, held])
     telling = np.argsort(-_correlations(dataset), kind="stable")
     kept = np.sort(telling[:MOST_INPUTS])
     names = list(dict.fromkeys(recipe.features[at].column for at in telling))[:MOST_COLUMNS]
@@ -160,7 +160,7 @@ def problem_of(
     places: dict[str | None, int] = {each.name: at for at, each in enumerate(variables)}
     return Problem(
         dataset,
-        dataset.targets,
+        dataset.target_recipe,
         np.hstack(
             [each.inputs[:, np.append(0, kept + 1)].T for each in (dataset.train, dataset.test)]
         ),

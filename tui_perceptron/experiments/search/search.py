@@ -114,7 +114,7 @@ def _tried(growths: list[Growth], nets: list[Floats]) -> Trial:
 
 def _forms(dataset: Dataset, settings: Settings) -> list[bool]:
     """With and without the logarithm of the targets, where both are open."""
-    numbers = [each for each in dataset.targets.variables if each.labels is None]
+    numbers = [each for each in dataset.target_recipe.variables if each.labels is None]
     positive = all(each.minimum > 0 for each in numbers)
     lopsided = any(each.maximum > LOPSIDED * each.minimum for each in numbers)
     return [settings.log_target, *[True] * (positive and lopsided and not settings.log_target)]
@@ -127,5 +127,5 @@ def _problem(dataset: Dataset, settings: Settings, folds: Folds, fold: int, stop
 
 def _some_of(classes: Indices, dataset: Dataset) -> Indices:
     """Places of as many rows as a search can afford, with a share of each class, however rare."""
-    most = min(MOST_ROWS, max(MOST_OUTPUTS // dataset.targets.width, 500))
+    most = min(MOST_ROWS, max(MOST_OUTPUTS // dataset.n_neurons, 500))
     return stratified_subsample(classes, most)

@@ -61,10 +61,10 @@ def _gains(problem: Problem, values: Floats, chosen: list[int], fit: Fit) -> Flo
 
 def _candidates(dataset: Dataset) -> Iterator[tuple[str, Floats]]:
     """The shortest first: of the columns as they are, and of each less the middle of its range."""
-    cells = dataset.inputs.cells(dataset.input_columns, dataset.split.train)
+    cells = dataset.input_recipe.cells(dataset.input_columns, dataset.split.train)
     plain: list[_Factor] = []
     centred: list[_Factor] = []
-    for variable in dataset.inputs.plain_variables:
+    for variable in dataset.input_recipe.plain_variables:
         values, name = cells[variable.name], variable.name
         own: list[_Factor] = [(ColumnName(name), np.nan_to_num(values, nan=variable.median))]
         middle = float(f"{(variable.minimum + variable.maximum) / 2:.12g}")

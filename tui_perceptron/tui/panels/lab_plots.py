@@ -159,7 +159,7 @@ class SurfacePanel(PlotPanel):
             except InputError as error:
                 return FOR_APP.explain(error)
             self._weights = free_weights(dataset)
-        neuron = self.selection % dataset.targets.width
+        neuron = self.selection % dataset.n_neurons
         return surface_figure(dataset, path, goal, neuron, self._axes)
 
     def action_turn(self, axis: int, by: int) -> None:
