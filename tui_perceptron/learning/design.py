@@ -178,8 +178,9 @@ class Design:
         map_blocks(fill, *matrix.shape)
         return matrix
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _compute_gram(self, stop: Stop) -> Floats:
-        @np.errstate(over="ignore", invalid="ignore")
+        @np.errstate(over="ignore", invalid="ignore")  # each thread has its own
         def product(block: slice) -> Floats:
             stop.check()
             part = self.dense[block]
@@ -188,15 +189,16 @@ class Design:
             return part.T @ part
 
         rows, columns = self.dense.shape
+        # Blocks much longer than they are wide, so that the products take little room.
+        first, *others = map_blocks(product, rows, columns, fewest=4 * columns)
+        of_dense = sum(others, first)
+        if not self.categories:
+            return of_dense
         gram = np.zeros((len(self._is_dense),) * 2)
-        with np.errstate(over="ignore", invalid="ignore"):
-            # Blocks much longer than they are wide, so that the products take little room.
-            products = map_blocks(product, rows, columns, fewest=4 * columns)
-            gram[np.ix_(self._is_dense, self._is_dense)] = sum(products)
-            if self.categories:
-                with_dense = self.weighted_sums(self.dense.T * self.row_weights)
-                gram[self._is_dense, : self.width] = with_dense
-                gram[: self.width, self._is_dense] = with_dense.T
+        gram[np.ix_(self._is_dense, self._is_dense)] = of_dense
+        with_dense = self.weighted_sums(self.dense.T * self.row_weights)
+        gram[self._is_dense, : self.width] = with_dense
+        gram[: self.width, self._is_dense] = with_dense.T
         for one, other in combinations_with_replacement(self.categories, 2):
             stop.check()
             product_of_pair = _category_product(one, other, self.row_weights)

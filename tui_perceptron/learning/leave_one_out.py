@@ -27,6 +27,8 @@ def leave_one_out_losses(design: Design, whitening: Whitening, decays: Floats) -
         np.copyto(losses[index], losses[index - 1], where=leverage[index] > MAX_LEVERAGE)
     losses *= design.row_weights / 2
     return np.asarray(losses)
+
+
 def gcv_losses(design: Design, whitening: Whitening, decays: Floats) -> Floats:
     """Estimate the mean of those losses for each decay, by generalised cross-validation (GCV).
 

@@ -103,14 +103,15 @@ def _from_gram(design: Design, penalized: bool, stop: Stop) -> Whitening | None:
         return None
     means = np.append(0.0, moments[0, 1:width] * penalized)
     gains = _column_gains(design, np.diagonal(moments)[:width], penalized)
-    covariance = (moments[:width, :width] - np.outer(means, means)) * gains * gains[:, None]
     squares = np.diagonal(moments)[:width] * gains * gains
-    least_variance = np.diagonal(covariance)[squares > 0].min(initial=np.inf)
-    if not 0 < squares.max() < MAX_VARIANCE_RATIO * least_variance:
-        return None
     used = np.flatnonzero(squares)
-    variances, vectors = np.linalg.eigh(covariance[np.ix_(used, used)])
-    axes = np.zeros((len(used), width))
+    covariance = moments[used][:, used] - np.outer(means[used], means[used])
+    covariance *= gains[used]
+    covariance *= gains[used, None]
+    if not 0 < squares.max() < MAX_VARIANCE_RATIO * np.diagonal(covariance).min(initial=np.inf):
+        return None
+    variances, vectors = np.linalg.eigh(covariance)
+    axes = np.zeros((width, len(used))).T
     axes[:, used] = vectors.T * gains[used]
     if penalized:
         kept = variances > 1e-13 * max(variances[-1], squares.max())
