@@ -101,14 +101,6 @@ def test_a_linear_table_keeps_its_plain_model(noise):
     assert result.model.weights == pytest.approx(tp.train(x, y).model.weights)
 
 
-def test_test_rows_have_no_say():
-    data = curved()
-    spoilt = data | {"y": np.append(data["y"][:250], np.zeros(50))}
-    first, second = (tp.train(each, improve=True, rows=250) for each in (data, spoilt))
-    assert first.model.weights.tolist() == second.model.weights.tolist()
-    assert first.test.rmse["y"] < 0.5
-
-
 def test_what_it_found_trains_to_the_same_model_with_a_doubt_on_the_score():
     found = tp.train(curved(), improve=True, derive="sin(a)")
     settings = found.model.settings

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 
 import tui_perceptron as tp
 from tests.support.data import two_classes
@@ -16,6 +17,7 @@ from tui_perceptron.base.stop import Stop
 from tui_perceptron.experiments import validation
 from tui_perceptron.experiments.search import search
 from tui_perceptron.experiments.search.schemes import PENALTIES, Scheme, Trial
+from tui_perceptron.learning import tuning
 from tui_perceptron.storage.model_record import record_of_model
 
 ROWS = 120
@@ -71,7 +73,7 @@ def models_by_fold(monkeypatch):
 
 
 @pytest.mark.parametrize("has_classes", [False, True])
-@pytest.mark.parametrize("options", SETTINGS)
+@pytest.mark.parametrize("options", [*SETTINGS, {"improve": True}])
 def test_test_rows_teach_nothing(has_classes, options):
     data, options = table(has_classes), options | {"rows": 90, "balance": has_classes}
     spoilt = spoil(data, np.arange(90, ROWS))
@@ -93,7 +95,35 @@ def test_each_fold_chooses_between_the_rule_and_the_solver_by_itself(models_by_f
     data = pd.DataFrame(x).add_prefix("x").assign(y=y)
     rows, (model,) = models_by_fold(data, decay=0)
     assert not model["exact"]
-    assert models_by_fold(spoil(data, rows), decay=0)[1] == [model]
+    # With these the rule no longer wins on the whole table.
+    spoilt = data.copy()
+    spoilt.loc[rows, "x0"] *= 1_000
+    assert tp.train(spoilt, decay=0, folds=0).model.exact
+    assert models_by_fold(spoilt, decay=0)[1] == [model]
+
+
+def test_the_tuning_tries_the_rule_without_the_rows_that_judge_it(monkeypatch):
+    trained_on, train_to_end = [], tuning.train_to_end
+
+    def watch(dataset, *rest):
+        trained_on.append(dataset.split.train)
+        return train_to_end(dataset, *rest)
+
+    monkeypatch.setattr(tuning, "train_to_end", watch)
+    tp.train(table(has_classes=True), decay=0, folds=0)
+    assert np.bincount(np.concatenate(trained_on)).tolist() == [len(trained_on) - 1] * ROWS
+
+
+def test_the_decay_of_a_series_is_chosen_by_its_last_quarter():
+    series = np.random.default_rng(0).normal(size=ROWS + 20).cumsum()
+    series[-30:] += np.random.default_rng(1).normal(0, 3, 30)
+    dataset = tp.train(series, window=20, folds=0).dataset
+    x, y = dataset.train.inputs[:, 1:], dataset.train.targets[:, 0]
+
+    def late_error(decay):
+        return np.square(Ridge(90 * decay).fit(x[:90], y[:90]).predict(x[90:]) - y[90:]).mean()
+
+    assert late_error(dataset.decay) < 1.01 * min(map(late_error, np.logspace(-4, 1, 50)))
 
 
 def test_later_rows_of_a_series_teach_nothing(models_by_fold):
