@@ -8,7 +8,7 @@ from ..base.arrays import Indices
 from ..base.errors import InputError, refusal
 from ..base.stop import Stop
 from ..experiments.history import Run
-from ..experiments.noise import accuracy_by_noise
+from ..experiments.inspection import accuracy_by_noise
 from ..learning.replay import Replay
 from ..model.evaluation import Evaluation
 from ..model.forecast import require_window

@@ -10,7 +10,7 @@ from ..learning.training import Result, trial_run
 from ..learning.weights import accuracy
 from ..model.perceptron import Perceptron
 from ..options.settings import DEFAULT_EPOCHS
-from .importance import importance
+from .inspection import importance
 from .sweep import SweepPoint, best_point, run_speeds
 
 TRIAL_WORK = 300_000_000  # multiplications in a trial run: a fraction of a second

@@ -18,10 +18,36 @@ from ..base.stop import Stop
 from ..options.settings import Settings
 from .derived import Derived, fit_derived
 from .row_code import Node, RowCode
-from .scaling import Scaling
 from .table import Column, Columns, distinct_names
 from .terms import Cells, Feature, Term, column_term
 from .variable import Variable, learn_variable
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The map scaled = low + reach * (value - minimum) / span, with an entry for each feature."""
+
+    minimum: Floats
+    span: Floats
+    low: Floats
+    reach: Floats
+
+    @cached_property
+    def gain(self) -> Floats:
+        """How far a value moves when its scaled one moves by 1."""
+        return np.divide(self.span, self.reach, out=np.zeros_like(self.span), where=self.reach != 0)
+
+    def apply(self, values: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            scaled = values - self.minimum
+            scaled /= self.span
+            scaled *= self.reach
+            scaled += self.low
+        return scaled
+
+    def undo(self, scaled: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return (scaled - self.low) * self.gain + self.minimum
 
 
 @dataclass(frozen=True)

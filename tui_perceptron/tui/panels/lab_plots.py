@@ -8,7 +8,7 @@ from textual.binding import Binding
 from ...base.arrays import Floats
 from ...base.errors import InputError
 from ...base.stop import Stop
-from ...experiments.noise import accuracy_by_noise
+from ...experiments.inspection import accuracy_by_noise
 from ...learning.dataset import Dataset
 from ...learning.exact import least_squares
 from ...model.matched import match_table

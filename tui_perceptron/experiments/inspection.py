@@ -1,0 +1,64 @@
+"""What a trained model relies on: which inputs matter, and how it bears noise in pictures."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices, subsample
+from ..base.errors import refusal
+from ..base.stop import Stop
+from ..learning.dataset import Dataset
+from ..model.matched import MatchedTable
+
+MAX_WEIGHED_CELLS = 20_000_000
+SHARES = [share / 20 for share in range(11)]
+TRIALS = 2_000  # at each share; few rows are each tried several times
+MAX_TRIED_PIXELS = 400_000
+
+
+def importance(dataset: Dataset, weights: Floats) -> dict[str, float]:
+    """Return each column's share, the largest first, of how far the parts of S vary."""
+    rows = dataset.train.subsample(MAX_WEIGHED_CELLS // (dataset.n_weights + dataset.n_neurons))
+    slopes = weights[:, 1:].copy()
+    for target, span in zip(
+        dataset.target_recipe.variables, dataset.target_recipe.spans, strict=True
+    ):
+        if span.stop - span.start > 1:  # what all its classes share decides nothing
+            slopes[span] -= slopes[span].mean(axis=0)
+        elif not target.labels and (deviation := rows.targets[:, span.start].std()):
+            slopes[span] /= deviation
+    sizes, inputs = {}, rows.inputs[:, 1:]
+    with np.errstate(over="ignore", invalid="ignore"):
+        variances = inputs.var(axis=0) * np.square(slopes).sum(axis=0)
+        for variable in dataset.input_recipe.variables:
+            features = dataset.input_recipe.features_reading[variable.name]
+            together = len(features) > 1
+            parts = (
+                (inputs[:, features] @ slopes[:, features].T).var(axis=0)
+                if together
+                else variances[features]
+            )
+            sizes[variable.name] = float(np.nan_to_num(np.sqrt(parts.sum())))
+    total = sum(sizes.values()) or 1.0
+    return {name: sizes[name] / total for name in sorted(sizes, key=lambda name: -sizes[name])}
+
+
+def accuracy_by_noise(matched: MatchedTable, rows: Indices, stop: Stop) -> dict[float, float]:
+    """Measure the accuracy at each probability that a pixel is turned into its opposite."""
+    model, canvas = matched.model, matched.model.canvas
+    if canvas is None or not model.targets.only_classes:
+        raise refusal("no_pictures", classes=canvas is not None)
+    most = max(1, min(TRIALS, MAX_TRIED_PIXELS // len(matched.inputs)))
+    tried = np.tile(some := subsample(rows, most), most // len(some))
+    y_true, random = matched.y_true(tried), np.random.default_rng(model.settings.seed)
+    clean = np.array([column.take(tried) for column in matched.inputs.values()])
+    # One draw for all the shares, so that each adds to the flips of the one before.
+    draws, accuracies = random.random(clean.shape), {}
+    for share in SHARES:
+        stop.check()
+        noisy = np.where(draws < share, canvas.paper + canvas.ink - clean, clean)
+        pairs = zip(matched.inputs.items(), noisy, strict=True)
+        columns = {name: replace(column, values=values) for (name, column), values in pairs}
+        answers = model.answers(model.net_inputs(columns, np.arange(len(tried))))
+        accuracies[share] = float((answers == y_true).all(axis=1).mean())
+    return accuracies
