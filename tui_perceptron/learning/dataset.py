@@ -45,7 +45,7 @@ class Dataset:
     is_series: bool
     """Whether the inputs are earlier values of the targets."""
     can_hold_out: bool = False
-    """Whether the tuning found enough rows to hold some out, even if it had no need to."""
+    """Whether `tune`, which must run before training, found enough rows to hold some out."""
     keeps_rule_weights: bool = False
     """Whether to skip the exact finish, as when the rule did clearly better in the tuning."""
 

@@ -12,6 +12,7 @@ from ..base.threads import limit_blas_threads
 from ..options.settings import Settings
 from .dataset import Dataset
 from .design import MAX_DECOMPOSED
+from .losses import LogLoss
 from .solver import FINE, Solver
 from .weights import layer_error
 from .whitening import fit_whitening
@@ -23,8 +24,8 @@ BRIEF_WORK = 12_000_000  # multiplications in those
 class Finish(NamedTuple):
     """How a run is to end, as far as is known before its first epoch."""
 
-    weights_from: Literal["rule", "solver", "better"]
-    """With "better", the solver's are kept if the rule leaves a mistake and they leave none."""
+    weights_from: Literal["rule", "solver", "solver_if_separating"]
+    """In the last case, the solver's are kept if the rule leaves a mistake and they leave none."""
     max_epochs: int | None = None
     """The epoch at which the rule stops early, as it need not crawl toward a known optimum."""
 
@@ -41,8 +42,8 @@ def plan_finish(dataset: Dataset, settings: Settings) -> Finish:
         raise refusal("too_wide_to_solve", limit=MAX_DECOMPOSED)
     if loss is None or settings.exact is False or not settings.automatic:
         return Finish("solver" if settings.exact else "rule")
-    if not (loss.is_quadratic or dataset.can_hold_out):
-        return Finish("solver" if settings.exact else "better")
+    if isinstance(loss, LogLoss) and not dataset.can_hold_out:
+        return Finish("solver" if settings.exact else "solver_if_separating")
     epochs = np.clip(BRIEF_WORK // dataset.epoch_work, BRIEF_EPOCHS.start, BRIEF_EPOCHS.stop)
     return Finish("rule" if dataset.keeps_rule_weights else "solver", int(epochs))
 

@@ -5,9 +5,9 @@ It finds the weights W, of shape (neurons, width), at which the rule would come 
     minimise   sum_i s_i * loss(V x_i, t_i) / sum_i s_i  +  d / 2 * sum_j p_j * |V[:, j]|^2
 
 Here s is the design's sample weight and p its penalty factors, with none for the bias;
-V = W * loss.net_scale, and d = decay * loss.decay_scale. On n rows, that is scikit-learn's Ridge
-with alpha = n * d, or its LogisticRegression with C = 1 / (n * d). Squared error is solved in
-closed form. The log-loss is iterated on, with at least MIN_PENALTY on every coordinate.
+V = W * loss.net_scale, and d = decay * loss.decay_scale. On n rows with every p at 1, that is
+scikit-learn's Ridge with alpha = n * d, or its LogisticRegression with C = 1 / (n * d). Squared
+error has a closed form. The log-loss is iterated on, with at least MIN_PENALTY on each coordinate.
 """
 
 from dataclasses import replace

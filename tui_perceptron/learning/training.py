@@ -161,7 +161,7 @@ def train_with_progress(
         yield trainer.result()
         trainer.advance(settings.epoch_limit)
     result, source = trainer.result(outcome), trainer.finish.weights_from
-    if source == "better" and accuracy(dataset, result.model.weights) == 1:
+    if source == "solver_if_separating" and accuracy(dataset, result.model.weights) == 1:
         source = "rule"
     if source != "rule" and outcome != "stopped":
         yield trainer.result()

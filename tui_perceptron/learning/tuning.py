@@ -15,7 +15,7 @@ from ..options.settings import Settings
 from ..table.splitters import Fold, Folds
 from .dataset import Dataset
 from .leave_one_out import gcv_losses, leave_one_out_losses
-from .losses import Loss
+from .losses import LogLoss, Loss
 from .solver import ROUGH, Solver
 from .training import train_to_end
 from .whitening import fit_whitening
@@ -68,7 +68,7 @@ def rule_may_win(dataset: Dataset, settings: Settings) -> bool:
     Early stopping shrinks weights as a decay does, and that is tried anyway. But with no decay
     allowed, or with each neuron alone against the rest, the rule may well do better on classes.
     """
-    if dataset.loss is None or dataset.loss.is_quadratic or settings.exact is not None:
+    if not isinstance(dataset.loss, LogLoss) or settings.exact is not None:
         return False
     is_one_vs_rest = len(dataset.target_recipe.spans) < dataset.n_neurons
     return settings.decay == 0 or (is_one_vs_rest and not dataset.activation.is_joint)

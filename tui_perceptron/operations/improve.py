@@ -1,4 +1,4 @@
-"""Improve: search for derived inputs, train with them, and score the result without a leak."""
+"""Improve: search for derived inputs, train with them, and score each fold on its own finds."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +13,7 @@ from ..experiments.search.search import Search, searching
 from ..experiments.search.separating import separating_products
 from ..experiments.validation import MIN_SCORED_ROWS, score_out_of_fold, scoring_folds
 from ..learning.preprocessing import prepare
+from ..learning.solver import release_copies
 from ..learning.training import Result, train_to_end
 from ..learning.tuning import tune, why_no_holding_out
 from ..learning.weights import accuracy
@@ -104,5 +105,6 @@ def _retrain(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -
     dataset = plain.dataset
     dataset = prepare(dataset.table, dataset.roles, dataset.split, settings, stop)
     result = train_to_end(tune(dataset, settings, stop, on_stage), settings, stop)
+    release_copies(dataset.train)
     result.model.require_not_diverged()
     return result
