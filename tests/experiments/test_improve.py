@@ -119,6 +119,22 @@ def test_a_stop_keeps_the_best_so_far():
     assert 1 < result.validation.rmse["y"] < 2
 
 
+def test_a_stop_while_it_scores_leaves_the_plain_run_and_says_so():
+    stop, searches = Stop(), []
+    task = task_for(FrameReader().table(curved())[0], request_of({"improve": True}))
+    result = run_training(
+        task, stop, on_stage=lambda _: searches and stop.request(), on_search=searches.append
+    )
+    assert holds(result.findings, "improve_stopped") and not result.model.settings.found
+
+
+def test_an_abort_during_the_search_trains_nothing_more():
+    stop = Stop()
+    task = task_for(FrameReader().table(curved())[0], request_of({"improve": True}))
+    result = run_training(task, stop, on_search=lambda so_far: so_far.best() and stop.abort())
+    assert not result.model.settings.found
+
+
 def test_a_large_table_is_searched_on_some_of_its_rows(monkeypatch):
     monkeypatch.setattr(search, "MOST_ROWS", 200)
     searches, table = [], FrameReader().table(curved(3_000))[0]

@@ -40,7 +40,7 @@ def run_improve(
             raise
         return replace(plain, improvement=Finding("improve_failed", why=error.finding))
     except StoppedError:
-        return replace(plain, improvement=Finding("nothing_helps", stopped=True))
+        return replace(plain, improvement=Finding("improve_stopped"))
 
 
 def _search(plain: Result, stop: Stop, on_search: Callable[[Search], object]) -> Search | Finding:

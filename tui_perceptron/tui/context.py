@@ -74,6 +74,7 @@ class FlowContext:
     def stop(self) -> None:
         if (job := self.jobs.foreground) and job.outlasts_stop:
             job.stop.request()
+            self.say(f"{job.title}: finishing what it has…", "Esc again gives that up.")
         elif job := self.jobs.stop_foreground():
             self.say("Stopped", f"{job.title} was not finished.", "warning")
             if job.on_stop and job.latest is not None:

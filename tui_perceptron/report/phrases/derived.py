@@ -32,6 +32,7 @@ DERIVED_PHRASES = {
     "no_products": "Improve added nothing: {needless:?the classes are linearly separable"
     " already|it found no products that separate the classes}.",
     "cannot_improve": "Improve added nothing, as it could not check a gain: {why}",
+    "improve_stopped": "Improve added nothing: it was stopped before it had scored what it found.",
     "improve_failed": "Improve added nothing, as one of its runs failed. {why}",
     "searched": "Improve chose the found inputs, so any score on rows that it saw flatters. For a"
     " fair one, use {--improve:run} or test on another file.",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ...base.findings import Finding
 from ...base.stop import Stage, Stop
 from ...experiments.history import Setup
 from ...experiments.search.gains import gain_so_far
@@ -39,7 +40,7 @@ def _improve_on(context: FlowContext, then: Callable[[], None] | None, plain: Re
 
     def show_progress(progress: Search | Stage) -> None:
         if isinstance(progress, Stage):
-            context.say(f"Improving: {stage_line(progress)}", "Esc stops it.")
+            context.say(f"Improving: {stage_line(progress)}", "Esc gives up what it has found.")
             return
         gain = gain_so_far(progress)
         detail = "Esc stops it, and keeps the best so far." if gain else "Esc stops it."
@@ -57,7 +58,7 @@ def _improve_on(context: FlowContext, then: Callable[[], None] | None, plain: Re
             context.view.reveal("line" if result.too_few_rows else "effects")
         elif (run := state.run) and run.setup:
             train.finish_run(context, result, run.setup, run.number, run.command)
-        if then:
+        if then and result.improvement != Finding("improve_stopped"):
             then()
 
     context.begin(Job("Improving", work, done, show_progress, outlasts_stop=True))

@@ -29,6 +29,7 @@ _IMPROVEMENTS = (
     "no_products",
     "cannot_improve",
     "improve_failed",
+    "improve_stopped",
     "not_for_series",
 )
 
