@@ -28,7 +28,7 @@ def peak_allocation(work):
 
 
 def compared(name, ours, theirs, goal="", repeats=5, pause=0.0):
-    """A row of `parallel_map`: both medians, and their ratio with its range over the rounds."""
+    """A row of `side_by_side`: both medians, and their ratio with its range over the rounds."""
 
     def timed(work):
         time.sleep(pause)
@@ -41,7 +41,7 @@ def compared(name, ours, theirs, goal="", repeats=5, pause=0.0):
     row(name, duration(mine), duration(peers), spread, goal)
 
 
-def parallel_map(title, peer="Peer"):
+def side_by_side(title, peer="Peer"):
     header(title, "Ours", peer, "Times as fast", "Goal")
 
 

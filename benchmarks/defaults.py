@@ -19,7 +19,7 @@ import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
 from tui_perceptron.options.examples import EXAMPLES
 
-from .common import compared, duration, header, medians, parallel_map, peak_allocation, row, run
+from .common import compared, duration, header, medians, peak_allocation, row, run, side_by_side
 from .data import classes, mixed, numbers, powers, write_csv
 from .terminal import time_until
 
@@ -42,7 +42,7 @@ def against(name, table, peer, goal="", repeats=5, before=None):
 
 
 def training():
-    parallel_map("Numbers", "`RidgeCV`")
+    side_by_side("Numbers", "`RidgeCV`")
     against("1,000 x 10", numbers(1_000, 10), RidgeCV(DECAYS), repeats=11)
     for rows, inputs in SIZES:
         against(f"{rows:,} x {inputs}", numbers(rows, inputs), RidgeCV(DECAYS), 4)
@@ -52,20 +52,20 @@ def training():
     )
     against("100,000 x 14, with gaps and text", mixed(100_000), RidgeCV(DECAYS), before=encoder)
     against("100,000 x 20, against its default 3 decays", numbers(*SIZES[0]), RidgeCV())
-    parallel_map("Classes", "`LogisticRegressionCV`")
+    side_by_side("Classes", "`LogisticRegressionCV`")
     cases = [(*size, count) for count in (2, 10) for size in SIZES]
     for rows, inputs, count in [(1_000, 10, 2), *cases, (20_000, 20, 50)]:
         # Of its solvers, Newton's is the quickest only with few weights.
         peer = LogisticRegressionCV(solver="newton-cholesky" if inputs * count < 50 else "lbfgs")
         name, table = f"{rows:,} x {inputs}, {count} classes", classes(rows, inputs, count)
         against(name, table, peer, 4 if (rows, inputs) in SIZES else "", repeats=3)
-    parallel_map("Collinear inputs", "A well-conditioned table")
+    side_by_side("Collinear inputs", "A well-conditioned table")
     works = (partial(tp.train, *table) for table in (powers(200_000), numbers(200_000, 8)))
     compared("200,000 rows of x to x^8", *works, 0.5)
 
 
 def answering():
-    parallel_map("`Model.predict`", "scikit-learn")
+    side_by_side("`Model.predict`", "scikit-learn")
     (x, y), kinds = numbers(1_000_000, 20), classes(1_000_000, 20, 3)[1]
     labels = np.array(["ash", "birch", "cedar"], dtype=object)[kinds]
     for name, targets, peer in (("numbers", y, Ridge()), ("labels", labels, LogisticRegression())):
@@ -77,7 +77,7 @@ def answering():
 
 
 def commands(folder):
-    parallel_map("Command")
+    side_by_side("Command")
     script = partial(run, sys.executable, "-c", IRIS_SCRIPT)
     compared("`train iris`, against a script", partial(run, COMMAND, "train", "iris"), script, 2, 7)
     write_csv(table := folder / "long.csv", 1_000_000, 20)

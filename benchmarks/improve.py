@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from sklearn import datasets
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from sklearn.model_selection import KFold, score_out_of_fold
+from sklearn.model_selection import KFold, cross_val_score
 
 import tui_perceptron as tp
 
@@ -72,7 +72,7 @@ def compare():
         errors, kept = held_out(x, y, classes)
         times = medians(
             partial(tp.train, x, y, classes=classes, improve=True),
-            partial(score_out_of_fold, boosting(classes), x, y),
+            partial(cross_val_score, boosting(classes), x, y),
         )
         row(name, f"{len(x):,} x {x.shape[1]}", *errors, kept, *(f"{it:.1f} s" for it in times))
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.linear_model import RidgeCV, SGDRegressor
-from sklearn.model_selection import TimeSeriesSplit, score_out_of_fold
+from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 
 import tui_perceptron as tp
 
-from .common import compared, parallel_map
+from .common import compared, side_by_side
 from .data import linear_data
 
 WINDOW = 12
@@ -24,7 +24,7 @@ def learning_a_series(length):
     return (
         f"A series of {length:,}, tuned and validated",
         lambda: tp.train(values, window=WINDOW),
-        lambda: (RidgeCV().fit(x, y), score_out_of_fold(RidgeCV(), x, y, cv=TimeSeriesSplit())),
+        lambda: (RidgeCV().fit(x, y), cross_val_score(RidgeCV(), x, y, cv=TimeSeriesSplit())),
     )
 
 
@@ -71,7 +71,7 @@ def batches(rows, epochs):
 
 
 def main():
-    parallel_map("Lab")
+    side_by_side("Lab")
     for name, *works in (
         learning_a_series(300),
         learning_a_series(300_000),

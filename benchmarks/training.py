@@ -8,7 +8,7 @@ from sklearn.linear_model import SGDRegressor
 
 import tui_perceptron as tp
 
-from .common import compared, header, parallel_map, peak_allocation, row
+from .common import compared, header, peak_allocation, row, side_by_side
 from .data import linear_data
 
 # name, rows, inputs, outputs, epochs, speeds
@@ -58,7 +58,7 @@ def check_same_weights():
 
 
 def compare():
-    parallel_map("Fixed epochs", "`SGDRegressor`")
+    side_by_side("Fixed epochs", "`SGDRegressor`")
     for name, rows, inputs, outputs, epochs, speeds in CASES:
         x, y = linear_data(rows, inputs, outputs)
         works = (partial(each, x, y, epochs, speeds) for each in (ours, scikit_learn))
