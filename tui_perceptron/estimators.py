@@ -8,11 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .api.errors import format_errors
-from .api.functions import train
+from .api.functions import task_from
+from .api.model import Model
+from .api.results import recast
 from .base.arrays import Floats
+from .base.stop import Stop
 from .model.equation import equations
 from .model.matched import MatchedTable
 from .operations.predict import match_data
+from .operations.train import run_training
+from .table.roles import Role, reassign
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -37,6 +42,9 @@ class _Estimator(BaseEstimator):
     scale: str = "minmax"
     derive: str | Sequence[str] = ()
     improve: bool = False
+    split: str = "auto"
+    group: str | int | Sequence[str | int] = ()
+    time: str | int | Sequence[str | int] = ()
     na: str | float | Sequence[float] = ()
     random_state: int | np.random.RandomState | None = 0
 
@@ -50,15 +58,17 @@ class _Estimator(BaseEstimator):
         seed = options.pop("random_state") or 0
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31)
-        every_column = range(1, self.n_features_in_ + 1)
         # Improve needs its own folds. Any others are the caller's business.
         folds = None if self.improve else 0
         if hasattr(inputs, "iloc"):  # beside named columns, messages need a name for it too
             targets = {f"y{at}": it for at, it in enumerate(targets.reshape(len(targets), -1).T, 1)}
-        self.model_ = train(
-            inputs, targets, input=every_column, classes=classes, seed=seed, folds=folds, **options
-        ).model
+        options |= {"classes": classes, "seed": seed, "folds": folds}
         with format_errors():
+            task = task_from(inputs, targets, options, Stop())
+            # The caller has chosen the columns, so none is ignored.
+            ignored: dict[int, Role] = dict.fromkeys(task.roles.with_role("ignored"), "input")
+            task = replace(task, roles=reassign(task.table, task.roles, ignored))
+            self.model_ = recast(Model, run_training(task, Stop()).model)
             self.model_.require_not_diverged()
         return self
 

@@ -10,7 +10,7 @@ from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.preprocessing import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.options.settings import ACTIVATIONS
-from tui_perceptron.table.roles import choose_roles
+from tui_perceptron.table.role_choice import choose_roles
 from tui_perceptron.table.split import split_rows
 
 ROOT = Path(__file__).parents[2]

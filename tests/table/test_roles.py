@@ -7,7 +7,7 @@ import tui_perceptron as tp
 from tests.support.data import as_csv
 from tests.support.findings import holds
 from tui_perceptron.options.column_choice import ColumnChoice
-from tui_perceptron.table.roles import carry_over, choose_roles
+from tui_perceptron.table.role_choice import carry_over, choose_roles
 
 PEOPLE = """\
 id,when,name,city,count,age,pay

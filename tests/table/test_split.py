@@ -13,7 +13,7 @@ from tui_perceptron.learning.preprocessing import prepare
 from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.options.settings import Settings
 from tui_perceptron.reader.frames import FrameReader
-from tui_perceptron.table.roles import choose_roles
+from tui_perceptron.table.role_choice import choose_roles
 from tui_perceptron.table.split import Split
 from tui_perceptron.table.splitters import StratifiedSplitter, TimeSeriesSplitter
 

@@ -23,7 +23,7 @@ from ..options.option import Option
 from ..options.reading import READING, Reading
 from ..options.settings import SETTINGS
 from ..reader.formats import open_table
-from ..reader.frames import FrameReader, require_rising_index
+from ..reader.frames import FrameReader
 from ..report.comparison_report import comparison_conclusions
 from ..report.wording import FOR_PYTHON
 from ..storage.model_file import read_model, write_model
@@ -145,8 +145,6 @@ def compare(
 def task_from(data: Any, targets: Any, keywords: dict[str, Any], stop: Stop) -> Task:
     request = request_from(keywords, _TRAINING_KEYWORDS)
     reading = request.reading
-    if request.changes.get("window"):
-        require_rising_index(data)
     if isinstance(data, str | os.PathLike):
         data, reading = open_table(path_text(data), reading, stop).table, Reading()
     usable = () if isinstance(data, Table) else ("text", "decimal", "na")

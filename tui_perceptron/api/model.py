@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats
-from ..base.errors import InputError
+from ..base.errors import InputError, refusal
 from ..base.stop import Stop
 from ..model.array_predictor import ArrayPredictor
 from ..model.evaluation import Evaluation
@@ -17,6 +17,7 @@ from ..model.perceptron import Perceptron
 from ..operations.predict import match_data, run_test
 from ..options.commands import STEPS_AHEAD
 from ..report.formatting import list_text
+from ..report.result_grids import forecast_grid
 from ..table.variable import Label
 from .errors import emit_warnings, format_errors
 
@@ -56,14 +57,24 @@ class Model(Perceptron):
         emit_warnings(scored.notes, 3)
         return scored
 
-    def forecast(self, data: Any, steps: int | None = None) -> NDArray[Any]:
-        """Predict the values that follow a series, in an array of shape (steps, targets)."""
+    def forecast(
+        self, data: Any, steps: int | None = None, as_table: bool = False
+    ) -> NDArray[Any] | dict[str, list[Any]]:
+        """Predict the values that follow a series, in an array of shape (steps, targets).
+
+        `as_table` gives the command's columns by name instead, with their dates and groups.
+        """
         with format_errors():
             require_window(self)
             matched = match_data(self, data, is_series=True)
             forecast = forecast_of(matched, STEPS_AHEAD.read(steps), Stop())
+            if len(forecast.answers) > 1 and not as_table:
+                raise refusal("several_series", series=len(forecast.answers))
         emit_warnings(forecast.notes, 3)
-        return self.decode_answers(forecast.answers)
+        if not as_table:
+            return self.decode_answers(forecast.answers[0])
+        grid = forecast_grid(forecast)
+        return dict(zip(grid.headers, map(list, zip(*grid, strict=True)), strict=True))
 
     @cached_property
     def _array_predictor(self) -> ArrayPredictor:

@@ -31,3 +31,20 @@ def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
 @lru_cache(maxsize=4)  # each column of a table asks for the same ones
 def _some_of(rows: int, most: int) -> Indices:
     return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def subsample_runs(rows: int, runs: int, length: int) -> Indices:
+    """Return evenly spread runs of consecutive rows, or all the rows if they are no more."""
+    if rows <= runs * length:
+        return np.arange(rows)
+    starts = np.linspace(0, rows - length, runs).astype(np.int64)
+    return (starts[:, None] + np.arange(length)).ravel()
+
+
+def renumber(values: NDArray[Any]) -> Indices:
+    """Replace each value with its rank among the different values, from 0."""
+    if len(values) and 0 <= float(values.max()) - float(low := values.min()) < 4 * len(values):
+        offsets = (values - low).astype(np.int64)
+        if np.array_equal(offsets, values - low):  # whole numbers need no sorting
+            return np.asarray(np.cumsum(np.bincount(offsets) > 0)[offsets] - 1)
+    return np.unique(values, return_inverse=True)[1]

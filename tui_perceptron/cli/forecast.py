@@ -34,11 +34,17 @@ def run(flags: Flags) -> int:
         write_csv(grid, sys.stdout, Stop())
     targets = range(min(len(model.targets.variables), MAX_PLOTTED_NEURONS))
     plotters = {
-        "series": lambda: (series_figure(matched, None, at, forecast.answers) for at in targets)
+        "series": lambda: (series_figure(matched, None, at, forecast.answers[0]) for at in targets)
     }
     console.prints_plots = sys.stdout.isatty()  # what is piped on must stay CSV
     plot_notes = show_plots(console, flags, plotters, ["series"], outputs)
-    predictions = predictions_json(model, (row[1:] for row in grid))
-    notes: list[Finding | str] = [*matched.table.notes, *forecast.notes, *plot_notes]
-    console.finish({"steps": steps, "predictions": predictions}, notes)
+    predictions = predictions_json(model, (row[-len(model.targets.variables) :] for row in grid))
+    notes: list[Finding | str] = [
+        *matched.table.notes,
+        *forecast.timeline.notes,
+        *forecast.notes,
+        *plot_notes,
+    ]
+    labels = {"dates": forecast.dates, "groups": forecast.groups or None}
+    console.finish({"steps": steps, "predictions": predictions} | labels, notes)
     return 0

@@ -6,7 +6,8 @@ from ..base.errors import refusal_of
 from ..operations.task import task_for
 from ..report.result_grids import columns_grid, rows_grid
 from ..report.sentences import reading_line, title_line
-from ..table.roles import column_names, role_notes
+from ..table.role_notes import role_notes
+from ..table.roles import column_names
 from ..table.split import first_fault, lacking_note, rows_for_training
 from .console import Console, open_input
 from .options import Flags

@@ -41,4 +41,5 @@ def score_json(evaluation: Evaluation) -> dict[str, Any]:
             for name, score in evaluation.classes.items()
         },
         "worst": evaluation.worst,
+        "split": evaluation.split,
     } | ({"folds": evaluation.folds} if evaluation.folds else {})

@@ -19,6 +19,7 @@ from .score_checks import (
     check_leak,
     check_no_better_on_few_rows,
     check_no_better_on_many_rows,
+    check_random_rows,
     check_searched,
     no_better_verdict,
 )
@@ -28,6 +29,7 @@ COLLINEAR = 1e4  # a condition number
 NEARLY_DEPENDENT = 0.01  # a variance of z-scores along one axis
 MAX_CORRELATED_ROWS = 10_000
 
+_REMARKS = ("sound", "easier_at_random", "adopted")
 _DOUBTS = ("leak", "searched", "no_better")
 
 
@@ -42,7 +44,7 @@ class Diagnosis:
 
     @property
     def problems(self) -> list[Finding]:
-        return [verdict for verdict in self.verdicts if verdict.kind not in ("sound", "adopted")]
+        return [verdict for verdict in self.verdicts if verdict.kind not in _REMARKS]
 
     @property
     def doubts(self) -> list[Finding]:
@@ -64,7 +66,7 @@ def diagnose(result: Result, stop: Stop) -> Diagnosis:
     facts = Facts(result, stop)
     problems = tuple(filter(None, (check(facts) for check in _CHECKS)))
     verdicts = problems or (Finding("sound", how=_soundness(facts)),)
-    verdicts += tuple(filter(None, [check_adopted(facts)]))
+    verdicts += tuple(filter(None, [check_random_rows(facts), check_adopted(facts)]))
     return Diagnosis(facts.floor, facts.accuracy, verdicts, facts.importance)
 
 
@@ -244,7 +246,7 @@ def check_outlier(facts: Facts) -> Finding | None:
     columns = {**dataset.input_columns, **dataset.target_columns}
     targets = () if dataset.target_recipe.logs else dataset.target_recipe.variables
     for variable in (*dataset.input_recipe.plain_variables, *targets):
-        if variable.labels:
+        if variable.labels or variable.calendar:
             continue
         facts.stop.check()
         values = columns[variable.name].take(dataset.split.train)

@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from ..base.errors import InputError
 from ..base.findings import Finding
 from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from .facts import Facts
 from .leakage import find_leak
-from .validation import MIN_SCORED_ROWS
+from .validation import MIN_SCORED_ROWS, score_on_random_rows
 
+MUCH_BETTER, MIN_POINTS = 1.2, 0.03  # times the error, and of the accuracy
 SUSPECTS = 10  # of the inputs that matter most, for a leak
 USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 
@@ -16,7 +18,9 @@ USEFUL_AUC = 0.65  # below it, Balance would find the rare class only by chance
 def check_leak(facts: Facts) -> Finding | None:
     if facts.dataset.is_series:  # its past is known in time, however much it tells
         return None
-    suspects, targets = list(facts.importance)[:SUSPECTS], facts.dataset.target_recipe.variables
+    dates = {each.name for each in facts.dataset.input_recipe.variables if each.calendar}
+    suspects = [name for name in facts.importance if name not in dates][:SUSPECTS]
+    targets = facts.dataset.target_recipe.variables
     return next(
         filter(None, (find_leak(facts.dataset, suspects, at) for at in range(len(targets)))), None
     )
@@ -28,6 +32,38 @@ def check_searched(facts: Facts) -> Finding | None:
         result.model.settings.found and (result.validation or result.test) and not result.plain
     )
     return Finding("searched") if flattered else None
+
+
+def check_random_rows(facts: Facts) -> Finding | None:
+    """Give both figures where rows held out at random would score much better."""
+    scored = facts.result.validation
+    if scored is None or scored.split == "random" or facts.dataset.is_series:
+        return None
+    try:
+        at_random = score_on_random_rows(facts.result, facts.stop)
+    except InputError:
+        return None
+    if scored.accuracy is not None and at_random.accuracy is not None:
+        own, other = scored.accuracy, at_random.accuracy
+        is_easier = 1 - own > MUCH_BETTER * (1 - other) and other - own > MIN_POINTS
+    else:
+        name = next(iter(scored.rmse))
+        own, other = scored.rmse[name], at_random.rmse[name]
+        is_easier = own > MUCH_BETTER * other + 1e-9 * (scored.baseline.rmse.get(name) or 0)
+    if not is_easier:
+        return None
+    uses = {
+        "group": Finding("for_groups", columns=list(scored.split_by)),
+        "blocks": Finding("for_stretches"),
+        "time": Finding("for_the_future"),
+    }
+    return Finding(
+        "easier_at_random",
+        own=own,
+        at_random=other,
+        classes=scored.accuracy is not None,
+        uses=uses[scored.split or ""],
+    )
 
 
 def check_no_better(facts: Facts) -> Finding | None:
@@ -46,7 +82,8 @@ def check_no_better(facts: Facts) -> Finding | None:
         classes=all(each.labels for each in dataset.target_recipe.variables if each.name in names),
         lopsided=bool(sizes.max() > 3 * sizes.min()) and ranks and not model.weighs_classes,
         improvable=facts.is_improvable,
-        in_time=dataset.is_series,
+        in_time=dataset.split.splitter.kind == "time",
+        is_series=dataset.is_series,
     )
 
 
@@ -66,6 +103,7 @@ def no_better_verdict(
     lopsided: bool = False,
     improvable: bool = False,
     in_time: bool = False,
+    is_series: bool = False,
 ) -> Finding:
     return Finding(
         "no_better",
@@ -75,6 +113,7 @@ def no_better_verdict(
         lopsided=lopsided,
         improvable=improvable,
         in_time=in_time,
+        is_series=is_series,
     )
 
 

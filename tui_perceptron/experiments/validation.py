@@ -12,7 +12,7 @@ import numpy as np
 from ..base.arrays import subsample
 from ..base.errors import InputError, refusal
 from ..base.findings import Finding
-from ..base.stop import OnStage, Stage, Stop, StoppedError
+from ..base.stop import OnStage, Stage, Stop, StoppedError, ignore
 from ..base.threads import MIN_SHARED_CELLS, parallel_map
 from ..learning.dataset import Dataset
 from ..learning.exact import plan_finish
@@ -20,11 +20,11 @@ from ..learning.preprocessing import prepare
 from ..learning.solver import ROUGH, Solver
 from ..learning.training import Result, fit_for_scoring
 from ..learning.tuning import has_plenty_of_rows, rule_may_win, tune, why_no_holding_out
-from ..model.evaluation import Evaluation, evaluation_of
+from ..model.evaluation import Evaluation, evaluation_by
 from ..model.matched import MatchedTable
-from ..model.predictions import Predictions, concatenate_predictions, predict_rows
+from ..model.predictions import Predictions, concatenate_predictions, predict_held_out
 from ..options.settings import Settings
-from ..table.splitters import Folds
+from ..table.splitters import FORWARD_FOLDS, Folds, StratifiedSplitter
 
 MIN_SCORED_ROWS = 20
 USUAL_FOLDS, FOLDS_IF_LARGE = 5, 3
@@ -61,8 +61,12 @@ def without_score(result: Result) -> Result:
 
 
 def require_enough_rows(dataset: Dataset, settings: Settings) -> None:
-    if (settings.folds or 0) > (rows := dataset.split.splitter.max_folds(dataset.split.train)):
-        raise refusal("too_many_folds", folds=settings.folds, rows=rows, late=dataset.is_series)
+    splitter = dataset.split.splitter
+    if settings.folds and settings.folds > (most := splitter.max_folds(dataset.split.train)):
+        by_group, late = splitter.kind == "group", splitter.kind == "time"
+        raise refusal(
+            "too_many_folds", folds=settings.folds, rows=most, by_group=by_group, late=late
+        )
 
 
 def scoring_folds(dataset: Dataset, settings: Settings) -> Folds:
@@ -70,8 +74,14 @@ def scoring_folds(dataset: Dataset, settings: Settings) -> Folds:
     used, weights = np.arange(len(dataset.train)), dataset.n_weights * dataset.n_neurons
     if has_plenty_of_rows(dataset) and not settings.folds:
         used = subsample(used, max(ENOUGH_ROWS, ENOUGH_ROWS_A_WEIGHT * weights))
-    count = settings.folds or (FOLDS_IF_LARGE if len(used) * weights > LARGE else USUAL_FOLDS)
-    return dataset.split.splitter.k_fold(dataset.split.train[used], dataset.classes[used], count)
+    splitter, count = dataset.split.splitter, USUAL_FOLDS
+    if len(used) * weights > LARGE:
+        count = FOLDS_IF_LARGE
+    elif splitter.kind == "time" and not dataset.is_series:
+        count = FORWARD_FOLDS
+    return splitter.k_fold(
+        dataset.split.train[used], dataset.classes[used], settings.folds or count
+    )
 
 
 def score_out_of_fold(
@@ -86,8 +96,23 @@ def score_out_of_fold(
         parts = _predict_with_shared_preprocessing(result, folds, stop)
     else:
         parts = _predict_by_refitting(result, folds, by_fold, stop, on_stage)
-    scored = evaluation_of(result.model, result.dataset.table, concatenate_predictions(parts))
-    return replace(scored, folds=folds.count)
+    return _pool(result, parts)
+
+
+def score_on_random_rows(result: Result, stop: Stop) -> Evaluation:
+    """Cross-validate as if the rows were independent, with the run's own inputs and decay."""
+    settings, splitter = result.model.settings, StratifiedSplitter(result.model.settings.seed)
+    dataset = replace(result.dataset, split=replace(result.dataset.split, splitter=splitter))
+    result, folds = replace(result, dataset=dataset), scoring_folds(dataset, settings)
+    if result.model.exact:
+        return _pool(result, _predict_with_shared_preprocessing(result, folds, stop))
+    return score_out_of_fold(result, folds, [settings] * folds.count, stop, ignore)
+
+
+def _pool(result: Result, parts: list[Predictions]) -> Evaluation:
+    splitter, table = result.dataset.split.splitter, result.dataset.table
+    scored = evaluation_by(splitter, result.model, table, concatenate_predictions(parts))
+    return replace(scored, folds=len(parts))
 
 
 def _predict_by_refitting(
@@ -105,7 +130,8 @@ def _predict_by_refitting(
         model = fit_for_scoring(tune(dataset, settings, stop), settings, result.model.origin, stop)
         model.require_not_diverged()
         matched = MatchedTable(model, table, dataset.input_columns, whole.target_columns)
-        return predict_rows(matched, folds.rows[test], whole.target_recipe)
+        split = whole.split.with_rows(folds.rows[train], folds.rows[test])
+        return predict_held_out(matched, split, whole.target_recipe)
 
     # A large table has threads in its algebra already, and no memory for several folds.
     cells = whole.train.size * (whole.train.size < MIN_SHARED_CELLS)
@@ -134,9 +160,10 @@ def _predict_with_shared_preprocessing(
     weights = Solver(design, dataset.loss, stop, ROUGH, folds).solve(dataset.decay)
 
     def predict_fold(index: int) -> Predictions:
-        model, test = replace(result.model, weights=weights[index]), folds[index].test
+        model, (train, test) = replace(result.model, weights=weights[index]), folds[index]
         matched = MatchedTable(model, dataset.table, dataset.input_columns, dataset.target_columns)
         nets = design.take(test).net_inputs(model.weights).T
-        return predict_rows(matched, folds.rows[test], dataset.target_recipe, nets)
+        split = dataset.split.with_rows(folds.rows[train], folds.rows[test])
+        return predict_held_out(matched, split, dataset.target_recipe, nets)
 
     return parallel_map(predict_fold, range(folds.count), design.size)

@@ -10,6 +10,7 @@ from ..base.findings import Finding
 from ..base.threads import map_blocks
 from ..model.activation import Activation
 from ..model.matching import Origin
+from ..model.ordering import ordering_of
 from ..model.overlap import row_hashes, sketch
 from ..table.recipe import Recipe
 from ..table.roles import Roles, column_names
@@ -154,4 +155,7 @@ class Dataset:
         names = tuple(column_names(table, self.roles))
         sheet_columns = table.sheet_columns or tuple(range(len(names)))
         first_row = table.line(0) if table.sheet_columns else 1 + table.named
-        return Origin(table.name, names, table.named, len(rows), hashes, sheet_columns, first_row)
+        ordering = ordering_of(table, self.roles, self.is_series)
+        return Origin(
+            table.name, names, table.named, len(rows), hashes, sheet_columns, first_row, ordering
+        )

@@ -18,7 +18,15 @@ from ..options.settings import Settings
 from ..table.one_hot import is_one_hot, join_one_hot, one_hot_name
 from ..table.pixels import require_fitting_grid
 from ..table.recipe import Recipe, fit_recipe
-from ..table.roles import Roles, column_names, columns_by_role, columns_read, role_notes
+from ..table.role_notes import role_notes
+from ..table.roles import (
+    Roles,
+    column_names,
+    columns_by_role,
+    columns_read,
+    series_roles,
+    series_timeline,
+)
 from ..table.row_filter import omitted_rows
 from ..table.split import Split, lacking_note
 from ..table.table import Columns, Table
@@ -26,6 +34,7 @@ from ..table.targets import TargetRecipe, target_recipe
 from ..table.terms import Category
 from ..table.variable import UNSEEN, Variable, label_text, learn_variable
 from .dataset import Dataset
+from .date_selection import select_date_parts
 from .design import CodedCategory, Design
 from .losses import choose_loss
 
@@ -37,9 +46,7 @@ MAX_EXPANDED_LABELS = 200  # a category with more is kept as codes for the solve
 def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Dataset:
     """Fit the recipes on the split's training rows alone, and encode its rows by them."""
     input_columns, target_columns = columns_read(table, roles, settings)
-    plain = (
-        columns_by_role(table, roles, settings.window)[0] if settings.expressions else input_columns
-    )
+    plain = columns_by_role(table, roles, settings)[0] if settings.expressions else input_columns
     only_sources = input_columns.keys() - plain.keys()
     are_classes = [index in roles.classes for index in roles.targets]
     one_hot: tuple[str, ...] = ()
@@ -63,10 +70,19 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
     require_threshold_applies(settings.threshold, targets, f)
     _require_small(inputs, targets, len(table))
     require_fitting_grid(settings.grid, inputs.plain_variables)
-    inputs = inputs.fit_moments(input_columns, split.train)
     targets = targets.fit_moments(target_columns, split.train)
+    dates = [each.name for each in inputs.plain_variables if each.calendar]
+    if dates:
+        inputs = select_date_parts(
+            inputs,
+            split,
+            lambda it, rows: _encode(it, input_columns, targets, target_columns, True, stop, rows),
+            stop,
+        )
+        input_columns = {each.name: input_columns[each.name] for each in inputs.variables}
+    inputs = inputs.fit_moments(input_columns, split.train)
     encode = partial(_encode, inputs, input_columns, targets, target_columns, settings.bias, stop)
-    train, test = encode(split.train, keeps_codes=True), encode(split.test, keeps_codes=False)
+    train, test = encode(split.train, keeps_codes=True), encode(split.test)
     if settings.balance:
         train = replace(train, sample_weight=_balance(targets, target_columns, split.train))
     notes = (
@@ -76,6 +92,7 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         *([Finding("one_hot", columns=list(one_hot), target=name)] if one_hot else ()),
         *lacking_note(table, split.left_out),
         *lost,
+        *(Finding("date_unused", column=name) for name in dates if name not in input_columns),
         *_unnamed_classes(target_columns),
         *filling_notes(inputs, input_columns, split.train),
         *_scaling_notes(settings, f, inputs, targets),
@@ -100,8 +117,10 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
 
 
 def _choice_notes(table: Table, roles: Roles, settings: Settings) -> Iterator[Finding]:
-    if settings.window and roles.inputs:
-        yield Finding("only_the_past", columns=[table.names[index] for index in roles.inputs])
+    if settings.window:
+        yield from series_timeline(table, roles).notes
+        if unused := series_roles(table, roles).with_role("input"):
+            yield Finding("only_the_past", columns=[table.names[index] for index in unused])
     if settings.without_class or settings.without_lines:
         yield Finding("omitted", rows=int(omitted_rows(table, roles, settings).sum()))
 
@@ -194,7 +213,7 @@ def _encode(
     bias: bool,
     stop: Stop,
     rows: Indices,
-    keeps_codes: bool,
+    keeps_codes: bool = False,
 ) -> Design:
     """Make the design matrix of some rows. Only training rows are sure to have a code each."""
     categories = {}

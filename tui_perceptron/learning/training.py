@@ -210,7 +210,7 @@ def score_test_rows(result: Result) -> Result:
     dataset, model = result.dataset, result.model
     if not len(dataset.test) or model.outcome == "diverged":
         return result
-    return replace(result, test=evaluate_held_out(model, dataset.table, dataset.split.test))
+    return replace(result, test=evaluate_held_out(model, dataset.table, dataset.split))
 
 
 def _finish_exactly(result: Result, stop: Stop) -> Result:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, subsample
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, ignore
 from ..base.threads import limit_blas_threads
@@ -84,6 +84,12 @@ def why_no_holding_out(dataset: Dataset, min_rows: int = MIN_TUNING_ROWS) -> Fin
             return Finding("truth_table")
     if rows < min_rows:
         return Finding("few_rows", rows=rows, fewest=min_rows)
+    splitter = dataset.split.splitter
+    if (
+        not splitter.rows_are_independent
+        and splitter.max_folds(subsample(dataset.split.train, 5_000)) < 2
+    ):
+        return Finding("one_group", in_time=splitter.kind == "time")
     for target, y_true in zip(dataset.target_recipe.variables, dataset.y_true.T, strict=True):
         sizes = np.bincount(y_true.astype(np.int64)) if target.labels else None
         if sizes is not None and (np.count_nonzero(sizes > 1) < 2 or 4 * sum(sizes == 1) > rows):

@@ -21,7 +21,8 @@ class ArrayPredictor:
     def __init__(self, model: Perceptron) -> None:
         self._model, inputs = model, model.inputs
         is_plain = all(
-            not (each.labels or each.marks_gaps or each.sentinels) for each in inputs.variables
+            not (each.labels or each.marks_gaps or each.sentinels or each.calendar)
+            for each in inputs.variables
         )
         is_sound = model.outcome != "diverged"
         self._applies = is_plain and is_sound and not (inputs.derived or model.settings.window)

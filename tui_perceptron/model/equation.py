@@ -56,12 +56,8 @@ def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Fl
 def equations(model: Perceptron, origins: Floats | float = 0.0) -> list[Equation]:
     """Return each neuron's equation, in which a category is 1 where the row has it, else 0."""
     intercepts, slopes = net_input_line(model, origins)
-    # A row has just one of a column's categories, so what they share belongs in the intercept.
-    for variable in (each for each in model.inputs.plain_variables if each.labels):
-        features = model.inputs.features_by_column[variable.name]
-        shared = slopes[:, features[: len(variable.labels or ())]].mean(axis=1)
-        slopes[:, features] -= shared[:, None]
-        intercepts += shared
+    for term, span in zip(model.inputs.terms, model.inputs.spans, strict=True):
+        intercepts += term.centre(slopes[:, span])
     found = []
     for target, neurons in zip(model.targets.variables, model.targets.spans, strict=True):
         for neuron in range(neurons.start, neurons.stop):

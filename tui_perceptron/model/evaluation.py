@@ -9,7 +9,8 @@ from ..base.arrays import Floats, Indices, blocks
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..table.row_filter import rows_of_class
-from ..table.split import emptiest, lacking_note
+from ..table.split import Split, emptiest, lacking_note
+from ..table.splitters import Splitter
 from ..table.table import Table
 from ..table.targets import TargetRecipe
 from ..table.variable import Label
@@ -17,7 +18,7 @@ from .matched import MatchedTable, match_table
 from .matching import input_notes, label_notes, require_compatible
 from .overlap import KEPT, overlap
 from .perceptron import Perceptron, decode_answer
-from .predictions import Predictions, predict_rows
+from .predictions import Predictions, predict_held_out, predict_rows
 from .scores import (
     ClassScore,
     NumberScore,
@@ -68,6 +69,12 @@ class Evaluation:
     """Whether its rows are those of a series."""
     trained_on: int | None = None
     """How many of its rows the model has seen, if that was looked into. Of many it is a guess."""
+    split: str | None = None
+    """How its rows were held out, as the setting Split says it. It is None for other rows."""
+    split_by: tuple[str, ...] = ()
+    """The columns of the groups or the time that they were held out by."""
+    clusters: int = 0
+    """The number of groups or stretches that its standard errors count, if not its rows."""
 
     @property
     def accuracy(self) -> float | None:
@@ -97,9 +104,8 @@ class Evaluation:
     def spread(self) -> Score:
         """The standard errors of `accuracy` and `rmse`."""
         rmse = {name: it.spread for name, it in self.numbers.items() if it.spread is not None}
-        return Score(
-            None if self.accuracy is None else standard_error(self.accuracy, self.rows), rmse
-        )
+        rows = self.rows / max((it.design_effect for it in self.classes.values()), default=1)
+        return Score(None if self.accuracy is None else standard_error(self.accuracy, rows), rmse)
 
     @property
     def baseline(self) -> Score:
@@ -150,7 +156,11 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     trained_on, covered = overlap(model.origin.sketch, model.origin.rows, scaled)
     # Tables of few distinct values repeat rows by chance, so a small overlap is only noted.
     independent = trained_on < 0.5 and covered < 0.95
-    notes = [*table.notes, *lacking_note(table, lacking)]
+    notes = [
+        *table.notes,
+        *(matched.timeline.notes if matched.timeline else ()),
+        *lacking_note(table, lacking),
+    ]
     if omitted.any():
         notes.append(Finding("omitted", rows=int(omitted.sum())))
     if trained_on:
@@ -159,11 +169,33 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
     seen = round(trained_on * len(rows))
     if covered == 1 and model.origin.rows > KEPT:  # all are there, which beats the estimate
         seen = seen if trained_on == 1 else min(model.origin.rows, len(rows))
-    return replace(_evaluate(matched, rows, independent, notes), trained_on=seen)
+    scored = _with_notes(matched, rows, _evaluate_rows(matched, rows), notes)
+    return replace(scored, independent=independent, trained_on=seen)
 
 
-def evaluate_held_out(model: Perceptron, table: Table, rows: Indices) -> Evaluation:
-    return _evaluate(match_table(model, table), rows, True, ())
+def evaluate_held_out(model: Perceptron, table: Table, split: Split) -> Evaluation:
+    """Evaluate on the test rows of the table that the model was trained on."""
+    matched = match_table(model, table)
+    predictions = predict_held_out(matched, split, model.targets)
+    return _with_notes(
+        matched, split.test, evaluation_by(split.splitter, model, table, predictions), ()
+    )
+
+
+def evaluate_left_out(model: Perceptron, table: Table, rows: Indices) -> Evaluation:
+    """Evaluate on rows of that table which the user chose to leave out."""
+    matched = match_table(model, table)
+    return _with_notes(matched, rows, _evaluate_rows(matched, rows), ())
+
+
+def evaluation_by(
+    splitter: Splitter, model: Perceptron, table: Table, predictions: Predictions
+) -> Evaluation:
+    """Evaluate the predictions for rows that this splitter held out."""
+    scored = _evaluation_of(model, table, predictions, splitter.clusters(predictions.rows))
+    ordering = model.origin.ordering
+    columns = {"group": ordering.groups, "time": ordering.times}.get(splitter.kind, ())
+    return replace(scored, split=splitter.kind, split_by=columns)
 
 
 def baseline_of(targets: TargetRecipe, y_true: Floats) -> Score:
@@ -175,17 +207,19 @@ def baseline_of(targets: TargetRecipe, y_true: Floats) -> Score:
     return Score(float(np.bincount(targets.classes_of(y_true)).max() / len(y_true)), rmse)
 
 
-def evaluation_of(model: Perceptron, table: Table, predictions: Predictions) -> Evaluation:
+def _evaluation_of(
+    model: Perceptron, table: Table, predictions: Predictions, clusters: Indices | None
+) -> Evaluation:
     targets, numbers, classes = model.targets.variables, {}, {}
     with np.errstate(over="ignore", invalid="ignore"):
         for at, target in enumerate(targets):
-            y_true, answers, nets, positive_probabilities, true_probabilities, previous = (
+            y_true, answers, nets, positive_probabilities, true_probabilities, *blind = (
                 it[:, at] for it in predictions[2:]
             )
             if target.labels is None:
-                numbers[target.name] = number_score(y_true, answers, previous)
+                numbers[target.name] = number_score(y_true, answers, blind[0], blind[1], clusters)
                 continue
-            score = class_score(target, y_true, answers)
+            score = class_score(target, y_true, answers, clusters)
             if model.gives_probabilities:
                 score = replace(score, log_loss=float(log_losses(true_probabilities).mean()))
             if len(target.labels) == 2:
@@ -214,17 +248,23 @@ def evaluation_of(model: Perceptron, table: Table, predictions: Predictions) -> 
             worst=tuple(worst),
             by_class=model.weighs_classes,
             in_time=bool(model.settings.window),
+            clusters=0 if clusters is None else int(clusters.max()) + 1,
         )
 
 
-def _evaluate(
-    matched: MatchedTable, rows: Indices, independent: bool, notes: Sequence[Finding]
+def _evaluate_rows(matched: MatchedTable, rows: Indices) -> Evaluation:
+    model, table = matched.model, matched.table
+    clusters = model.origin.ordering.clusters(table, model.origin.indices_in(table), rows)
+    return _evaluation_of(model, table, predict_rows(matched, rows, model.targets), clusters)
+
+
+def _with_notes(
+    matched: MatchedTable, rows: Indices, scored: Evaluation, notes: Sequence[Finding]
 ) -> Evaluation:
     model = matched.model
     remarks = [*notes, *input_notes(model.inputs, matched.inputs, rows)]
     for target in (each for each in model.targets.variables if each.labels):
         remarks += label_notes(target, matched.targets[target.name], rows, is_target=True)
-    scored = evaluation_of(model, matched.table, predict_rows(matched, rows, model.targets))
     if scored.unlearnt:
         remarks.append(Finding("test_no_better", targets=scored.unlearnt, rows=scored.rows))
-    return replace(scored, independent=independent, notes=tuple(remarks))
+    return replace(scored, notes=tuple(remarks))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats, Indices
 from ..base.errors import refusal
 from ..base.findings import Finding
+from ..table.series import Timeline
 from ..table.split import lacking_note, usable_rows
 from ..table.table import Column, Columns, Table
 from .matching import input_notes, match_columns, match_series
@@ -24,6 +25,8 @@ class MatchedTable:
     inputs: Columns
     targets: Columns
     """The target columns. There are none unless the table has values for all the targets."""
+    timeline: Timeline | None = None
+    """The order of its rows, if it holds a series."""
 
     def answers(self, rows: Indices) -> Floats:
         return self.model.answers(self.model.net_inputs(self.inputs, rows))
@@ -56,6 +59,7 @@ class MatchedTable:
         complete, lacking = self._answered_rows([])
         return [
             *self.table.notes,
+            *(self.timeline.notes if self.timeline else ()),
             *lacking_note(self.table, lacking, asked=True),
             *input_notes(self.model.inputs, self.inputs, complete),
         ]
@@ -69,14 +73,21 @@ class MatchedTable:
         derived = [] if recipe.fills else recipe.derived_columns(self.inputs, slice(None))
         answered, lacking = usable_rows(self.table, self.inputs, needed + derived, recipe.fills)
         # The first rows of a series lack nothing but a past.
-        first = (self.model.settings.window or 0) if self.targets else 0
-        return answered, lacking[lacking >= first]
+        if self.timeline and self.targets:
+            lacking = np.setdiff1d(
+                lacking, self.timeline.first_rows(self.model.settings.window or 0)
+            )
+        return answered, lacking
 
 
 def match_table(model: Perceptron, table: Table) -> MatchedTable:
     known = table, model.origin, model.inputs, model.targets
     window = model.settings.window
-    inputs, targets = match_series(*known, window) if window else match_columns(*known)
+    inputs, targets, timeline = (
+        match_series(*known, window) if window else (*match_columns(*known), None)
+    )
     filled = sum(not column.is_empty for column in targets.values())
     whole = filled == len(model.targets.sources)
-    return MatchedTable(model, table, inputs, model.targets.join_sources(targets) if whole else {})
+    return MatchedTable(
+        model, table, inputs, model.targets.join_sources(targets) if whole else {}, timeline
+    )

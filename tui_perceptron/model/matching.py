@@ -12,10 +12,11 @@ from ..base.text import fold
 from ..table.cells import is_number, split_unit
 from ..table.recipe import Recipe
 from ..table.sentinels import sentinel_notes
-from ..table.series import lag_columns
+from ..table.series import Timeline, lag_columns
 from ..table.table import Column, Columns, Expectation, Table, is_rounding_noise
 from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN, Variable, label_text
+from .ordering import Ordering
 from .positions import layouts
 
 
@@ -33,6 +34,15 @@ class Origin:
     """The index of each column in a spreadsheet. Models of format 1 and 2 do not know it."""
     sheet_row: int
     """The number that it gives to the first row of data."""
+    ordering: Ordering
+
+    def indices_in(self, table: Table) -> dict[str, int]:
+        """Find its columns in a table: by their names, or by position where either has none."""
+        if self.named and table.named:
+            indices = {fold(name): at for at, name in enumerate(table.names)}
+            return {name: indices[fold(name)] for name in self.columns if fold(name) in indices}
+        is_alike = len(table.columns) == len(self.columns)
+        return {name: at for at, name in enumerate(self.columns) if is_alike}
 
 
 def match_columns(
@@ -63,7 +73,7 @@ def match_columns(
 
 def match_series(
     table: Table, origin: Origin, inputs: Recipe, targets: TargetRecipe, window: int
-) -> tuple[Columns, Columns]:
+) -> tuple[Columns, Columns, Timeline | None]:
     """Match the columns of a table that holds the series, or else a window in each row."""
     lags, names = ([each.name for each in it] for it in (inputs.variables, targets.variables))
     orders = [each for each in (origin.columns, names) if len(each) == len(table.columns)]
@@ -73,13 +83,14 @@ def match_series(
     series = _as_known(found or {}, targets.variables)
     windows = by_name(table, replace(origin, named=True), lags, names)
     if windows and all(map(windows.get, lags)):
-        return match_columns(table, replace(origin, named=True), inputs, targets)
+        return *match_columns(table, replace(origin, named=True), inputs, targets), None
     if len(series) == len(names):
         for target in targets.variables:
             require_compatible(table, target, series[target.name])
-        return lag_columns(table, series, window), series
+        timeline = origin.ordering.timeline(table, origin.indices_in(table))
+        return lag_columns(timeline, series, window), series, timeline
     if not table.named and len(table.columns) == len(lags):
-        return match_columns(table, replace(origin, columns=tuple(lags)), inputs, targets)
+        return *match_columns(table, replace(origin, columns=tuple(lags)), inputs, targets), None
     raise refusal("no_series", table=table.name, series=names, columns=table.names)
 
 
@@ -105,6 +116,9 @@ def by_name(
 
 def require_compatible(table: Table, variable: Variable, column: Column) -> None:
     column.require_no_fault()
+    if variable.calendar:
+        _require_dates(table, variable, column)
+        return
     worded = () if variable.is_text else column.labels or ()
     if worded and all(variable.code_of(label) == UNSEEN for label in worded[:100]):
         words = [
@@ -131,6 +145,25 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
         )
 
 
+def _require_dates(table: Table, variable: Variable, column: Column) -> None:
+    dates, layout = column.dates, variable.calendar.layout if variable.calendar else ""
+    if dates and not dates.is_settled and layout not in dates.layouts:
+        raise refusal("day_or_month", column=variable.name, cell=dates.texts[-1])
+    known_gaps = {cell for cell, _ in variable.notation.spellings}
+    unread = np.isnan(variable.read(column, slice(None))) & ~np.isnan(column.values)
+    for row in np.flatnonzero(unread).tolist():
+        if (cell := column.text_of(column.values[row])) not in known_gaps:
+            example, line = variable.text_of(variable.maximum), table.line(row)
+            raise refusal(
+                "no_date",
+                column=variable.name,
+                table=table.name,
+                line=line,
+                cell=cell[:30],
+                example=example,
+            )
+
+
 def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
     """Report where these rows go beyond what the training rows showed."""
     yield from sentinel_notes(columns)
@@ -140,6 +173,8 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
         column = columns[variable.name]
         if variable.labels is not None:
             yield from label_notes(variable, column, rows, is_target=False)
+        elif variable.calendar:  # later dates are what it is for
+            continue
         elif len(rows) == len(column.values):
             extents[variable] = column.extent
         elif len(rows):
@@ -164,7 +199,7 @@ def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[F
     for each in inputs.variables:
         column = columns[each.name]
         if column.missing and (gaps := np.count_nonzero(np.isnan(column.values[rows]))):
-            how = Finding("by_median", median=each.median)
+            how = Finding("by_median", median=each.text_of(each.median))
             if each.labels:
                 how = Finding("by_category", own=each.marks_gaps)
             fills.append(Finding("filled_column", column=each.name, gaps=int(gaps), how=how))
@@ -224,5 +259,9 @@ def expectation_of(columns: tuple[str, ...], inputs: Recipe, targets: TargetReci
         },
         frozenset(each.unit for each in variables),
         targets=frozenset(fold(each.name) for each in targets.sources),
-        ranges={fold(it.name): (it.minimum, it.maximum) for it in variables if not it.is_text},
+        ranges={
+            fold(it.name): (it.minimum, it.maximum)
+            for it in variables
+            if not (it.is_text or it.calendar)
+        },
     )

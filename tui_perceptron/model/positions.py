@@ -64,6 +64,8 @@ def rival_layout(
 
 
 def _is_readable(variable: Variable, column: Column, rows: Indices) -> bool:
+    if variable.calendar:
+        return bool(column.dates)
     if variable.labels is None:
         return not column.is_text
     return _share_familiar(variable, column, rows) > 1 - CLEARLY
@@ -71,6 +73,8 @@ def _is_readable(variable: Variable, column: Column, rows: Indices) -> bool:
 
 def _share_familiar(variable: Variable, column: Column, rows: Indices) -> float:
     """Return the share of the column's cells that are like what training saw of the variable."""
+    if variable.calendar:
+        return float(bool(column.dates))
     values = variable.read(column, rows)
     values = values[~np.isnan(values)]
     if not len(values) or (column.is_text and variable.labels is None):

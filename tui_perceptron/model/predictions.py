@@ -8,6 +8,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices
 from ..table.series import lag_name
 from ..table.split import Split
+from ..table.splitters import TimeSeriesSplitter
 from ..table.targets import TargetRecipe
 from ..table.variable import UNSEEN
 from .matched import MatchedTable
@@ -27,8 +28,9 @@ class Predictions(NamedTuple):
     positive_probabilities: Floats
     true_probabilities: Floats
     """These two are the probabilities of the last class, and of the row's own class."""
+    means: Floats
     previous: Floats
-    """The previous value of a series, or NaN for any other table."""
+    """In time these are the mean of the earlier rows and the last known value, and else NaN."""
 
     def worst_first(self, targets: TargetRecipe) -> Indices:
         """Order the rows' indices: wrong classes before right ones, then by the residual."""
@@ -66,7 +68,7 @@ def predict_rows(
             answers[:, at] = renumbered[np.nan_to_num(answers[:, at]).astype(np.int64)]
             y_true[:, at] = targets[at].read(matched.targets[own.name], rows)
     last_nets = nets[:, [span.stop - 1 for span in model.targets.spans]]
-    previous = np.full_like(answers, np.nan)
+    means, previous = np.full((2, *answers.shape), np.nan)
     for at, target in enumerate(targets if model.settings.window else ()):
         previous[:, at] = matched.inputs[lag_name(target.name, 1)].take(rows)
     return Predictions(
@@ -77,8 +79,21 @@ def predict_rows(
         last_nets,
         positive_probabilities,
         true_probabilities,
+        means,
         previous,
     )
+
+
+def predict_held_out(
+    matched: MatchedTable, split: Split, labelled_as: TargetRecipe, nets: Floats | None = None
+) -> Predictions:
+    """Predict a split's test rows, with what its training rows give the baseline to go on."""
+    predictions, splitter = predict_rows(matched, split.test, labelled_as, nets), split.splitter
+    if not isinstance(splitter, TimeSeriesSplitter) or matched.model.settings.window:
+        return predictions
+    means = np.broadcast_to(matched.y_true(split.train).mean(axis=0), predictions.means.shape)
+    previous = matched.y_true(splitter.last_known(split.train, split.test))
+    return predictions._replace(means=means, previous=previous)
 
 
 def concatenate_predictions(parts: Sequence[Predictions]) -> Predictions:

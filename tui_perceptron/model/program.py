@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from ..base.numbers import TIE
 from ..table.recipe import Recipe
-from ..table.row_code import MAX_EXPONENT, Assignment, Node, Operation, RowCode, ValueKind, op
+from ..table.row_code import RowCode
+from ..table.syntax_tree import MAX_EXPONENT, Assignment, Node, Operation, ValueKind, op
 from ..table.variable import Variable
 from .equation import Equation, equations, origins_of
 from .matching import Origin
@@ -66,8 +67,8 @@ def _is_unanswerable(recipe: Recipe, row: RowCode) -> Assignment:
     unanswerable = _in_parts("no_answer", "all" if recipe.fills else "any", gaps, "truth")
     # There an empty cell may stand for the one above it, which the code of one row cannot see.
     merged = [row.gaps[it.name] for it in recipe.variables if it.notation.has_merged_cells]
-    if merged:
-        return _in_parts("no_value", "any", [unanswerable, *merged], "truth")
+    if merged or row.bad_dates:
+        return _in_parts("no_value", "any", [unanswerable, *merged, *row.bad_dates], "truth")
     return unanswerable
 
 

@@ -48,6 +48,9 @@ class ClassScore:
     """A row for each true label and a column for each answer; unseen labels share a last row."""
     log_loss: float | None = None
     ranking: Ranking | None = None
+    design_effect: float = 1.0
+    design_effect_of_gain: float = 1.0
+    """These are the `design_effect` of being right, and of being so more than the baseline."""
 
     @property
     def sizes(self) -> Indices:
@@ -71,7 +74,9 @@ class ClassScore:
         """Return the balanced accuracy (mean recall), its standard error and its baseline."""
         found = zip(self.recall.values(), self.sizes.tolist(), strict=False)
         pairs = [(recall, rows) for recall, rows in found if recall is not None] or [(0.0, 1)]
-        spread = np.linalg.norm([standard_error(*pair) for pair in pairs]) / len(pairs)
+        spread = np.linalg.norm(
+            [standard_error(recall, rows / self.design_effect) for recall, rows in pairs]
+        ) / len(pairs)
         return sum(recall for recall, _ in pairs) / len(pairs), float(spread), 1 / len(pairs)
 
     def beats_baseline(self, by_class: bool) -> bool:
@@ -82,7 +87,10 @@ class ClassScore:
         # McNemar's test: only the rows on which the two differ count.
         won, lost = rights.sum() - rights[commonest], self.sizes[commonest] - rights[commonest]
         plainly = 1 - self.accuracy < PLAINLY * (1 - self.baseline)
-        return bool(plainly or won - lost > CLEARLY_BETTER * np.sqrt(won + lost))
+        return bool(
+            plainly
+            or won - lost > CLEARLY_BETTER * np.sqrt((won + lost) * self.design_effect_of_gain)
+        )
 
     def at_threshold(self, threshold: float) -> "ClassScore":
         if self.ranking is None:
@@ -104,43 +112,70 @@ class ClassScore:
         }
 
 
-def standard_error(share: float, rows: int) -> float:
+def standard_error(share: float, rows: float) -> float:
     """Return a share's standard error, with a right and a wrong row added to temper 100%."""
     tempered = (share * rows + 1) / (rows + 2)
     return float(np.sqrt(tempered * (1 - tempered) / (rows + 2)))
 
 
-def is_lower(losses: Floats, than: Floats, errors: float) -> bool:
+def design_effect(values: Floats, clusters: Indices | None) -> float:
+    """Return how many times the variance of their mean is raised by rows that err together.
+
+    That is the cluster-robust variance over the plain one, and is never taken to be under 1.
+    """
+    if clusters is None or not (count := int(clusters.max())):
+        return 1.0
+    deviations = values - values.mean()
+    deviations /= np.abs(deviations).max() or 1.0  # so that no square overflows
+    between = np.square(np.bincount(clusters, deviations)).sum() * (count + 1) / count
+    return max(1.0, float(between / (np.square(deviations).sum() or 1.0)))
+
+
+def is_lower(losses: Floats, than: Floats, errors: float, clusters: Indices | None = None) -> bool:
     """Tell by a paired test whether the rows' losses are lower by so many standard errors."""
     gains = than - losses
-    return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)))
+    count = len(gains) / design_effect(gains, clusters)
+    return bool(gains.mean() > errors * gains.std() / np.sqrt(count))
 
 
-def number_score(y_true: Floats, answers: Floats, previous: Floats) -> NumberScore:
-    """Score numbers. In a series, the baseline repeats the `previous` value if that is better."""
+def number_score(
+    y_true: Floats, answers: Floats, means: Floats, previous: Floats, clusters: Indices | None
+) -> NumberScore:
+    """Score numbers, beside the better of answering the `means` or the `previous` values.
+
+    Where those are NaN, the baseline is these rows' own mean.
+    """
     squares, baseline_squares = np.square(y_true - answers), np.square(y_true - y_true.mean())
     rmse, variance = float(squares.mean()) ** 0.5, float(baseline_squares.mean())
-    if (repeating := np.square(y_true - previous)).mean() < variance:
+    if not np.isnan(means).any():
+        baseline_squares = np.square(y_true - means)
+    if (repeating := np.square(y_true - previous)).mean() < baseline_squares.mean():
         baseline_squares = repeating
     to_beat = float(baseline_squares.mean())
     r2 = 1 - float(squares.mean() / variance) if y_true.min() < y_true.max() else None
     spread = rmse * float((squares / rmse / rmse).std()) / 2 / len(y_true) ** 0.5 if rmse else 0.0
+    spread *= design_effect(squares, clusters) ** 0.5
     beats = (r2 is not None and to_beat > 0) and (
         rmse**2 < PLAINLY * to_beat
-        or is_lower(squares / to_beat, baseline_squares / to_beat, CLEARLY_BETTER)
+        or is_lower(squares / to_beat, baseline_squares / to_beat, CLEARLY_BETTER, clusters)
     )
     mae = float(np.abs(y_true - answers).mean())
     return NumberScore(rmse, mae, r2, to_beat**0.5, spread, beats)
 
 
-def class_score(target: Variable, y_true: Floats, answers: Floats) -> ClassScore:
+def class_score(
+    target: Variable, y_true: Floats, answers: Floats, clusters: Indices | None
+) -> ClassScore:
     labels = tuple(map(label_text, target.labels or ()))
     size = len(labels)
     cells = np.where(y_true == UNSEEN, size, y_true) * size + answers
     confusion = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=(size + 1) * size)
     rows = confusion.reshape(size + 1, size).tolist()
     kept = rows if any(rows[-1]) else rows[:-1]
-    return ClassScore(float(np.mean(y_true == answers)), labels, tuple(map(tuple, kept)))
+    rights = 1.0 * (y_true == answers)
+    gains = rights - (y_true == np.sum(rows[:size], axis=1).argmax())
+    effects = design_effect(rights, clusters), design_effect(gains, clusters)
+    return ClassScore(float(rights.mean()), labels, tuple(map(tuple, kept)), None, None, *effects)
 
 
 def log_losses(probabilities: Floats) -> Floats:

@@ -12,7 +12,7 @@ from ..model.matched import MatchedTable, match_table
 from ..model.perceptron import Perceptron
 from ..options.reading import Reading
 from ..reader.formats import open_table
-from ..reader.frames import FrameReader, require_rising_index
+from ..reader.frames import FrameReader
 from ..reader.typed import typed_table
 from ..table.split import Split
 
@@ -49,8 +49,6 @@ def match_data(
     """Lay a model over one of Python's containers, with its targets if they are given."""
     model.require_not_diverged()
     reader = FrameReader(expected=model.expectation)
-    if model.settings.window:
-        require_rising_index(data)
     # Any more values than one window's are the series itself.
     is_series |= bool(model.settings.window) and length_hint(data) != len(model.inputs.variables)
     inputs = reader.table(data)[0] if is_series else reader.inputs(data)

@@ -6,7 +6,8 @@ from ..base.stop import Stop
 from ..learning.dataset import Dataset
 from ..learning.preprocessing import prepare
 from ..options.settings import Settings
-from ..table.roles import Roles, choose_roles
+from ..table.role_choice import choose_roles
+from ..table.roles import Roles
 from ..table.split import split_rows
 from ..table.table import Table
 from .request import Request

@@ -8,6 +8,7 @@ from .option import OptionGroup, column_list, option, options_of, switch
 
 ColumnRef = str | int
 """A column's name, or its number from 1."""
+NO_COLUMN = "none"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ class ColumnChoice(OptionGroup):
     target: tuple[ColumnRef, ...] = column_list("Target", "A target, by name or by number from 1.")
     input: tuple[ColumnRef, ...] = column_list("Input", "Use only these as inputs.")
     ignore: tuple[ColumnRef, ...] = column_list("Ignored", "Leave a column out.")
+    group: tuple[ColumnRef, ...] = column_list(
+        "Group", "An id whose rows are held out together, or none. Unless given, it is found."
+    )
+    time: tuple[ColumnRef, ...] = column_list(
+        "Time", "A column that orders the rows, or none. Unless given, it is found."
+    )
     classes: bool | None = switch(
         ("auto", "yes", "no"), "Classes", "Take numeric targets as classes, or not."
     )

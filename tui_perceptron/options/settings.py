@@ -164,9 +164,14 @@ class Settings(OptionGroup):
     holdout: float = option(
         0.0,
         "Hold out",
-        "Keep this share of the rows, such as 0.2, for the test, class by class.",
+        "Keep this share of the rows, such as 0.2, for the test, as Split says.",
         "a share from 0 to below 1",
         fraction,
+    )
+    split: str = one_of(
+        ("auto", "random", "blocks", "group", "time"),
+        "Split",
+        "Hold out single rows, stretches of the file, whole groups or later rows.",
     )
     scale: str = one_of(
         ("minmax", "zscore", "none"),

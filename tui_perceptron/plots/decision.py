@@ -66,10 +66,11 @@ def decision_figure(
 ) -> Figure:
     """Plot the boundary over the features `axes`, or else in a view that is true to every row."""
     model = matched.model
+    first, *others = model.inputs.variables
+    if not others and (first.calendar or (model.inputs.derived and model.inputs.width > 1)):
+        return effects_figure(matched, rows, 0, model.targets.spans[target].start)
     if model.inputs.width == 1:
         return _curve_figure(matched, subsample(rows, MAX_PLOTTED_ROWS), target)
-    if model.inputs.derived and len(model.inputs.variables) == 1:
-        return effects_figure(matched, rows, 0, model.targets.spans[target].start)
     plotted = _PlottedRows(matched, rows, target, marked)
     is_flat = model.inputs.plain_width == 2 and not model.inputs.only_sources
     if axes or is_flat or not plotted.labels:
@@ -291,12 +292,12 @@ def _varying_features(recipe: Recipe, means: Floats, axes: dict[int, Floats]) ->
         indices, offset = recipe.features_by_column.get(source.name), 0
         if isinstance(part, Equals) and source.labels:
             offset = source.code_of(label_text(part.label))
-        if not indices or offset == UNSEEN:
+        if not indices or offset == UNSEEN or source.calendar:
             values = np.full_like(grid, source.median)
         else:
             values = varying.get(indices[offset], np.full_like(grid, means[indices[offset]]))
         if isinstance(part, Equals):
-            return values if source.labels else 1.0 * (values == part.label)
+            return values if source.labels else 1.0 * (values == source.value_of(part.label))
         return np.clip(values, *source.clip_range) if derived.clips else values
 
     for derived, span in recipe.derived_spans:

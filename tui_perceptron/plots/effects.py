@@ -7,7 +7,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices, subsample
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from ..table.table import Column
+from ..table.dates import CLOCK
 from ..table.variable import Variable, label_text
 from .figure import Axis, Figure, Series, series_style
 
@@ -15,6 +15,7 @@ MAX_PLOTTED_ROWS = 300
 MAX_MARKER_ROWS = 60
 MAX_BINNED_ROWS = 20_000
 AVERAGED_CELLS = 20_000  # rows times inputs, for each point of the curve
+DAYS_A_YEAR = 365.2425
 POINTS, BINS, MAX_SHOWN_LABELS = 60, 12, 30
 
 
@@ -48,6 +49,9 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
     else:
         y_axis, curve = Axis(target.name), model.answers(nets)[:, at]
     means = np.ma.masked_invalid(curve.reshape(len(grid), -1) * 1.0).mean(axis=1).filled(np.nan)
+    if variable.calendar:
+        is_clock = variable.calendar.layout == CLOCK
+        x, grid = (24 * it if is_clock else 1970 + it / DAYS_A_YEAR for it in (x, grid))
     data = scatter_series("rows", x, y)
     if variable.labels:
         answer = Series("answer", grid, means, "diamond", "yellow")
@@ -67,11 +71,13 @@ def _nets_at(matched: MatchedTable, rows: Indices, variable: Variable, grid: Flo
     """Return the net inputs of one subsample of rows, with the variable at each value in turn."""
     sampled = subsample(rows, min(200, max(10, AVERAGED_CELLS // matched.model.inputs.width)))
     columns = {
-        name: Column(name, np.tile(column.values[sampled], len(grid)), column.labels)
-        for name, column in matched.inputs.items()
+        each.name: each.column_of(
+            np.repeat(grid, len(sampled))
+            if each is variable
+            else np.tile(each.read(matched.inputs[each.name], sampled), len(grid))
+        )
+        for each in matched.model.inputs.variables
     }
-    labels = tuple(map(label_text, variable.labels)) if variable.labels else None
-    columns[variable.name] = Column(variable.name, np.repeat(grid, len(sampled)), labels)
     return matched.model.net_inputs(columns, np.arange(len(grid) * len(sampled)))
 
 

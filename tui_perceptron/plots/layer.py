@@ -54,22 +54,31 @@ def layer_diagram(model: Perceptron, neuron: int) -> Diagram:
 def series_figure(
     matched: MatchedTable, split: Split | None, target: int, ahead: Floats | None = None
 ) -> Figure:
-    """Plot the end of a series, with its one-step-ahead predictions and any forecast."""
-    last, name = len(matched.table), matched.model.targets.variables[target].name
+    """Plot the end of the first series, with its one-step-ahead predictions and any forecast."""
+    table, timeline = matched.table, matched.timeline
+    every = timeline.by_group[0] if timeline else np.arange(len(table))
+    name = matched.model.targets.variables[target].name
+    if timeline and len(timeline.starts) > 1:
+        groups = (table.columns[at] for at in timeline.group_columns)
+        name += f" of {', '.join(f'{it.name} {it.text_of(it.values[every[0]])}' for it in groups)}"
     shown = MAX_SERIES_ROWS if ahead is None else min(MAX_SERIES_ROWS, max(60, 3 * len(ahead)))
-    rows = np.arange(max(0, last - shown), last)
+    rows, times = every[-shown:], np.arange(1, len(every) + 1)[-shown:]
     series = [
-        Series("target", rows + 1, matched.y_true(rows)[:, target], "fine", "cyan", "line"),
-        Series("output", rows + 1, matched.answers(rows)[:, target], "plus", "yellow", "dashes"),
+        Series("target", times, matched.y_true(rows)[:, target], "fine", "cyan", "line"),
+        Series("output", times, matched.answers(rows)[:, target], "plus", "yellow", "dashes"),
     ]
     guides = []
-    if split and len(split.test) and split.test[0] >= rows[0]:
-        guides.append(Guide("test", split.test[0] + 0.5, "dashed", "green"))
+    tested = np.flatnonzero(np.isin(every, split.test if split else []))
+    if len(tested) and tested[0] + 1 >= times[0]:
+        guides.append(Guide("test", tested[0] + 0.5, "dashed", "green"))
     if ahead is not None:
-        times = last + np.arange(1, len(ahead) + 1)
-        series.append(Series("forecast", times, ahead[:, target], "star", "magenta", "line"))
-        guides.append(Guide("", last + 0.5, "dashed", "magenta"))
-    return Figure(Axis("t", whole=True, guides=tuple(guides)), Axis(name), tuple(series))
+        later = len(every) + np.arange(1, len(ahead) + 1)
+        series.append(Series("forecast", later, ahead[:, target], "star", "magenta", "line"))
+        guides.append(Guide("", len(every) + 0.5, "dashed", "magenta"))
+    title = "t"
+    if timeline and timeline.times:
+        title += f" ({' to '.join(timeline.times.texts(timeline.times.values[rows[[0, -1]]]))})"
+    return Figure(Axis(title, whole=True, guides=tuple(guides)), Axis(name), tuple(series))
 
 
 def roc_figure(scored: Evaluation, target: int = 0) -> Figure | None:

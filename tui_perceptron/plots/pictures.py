@@ -7,6 +7,7 @@ import numpy as np
 from ..base.arrays import Indices
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron, decode_answer
+from ..options.settings import Settings
 from ..table.pixels import Canvas
 from ..table.roles import Roles, columns_by_role
 from ..table.table import Column, Columns, Table
@@ -29,7 +30,7 @@ def rows_title(name: str) -> str:
 
 def table_gallery(canvas: Canvas, table: Table, roles: Roles, rows: Indices, title: str) -> Gallery:
     """Return the pictures of a table's rows, without needing a model."""
-    pixels, targets = columns_by_role(table, roles, None)
+    pixels, targets = columns_by_role(table, roles, Settings())
     return rows_gallery(canvas, pixels, next(iter(targets.values()), None), rows, title)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..base.arrays import Floats
 from ..base.errors import refusal
 from ..base.stop import Stop
 from ..base.text import fold
@@ -33,10 +34,12 @@ class FrameReader:
     def table(self, data: Any, targets: Any = None) -> tuple[Table, int]:
         """Return a table with any `targets` as its last columns, and how many those are."""
         if targets is None:
-            return (data if isinstance(data, Table) else self._build_table(self._columns(data))), 0
+            return (
+                data if isinstance(data, Table) else self._build_table(self._columns(data), data)
+            ), 0
         _require_same_order(data, targets)
         first, last = self._columns(data), self._columns(targets)
-        return self._build_table(first + last), len(last)
+        return self._build_table(first + last, data), len(last)
 
     def inputs(self, data: Any) -> Table:
         """Read the inputs for a model, which may be given one row instead of a table."""
@@ -50,13 +53,14 @@ class FrameReader:
             data = data[None] if isinstance(data, np.ndarray) else [list(data)]
         return self.table(data)[0]
 
-    def _build_table(self, columns: list[RawColumn | Column]) -> Table:
+    def _build_table(self, columns: list[RawColumn | Column], data: Any) -> Table:
         lengths = {len(each.values) for each in columns}
         if len(lengths) > 1:
             raise refusal("unequal_columns", fewest=min(lengths), most=max(lengths))
         if not columns or lengths == {0}:
             raise refusal("empty_data")
         table = build_table(columns, NAME, self.text, self.decimal, self.expected, Stop())
+        table = replace(table, index_days=_index_days(data))
         already_masked = {index for index, each in enumerate(columns) if isinstance(each, Column)}
         return mask_sentinels(table, self.na, self.expected, already_masked)
 
@@ -157,12 +161,13 @@ def _is_flat(data: Any) -> bool:
     )
 
 
-def require_rising_index(data: Any) -> None:
-    """Refuse a pandas series that runs newest first, by the dates in its index."""
+def _index_days(data: Any) -> Floats | None:
+    """Return the dates of a pandas index as days since 1970, if it has dates."""
     index = getattr(data, "axes", [None])[0]
-    dated = getattr(getattr(index, "dtype", None), "kind", "") == "M" or hasattr(index, "freqstr")
-    if dated and index is not None and len(index) > 2 and index[0] > index[-1]:
-        raise refusal("newest_first", table=NAME, column="its index")
+    if index is None or not hasattr(index, "freqstr") or index.dtype.kind == "m":
+        return None
+    stamps = index.to_timestamp() if hasattr(index, "to_timestamp") else index.tz_localize(None)
+    return np.asarray((stamps.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
 
 
 def _require_same_order(data: Any, targets: Any) -> None:

@@ -24,7 +24,7 @@ def typed_table(variables: Sequence[Variable], texts: Sequence[str]) -> Table:
 def _column(variable: Variable, text: str) -> Column:
     if is_missing(text) and tidy(text) not in (variable.labels or ()):
         return Column(variable.name, np.array([np.nan]))
-    if variable.is_text:
+    if variable.is_text or variable.calendar:
         return text_column(variable.name, np.zeros(1, dtype=np.int64), [text])
     number, unit = split_unit(text) or (text, variable.unit)
     number = number if unit == variable.unit else text

@@ -2,16 +2,19 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..base.text import printable
+from ..options.column_choice import NO_COLUMN, ColumnChoice
 from ..options.option import OptionGroup
 from ..options.reading import Reading
 from ..options.settings import SETTINGS, Settings
 from ..reader.formats import OpenedTable
 from ..table.classes import is_class
-from ..table.roles import Roles, default_targets
+from ..table.role_choice import choose_roles, default_targets
+from ..table.roles import Roles, series_roles
 from ..table.table import Table
-from ..table.unusable import find_unusable
+from ..table.unusable import find_unusable, usable_dates
 
 
 def command_line(
@@ -21,37 +24,54 @@ def command_line(
     source = f"./{opened.source}" if dashed else opened.source
     flags = [
         *_changed_flags(opened.requested, Reading()),
-        *_role_flags(opened.table, roles, settings.fills),
+        *_role_flags(opened.table, roles, settings),
         *_changed_flags(settings, opened.table.default_settings),
     ]
     return shlex.join(["tui-perceptron", name, source, *flags, *extra])
 
 
-def _role_flags(table: Table, roles: Roles, fills: bool) -> Iterator[str]:
-    def flags(flag: str, indices: Sequence[int]) -> Iterator[str]:
-        for index in indices:
-            name = table.names[index]
-            yield from (flag, name if table.named and printable(name) == name else str(index + 1))
+def _role_flags(table: Table, roles: Roles, settings: Settings) -> Iterator[str]:
+    """Yield the fewest flags that give these roles: the group and the time only if need be."""
 
-    usable = set(range(len(table.columns))) - find_unusable(table, fills).keys()
-    all_usable = set(roles.inputs + roles.targets) <= usable
+    def refs(indices: Sequence[int]) -> tuple[str, ...]:
+        names = ((table.names[at], at) for at in indices)
+        return tuple(it if table.named and printable(it) == it else str(at + 1) for it, at in names)
+
+    def gives_the_roles(choice: ColumnChoice) -> bool:
+        found = choose_roles(table, choice, settings.fills, bool(settings.window))
+        return (found.of_column, found.inputs) == (wanted.of_column, wanted.inputs)
+
+    wanted = series_roles(table, roles) if settings.window else roles
+    unusable = find_unusable(table, settings.fills).keys()
+    free = set(range(len(table.columns))) - unusable
+    usable = free | {*usable_dates(table), *roles.times, *roles.groups}
+    all_usable = {*roles.inputs} <= usable and {*roles.targets} <= free
     ignored = sorted(usable & set(roles.with_role("ignored")))
-    if not all_usable or min(roles.targets) < max(roles.inputs, default=0):
-        yield from flags("--target", roles.targets)
-    elif roles.targets != default_targets(table, sorted(usable - set(ignored))):
-        yield from ("--neurons", str(len(roles.targets)))
-    if all_usable:
-        yield from flags("--ignore", ignored)
-    else:
-        yield from flags("--input", roles.inputs)
     numeric = [index for index in roles.targets if not table.columns[index].is_text]
     classes = [index for index in numeric if index in roles.classes]
-    if classes == [index for index in numeric if is_class(table, index)]:
-        return
-    yield "--classes" if classes == numeric else "--no-classes"
-    if classes and classes != numeric:
-        yield from flags("--target", [index for index in roles.targets if index not in classes])
-        yield from flags("--class-target", classes)
+    choice = (
+        ColumnChoice(ignore=refs(ignored)) if all_usable else ColumnChoice(input=refs(roles.inputs))
+    )
+    if not all_usable or min(roles.targets) < max(free - {*ignored, *roles.targets}, default=0):
+        choice = replace(choice, target=refs(roles.targets))
+    elif roles.targets != default_targets(table, sorted(free - set(ignored))):
+        choice = replace(choice, neurons=len(roles.targets))
+    if classes != [index for index in numeric if is_class(table, index)]:
+        choice = replace(choice, classes=classes == numeric)
+        if classes and classes != numeric:
+            amounts = [index for index in roles.targets if index not in classes]
+            choice = replace(choice, neurons=None, target=refs(amounts), class_target=refs(classes))
+    group, time = (refs(each) or (NO_COLUMN,) for each in (wanted.groups, wanted.times))
+    both = replace(choice, group=group, time=time)
+    choices = [choice, replace(choice, group=group), replace(choice, time=time), both]
+    in_full = replace(
+        both,
+        input=refs(wanted.inputs),
+        ignore=(),
+        neurons=None,
+        target=choice.target or refs(roles.targets),
+    )
+    return _changed_flags(next(filter(gives_the_roles, choices), in_full), ColumnChoice())
 
 
 def _changed_flags(given: OptionGroup, defaults: OptionGroup) -> Iterator[str]:

@@ -19,7 +19,8 @@ from ..model.perceptron import Perceptron, decode_answer, decode_column
 from ..model.scores import ClassScore
 from ..options.settings import Settings
 from ..storage.replacing import FileKind, csv_kind
-from ..table.roles import Roles, column_names
+from ..table.dates import CLOCK, format_dates
+from ..table.roles import Roles, column_names, series_roles
 from ..table.split import Split
 from ..table.table import Table
 from ..table.variable import label_text
@@ -70,19 +71,27 @@ def derived_rows(settings: Settings) -> dict[str | None, list[Cell]]:
 
 def columns_grid(table: Table, roles: Roles, settings: Settings) -> Grid:
     names, derived = column_names(table, roles), list(derived_rows(settings).values())
+    roles = series_roles(table, roles) if settings.window else roles
 
     def describe(index: int) -> list[Cell]:
         if index >= len(names):
             return derived[index - len(names)]
         column, role = table.columns[index], roles.of_column[index]
-        role = "ignored" if settings.window and role == "input" else role
+        shown: str = "ignored" if settings.window and role == "input" else role
+        if role == "group" and index in roles.also_inputs and not settings.window:
+            shown = "group, input"
         kind = "classes" if index in roles.classes else column.kind
         kind = "codes" if kind == "number" and column.is_category else kind
         low, high = column.extent
         extent = "" if math.isnan(low) else f"{brief(low)} to {brief(high)}"
         if column.labels is not None:
             extent = count(len(column.labels), "label")
-        return [names[index], role, "faulty" if column.fault else kind, extent, column.missing]
+        if column.holds_dates and column.dates and index not in roles.targets:
+            days, layout = column.dates.days(), column.dates.layout
+            ends = np.array([np.nanmin(days), np.nanmax(days)])
+            kind, ends = ("time", ends) if layout == CLOCK else ("date", np.floor(ends))
+            extent = " to ".join(format_dates(ends, layout))
+        return [names[index], shown, "faulty" if column.fault else kind, extent, column.missing]
 
     return Grid(
         ["Column", "Role", "Kind", "Range", "Missing"],
@@ -162,12 +171,18 @@ def sweep_grid(points: Sequence[SweepPoint]) -> Grid:
 
 
 def forecast_grid(forecast: Forecast) -> Grid:
-    targets = forecast.matched.model.targets.variables
+    """Return a row for each step of each series, with its group and date where it has them."""
+    targets, dates = forecast.matched.model.targets.variables, forecast.dates
+    steps = [*range(1, forecast.steps + 1)] * len(forecast.answers)
+    labels: list[tuple[str, Sequence[Cell]]] = [*forecast.groups.items()]
+    labels += [(forecast.timeline.time_name, dates)] if dates else []
+    answers = forecast.answers.reshape(-1, len(targets)).tolist()
     rows: list[list[Cell]] = [
-        [step, *map(decode_answer, targets, row)]
-        for step, row in enumerate(forecast.answers.tolist(), 1)
+        [step, *(cells[at] for _, cells in labels), *map(decode_answer, targets, row)]
+        for at, (step, row) in enumerate(zip(steps, answers, strict=True))
     ]
-    return grid_of(["Step ahead", *(target.name for target in targets)], rows)
+    headers = ["Step ahead", *(name for name, _ in labels), *(target.name for target in targets)]
+    return grid_of(headers, rows)
 
 
 def score_grids(evaluation: Evaluation) -> list[Grid]:

@@ -1,5 +1,7 @@
 """One-line summaries of results, and the formulas with their numbers."""
 
+import re
+
 import numpy as np
 
 from ..base.numbers import brief
@@ -12,6 +14,7 @@ from ..options.reading import READING
 from ..options.settings import Settings
 from ..reader.formats import OpenedTable
 from ..table.derived import FOUND_PENALTY
+from ..table.groups import noun_of
 from ..table.roles import Roles, column_names
 from ..table.split import count_used_rows
 from ..table.table import Table
@@ -19,6 +22,7 @@ from ..table.terms import INDICATOR_PENALTY
 from .formatting import count, list_text, percent
 
 MIN_ROWS_FOR_SPREAD = 10  # on fewer, a standard error is itself mostly chance
+NEW_ROWS = "New rows"
 
 
 def shape_line(table: Table, roles: Roles, settings: Settings) -> str:
@@ -77,6 +81,8 @@ def outcome_line(model: Perceptron) -> str:
 def test_line(evaluation: Evaluation) -> str:
     rows = count(evaluation.rows, "row")
     opening, trained_on = f"Test on {rows}", evaluation.trained_on
+    if (title := held_out_title(evaluation)) != NEW_ROWS and not evaluation.in_time:
+        opening += f" ({title[0].lower()}{title[1:].partition(' (')[0]})"
     if not evaluation.independent:
         opening = f"Not a test: {rows} it trained on"
         if trained_on not in (None, evaluation.rows):
@@ -93,19 +99,47 @@ def headline(model: Perceptron, validation: Evaluation | None) -> str:
 
 
 def validation_line(validation: Evaluation) -> str:
-    return f"{'Later' if validation.in_time else 'New'} rows: {score_text(validation)}"
+    return f"{held_out_title(validation)}: {score_text(validation)}"
+
+
+def held_out_title(scored: Evaluation) -> str:
+    """Say what is new about the rows that were scored."""
+    if scored.split == "group" and scored.split_by:
+        return f"New {_plural_of(scored.split_by)} ({', '.join(scored.split_by)})"
+    titles = {"time": "Later rows", "blocks": "New stretches of the file"}
+    return titles.get(scored.split or "", NEW_ROWS)
+
+
+def _plural_of(columns: tuple[str, ...]) -> str:
+    """Name the things that an id is of, where its name is an English noun.
+
+    >>> [_plural_of((name,)) for name in ("patient_id", "CompanyNo", "batch", "id")]
+    ['patients', 'companies', 'batches', 'groups']
+    """
+    noun = noun_of(columns[0]) or ""
+    if len(columns) > 1 or not re.fullmatch("[a-z]+[a-ik-rt-z]", noun) or noun.endswith("id"):
+        return "groups"
+    return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|x)$", r"\1e", noun)) + "s"
 
 
 def validation_method(validation: Evaluation) -> str:
-    mean = "the last value or the mean, whichever is better" if validation.in_time else "the mean"
+    in_time = validation.split == "time"
+    mean = "the last known value or the mean, whichever is better" if in_time else "the mean"
     baselines = ["the commonest class"] * bool(validation.classes)
     baselines += [mean] * bool(validation.numbers)
     rows = count(validation.rows, "row")
     method = f"By {validation.folds}-fold cross-validation on {rows}"
-    if validation.in_time:
-        method = f"One step ahead on the last {rows}, in {validation.folds} stretches, each by a"
-        method += " model of the rows before it"
-    return f"{method}, ± one standard error. The baseline always answers {' or '.join(baselines)}."
+    if in_time:
+        method = f"{'One step ahead on' if validation.in_time else 'On'} the last {rows}, in"
+        method += f" {validation.folds} stretches, each by a model of the rows before it"
+    elif validation.split == "blocks":
+        method += ", in whole stretches, as neighbouring rows are alike"
+    elif validation.split == "group":
+        method += ", in whole groups" if validation.split_by else ", with a row's copies beside it"
+    unit = "stretches" if validation.split != "group" else "groups"
+    over = f" over {validation.clusters:,} {unit}" * bool(validation.clusters)
+    baseline = f"The baseline always answers {' or '.join(baselines)}."
+    return f"{method}, ± one standard error{over}. {baseline}"
 
 
 def score_text(scored: Evaluation) -> str:

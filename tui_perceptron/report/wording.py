@@ -129,7 +129,7 @@ class AppVoice(Voice):
 
     def how_to_set(self, option: Option, values: list[str], mentioned: set[str]) -> str:
         if option.name in COLUMN_CHOICE:
-            key = "*" if option.name == "target" else "C"
+            key = {"target": "*", "group": "I", "time": "T"}.get(option.name, "C")
             return f"it in Data ({self.roles_key}, then {key})" if values else self.roles_key
         way = option.label + (f" to {' or '.join(values)}" if values else "")
         if option.name in READING and self.reading_key not in mentioned:

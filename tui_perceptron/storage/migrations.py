@@ -1,7 +1,6 @@
 """Migrates a record of any earlier format version to the current one, a version at a time."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -43,9 +42,19 @@ def _unset_default_limits(record: Any, is_run: bool) -> Any:
     return record | {"settings": settings | {"limits": None}}
 
 
+def _ran_in_version_2(record: Any) -> Any:
+    """Restate a model or a run's setup. Outside a series, version 2 held out rows at random."""
+    record = _unset_default_limits(record, is_run=True)
+    if type(record) is not dict or type(settings := record.get("settings")) is not dict:
+        return record
+    return record | {
+        "settings": settings | {"split": "auto" if settings.get("window") else "random"}
+    }
+
+
 def _run_2_to_3(run: Record) -> Record:
     """Credit Decay, Log target and Tame to Improve if it found inputs, as version 2 assumed."""
-    setup = _unset_default_limits(run.get("setup"), is_run=True)
+    setup = _ran_in_version_2(run.get("setup"))
     settings = setup.get("settings") if type(setup) is dict else None
     is_improved = type(settings) is dict and (
         settings.get("found") or (settings.get("tame") and settings.get("log_target"))
@@ -60,14 +69,13 @@ def _work_2_to_3(work: Record) -> Record:
         "setup": _unset_default_limits(work.get("setup"), is_run=False),
         "runs": list(map(_run_2_to_3, parts.runs)),
         "curves": [
-            curve | {"setup": _unset_default_limits(curve.get("setup"), is_run=True)}
-            for curve in parts.curves
+            curve | {"setup": _ran_in_version_2(curve.get("setup"))} for curve in parts.curves
         ],
     }
 
 
 # The first of each turns version 1 into version 2, and so on. A released one never changes.
-MODEL_MIGRATIONS: list[Migration] = [_keep_dropping, partial(_unset_default_limits, is_run=True)]
+MODEL_MIGRATIONS: list[Migration] = [_keep_dropping, _ran_in_version_2]
 WORK_MIGRATIONS: list[Migration] = [_work_1_to_2, _work_2_to_3]
 
 

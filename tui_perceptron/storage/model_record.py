@@ -13,10 +13,14 @@ from ..base.errors import refusal
 from ..base.stamp import MODEL_FORMAT
 from ..model.activation import FUNCTIONS
 from ..model.matching import Origin
+from ..model.ordering import Ordering
 from ..model.perceptron import Perceptron
 from ..options.expression import MAX_EXPRESSIONS
 from ..options.option import pick_values
 from ..options.settings import MAX_LIMIT, SETTINGS, Settings
+from ..table.cadence import MAX_STEPS_A_WEEK, Cadence
+from ..table.date_term import CYCLE_LABELS
+from ..table.dates import LAYOUTS
 from ..table.derived import derived_term
 from ..table.recipe import input_recipe
 from ..table.series import lag_names
@@ -39,6 +43,13 @@ class _ActivationRecord(Struct):
     high: float
 
 
+class _CalendarRecord(Struct):
+    layout: str
+    has_time: bool
+    has_trend: bool
+    cycles: tuple[tuple[Literal["weekday", "month", "hour"], tuple[int, ...]], ...]
+
+
 class _VariableRecord(Struct):
     name: str
     minimum: float
@@ -51,6 +62,20 @@ class _VariableRecord(Struct):
     replacements: tuple[tuple[Annotated[str, Meta(min_length=1)], str], ...] = ()
     spellings: tuple[tuple[str, str | None], ...] = ()
     has_merged_cells: bool = False
+    calendar: _CalendarRecord | None = None
+
+
+class _CadenceRecord(Struct):
+    step: Annotated[float, Meta(ge=0, le=1e300)]
+    in_months: bool
+    closed: tuple[int, ...]
+
+
+class _OrderingRecord(Struct, frozen=True):
+    groups: tuple[str, ...] = ()
+    times: tuple[str, ...] = ()
+    date_layout: str = ""
+    cadence: _CadenceRecord | None = None
 
 
 class _OriginRecord(Struct):
@@ -61,6 +86,7 @@ class _OriginRecord(Struct):
     sketch: Annotated[str, Meta(pattern=r"^([0-9a-f]{8})*\Z")]
     sheet_columns: tuple[Annotated[int, Meta(ge=0)], ...] = ()
     sheet_row: Annotated[int, Meta(ge=1)] = 2
+    ordering: _OrderingRecord = _OrderingRecord()
 
 
 class _ModelRecord(Struct):
@@ -145,6 +171,7 @@ def model_from(stored: Record) -> Perceptron:
         _require(
             len(record.targets) == 1 and len(record.targets[0].labels or ()) >= fewest, "targets"
         )
+    _require(all(term.value_features() for term in inputs.terms), "dates")
     shape = [1 + inputs.width] * targets.width
     _require(inputs.width > 0 and list(map(len, record.weights)) == shape, "weights")
     return Perceptron(
@@ -152,7 +179,7 @@ def model_from(stored: Record) -> Perceptron:
         activation,
         inputs,
         targets,
-        Origin(**msgspec.structs.asdict(origin)),
+        replace(Origin(**msgspec.structs.asdict(origin)), ordering=_ordering_from(origin.ordering)),
         settings,
         record.outcome,
         record.epochs,
@@ -171,7 +198,21 @@ def _variable_from(each: _VariableRecord) -> Variable:
     _require(abs(each.median) <= LARGEST_VALUE, "ranges")
     if (labels := each.labels) is not None:
         _require(len(set(labels)) == len(labels) and len(set(map(type, labels))) == 1, "labels")
-    return Variable.from_record(msgspec.structs.asdict(each))
+    if calendar := each.calendar:
+        _require(calendar.layout in LAYOUTS and labels is None, "dates")
+        _require(max(-each.minimum, each.maximum, abs(each.median)) < 1e6, "dates")
+        for cycle, values in calendar.cycles:
+            _require(set() < {*values} <= {*range(len(CYCLE_LABELS[cycle]))}, "dates")
+    own = msgspec.structs.asdict(each)
+    return Variable.from_record(own | {"calendar": calendar and msgspec.structs.asdict(calendar)})
+
+
+def _ordering_from(record: _OrderingRecord) -> Ordering:
+    cadence = Cadence(*msgspec.structs.astuple(record.cadence)) if record.cadence else None
+    if cadence and cadence.closed:
+        a_week = round(7 / cadence.step) if cadence.step >= 7 / (MAX_STEPS_A_WEEK + 1) else 0
+        _require(len(cadence.closed) < a_week, "dates")
+    return Ordering(record.groups, record.times, record.date_layout, cadence)
 
 
 def _require(holds: bool, part: str) -> None:

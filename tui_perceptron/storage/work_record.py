@@ -1,11 +1,11 @@
 """The app's work as it is stored. The records' fields are the format: changes need a migration."""
 
 from dataclasses import asdict
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from ..base.findings import Finding, StoredFinding, Wording
@@ -57,6 +57,8 @@ class _ClassScoreRecord(Struct):
     confusion: tuple[tuple[int, ...], ...]
     log_loss: float | None = None
     ranking: _RankingRecord | None = None
+    design_effect: Annotated[float, Meta(ge=1)] = 1.0
+    design_effect_of_gain: Annotated[float, Meta(ge=1)] = 1.0
 
 
 class _WrongRowRecord(Struct):
@@ -81,11 +83,15 @@ class EvaluationRecord(Struct):
     by_class: bool = False
     in_time: bool = False
     trained_on: int | None = None
+    split: str | None = None
+    split_by: tuple[str, ...] = ()
+    clusters: int = 0
 
 
 class _RolesRecord(Struct):
-    of_column: tuple[Literal["input", "target", "ignored"], ...]
+    of_column: tuple[Literal["input", "target", "ignored", "group", "time"], ...]
     classes: frozenset[int]
+    also_inputs: frozenset[int] = frozenset()
 
 
 class _SetupRecord(Struct):
@@ -207,12 +213,12 @@ def _run_from(run: RunRecord) -> Run:
 
 
 def _record_of_setup(setup: Setup) -> _SetupRecord:
-    roles = _RolesRecord(setup.roles.of_column, setup.roles.classes)
+    roles = msgspec.convert(setup.roles, _RolesRecord, from_attributes=True)
     return _SetupRecord(setup.data, roles, asdict(setup.settings))
 
 
 def _setup_from(setup: _SetupRecord) -> Setup:
-    roles = Roles(setup.roles.of_column, setup.roles.classes)
+    roles = Roles(*astuple(setup.roles))
     return Setup(setup.data, roles, Settings(**pick_values(SETTINGS, setup.settings)))
 
 
@@ -265,12 +271,23 @@ def evaluation_from(record: EvaluationRecord | None) -> Evaluation | None:
         record.by_class,
         record.in_time,
         record.trained_on,
+        record.split or (("time" if record.in_time else "random") if record.folds else None),
+        record.split_by,
+        record.clusters,
     )
 
 
 def _class_score_from(each: _ClassScoreRecord) -> ClassScore:
     ranking = Ranking(*astuple(each.ranking)) if each.ranking else None
-    return ClassScore(each.accuracy, each.labels, each.confusion, each.log_loss, ranking)
+    return ClassScore(
+        each.accuracy,
+        each.labels,
+        each.confusion,
+        each.log_loss,
+        ranking,
+        each.design_effect,
+        each.design_effect_of_gain,
+    )
 
 
 def notes_from(notes: tuple[str, ...]) -> tuple[Finding, ...]:

@@ -174,7 +174,9 @@ class ColumnBuilder:
         column = replace(column, notation=Notation(spellings=spellings))
         first_labels = (column.labels or ())[:200]
         dates = 2 * sum(map(is_date_or_time, first_labels)) > len(first_labels)
-        return replace(column, unusable=DATES) if dates else column
+        # Dates that were asked for as labels are not read as dates.
+        is_category = labels is not None and bool(dates or column.dates)
+        return replace(column, unusable=DATES if dates else None, is_category=is_category)
 
     def _resolve_words(self, numbers: Column, chunks: list[Chunk]) -> Column:
         """Retype whole numbers whose words are too common to be slips: ticket codes, or "3+"."""

@@ -22,7 +22,8 @@ from ..options.expression import (
     unparse,
 )
 from ..options.settings import Settings
-from .row_code import MAX_EXPONENT, Assignment, Node, RowCode, op
+from .row_code import RowCode
+from .syntax_tree import MAX_EXPONENT, Assignment, Node, op
 from .table import Column, Columns
 from .terms import Cells, Feature, Term
 from .variable import LARGEST_VALUE, UNSEEN, Variable, label_text, learn_variable
@@ -120,8 +121,7 @@ class Derived(Term):
         if isinstance(part, ColumnName):
             low, high = source.clip_range if self.clips else (-np.inf, np.inf)
             return np.minimum(np.maximum(values, low), high)
-        code = source.code_of(label_text(part.label)) if source.labels else part.label
-        holds = np.where(values == code, float(not source.labels or code != UNSEEN), 0.0)
+        holds = 1.0 * (values == source.value_of(part.label))
         return holds if self.fills else np.where(np.isnan(values), np.nan, holds)
 
 
@@ -158,7 +158,11 @@ def derived_term(own: Variable, variables: Iterable[Variable], settings: Setting
                 column=source.name,
                 example=unparse(example),
             )
-        if isinstance(part, Equals) and isinstance(part.label, str) and not source.labels:
+        if (
+            isinstance(part, Equals)
+            and not source.labels
+            and math.isnan(source.value_of(part.label))
+        ):
             raise refusal(
                 "no_such_label", expression=own.name, column=source.name, label=part.label
             )
@@ -187,7 +191,7 @@ def columns_used(texts: Iterable[str], columns: Columns, targets: Columns) -> Co
             if name in targets:
                 raise refusal("derived_from_target", expression=text, target=name)
             (column := columns[name]).require_no_fault()
-            if isinstance(part, Equals) and column.labels:
+            if isinstance(part, Equals) and column.labels and not column.holds_dates:
                 known = Variable(name, 0.0, 0.0, column.labels)
                 if known.code_of(label := label_text(part.label)) == UNSEEN:
                     raise refusal("no_such_label", expression=text, column=name, label=label)

@@ -16,10 +16,12 @@ import numpy as np
 from ..base.arrays import Floats, Indices, blocks
 from ..base.stop import Stop
 from ..options.settings import Settings
+from .date_term import DateTerm, learn_date_variable
 from .derived import Derived, fit_derived
-from .row_code import Node, RowCode
+from .row_code import RowCode
+from .syntax_tree import Node
 from .table import Column, Columns, distinct_names
-from .terms import Cells, Feature, Term, column_term
+from .terms import Category, Cells, Feature, Number, Term
 from .variable import Variable, learn_variable
 
 
@@ -73,7 +75,8 @@ class Recipe:
         values = np.empty((self.width, len(cells[self.variables[0].name])))
         for term, span in zip(self.terms, self.spans, strict=True):
             values[span] = term.transform(cells)
-        if self.fills and (self.derived or any(columns[name].missing for name in cells)):
+        may_lack = (each.calendar or columns[each.name].missing for each in self.variables)
+        if self.fills and (self.derived or any(may_lack)):
             np.copyto(values, self._fill_values[:, None], where=np.isnan(values))
             if not self.fills_empty_rows:
                 values[:, np.isnan(list(cells.values())).all(axis=0)] = np.nan
@@ -207,6 +210,13 @@ class Recipe:
         return 0.0  # so that such an input has no influence
 
 
+def column_term(variable: Variable) -> Term:
+    """Return the term of an input column, in which an unseen label is the average of the known."""
+    if variable.calendar:
+        return DateTerm(variable)
+    return Category(variable, 1 / len(variable.labels)) if variable.labels else Number(variable)
+
+
 def input_recipe(
     variables: Iterable[Variable],
     derived: Iterable[Derived],
@@ -218,6 +228,21 @@ def input_recipe(
     variables = tuple(variables)
     terms = (column_term(each) for each in variables if each.name not in only_sources)
     return Recipe(variables, (*terms, *derived), limits, settings.scale, settings.fills)
+
+
+def without_date_parts(recipe: Recipe, dropped: Collection[tuple[str, str]]) -> Recipe:
+    """Drop parts of dates, each given as its column and its name. A date with none left goes."""
+    terms = [
+        DateTerm(term.without({part for name, part in dropped if name == term.variable.name}))
+        if isinstance(term, DateTerm)
+        else term
+        for term in recipe.terms
+    ]
+    terms = [term for term in terms if term.value_features()]
+    sources = {each.name: each for term in recipe.derived for each in term.sources.values()}
+    read = sources | {it.variable.name: it.variable for it in terms if not isinstance(it, Derived)}
+    variables = tuple(read[each.name] for each in recipe.variables if each.name in read)
+    return replace(recipe, variables=variables, terms=tuple(terms))
 
 
 def fit_recipe(
@@ -232,7 +257,12 @@ def fit_recipe(
     variables, derived = [], []
     for name, column in columns.items():
         stop.check()
-        variables.append(learn_variable(name, column, rows, column.is_text or column.is_category))
+        as_labels = column.is_text or column.is_category
+        variables.append(
+            learn_date_variable(name, column, rows)
+            if column.holds_dates
+            else learn_variable(name, column, rows, as_labels)
+        )
     cells = {it.name: it.read(columns[it.name], rows) for it in variables if settings.expressions}
     for text in settings.expressions:
         stop.check()

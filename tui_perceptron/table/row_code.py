@@ -1,10 +1,10 @@
-"""The syntax tree of exported code, and the part of it that reads the cells of one row."""
+"""The part of exported code that reads the cells of one row."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
 from ..base.text import fold
+from .date_code import date_code
+from .dates import CLOCK
 from .respelling import (
     ambiguous_spellings,
     gap_spellings,
@@ -12,45 +12,8 @@ from .respelling import (
     label_spellings,
     may_be_retyped,
 )
+from .syntax_tree import Assignment, Node, op
 from .variable import UNSEEN, Label, Variable, label_text
-
-MAX_EXPONENT = 700.0  # of e; PostgreSQL and LibreOffice raise on underflow, as on overflow
-
-ValueKind = Literal["number", "text", "truth"]
-
-
-@dataclass(frozen=True)
-class Operation:
-    """An operator or function of an expression, or one of these:
-
-    number, text      a column's cell, by its name
-    truth_text        as text, in a column whose cells may be booleans
-    no_number         whether the number in a cell is missing
-    retyped           whether a cell of text has been made a date or a number
-    unreadable        an error that names a column, in place of its text
-    number_lacking, text_lacking      no answer
-    like, exactly     whether a text is among the others, with case set aside or not
-    sum, all, any     of any number of arguments, as max is here
-    cases             a condition and its value, any number of times, and then the value otherwise
-    clip, floor, and the comparisons > >= <= == !=
-    """
-
-    name: str
-    arguments: tuple["Node", ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Assignment:
-    name: str
-    value: "Node"
-    kind: ValueKind
-
-
-Node = float | str | Operation | Assignment
-
-
-def op(name: str, *arguments: Node) -> Operation:
-    return Operation(name, arguments)
 
 
 class RowCode:
@@ -61,13 +24,19 @@ class RowCode:
         self.clipped: dict[str, Node] = {}
         self.gaps: dict[str, Node] = {}
         self.undefined: list[Node] = []  # for each derived input, whether it has no value
+        self.cycles: dict[str, dict[str, Node]] = {}  # a date's weekday, month and hour
+        self.bad_dates: list[Node] = []  # for each date, whether it is neither one nor a gap
         self._spellings: dict[str, tuple[str, list[list[str]]]] = {}
         for number, variable in enumerate(variables, 1):
             read = self._read_text if variable.is_text else self._read_number
-            read(f"x{number}", variable)
+            (self._read_date if variable.calendar else read)(f"x{number}", variable)
 
     def has_label(self, variable: Variable, label: Label) -> Node:
         """Return the code that gives 1 where the row has this label, and else 0."""
+        if variable.calendar:
+            return op(
+                "cases", op("==", self.cells[variable.name], variable.value_of(label)), 1.0, 0.0
+            )
         cell, place = self.cells[variable.name], variable.code_of(label_text(label))
         if variable.is_text and place != UNSEEN:
             test, spellings = self._spellings[variable.name]
@@ -93,6 +62,22 @@ class RowCode:
             text = op("cases", op("retyped", column), checked, text)
         cell = self.cells[column] = Assignment(name, text, "text")
         self.gaps[column] = Assignment(f"{name}_gap", op("like", cell, *gaps), "truth")
+
+    def _read_date(self, name: str, variable: Variable) -> None:
+        column, calendar = variable.name, variable.calendar
+        assert calendar is not None
+        operation = "clock_text" if calendar.layout == CLOCK else "date_text"
+        text = Assignment(f"{name}_text", op(operation, column), "text")
+        gap = Assignment(f"{name}_gap", op("like", text, *gap_spellings(variable)), "truth")
+        days, cycles, is_bad = date_code(name, text, calendar)
+        cell = Assignment(name, op("cases", gap, variable.median, days), "number")
+        self.cells[column], self.gaps[column] = cell, gap
+        self.clipped[column] = op("clip", cell, *variable.clip_range)
+        self.cycles[column] = {
+            cycle: Assignment(f"{name}_{cycle}_index", op("cases", gap, -1.0, code), "number")
+            for cycle, code in cycles.items()
+        }
+        self.bad_dates.append(op("==", op("cases", gap, 0.0, is_bad, 1.0, 0.0), 1.0))
 
     def _read_number(self, name: str, variable: Variable) -> None:
         column = variable.name

@@ -12,9 +12,11 @@ from ..base.findings import Finding
 from ..base.stop import Stop
 from ..options.settings import Settings
 from .recipe import fit_recipe
-from .roles import Roles, columns_read, role_notes, used_columns
+from .role_notes import role_notes
+from .roles import Roles, columns_read, series_timeline, used_columns
 from .row_filter import omitted_rows
-from .splitters import Splitter, choose_splitter
+from .splitters import Splitter
+from .structure import choose_splitter
 from .table import Column, Columns, Table
 
 
@@ -49,9 +51,11 @@ def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     usable, left_out = rows_for_training(table, roles, settings)
     if not len(usable) and not len(left_out):
         raise refusal("no_rows_left")
+    if not len(usable) and settings.window and (times := series_timeline(table, roles)).cadence:
+        raise refusal("no_whole_window", column=times.time_name, window=settings.window)
     if not len(usable):
         raise refusal("no_complete_row", column=emptiest(used_columns(table, roles)).name)
-    splitter = choose_splitter(settings)
+    splitter = choose_splitter(table, roles, settings)
     if settings.holdout:
         target = next((table.columns[at] for at in roles.targets if at in roles.classes), None)
         strata = np.zeros(len(usable)) if target is None else target.take(usable)
@@ -76,6 +80,10 @@ def first_fault(table: Table, roles: Roles, settings: Settings) -> Finding | Non
         if (column := table.columns[index]).fault:
             may_be_labels = column.fault.kind == "stray_word"
             return Finding("faulty_column", fault=column.fault, may_be_labels=may_be_labels)
+    for index in roles.times if settings.window else roles.inputs + roles.times:
+        column = table.columns[index]
+        if column.holds_dates and column.dates and not column.dates.is_settled:
+            return Finding("day_or_month", column=column.name, cell=column.dates.texts[-1])
     return None
 
 
@@ -89,10 +97,12 @@ def rows_for_training(table: Table, roles: Roles, settings: Settings) -> tuple[I
     usable, lacking = usable_rows(table, inputs, needed, settings.fills)
     if not (settings.window or settings.without_class or settings.without_lines):
         return usable, lacking
-    omitted, window = omitted_rows(table, roles, settings), settings.window or 0
-    if window:  # no window reaches back before the series, or over what is left out of it
-        omitted = np.convolve(omitted, np.ones(window + 1))[: len(table)] > 0
-        omitted[:window] = True
+    omitted = omitted_rows(table, roles, settings)
+    if window := settings.window:  # none reaches back before the series, or over what is left out
+        timeline = series_timeline(table, roles)
+        for earlier in timeline.lags(omitted.astype(np.float32), window) if omitted.any() else ():
+            omitted |= earlier == 1
+        omitted[timeline.first_rows(window)] = True
     return usable[~omitted[usable]], lacking[~omitted[lacking]]
 
 

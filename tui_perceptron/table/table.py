@@ -2,10 +2,10 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,17 @@ from ..base.arrays import Floats, Indices
 from ..base.errors import refusal_of
 from ..base.findings import Finding
 from ..base.numbers import format_exact
-from ..base.text import tidy
+from ..base.text import split_words, tidy
 from ..options.settings import Settings
 from .cells import Notation
+from .dates import Dates, format_dates, read_dates
 
 DATES = Finding("is_dates")
+MAX_CACHED = 12  # findings about a table, of which some have a number for each row
 NOISE_RATIO = 1e-13  # of a number's size
+DATE_WORDS = frozenset(["date", "datetime", "timestamp", "dt", "дата", "datum", "fecha"])
+
+_Found = TypeVar("_Found")
 
 
 def is_rounding_noise(low: float, high: float) -> bool:
@@ -97,6 +102,36 @@ class Column:
             return False
         return not np.any((self.values > low) & (self.values < high))
 
+    @cached_property
+    def dates(self) -> Dates | None:
+        """Its different cells as dates, if they are that. Under a date's name, 20240131 is one."""
+        if self.labels is not None:
+            if not (dates := read_dates(self.labels)) or dates.layout != "m%m %y":
+                return dates
+            # Jan-20 is followed by Feb-20, but the day Jan 20 by Jan 21.
+            steps = np.abs(np.diff(self.days(slice(1_000), dates=dates)))
+            return None if 2 * np.sum(steps >= 365) > np.sum(steps > 0) else dates
+        is_compact = len(self.values) and 17e6 < np.fmax.reduce(self.values[:100]) < 23e6
+        return read_dates(list(map(format_exact, self._distinct))) if is_compact else None
+
+    @property
+    def holds_dates(self) -> bool:
+        """Whether training is to take it for dates or times of day, and not labels or numbers."""
+        may = self.is_text or not DATE_WORDS.isdisjoint(split_words(self.name))
+        return bool(may and not (self.is_category or self.fault) and self.dates)
+
+    def days(self, rows: Indices | slice, layout: str = "", dates: Dates | None = None) -> Floats:
+        """Return these rows' dates as days since 1970, by the `layout` if it is in doubt."""
+        values = self.values[rows]
+        if not (dates := dates or self.dates):
+            return np.full(len(values), np.nan)
+        codes = values if self.is_text else self._distinct.searchsorted(values)
+        return np.append(dates.days(layout), np.nan)[np.fmax(codes, -1).astype(np.int64)]
+
+    @cached_property
+    def _distinct(self) -> NDArray[Any]:
+        return np.unique(self.values[~np.isnan(self.values)])
+
     def with_gaps_at(self, sentinels: tuple[float, ...]) -> "Column":
         if self.is_text or set(sentinels) <= set(self.sentinels):
             return self
@@ -134,6 +169,13 @@ class Column:
             raise refusal_of(self.fault)
 
 
+def date_column(name: str, days: Floats, layout: str) -> Column:
+    """Make a column that spells these days, as a file would."""
+    distinct, codes = np.unique(np.nan_to_num(days), return_inverse=True)
+    labels = tuple(format_dates(distinct, layout))
+    return Column(name, np.where(np.isnan(days), np.nan, codes), labels)
+
+
 Columns = Mapping[str, Column]
 """A mapping to columns from the names that a model knows them by."""
 
@@ -157,6 +199,8 @@ class Table:
     """The window that the source gives, for a series."""
     sheet_columns: tuple[int, ...] = ()
     """The index from 0 at which a spreadsheet shows each column; empty for other kinds of file."""
+    index_days: Floats | None = None
+    """The dates of a pandas index, in days since 1970. They order the rows, but are no column."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -172,6 +216,19 @@ class Table:
     @property
     def default_settings(self) -> Settings:
         return Settings(rows=self.training_rows, window=self.window)
+
+    def cached(self, key: Hashable, find: Callable[[], _Found]) -> _Found:
+        """Return what `find` gives, which is called once for each key."""
+        kept: list[_Found] | None = self._cache.get(key)
+        if kept is None:
+            if len(self._cache) > MAX_CACHED:
+                self._cache.clear()
+            kept = self._cache[key] = [find()]
+        return kept[0]
+
+    @cached_property
+    def _cache(self) -> dict[Hashable, Any]:
+        return {}
 
     def line(self, row: int) -> int:
         return int(row + 1 if self.lines is None else self.lines[row])

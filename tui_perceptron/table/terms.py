@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats, Indices
-from .row_code import Node, RowCode, op
+from .row_code import RowCode
+from .syntax_tree import Node, op
 from .table import Column
 from .variable import UNSEEN, Variable, label_text
 
@@ -76,6 +77,10 @@ class Term(ABC):
         values, is_gap = self.value_code(row)
         return values + [is_gap] * self.variable.marks_gaps
 
+    def centre(self, slopes: Floats) -> Floats:
+        """Take from its slopes, of shape (neurons, features), what belongs in the intercepts."""
+        return np.zeros(len(slopes))
+
     def record(self) -> dict[str, Any]:
         return self.variable.record()
 
@@ -117,12 +122,13 @@ class Category(Term):
         values = [row.has_label(self.variable, label) for label in self.variable.labels or ()]
         return values, op("cases", row.gaps[self.variable.name], 1.0, 0.0)
 
+    def centre(self, slopes: Floats) -> Floats:
+        """Take out what all the labels share, since a row has just one of them."""
+        shared: Floats = slopes[:, : len(self.variable.labels or ())].mean(axis=1)
+        slopes -= shared[:, None]
+        return shared
+
     def codes(self, column: Column, rows: Indices) -> Indices:
         """Return the index of the one feature that is 1 in each of these training rows."""
         codes = self.variable.read(column, rows)
         return np.nan_to_num(codes, nan=len(self.variable.labels or ())).astype(np.int64)
-
-
-def column_term(variable: Variable) -> Term:
-    """Return the term of an input column, in which an unseen label is the average of the known."""
-    return Category(variable, 1 / len(variable.labels)) if variable.labels else Number(variable)

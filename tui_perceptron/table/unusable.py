@@ -10,8 +10,9 @@ from ..base.arrays import Floats, Indices, subsample
 from ..base.findings import Finding
 from ..base.text import split_words
 from .classes import is_class, rows_are_pictures
+from .dates import CLOCK
 from .one_hot import count_trailing_one_hot
-from .table import Column, Table
+from .table import DATES, Column, Table
 from .variable import MAX_LABELS, MIN_MARKED_GAPS
 
 MANY_LABELS = 50
@@ -24,7 +25,7 @@ MAX_CONTROLS, MAX_CONTROL_LABELS = 30, 20
 MIN_T_VALUE = 3.5  # standard errors
 LONG_NUMBER = 1e6
 CURVE_DEGREE, CURVE_R2 = 6, 0.5  # a curve of this degree must explain this much of the rest
-_ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
+ID_WORDS = frozenset(["id", "uid", "uuid", "guid", "identifier"])
 _COUNTER_WORD = re.compile(
     "case|code|idx|index|key|no|nr|num|number|obs|observation|record|row|rownames?|rownum"
     "|rownumber|sample|serial|sn|sno|номер|.*id"
@@ -37,7 +38,14 @@ _QUANTITY_WORD = re.compile(
 
 
 def find_unusable(table: Table, fills: bool = True) -> dict[int, Finding]:
-    """Map each unusable column's index to the reason. Sparse text is usable only if `fills`."""
+    """Map each unusable column's index to the reason. Sparse text is usable only if `fills`.
+
+    Dates are among them, as they are never the target unless they are asked for.
+    """
+    return dict(table.cached(("unusable", fills), lambda: _find_unusable(table, fills)))
+
+
+def _find_unusable(table: Table, fills: bool) -> dict[int, Finding]:
     found = enumerate(map(_why_unusable, table.columns))
     reasons = {index: reason for index, reason in found if reason}
     usable = [index for index in range(len(table.columns)) if index not in reasons]
@@ -69,6 +77,8 @@ def _why_unusable(column: Column) -> Finding | None:
         return column.unusable
     if column.is_empty:
         return Finding("is_empty")
+    if column.holds_dates:
+        return DATES
     if column.is_text and 2 * column.missing > len(column.values):
         return Finding("is_sparse_text")
     return Finding("is_free_text") if _is_names(column) else None
@@ -94,7 +104,7 @@ def _is_id(table: Table, index: int, usable: list[int]) -> bool:
     if column.is_text or column.is_category or column.fault:
         return False
     words = (split_words(column.name) if table.named else None) or [""]
-    if {words[0], words[-1]} & _ID_WORDS:
+    if {words[0], words[-1]} & ID_WORDS:
         return _distinct_fraction(column.values) > 0.5 and not column.has_two_values
     if _COUNTER_WORD.fullmatch(words[-1]):
         is_serial = index == 0 and column.extent[0] >= 10_000
@@ -194,3 +204,20 @@ def _z_scores(values: Floats) -> Floats:
         return np.zeros(len(values))
     known = known / size  # so that no square overflows
     return np.asarray(np.nan_to_num((values / size - known.mean()) / (known.std() or 1.0)))
+
+
+def usable_dates(table: Table) -> list[int]:
+    """List the columns of dates that are inputs by default."""
+    return [
+        at
+        for at, why in find_unusable(table).items()
+        if why == DATES and why_dates_are_unusable(table.columns[at]) is None
+    ]
+
+
+def why_dates_are_unusable(column: Column) -> Finding | None:
+    if not (column.holds_dates and (dates := column.dates)) or dates.layout == CLOCK:
+        return DATES
+    if 2 * column.missing > len(column.values):
+        return Finding("is_sparse_text")
+    return None if dates.is_settled else Finding("is_day_or_month", cell=dates.texts[-1])

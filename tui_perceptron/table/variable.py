@@ -1,7 +1,7 @@
 """What the training rows showed of a column, and how any column is read in that light."""
 
 import re
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, subsample
 from ..base.errors import refusal
-from ..base.numbers import format_exact, round_near
+from ..base.numbers import brief, format_exact, round_near
 from .cells import Notation, parse_number, split_unit
+from .dates import format_dates, parse_dates
 from .labels import label_key
-from .table import Column, is_rounding_noise
+from .table import Column, date_column, is_rounding_noise
 
 Label = str | float
 UNSEEN = -1
@@ -24,6 +25,18 @@ MARGIN = 0.05  # of the range
 LARGEST_VALUE = 1e150  # its square still fits a float
 _TRUTH = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar", "истина"), "1")
 _TRUTH |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar", "ложь"), "0")
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """How a column of dates is read, and which inputs are made of it."""
+
+    layout: str
+    has_time: bool = False
+    """Whether the time of day counts."""
+    has_trend: bool = False
+    cycles: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """Each of weekday, month and hour that is an input, with its values in the training rows."""
 
 
 @dataclass(frozen=True)
@@ -42,18 +55,21 @@ class Variable:
     sentinels: tuple[float, ...] = ()
     """The numbers that stand for a gap."""
     notation: Notation = field(default_factory=Notation, compare=False)
+    calendar: Calendar | None = None
+    """It is set for a column of dates, whose numbers are then days since 1970."""
 
     def record(self) -> dict[str, Any]:
         """Return its fields and those of its notation, side by side as a model file has them."""
         own = {each.name: getattr(self, each.name) for each in fields(self)}
         del own["notation"]
-        return own | vars(self.notation)
+        return own | vars(self.notation) | {"calendar": self.calendar and asdict(self.calendar)}
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Variable":
         own = dict(record)
         notation = Notation(**{each.name: own.pop(each.name) for each in fields(Notation)})
-        return cls(**own, notation=notation)
+        calendar = own.pop("calendar")
+        return cls(**own, notation=notation, calendar=calendar and Calendar(**calendar))
 
     @property
     def is_text(self) -> bool:
@@ -68,6 +84,9 @@ class Variable:
 
     def read(self, column: Column, rows: Indices | slice) -> Floats:
         """Read numbers, or codes: each cell's index in `labels`, or UNSEEN. A gap is NaN."""
+        if self.calendar:
+            days = column.days(rows, self.calendar.layout)
+            return days if self.calendar.has_time else np.floor(days)
         values = column.take(rows)
         if self.labels is None:
             return values
@@ -77,6 +96,30 @@ class Variable:
         distinct = np.unique(values)
         found = [value if np.isnan(value) else self.code_in(column, value) for value in distinct]
         return np.array(found, dtype=np.float64)[distinct.searchsorted(values)]
+
+    def column_of(self, values: Floats) -> Column:
+        """Make a column from which `read` gives these values."""
+        if self.calendar:
+            return date_column(self.name, values, self.calendar.layout)
+        if self.labels is None:
+            return Column(self.name, values)
+        labels = (*map(label_text, self.labels), "\0")  # the last stands for any unseen one
+        return Column(self.name, np.where(values == UNSEEN, len(labels) - 1, values), labels)
+
+    def text_of(self, value: float, digits: int = 6) -> str:
+        """Write one of its numbers briefly, or as a date."""
+        if not self.calendar:
+            return brief(value, digits)
+        days = value if self.calendar.has_time else np.floor(value)
+        return format_dates([days], self.calendar.layout)[0]
+
+    def value_of(self, label: Label) -> float:
+        """Return what `read` gives for a cell that is written so, or NaN if no cell can be."""
+        if self.calendar:
+            return float(parse_dates([label_text(label)], self.calendar.layout)[0])
+        if self.labels is None:
+            return np.nan if isinstance(label, str) else label
+        return np.nan if (code := self.code_of(label_text(label))) == UNSEEN else code
 
     def code_of(self, text: str) -> int:
         """Find the code of the label so spelled, or else of the only one that it can respell."""
@@ -109,6 +152,13 @@ class Variable:
             for codes, key in zip(found, _keys(label_text(label)), strict=True):
                 codes[key] = UNSEEN if key in codes else code
         return found
+
+
+def describe_column(name: str, column: Column) -> Variable:
+    """Return a variable of the column's kind, without reading a row."""
+    if column.holds_dates and column.dates:
+        return Variable(name, 0.0, 0.0, None, calendar=Calendar(column.dates.layout))
+    return Variable(name, 0.0, 0.0, column.labels or ((0.0,) if column.is_category else None))
 
 
 def learn_variable(name: str, column: Column, rows: Indices, as_labels: bool) -> Variable:

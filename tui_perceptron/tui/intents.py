@@ -33,10 +33,13 @@ class FieldEdited:
     text: str
 
 
+ColumnChange = Literal["role", "classes", "target", "group", "time"]
+
+
 @dataclass(frozen=True)
 class ColumnChanged:
     column: int
-    what: Literal["role", "classes", "target"]
+    what: ColumnChange
 
 
 @dataclass(frozen=True)

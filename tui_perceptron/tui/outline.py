@@ -12,7 +12,8 @@ from ..learning.preprocessing import neuron_names
 from ..options.settings import Settings
 from ..reader.formats import OpenedTable
 from ..table.pixels import Canvas, table_canvas
-from ..table.roles import Roles, column_names, role_notes
+from ..table.role_notes import role_notes
+from ..table.roles import Roles, column_names
 from ..table.split import count_used_rows, rows_for_training
 
 

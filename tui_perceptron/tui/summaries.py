@@ -30,9 +30,11 @@ def auto_values(state: Workspace) -> dict[str, str]:
     stepped, run, settings = state.stepped, state.run, state.settings
     if stepped and stepped.setup == state.setup:
         model, speed, folds, exact = stepped.model, stepped.step.speed, "", ""
+        split = ""
     elif run and run.setup and not state.outdated:
         model, speed = run.model, run.speed or 0.0
         folds = str(run.validation.folds if run.validation else 0)
+        split = (scored.split if (scored := run.validation or run.test) else None) or ""
         exact = "on" if model.exact else "off"
     else:
         return {}
@@ -42,6 +44,7 @@ def auto_values(state: Workspace) -> dict[str, str]:
         "limits": " ".join(map(brief, model.inputs.limits)),
         "decay": brief(model.decay),
         "folds": folds,
+        "split": split,
         "exact": exact,
         "grid": f"{model.canvas.width}x{model.canvas.height}" if model.canvas else "off",
     }

@@ -156,7 +156,9 @@ def problem_of(
     telling = np.argsort(-_correlations(dataset), kind="stable")
     kept = np.sort(telling[:MOST_INPUTS])
     names = list(dict.fromkeys(recipe.features[at].column for at in telling))[:MOST_COLUMNS]
-    variables = [each for each in recipe.plain_variables if each.name in names]
+    variables = [
+        each for each in recipe.plain_variables if each.name in names and not each.calendar
+    ]
     places: dict[str | None, int] = {each.name: at for at, each in enumerate(variables)}
     return Problem(
         dataset,

@@ -64,7 +64,7 @@ def _candidates(dataset: Dataset) -> Iterator[tuple[str, Floats]]:
     cells = dataset.input_recipe.cells(dataset.input_columns, dataset.split.train)
     plain: list[_Factor] = []
     centred: list[_Factor] = []
-    for variable in dataset.input_recipe.plain_variables:
+    for variable in (it for it in dataset.input_recipe.plain_variables if not it.calendar):
         values, name = cells[variable.name], variable.name
         own: list[_Factor] = [(ColumnName(name), np.nan_to_num(values, nan=variable.median))]
         middle = float(f"{(variable.minimum + variable.maximum) / 2:.12g}")

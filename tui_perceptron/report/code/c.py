@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, reduce
 
 from ...model.program import in_order
-from ...table.row_code import Operation
+from ...table.syntax_tree import Operation
 from .language import Language, call_templates
 
 _TYPES = {"number": "double ", "text": "const char *", "truth": "int "}
@@ -27,6 +27,26 @@ static int same(const char *cell, const char *label, int exactly) {
     return cell[strspn(cell, " ")] == 0;
 }
 """
+_NUMBER_FUNCTION = """
+static double nth_number(const char *text, int place) {
+    double number = 0;
+    while (place--) {
+        text += strcspn(text, "0123456789");
+        for (number = 0; *text >= '0' && *text <= '9'; text++) number = 10 * number + (*text - '0');
+    }
+    return number;
+}
+"""
+_HOLDS_FUNCTION = """
+static int holds(const char *text, const char *word) {
+    for (; *text; text++) {
+        size_t at = 0;
+        while (word[at] && tolower((unsigned char) text[at]) == (unsigned char) word[at]) at++;
+        if (!word[at]) return 1;
+    }
+    return 0;
+}
+"""
 
 
 class C(Language):
@@ -35,6 +55,8 @@ class C(Language):
     TEMPLATES = call_templates(abs="fabs", min="fmin") | {
         "^": "pow({all})",
         "clip": "fmin(fmax({0}, {1}), {2})",
+        "nth_number": "nth_number({all})",
+        "holds": "holds({0}, {1})",
         "retyped": "0",  # its text can be nothing else
         "unreadable": "NULL",
         "number": "{0}",
@@ -49,7 +71,7 @@ class C(Language):
         steps = (step for group in in_order([*answers.values()]) for step in group)
         body = [f"{_TYPES[it.kind]}{it.name} = {self.emit(it.value)};" for it in steps]
         body.append(f"struct answers found = {{{', '.join(it.name for it in answers.values())}}};")
-        texts = {each.name for each in self.program.variables if each.is_text}
+        texts = {each.name for each in self.program.variables if each.is_text or each.calendar}
         texts |= {name for name, step in answers.items() if step.kind == "text"}
 
         def struct(fields: dict[str, str]) -> list[str]:
@@ -62,7 +84,9 @@ class C(Language):
             _HEADER.format(self.banner())
             + _block("struct inputs", struct(self._fields), ";")
             + _block("struct answers", struct(_identifiers("out", [*answers])), ";")
-            + _SAME_FUNCTION * any(each.is_text for each in self.program.variables)
+            + _SAME_FUNCTION * bool(texts & {*self.variables})
+            + _NUMBER_FUNCTION * self.has_dates
+            + _HOLDS_FUNCTION * any(" holds(" in it or "(holds(" in it for it in body)
             + _block("struct answers predict(struct inputs row)", [*body, "return found;"])
         )
 

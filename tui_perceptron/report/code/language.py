@@ -8,10 +8,13 @@ from typing import ClassVar
 
 from ...model.program import Program
 from ...table.respelling import ambiguous_spellings, gap_spellings
-from ...table.row_code import Assignment, Node, Operation
+from ...table.syntax_tree import Assignment, Node, Operation
 from ...table.variable import Variable
 
-_CELL_OPERATIONS = ("number", "no_number", "text", "truth_text", "retyped", "unreadable")
+_CELL_OPERATIONS = (
+    *("number", "no_number", "retyped", "unreadable"),
+    *("text", "truth_text", "date_text", "clock_text"),
+)
 _PRECEDENCE = {"sum": 1, "+": 1, "-": 1, "*": 2, "/": 2}
 
 
@@ -43,6 +46,10 @@ class Language(ABC):
     def content(self) -> bytes:
         """Return the bytes of the exported file."""
         return self.source().encode(errors="replace")
+
+    @property
+    def has_dates(self) -> bool:
+        return any(each.calendar for each in self.program.variables)
 
     def banner(self) -> str:
         """Say what the code answers, in a line that is safe in any comment."""
@@ -103,6 +110,15 @@ class Language(ABC):
         if name in ("like", "exactly"):
             others = [str(each) for each in arguments[1:]]
             return self.emit_in(self.emit(arguments[0]), others, name == "exactly")
+        if name == "holds":
+            text, words = self.emit(arguments[0]), map(str, arguments[1:])
+            # Not every language sets case aside beyond ASCII.
+            cased = ([it] if it.isascii() else [it, it.title(), it.upper()] for it in words)
+            tests = [
+                self.TEMPLATES[name].format(text, self.quote(it)) for its in cased for it in its
+            ]
+            either = self.TEMPLATES.get("any", "").format(all=", ".join(tests))
+            return either or self.join_operands(self.OPERATORS["any"], tests)
         parts = [self.emit(each, 3 * (name == "neg")) for each in arguments]
         if name == "cases":
             return self.emit_cases(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
@@ -123,4 +139,7 @@ def call_templates(prefix: str = "", **renamed: str) -> dict[str, str]:
     """Return the templates of the operations that are written as function calls."""
     plain = {name: prefix + name for name in ("log", "exp", "sqrt", "sin", "cos", "floor")}
     named = plain | {name: name for name in ("abs", "min", "max")} | renamed
-    return {name: f"{function}({{all}})" for name, function in named.items()} | {"neg": "(-{0})"}
+    return {name: f"{function}({{all}})" for name, function in named.items()} | {
+        "neg": "(-{0})",
+        "digit_runs": "{0}",
+    }

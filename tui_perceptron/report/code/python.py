@@ -7,7 +7,7 @@ from ...table.cells import GAP_MARKS, GROUPING_POINT, MISSING
 from ...table.variable import Variable
 from .language import Language, call_templates
 
-_HELPERS = f'''
+_HELPERS = f"""
 import math
 import re
 
@@ -35,11 +35,17 @@ def _number(cell, replacements=()):
 
 def _unreadable(column):
     raise ValueError(f"Give the cells of {{column}} as text, as they are written in the file.")
+"""
+_DATE_HELPER = r"""
 
+def _nth_number(text, place):
+    return float([*re.findall(r"[0-9]+", text), *"000000"][int(place) - 1])
+"""
+_OPENING = r'''
 
 def predict(row: dict) -> dict:
     """The answer for each target, from the cells by their columns' names. None is a gap."""
-    row = {{_text(name).lstrip("\\ufeff"): cell for name, cell in row.items()}}
+    row = {_text(name).lstrip("\ufeff"): cell for name, cell in row.items()}
 '''
 
 
@@ -50,6 +56,8 @@ class Python(Language):
         "^": "math.pow({all})",
         "clip": "min(max({0}, {1}), {2})",
         "text": "_text(row[{0}])",
+        "nth_number": "_nth_number({all})",
+        "holds": "{1} in {0}.lower()",
         "retyped": "(not isinstance(row[{0}], str))",
         "unreadable": "_unreadable({0})",
         "number_lacking": "None",
@@ -69,7 +77,8 @@ class Python(Language):
         lines += [f"{step.name} = {self.emit(step.value)}" for step in steps]
         entries = (f"{self.quote(name)}: {step.name}" for name, step in answers.items())
         lines.append(f"return {{{', '.join(entries)}}}")
-        return f'"""{self.banner()}"""\n{_HELPERS}' + "".join(f"    {line}\n" for line in lines)
+        helpers = _HELPERS + _DATE_HELPER * self.has_dates + _OPENING
+        return f'"""{self.banner()}"""\n{helpers}' + "".join(f"    {line}\n" for line in lines)
 
     def quote(self, text: str) -> str:
         return ascii(text)

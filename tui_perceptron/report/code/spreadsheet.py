@@ -8,13 +8,22 @@ from ...base.errors import InputError
 from ...base.text import printable
 from ...model.program import Program, in_order
 from ...table.cells import GROUPING_POINT
-from ...table.row_code import Assignment
+from ...table.syntax_tree import Assignment
 from ...table.variable import Variable
 from .language import Language, call_templates, fold_case
 
 MAX_CHARACTERS, MAX_COLUMNS, MAX_CASES, MAX_NESTED = 8_192, 16_384, 127, 30
 _TOO_LARGE = "This model has too many inputs or classes for a spreadsheet. Choose another language."
 MAX_LITERAL = 120  # the limit is 255, and some characters count as two
+
+DATE_WIDTH = 40  # the characters of a date that are read
+_IS_SERIAL = "AND(ISNUMBER({0}), N({0}) < 1E6)"  # a date as a spreadsheet keeps it; not 20240131
+_DATE, _TIME = 'YEAR({0})&"-"&MONTH({0})&"-"&DAY({0})', 'HOUR({0})&":"&MINUTE({0})&":"&SECOND({0})'
+# Without array formulas, each character has to be looked at by itself.
+_DIGITS_ONLY = "&".join(
+    f'IF(ISNUMBER(FIND(MID({{0}}, {at}, 1), "0123456789")), MID({{0}}, {at}, 1), " ")'
+    for at in range(1, DATE_WIDTH + 1)
+)
 
 
 class Spreadsheet(Language):
@@ -31,6 +40,11 @@ class Spreadsheet(Language):
         "^": "POWER({all})",
         "clip": "MEDIAN({all})",
         "truth_text": 'IFERROR(TRIM(IF(ISLOGICAL({0}), N({0}), {0})), "")',
+        "date_text": f'IFERROR(IF({_IS_SERIAL}, {_DATE}&" "&{_TIME}, TRIM({{0}})), "")',
+        "clock_text": f'IFERROR(IF({_IS_SERIAL}, {_TIME}, TRIM({{0}})), "")',
+        "digit_runs": f'SUBSTITUTE(TRIM({_DIGITS_ONLY}), " ", REPT(" ", {DATE_WIDTH}))',
+        "nth_number": f'VALUE("0"&TRIM(MID({{0}}, {DATE_WIDTH} * ({{1}} - 1) + 1, {DATE_WIDTH})))',
+        "holds": "ISNUMBER(FIND({1}, LOWER({0})))",
         "retyped": "NOT(ISTEXT({0}))",
         "unreadable": "NA()",
         "text": 'IFERROR(TRIM({0}), "")',
@@ -175,7 +189,12 @@ class Xlsx(Spreadsheet):
             if self.row > 1:
                 put(self.row - 1, index, name)
         for name, each in self.variables.items():
-            put(self.row, self.indices[name], each.labels[0] if each.labels else each.median)
+            typical = each.labels[0] if each.labels else each.median
+            put(
+                self.row,
+                self.indices[name],
+                each.text_of(each.median) if each.calendar else typical,
+            )
         for index, formula in enumerate(self.formulas, self.first_free):
             sheet.cell(self.row, index + 1, f"={formula}")
         book.save(file := io.BytesIO())

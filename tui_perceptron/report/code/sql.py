@@ -1,19 +1,23 @@
 """Exports a model as one query for SQLite, DuckDB and PostgreSQL."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...base.errors import InputError
 from ...model.program import Program, in_order
 from ...table.cells import DECIMAL_COMMA, GROUPING_POINT
-from ...table.row_code import Assignment, Node, Operation
+from ...table.syntax_tree import Assignment, Node, Operation
 from ...table.variable import Variable
 from .language import Language, call_templates, fold_case
 
 _HEADER = """-- {}
 -- A cell that cannot be read stops it with an error, which in SQLite is "integer overflow".
 """
+_DIGITS = "'0123456789'"
+_LETTERS = string.ascii_lowercase + "äéûабвгдеёжзийклмнопрстуфхцчшщъыьэюя"
+_DATE_MARKS = f" -./:,+'_\u00a0\u202f{_LETTERS}{_LETTERS.upper()}"
 _COMPARISONS = {"min": "<", "max": ">"}
 _BOOLEAN_CASES = "WHEN LOWER({0}) IN ('true', 't') THEN 1 WHEN LOWER({0}) IN ('false', 'f') THEN 0 "
 # SQLite would cast any other text too, to the number that it begins with.
@@ -32,6 +36,7 @@ class Sql(Language):
         "^": "power({all})",
         "clip": "CASE WHEN {0} < {1} THEN {1} WHEN {0} > {2} THEN {2} ELSE {0} END",
         "text": "{0}",
+        "holds": "(LOWER({0}) LIKE '%' || {1} || '%')",
         "retyped": "({0} LIKE '____-__-__%' OR {0} LIKE '__:__:__%')",
         "number_lacking": "NULL",
         "text_lacking": "NULL",
@@ -82,6 +87,8 @@ class Sql(Language):
 
     def emit_operation(self, node: Operation) -> str:
         """Emit min and max portably, as the databases do not agree on their names."""
+        if node.name == "nth_number":
+            return self._nth_number(*node.arguments)
         if node.name not in _COMPARISONS:
             return super().emit_operation(node)
         parts = list(map(self.emit, node.arguments))
@@ -90,6 +97,14 @@ class Sql(Language):
             return self.emit_cases([(test, parts[0])], parts[1])
         items = " UNION ALL ".join(f"SELECT {part} AS one" for part in parts)
         return f"(SELECT {node.name.upper()}(one) FROM ({items}) AS several)"
+
+    def _nth_number(self, text: Node, place: Node) -> str:
+        """Trim away marks and digits in turn, as the databases share no way to split a text."""
+        rest = f"LTRIM({self.emit(text)}, date_marks)"
+        for _ in range(1, int(place) if isinstance(place, float) else 0):
+            rest = f"LTRIM(LTRIM({rest}, {_DIGITS}), date_marks)"
+        digits = f"SUBSTR({rest}, 1, LENGTH({rest}) - LENGTH(LTRIM({rest}, {_DIGITS})))"
+        return f"CAST('0' || {digits} AS DOUBLE PRECISION)"
 
     def _number(self, variable: Variable) -> str:
         text, replacements = self.column(variable.name), variable.notation.replacements
@@ -109,6 +124,7 @@ class Sql(Language):
 
     def _cells(self) -> Iterator[tuple[str, str]]:
         """Yield the name and the code of each cell's text, and of its number's plain text."""
+        yield "date_marks", self.quote(_DATE_MARKS)
         for name, variable in self.variables.items():
             text = f"COALESCE(TRIM(CAST(data.{_identifier(name)} AS VARCHAR)), '')"
             yield self.column(name), text

@@ -7,7 +7,22 @@ LAB_PHRASES = {
     "not_for_series": "Improve added nothing: it does not search a series. Derive an input from"
     " its past yourself ({--derive}), or try another window.",
     "newest_first": "By {column}, {table} runs from the newest row to the oldest. Sort it the other"
-    " way round: a series is learnt from the top down.",
+    " way round: without a time, a series is read from the top down.",
+    "same_time": "A series needs one row for each time, but {lines:lines} are both at {time}. If"
+    " the table has several series, choose the column that tells them apart ({--group}). To take"
+    " the rows as they come, {give} {--time:none}.",
+    "no_whole_window": "By {column}, no {window:count time} in a row are followed by another."
+    " Choose a shorter window or, to take the rows as they come, {give} {--time:none}.",
+    "series_apart": "The table holds {series:,} series, by {columns:list}. They share the"
+    " model, and no window reaches from one into another.",
+    "put_in_order": "The rows were put in the order of {column}.",
+    "uneven_times": "The times of {column} are not evenly spaced, so each row counts as one step.",
+    "skipped_times": "Column {column} skips ahead in {gaps:count place}, first at line {line:,}. No"
+    " window reaches over such a gap. To take the rows as they come, {give} {--time:none}.",
+    "skip_at_the_end": "A forecast starts from the last {window:count value}, but {column} skips"
+    " ahead at line {line:,}. Add the rows that it lacks, or use a shorter window.",
+    "several_series": "The table holds {series:,} series. Give the rows of one, or give"
+    " as_table=True.",
     "no_window": "That takes a model of a series. Train one with {--window:named}.",
     "no_series": "The model needs the series {series:list}, but {table} has {columns:list 10}.",
     "empty_series": "{table} has no values of {series:list} to go on from.",

@@ -29,8 +29,12 @@ TRAINING_PHRASES = {
     "no_threshold": "{--threshold:named} needs {jumps:?an activation other than the step|a target"
     " of two classes}.",
     "nothing_to_balance": "{--balance:named} needs a target that is classes.",
-    "too_many_folds": "{--folds:named} is {folds:,}, but there are only {rows:count training"
-    " row}{late:? in the later half}.",
+    "too_many_folds": "{--folds:named} is {folds:,}, but there are only"
+    " {by_group:?{rows:count group}|{late:?{rows:count late time} to score|{rows:count"
+    " training row}}}.",
+    "no_group": "{--split:named} is group, but no column is known to give the groups. Choose one"
+    " ({--group}).",
+    "one_group": "the rows have too few {in_time:?different times|groups} to hold any out.",
     "decay_chosen": "Decay {decay:g} was chosen, as it did better on held-out rows. For none,"
     " {give} {--decay:0}.",
     "rule_wins": "The rule's weights were kept: on held-out rows they beat the exact ones.",

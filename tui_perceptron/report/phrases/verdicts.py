@@ -16,10 +16,19 @@ VERDICT_PHRASES = {
     "no_better": "{new_rows:?On new rows it is not clearly|Even on its training rows it is no}"
     " better than always answering the {classes:?commonest class|{in_time:?last value or the"
     " }mean} of {targets:list 3}. {lopsided:?To find the rare class, {give} {--balance:on}|"
-    "{improvable:?Try {--improve:run} or other inputs|{in_time:?Another window|Other inputs} may"
+    "{improvable:?Try {--improve:run} or other inputs|{is_series:?Another window|Other inputs} may"
     " help}}.",
     "test_no_better": "On {rows:count row} it is not clearly better than the baseline for"
     " {targets:list 3}.",
+    "easier_at_random": "Rows held out at random would score {classes:?{at_random:percent} right,"
+    " not {own:percent}|RMSE {at_random:brief}, not {own:brief}}. {uses} For that figure, {give}"
+    " {--split:random}.",
+    "for_groups": "The score given is for {columns:?a new {columns:list}|rows that are"
+    " new}; the other, for {columns:?more rows of a known one|copies of the training rows}.",
+    "for_stretches": "Neighbouring rows are alike. The score given is for a new stretch, such as"
+    " another person or day; the other, for rows from among the known ones.",
+    "for_the_future": "The score given is for the future; the other, for filling in between"
+    " known times.",
     "threshold_moved": "The threshold was moved to {threshold:g} after training.",
     "held_off_floor": "It explains {explained:percent} of the training rows' variance. Decay or"
     " Balance holds E up on purpose; {floor}.{cure:? {cure}}",

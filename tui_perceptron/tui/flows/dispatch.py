@@ -107,6 +107,8 @@ def dispatch(context: FlowContext, intent: FlowIntent) -> None:
             load.open_source(context, intent)
         case FieldEdited(name, text):
             edit.edit_field(context, name, text)
+        case ColumnChanged(column, "group" | "time" as role):
+            edit.toggle_role(context, column, role)
         case ColumnChanged(column, what):
             changes = {"role": edit.cycle_role, "classes": edit.toggle_classes}
             changes.get(what, edit.make_target)(context, column)

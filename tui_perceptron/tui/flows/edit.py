@@ -10,24 +10,19 @@ from ...options.settings import SETTINGS, Settings
 from ...report.formatting import count
 from ...report.sentences import shape_line
 from ...storage.weights_file import init_file, read_init
-from ...table.roles import (
-    Role,
-    Roles,
-    choose_roles,
-    column_names,
-    reassign,
-    require_derivable,
-    with_input_count,
-)
+from ...table.role_choice import choose_roles, with_input_count
+from ...table.roles import Role, Roles, column_names, reassign, require_derivable, series_roles
 from ...table.row_filter import omitted_rows
-from ...table.unusable import find_unusable
+from ...table.table import Table
+from ...table.time_order import times_of
+from ...table.unusable import find_unusable, usable_dates
 from ..context import FlowContext
 from ..form_state import COUNT_FIELDS
 from ..outline import neurons_for
 from ..screens.dialogs import Choose, Prompt
 from ..voice import FOR_APP
 
-_NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored", "ignored": "input"}
+_NEXT_ROLE: dict[Role, Role] = {"input": "target", "target": "ignored"}
 
 
 def edit_field(context: FlowContext, name: str, text: str) -> None:
@@ -93,16 +88,41 @@ def choose_target(context: FlowContext) -> None:
 def make_target(context: FlowContext, index: int) -> None:
     """Make this column the only target. The former targets become inputs."""
     table, roles = context.require_table().table, context.state.roles
-    unusable = find_unusable(table)
+    unusable = find_unusable(table).keys() - {*usable_dates(table)}
     changes: dict[int, Role] = {i: "ignored" if i in unusable else "input" for i in roles.targets}
+    chosen = reassign(table, roles, changes | {index: "target"})
+    if roles.targets and roles == _default_roles(table, roles.targets):
+        chosen = _default_roles(table, [index])  # a former target may be the group or the time
     if roles.targets != [index] and context.state.settings.without_class:
         context.state.settings = replace(context.state.settings, without_class=())
-    _set_roles(context, reassign(table, roles, changes | {index: "target"}))
+    _set_roles(context, chosen)
+
+
+def _default_roles(table: Table, targets: list[int]) -> Roles:
+    return choose_roles(table, ColumnChoice(target=tuple(index + 1 for index in targets)))
+
+
+def toggle_role(context: FlowContext, index: int, role: Role) -> None:
+    """Make a column the group or the time, or else a plain input again."""
+    state, table = context.state, context.require_table().table
+    roles = state.roles
+    if state.settings.window:
+        roles = series_roles(table, roles)
+    # A series would find its time again among the inputs.
+    other: Role = "ignored" if state.settings.window or index in find_unusable(table) else "input"
+    changes = {index: other if roles.of_column[index] == role else role}
+    if changes[index] == "group" and not state.settings.window:  # or time would still come first
+        changes = {at: changes.get(at, "input") for at in (*roles.times, index)}
+    changed = reassign(table, roles, changes)
+    times_of(table, changed.times)  # it refuses text that is no time
+    _set_roles(context, changed)
 
 
 def cycle_role(context: FlowContext, index: int) -> None:
     table, roles = context.require_table().table, context.state.roles
-    _set_roles(context, reassign(table, roles, {index: _NEXT_ROLE[roles.of_column[index]]}))
+    _set_roles(
+        context, reassign(table, roles, {index: _NEXT_ROLE.get(roles.of_column[index], "input")})
+    )
 
 
 def toggle_classes(context: FlowContext, index: int) -> None:
@@ -119,7 +139,9 @@ def _set_roles(context: FlowContext, roles: Roles) -> None:
     if roles != state.roles and state.settings.is_improved:  # it was found for the old ones
         state.settings = state.own_settings
     state.roles = roles
-    detail = "F5 trains."
+    held_out = "later rows" if roles.times else "whole groups" if roles.groups else ""
+    is_told = held_out and state.settings.split == "auto"
+    detail = f"F5 trains, and scores on {held_out}." if is_told else "F5 trains."
     if state.model and state.model.settings.is_improved and not state.settings.is_improved:
         detail = "F5 trains without what Improve found. Ctrl+F searches anew; Alt+R has its run."
     context.say(f"Now {shape_line(context.require_table().table, roles, state.settings)}", detail)

@@ -14,7 +14,8 @@ from ...report.formatting import count
 from ...report.sentences import shape_line
 from ...table.cells import is_number, parse_number
 from ...table.classes import is_class
-from ...table.roles import Role, Roles, choose_roles, column_names
+from ...table.role_choice import choose_roles
+from ...table.roles import Role, Roles, column_names
 from ...table.sheet import Sheet, blank_sheet
 from ...table.split import first_fault
 from ..context import FlowContext
@@ -212,7 +213,11 @@ def _carry_roles(context: FlowContext, sheet: Sheet, sources: Sequence[int | Non
         return is_class(table, index)
 
     targets = (index for index, role in enumerate(of_column) if role == "target")
-    return Roles(tuple(of_column), frozenset(it for it in targets if has_classes(it, sources[it])))
+    classes = frozenset(it for it in targets if has_classes(it, sources[it]))
+    kept = (
+        at for at, it in enumerate(sources) if it in old.also_inputs and of_column[at] != "target"
+    )
+    return Roles(tuple(of_column), classes, frozenset(kept))
 
 
 def _undo_state(context: FlowContext, at: Cursor) -> UndoState:

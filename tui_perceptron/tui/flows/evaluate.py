@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...base.arrays import Indices
 from ...base.errors import InputError
 from ...base.numbers import brief
 from ...base.stop import Stop
 from ...experiments.study import DEFAULT_HOLDOUT
-from ...model.evaluation import Evaluation, evaluate_held_out
+from ...model.evaluation import Evaluation, evaluate_held_out, evaluate_left_out
+from ...model.perceptron import Perceptron
 from ...operations.predict import Answered, match_file, run_test
 from ...options.reading import Reading
 from ...reader.source import source_name, source_path
@@ -17,6 +17,7 @@ from ...report.command_line import with_threshold_flag
 from ...report.formatting import count, percent
 from ...report.sentences import score_text, test_line
 from ...table.split import rows_left_out_by_line
+from ...table.table import Table
 from ..context import FlowContext
 from ..jobs import Job, Report
 from ..screens.dialogs import Choose
@@ -39,20 +40,21 @@ def test_model(context: FlowContext) -> None:
         if run.test:
             _show_test(context, run.test)
         else:
-            _test_on_rows(split.test, context)
+            _test_by(partial(evaluate_held_out, split=split), context)
         return
     choices: dict[str, Callable[[FlowContext], None]] = {}
     if split and len(rows := rows_left_out_by_line(opened.table, run.setup.roles, run.settings)):
-        choices[f"Test on the {count(len(rows), 'row')} left out"] = partial(_test_on_rows, rows)
+        on_rows = partial(_test_by, partial(evaluate_left_out, rows=rows))
+        choices[f"Test on the {count(len(rows), 'row')} left out"] = on_rows
     choices[f"Hold out {DEFAULT_HOLDOUT:.0%} of the rows, train again and test"] = _hold_out
     choices["Test on another file"] = test_file
     context.view.ask(Choose("This model has no test rows", choices), lambda flow: flow(context))
 
 
-def _test_on_rows(rows: Indices, context: FlowContext) -> None:
+def _test_by(evaluate: Callable[[Perceptron, Table], Evaluation], context: FlowContext) -> None:
     model, table = context.require_model(), context.require_table().table
     on_done = partial(_show_test, context)
-    context.begin(Job("Testing", lambda *_: evaluate_held_out(model, table, rows), on_done))
+    context.begin(Job("Testing", lambda *_: evaluate(model, table), on_done))
 
 
 def _show_test(context: FlowContext, evaluation: Evaluation) -> None:

@@ -9,7 +9,7 @@ from ...options.commands import DEFAULT_STEPS_AHEAD, STEPS_AHEAD
 from ...options.settings import SETTINGS
 from ...report.formatting import count
 from ...report.sentences import score_text
-from ...table.roles import Role, Roles
+from ...table.roles import Role, Roles, reassign, series_roles
 from ...table.unusable import find_unusable
 from ..context import FlowContext
 from ..jobs import Job, Report
@@ -51,10 +51,15 @@ def _ask_window(context: FlowContext, index: int) -> None:
 
     def on_answer(window: int) -> None:
         column = table.columns[index]
-        of_column: list[Role] = ["ignored"] * len(table.columns)
+        found = series_roles(table, reassign(table, state.roles, {index: "target"}))
+        of_column: list[Role] = [
+            it if it in ("group", "time") else "ignored" for it in found.of_column
+        ]
         of_column[index] = "target"
         are_classes = column.is_text or column.has_two_values
-        state.roles = Roles(tuple(of_column), frozenset([index] * are_classes))
+        state.roles = Roles(
+            tuple(of_column), frozenset([index] * are_classes), frozenset(found.times)
+        )
         plain = {"window": window, "derive": (), "without_class": ()}
         state.settings = state.own_settings.with_changes(plain)
         start_forecast(context)
@@ -74,7 +79,7 @@ def _ask_steps(context: FlowContext) -> None:
         notes = list(map(FOR_APP.words, forecast.notes))
         score = f"One step ahead: {score_text(scores)}. " if scores else ""
         detail = notes[0] if notes else f"{score}Later steps build on earlier ones, and miss more."
-        line = f"Forecast {count(len(forecast.answers), 'step')} ahead"
+        line = f"Forecast {count(forecast.steps, 'step')} ahead"
         context.say(line, detail, "warning" if notes or (scores and scores.unlearnt) else "plain")
         context.view.reveal("series")
         context.view.reveal("forecast", focus=True)

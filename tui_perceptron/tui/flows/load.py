@@ -23,7 +23,8 @@ from ...storage.edits_file import load_edits
 from ...storage.model_file import is_model_file, read_model
 from ...storage.state_folder import UnreadableStateError, edits_files, has_edits
 from ...storage.work_file import load_work
-from ...table.roles import Roles, carry_over
+from ...table.role_choice import carry_over
+from ...table.roles import Roles
 from ...table.split import first_fault
 from ..context import FlowContext
 from ..editor import Editor

@@ -21,7 +21,8 @@ from ...report.command_line import command_line
 from ...report.sheet_file import require_sheet_path, separator_for, write_sheet
 from ...storage.atomic import unused_path
 from ...storage.state_folder import has_edits
-from ...table.roles import Role, Roles, carry_over
+from ...table.role_choice import carry_over
+from ...table.roles import Role, Roles
 from ...table.sheet import Sheet, blank_sheet, truth_sheet
 from ...table.table import Table
 from ..context import FlowContext

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal
 
 from rich.text import Text
 from textual.binding import Binding
@@ -19,7 +18,7 @@ from ...table.roles import column_names
 from ...table.split import first_fault, lacking_note, rows_for_training
 from ...table.table import Column, Table
 from ..actions import Action
-from ..intents import ColumnChanged, DerivedDropped
+from ..intents import ColumnChange, ColumnChanged, DerivedDropped
 from ..messages import post_intent
 from ..state import Workspace
 from ..terminal import look_of
@@ -30,7 +29,7 @@ from .panel import UNLIMITED_HEIGHT, Panel, no_model_message
 
 PREVIEW_LINES = 7
 MAX_NOTICES = 2
-_ROLE_STYLES = {"target": "bold yellow", "ignored": "dim"}
+_ROLE_STYLES = {"target": "bold yellow", "ignored": "dim", "group": "magenta", "time": "green"}
 
 
 class DataPanel(Panel):
@@ -38,6 +37,8 @@ class DataPanel(Panel):
         Binding("asterisk", "change('target')", "target"),
         Binding("space", "change('role')", "role"),
         Binding("c", "change('classes')", "classes"),
+        Binding("i", "change('group')", "group id"),
+        Binding("t", "change('time')", "time"),
         Binding("plus,equals_sign", Action.DERIVE.binding, "derive"),
         Binding("minus,delete", "drop", "drop"),
         Binding("enter", "flip", "rows or columns"),
@@ -97,7 +98,7 @@ class DataPanel(Panel):
         chosen = [*filter(None, self._derived_at_cursor())]
         self._reading.show(*(chosen or self._heading))
 
-    def action_change(self, what: Literal["role", "classes", "target"]) -> None:
+    def action_change(self, what: ColumnChange) -> None:
         if self.state.opened and not self._showing_rows:
             if self._table.row < len(self.state.opened.table.columns):
                 post_intent(ColumnChanged(self._table.row, what), self)

@@ -65,7 +65,7 @@ class SeriesPanel(PlotPanel):
         if stepped := state.stepped:
             outputs = replace(outputs, matched=match_table(stepped.model, outputs.matched.table))
         target = self.selection % len(outputs.matched.targets)
-        ahead = state.forecast.answers if state.forecast else None
+        ahead = state.forecast.answers[0] if state.forecast else None
         return series_figure(outputs.matched, outputs.split, target, ahead)
 
 

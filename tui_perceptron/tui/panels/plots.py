@@ -254,7 +254,7 @@ class LayerPanel(PlotPanel):
             return layer_diagram(model, self.selection % len(model.weights))
         if not (state.opened and (neurons := state.neurons)):
             return no_model_message(state)
-        columns = columns_by_role(state.opened.table, state.roles, state.settings.window)[0]
+        columns = columns_by_role(state.opened.table, state.roles, state.settings)[0]
         inputs = ["bias", *columns]
         unknown = np.broadcast_to(np.nan, (len(neurons), len(inputs)))
         return Diagram(inputs, neurons, unknown, self.selection % len(neurons), "f")

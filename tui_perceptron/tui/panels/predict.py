@@ -97,7 +97,9 @@ class PredictPanel(Panel):
             [variable.name, text.ljust(10), _describe_range(variable)]
             for variable, text in zip(model.inputs.variables, texts, strict=True)
         ]
-        self._table.accepts_text = any(each.is_text for each in model.inputs.variables)
+        self._table.accepts_text = any(
+            each.is_text or each.calendar for each in model.inputs.variables
+        )
         self._table.styles.max_height = len(rows) + 1
         self._table.show(grid_of(["Input", "Value", "Trained on"], rows), "type a value")
         self._update_answer(model, texts)
@@ -123,7 +125,11 @@ class PredictPanel(Panel):
             current = self._text(variable)
             following = labels.index(current) + 1 if current in labels else 0
             self._set(variable, labels[following % len(labels)], editing=False)
-        elif variable.labels or character in "0123456789.,+-" + "eE" * self._editing:
+        elif (
+            variable.labels
+            or variable.calendar
+            or character in "0123456789.,+-" + "eE" * self._editing
+        ):
             self._set(variable, self._text(variable) * self._editing + character)
         else:
             return
@@ -185,6 +191,8 @@ class PredictPanel(Panel):
         fills = self.state.model and self.state.model.inputs.fills  # else it may have no median
         middle = brief(variable.median if fills else (variable.minimum + variable.maximum) / 2)
         default = label_text(variable.labels[0]) if variable.labels else middle
+        if variable.calendar:
+            default = variable.text_of(variable.maximum)
         return self._typed.get(variable.name, default)
 
     def _set(self, variable: Variable, text: str, editing: bool = True) -> None:
@@ -214,4 +222,4 @@ class PredictPanel(Panel):
 def _describe_range(variable: Variable) -> str:
     if variable.labels:
         return f"{count(len(variable.labels), 'label')}: Space"
-    return f"{brief(variable.minimum)} to {brief(variable.maximum)}"
+    return f"{variable.text_of(variable.minimum, 4)} to {variable.text_of(variable.maximum, 4)}"

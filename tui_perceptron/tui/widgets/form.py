@@ -29,7 +29,16 @@ _FIRST = (
     *("activation", "b0", "b1", "alpha", "limits", "inputs", "neurons", "window"),
     *("rows", "epochs", "epsilon", "speed", "linear_speed", "more"),
 )
-_ROWS = ("holdout", "folds", "missing", "without_class", "without_lines", "balance", "threshold")
+_ROWS = (
+    "holdout",
+    "split",
+    "folds",
+    "missing",
+    "without_class",
+    "without_lines",
+    "balance",
+    "threshold",
+)
 _RULE = ("scale", "order", "init", "seed", "update", "bias", "stop_change", "decay", "exact")
 _INPUTS = tuple(name for name in SETTINGS if name not in (*_FIRST, *_ROWS, *_RULE))
 _UNDER_MORE = (*_ROWS, *_RULE, *_INPUTS)

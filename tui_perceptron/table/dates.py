@@ -1,0 +1,197 @@
+"""Reads dates as people write them, into days since 1970-01-01.
+
+A cell is first reduced to numbers between spaces, so `5 Jan 2020` becomes `5 m1 2020`. pandas then
+parses that by a strptime format, which is called the column's layout.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..base.arrays import Floats, Indices, subsample
+
+MONTH_STEMS = (
+    ("jan", "jän", "ene", "янв"),
+    ("feb", "fév", "фев"),
+    ("mar", "mär", "mrz", "мар"),
+    ("apr", "avr", "abr", "апр"),
+    ("may", "mai", "май", "мая"),
+    ("jun", "juin", "июн"),
+    ("jul", "juil", "июл"),
+    ("aug", "aoû", "ago", "авг"),
+    ("sep", "сен"),
+    ("oct", "okt", "окт"),
+    ("nov", "ноя"),
+    ("dec", "dez", "déc", "dic", "дек"),
+)
+MONTH_NAMES = tuple(stems[0].title() for stems in MONTH_STEMS)
+ISO, COMPACT, CLOCK = "%Y %m %d", "%Y%m%d", "%H %M %S"
+_DAY_FIRST = ("%d %m %Y", "%d %m %y")
+# Only layouts on one line compete. In them, m marks a month's name and q a quarter.
+_RIVALS = (
+    (ISO, COMPACT),
+    ("%d %m %Y", "%m %d %Y"),
+    ("%d %m %y", "%m %d %y"),
+    ("%d m%m %Y", "m%m %d %Y", "%Y m%m %d", "%d m%m %y", "m%m %d %y"),
+    ("%Y %m", "%m %Y", "%Y m%m", "m%m %Y", "m%m %y", "%Y q%m", "q%m %Y", "q%m %y"),
+    (CLOCK,),
+    ("%y %m %d",),
+)
+LAYOUTS = frozenset(layout for rivals in _RIVALS for layout in rivals)
+
+SECONDS_A_DAY = 86_400
+MIN_READABLE = 0.95  # of a column's different cells
+MAX_TRIED_CELLS = 300
+MAX_YEARS_FROM_1970 = 300
+CLEARLY_MORE_EVEN = 4  # times as long a longest gap, beside the usual one
+
+_MARKS = str.maketrans(dict.fromkeys("-./:,+'_", " "))
+_WORD = re.compile(r"[^\W\d]+")
+_FILLER = re.compile(
+    r"[tzmг]|utc|gmt|[ap]m|st|nd|rd|th|of|de|года?|(mon|tue|wed|thu|fri|sat|sun)([a-z]{0,3}day)?"
+)
+_QUARTER = re.compile(r"q(?:tr)? *([1-4])(?!\d)|(?<!\d)([1-4]) *(?:q|кв[а-я]*)")
+_NUMBERS = re.compile(r"\d{8}( \d{6})?|[mq]?\d{1,4}( [mq]?\d{1,9}){1,8}")
+_TIME_OF_DAY = re.compile(r"\d\d?(:\d\d|\.\d\d\.\d\d)")
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    """The different cells of a column of dates, or of times of day."""
+
+    texts: Sequence[str]
+    layouts: tuple[str, ...]
+    """The layouts that read them, the likeliest first. There are two if day and month may swap."""
+    is_settled: bool = True
+    """Whether the first layout is the only one, or spaces the dates much more evenly."""
+    _days: dict[str, Floats] = field(default_factory=dict)
+
+    @property
+    def layout(self) -> str:
+        return self.layouts[0]
+
+    def days(self, preferred: str = "") -> Floats:
+        """Return each cell's days, by the `preferred` layout if that is one of its own."""
+        layout = preferred if preferred in self.layouts else self.layout
+        if layout not in self._days:
+            self._days[layout] = parse_dates(self.texts, layout)
+        return self._days[layout]
+
+
+def read_dates(texts: Sequence[str]) -> Dates | None:
+    """Find the layouts of these different cells, or return None if they are no dates."""
+    tried = [texts[at] for at in subsample(np.arange(len(texts)), MAX_TRIED_CELLS)]
+    shaped = [text for text in _to_numbers(tried) if _NUMBERS.fullmatch(text)]
+    if 2 * len(shaped) <= len(tried):
+        return None
+    for rivals in _RIVALS:
+        if rivals == (CLOCK,) and not _TIME_OF_DAY.match(tried[len(tried) // 2]):
+            continue
+        if layouts := [each for each in rivals if _is_readable(_parse(tried, each), 0.5)]:
+            dates = _choose_layout(texts, layouts)
+            if _is_readable(dates.days(), MIN_READABLE):
+                return dates
+    return None
+
+
+def parse_dates(texts: Sequence[str], layout: str) -> Floats:
+    """Return the days of each cell, or NaN. Under any layout of dates, 2024-01-31 is read too."""
+    days = _parse(texts, layout)
+    if layout not in (ISO, CLOCK) and len(unread := np.flatnonzero(np.isnan(days))):
+        days[unread] = _parse([texts[at] for at in unread.tolist()], ISO)
+    return days
+
+
+def month_of(word: str) -> int | None:
+    """Return the number of the month that a word names.
+
+    >>> month_of("September"), month_of("мая"), month_of("monday")
+    (9, 5, None)
+    """
+    named = (at for at, stems in enumerate(MONTH_STEMS, 1) if word.lower().startswith(stems))
+    return next(named, None)
+
+
+def months_since_1970(days: Floats) -> Indices:
+    return np.floor(days).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+
+
+def first_days(months: Indices) -> Floats:
+    """Return the first day of each of these months since 1970."""
+    return months.astype("datetime64[M]").astype("datetime64[D]").astype(np.float64)
+
+
+def format_dates(days: Floats | Sequence[float], layout: str = ISO) -> list[str]:
+    """Write dates as ISO 8601 does, with no more of the time of day than any of them needs.
+
+    >>> format_dates([0, 1]), format_dates([0.5]), format_dates([0.75], CLOCK)
+    (['1970-01-01', '1970-01-02'], ['1970-01-01 12:00'], ['18:00'])
+    """
+    seconds = np.round(np.multiply(days, SECONDS_A_DAY)).astype(np.int64)
+    has_time = layout == CLOCK or (seconds % SECONDS_A_DAY).any()
+    length = len("1970-01-01" + " 00:00" * bool(has_time) + ":00" * bool((seconds % 60).any()))
+    start = len("1970-01-01 ") * (layout == CLOCK)
+    texts = np.datetime_as_string(seconds.astype("datetime64[s]")).tolist()
+    return [text.replace("T", " ")[start:length] for text in texts]
+
+
+def _choose_layout(texts: Sequence[str], layouts: list[str]) -> Dates:
+    """Keep the layouts that read the most cells, and order them by how evenly they space those."""
+    days = {layout: parse_dates(texts, layout) for layout in layouts}
+    unread = {layout: np.count_nonzero(np.isnan(its)) for layout, its in days.items()}
+    layouts = [each for each in layouts if unread[each] == min(unread.values())]
+    is_dotted = layouts[0] in _DAY_FIRST and re.match(r"\d+\.", texts[len(texts) // 2])
+    is_plain = layouts[0] not in _DAY_FIRST or np.array_equal(days[layouts[0]], days[layouts[-1]])
+    if is_dotted or is_plain:  # nobody writes the month first between dots
+        return Dates(texts, (layouts[0],), True, days)
+    unevenness = {layout: _unevenness(days[layout]) for layout in layouts}
+    best, other = sorted(layouts, key=unevenness.__getitem__)
+    is_settled = CLEARLY_MORE_EVEN * unevenness[best] < unevenness[other]
+    return Dates(texts, (best, other), is_settled, days)
+
+
+def _unevenness(days: Floats) -> float:
+    gaps = np.diff(np.unique(np.floor(days[~np.isnan(days)])))
+    return float(gaps.max() / np.median(gaps)) if len(gaps) else 1.0
+
+
+def _is_readable(days: Floats, share: float) -> bool:
+    """Tell whether this share of the cells are dates, or all but one of at least three."""
+    read = np.count_nonzero(~np.isnan(days))
+    return bool(read >= min(share * len(days), max(2, len(days) - 1)))
+
+
+def _parse(texts: Sequence[str], layout: str) -> Floats:
+    import pandas as pd  # slow to import
+
+    # Zeros stand in for what a cell lacks of the time. What follows that, as a zone, is not read.
+    time, zeros = ("%H%M%S", "000000") if layout == COMPACT else (CLOCK, "0 0 0")
+    pattern = layout if layout == CLOCK else f"{layout} {time if '%d' in layout else zeros}"
+    cells = [f"@{text} {zeros} " for text in _to_numbers(texts)]
+    stamps = pd.to_datetime(cells, format=f"@{pattern} ", exact=False, errors="coerce", cache=False)
+    seconds = (stamps.to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    if re.search(r"[\d ][ap]m\b", "\n".join(texts).lower()):
+        is_am, is_pm = (np.array([word in it.lower() for it in texts]) for word in ("am", "pm"))
+        is_afternoon = seconds % SECONDS_A_DAY >= SECONDS_A_DAY / 2
+        seconds += SECONDS_A_DAY / 2 * (1.0 * (is_pm & ~is_afternoon) - (is_am & is_afternoon))
+    days: Floats = (seconds % SECONDS_A_DAY if layout == CLOCK else seconds) / SECONDS_A_DAY
+    return np.where(np.abs(days) < 365 * MAX_YEARS_FROM_1970, days, np.nan)
+
+
+def _to_numbers(texts: Sequence[str]) -> list[str]:
+    """Reduce cells to their numbers. A word that is no part of a date stays, and spoils it.
+
+    >>> _to_numbers(["Sunday, 5th Jan. 2020", "2020-Q3", "2020-01-05T10:30Z", "lot 7"])
+    ['5 m1 2020', '2020 q7', '2020 01 05 10 30', 'lot 7']
+    """
+
+    def respell(word: re.Match[str]) -> str:
+        if month := month_of(word[0]):
+            return f" m{month} "
+        return " " if _FILLER.fullmatch(word[0]) else word[0]
+
+    text = "\n".join(texts).lower().translate(_MARKS)
+    text = _QUARTER.sub(lambda quarter: f" q{3 * int(quarter[1] or quarter[2]) - 2} ", text)
+    return [" ".join(line.split()) for line in _WORD.sub(respell, text).split("\n")][: len(texts)]
