@@ -55,11 +55,11 @@ def learnt(model):
 @pytest.fixture
 def models_by_fold(monkeypatch):
     """Train, and return the first fold's test rows and each model that was scored on them."""
-    seen, predict_rows = [], validation.predict_rows
+    seen, predict = [], validation.predict_held_out
 
-    def watch(matched, rows, *rest):
-        seen.append((rows, matched.model))
-        return predict_rows(matched, rows, *rest)
+    def watch(matched, split, *rest):
+        seen.append((split.test, matched.model))
+        return predict(matched, split, *rest)
 
     def train(data, **options):
         seen.clear()
@@ -68,7 +68,7 @@ def models_by_fold(monkeypatch):
         first = folds.rows[folds[0].test]
         return first, [learnt(model) for rows, model in seen if np.array_equal(rows, first)]
 
-    monkeypatch.setattr(validation, "predict_rows", watch)
+    monkeypatch.setattr(validation, "predict_held_out", watch)
     return train
 
 
@@ -131,6 +131,15 @@ def test_later_rows_of_a_series_teach_nothing(models_by_fold):
     rows, models = models_by_fold(data, window=6)
     assert len(models) == 1
     assert models_by_fold(spoil(data, np.arange(rows[0], ROWS)), window=6)[1] == models
+
+
+def test_later_rows_have_no_say_in_which_parts_of_a_date_are_kept(models_by_fold):
+    data = table()[["a", "y"]].assign(day=pd.date_range("2024", periods=ROWS))
+    rows, (model,) = models_by_fold(data, target="y")
+    late = np.arange(rows[0], ROWS)
+    data.loc[late, "y"] += 50 * (late % 7 == 0) + late
+    assert models_by_fold(data, target="y")[1] == [model]
+    assert len(tp.train(data, target="y").model.inputs.names) > len(model["weights"][0])
 
 
 @pytest.mark.parametrize("options", [{}, {"window": 25}])

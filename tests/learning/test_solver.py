@@ -71,7 +71,9 @@ def test_the_log_loss_is_scikit_learns():
     assert BINOMIAL.row_losses(nets, design.targets).mean() == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("splitter", [None, StratifiedSplitter(0), TimeSeriesSplitter()])
+@pytest.mark.parametrize(
+    "splitter", [None, StratifiedSplitter(0), TimeSeriesSplitter(np.arange(60.0))]
+)
 @pytest.mark.parametrize("name, decay", [("squared", 0), *((name, 0.02) for name in LOSSES)])
 def test_every_fit_honours_its_rows_their_weights_and_each_penalty(name, decay, splitter):
     design = weighted_design(name)

@@ -73,10 +73,10 @@ def test_a_chosen_column_is_learnt_from_its_own_past_alone(cli, write):
     table = write(as_csv("t,level,other", np.arange(60), WAVE, WALK[:60]))
     trained = cli("train --target level --window 2 --save m.json --json", table)
     assert list(trained.json["importance"]) == ["level(t-1)", "level(t-2)"]
-    assert trained.says("only_the_past", columns=["t", "other"])
+    assert trained.says("only_the_past", columns=["other"])
     answers = [row["level"] for row in cli("predict m.json --json", table).json["predictions"]]
     assert answers[:2] == [None, None] and answers[2:] == pytest.approx(WAVE[2:])
-    assert cli("forecast m.json --steps 1", table).out.startswith("Step ahead,level\n1,")
+    assert cli("forecast m.json --steps 1", table).out.startswith("Step ahead,t,level\n1,60,")
 
 
 def test_one_window_is_answered_when_typed_or_exported(cli):
@@ -104,18 +104,85 @@ def test_a_forecast_that_runs_off_says_so():
 
 
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%d %b %Y %H:%M", "%j"])
-def test_a_series_with_the_newest_on_top_is_refused(write, form):
+def test_a_series_is_put_in_the_order_of_its_dates(write, form):
     dates = pd.date_range("1990", periods=30, freq="5D").strftime(form)
-    assert tp.train(write(as_csv("date,v", dates, WAVE[:30])), window=2).model.error < 1e-6
+    for order in (np.arange(30), np.arange(30)[::-1], np.random.default_rng(0).permutation(30)):
+        table = write(as_csv("date,v", dates[order], WAVE[order]))
+        model = tp.train(table, window=3).model
+        assert model.forecast(tp.read_table(table), 5)[:, 0] == pytest.approx(WAVE[30:35])
+
+
+def test_without_its_dates_a_series_with_the_newest_on_top_is_refused():
+    falling = pd.DataFrame({"date": pd.date_range("2020", periods=60), "v": WAVE})[::-1]
+    for choice in ({"ignore": "date"}, {"time": "none"}):
+        with refused("newest_first", column="date"):
+            tp.train(falling, window=2, **choice)
     with refused("newest_first", column="date"):
-        tp.train(write(as_csv("date,v", dates[::-1], WAVE[:30])), window=2)
+        tp.train(falling[["v"]][::-1], window=2).model.forecast(falling)
 
 
-def test_a_falling_index_of_dates_is_refused():
-    falling = pd.Series(WAVE, pd.date_range("2020", periods=60), name="v")[::-1]
-    for data in (falling, falling.reset_index()):
-        with refused("newest_first"):
-            tp.train(data, window=2)
+def test_an_index_of_dates_orders_a_series():
+    for index in (
+        pd.date_range("2020", periods=60, tz="CET"),
+        pd.period_range("2020-01", periods=60, freq="M"),
+    ):
+        falling = pd.Series(WAVE, index, name="v")[:50].drop(index[20])[::-1]
+        forecast = tp.train(falling, window=3).model.forecast(falling, 10, as_table=True)
+        assert forecast["v"] == pytest.approx(WAVE[50:])
+        assert forecast["date"][0].startswith(str(index[50])[:10])
+
+
+@pytest.mark.parametrize("step", ["h", "100ms", "15min", "D", "B", "W", "MS", "ME", "QS", "YE"])
+def test_a_skipped_date_is_a_gap_and_a_forecast_carries_its_dates(cli, write, step):
+    dates, kept = (
+        pd.date_range("1950", periods=60, freq=step),
+        np.delete(np.arange(50), [9, 30, 31]),
+    )
+    table = write(as_csv("when,v", dates[kept].astype(str), WAVE[kept]))
+    trained = cli("train --window 3 --save m.json --json", table)
+    assert trained.json["rows"] == 47 - 3 * 3 and trained.says("skipped_times", gaps=2, line=11)
+    forecast = cli("forecast m.json --steps 10 --json", table).json
+    assert [row["v"] for row in forecast["predictions"]] == pytest.approx(WAVE[50:])
+    assert pd.to_datetime(forecast["dates"]).equals(dates[50:])
+
+
+def test_a_forecast_does_not_start_from_a_skipped_date():
+    data = pd.DataFrame({"day": pd.date_range("2020", periods=60), "v": WAVE})
+    with refused("skip_at_the_end", line=59):
+        tp.train(data, window=3).model.forecast(data.drop(58))
+
+
+def test_names_of_months_order_a_series():
+    months = pd.date_range("2020-07", periods=30, freq="MS").month_name()
+    data = pd.DataFrame({"month": months, "v": WAVE[:30]})[::-1]
+    forecast = tp.train(data, window=3).model.forecast(data, 2, as_table=True)
+    assert forecast["month"] == ["Jan", "Feb"] and forecast["v"] == pytest.approx(WAVE[30:32])
+
+
+@pytest.mark.parametrize("columns", [["day", "store", "v"], ["store", "v"]])
+@pytest.mark.parametrize("order", ["store", "day"])
+def test_several_series_are_kept_apart(columns, order):
+    data = pd.DataFrame(
+        {"day": [*pd.date_range("2020", periods=20)] * 2, "store": np.repeat([7, 3], 20)}
+    )
+    data = data.assign(v=[*WAVE[:20], *WAVE[33:53]]).sort_values(order, kind="stable")[columns]
+    result = tp.train(data, window=3)
+    assert len(result.dataset.train) == 2 * 17
+    forecast = result.model.forecast(data, 2, as_table=True)
+    assert forecast["store"] == [3, 3, 7, 7]
+    assert forecast["v"] == pytest.approx(WAVE[[53, 54, 20, 21]])
+    with refused("several_series"):
+        result.model.forecast(data)
+
+
+def test_a_time_that_comes_twice_is_refused_with_its_cures():
+    data = pd.DataFrame(
+        {"day": [*pd.date_range("2020", periods=30)] * 2, "k": [1] * 30 + [2] * 30, "v": WAVE}
+    )
+    with refused("same_time", lines=[1, 31]):
+        tp.train(data, window=3)
+    assert len(tp.train(data, window=3, group="k").dataset.train) == 54
+    assert len(tp.train(data, window=3, time="none").dataset.train) == 57
 
 
 def test_what_cannot_be_done_with_a_series_is_said():

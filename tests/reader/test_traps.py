@@ -340,7 +340,8 @@ def test_every_merge_of_labels_is_reported(write, cli):
 
 def test_compact_dates_are_dates(write):
     rows = "".join(f"201412{day}T000000,{day % 3},{day}\n" for day in range(10, 30))
-    assert tp.train(write(f"when,a,y\n{rows}")).model.inputs.names == ["a"]
+    names = tp.train(write(f"when,a,y\n{rows}")).model.inputs.names
+    assert names == ["days(when - 2014-12-10)", "a"]
 
 
 def test_many_equal_names_are_all_told_apart(write):

@@ -15,6 +15,7 @@ from tests.support.exported import run_python
 
 ENGINES = ["python", "c", "sqlite", "duckdb", "postgresql"]
 ODD = "a\"b' */ ??/ %s {0} \\"
+close = partial(pytest.approx, rel=1e-12, abs=1e-9)
 KINDS = ["O'Hara", 'say "hi"); --', "Кот\\"]
 
 
@@ -97,7 +98,7 @@ def test_it_gives_the_models_answers(run_exported, name, engine):
     got = run_exported(engine, rows)
     expected = answers_of(model, rows)
     assert expected[-1] == [None] * len(expected[0]) != expected[-2] or name == "dropped"
-    assert got == [pytest.approx(row, abs=1e-9) for row in expected]
+    assert got == [[close(it) if isinstance(it, float) else it for it in row] for row in expected]
 
 
 def test_a_workbook_gives_the_models_answers(cli, tmp_path):
@@ -119,7 +120,6 @@ def test_a_workbook_gives_the_models_answers(cli, tmp_path):
             pairs = zip(cells[-len(targets) :], answers, strict=True)
             assert not cells[-1].startswith(("Err", "#")), (name, cells)
             found = [float(it) if isinstance(right, float) else it or None for it, right in pairs]
-            close = partial(pytest.approx, rel=1e-12, abs=1e-9)
             assert found == [close(it) if isinstance(it, float) else it for it in answers], name
 
 

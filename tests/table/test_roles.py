@@ -19,18 +19,21 @@ id,when,name,city,count,age,pay
 
 
 def letters(roles):
-    return "".join({"input": "x", "target": "y", "ignored": "-"}[role] for role in roles.of_column)
+    letter = {"input": "x", "target": "y", "ignored": "-", "group": "g", "time": "t"}
+    return "".join(letter[role] for role in roles.of_column)
 
 
 @pytest.mark.parametrize(
     "choice, expected",
     [
-        ({}, "---xxxy"),
-        ({"neurons": 2}, "---xxyy"),
-        ({"target": ("CITY",)}, "---yxxx"),
-        ({"target": ("6",), "ignore": (5,)}, "---x-yx"),
-        ({"input": ("id", "age")}, "x----xy"),
-        ({"ignore": ("pay",)}, "---xxy-"),
+        ({}, "-t-xxxy"),
+        ({"neurons": 2}, "-t-xxyy"),
+        ({"target": ("CITY",)}, "-t-yxxx"),
+        ({"target": ("6",), "ignore": (5,)}, "-t-x-yx"),
+        ({"input": ("id", "age")}, "xt---xy"),
+        ({"ignore": ("pay",)}, "-t-xxy-"),
+        ({"time": "none"}, "-x-xxxy"),
+        ({"group": "city", "ignore": "when"}, "---gxxy"),
     ],
 )
 def test_roles(write, choice, expected):
@@ -45,7 +48,7 @@ def test_each_column_ignored_by_default_gets_a_note(write):
         for note in notes
         if note.kind == "ignored_column"
     }
-    assert ignored == {"id": "is_row_names", "when": "is_dates", "name": "is_free_text"}
+    assert ignored == {"id": "is_row_names", "name": "is_free_text"}
 
 
 def test_roles_follow_their_columns_through_an_edit(write):
@@ -109,7 +112,7 @@ def test_the_choice_is_stated_with_its_switch(cli, write):
             for name in ("CustomerID", "user_id", "Row No", "orderid")
         ),
         ("account id", RANDOM.permutation(9_999)[:120], "-"),
-        ("Surname", [f"name{n % 70}" for n in range(120)], "-"),
+        ("Surname", [f"name{n % 70}" for n in range(120)], "g"),
         ("Ticket", [f"PC {n}" if n % 4 == 0 else str(7_000 + n) for n in range(120)], "-"),
         ("day", np.arange(120), "x"),
         ("humid", RANDOM.integers(20, 90, 120), "x"),

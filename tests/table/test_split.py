@@ -64,7 +64,7 @@ def test_stratified_folds_hold_each_row_out_once_and_keep_the_classes_in_proport
 
 def test_the_folds_of_a_series_are_scikit_learns_over_its_later_half():
     rows = np.arange(80)
-    ours = TimeSeriesSplitter().k_fold(rows, np.zeros(80), 4)
+    ours = TimeSeriesSplitter(1.0 * rows, is_series=True).k_fold(rows, np.zeros(80), 4)
     for fold, expected in zip(ours, TimeSeriesSplit(4, test_size=10).split(rows), strict=True):
         assert all(map(np.array_equal, fold, expected))
     assert ours.train_share == pytest.approx(np.mean([len(fold.train) for fold in ours]) / 80)

@@ -53,7 +53,7 @@ def check_random_rows(facts: Facts) -> Finding | None:
     if not is_easier:
         return None
     uses = {
-        "group": Finding("for_groups", columns=list(scored.split_by)),
+        "group": Finding("for_groups", named=bool(scored.split_by), columns=list(scored.split_by)),
         "blocks": Finding("for_stretches"),
         "time": Finding("for_the_future"),
     }

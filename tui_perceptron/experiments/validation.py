@@ -100,13 +100,13 @@ def score_out_of_fold(
 
 
 def score_on_random_rows(result: Result, stop: Stop) -> Evaluation:
-    """Cross-validate as if the rows were independent, with the run's own inputs and decay."""
+    """Cross-validate as if the rows were independent, and so as Split `random` would."""
     settings, splitter = result.model.settings, StratifiedSplitter(result.model.settings.seed)
-    dataset = replace(result.dataset, split=replace(result.dataset.split, splitter=splitter))
-    result, folds = replace(result, dataset=dataset), scoring_folds(dataset, settings)
-    if result.model.exact:
-        return _pool(result, _predict_with_shared_preprocessing(result, folds, stop))
-    return score_out_of_fold(result, folds, [settings] * folds.count, stop, ignore)
+    split = replace(result.dataset.split, splitter=splitter)
+    dataset = tune(replace(result.dataset, split=split), settings, stop)
+    folds = scoring_folds(dataset, settings)
+    by_fold = [settings] * folds.count
+    return score_out_of_fold(replace(result, dataset=dataset), folds, by_fold, stop, ignore)
 
 
 def _pool(result: Result, parts: list[Predictions]) -> Evaluation:

@@ -147,7 +147,7 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
 
 def _require_dates(table: Table, variable: Variable, column: Column) -> None:
     dates, layout = column.dates, variable.calendar.layout if variable.calendar else ""
-    if dates and not dates.is_settled and layout not in dates.layouts:
+    if dates and not dates.is_settled and layout not in dates.days_by_layout:
         raise refusal("day_or_month", column=variable.name, cell=dates.texts[-1])
     known_gaps = {cell for cell, _ in variable.notation.spellings}
     unread = np.isnan(variable.read(column, slice(None))) & ~np.isnan(column.values)

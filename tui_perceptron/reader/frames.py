@@ -120,6 +120,12 @@ def _series(cells: Any) -> RawColumn:
         return RawColumn("", array)
     is_category = cells.dtype.name == "category"
     kind = (cells.dtype.categories.dtype if is_category else cells.dtype).kind
+    if (
+        kind == "M"
+        and not is_category
+        and hasattr(stamps := getattr(cells, "array", cells), "tz_localize")
+    ):
+        return RawColumn("", stamps, is_time=True, days=_days(stamps))
     if kind in "iufb":
         array = np.asarray(cells.astype(np.float64))
     else:
@@ -166,8 +172,13 @@ def _index_days(data: Any) -> Floats | None:
     index = getattr(data, "axes", [None])[0]
     if index is None or not hasattr(index, "freqstr") or index.dtype.kind == "m":
         return None
-    stamps = index.to_timestamp() if hasattr(index, "to_timestamp") else index.tz_localize(None)
-    return np.asarray((stamps.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
+    return _days(index.to_timestamp() if hasattr(index, "to_timestamp") else index)
+
+
+def _days(stamps: Any) -> Floats:
+    """Return pandas' timestamps as days since 1970, by the local clock."""
+    since = stamps.tz_localize(None).to_numpy() - np.datetime64(0, "s")
+    return np.asarray(since / np.timedelta64(1, "D"))
 
 
 def _require_same_order(data: Any, targets: Any) -> None:

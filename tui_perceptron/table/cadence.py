@@ -57,7 +57,8 @@ def fit_cadence(times: Floats, goes_on: NDArray[np.bool_], are_dates: bool) -> C
         return Cadence(0.0)
     if in_months or not are_dates:
         return Cadence(step, in_months)
-    step = max(1, round(step * SECONDS_A_DAY)) / SECONDS_A_DAY
+    seconds = step * SECONDS_A_DAY
+    step = (round(seconds) if seconds > 2 else round(seconds, 6)) / SECONDS_A_DAY or step
     a_week = round(7 / step)
     is_weekly = abs(a_week * step - 7) < 1e-9 and a_week <= MAX_STEPS_A_WEEK
     if not is_weekly or np.ptp(times) < 7 * MIN_WEEKS - 3:

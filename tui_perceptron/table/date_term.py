@@ -97,7 +97,9 @@ def learn_date_variable(name: str, column: Column, rows: Indices) -> Variable:
     """Learn the range of some dates, with the trend and every cycle that they span enough of."""
     dates = column.dates
     assert dates is not None
-    days = column.days(rows)
+    has_time = dates.layout == CLOCK or bool(np.any(column.days(rows) % 1 > 0))
+    calendar = Calendar(dates.layout, has_time)
+    days = Variable(name, 0.0, 0.0, None, calendar=calendar).read(column, rows)
     seen = learn_variable(name, Column(name, days), np.arange(len(rows)), as_labels=False)
     some = subsample(days[~np.isnan(days)], MAX_SURVEYED_ROWS)
     is_clock, steps = dates.layout == CLOCK, np.diff(np.unique(np.floor(some)))
@@ -106,12 +108,11 @@ def learn_date_variable(name: str, column: Column, rows: Indices) -> Variable:
         spanned.remove("weekday")
     found = {it: np.unique(cycle_values(it, some)) for it in (["hour"] if is_clock else spanned)}
     cycles = tuple((it, tuple(values.tolist())) for it, values in found.items() if len(values) > 1)
-    has_time = is_clock or bool(np.any(days % 1 > 0))
     # The cells that were no dates are gaps for this model ever after.
     unread = ((dates.texts[at], None) for at in np.flatnonzero(np.isnan(dates.days())).tolist())
     gaps = (*(pair for pair in column.notation.spellings if pair[1] is None), *unread)
     return replace(
         seen,
         notation=replace(column.notation, spellings=gaps),
-        calendar=Calendar(dates.layout, has_time, not is_clock, cycles),
+        calendar=replace(calendar, has_trend=not is_clock, cycles=cycles),
     )

@@ -6,7 +6,7 @@ parses that by a strptime format, which is called the column's layout.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -54,6 +54,7 @@ _FILLER = re.compile(
 )
 _QUARTER = re.compile(r"q(?:tr)? *([1-4])(?!\d)|(?<!\d)([1-4]) *(?:q|кв[а-я]*)")
 _NUMBERS = re.compile(r"\d{8}( \d{6})?|[mq]?\d{1,4}( [mq]?\d{1,9}){1,8}")
+_FRACTION = re.compile(r":\d\d:\d\d[.,](\d+)")
 _TIME_OF_DAY = re.compile(r"\d\d?(:\d\d|\.\d\d\.\d\d)")
 
 
@@ -62,22 +63,18 @@ class Dates:
     """The different cells of a column of dates, or of times of day."""
 
     texts: Sequence[str]
-    layouts: tuple[str, ...]
+    days_by_layout: dict[str, Floats]
     """The layouts that read them, the likeliest first. There are two if day and month may swap."""
     is_settled: bool = True
     """Whether the first layout is the only one, or spaces the dates much more evenly."""
-    _days: dict[str, Floats] = field(default_factory=dict)
 
     @property
     def layout(self) -> str:
-        return self.layouts[0]
+        return next(iter(self.days_by_layout))
 
     def days(self, preferred: str = "") -> Floats:
         """Return each cell's days, by the `preferred` layout if that is one of its own."""
-        layout = preferred if preferred in self.layouts else self.layout
-        if layout not in self._days:
-            self._days[layout] = parse_dates(self.texts, layout)
-        return self._days[layout]
+        return self.days_by_layout.get(preferred, self.days_by_layout[self.layout])
 
 
 def read_dates(texts: Sequence[str]) -> Dates | None:
@@ -129,11 +126,13 @@ def format_dates(days: Floats | Sequence[float], layout: str = ISO) -> list[str]
     >>> format_dates([0, 1]), format_dates([0.5]), format_dates([0.75], CLOCK)
     (['1970-01-01', '1970-01-02'], ['1970-01-01 12:00'], ['18:00'])
     """
-    seconds = np.round(np.multiply(days, SECONDS_A_DAY)).astype(np.int64)
-    has_time = layout == CLOCK or (seconds % SECONDS_A_DAY).any()
-    length = len("1970-01-01" + " 00:00" * bool(has_time) + ":00" * bool((seconds % 60).any()))
-    start = len("1970-01-01 ") * (layout == CLOCK)
-    texts = np.datetime_as_string(seconds.astype("datetime64[s]")).tolist()
+    ticks = np.round(np.multiply(days, 1_000 * SECONDS_A_DAY)).astype(np.int64)
+    units = {" 00:00": 1_000 * SECONDS_A_DAY, ":00": 60_000, ".000": 1_000}
+    needed = [part for part, unit in units.items() if (ticks % unit).any()]
+    start, length = 0, len("1970-01-01" + "".join(needed))
+    if layout == CLOCK:
+        start, length = len("1970-01-01 "), max(length, len("1970-01-01 00:00"))
+    texts = np.datetime_as_string(ticks.astype("datetime64[ms]")).tolist()
     return [text.replace("T", " ")[start:length] for text in texts]
 
 
@@ -145,11 +144,11 @@ def _choose_layout(texts: Sequence[str], layouts: list[str]) -> Dates:
     is_dotted = layouts[0] in _DAY_FIRST and re.match(r"\d+\.", texts[len(texts) // 2])
     is_plain = layouts[0] not in _DAY_FIRST or np.array_equal(days[layouts[0]], days[layouts[-1]])
     if is_dotted or is_plain:  # nobody writes the month first between dots
-        return Dates(texts, (layouts[0],), True, days)
+        return Dates(texts, {layouts[0]: days[layouts[0]]})
     unevenness = {layout: _unevenness(days[layout]) for layout in layouts}
     best, other = sorted(layouts, key=unevenness.__getitem__)
     is_settled = CLEARLY_MORE_EVEN * unevenness[best] < unevenness[other]
-    return Dates(texts, (best, other), is_settled, days)
+    return Dates(texts, {best: days[best], other: days[other]}, is_settled)
 
 
 def _unevenness(days: Floats) -> float:
@@ -164,20 +163,33 @@ def _is_readable(days: Floats, share: float) -> bool:
 
 
 def _parse(texts: Sequence[str], layout: str) -> Floats:
-    import pandas as pd  # slow to import
-
+    seconds = np.full(len(texts), np.nan)
+    if layout == ISO:  # as it stands, pandas reads this form many times as fast
+        seconds = _seconds([text[:19].replace("T", " ") for text in texts], "%Y-%m-%d %H:%M:%S")
     # Zeros stand in for what a cell lacks of the time. What follows that, as a zone, is not read.
     time, zeros = ("%H%M%S", "000000") if layout == COMPACT else (CLOCK, "0 0 0")
     pattern = layout if layout == CLOCK else f"{layout} {time if '%d' in layout else zeros}"
-    cells = [f"@{text} {zeros} " for text in _to_numbers(texts)]
-    stamps = pd.to_datetime(cells, format=f"@{pattern} ", exact=False, errors="coerce", cache=False)
-    seconds = (stamps.to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-    if re.search(r"[\d ][ap]m\b", "\n".join(texts).lower()):
+    unread = np.flatnonzero(np.isnan(seconds))
+    cells = (f"@{text} {zeros} " for text in _to_numbers([texts[at] for at in unread.tolist()]))
+    seconds[unread] = _seconds([*cells], f"@{pattern} ", exact=False)
+    joined = "\n".join(texts).lower()
+    if "am" in joined or "pm" in joined:
         is_am, is_pm = (np.array([word in it.lower() for it in texts]) for word in ("am", "pm"))
         is_afternoon = seconds % SECONDS_A_DAY >= SECONDS_A_DAY / 2
         seconds += SECONDS_A_DAY / 2 * (1.0 * (is_pm & ~is_afternoon) - (is_am & is_afternoon))
+    if _FRACTION.search(joined):
+        seconds += [
+            float(f"0.{found[1]}") if found else 0 for found in map(_FRACTION.search, texts)
+        ]
     days: Floats = (seconds % SECONDS_A_DAY if layout == CLOCK else seconds) / SECONDS_A_DAY
     return np.where(np.abs(days) < 365 * MAX_YEARS_FROM_1970, days, np.nan)
+
+
+def _seconds(cells: list[str], pattern: str, exact: bool = True) -> Floats:
+    import pandas as pd  # slow to import
+
+    stamps = pd.to_datetime(cells, format=pattern, exact=exact, errors="coerce", cache=False)
+    return np.asarray((stamps.to_numpy("M8[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
 
 
 def _to_numbers(texts: Sequence[str]) -> list[str]:

@@ -94,6 +94,9 @@ def find_id(table: Table, candidates: Sequence[int]) -> list[int]:
         is_person = bool(stem) and stem[-1] in _PEOPLE and (len(stem) == 1 or stem != words)
         is_id = bool(words and {words[0], words[-1]} & ID_WORDS) and _KINDS.isdisjoint(stem)
         is_names = index in unusable and unusable[index].kind in ("is_free_text", "is_row_names")
+        is_names = (
+            is_names and not column.unusable
+        )  # a saved index repeats where tables were joined
         if not (is_person or is_id or is_names) or not _is_discrete(column):
             continue
         # A few words under `subject` or `customer` are kinds of them.

@@ -46,11 +46,29 @@ def find_copies(inputs: Sequence[Column], classes: Sequence[Column]) -> Indices 
     expected = -np.expm1(-chances[is_rare] * len(sample)).sum()
     if observed < max(2 * expected, expected + least, len(twins) / 2):
         return None
-    copies = renumber(_hash(inputs, slice(None), np.zeros(rows, dtype=np.uint64)))
+    copies = _number_rows(inputs, sample, len(sample) - len(twins) + len(np.unique(hashes)))
     # Where each label has rows of its own, as a town has its size, the labels are what repeats.
     labelled = (*classes, *(column for column in inputs if column.is_text))
     labels = max((renumber(column.values[sample]).max() + 1 for column in labelled), default=0)
     return copies if copies.max() + 1 >= max(MIN_GROUPS, 2 * labels) else None
+
+
+def _number_rows(columns: Sequence[Column], sample: Indices, different: int) -> Indices:
+    """Give equal rows equal numbers. The `sample` has so many `different` rows.
+
+    On a large table some others share a number too, which keeps them together to no harm. It
+    spares the sorting, and the columns that the sample shows to be needless.
+    """
+    rows = len(columns[0].values)
+    if rows == len(sample):
+        return renumber(_hash(columns, sample, np.zeros(rows, dtype=np.uint64)))
+    hashes = np.zeros(len(sample), dtype=np.uint64)
+    for needed in range(1, len(columns) + 1):
+        hashes = _hash(columns[needed - 1 : needed], sample, hashes)
+        if len(np.unique(hashes)) == different:
+            break
+    hashes = _hash(columns[:needed], slice(None), np.zeros(rows, dtype=np.uint64))
+    return renumber((hashes % np.uint64(3 * rows)).astype(np.int64))
 
 
 def _hash(

@@ -49,7 +49,7 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
 def _date_notes(table: Table, name: str, column: Column) -> Iterator[Finding]:
     if not (column.holds_dates and (dates := column.dates)):
         return
-    if len(dates.layouts) > 1:
+    if len(dates.days_by_layout) > 1:
         yield Finding("date_order", column=name, day_first=dates.layout.startswith("%d"))
     if np.isnan(dates.days()).any():
         rows = np.flatnonzero(np.isnan(column.days(slice(None))) & ~np.isnan(column.values))

@@ -150,8 +150,8 @@ def columns_read(table: Table, roles: Roles, settings: Settings) -> tuple[Column
     columns = dict(zip(column_names(table, roles), table.columns, strict=True))
     if settings.window:  # a forecast would lack any other column
         columns = {**inputs, **targets}
-    read = {**inputs, **columns_used(settings.expressions, columns, targets)}
-    return {name: column for name, column in columns.items() if name in read}, targets
+    read = {**columns_used(settings.expressions, columns, targets), **inputs}
+    return {name: read[name] for name in columns if name in read}, targets
 
 
 def require_derivable(table: Table, roles: Roles, settings: Settings) -> None:

@@ -17,6 +17,7 @@ STRETCHES, MIN_STRETCH = 20, 5  # that a standard error counts: at most, and row
 FORWARD_FOLDS = 3  # more would be short, and flatter a model that drifts
 MIN_LATE_ROWS = 30
 CUT_LEEWAY = 0.25  # of a stretch, by which its end may move to where the rows change most
+CLEAR_JUMP = 3  # times the usual change
 
 Strata = NDArray[Any]
 
@@ -197,7 +198,8 @@ class BlockSplitter:
             for at, cut in enumerate(cuts.tolist()):
                 if self.jumps is not None and leeway < cut < len(own) - leeway:
                     near = self.jumps[rows[own[cut - leeway : cut + leeway + 1]]]
-                    cuts[at] += near.argmax() - leeway
+                    is_clear = near.max() > CLEAR_JUMP * np.median(near)
+                    cuts[at] += (near.argmax() - leeway) * is_clear
             stretch[own] = cuts.searchsorted(np.arange(len(own)), side="right")
         if self.copies is None:
             return stretch

@@ -17,7 +17,7 @@ from ..base.numbers import format_exact
 from ..base.text import split_words, tidy
 from ..options.settings import Settings
 from .cells import Notation
-from .dates import Dates, format_dates, read_dates
+from .dates import CLOCK, ISO, Dates, format_dates, read_dates
 
 DATES = Finding("is_dates")
 MAX_CACHED = 12  # findings about a table, of which some have a number for each row
@@ -169,11 +169,15 @@ class Column:
             raise refusal_of(self.fault)
 
 
-def date_column(name: str, days: Floats, layout: str) -> Column:
+def date_column(name: str, days: Floats, layout: str = ISO) -> Column:
     """Make a column that spells these days, as a file would."""
-    distinct, codes = np.unique(np.nan_to_num(days), return_inverse=True)
-    labels = tuple(format_dates(distinct, layout))
-    return Column(name, np.where(np.isnan(days), np.nan, codes), labels)
+    distinct, codes = np.unique(days[known := ~np.isnan(days)], return_inverse=True)
+    values, labels = np.full(len(days), np.nan), tuple(format_dates(distinct, layout))
+    values[known] = codes
+    column = Column(name, values, labels, unusable=DATES)
+    if labels:  # they need not be parsed back
+        vars(column)["dates"] = Dates(labels, {CLOCK if layout == CLOCK else ISO: distinct})
+    return column
 
 
 Columns = Mapping[str, Column]

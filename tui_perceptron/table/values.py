@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Indices
+from ..base.arrays import Floats, Indices
 from ..base.errors import refusal
 from ..base.numbers import format_exact
 from ..base.stop import Stop
 from .cells import is_word, number_as_cell
 from .columns import MAX_CODES, Chunk, ColumnBuilder, parse_cells, raw_cells
 from .schema import kept_indices, label_columns, mark_by_name, require_cell_limit
-from .table import DATES, Column, Expectation, Table, distinct_names
+from .table import DATES, Column, Expectation, Table, date_column, distinct_names
 
 _NESTED = {dict, list}
 
@@ -27,6 +27,8 @@ class RawColumn:
     """The cells, as a list or an array. None and NaN are missing."""
     is_category: bool = False
     is_time: bool = False
+    days: Floats | None = None
+    """The days since 1970, if the cells are dates already."""
 
 
 def build_table(
@@ -110,6 +112,8 @@ def _are_labels(source: RawColumn | Column) -> bool:
 
 def _to_column(builder: ColumnBuilder, source: RawColumn, labels: frozenset[str] | None) -> Column:
     cells, kind = source.values, _kind(source)
+    if source.days is not None and labels is None:
+        return date_column(source.name, source.days)
     if kind == "c":
         raise refusal("complex_numbers", column=source.name)
     if kind in "Mm":

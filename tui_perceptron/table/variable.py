@@ -12,7 +12,7 @@ from ..base.arrays import Floats, Indices, subsample
 from ..base.errors import refusal
 from ..base.numbers import brief, format_exact, round_near
 from .cells import Notation, parse_number, split_unit
-from .dates import format_dates, parse_dates
+from .dates import SECONDS_A_DAY, format_dates, parse_dates
 from .labels import label_key
 from .table import Column, date_column, is_rounding_noise
 
@@ -86,7 +86,8 @@ class Variable:
         """Read numbers, or codes: each cell's index in `labels`, or UNSEEN. A gap is NaN."""
         if self.calendar:
             days = column.days(rows, self.calendar.layout)
-            return days if self.calendar.has_time else np.floor(days)
+            ticks = SECONDS_A_DAY if self.calendar.has_time else 1  # as in exported code
+            return np.floor(days * ticks + 1e-5 * self.calendar.has_time) / ticks
         values = column.take(rows)
         if self.labels is None:
             return values

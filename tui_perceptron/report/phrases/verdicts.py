@@ -23,8 +23,8 @@ VERDICT_PHRASES = {
     "easier_at_random": "Rows held out at random would score {classes:?{at_random:percent} right,"
     " not {own:percent}|RMSE {at_random:brief}, not {own:brief}}. {uses} For that figure, {give}"
     " {--split:random}.",
-    "for_groups": "The score given is for {columns:?a new {columns:list}|rows that are"
-    " new}; the other, for {columns:?more rows of a known one|copies of the training rows}.",
+    "for_groups": "The score given is for {named:?a new {columns:list}|rows that are"
+    " new}; the other, for {named:?more rows of a known one|copies of the training rows}.",
     "for_stretches": "Neighbouring rows are alike. The score given is for a new stretch, such as"
     " another person or day; the other, for rows from among the known ones.",
     "for_the_future": "The score given is for the future; the other, for filling in between"
