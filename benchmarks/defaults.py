@@ -5,10 +5,12 @@ import statistics
 import sys
 import tempfile
 import warnings
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, Ridge, RidgeCV
@@ -17,7 +19,12 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import tui_perceptron as tp
 from tests.support.terminal import COMMAND, Terminal
+from tui_perceptron.options.column_choice import ColumnChoice
 from tui_perceptron.options.examples import EXAMPLES
+from tui_perceptron.options.settings import Settings
+from tui_perceptron.reader.frames import FrameReader
+from tui_perceptron.table.role_choice import choose_roles
+from tui_perceptron.table.structure import choose_splitter
 
 from .common import compared, duration, header, medians, peak_allocation, row, run, side_by_side
 from .data import classes, mixed, numbers, powers, write_csv
@@ -110,6 +117,27 @@ def f5_times(path, size):
             terminal.listen(0.3)
 
 
+def structure(rows=1_000_000):
+    header("1,000,000 x 20, with", "Split", "Finding it", "The whole run")
+    (x, y), random = numbers(rows, 20), np.random.default_rng(0)
+    plain = pd.DataFrame(x).add_prefix("x")
+    days = pd.Timestamp("2020") + pd.to_timedelta(np.arange(rows) // 700, "D")
+    for name, frame in (
+        ("no structure", plain.assign(y=y)),
+        ("copies", plain.assign(y=y).iloc[random.integers(0, rows, rows)]),
+        ("alike neighbours", plain.rolling(9, min_periods=1).mean().assign(y=y)),
+        ("an id", plain.assign(user_id=random.integers(0, rows // 20, rows), y=y)),
+        ("a date", plain.assign(date=days, y=y)),
+    ):
+        table = FrameReader().table(frame)[0]
+
+        def find(table=table):
+            fresh = replace(table)  # a table remembers what was found in it
+            return choose_splitter(fresh, choose_roles(fresh, ColumnChoice()), Settings())
+
+        row(name, find().kind, *map(duration, medians(find, partial(tp.train, frame))))
+
+
 def growth():
     header("Ten times the", "From", "Time grows", "Peak allocation grows")
     for name, start, make in (
@@ -132,4 +160,5 @@ if __name__ == "__main__":
         answering()
         commands(Path(scratch))
         pressing_f5(Path(scratch))
+        structure()
         growth()

@@ -76,8 +76,15 @@ class _Estimator(BaseEstimator):
         """Check data as `validate_data` does, but keep a frame, for its names and text columns."""
         is_frame = hasattr(data, "iloc")
         dtype = None if is_frame else np.float64
+        # It would make one array of a frame, which NumPy cannot of dates and numbers.
+        dates = (
+            data.select_dtypes(["datetime", "timedelta"])
+            if hasattr(data, "columns") and is_frame
+            else ()
+        )
+        plain = data.astype(dict.fromkeys(dates, object)) if [*dates] else data
         checked = validate_data(
-            self, data, y, dtype=dtype, ensure_all_finite=not is_frame and "allow-nan", **checks
+            self, plain, y, dtype=dtype, ensure_all_finite=not is_frame and "allow-nan", **checks
         )
         if not is_frame:
             return checked

@@ -197,3 +197,33 @@ def test_what_never_was_negative_is_not_forecast_below_0():
     assert tp.train(falling - 5, window=2).model.forecast(falling - 5, 9).min() == pytest.approx(
         -13
     )
+
+
+@pytest.mark.parametrize("form", ["%G-W%V", "%d-%b", "week %W of %Y"])
+def test_periods_that_are_no_dates_are_refused_with_the_newest_on_top(form):
+    data = pd.DataFrame(
+        {"p": pd.date_range("2021-01-04", periods=40, freq="7D").strftime(form), "v": WAVE[:40]}
+    )
+    assert tp.train(data, window=3).model.error < 1e-6
+    with refused("newest_first", column="p"):
+        tp.train(data[::-1], window=3)
+
+
+def test_a_fiscal_year_begins_with_the_month_in_which_it_changes():
+    months = pd.date_range("2019-04", periods=48, freq="MS")
+    data = pd.DataFrame(
+        {"year": months.year - (months.month < 4), "month": months.month, "v": WAVE[:48]}
+    )
+    forecast = tp.train(data, window=3).model.forecast(data, 1, as_table=True)
+    assert (forecast["year month"], forecast["v"]) == (["2023-04-01"], [pytest.approx(WAVE[48])])
+
+
+def test_the_hour_that_summer_time_repeats_is_no_fault():
+    hours = pd.date_range("2023-10-28", periods=60, freq="h", tz="CET")
+    assert tp.train({"when": hours.astype(str), "v": WAVE}, window=3).model.error < 1e-6
+
+
+@pytest.mark.parametrize("step", ["SMS", "BME"])
+def test_a_forecast_has_no_dates_where_it_could_only_guess_them(step):
+    data = {"when": pd.date_range("2020", periods=60, freq=step), "v": WAVE}
+    assert [*tp.train(data, window=3).model.forecast(data, as_table=True)] == ["Step ahead", "v"]

@@ -13,14 +13,14 @@ from tests.support.engines import fill_down, recalculated
 
 
 def saved_model(form):
-    """Return rows to answer, among them a gap, an ISO date and a word, and the answers."""
+    """Return some rows and their answers. Among them are a gap, an ISO date and two non-dates."""
     dates, texts = written(form, 270 if FORMS[form] != "QS" else 150)
     data = pd.DataFrame({"date": texts, "x": np.sin(range(len(texts))), "y": sales(dates)})
     tp.save(tp.train(data[:-20], folds=0).model, "m.json")
     rows = [{"date": text, "x": 1.0} for text in (*texts[::9], None)]
     answers = tp.load("m.json").predict(rows)[:, 0].tolist()
-    answers += [answers[1], None]
-    return [*rows, {"date": str(dates[9]), "x": 1.0}, {"date": "soon", "x": 1.0}], answers
+    others = [{"date": text, "x": 1.0} for text in ("2001-02-29", str(dates[9]), "soon")]
+    return [*rows, *others], [*answers, None, answers[1], None]
 
 
 @pytest.mark.parametrize("engine", ["python", "c", "sqlite", "duckdb", "postgresql"])

@@ -82,7 +82,7 @@ def test_a_time_in_the_next_column_gives_the_hour(form):
 def test_an_order_that_the_column_cannot_settle_gets_a_message():
     data = {"day": [f"{day:02}/03/2020" for day in range(1, 11)], "y": np.arange(10.0) ** 2}
     result = tp.train(data | {"x": np.sin(range(10))}, target="y")
-    assert holds(result.findings, "is_day_or_month") and result.model.inputs.names == ["x"]
+    assert holds(result.findings, "either_order") and result.model.inputs.names == ["x"]
     with refused("day_or_month", column="day"):
         tp.train(data, time="day")
     assert holds(tp.train({"day": written("%d/%m/%Y")[1], "y": range(200)}).findings, "date_order")
@@ -104,14 +104,38 @@ def test_a_model_of_plain_dates_does_not_guess_at_doubtful_ones():
         model.predict({"day": ["01/02/1995"]})
 
 
-def test_a_stray_word_among_dates_is_a_gap(cli, write):
-    dates, texts = written("%Y-%m-%d")
-    texts[7] = "unknown"
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%y", "%m/%d/%Y"])
+@pytest.mark.parametrize("cell", ["unknown", "31/02/95", "1900-01-01", "2031-01-22", "31/12/9999"])
+def test_a_stray_cell_among_dates_is_a_gap(cli, form, cell):
+    dates, texts = written(form)
+    texts[7] = cell
     pd.DataFrame({"day": texts, "x": np.sin(range(200)), "y": sales(dates)}).to_csv(
         "t.csv", index=False
     )
     assert cli("train t.csv --holdout 0.2 --save m.json").says("unread_dates", line=9)
     assert cli("test m.json t.csv").status == 0
+    assert tp.load("m.json").inputs.variables[0].maximum < 365 * 27
+
+
+def test_the_cell_that_is_no_date_is_the_one_blamed():
+    model = tp.train({"day": written("%d/%m/%y")[1], "y": np.arange(200.0)}).model
+    with refused("no_date", cell="soon"):
+        model.predict({"day": ["03/02/96", "soon", "later"]})
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_not_used():
+    dates = pd.date_range("2023", periods=100)
+    texts = np.where(dates.day > 12, dates.strftime("%d/%m/%Y"), dates.strftime("%Y-%d-%m"))
+    result = tp.train({"day": texts, "x": np.sin(range(100)), "y": np.arange(100.0)})
+    assert holds(result.findings, "half_converted") and result.model.inputs.names == ["x"]
+
+
+def test_months_with_two_digit_years_are_read_in_any_order():
+    for start in ("1960", "2021"):
+        months = pd.date_range(start, periods=120, freq="MS")
+        data = pd.DataFrame({"when": months.strftime("%b-%y"), "y": np.arange(120.0)})
+        trend, *_ = tp.train(data.sort_values("when")).model.inputs.names
+        assert trend == f"days(when - {start}-01-01)"
 
 
 def test_dates_can_be_derived_from_or_kept_as_labels():

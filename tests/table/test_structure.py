@@ -74,6 +74,7 @@ def test_rows_that_repeat_by_nature_are_new_rows():
     town = random.integers(0, 15, 300)
     for inputs in (
         {"kind": random.choice([*"abcd"], 300), "size": random.integers(1, 5, 300)},
+        1 * ((random.random((300, 16)) < 0.1) ^ (town[:, None] < 7)),  # votes along party lines
         {"town": [f"town {at}" for at in town], "people": 1.5 * town, "area": np.sin(town)},
     ):
         assert tp.train(inputs, noise(300, 1)["m0"]).validation.split == "random"
@@ -249,3 +250,25 @@ def test_compare_and_the_estimators_keep_groups_together():
     fitted = PerceptronClassifier().fit(inputs, ill)
     assert fitted.coef_.shape == (1, 25) and fitted.model_.decay == tp.train(data).model.decay
     assert PerceptronClassifier(split="random").fit(inputs, ill).model_.decay < fitted.model_.decay
+
+
+def test_the_date_of_an_event_is_time_in_any_order():
+    days = pd.Timestamp("2020") + pd.to_timedelta(
+        np.random.default_rng(0).integers(0, 500, 300), "D"
+    )
+    data = pd.DataFrame({"Order Date": days}).join(noise(300, 2))
+    assert tp.train(data).validation.split == "time"
+    PerceptronClassifier().fit(data, data["m0"] > 0).predict(data)
+
+
+def test_two_years_are_too_few_to_be_a_time():
+    data = pd.DataFrame(
+        {"state": [f"s{at}" for at in range(20)] * 2, "year": np.repeat([1985, 1995], 20)}
+    )
+    assert tp.train(data.join(noise(40, 2))).validation.split == "random"
+
+
+def test_a_number_with_one_unforeseeable_answer_each_is_an_id():
+    data = shuffled(people()).rename(columns={"patient_id": "PT"})
+    assert tp.train(data).validation.split_by == ("PT",)
+    assert "PT" in tp.train(data.assign(ill=data["PT"] > 120)).importance

@@ -13,6 +13,8 @@ from ..table.variable import UNSEEN
 from .matched import MatchedTable
 from .perceptron import Perceptron
 
+MAX_CHECKED_TIMES = 25
+
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
@@ -39,6 +41,9 @@ class Forecast:
         """The time of each answer in that order, if the series has evenly spaced times."""
         times, cadence = self.timeline.times, self.timeline.cadence
         if not (times and cadence and cadence.step):
+            return None
+        recent = times.values[self.timeline.by_group[0][-MAX_CHECKED_TIMES:]]
+        if not cadence.foretells(recent):
             return None
         lasts = (times.values[rows[-1]] for rows in self.timeline.by_group)
         return times.texts(np.concatenate([cadence.following(it, self.steps) for it in lasts]))

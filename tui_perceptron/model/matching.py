@@ -15,6 +15,7 @@ from ..table.sentinels import sentinel_notes
 from ..table.series import Timeline, lag_columns
 from ..table.table import Column, Columns, Expectation, Table, is_rounding_noise
 from ..table.targets import TargetRecipe
+from ..table.unusable import date_doubt
 from ..table.variable import UNSEEN, Variable, label_text
 from .ordering import Ordering
 from .positions import layouts
@@ -147,8 +148,9 @@ def require_compatible(table: Table, variable: Variable, column: Column) -> None
 
 def _require_dates(table: Table, variable: Variable, column: Column) -> None:
     dates, layout = column.dates, variable.calendar.layout if variable.calendar else ""
-    if dates and not dates.is_settled and layout not in dates.days_by_layout:
-        raise refusal("day_or_month", column=variable.name, cell=dates.texts[-1])
+    is_open = dates and not dates.is_settled and layout not in dates.days_by_layout
+    if dates and (is_open or dates.is_half_converted):
+        raise refusal("day_or_month", column=variable.name, why=date_doubt(dates))
     known_gaps = {cell for cell, _ in variable.notation.spellings}
     unread = np.isnan(variable.read(column, slice(None))) & ~np.isnan(column.values)
     for row in np.flatnonzero(unread).tolist():

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..base.arrays import Floats, subsample
+from ..table.dates import on_an_axis
 from ..table.roles import Roles, column_names
 from ..table.table import Column, Table
 from .effects import MAX_PLOTTED_ROWS, scatter_series
@@ -17,7 +18,8 @@ MAX_NAMED_LABELS = 12
 
 def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Figure:
     """Plot the first target against inputs. Each `turn` takes the next most correlated input."""
-    names, columns, target = column_names(table, roles), table.columns, roles.targets[0]
+    names, target = column_names(table, roles), roles.targets[0]
+    columns = [it if at == target else _as_plotted(it) for at, it in enumerate(table.columns)]
 
     def axis(index: int) -> Axis:
         labels = columns[index].labels or ()
@@ -42,6 +44,12 @@ def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Fi
     return Figure(axis(across), axis(up), tuple(series))
 
 
+def _as_plotted(column: Column) -> Column:
+    if not (column.holds_dates and column.dates):
+        return column
+    return Column(column.name, on_an_axis(column.days(slice(None)), column.dates.layout))
+
+
 def _abs_corr(x: Floats, y: Floats) -> float:
     known = np.isfinite(x) & np.isfinite(y)
     if known.sum() < 2:
@@ -52,6 +60,7 @@ def _abs_corr(x: Floats, y: Floats) -> float:
 
 def histogram(column: Column, width: int) -> str:
     """Draw a bar for each label, for each of a few evenly spaced values, or for each bin."""
+    column = _as_plotted(column)
     values = subsample(column.values, MAX_COUNTED_ROWS).astype(np.float64)
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) > width and column.is_text:

@@ -7,7 +7,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices, subsample
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from ..table.dates import CLOCK
+from ..table.dates import on_an_axis
 from ..table.variable import Variable, label_text
 from .figure import Axis, Figure, Series, series_style
 
@@ -15,7 +15,6 @@ MAX_PLOTTED_ROWS = 300
 MAX_MARKER_ROWS = 60
 MAX_BINNED_ROWS = 20_000
 AVERAGED_CELLS = 20_000  # rows times inputs, for each point of the curve
-DAYS_A_YEAR = 365.2425
 POINTS, BINS, MAX_SHOWN_LABELS = 60, 12, 30
 
 
@@ -50,8 +49,7 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
         y_axis, curve = Axis(target.name), model.answers(nets)[:, at]
     means = np.ma.masked_invalid(curve.reshape(len(grid), -1) * 1.0).mean(axis=1).filled(np.nan)
     if variable.calendar:
-        is_clock = variable.calendar.layout == CLOCK
-        x, grid = (24 * it if is_clock else 1970 + it / DAYS_A_YEAR for it in (x, grid))
+        x, grid = (on_an_axis(each, variable.calendar.layout) for each in (x, grid))
     data = scatter_series("rows", x, y)
     if variable.labels:
         answer = Series("answer", grid, means, "diamond", "yellow")

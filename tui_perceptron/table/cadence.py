@@ -31,6 +31,12 @@ class Cadence:
             counts = counts - weeks * len(self.closed) - np.searchsorted(self.closed, slots)
         return np.maximum(np.round(np.diff(counts)), 1)
 
+    def foretells(self, times: Floats) -> bool:
+        """Tell whether it gives most of these rising times from the one before, or is only near."""
+        adjacent = np.flatnonzero(self.steps_between(times) == 1)
+        misses = [abs(self.following(times[at], 1)[0] - times[at + 1]) for at in adjacent]
+        return 4 * sum(miss > min(0.5, self.step / 4) for miss in misses) <= len(misses)
+
     def following(self, last: float, count: int) -> Floats:
         """Return the next so many times."""
         if self.in_months:

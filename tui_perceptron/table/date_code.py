@@ -1,10 +1,9 @@
 """The exported code that turns the text of a date into days, as `parse_dates` does."""
 
-from .dates import CLOCK, COMPACT, ISO, MONTH_STEMS, SECONDS_A_DAY
+from .dates import CLOCK, COMPACT, COMPACT_MONTH, ISO, MONTH_STEMS, PIVOT_YEAR, SECONDS_A_DAY
 from .syntax_tree import Assignment, Node, op
 from .variable import Calendar
 
-PIVOT_YEAR = 69  # from which two digits mean 19xx, as in strptime
 DAYS_TO_1970 = 719_469.0  # from the last day of February in the year 0
 
 
@@ -26,9 +25,10 @@ def date_code(name: str, text: Node, calendar: Calendar) -> tuple[Node, dict[str
         Assignment(f"{name}_{title}", fields[key], "number")
         for key, title in zip("YmdH", ("year", "month", "day", "hour"), strict=True)
     )
-    is_bad = [op(">", 1.0, month), op(">", month, 12.0), op(">", 1.0, day), op(">", day, 31.0)]
+    is_bad = [op(">", 1.0, month), op(">", month, 12.0), op(">", 1.0, day)]
     is_bad += [op(">", 1670.0, year), op(">", year, 2270.0)]
     whole: Node = Assignment(f"{name}_days", _days_since_1970(year, month, day), "number")
+    is_bad.append(op(">=", whole, _days_since_1970(year, op("+", month, 1.0), 1.0)))
     if calendar.layout == CLOCK:
         whole, is_bad = 0.0, [op(">", hour, 23.0), op("==", _holds(text, ":", "."), 0.0)]
     half_day = op("cases", op(">", 12.0, hour), _holds(text, "pm"), op("neg", _holds(text, "am")))
@@ -53,6 +53,8 @@ def _fields(name: str, text: Node, numbers: list[Node], layout: str) -> dict[str
         )
         return dict(zip("YmdHMS", pairs, strict=True)) | {"Y": _quotient(numbers[0], 1e4)}
     fields: dict[str, Node] = {"Y": 1970.0, "m": 1.0, "d": 1.0, "H": 0.0, "M": 0.0, "S": 0.0}
+    if layout == COMPACT_MONTH:
+        return fields | {"Y": _quotient(numbers[0], 100.0), "m": _remainder(numbers[0], 100.0)}
     parts = (f"{layout} {CLOCK}" if "%d" in layout else layout).split()
     for part, number in zip((it for it in parts if it != "m%m"), numbers, strict=False):
         if part in ("%y", "%Y"):

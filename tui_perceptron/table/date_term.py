@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.arrays import Floats, Indices, subsample
-from .dates import CLOCK, MONTH_NAMES, format_dates, months_since_1970
+from .cells import Notation
+from .dates import CLOCK, MONTH_NAMES, cycle_values, format_dates
 from .row_code import RowCode
 from .syntax_tree import Node, op
 from .table import Column
@@ -84,22 +85,16 @@ class DateTerm(Term):
         return replace(self.variable, calendar=calendar)
 
 
-def cycle_values(cycle: str, days: Floats) -> Indices:
-    """Return the weekday from Monday, the month from January or the hour, each from 0."""
-    days = np.nan_to_num(days)
-    if cycle == "month":
-        return months_since_1970(days) % 12
-    counts = np.floor(days) + 3 if cycle == "weekday" else np.floor(24 * days + 1e-6)
-    return counts.astype(np.int64) % len(CYCLE_LABELS[cycle])
-
-
 def learn_date_variable(name: str, column: Column, rows: Indices) -> Variable:
     """Learn the range of some dates, with the trend and every cycle that they span enough of."""
     dates = column.dates
     assert dates is not None
     has_time = dates.layout == CLOCK or bool(np.any(column.days(rows) % 1 > 0))
     calendar = Calendar(dates.layout, has_time)
-    days = Variable(name, 0.0, 0.0, None, calendar=calendar).read(column, rows)
+    # The cells that were no dates are gaps for this model ever after.
+    unusual = (cell for cell, label in column.notation.spellings if label is None)
+    notation = Notation(spellings=tuple((cell, None) for cell in (*unusual, *sorted(dates.gaps))))
+    days = Variable(name, 0.0, 0.0, None, notation=notation, calendar=calendar).read(column, rows)
     seen = learn_variable(name, Column(name, days), np.arange(len(rows)), as_labels=False)
     some = subsample(days[~np.isnan(days)], MAX_SURVEYED_ROWS)
     is_clock, steps = dates.layout == CLOCK, np.diff(np.unique(np.floor(some)))
@@ -108,11 +103,8 @@ def learn_date_variable(name: str, column: Column, rows: Indices) -> Variable:
         spanned.remove("weekday")
     found = {it: np.unique(cycle_values(it, some)) for it in (["hour"] if is_clock else spanned)}
     cycles = tuple((it, tuple(values.tolist())) for it, values in found.items() if len(values) > 1)
-    # The cells that were no dates are gaps for this model ever after.
-    unread = ((dates.texts[at], None) for at in np.flatnonzero(np.isnan(dates.days())).tolist())
-    gaps = (*(pair for pair in column.notation.spellings if pair[1] is None), *unread)
     return replace(
         seen,
-        notation=replace(column.notation, spellings=gaps),
+        notation=notation,
         calendar=replace(calendar, has_trend=not is_clock, cycles=cycles),
     )

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from itertools import combinations
 from math import prod
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices, renumber
 from ..base.text import split_words
@@ -22,7 +24,8 @@ _SUFFIXES = ID_WORDS | {"no", "nr", "num", "number", "code", "name", "key", "н�
 _PEOPLE = frozenset(
     split_words(
         "patient subject subj participant person individual respondent volunteer speaker writer"
-        " user customer client student employee player driver donor animal household family пациент"
+        " user customer client student employee player driver donor animal"
+        " household mrn account acct family пациент"
         " испытуемый участник клиент студент"
     )
 )
@@ -43,18 +46,12 @@ _OCCASIONS = frozenset(
 )
 
 
-def group_codes(columns: Sequence[Column], rows: Indices | slice = slice(None)) -> Indices:
+def group_codes(columns: Sequence[Column], rows: Indices | None = None) -> Indices:
     """Number the combinations of these columns' values from 0. A row with a gap is on its own."""
-    codes: Indices | None = None
-    for column in columns:
-        values = column.take(rows)
-        if column.missing:
-            after = np.nan_to_num(column.extent[1]) + 1 + np.arange(len(values))
-            values = np.where(np.isnan(values), after, values)
-        own = renumber(values)
-        codes = own if codes is None else renumber(codes * (own.max() + 1) + own)
-    assert codes is not None
-    return codes
+    codes = columns[0].codes
+    for column in columns[1:]:
+        codes = renumber(codes * (column.codes.max() + 1) + column.codes)
+    return codes if rows is None else renumber(codes[rows])
 
 
 def noun_of(name: str) -> str | None:
@@ -66,25 +63,26 @@ def noun_of(name: str) -> str | None:
     words = split_words(name)
     noun = ["", *(word for word in words if word not in _SUFFIXES)][-1]
     is_clear = noun in _PEOPLE | _PLACES or words == [noun] or not ID_WORDS.isdisjoint(words)
-    return noun if is_clear and len(noun) > 2 else None
+    is_word = len(noun) > 2 and not {*"aeiou"}.isdisjoint(noun)
+    return noun if is_clear and is_word else None
 
 
 def is_long_series(table: Table, column: Column) -> bool:
     """Tell whether an id names a few things with many rows each, as it does stores."""
-    count = group_codes([column]).max() + 1
+    count = column.codes.max() + 1
     is_person = not _PEOPLE.isdisjoint(_words(table, column))
     return bool(not is_person and count <= min(MAX_LABELS, len(table) / MIN_SERIES_ROWS))
 
 
-def is_constant_within(groups: Indices, column: Column) -> bool:
+def is_constant_within(groups: Indices, values: NDArray[Any]) -> bool:
     """Tell whether each group has but one value, as a patient has one diagnosis."""
-    one_each = np.empty(groups.max() + 1, dtype=column.values.dtype)
-    one_each[groups] = column.values
-    return np.array_equal(one_each[groups], column.values, equal_nan=True)
+    one_each = np.empty(groups.max() + 1, dtype=values.dtype)
+    one_each[groups] = values
+    return np.array_equal(one_each[groups], values, equal_nan=True)
 
 
-def find_id(table: Table, candidates: Sequence[int]) -> list[int]:
-    """Find an id that repeats: by its name, or as it was set aside, or as its rows are a course."""
+def find_id(table: Table, candidates: Sequence[int], target: Column) -> list[int]:
+    """Find an id that repeats: by its name, or as it was set aside, or else by its rows."""
     unusable = find_unusable(table)
     ranked = []
     for index in candidates:
@@ -102,12 +100,14 @@ def find_id(table: Table, candidates: Sequence[int]) -> list[int]:
         # A few words under `subject` or `customer` are kinds of them.
         is_numbered = any(map(str.isdigit, "".join((column.labels or ("1",))[:5])))
         fewest = MIN_PEOPLE if is_person and (is_numbered or stem != words) else MIN_GROUPS
-        sizes = np.bincount(group_codes([column]))
+        sizes = np.bincount(column.codes)
         repeated = sizes[sizes > 1].sum() / len(table)
         enough = MIN_REPEATED if is_person or is_id else MIN_REPEATED_NAMES
         if len(sizes) >= fewest and repeated >= enough and 2 * sizes.max() <= len(table):
             ranked.append((not is_person, not is_id, index))
-    return [min(ranked)[-1]] if ranked else _find_followed(table, candidates)
+    if ranked:
+        return [min(ranked)[-1]]
+    return _find_followed(table, candidates) or _find_by_answers(table, candidates, target)
 
 
 def find_panel(table: Table, candidates: Sequence[int], times: Floats) -> list[int]:
@@ -132,7 +132,7 @@ def find_stacked(table: Table, candidates: Sequence[int]) -> list[int]:
     for index in candidates:
         column = table.columns[index]
         if _names_a_unit(table, column) and _is_discrete(column) and not column.missing:
-            codes = group_codes([column])
+            codes = column.codes
             count = int(codes.max()) + 1
             is_in_turn = np.array_equal(codes[count:], codes[:-count])
             if 1 < count <= len(table) / 5 and (is_in_turn or _runs(codes) == count):
@@ -151,7 +151,7 @@ def _find_followed(table: Table, candidates: Sequence[int]) -> list[int]:
         changes = np.diff(column.values[rows]) != 0
         if not any(np.all(each[~changes] > 0) and np.all(each[changes] <= 0) for each in steps):
             continue
-        count, (low, high) = int(group_codes([column], rows).max()) + 1, column.extent
+        count, (low, high) = len(np.unique(column.values[rows])), column.extent
         is_numbered = len(table) > MAX_TESTED_ROWS or high - low < 2 * count  # unlike doses
         is_in_runs = count == np.count_nonzero(changes) + 1 >= MIN_GROUPS
         is_year = (
@@ -159,6 +159,25 @@ def _find_followed(table: Table, candidates: Sequence[int]) -> list[int]:
         )
         if is_in_runs and is_numbered and _is_discrete(column) and not is_year:
             return [index]
+    return []
+
+
+def _find_by_answers(table: Table, candidates: Sequence[int], target: Column) -> list[int]:
+    """Find whole numbers that have one answer each, which is unlike that of the next number."""
+    rows = slice(MAX_TESTED_ROWS)
+    for index in candidates if len(candidates) > 1 else ():
+        column = table.columns[index]
+        if column.is_text or column.is_category or not _is_discrete(column):
+            continue
+        if not is_constant_within(renumber(column.values[:200]), target.values[:200]):
+            continue  # the usual case, and quick to tell
+        codes, answers = renumber(column.values[rows]), target.take(rows)
+        by_code = answers[np.unique(codes, return_index=True)[1]]
+        repeats = 2 * MIN_GROUPS <= len(by_code) <= len(codes) / 2
+        if repeats and is_constant_within(codes, answers):
+            ranks = renumber(by_code)
+            if np.square(np.diff(ranks)).mean() > ranks.var():  # twice that is pure chance
+                return [index]
     return []
 
 

@@ -10,7 +10,7 @@ from ..base.arrays import Floats, Indices, renumber, subsample, subsample_runs
 from .groups import MIN_GROUPS
 from .table import Column
 
-MAX_HASHED_ROWS = 20_000
+MAX_HASHED_ROWS, MAX_COMPARED_ROWS = 20_000, 10_000
 MIN_COPIED = 0.02  # of the rows; fewer cannot move a score
 
 MIN_ROWS = 30
@@ -37,20 +37,57 @@ def find_copies(inputs: Sequence[Column], classes: Sequence[Column]) -> Indices 
         twins, hashes = twins[has_twin], hashes[has_twin]
         if len(twins) <= least:
             return None
-    chances = np.ones(len(sample))
-    for column in inputs:
-        codes = renumber(column.values[sample])
-        chances *= np.bincount(codes)[codes] / len(sample)
-    is_rare = chances * rows < 1
-    observed = np.count_nonzero(is_rare[sample.searchsorted(twins)])
-    expected = -np.expm1(-chances[is_rare] * len(sample)).sum()
-    if observed < max(2 * expected, expected + least, len(twins) / 2):
+    different = len(sample) - len(twins) + len(np.unique(hashes))
+    if _are_alike_by_chance(inputs, sample, twins, least):
         return None
-    copies = _number_rows(inputs, sample, len(sample) - len(twins) + len(np.unique(hashes)))
+    is_mostly_single = 2 * (len(sample) - len(twins)) > different
+    if is_mostly_single and _has_more_near_twins(inputs, subsample(sample, MAX_COMPARED_ROWS)):
+        return None
     # Where each label has rows of its own, as a town has its size, the labels are what repeats.
     labelled = (*classes, *(column for column in inputs if column.is_text))
     labels = max((renumber(column.values[sample]).max() + 1 for column in labelled), default=0)
-    return copies if copies.max() + 1 >= max(MIN_GROUPS, 2 * labels) else None
+    return (
+        _number_rows(inputs, sample, different)
+        if different >= max(MIN_GROUPS, 2 * labels)
+        else None
+    )
+
+
+def _are_alike_by_chance(
+    inputs: Sequence[Column], sample: Indices, twins: Indices, least: float
+) -> bool:
+    """Tell whether independent columns with these values would give about as many twins."""
+    chances, rows = np.ones(len(sample)), len(inputs[0].values)
+    for column in inputs:
+        codes = renumber(column.values[sample])
+        chances *= np.bincount(codes)[codes] / len(sample)
+        if chances.max() * rows < 1e-3:  # the other columns could only make it less
+            break
+    is_rare = chances * rows < 1
+    observed = np.count_nonzero(is_rare[sample.searchsorted(twins)])
+    expected = -np.expm1(-chances[is_rare] * len(sample)).sum()
+    return bool(observed < max(2 * expected, expected + least, len(twins) / 2))
+
+
+def _has_more_near_twins(inputs: Sequence[Column], rows: Indices) -> bool:
+    """Tell whether more pairs of rows differ in just one cell than in none.
+
+    So it is where coarse columns depend on each other, as votes do. Copying makes no such pairs.
+    """
+    if len(inputs) > MAX_COMPARED_COLUMNS:
+        return False
+
+    def pairs(hashes: NDArray[np.uint64]) -> int:
+        sizes = np.unique(hashes, return_counts=True)[1]
+        return int(np.sum(sizes * (sizes - 1) // 2))
+
+    parts = [
+        _hash([column], rows, np.full(len(rows), at, dtype=np.uint64))
+        for at, column in enumerate(inputs, 1)
+    ]
+    whole = np.asarray(np.sum(parts, axis=0, dtype=np.uint64))
+    equal = pairs(whole)
+    return sum(pairs(whole - part) - equal for part in parts) > equal
 
 
 def _number_rows(columns: Sequence[Column], sample: Indices, different: int) -> Indices:
@@ -68,7 +105,7 @@ def _number_rows(columns: Sequence[Column], sample: Indices, different: int) -> 
         if len(np.unique(hashes)) == different:
             break
     hashes = _hash(columns[:needed], slice(None), np.zeros(rows, dtype=np.uint64))
-    return renumber((hashes % np.uint64(3 * rows)).astype(np.int64))
+    return (hashes >> np.uint64(64 - rows.bit_length() - 1)).astype(np.int64)
 
 
 def _hash(

@@ -52,17 +52,20 @@ def choose_roles(
     others = [at for at in range(len(table.columns)) if at not in targets | ignored]
     ids = groups
     if ids is None:
-        ids = find_id(table, [at for at in others if at not in inputs | ordering])
-    # Groups that the user names, or that have one answer each, are what a new row is new in.
-    if ids and not (times or is_series) and (groups or _have_one_answer(table, ids, targets)):
-        times = []
+        unclaimed = [at for at in others if at not in inputs | ordering]
+        ids = find_id(table, unclaimed, table.columns[max(targets)]) if targets else []
     candidates = [at for at in others if at not in ids]
+    times_found = times is None
     times, sharing = _find_order(table, candidates, times, ids, is_series)
+    # Groups that the user names, or that have one answer each, are what a new row is new in.
+    may_yield = times and times_found and ids and not is_series
+    if may_yield and (groups or _have_one_answer(table, ids, targets)):
+        times = []
     groups = sharing if groups is None else groups
     if not inputs:
         inputs = {*free, *usable_dates(table), *times} & {*candidates}
         inputs |= {at for at in ids if times and is_long_series(table, table.columns[at])}
-        inputs -= {at for at in groups if group_codes([table.columns[at]]).max() >= MAX_LABELS}
+        inputs -= {at for at in groups if table.columns[at].codes.max() >= MAX_LABELS}
     if choice.time and not times and is_series:  # or it would find its time among the inputs
         inputs -= {at for at in inputs if part_of(table.columns[at])}
     assignments: list[tuple[Role, Iterable[int]]] = [
@@ -147,4 +150,4 @@ def _find_order(
 
 def _have_one_answer(table: Table, ids: list[int], targets: Iterable[int]) -> bool:
     groups = group_codes([table.columns[at] for at in ids])
-    return all(is_constant_within(groups, table.columns[at]) for at in targets)
+    return all(is_constant_within(groups, table.columns[at].values) for at in targets)

@@ -19,7 +19,8 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
     notes = sentinel_notes(used)
     if roles.by_default and len(roles.targets) == 1:
         (target,) = roles.targets
-        if (likelier := likelier_target(table, target, roles.inputs)) is not None:
+        inputs = [at for at in roles.with_role("input") if not table.columns[at].holds_dates]
+        if (likelier := likelier_target(table, target, inputs)) is not None:
             note = Finding("likelier_target", target=names[target], column=names[likelier])
             notes.insert(0, note)
     notes += [
@@ -51,7 +52,7 @@ def _date_notes(table: Table, name: str, column: Column) -> Iterator[Finding]:
         return
     if len(dates.days_by_layout) > 1:
         yield Finding("date_order", column=name, day_first=dates.layout.startswith("%d"))
-    if np.isnan(dates.days()).any():
+    if dates.gaps:
         rows = np.flatnonzero(np.isnan(column.days(slice(None))) & ~np.isnan(column.values))
         cell, line = column.text_of(column.values[rows[0]]), table.line(rows[0])
         yield Finding("unread_dates", column=name, cells=len(rows), cell=cell[:30], line=line)

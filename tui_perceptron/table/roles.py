@@ -86,6 +86,8 @@ def reassign(table: Table, roles: Roles, changes: dict[int, Role]) -> Roles:
     )
     times = {index for index, role in changes.items() if role == "time"}
     also_inputs = roles.also_inputs - {*changes} | times
+    if "time" not in of_column:  # a new group is unknown, so it can be no input
+        also_inputs = frozenset()
     return Roles(of_column, frozenset(classes), also_inputs)
 
 

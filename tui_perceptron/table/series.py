@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Indices
+from ..base.arrays import Floats, Indices
 from ..base.errors import refusal
 from ..base.findings import Finding
 from ..options.settings import MAX_WINDOW
 from .cadence import Cadence, fit_cadence
+from .dates import cycle_values
 from .groups import group_codes
 from .table import Column, Columns, Table
 from .time_order import Times, require_oldest_first, times_of
@@ -52,7 +53,7 @@ class Timeline:
 
     @property
     def time_name(self) -> str:
-        return self.table.names[self.time_columns[0]] if len(self.time_columns) == 1 else "date"
+        return " ".join(self.table.names[at] for at in self.time_columns) or "date"
 
     @cached_property
     def is_plain(self) -> bool:
@@ -146,14 +147,23 @@ def _find_timeline(
         steps, cadence = np.ones(len(goes_on)) if group_columns else np.diff(_places(table)), None
     else:
         ordered = times.values[order]
-        if len(twice := np.flatnonzero(goes_on & (np.diff(ordered) == 0))):
+        twice = np.flatnonzero(goes_on & (np.diff(ordered) == 0))
+        if len(twice) and not (times.kind == "date" and _are_clock_changes(ordered[twice])):
             lines = sorted(map(table.line, order[twice[0] :][:2]))
             raise refusal("same_time", lines=lines, time=times.texts(ordered[twice[:1]])[0])
-        cadence = cadence or fit_cadence(ordered, goes_on, times.kind == "date")
+        cadence = cadence or fit_cadence(
+            ordered, goes_on & (np.diff(ordered) > 0), times.kind == "date"
+        )
         steps = cadence.steps_between(ordered)
     steps = np.append(APART, np.where(goes_on, np.minimum(steps, APART), APART)).astype(np.int64)
     starts = np.flatnonzero(np.append(True, ~goes_on))
     return Timeline(table, order, steps, starts, time_columns, group_columns, times, cadence)
+
+
+def _are_clock_changes(days: Floats) -> bool:
+    """Tell whether these all fall in the small hours of a Sunday, which summer time repeats."""
+    hours = cycle_values("hour", days)
+    return bool(np.all((cycle_values("weekday", days) == 6) & (hours >= 1) & (hours <= 3)))
 
 
 def _places(table: Table) -> Indices:

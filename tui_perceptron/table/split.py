@@ -18,6 +18,7 @@ from .row_filter import omitted_rows
 from .splitters import Splitter
 from .structure import choose_splitter
 from .table import Column, Columns, Table
+from .unusable import date_doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +84,7 @@ def first_fault(table: Table, roles: Roles, settings: Settings) -> Finding | Non
     for index in roles.times if settings.window else roles.inputs + roles.times:
         column = table.columns[index]
         if column.holds_dates and column.dates and not column.dates.is_settled:
-            return Finding("day_or_month", column=column.name, cell=column.dates.texts[-1])
+            return Finding("day_or_month", column=column.name, why=date_doubt(column.dates))
     return None
 
 

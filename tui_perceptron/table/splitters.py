@@ -124,7 +124,7 @@ class GroupSplitter:
     """It holds out whole groups at random, as scikit-learn's StratifiedGroupKFold does."""
 
     groups: Indices
-    """The group of each row of the table."""
+    """The group of each row of the table. Some numbers may go unused."""
     seed: int
     kind: ClassVar[str] = "group"
     rows_are_independent: ClassVar[bool] = False

@@ -56,9 +56,7 @@ def choose_splitter(table: Table, roles: Roles, settings: Settings) -> Splitter:
 
 
 def _groups(table: Table, roles: Roles) -> Indices | None:
-    if not (columns := [table.columns[at] for at in roles.groups]):
-        return None
-    return table.cached(("groups", *roles.groups), lambda: group_codes(columns))
+    return group_codes([table.columns[at] for at in roles.groups]) if roles.groups else None
 
 
 def _places(table: Table, groups: Indices | None) -> Floats:

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -10,19 +10,20 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices
+from ..base.arrays import Floats, Indices, renumber
 from ..base.errors import refusal_of
 from ..base.findings import Finding
 from ..base.numbers import format_exact
 from ..base.text import split_words, tidy
 from ..options.settings import Settings
 from .cells import Notation
-from .dates import CLOCK, ISO, Dates, format_dates, read_dates
+from .dates import CLOCK, ISO, Dates, format_dates, parse_dates, read_dates
 
 DATES = Finding("is_dates")
 MAX_CACHED = 12  # findings about a table, of which some have a number for each row
 NOISE_RATIO = 1e-13  # of a number's size
 DATE_WORDS = frozenset(["date", "datetime", "timestamp", "dt", "дата", "datum", "fecha"])
+_COMPACT_DATE_WORDS = DATE_WORDS | {"day", "month", "period", "yearmonth", "yyyymm", "месяц"}
 
 _Found = TypeVar("_Found")
 
@@ -103,30 +104,46 @@ class Column:
         return not np.any((self.values > low) & (self.values < high))
 
     @cached_property
+    def codes(self) -> Indices:
+        """Each cell's rank among the different ones. Every gap has a later code of its own."""
+        values = self.values
+        if self.missing:
+            after = np.nan_to_num(self.extent[1]) + 1 + np.arange(len(values), dtype=np.float64)
+            values = np.where(np.isnan(values), after, values)
+        return renumber(values)
+
+    @cached_property
     def dates(self) -> Dates | None:
         """Its different cells as dates, if they are that. Under a date's name, 20240131 is one."""
-        if self.labels is not None:
-            if not (dates := read_dates(self.labels)) or dates.layout != "m%m %y":
-                return dates
-            # Jan-20 is followed by Feb-20, but the day Jan 20 by Jan 21.
-            steps = np.abs(np.diff(self.days(slice(1_000), dates=dates)))
-            return None if 2 * np.sum(steps >= 365) > np.sum(steps > 0) else dates
-        is_compact = len(self.values) and 17e6 < np.fmax.reduce(self.values[:100]) < 23e6
-        return read_dates(list(map(format_exact, self._distinct))) if is_compact else None
+        if self.labels is None:
+            first = np.fmax.reduce(self.values[:100], initial=0)
+            if not (17e6 < first < 23e6 or 190_000 < first < 210_000):
+                return None
+        return read_dates(self._texts)
 
-    @property
+    @cached_property
     def holds_dates(self) -> bool:
         """Whether training is to take it for dates or times of day, and not labels or numbers."""
-        may = self.is_text or not DATE_WORDS.isdisjoint(split_words(self.name))
-        return bool(may and not (self.is_category or self.fault) and self.dates)
+        may = self.is_text or not _COMPACT_DATE_WORDS.isdisjoint(split_words(self.name))
+        dates = self.dates if may and not (self.is_category or self.fault) else None
+        return bool(dates and not dates.may_be_days_of_a_year)
 
-    def days(self, rows: Indices | slice, layout: str = "", dates: Dates | None = None) -> Floats:
-        """Return these rows' dates as days since 1970, by the `layout` if it is in doubt."""
-        values = self.values[rows]
-        if not (dates := dates or self.dates):
-            return np.full(len(values), np.nan)
-        codes = values if self.is_text else self._distinct.searchsorted(values)
-        return np.append(dates.days(layout), np.nan)[np.fmax(codes, -1).astype(np.int64)]
+    def days(
+        self, rows: Indices | slice, layout: str = "", gaps: Collection[str] | None = None
+    ) -> Floats:
+        """Return these rows' dates as days since 1970. A model gives its `layout` and `gaps`."""
+        dates = self.dates or Dates(self._texts, {layout: parse_dates(self._texts, layout or ISO)})
+        days = dates.days(layout)
+        if gaps := dates.gaps if gaps is None else gaps:
+            days = np.where([text in gaps for text in dates.texts], np.nan, days)
+        codes = (
+            self.values[rows] if self.is_text else self._distinct.searchsorted(self.values[rows])
+        )
+        return np.append(days, np.nan)[np.fmax(codes, -1).astype(np.int64)]
+
+    @cached_property
+    def _texts(self) -> Sequence[str]:
+        return list(map(format_exact, self._distinct)) if self.labels is None else self.labels
 
     @cached_property
     def _distinct(self) -> NDArray[Any]:

@@ -1,20 +1,23 @@
 """Finds the columns that tell when each row happened, and makes one time of them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import gt
 from typing import Literal
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, renumber, subsample_runs
+from ..base.arrays import Floats, Indices, renumber, subsample, subsample_runs
 from ..base.errors import refusal
 from ..base.numbers import format_exact
 from ..base.text import split_words
-from .dates import CLOCK, MONTH_NAMES, first_days, format_dates, month_of
+from .dates import CLOCK, MONTH_NAMES, first_days, format_dates, month_of, to_numbers
 from .groups import find_panel, group_codes
 from .table import DATE_WORDS, Column, Table
 
 MIN_TIMES = 4
+MAX_COMPARED_CELLS = 300
 MAX_MISSING = 0.2  # of the rows
 MIN_IN_ORDER = 0.8  # of the steps from row to row; a table of several series starts again
 
@@ -35,6 +38,12 @@ _RANGES = {
     "month": (1, 12),
     "day": (1, 31),
     "hour": (0, 24),
+}
+_EVENT_WORDS = DATE_WORDS | {
+    *split_words(
+        "day time month at of on order sale sales sold purchase transaction invoice payment event"
+        " created recorded visit заказа продажи"
+    )
 }
 _BIRTH_WORDS = frozenset(["birth", "birthday", "birthdate", "born", "dob", "рождения"])
 
@@ -69,8 +78,8 @@ def find_time(
 ) -> tuple[list[int], list[int]]:
     """Find the columns of a time that orders the rows, and those of the groups that share it.
 
-    A time that is evenly spaced counts in any order. For a series any time counts, as it is
-    going to be put in order.
+    A date counts in any order if it is evenly spaced, or is named as when the row happened.
+    For a series any time counts, as it is going to be put in order.
     """
     for columns in _candidate_times(table, candidates, is_series):
         times = times_of(table, columns)
@@ -82,7 +91,12 @@ def find_time(
         # A year or a count that repeats is a trait of the rows, like the year of a car.
         if not is_date and not _is_one_a_row(times.values, codes):
             continue
-        if is_series or direction_of(times.values, codes) or _is_regular(times, codes):
+        if is_series:
+            return columns, sharing
+        if len(np.unique(subsample(times.values, 1_000))) < MIN_TIMES:
+            continue
+        is_of_event = is_date and {*split_words(table.names[columns[0]])} <= _EVENT_WORDS
+        if is_of_event or direction_of(times.values, codes) or _is_regular(times, codes):
             return columns, sharing
     return [], list(groups)
 
@@ -94,6 +108,22 @@ def require_oldest_first(table: Table) -> None:
         if (times := times_of(table, columns)) and direction_of(times.values, None, 1.0) < 0:
             name = table.names[columns[0]] if columns else "its index"
             raise refusal("newest_first", table=table.name, column=name)
+    for column in (table.columns[at] for at in every):
+        if column.is_text and not column.holds_dates and _are_falling_periods(column):
+            raise refusal("newest_first", table=table.name, column=column.name)
+
+
+def _are_falling_periods(column: Column) -> bool:
+    """Tell whether cells that are not read as dates, as 2024-W05 or 29-Feb, run backwards."""
+    texts = to_numbers([str(cell) for cell in column.cells(slice(MAX_COMPARED_CELLS))])
+    if len(texts) < 3 or not all(re.search(r"(?<!\d)(19|20)\d\d(?!\d)|\bm\d", it) for it in texts):
+        return False
+    # Years and months lead, wherever they are written.
+    keys = [
+        [int(it.lstrip("m")) for it in sorted(found, key=lambda it: (len(it) != 4, it[0] != "m"))]
+        for found in (re.findall(r"m?\d{1,9}", text) for text in texts)
+    ]
+    return sum(map(gt, keys, keys[1:])) >= MIN_IN_ORDER * (len(keys) - 1)
 
 
 def direction_of(times: Floats, groups: Indices | None, share: float = MIN_IN_ORDER) -> int:
@@ -167,6 +197,7 @@ def _join(columns: list[Column], layout: str) -> Times:
         if "date" not in parts:
             month = parts["month"] - 1 if "month" in parts else 3 * parts["quarter"] - 3
             months = 12 * (parts["year"] - 1970) + month
+            months += 12 * (month < _first_month(parts["year"], month))
             starts = first_days(np.nan_to_num(months).astype(np.int64))
             parts["date"] = np.where(np.isnan(months), np.nan, starts + parts.get("day", 1) - 1)
         return Times(parts["date"] + parts.get("clock", 0) + parts.get("hour", 0) / 24, "date")
@@ -182,6 +213,16 @@ def _join(columns: list[Column], layout: str) -> Times:
     unwrapped, known = values.copy(), ~np.isnan(values)
     unwrapped[known] = np.unwrap(values[known], period=period)
     return Times(unwrapped if direction_of(unwrapped, None) else values, part)
+
+
+def _first_month(years: Floats, months: Floats) -> float:
+    """Return the month, from 0, with which the year changes: it is not January in a fiscal one."""
+    year_steps, month_steps = np.diff(years), np.diff(months)
+    later = np.where(year_steps > 0, months[1:], months[:-1])
+    firsts = np.unique(later[(np.abs(year_steps) == 1) & (year_steps == month_steps)])
+    turns_within = np.any((year_steps == 0) & (np.abs(month_steps) == 11))
+    is_only_there = np.all(np.abs(month_steps[np.abs(year_steps) == 1]) == 1)
+    return float(firsts[0]) if len(firsts) == 1 and turns_within and is_only_there else 0.0
 
 
 def _numbers(column: Column, layout: str) -> Floats:

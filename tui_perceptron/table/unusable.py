@@ -10,7 +10,7 @@ from ..base.arrays import Floats, Indices, subsample
 from ..base.findings import Finding
 from ..base.text import split_words
 from .classes import is_class, rows_are_pictures
-from .dates import CLOCK
+from .dates import CLOCK, Dates
 from .one_hot import count_trailing_one_hot
 from .table import DATES, Column, Table
 from .variable import MAX_LABELS, MIN_MARKED_GAPS
@@ -215,9 +215,16 @@ def usable_dates(table: Table) -> list[int]:
     ]
 
 
+def date_doubt(dates: Dates) -> Finding:
+    """Say why the order of day and month is not settled."""
+    if dates.is_half_converted:
+        return Finding("half_converted")
+    return Finding("either_order", cell=dates.texts[-1])
+
+
 def why_dates_are_unusable(column: Column) -> Finding | None:
     if not (column.holds_dates and (dates := column.dates)) or dates.layout == CLOCK:
         return DATES
     if 2 * column.missing > len(column.values):
         return Finding("is_sparse_text")
-    return None if dates.is_settled else Finding("is_day_or_month", cell=dates.texts[-1])
+    return None if dates.is_settled else date_doubt(dates)

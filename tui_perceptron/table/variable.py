@@ -85,7 +85,9 @@ class Variable:
     def read(self, column: Column, rows: Indices | slice) -> Floats:
         """Read numbers, or codes: each cell's index in `labels`, or UNSEEN. A gap is NaN."""
         if self.calendar:
-            days = column.days(rows, self.calendar.layout)
+            days = column.days(
+                rows, self.calendar.layout, {cell for cell, _ in self.notation.spellings}
+            )
             ticks = SECONDS_A_DAY if self.calendar.has_time else 1  # as in exported code
             return np.floor(days * ticks + 1e-5 * self.calendar.has_time) / ticks
         values = column.take(rows)
@@ -107,10 +109,10 @@ class Variable:
         labels = (*map(label_text, self.labels), "\0")  # the last stands for any unseen one
         return Column(self.name, np.where(values == UNSEEN, len(labels) - 1, values), labels)
 
-    def text_of(self, value: float, digits: int = 6) -> str:
+    def text_of(self, value: float) -> str:
         """Write one of its numbers briefly, or as a date."""
         if not self.calendar:
-            return brief(value, digits)
+            return brief(value, 6)
         days = value if self.calendar.has_time else np.floor(value)
         return format_dates([days], self.calendar.layout)[0]
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...base.arrays import Floats, Indices
+from ...base.arrays import Floats, Indices, renumber
 from ...model.scores import is_lower
 
 SIZES = (0, 1, 2, 4, 8, 14, 24, 40, 70, 130, 240)
@@ -34,6 +34,8 @@ class Trial(NamedTuple):
 
     losses: Floats
     faults: Floats
+    clusters: Indices | None = None
+    """The group or stretch of each row, if rows err together."""
 
 
 def plain_scheme(trials: dict[Scheme, Trial], rows: Indices | slice) -> Scheme:
@@ -60,7 +62,8 @@ def best_scheme(trials: dict[Scheme, Trial], rows: Indices | slice) -> Scheme | 
     best = min(losses, key=cost)
     gain = plain.mean() - losses[best].mean()
     clear = gain > (LEAST_GAIN + LUCK / len(plain)) * plain.mean() + NO_LOSS
-    return best if clear and is_lower(losses[best], plain, errors=1) else None
+    clusters = None if (own := trials[best].clusters) is None else renumber(own[rows])
+    return best if clear and is_lower(losses[best], plain, 1, clusters) else None
 
 
 def is_promising(trials: dict[Scheme, Trial], way: tuple[bool, float], sizes: list[int]) -> bool:

@@ -106,9 +106,11 @@ def _tried(growths: list[Growth], nets: list[Floats]) -> Trial:
     held = [
         (each.problem, its, bool(each.products)) for each, its in zip(growths, nets, strict=True)
     ]
+    splits = [each.problem.dataset.split for each in growths]
     return Trial(
         np.concatenate([problem.held_losses(its, grown) for problem, its, grown in held]),
         np.concatenate([problem.held_faults(its, grown) for problem, its, grown in held]),
+        splits[0].splitter.clusters(np.concatenate([split.test for split in splits])),
     )
 
 

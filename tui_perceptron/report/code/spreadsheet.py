@@ -17,7 +17,7 @@ _TOO_LARGE = "This model has too many inputs or classes for a spreadsheet. Choos
 MAX_LITERAL = 120  # the limit is 255, and some characters count as two
 
 DATE_WIDTH = 40  # the characters of a date that are read
-_IS_SERIAL = "AND(ISNUMBER({0}), N({0}) < 1E6)"  # a date as a spreadsheet keeps it; not 20240131
+_IS_SERIAL = "AND(ISNUMBER({0}), N({0}) < 190000)"  # a date as a spreadsheet keeps it; not 20240131
 _DATE, _TIME = 'YEAR({0})&"-"&MONTH({0})&"-"&DAY({0})', 'HOUR({0})&":"&MINUTE({0})&":"&SECOND({0})'
 # Without array formulas, each character has to be looked at by itself.
 _DIGITS_ONLY = "&".join(

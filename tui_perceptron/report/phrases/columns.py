@@ -23,21 +23,22 @@ COLUMN_PHRASES = {
     "faulty_column": "{fault} Or ignore the column"
     " ({--ignore}){may_be_labels:?, or {give} {--text} if it holds labels}.",
     "ignored_column": "Column {column} is ignored: it {why}.",
-    "is_dates": "holds times of day, or dates in a form that is not read",
-    "is_day_or_month": "has dates such as {cell}, which may be day first or month first. Write them"
+    "is_dates": "holds times of day, or dates that are not read as such",
+    "day_or_month": "Column {column} {why}.",
+    "either_order": "has dates such as {cell}, which may be day first or month first. Write them"
     " as 2024-01-31",
-    "day_or_month": "Column {column} has dates such as {cell}, which may be day first or month"
-    " first. Write them as 2024-01-31.",
+    "half_converted": "has dates of which a spreadsheet converted only those up to the 12th, and"
+    " so swapped their day and month. Import the original file again, with the dates as text",
     "date_order": "The dates of {column} were read {day_first:?day|month} first, which spaces them"
     " evenly. If that is wrong, write them as 2024-01-31.",
-    "unread_dates": "Taken for a gap in {column}: {cells:count cell} with no date, such as"
+    "unread_dates": "Taken for a gap in {column}: {cells:count cell} with no likely date, such as"
     " {cell:quoted} on line {line:,}.",
     "no_date": "Column {column} must hold dates such as {example}, but line {line} of {table} has"
     " {cell:quoted}.",
     "no_time": "Column {column} cannot give the time: {cell:quoted} is no date or number.",
     "date_unused": "Column {column} is no input: held-out rows gained nothing from it.",
-    "taken_for_group": "The rows of each {columns:list} are a group: they are kept together,"
-    " and it is no input. Otherwise, {give} {--group:none}.",
+    "taken_for_group": "Taken for a group id, and so no input: {columns:list}. To undo that,"
+    " {give} {--group:none}.",
     "is_row_names": "only names the rows",
     "is_remark": "is a remark beside the table",
     "is_empty": "is empty",

@@ -109,7 +109,8 @@ def toggle_role(context: FlowContext, index: int, role: Role) -> None:
     if state.settings.window:
         roles = series_roles(table, roles)
     # A series would find its time again among the inputs.
-    other: Role = "ignored" if state.settings.window or index in find_unusable(table) else "input"
+    is_unusable = index in find_unusable(table) and index not in usable_dates(table)
+    other: Role = "ignored" if state.settings.window or is_unusable else "input"
     changes = {index: other if roles.of_column[index] == role else role}
     if changes[index] == "group" and not state.settings.window:  # or time would still come first
         changes = {at: changes.get(at, "input") for at in (*roles.times, index)}

@@ -58,7 +58,9 @@ def _ask_window(context: FlowContext, index: int) -> None:
         of_column[index] = "target"
         are_classes = column.is_text or column.has_two_values
         state.roles = Roles(
-            tuple(of_column), frozenset([index] * are_classes), frozenset(found.times)
+            tuple(of_column),
+            frozenset([index] * are_classes),
+            frozenset(found.times + found.groups),
         )
         plain = {"window": window, "derive": (), "without_class": ()}
         state.settings = state.own_settings.with_changes(plain)

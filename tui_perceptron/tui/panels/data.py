@@ -36,9 +36,9 @@ class DataPanel(Panel):
     BINDINGS = [
         Binding("asterisk", "change('target')", "target"),
         Binding("space", "change('role')", "role"),
-        Binding("c", "change('classes')", "classes"),
-        Binding("i", "change('group')", "group id"),
+        Binding("i", "change('group')", "group"),
         Binding("t", "change('time')", "time"),
+        Binding("c", "change('classes')", "classes"),
         Binding("plus,equals_sign", Action.DERIVE.binding, "derive"),
         Binding("minus,delete", "drop", "drop"),
         Binding("enter", "flip", "rows or columns"),

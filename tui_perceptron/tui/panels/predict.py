@@ -222,4 +222,6 @@ class PredictPanel(Panel):
 def _describe_range(variable: Variable) -> str:
     if variable.labels:
         return f"{count(len(variable.labels), 'label')}: Space"
-    return f"{variable.text_of(variable.minimum, 4)} to {variable.text_of(variable.maximum, 4)}"
+    if variable.calendar:
+        return f"up to {variable.text_of(variable.maximum)[:10]}"
+    return f"{brief(variable.minimum)} to {brief(variable.maximum)}"
