@@ -164,3 +164,10 @@ def test_a_frames_own_dates_are_those_of_their_text():
         tp.train({"when": it, "y": np.arange(300) % 24 + 0.5}) for it in (dates, dates.astype(str))
     )
     assert native.equation == text.equation and "hour(when)=7" in native.model.inputs.names
+
+
+def test_a_date_that_is_the_only_input_is_kept_though_it_has_gaps_and_tells_nothing():
+    days = pd.Series(pd.date_range("2020", periods=90)).mask(np.arange(90) % 9 == 4)
+    assert (
+        tp.train({"day": days, "y": np.sin(np.arange(90) ** 2)}).model.inputs.variables[0].calendar
+    )

@@ -52,3 +52,12 @@ async def test_a_date_is_typed_in_predict(visits):
         await user.go_to_row("day")
         await user.press(" ".join("5.2.2024").replace(".", "full_stop"))
         assert "y = 35.5" in user.text
+
+
+async def test_a_run_on_random_rows_is_outdated_only_where_auto_would_differ(visits):
+    for source, is_outdated in (("iris", False), (visits, True)):
+        async with using(source) as user:
+            await user.choose("Split", "random")
+            await user.do("Start")
+            await user.choose("Split", "auto")
+            assert user.state.outdated == is_outdated

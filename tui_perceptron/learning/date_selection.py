@@ -40,11 +40,11 @@ def select_date_parts(
         if isinstance(term, DateTerm)
         for part, own in term.parts()
     }
-    if not parts:
-        return without_date_parts(recipe, ())
+    has_others = not all(isinstance(term, DateTerm) for term in recipe.terms)
     rows = subsample(split.train, min(MAX_ROWS, MAX_CELLS // recipe.width))
     if len(rows) < MIN_ROWS or split.splitter.max_folds(rows) < 2:
-        return without_date_parts(recipe, [each for each in parts if each[1] != "trend"])
+        cycles = [each for each in parts if each[1] != "trend"]
+        return without_date_parts(recipe, cycles if len(cycles) < len(parts) or has_others else ())
     design = encode(replace(recipe, scale="minmax"), rows)
     folds = split.splitter.tuning_folds(rows, np.zeros(len(rows)), 5)
     others = np.setdiff1d(np.arange(design.width), np.concatenate([*parts.values()]))
@@ -56,7 +56,7 @@ def select_date_parts(
     with limit_blas_threads(0):
         least = loss_with(kept := {*parts})
         for part in sorted(parts, key=lambda each: _TRIED_FIRST.index(each[1])):
-            is_last_input = len(kept) == len(others) == 1
+            is_last_input = len(kept) == 1 and not has_others
             if not is_last_input and (loss := loss_with(kept - {part})) * (1 - MIN_GAIN) <= least:
                 kept, least = kept - {part}, loss
     return without_date_parts(recipe, parts.keys() - kept)

@@ -106,5 +106,5 @@ def learn_date_variable(name: str, column: Column, rows: Indices) -> Variable:
     return replace(
         seen,
         notation=notation,
-        calendar=replace(calendar, has_trend=not is_clock, cycles=cycles),
+        calendar=replace(calendar, has_trend=not (is_clock and cycles), cycles=cycles),
     )

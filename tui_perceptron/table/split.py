@@ -50,6 +50,10 @@ def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     """Split the rows as the settings ask, or refuse roles that cannot be trained on."""
     _require_usable(table, roles, settings)
     usable, left_out = rows_for_training(table, roles, settings)
+    if not len(usable) and settings.window:
+        longest = max(map(len, series_timeline(table, roles).by_group))
+        if longest <= settings.window:
+            raise refusal("long_window", window=settings.window, rows=longest)
     if not len(usable) and not len(left_out):
         raise refusal("no_rows_left")
     if not len(usable) and settings.window and (times := series_timeline(table, roles)).cadence:
@@ -152,8 +156,6 @@ def lacking_note(table: Table, rows: Indices, asked: bool = False) -> list[Findi
 def _require_usable(table: Table, roles: Roles, settings: Settings) -> None:
     if fault := first_fault(table, roles, settings):
         raise refusal_of(fault)
-    if (settings.window or 0) >= len(table):
-        raise refusal("long_window", window=settings.window, rows=len(table))
     if not (roles.inputs or settings.expressions or settings.window) or not roles.targets:
         lone = len(table.columns) == 1
         of_reading = [note for note in table.notes if note.kind == "lone_column"]

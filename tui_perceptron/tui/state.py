@@ -1,6 +1,7 @@
 """Everything that the app knows. A plain object: flows change it, and panels read it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +25,8 @@ from ..storage.edits_file import Edits
 from ..table.pixels import MIN_PIXELS, Canvas
 from ..table.roles import Roles
 from ..table.split import Split, split_rows
+from ..table.structure import choose_splitter
+from ..table.table import Table
 from .editor import Editor
 from .form_state import CLASS_FIELDS, NON_SERIES_FIELDS, FormState
 from .outline import Outline
@@ -135,10 +138,9 @@ class Workspace:
     def outdated(self) -> bool:
         """Whether the chosen run was made with other data, roles or settings than now."""
         run, setup = self.run, self.setup
-        if not (run and run.setup and setup):
+        if not (run and run.setup and setup and self.opened):
             return False
-        has_gaps = bool(self.opened and self.opened.table.has_gaps)
-        return _differs(run.setup, setup, has_gaps)
+        return _differs(run.setup, setup, self.opened.table)
 
     @property
     def caveat(self) -> str:
@@ -295,8 +297,11 @@ class Workspace:
 
 
 @lru_cache(1)
-def _differs(trained: Setup, now: Setup, has_gaps: bool) -> bool:
+def _differs(trained: Setup, now: Setup, table: Table) -> bool:
     # Exact finish can be asked for one run, without the form.
-    missing = (now if has_gaps else trained).settings.missing
+    missing = (now if table.has_gaps else trained).settings.missing
     settings = replace(now.settings, exact=trained.settings.exact, missing=missing)
+    if (trained.settings.split, settings.split) == ("random", "auto"):  # as in an earlier release
+        with suppress(InputError):
+            settings = replace(settings, split=choose_splitter(table, now.roles, settings).kind)
     return trained != replace(now, settings=settings)

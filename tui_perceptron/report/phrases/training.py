@@ -34,7 +34,8 @@ TRAINING_PHRASES = {
     " training row}}}.",
     "no_group": "{--split:named} is group, but no column is known to give the groups. Choose one"
     " ({--group}).",
-    "one_group": "the rows have too few {in_time:?different times|groups} to hold any out.",
+    "one_group": "the rows have too few {in_time:?different times|groups} to hold any out. For"
+    " single rows, {give} {--split:random}.",
     "decay_chosen": "Decay {decay:g} was chosen, as it did better on held-out rows. For none,"
     " {give} {--decay:0}.",
     "rule_wins": "The rule's weights were kept: on held-out rows they beat the exact ones.",
