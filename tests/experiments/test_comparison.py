@@ -46,7 +46,7 @@ def test_each_run_is_its_own_training(source, vary, options):
 
 def test_every_setting_with_choices_can_be_varied_by_its_name_alone():
     for name in (name for name, each in SETTINGS.items() if each.choices):
-        assert len(VARY.read(name).values) == len({*SETTINGS[name].choices} - {"softmax"})
+        assert len(VARY.read(name).values) == len({*SETTINGS[name].choices} - {"softmax", "group"})
 
 
 def test_speeds_that_share_a_pass_keep_their_own_curves():

@@ -86,4 +86,4 @@ def test_unseen_categories_and_values_out_of_range_are_answered_with_notes():
     assert matched.answers(np.arange(1))[0, 0] == pytest.approx(105)
     unseen, outside = matched.prediction_notes()
     assert holds(unseen, "unseen_labels", labels=["Lima"])
-    assert holds(outside, "training_range", column="size", low=1, high=6)
+    assert holds(outside, "training_range", column="size", low="1", high="6")

@@ -7,6 +7,8 @@ import pytest
 import tui_perceptron as tp
 from tests.support.dates import FORMS, WEEK, sales, written
 from tests.support.findings import holds, refused
+from tui_perceptron.model.matched import match_table
+from tui_perceptron.plots.effects import effects_figure
 from tui_perceptron.table.dates import read_dates
 
 
@@ -171,3 +173,19 @@ def test_a_date_that_is_the_only_input_is_kept_though_it_has_gaps_and_tells_noth
     assert (
         tp.train({"day": days, "y": np.sin(np.arange(90) ** 2)}).model.inputs.variables[0].calendar
     )
+
+
+def test_a_trend_is_said_to_be_less_certain_only_far_from_its_dates(cli):
+    tp.save(
+        tp.train({"day": pd.date_range("2020", periods=366), "y": np.arange(366.0)}).model, "m.json"
+    )
+    for day, is_far in (("2021-03-01", False), ("2023-01-01", True), ("2019-06-01", True)):
+        assert cli("predict m.json --values", day).says("outside_range") == is_far
+
+
+def test_the_effects_of_a_long_span_show_no_false_cycle():
+    dates = pd.date_range("2020", periods=500)
+    result = tp.train({"day": dates, "y": 1.0 * WEEK[dates.day_of_week]}, classes=False)
+    matched = match_table(result.model, result.dataset.table)
+    figure = effects_figure(matched, np.arange(500), 0, 0)
+    assert np.ptp(figure.series[-1].y) < 1e-6 and figure.x.name == "days since 2020-01-01"

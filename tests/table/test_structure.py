@@ -272,3 +272,18 @@ def test_a_number_with_one_unforeseeable_answer_each_is_an_id():
     data = shuffled(people()).rename(columns={"patient_id": "PT"})
     assert tp.train(data).validation.split_by == ("PT",)
     assert "PT" in tp.train(data.assign(ill=data["PT"] > 120)).importance
+
+
+@pytest.mark.parametrize("new", [slice(-50, None, 5), slice(-57, None, 2)])
+def test_a_class_that_appears_late_does_not_sway_the_decay(new):
+    data = noise(500, 2).assign(day=pd.date_range("2020", periods=500))
+    labels = np.where(data["m0"] > 0.4, "high", "low")
+    labels[new] = "new"
+    assert np.mean(tp.train(data, labels).model.predict(data)[:, 0] == labels) > 0.9
+
+
+def test_the_rows_after_input_data_are_not_called_later(cli):
+    shops(40)[::-1].to_csv("shops.csv", index=False)
+    assert "Test on 20 rows: " in cli("train shops.csv --rows 100").out
+    conclusions = cli("compare shops.csv --vary split --json").json["conclusions"]
+    assert "easiest test" in conclusions[0]

@@ -8,6 +8,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices, subsample
 from ..base.stop import Stop
 from ..base.threads import limit_blas_threads
+from ..model.scores import is_lower
 from ..table.date_term import DateTerm
 from ..table.recipe import Recipe, without_date_parts
 from ..table.split import Split
@@ -49,25 +50,32 @@ def select_date_parts(
     folds = split.splitter.tuning_folds(rows, np.zeros(len(rows)), 5)
     others = np.setdiff1d(np.arange(design.width), np.concatenate([*parts.values()]))
 
-    def loss_with(kept: set[tuple[str, str]]) -> float:
+    clusters = split.splitter.clusters(np.concatenate([rows[fold.test] for fold in folds]))
+
+    def losses_with(kept: set[tuple[str, str]]) -> Floats:
         columns = np.concatenate([others[: 1 + MAX_OTHER_FEATURES], *map(parts.get, sorted(kept))])
-        return _least_loss(design, np.sort(columns), folds, stop)
+        return _least_losses(design, np.sort(columns), folds, stop)
 
     with limit_blas_threads(0):
-        least = loss_with(kept := {*parts})
+        least = losses_with(kept := {*parts})
         for part in sorted(parts, key=lambda each: _TRIED_FIRST.index(each[1])):
-            is_last_input = len(kept) == 1 and not has_others
-            if not is_last_input and (loss := loss_with(kept - {part})) * (1 - MIN_GAIN) <= least:
-                kept, least = kept - {part}, loss
+            if len(kept) == 1 and not has_others:
+                break
+            without = losses_with(kept - {part})
+            gains = least.mean() < (1 - MIN_GAIN) * without.mean()
+            # A cycle has many weights, and so must gain by a standard error too.
+            if not (gains and is_lower(least, without, part[1] != "trend", clusters)):
+                kept, least = kept - {part}, without
     return without_date_parts(recipe, parts.keys() - kept)
 
 
-def _least_loss(design: Design, columns: Indices, folds: Folds, stop: Stop) -> float:
-    """Return the held-out squared error with just these columns, at the best of the decays."""
+def _least_losses(design: Design, columns: Indices, folds: Folds, stop: Stop) -> Floats:
+    """Return each held-out row's squared error with just these columns, at the best decay."""
     matrix = np.column_stack([design.inputs[:, columns], design.targets])
     narrow = Design(matrix, design.penalty_factors[columns[1:] - 1])
-    losses: Floats = np.zeros(len(DECAYS))
     paths = Solver(narrow, SquaredError([slice(None)]), stop, folds=folds).ridge_path(DECAYS)
-    for test, path in zip((narrow.take(fold.test) for fold in folds), paths, strict=True):
-        losses += np.square(test.net_inputs(path) - test.targets.T).sum(axis=(1, 2))
-    return float(losses.min())
+    pairs = zip((narrow.take(fold.test) for fold in folds), paths, strict=True)
+    losses = np.hstack(
+        [np.square(it.net_inputs(path) - it.targets.T).sum(axis=1) for it, path in pairs]
+    )
+    return np.asarray(losses[losses.mean(axis=1).argmin()])

@@ -29,6 +29,7 @@ GCV_CELLS, GCV_ROWS_A_WEIGHT = 200_000, 10  # from which few rows have a high le
 FEW_INPUTS = 4  # these seldom gain from a decay, so it must win by a standard error too
 RARE_LABEL, MANY_RARE_LABELS = 5, 20  # rows at most, and such labels at least
 STEPS_PAST_THE_BEST, STEPS_BEFORE_PLATEAU = 2, 6
+MAX_SURPRISE = 20  # times less likely than by chance; a row that is more so counts no more
 
 # Each of these is a share of the held-out loss.
 MIN_GAIN_OF_DECAY, MIN_GAIN_OF_RULE, PLATEAU = 0.01, 0.05, 0.002
@@ -154,6 +155,9 @@ def _path_losses(
     solver = Solver(dataset.train, loss, stop, ROUGH, folds)
     rows = np.concatenate([fold.test for fold in _scorable(dataset, folds)])
     test, own_fold = dataset.train.take(rows), folds.test_fold[rows]
+    # Where the classes shift, a few sure mistakes would make the heaviest decay look best.
+    is_independent = dataset.split.splitter.rows_are_independent
+    cap = np.inf if is_independent else math.log(MAX_SURPRISE * max(2, dataset.n_neurons))
     losses, weights, left = dict[float, Floats](), None, list(decays)
     while left:
         on_stage(Stage("tuning", len(losses) / (len(losses) + len(left))))
@@ -161,7 +165,7 @@ def _path_losses(
         # A fold has fewer rows, and so needs more decay than the whole table will.
         weights = solver.solve(decay / folds.train_share, weights)
         nets = test.net_inputs(weights)[own_fold, :, np.arange(len(rows))]
-        losses[decay] = loss.row_losses(nets.T, test.targets) * test.row_weights
+        losses[decay] = np.minimum(loss.row_losses(nets.T, test.targets), cap) * test.row_weights
         means = np.mean([*losses.values()], axis=1)
         is_past_best = len(means) - 1 - means.argmin() >= STEPS_PAST_THE_BEST
         if is_past_best and means[-1] > (1 + 2 * MIN_GAIN_OF_DECAY) * means.min():
@@ -172,10 +176,14 @@ def _path_losses(
 
 
 def _scorable(dataset: Dataset, folds: Folds) -> Iterator[Fold]:
-    """Drop each test row that is the only one of its class, which no decay could get right."""
-    is_lone = np.bincount(dataset.classes)[dataset.classes] == 1
-    is_lone &= len(dataset.target_recipe.spans) == 1
-    return (fold._replace(test=fold.test[~is_lone[fold.test]]) for fold in folds)
+    """Drop each test row of a class that its fold never trains on.
+
+    No decay could get it right, and the heaviest would win by being the least wrong.
+    """
+    classes, is_one_target = dataset.classes, len(dataset.target_recipe.spans) == 1
+    for train, test in folds:
+        is_known = np.isin(classes[test], np.flatnonzero(np.bincount(classes[train])))
+        yield Fold(train, test[is_known] if is_one_target and is_known.any() else test)
 
 
 def _best_decay(dataset: Dataset, losses: dict[float, Floats]) -> float:

@@ -175,6 +175,8 @@ def evaluate_table(matched: MatchedTable) -> Evaluation:
 
 def evaluate_held_out(model: Perceptron, table: Table, split: Split) -> Evaluation:
     """Evaluate on the test rows of the table that the model was trained on."""
+    if not model.settings.holdout:  # the user chose them, and so they need be nothing new
+        return evaluate_left_out(model, table, split.test)
     matched = match_table(model, table)
     predictions = predict_held_out(matched, split, model.targets)
     return _with_notes(

@@ -175,8 +175,9 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
         column = columns[variable.name]
         if variable.labels is not None:
             yield from label_notes(variable, column, rows, is_target=False)
-        elif variable.calendar:  # later dates are what it is for
-            continue
+        elif variable.calendar:
+            if variable.calendar.has_trend and len(rows):
+                extents[variable] = Column("", variable.read(column, rows)).extent
         elif len(rows) == len(column.values):
             extents[variable] = column.extent
         elif len(rows):
@@ -186,11 +187,18 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
 
 def range_notes(extents: Mapping[Variable, tuple[float, float]]) -> Iterator[Finding]:
     def goes_beyond(variable: Variable) -> bool:
-        pairs = (extents[variable][0], variable.minimum), (variable.maximum, extents[variable][1])
+        # Later dates are what a trend is for, but not without end.
+        last = variable.maximum + (variable.maximum - variable.minimum) * bool(variable.calendar)
+        pairs = (extents[variable][0], variable.minimum), (last, extents[variable][1])
         return any(low < high and not is_rounding_noise(low, high) for low, high in pairs)
 
     if outside := [
-        Finding("training_range", column=each.name, low=each.minimum, high=each.maximum)
+        Finding(
+            "training_range",
+            column=each.name,
+            low=each.text_of(each.minimum),
+            high=each.text_of(each.maximum),
+        )
         for each in filter(goes_beyond, extents)
     ]:
         yield Finding("outside_range", ranges=outside)

@@ -107,8 +107,8 @@ def variation_of(name: str, given: Any) -> Variation:
     setting = replace(setting, allowed=setting.allowed.replace(" or a file of weights", ""))
     if isinstance(given, str):
         parts = given.split("|" if "|" in given else ",") if given.strip() else []
-        # Softmax suits few targets, and for those it is what auto takes.
-        parts = parts or [each for each in setting.choices if each != "softmax"]
+        # Softmax and groups suit few tables, and for those they are what auto takes.
+        parts = parts or [each for each in setting.choices if each not in ("softmax", "group")]
         given = [value for part in parts for value in _expand_range(part.strip())]
     values = tuple(dict.fromkeys(map(setting.read, given)))
     if not 2 <= len(values) <= MAX_VALUES:

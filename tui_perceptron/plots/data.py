@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..base.arrays import Floats, subsample
-from ..table.dates import on_an_axis
+from ..table.dates import date_axis
 from ..table.roles import Roles, column_names
 from ..table.table import Column, Table
 from .effects import MAX_PLOTTED_ROWS, scatter_series
@@ -23,7 +23,8 @@ def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Fi
 
     def axis(index: int) -> Axis:
         labels = columns[index].labels or ()
-        return Axis(names[index], names=labels if len(labels) <= MAX_NAMED_LABELS else ())
+        title = names[index] if columns[index] is table.columns[index] else columns[index].name
+        return Axis(title, names=labels if len(labels) <= MAX_NAMED_LABELS else ())
 
     if is_series or not roles.inputs:
         rows = np.arange(len(table))[-MAX_SERIES_ROWS:]
@@ -47,7 +48,9 @@ def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Fi
 def _as_plotted(column: Column) -> Column:
     if not (column.holds_dates and column.dates):
         return column
-    return Column(column.name, on_an_axis(column.days(slice(None)), column.dates.layout))
+    days = Column("", column.days(slice(None)))
+    title, origin, unit = date_axis(column.name, *days.extent, column.dates.layout)
+    return Column(title, (days.values - origin) / unit)
 
 
 def _abs_corr(x: Floats, y: Floats) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from ..base.arrays import Floats, Indices, subsample
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from ..table.dates import on_an_axis
+from ..table.dates import date_axis
 from ..table.variable import Variable, label_text
 from .figure import Axis, Figure, Series, series_style
 
@@ -48,15 +48,17 @@ def effects_figure(matched: MatchedTable, rows: Indices, column: int, neuron: in
     else:
         y_axis, curve = Axis(target.name), model.answers(nets)[:, at]
     means = np.ma.masked_invalid(curve.reshape(len(grid), -1) * 1.0).mean(axis=1).filled(np.nan)
+    title = variable.name
     if variable.calendar:
-        x, grid = (on_an_axis(each, variable.calendar.layout) for each in (x, grid))
+        title, origin, unit = date_axis(title, grid[0], grid[-1], variable.calendar.layout)
+        x, grid = (x - origin) / unit, (grid - origin) / unit
     data = scatter_series("rows", x, y)
     if variable.labels:
         answer = Series("answer", grid, means, "diamond", "yellow")
         names = tuple(map(label_text, variable.labels[: len(grid)]))
         return Figure(Axis(variable.name, names=names), y_axis, (data, answer))
     answer = Series("answer", grid, means, "fine", "yellow", "line")
-    return Figure(Axis(variable.name), y_axis, (data, answer))
+    return Figure(Axis(title), y_axis, (data, answer))
 
 
 def rank_columns(model: Perceptron, importance: Mapping[str, float]) -> list[int]:
@@ -68,9 +70,16 @@ def rank_columns(model: Perceptron, importance: Mapping[str, float]) -> list[int
 def _nets_at(matched: MatchedTable, rows: Indices, variable: Variable, grid: Floats) -> Floats:
     """Return the net inputs of one subsample of rows, with the variable at each value in turn."""
     sampled = subsample(rows, min(200, max(10, AVERAGED_CELLS // matched.model.inputs.width)))
+    values = np.repeat(grid, len(sampled))
+    if variable.calendar:
+        # A cycle that the grid is too coarse for would show as a false one, so rows keep theirs.
+        own = np.tile(variable.read(matched.inputs[variable.name], sampled), len(grid))
+        step = grid[1] - grid[0]
+        if period := 7 * (step > 1) or 1 * (step > 1 / 8):
+            values += (np.nan_to_num(own) - values + period / 2) % period - period / 2
     columns = {
         each.name: each.column_of(
-            np.repeat(grid, len(sampled))
+            values
             if each is variable
             else np.tile(each.read(matched.inputs[each.name], sampled), len(grid))
         )

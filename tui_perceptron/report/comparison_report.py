@@ -116,6 +116,10 @@ def _score_conclusions(comparison: Comparison, label: dict[Run, str]) -> Iterato
     moves_rows = {"rows", "holdout", *["seed"] * bool(best.settings.holdout)} & {*comparison.varied}
     if comparison.basis == "test" and moves_rows:
         caveat += " Each run had its own test rows."
+    if len({it.split for run in scores if (it := comparison.scored(run, comparison.basis))}) > 1:
+        caveat += (
+            " They held out rows in different ways, so the best may only have the easiest test."
+        )
     against = f"against {low} with {label[worst]}"
     yield f"{where} the best is {label[best]}: {measure} {high}, {against}.{caveat}"
 

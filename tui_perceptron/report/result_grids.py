@@ -78,8 +78,8 @@ def columns_grid(table: Table, roles: Roles, settings: Settings) -> Grid:
             return derived[index - len(names)]
         column, role = table.columns[index], roles.of_column[index]
         shown: str = "ignored" if settings.window and role == "input" else role
-        if role == "group" and index in roles.also_inputs and not settings.window:
-            shown = "group, input"
+        if index in roles.also_inputs and not settings.window:
+            shown = f"{role}, input"
         kind = "classes" if index in roles.classes else column.kind
         kind = "codes" if kind == "number" and column.is_category else kind
         low, high = column.extent

@@ -131,7 +131,7 @@ def validation_method(validation: Evaluation) -> str:
     method = f"By {validation.folds}-fold cross-validation on {rows}"
     if in_time:
         method = f"{'One step ahead on' if validation.in_time else 'On'} the last {rows}, in"
-        method += f" {validation.folds} stretches, each by a model of the rows before it"
+        method += f" {validation.folds} parts, each by a model of the rows before it"
     elif validation.split == "blocks":
         method += ", in whole stretches, as neighbouring rows are alike"
     elif validation.split == "group":

@@ -44,7 +44,7 @@ _RIVALS = (
 )
 LAYOUTS = frozenset(layout for rivals in _RIVALS for layout in rivals)
 
-SECONDS_A_DAY = 86_400
+SECONDS_A_DAY, DAYS_A_YEAR = 86_400, 365.2425
 MIN_READABLE = 0.95  # of a column's different cells
 MAX_TRIED_CELLS = 300
 MAX_YEARS_FROM_1970 = 300
@@ -146,9 +146,13 @@ def months_since_1970(days: Floats) -> Indices:
     return np.floor(days).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
 
 
-def on_an_axis(days: Floats, layout: str) -> Floats:
-    """Turn days into years, or times of day into hours, for the ticks of a plot."""
-    return 24 * days if layout == CLOCK else 1970 + days / 365.2425
+def date_axis(name: str, low: float, high: float, layout: str) -> tuple[str, float, float]:
+    """Choose how to plot dates. Return the title, and the origin and unit of the axis in days."""
+    if layout == CLOCK:
+        return f"{name}, hour", 0.0, 1 / 24
+    if high - low > 4 * DAYS_A_YEAR:
+        return name, -1970 * DAYS_A_YEAR, DAYS_A_YEAR
+    return f"days since {format_dates([math.floor(low)])[0]}", math.floor(low), 1.0
 
 
 def first_days(months: Indices) -> Floats:

@@ -84,7 +84,7 @@ COLUMN_PHRASES = {
     "unnamed_columns": "The model needs {needed:count input} ({inputs:list}), with or without"
     " {targets:count target}, but {table} has {columns:count column} and no names to match them"
     " by.",
-    "training_range": "{column} ({low:brief 6} to {high:brief 6})",
+    "training_range": "{column} ({low} to {high})",
     "outside_range": "Outside the training range, so less certain: {ranges:list 3}.",
     "unseen_labels": "{is_target:?Classes not seen in training count as wrong|Not seen in"
     " training, so taken as an average {column}}: {labels:list}.",

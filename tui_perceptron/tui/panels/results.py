@@ -109,9 +109,7 @@ class TestPanel(Panel):
         is_crowded = 4 < grids[self.selection].length >= self.size.height - 2
         self._summary.show(plain(line, "bold"), *odds * (not is_crowded))
         table = f"{scores.folds}-fold cross-validation" if scores.folds else "held-out rows"
-        table = (
-            f"{scores.folds} later stretches" if scores.folds and scores.split == "time" else table
-        )
+        table = f"{scores.folds} later parts" if scores.folds and scores.split == "time" else table
         if state.other_table and state.other_table.test:
             table = state.other_table.matched.table.name
         more = f", table {self.selection + 1} of {len(grids)}" if len(grids) > 1 else ""
