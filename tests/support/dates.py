@@ -13,6 +13,7 @@ FORMS = {
     "%d-%b-%y": "3D",
     "%A, %B %d, %Y": "3D",
     "russian": "3D",
+    "serial": "3D",
     "%Y-%m-%dT%H:%M:%S.000Z": "5h",
     "%Y%m%dT%H%M%S": "5h",
     "%d/%m/%Y %H:%M": "5h",
@@ -32,6 +33,8 @@ WEEK = np.array([3, 1, 4, 1, 5, 9, 2])
 
 def written(form, rows=200):
     dates = pd.date_range("1995-01-01", periods=rows, freq=FORMS[form])
+    if form == "serial":
+        return dates, [str((it - pd.Timestamp("1899-12-30")).days) for it in dates]
     if form == "russian":
         return dates, [f"{it.day} {RUSSIAN.split()[it.month - 1]} {it.year} г." for it in dates]
     return dates, [it.strftime(form).replace("#", str(it.quarter)) for it in dates]

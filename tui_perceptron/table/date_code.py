@@ -1,6 +1,16 @@
 """The exported code that turns the text of a date into days, as `parse_dates` does."""
 
-from .dates import CLOCK, COMPACT, COMPACT_MONTH, ISO, MONTH_STEMS, PIVOT_YEAR, SECONDS_A_DAY
+from .dates import (
+    CLOCK,
+    COMPACT,
+    COMPACT_MONTH,
+    ISO,
+    MONTH_STEMS,
+    PIVOT_YEAR,
+    SECONDS_A_DAY,
+    SERIAL,
+    SERIALS,
+)
 from .syntax_tree import Assignment, Node, op
 from .variable import Calendar
 
@@ -53,6 +63,8 @@ def _fields(name: str, text: Node, numbers: list[Node], layout: str) -> dict[str
         )
         return dict(zip("YmdHMS", pairs, strict=True)) | {"Y": _quotient(numbers[0], 1e4)}
     fields: dict[str, Node] = {"Y": 1970.0, "m": 1.0, "d": 1.0, "H": 0.0, "M": 0.0, "S": 0.0}
+    if layout == SERIAL:
+        return fields | _civil_date(name, numbers[0])
     if layout == COMPACT_MONTH:
         return fields | {"Y": _quotient(numbers[0], 100.0), "m": _remainder(numbers[0], 100.0)}
     parts = (f"{layout} {CLOCK}" if "%d" in layout else layout).split()
@@ -85,6 +97,25 @@ def _days_since_1970(year: Node, month: Node, day: Node) -> Node:
     )
     in_year = _quotient(op("+", op("*", 153.0, months), 2.0), 5.0)
     return op("sum", op("*", 365.0, years), leap_days, in_year, day, -DAYS_TO_1970)
+
+
+def _civil_date(name: str, serial: Node) -> dict[str, Node]:
+    """Undo that for a spreadsheet's day, from 1 March 1900 until the leap years change in 2100."""
+    days = op("-", serial, 61.0)
+    years = _quotient(op("+", op("*", 4.0, days), 3.0), 1461.0)
+    in_year = Assignment(
+        f"{name}_in_year", op("-", days, _quotient(op("*", 1461.0, years), 4.0)), "number"
+    )
+    months = _quotient(op("+", op("*", 5.0, in_year), 2.0), 153.0)
+    is_next_year = op("cases", op(">", months, 9.0), 1.0, 0.0)
+    is_known = op(
+        "all", op(">=", serial, float(SERIALS.start)), op(">", float(SERIALS.stop), serial)
+    )
+    return {
+        "Y": op("cases", is_known, op("sum", 1900.0, years, is_next_year), 0.0),
+        "m": op("sum", 3.0, months, op("*", -12.0, is_next_year)),
+        "d": op("-", op("+", in_year, 1.0), _quotient(op("+", op("*", 153.0, months), 2.0), 5.0)),
+    }
 
 
 def _holds(text: Node, *words: str) -> Node:

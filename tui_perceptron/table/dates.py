@@ -30,6 +30,8 @@ MONTH_STEMS = (
 )
 MONTH_NAMES = tuple(stems[0].title() for stems in MONTH_STEMS)
 ISO, COMPACT, COMPACT_MONTH, CLOCK = "%Y %m %d", "%Y%m%d", "%Y%m", "%H %M %S"
+SERIAL = "serial"  # a spreadsheet's days since 1899-12-30
+SERIAL_OF_1970, SERIALS = 25_569, range(20_000, 60_000)
 _DAY_FIRST = ("%d %m %Y", "%d %m %y")
 # Only layouts on one line compete. In them, m marks a month's name and q a quarter.
 _RIVALS = (
@@ -42,7 +44,7 @@ _RIVALS = (
     (CLOCK,),
     ("%y %m %d",),
 )
-LAYOUTS = frozenset(layout for rivals in _RIVALS for layout in rivals)
+LAYOUTS = frozenset(layout for rivals in _RIVALS for layout in rivals) | {SERIAL}
 
 SECONDS_A_DAY, DAYS_A_YEAR = 86_400, 365.2425
 MIN_READABLE = 0.95  # of a column's different cells
@@ -217,6 +219,9 @@ def _is_readable(days: Floats, share: float) -> bool:
 
 
 def _parse(texts: Sequence[str], layout: str) -> Floats:
+    if layout == SERIAL:
+        serials = (int(text) if re.fullmatch("[0-9]{5}", text) else 0 for text in texts)
+        return np.array([it - SERIAL_OF_1970 if it in SERIALS else np.nan for it in serials], float)
     seconds = np.full(len(texts), np.nan)
     if layout == ISO:  # as it stands, pandas reads this form many times as fast
         seconds = _seconds([text[:19].replace("T", " ") for text in texts], "%Y-%m-%d %H:%M:%S")

@@ -17,7 +17,7 @@ from ..base.numbers import format_exact
 from ..base.text import split_words, tidy
 from ..options.settings import Settings
 from .cells import Notation
-from .dates import CLOCK, ISO, Dates, format_dates, parse_dates, read_dates
+from .dates import CLOCK, ISO, SERIAL, SERIALS, Dates, format_dates, parse_dates, read_dates
 
 DATES = Finding("is_dates")
 MAX_CACHED = 12  # findings about a table, of which some have a number for each row
@@ -114,9 +114,14 @@ class Column:
 
     @cached_property
     def dates(self) -> Dates | None:
-        """Its different cells as dates, if they are that. Under a date's name, 20240131 is one."""
+        """Its different cells as dates, if they are that. So may be 20240131 and 45322."""
         if self.labels is None:
-            first = np.fmax.reduce(self.values[:100], initial=0)
+            first = float(np.fmax.reduce(self.values[:100], initial=0))
+            if SERIALS.start <= first < SERIALS.stop and not DATE_WORDS.isdisjoint(
+                split_words(self.name)
+            ):
+                days = parse_dates(self._texts, SERIAL)
+                return None if np.isnan(days).any() else Dates(self._texts, {SERIAL: days})
             if not (17e6 < first < 23e6 or 190_000 < first < 210_000):
                 return None
         return read_dates(self._texts)
