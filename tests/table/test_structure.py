@@ -287,3 +287,7 @@ def test_the_rows_after_input_data_are_not_called_later(cli):
     assert "Test on 20 rows: " in cli("train shops.csv --rows 100").out
     conclusions = cli("compare shops.csv --vary split --json").json["conclusions"]
     assert "easiest test" in conclusions[0]
+
+
+def test_an_id_that_is_the_only_input_stays_one():
+    assert tp.train(people()[["patient_id", "ill"]]).model.inputs.names == ["patient_id"]

@@ -24,6 +24,7 @@ from .variable import MAX_LABELS
 def choose_roles(
     table: Table, choice: ColumnChoice, fills: bool = True, is_series: bool = False
 ) -> Roles:
+    """Fill in what the user has not said: the targets, the groups, the time and then the inputs."""
     class_targets = {find_column(table, ref) for ref in choice.class_target}
     targets = {find_column(table, ref) for ref in choice.target} | class_targets
     inputs = {find_column(table, ref) for ref in choice.input}
@@ -50,20 +51,23 @@ def choose_roles(
         or (is_class(table, index) if choice.classes is None else choice.classes)
     }
     others = [at for at in range(len(table.columns)) if at not in targets | ignored]
+    defaults = {*free, *usable_dates(table)} & {*others}
     ids = groups
     if ids is None:
         unclaimed = [at for at in others if at not in inputs | ordering]
         ids = find_id(table, unclaimed, table.columns[max(targets)]) if targets else []
-    candidates = [at for at in others if at not in ids]
-    times_found = times is None
-    times, sharing = _find_order(table, candidates, times, ids, is_series)
+        ids = ids if inputs or is_series or defaults != {*ids} else []  # it is the only input
+    is_found = times is None
+    times, sharing = _find_order(
+        table, [at for at in others if at not in ids], times, ids, is_series
+    )
     # Groups that the user names, or that have one answer each, are what a new row is new in.
-    may_yield = times and times_found and ids and not is_series
+    may_yield = times and is_found and ids and not is_series
     if may_yield and (groups or _have_one_answer(table, ids, targets)):
         times = []
     groups = sharing if groups is None else groups
     if not inputs:
-        inputs = {*free, *usable_dates(table), *times} & {*candidates}
+        inputs = defaults - {*ids} | {*times}
         inputs |= {at for at in ids if times and is_long_series(table, table.columns[at])}
         inputs -= {at for at in groups if table.columns[at].codes.max() >= MAX_LABELS}
     if choice.time and not times and is_series:  # or it would find its time among the inputs
