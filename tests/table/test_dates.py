@@ -17,7 +17,7 @@ def test_dates_are_read_as_people_write_them(form):
     dates, texts = written(form)
     expected = (dates - pd.Timestamp("1970")) / pd.Timedelta(days=1)
     column = tp.train({"date": texts, "y": range(200)}, folds=0).dataset.table.columns[0]
-    assert column.holds_dates and column.days(slice(None)) == pytest.approx(expected, abs=1e-9)
+    assert column.as_dates and column.days(slice(None)) == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize(

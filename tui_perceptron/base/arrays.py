@@ -48,3 +48,8 @@ def renumber(values: NDArray[Any]) -> Indices:
         if np.array_equal(offsets, values - low):  # whole numbers need no sorting
             return np.asarray(np.cumsum(np.bincount(offsets) > 0)[offsets] - 1)
     return np.unique(values, return_inverse=True)[1]
+
+
+def renumber_pairs(first: Indices, second: Indices) -> Indices:
+    """Rank each row's pair of codes among the different pairs, by the first and then the second."""
+    return renumber(first * (second.max() + 1) + second)

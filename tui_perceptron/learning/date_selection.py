@@ -15,7 +15,7 @@ from ..table.split import Split
 from ..table.splitters import Folds
 from .design import Design
 from .losses import SquaredError
-from .solver import Solver
+from .solver import held_out_ridge_losses
 
 MIN_ROWS, MAX_ROWS, MAX_CELLS = 15, 10_000, 5_000_000
 MAX_OTHER_FEATURES = 150
@@ -70,12 +70,8 @@ def select_date_parts(
 
 
 def _least_losses(design: Design, columns: Indices, folds: Folds, stop: Stop) -> Floats:
-    """Return each held-out row's squared error with just these columns, at the best decay."""
+    """Return each held-out row's loss with just these columns, at the best decay."""
     matrix = np.column_stack([design.inputs[:, columns], design.targets])
     narrow = Design(matrix, design.penalty_factors[columns[1:] - 1])
-    paths = Solver(narrow, SquaredError([slice(None)]), stop, folds=folds).ridge_path(DECAYS)
-    pairs = zip((narrow.take(fold.test) for fold in folds), paths, strict=True)
-    losses = np.hstack(
-        [np.square(it.net_inputs(path) - it.targets.T).sum(axis=1) for it, path in pairs]
-    )
+    losses = held_out_ridge_losses(narrow, SquaredError([slice(None)]), folds, DECAYS, stop)
     return np.asarray(losses[losses.mean(axis=1).argmin()])

@@ -146,6 +146,20 @@ class Solver:
         return minimize(tenth, self._cold_start(tenth), ROUGH, self._stop)
 
 
+def held_out_ridge_losses(
+    design: Design, loss: Loss, folds: Folds, decays: Floats, stop: Stop
+) -> Floats:
+    """Return the weighted losses of the folds' test rows in turn, of shape (decays, rows)."""
+    paths = Solver(design, loss, stop, folds=folds).ridge_path(decays)
+    tests = (design.take(fold.test) for fold in folds)
+    return np.hstack(
+        [
+            loss.evaluate(test.net_inputs(path), test.targets.T)[0] * test.row_weights
+            for test, path in zip(tests, paths, strict=True)
+        ]
+    )
+
+
 def release_copies(design: Design) -> None:
     """Free the whitened copies of the rows, which a result would otherwise keep in memory."""
     for dtype in (np.float32, np.float64):

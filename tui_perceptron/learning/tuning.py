@@ -16,7 +16,7 @@ from ..table.splitters import Fold, Folds
 from .dataset import Dataset
 from .leave_one_out import gcv_losses, leave_one_out_losses
 from .losses import LogLoss, Loss
-from .solver import ROUGH, Solver
+from .solver import ROUGH, Solver, held_out_ridge_losses
 from .training import train_to_end
 from .whitening import fit_whitening
 
@@ -116,13 +116,7 @@ def _ridge_losses(dataset: Dataset, loss: Loss, decays: Floats, stop: Stop) -> d
     stop.check()
     is_large = design.size > GCV_CELLS and len(design) >= GCV_ROWS_A_WEIGHT * design.width
     if not dataset.split.splitter.rows_are_independent:
-        folds, by_fold = _tuning_folds(dataset), []
-        paths = Solver(design, loss, stop, folds=folds).ridge_path(decays)
-        for test, path in zip((design.take(fold.test) for fold in folds), paths, strict=True):
-            by_fold.append(
-                loss.evaluate(test.net_inputs(path), test.targets.T)[0] * test.row_weights
-            )
-        losses = np.hstack(by_fold)
+        losses = held_out_ridge_losses(design, loss, _tuning_folds(dataset), decays, stop)
     elif is_large and dataset.input_recipe.width > FEW_INPUTS:
         losses = gcv_losses(design, whitening, decays)[:, None]
     else:

@@ -1,6 +1,7 @@
 """A series, continued: each answer becomes an input of the next."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Forecast:
         columns = (self.matched.table.columns[at] for at in self.timeline.group_columns)
         return {column.name: column.cells(rows) for column in columns}
 
-    @property
+    @cached_property
     def dates(self) -> list[str] | None:
         """The time of each answer in that order, if the series has evenly spaced times."""
         times, cadence = self.timeline.times, self.timeline.cadence

@@ -43,7 +43,7 @@ def ordering_of(table: Table, roles: Roles, is_series: bool) -> Ordering:
     names, cadence = column_names(table, roles), None
     if is_series:
         roles, cadence = series_roles(table, roles), series_timeline(table, roles).cadence
-    dated = (table.columns[at].dates for at in roles.times if table.columns[at].holds_dates)
+    dated = (table.columns[at].as_dates for at in roles.times)
     layouts = [dates.layout for dates in dated if dates and dates.layout != CLOCK]
     groups, times = (tuple(names[at] for at in each) for each in (roles.groups, roles.times))
     return Ordering(groups, times, layouts[0] if layouts else "", cadence)

@@ -14,7 +14,7 @@ from ..table.classes import is_class
 from ..table.role_choice import choose_roles, default_targets
 from ..table.roles import Roles, series_roles
 from ..table.table import Table
-from ..table.unusable import find_unusable, usable_dates
+from ..table.unusable import find_ignored, find_unusable
 
 
 def command_line(
@@ -42,9 +42,9 @@ def _role_flags(table: Table, roles: Roles, settings: Settings) -> Iterator[str]
         return (found.of_column, found.inputs) == (wanted.of_column, wanted.inputs)
 
     wanted = series_roles(table, roles) if settings.window else roles
-    unusable = find_unusable(table, settings.fills).keys()
-    free = set(range(len(table.columns))) - unusable
-    usable = free | {*usable_dates(table), *roles.times, *roles.groups}
+    every = set(range(len(table.columns)))
+    free = every - find_unusable(table, settings.fills).keys()
+    usable = every - find_ignored(table, settings.fills).keys() | {*roles.times, *roles.groups}
     all_usable = {*roles.inputs} <= usable and {*roles.targets} <= free
     ignored = sorted(usable & set(roles.with_role("ignored")))
     numeric = [index for index in roles.targets if not table.columns[index].is_text]

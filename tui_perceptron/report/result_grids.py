@@ -86,8 +86,8 @@ def columns_grid(table: Table, roles: Roles, settings: Settings) -> Grid:
         extent = "" if math.isnan(low) else f"{brief(low)} to {brief(high)}"
         if column.labels is not None:
             extent = count(len(column.labels), "label")
-        if column.holds_dates and column.dates and index not in roles.targets:
-            days, layout = column.dates.days(), column.dates.layout
+        if (dates := column.as_dates) and index not in roles.targets:
+            days, layout = dates.days(), dates.layout
             ends = np.array([np.nanmin(days), np.nanmax(days)])
             kind, ends = ("time", ends) if layout == CLOCK else ("date", np.floor(ends))
             extent = " to ".join(format_dates(ends, layout))

@@ -82,7 +82,7 @@ def _fields(name: str, text: Node, numbers: list[Node], layout: str) -> dict[str
         else:
             fields[part[-1]] = op("-", op("*", 3.0, number), 2.0) if part == "q%m" else number
     if "m%m" in parts:
-        cases = ((op("holds", text, *it), float(at)) for at, it in enumerate(MONTH_STEMS, 1))
+        cases = ((_holds_any(text, *it), float(at)) for at, it in enumerate(MONTH_STEMS, 1))
         named = op("cases", *(each for case in cases for each in case), 0.0)
         fields["m"] = Assignment(f"{name}_named", named, "number")
     return fields
@@ -119,7 +119,13 @@ def _civil_date(name: str, serial: Node) -> dict[str, Node]:
 
 
 def _holds(text: Node, *words: str) -> Node:
-    return op("cases", op("holds", text, *words), 1.0, 0.0)
+    return op("cases", _holds_any(text, *words), 1.0, 0.0)
+
+
+def _holds_any(text: Node, *words: str) -> Node:
+    # Not every language sets case aside beyond ASCII.
+    cased = ([it] if it.isascii() else [it, it.title(), it.upper()] for it in words)
+    return op("any", *(op("holds", text, it) for its in cased for it in its))
 
 
 def _quotient(number: Node, by: float) -> Node:

@@ -191,7 +191,7 @@ def columns_used(texts: Iterable[str], columns: Columns, targets: Columns) -> Co
             if name in targets:
                 raise refusal("derived_from_target", expression=text, target=name)
             (column := columns[name]).require_no_fault()
-            if isinstance(part, Equals) and column.labels and not column.holds_dates:
+            if isinstance(part, Equals) and column.labels and not column.as_dates:
                 known = Variable(name, 0.0, 0.0, column.labels)
                 if known.code_of(label := label_text(part.label)) == UNSEEN:
                     raise refusal("no_such_label", expression=text, column=name, label=label)

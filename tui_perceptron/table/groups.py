@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, renumber
+from ..base.arrays import Floats, Indices, renumber, renumber_pairs
 from ..base.text import split_words
 from .table import Column, Table
 from .unusable import ID_WORDS, find_unusable
@@ -50,7 +50,7 @@ def group_codes(columns: Sequence[Column], rows: Indices | None = None) -> Indic
     """Number the combinations of these columns' values from 0. A row with a gap is on its own."""
     codes = columns[0].codes
     for column in columns[1:]:
-        codes = renumber(codes * (column.codes.max() + 1) + column.codes)
+        codes = renumber_pairs(codes, column.codes)
     return codes if rows is None else renumber(codes[rows])
 
 
@@ -91,10 +91,9 @@ def find_id(table: Table, candidates: Sequence[int], target: Column) -> list[int
         stem = [word for word in words if word not in _SUFFIXES]
         is_person = bool(stem) and stem[-1] in _PEOPLE and (len(stem) == 1 or stem != words)
         is_id = bool(words and {words[0], words[-1]} & ID_WORDS) and _KINDS.isdisjoint(stem)
-        is_names = index in unusable and unusable[index].kind in ("is_free_text", "is_row_names")
-        is_names = (
-            is_names and not column.unusable
-        )  # a saved index repeats where tables were joined
+        # A saved index, which the reader sets aside, repeats only where tables were joined.
+        why = None if column.unusable else unusable.get(index)
+        is_names = why is not None and why.kind in ("is_free_text", "is_row_names")
         if not (is_person or is_id or is_names) or not _is_discrete(column):
             continue
         # A few words under `subject` or `customer` are kinds of them.
@@ -197,7 +196,7 @@ def _names_a_unit(table: Table, column: Column) -> bool:
 
 def _is_discrete(column: Column) -> bool:
     is_filled = 2 * column.missing < len(column.values) and not column.fault
-    return is_filled and not (np.any(column.values[:1_000] % 1 > 0) or column.holds_dates)
+    return is_filled and not (np.any(column.values[:1_000] % 1 > 0) or column.as_dates)
 
 
 def _words(table: Table, column: Column) -> list[str]:

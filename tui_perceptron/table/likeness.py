@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, renumber, subsample, subsample_runs
+from ..base.arrays import Floats, Indices, renumber, renumber_pairs, subsample, subsample_runs
 from .groups import MIN_GROUPS
 from .table import Column
 
@@ -181,7 +181,7 @@ def compare_neighbours(
 
 def _refine(strata: Indices, columns: Sequence[Column], rows: Indices | slice) -> Indices:
     for column in columns:
-        strata = renumber(strata * len(strata) + renumber(column.values[rows]))
+        strata = renumber_pairs(strata, renumber(column.values[rows]))
     return strata
 
 
@@ -197,11 +197,11 @@ def _sort_keys(ranks: Indices, is_text: list[bool], strata: Indices) -> list[int
         for at in np.flatnonzero((changes > 0) & (3 * changes < steps.shape[1])):
             if is_text[at] or ranks[at].max() < FEW_VALUES:  # labels may come in any order
                 runs = strata.max() + 1 + changes[at]
-                is_key[at] |= runs == len(np.unique(strata * len(strata) + ranks[at]))
+                is_key[at] |= runs == renumber_pairs(strata, ranks[at]).max() + 1
         if not is_key.any():
             break
         keys.append(int(np.flatnonzero(is_key)[changes[is_key].argmin()]))
-        strata = renumber(strata * len(strata) + ranks[keys[-1]])
+        strata = renumber_pairs(strata, ranks[keys[-1]])
     return keys
 
 

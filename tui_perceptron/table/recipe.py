@@ -260,7 +260,7 @@ def fit_recipe(
         as_labels = column.is_text or column.is_category
         variables.append(
             learn_date_variable(name, column, rows)
-            if column.holds_dates
+            if column.as_dates
             else learn_variable(name, column, rows, as_labels)
         )
     cells = {it.name: it.read(columns[it.name], rows) for it in variables if settings.expressions}

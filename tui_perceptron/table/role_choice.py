@@ -6,18 +6,12 @@ from dataclasses import replace
 from ..base.errors import refusal
 from ..options.column_choice import NO_COLUMN, ColumnChoice, ColumnRef
 from .classes import is_class
-from .groups import (
-    find_id,
-    find_panel,
-    group_codes,
-    is_constant_within,
-    is_long_series,
-)
+from .groups import find_id, find_panel, group_codes, is_constant_within, is_long_series
 from .one_hot import count_trailing_one_hot
 from .roles import Role, Roles, find_column, reassign, series_roles
 from .table import Table
 from .time_order import find_time, part_of, times_of
-from .unusable import find_unusable, letter_column, usable_dates
+from .unusable import find_ignored, find_unusable, letter_column
 from .variable import MAX_LABELS
 
 
@@ -34,12 +28,14 @@ def choose_roles(
     twice = (targets | ignored) & (inputs | ordering) | targets & ignored
     if twice := twice | {*(groups or ())} & {*(times or ())}:
         raise refusal("two_roles", column=table.names[min(twice)])
-    assigned = targets | inputs | ignored | ordering | find_unusable(table, fills).keys()
+    unusable = find_unusable(table, fills).keys()
+    dates = unusable - find_ignored(table, fills).keys()
+    assigned = targets | inputs | ignored | ordering | unusable
     free = [index for index in range(len(table.columns)) if index not in assigned]
     by_default = not (targets or choice.neurons or is_series)
     if not targets:
         usual = default_targets(table, free)
-        spare = 0 if inputs or times or is_series or usable_dates(table) else 1
+        spare = 0 if inputs or times or is_series or dates else 1
         last = _last_columns(free, choice.neurons or len(usual) or 1, spare)
         targets = set(last if choice.neurons else usual)
     elif choice.neurons not in (None, len(targets)):
@@ -51,7 +47,7 @@ def choose_roles(
         or (is_class(table, index) if choice.classes is None else choice.classes)
     }
     others = [at for at in range(len(table.columns)) if at not in targets | ignored]
-    defaults = {*free, *usable_dates(table)} & {*others}
+    defaults = {*free, *dates} & {*others}
     ids = groups
     if ids is None:
         unclaimed = [at for at in others if at not in inputs | ordering]
@@ -90,7 +86,7 @@ def choose_roles(
 def with_input_count(table: Table, roles: Roles, inputs: int) -> Roles:
     """Make the first `inputs` usable columns the inputs, as the original program does."""
     others = [index for index, role in enumerate(roles.of_column) if role != "target"]
-    unusable = find_unusable(table).keys() - {*usable_dates(table)} | {*roles.groups}
+    unusable = {*find_ignored(table), *roles.groups}
     usable = sorted(set(others) - unusable | roles.also_inputs)
     if not 1 <= inputs <= len(usable):
         raise refusal("input_count", most=len(usable))

@@ -9,8 +9,8 @@ from .classes import has_few_whole_values, likelier_target
 from .labels import spelling_notes
 from .roles import Roles, column_names
 from .sentinels import sentinel_notes
-from .table import DATES, Column, Table
-from .unusable import find_unusable, usable_dates, why_dates_are_unusable
+from .table import Column, Table
+from .unusable import find_ignored
 
 
 def role_notes(table: Table, roles: Roles) -> list[Finding]:
@@ -19,18 +19,14 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
     notes = sentinel_notes(used)
     if roles.by_default and len(roles.targets) == 1:
         (target,) = roles.targets
-        inputs = [at for at in roles.with_role("input") if not table.columns[at].holds_dates]
+        inputs = [at for at in roles.with_role("input") if not table.columns[at].as_dates]
         if (likelier := likelier_target(table, target, inputs)) is not None:
             note = Finding("likelier_target", target=names[target], column=names[likelier])
             notes.insert(0, note)
     notes += [
-        Finding(
-            "ignored_column",
-            column=table.columns[index].name,
-            why=why_dates_are_unusable(table.columns[index]) if why == DATES else why,
-        )
-        for index, why in sorted(find_unusable(table, fills=False).items())
-        if roles.of_column[index] == "ignored" and index not in usable_dates(table)
+        Finding("ignored_column", column=table.columns[index].name, why=why)
+        for index, why in sorted(find_ignored(table, fills=False).items())
+        if roles.of_column[index] == "ignored"
     ]
     if ids := [names[index] for index in roles.groups if index not in roles.also_inputs]:
         notes.append(Finding("taken_for_group", columns=ids))
@@ -48,7 +44,7 @@ def role_notes(table: Table, roles: Roles) -> list[Finding]:
 
 
 def _date_notes(table: Table, name: str, column: Column) -> Iterator[Finding]:
-    if not (column.holds_dates and (dates := column.dates)):
+    if not (dates := column.as_dates):
         return
     if len(dates.days_by_layout) > 1:
         yield Finding("date_order", column=name, day_first=dates.layout.startswith("%d"))

@@ -12,9 +12,7 @@ from ..options.column_choice import ColumnRef
 from ..options.settings import Settings
 from .classes import is_class
 from .derived import columns_used, derived_term
-from .groups import (
-    find_stacked,
-)
+from .groups import find_stacked
 from .series import Timeline, lag_columns, timeline_of
 from .table import Column, Columns, Table
 from .time_order import find_time, part_of

@@ -50,16 +50,8 @@ def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     """Split the rows as the settings ask, or refuse roles that cannot be trained on."""
     _require_usable(table, roles, settings)
     usable, left_out = rows_for_training(table, roles, settings)
-    if not len(usable) and settings.window:
-        longest = max(map(len, series_timeline(table, roles).by_group))
-        if longest <= settings.window:
-            raise refusal("long_window", window=settings.window, rows=longest)
-    if not len(usable) and not len(left_out):
-        raise refusal("no_rows_left")
-    if not len(usable) and settings.window and (times := series_timeline(table, roles)).cadence:
-        raise refusal("no_whole_window", column=times.time_name, window=settings.window)
     if not len(usable):
-        raise refusal("no_complete_row", column=emptiest(used_columns(table, roles)).name)
+        raise refusal_of(_why_no_rows(table, roles, settings, left_out))
     splitter = choose_splitter(table, roles, settings)
     if settings.holdout:
         target = next((table.columns[at] for at in roles.targets if at in roles.classes), None)
@@ -75,6 +67,18 @@ def split_rows(table: Table, roles: Roles, settings: Settings) -> Split:
     return Split(usable[:cut], usable[cut:], left_out, splitter)
 
 
+def _why_no_rows(table: Table, roles: Roles, settings: Settings, left_out: Indices) -> Finding:
+    window = settings.window or 0
+    timeline = series_timeline(table, roles) if window else None
+    if timeline and (longest := max(map(len, timeline.by_group))) <= window:
+        return Finding("long_window", window=window, rows=longest)
+    if not len(left_out):
+        return Finding("no_rows_left")
+    if timeline and timeline.cadence:
+        return Finding("no_whole_window", column=timeline.time_name, window=window)
+    return Finding("no_complete_row", column=emptiest(used_columns(table, roles)).name)
+
+
 def emptiest(columns: Iterable[Column]) -> Column:
     return max(columns, key=lambda column: column.missing)
 
@@ -87,8 +91,8 @@ def first_fault(table: Table, roles: Roles, settings: Settings) -> Finding | Non
             return Finding("faulty_column", fault=column.fault, may_be_labels=may_be_labels)
     for index in roles.times if settings.window else roles.inputs + roles.times:
         column = table.columns[index]
-        if column.holds_dates and column.dates and not column.dates.is_settled:
-            return Finding("day_or_month", column=column.name, why=date_doubt(column.dates))
+        if (dates := column.as_dates) and not dates.is_settled:
+            return Finding("day_or_month", column=column.name, why=date_doubt(dates))
     return None
 
 

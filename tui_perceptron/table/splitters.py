@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices, renumber
+from ..base.arrays import Floats, Indices, renumber, renumber_pairs
 
 STRETCHES, MIN_STRETCH = 20, 5  # that a standard error counts: at most, and rows in each at least
 FORWARD_FOLDS = 3  # more would be short, and flatter a model that drifts
@@ -190,7 +190,7 @@ class BlockSplitter:
 
     def _cut(self, rows: Indices, strata: Strata, ends: Floats) -> Indices:
         """Number the stretches that end at these shares of each class and layer."""
-        layers = renumber(renumber(strata) * (self.layers.max() + 1) + self.layers[rows])
+        layers = renumber_pairs(renumber(strata), self.layers[rows])
         order, stretch = np.argsort(layers, kind="stable"), np.empty(len(rows), dtype=np.int64)
         for own in np.split(order, np.cumsum(np.bincount(layers))[:-1]):
             cuts = np.round(ends * len(own)).astype(np.int64)

@@ -17,7 +17,7 @@ class Operation:
     date_text, clock_text     as text, with what a spreadsheet has made a date written as ISO 8601
     digit_runs        a text, made ready for nth_number
     nth_number        the nth run of digits in that, from 1, or 0 if it has fewer
-    holds             whether any of some words is in a text, with case set aside
+    holds             whether a text has a word in it, with case set aside at least in ASCII
     no_number         whether the number in a cell is missing
     retyped           whether a cell of text has been made a date or a number
     unreadable        an error that names a column, in place of its text

@@ -127,11 +127,11 @@ class Column:
         return read_dates(self._texts)
 
     @cached_property
-    def holds_dates(self) -> bool:
-        """Whether training is to take it for dates or times of day, and not labels or numbers."""
+    def as_dates(self) -> Dates | None:
+        """Its `dates`, if training is to take it for those and not for labels or numbers."""
         may = self.is_text or not _COMPACT_DATE_WORDS.isdisjoint(split_words(self.name))
         dates = self.dates if may and not (self.is_category or self.fault) else None
-        return bool(dates and not dates.may_be_days_of_a_year)
+        return None if dates is None or dates.may_be_days_of_a_year else dates
 
     def days(
         self, rows: Indices | slice, layout: str = "", gaps: Collection[str] | None = None

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, renumber, subsample, subsample_runs
+from ..base.arrays import Floats, Indices, renumber, renumber_pairs, subsample, subsample_runs
 from ..base.errors import refusal
 from ..base.numbers import format_exact
 from ..base.text import split_words
@@ -109,7 +109,7 @@ def require_oldest_first(table: Table) -> None:
             name = table.names[columns[0]] if columns else "its index"
             raise refusal("newest_first", table=table.name, column=name)
     for column in (table.columns[at] for at in every):
-        if column.is_text and not column.holds_dates and _are_falling_periods(column):
+        if column.is_text and not column.as_dates and _are_falling_periods(column):
             raise refusal("newest_first", table=table.name, column=column.name)
 
 
@@ -141,8 +141,8 @@ def direction_of(times: Floats, groups: Indices | None, share: float = MIN_IN_OR
 
 def part_of(column: Column) -> Part | None:
     """Tell what a column says of the time, by its cells or else by its name."""
-    if column.holds_dates and column.dates:
-        return "clock" if column.dates.layout == CLOCK else "date"
+    if dates := column.as_dates:
+        return "clock" if dates.layout == CLOCK else "date"
     words = split_words(column.name)
     part = next((_PARTS_BY_WORD[word] for word in words[::-1] if word in _PARTS_BY_WORD), None)
     if labels := column.labels:
@@ -244,7 +244,7 @@ def _is_one_a_row(times: Floats, groups: Indices | None) -> bool:
         return False
     cells = renumber(times[known])
     if groups is not None:
-        cells = renumber(cells * (groups.max() + 1) + groups[known])
+        cells = renumber_pairs(cells, groups[known])
     return bool(cells.max() + 1 == len(cells))
 
 

@@ -77,7 +77,7 @@ def _why_unusable(column: Column) -> Finding | None:
         return column.unusable
     if column.is_empty:
         return Finding("is_empty")
-    if column.holds_dates:
+    if column.as_dates:
         return DATES
     if column.is_text and 2 * column.missing > len(column.values):
         return Finding("is_sparse_text")
@@ -206,13 +206,13 @@ def _z_scores(values: Floats) -> Floats:
     return np.asarray(np.nan_to_num((values / size - known.mean()) / (known.std() or 1.0)))
 
 
-def usable_dates(table: Table) -> list[int]:
-    """List the columns of dates that are inputs by default."""
-    return [
-        at
-        for at, why in find_unusable(table).items()
-        if why == DATES and why_dates_are_unusable(table.columns[at]) is None
-    ]
+def find_ignored(table: Table, fills: bool = True) -> dict[int, Finding]:
+    """Map each column that is no input by default to the reason: the unusable, less good dates."""
+    reasons = (
+        (at, _why_dates_are_ignored(table.columns[at]) if why == DATES else why)
+        for at, why in find_unusable(table, fills).items()
+    )
+    return {at: why for at, why in reasons if why}
 
 
 def date_doubt(dates: Dates) -> Finding:
@@ -222,8 +222,8 @@ def date_doubt(dates: Dates) -> Finding:
     return Finding("either_order", cell=dates.texts[-1])
 
 
-def why_dates_are_unusable(column: Column) -> Finding | None:
-    if not (column.holds_dates and (dates := column.dates)) or dates.layout == CLOCK:
+def _why_dates_are_ignored(column: Column) -> Finding | None:
+    if not (dates := column.as_dates) or dates.layout == CLOCK:
         return DATES
     if 2 * column.missing > len(column.values):
         return Finding("is_sparse_text")

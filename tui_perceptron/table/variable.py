@@ -159,8 +159,8 @@ class Variable:
 
 def describe_column(name: str, column: Column) -> Variable:
     """Return a variable of the column's kind, without reading a row."""
-    if column.holds_dates and column.dates:
-        return Variable(name, 0.0, 0.0, None, calendar=Calendar(column.dates.layout))
+    if dates := column.as_dates:
+        return Variable(name, 0.0, 0.0, None, calendar=Calendar(dates.layout))
     return Variable(name, 0.0, 0.0, column.labels or ((0.0,) if column.is_category else None))
 
 

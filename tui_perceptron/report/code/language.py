@@ -110,15 +110,6 @@ class Language(ABC):
         if name in ("like", "exactly"):
             others = [str(each) for each in arguments[1:]]
             return self.emit_in(self.emit(arguments[0]), others, name == "exactly")
-        if name == "holds":
-            text, words = self.emit(arguments[0]), map(str, arguments[1:])
-            # Not every language sets case aside beyond ASCII.
-            cased = ([it] if it.isascii() else [it, it.title(), it.upper()] for it in words)
-            tests = [
-                self.TEMPLATES[name].format(text, self.quote(it)) for its in cased for it in its
-            ]
-            either = self.TEMPLATES.get("any", "").format(all=", ".join(tests))
-            return either or self.join_operands(self.OPERATORS["any"], tests)
         parts = [self.emit(each, 3 * (name == "neg")) for each in arguments]
         if name == "cases":
             return self.emit_cases(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])

@@ -15,7 +15,7 @@ from ...table.roles import Role, Roles, column_names, reassign, require_derivabl
 from ...table.row_filter import omitted_rows
 from ...table.table import Table
 from ...table.time_order import times_of
-from ...table.unusable import find_unusable, usable_dates
+from ...table.unusable import find_ignored
 from ..context import FlowContext
 from ..form_state import COUNT_FIELDS
 from ..outline import neurons_for
@@ -88,7 +88,7 @@ def choose_target(context: FlowContext) -> None:
 def make_target(context: FlowContext, index: int) -> None:
     """Make this column the only target. The former targets become inputs."""
     table, roles = context.require_table().table, context.state.roles
-    unusable = find_unusable(table).keys() - {*usable_dates(table)}
+    unusable = find_ignored(table)
     changes: dict[int, Role] = {i: "ignored" if i in unusable else "input" for i in roles.targets}
     chosen = reassign(table, roles, changes | {index: "target"})
     if roles.targets and roles == _default_roles(table, roles.targets):
@@ -109,8 +109,7 @@ def toggle_role(context: FlowContext, index: int, role: Role) -> None:
     if state.settings.window:
         roles = series_roles(table, roles)
     # A series would find its time again among the inputs.
-    is_unusable = index in find_unusable(table) and index not in usable_dates(table)
-    other: Role = "ignored" if state.settings.window or is_unusable else "input"
+    other: Role = "ignored" if state.settings.window or index in find_ignored(table) else "input"
     changes = {index: other if roles.of_column[index] == role else role}
     if changes[index] == "group" and not state.settings.window:  # or time would still come first
         changes = {at: changes.get(at, "input") for at in (*roles.times, index)}
