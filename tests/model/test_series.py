@@ -227,3 +227,10 @@ def test_the_hour_that_summer_time_repeats_is_no_fault():
 def test_a_forecast_has_no_dates_where_it_could_only_guess_them(step):
     data = {"when": pd.date_range("2020", periods=60, freq=step), "v": WAVE}
     assert [*tp.train(data, window=3).model.forecast(data, as_table=True)] == ["Step ahead", "v"]
+
+
+def test_stacked_series_are_one_where_the_user_says_that_there_are_no_groups():
+    data = pd.DataFrame({"store": np.repeat([*"ab"], 30), "v": WAVE})
+    assert len(tp.train(data, window=3, group="none").dataset.train) == 57
+    dated = data.assign(day=[*pd.date_range("2020", periods=30)] * 2)
+    assert len(tp.train(dated, window=3, group="none", time="none").dataset.train) == 57

@@ -190,3 +190,13 @@ def test_the_effects_of_a_long_span_show_no_false_cycle():
     matched = match_table(result.model, result.dataset.table)
     figure = effects_figure(matched, np.arange(500), 0, 0)
     assert np.ptp(figure.series[-1].y) < 1e-6 and figure.x.name == "days since 2020-01-01"
+
+
+@pytest.mark.parametrize("others, missing", [([], "fill"), (["x"], "drop")])
+def test_a_stray_cell_among_dates_is_the_same_as_an_empty_one(others, missing):
+    dates, texts = written("%d.%m.%Y")
+    data = pd.DataFrame({"day": texts, "x": np.sin(range(200)), "y": sales(dates)})
+    tables = [data[["day", *others, "y"]].replace(texts[7], cell) for cell in ("unknown", None)]
+    stray, empty = (tp.train(table, missing=missing) for table in tables)
+    assert stray.equation == empty.equation and len(stray.dataset.train) == 199
+    assert stray.model.test(tables[0]).rmse == empty.model.test(tables[1]).rmse

@@ -98,7 +98,7 @@ def match_series(
 def _as_known(found: Mapping[str, Column | None], variables: Iterable[Variable]) -> Columns:
     """Take each variable's column, if it was found, with the gaps that training knew it to have."""
     return {
-        each.name: column.with_gaps_at(each.sentinels)
+        each.name: each.with_known_gaps(column)
         for each in variables
         if (column := found.get(each.name))
     }
@@ -151,19 +151,17 @@ def _require_dates(table: Table, variable: Variable, column: Column) -> None:
     is_open = dates and not dates.is_settled and layout not in dates.days_by_layout
     if dates and (is_open or dates.is_half_converted):
         raise refusal("day_or_month", column=variable.name, why=date_doubt(dates))
-    known_gaps = {cell for cell, _ in variable.notation.spellings}
     unread = np.isnan(variable.read(column, slice(None))) & ~np.isnan(column.values)
-    for row in np.flatnonzero(unread).tolist():
-        if (cell := column.text_of(column.values[row])) not in known_gaps:
-            example, line = variable.text_of(variable.maximum), table.line(row)
-            raise refusal(
-                "no_date",
-                column=variable.name,
-                table=table.name,
-                line=line,
-                cell=cell[:30],
-                example=example,
-            )
+    if unread.any():
+        row = int(unread.argmax())
+        raise refusal(
+            "no_date",
+            column=variable.name,
+            table=table.name,
+            line=table.line(row),
+            cell=column.text_of(column.values[row])[:30],
+            example=variable.text_of(variable.maximum),
+        )
 
 
 def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:

@@ -48,7 +48,7 @@ def scatter_figure(table: Table, roles: Roles, is_series: bool, turn: int) -> Fi
 def _as_plotted(column: Column) -> Column:
     if not (dates := column.as_dates):
         return column
-    days = Column("", column.days(slice(None)))
+    days = Column("", column.without_stray_dates.days(slice(None)))
     title, origin, unit = date_axis(column.name, *days.extent, dates.layout)
     return Column(title, (days.values - origin) / unit)
 

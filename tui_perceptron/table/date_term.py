@@ -94,7 +94,7 @@ def learn_date_variable(name: str, column: Column, rows: Indices) -> Variable:
     # The cells that were no dates are gaps for this model ever after.
     unusual = (cell for cell, label in column.notation.spellings if label is None)
     notation = Notation(spellings=tuple((cell, None) for cell in (*unusual, *sorted(dates.gaps))))
-    days = Variable(name, 0.0, 0.0, None, notation=notation, calendar=calendar).read(column, rows)
+    days = Variable(name, 0.0, 0.0, None, calendar=calendar).read(column, rows)
     seen = learn_variable(name, Column(name, days), np.arange(len(rows)), as_labels=False)
     some = subsample(days[~np.isnan(days)], MAX_SURVEYED_ROWS)
     is_clock, steps = dates.layout == CLOCK, np.diff(np.unique(np.floor(some)))

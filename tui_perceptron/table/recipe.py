@@ -75,8 +75,7 @@ class Recipe:
         values = np.empty((self.width, len(cells[self.variables[0].name])))
         for term, span in zip(self.terms, self.spans, strict=True):
             values[span] = term.transform(cells)
-        may_lack = (each.calendar or columns[each.name].missing for each in self.variables)
-        if self.fills and (self.derived or any(may_lack)):
+        if self.fills and (self.derived or any(columns[name].missing for name in cells)):
             np.copyto(values, self._fill_values[:, None], where=np.isnan(values))
             if not self.fills_empty_rows:
                 values[:, np.isnan(list(cells.values())).all(axis=0)] = np.nan

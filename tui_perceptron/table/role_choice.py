@@ -66,8 +66,11 @@ def choose_roles(
         inputs = defaults - {*ids} | {*times}
         inputs |= {at for at in ids if times and is_long_series(table, table.columns[at])}
         inputs -= {at for at in groups if table.columns[at].codes.max() >= MAX_LABELS}
-    if choice.time and not times and is_series:  # or it would find its time among the inputs
+    # A series learns from no input, but would find among them what the user has said it lacks.
+    if is_series and choice.time and not times:
         inputs -= {at for at in inputs if part_of(table.columns[at])}
+    if is_series and choice.group and not groups:
+        inputs &= {*times}
     assignments: list[tuple[Role, Iterable[int]]] = [
         ("ignored", range(len(table.columns))),
         ("input", inputs),

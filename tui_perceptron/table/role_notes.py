@@ -49,6 +49,8 @@ def _date_notes(table: Table, name: str, column: Column) -> Iterator[Finding]:
     if len(dates.days_by_layout) > 1:
         yield Finding("date_order", column=name, day_first=dates.layout.startswith("%d"))
     if dates.gaps:
-        rows = np.flatnonzero(np.isnan(column.days(slice(None))) & ~np.isnan(column.values))
+        rows = np.flatnonzero(
+            np.isnan(column.without_stray_dates.values) & ~np.isnan(column.values)
+        )
         cell, line = column.text_of(column.values[rows[0]]), table.line(rows[0])
         yield Finding("unread_dates", column=name, cells=len(rows), cell=cell[:30], line=line)

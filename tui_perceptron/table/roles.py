@@ -151,7 +151,7 @@ def columns_read(table: Table, roles: Roles, settings: Settings) -> tuple[Column
     if settings.window:  # a forecast would lack any other column
         columns = {**inputs, **targets}
     read = {**columns_used(settings.expressions, columns, targets), **inputs}
-    return {name: read[name] for name in columns if name in read}, targets
+    return {name: read[name].without_stray_dates for name in columns if name in read}, targets
 
 
 def require_derivable(table: Table, roles: Roles, settings: Settings) -> None:

@@ -133,18 +133,34 @@ class Column:
         dates = self.dates if may and not (self.is_category or self.fault) else None
         return None if dates is None or dates.may_be_days_of_a_year else dates
 
-    def days(
-        self, rows: Indices | slice, layout: str = "", gaps: Collection[str] | None = None
-    ) -> Floats:
-        """Return these rows' dates as days since 1970. A model gives its `layout` and `gaps`."""
-        dates = self.dates or Dates(self._texts, {layout: parse_dates(self._texts, layout or ISO)})
-        days = dates.days(layout)
-        if gaps := dates.gaps if gaps is None else gaps:
-            days = np.where([text in gaps for text in dates.texts], np.nan, days)
+    @cached_property
+    def without_stray_dates(self) -> "Column":
+        """The column as training reads it, with a gap for each cell among dates that is none."""
+        return self.with_gaps_for(self.as_dates.gaps) if self.as_dates else self
+
+    def with_gaps_for(self, texts: Collection[str]) -> "Column":
+        """Empty the cells of a column of dates that are written so."""
+        if not texts:
+            return self
+        is_gap = np.array([*(text in texts for text in self._texts), True])[
+            self._text_codes(slice(None))
+        ]
+        emptied = replace(self, values=np.where(is_gap, np.nan, self.values))
+        # Its dates stay those of all its cells, and are not parsed again.
+        vars(emptied).update(dates=self.dates, _texts=self._texts, _distinct=self._distinct)
+        return emptied
+
+    def days(self, rows: Indices | slice, layout: str = "") -> Floats:
+        """Return these rows' dates as days since 1970, by a model's `layout` where in doubt."""
+        days = self.dates.days(layout) if self.dates else parse_dates(self._texts, layout or ISO)
+        return np.append(days, np.nan)[self._text_codes(rows)]
+
+    def _text_codes(self, rows: Indices | slice) -> Indices:
+        """Return each cell's index in `_texts`. A gap picks an entry added after their last."""
         codes = (
             self.values[rows] if self.is_text else self._distinct.searchsorted(self.values[rows])
         )
-        return np.append(days, np.nan)[np.fmax(codes, -1).astype(np.int64)]
+        return np.asarray(np.fmax(codes, -1).astype(np.int64))
 
     @cached_property
     def _texts(self) -> Sequence[str]:

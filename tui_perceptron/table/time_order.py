@@ -228,7 +228,7 @@ def _first_month(years: Floats, months: Floats) -> float:
 def _numbers(column: Column, layout: str) -> Floats:
     part = part_of(column)
     if part in ("date", "clock"):
-        return column.days(slice(None), layout)
+        return column.without_stray_dates.days(slice(None), layout)
     if column.labels is None:
         return column.take(slice(None))
     if part is None:

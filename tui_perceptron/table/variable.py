@@ -85,9 +85,7 @@ class Variable:
     def read(self, column: Column, rows: Indices | slice) -> Floats:
         """Read numbers, or codes: each cell's index in `labels`, or UNSEEN. A gap is NaN."""
         if self.calendar:
-            days = column.days(
-                rows, self.calendar.layout, {cell for cell, _ in self.notation.spellings}
-            )
+            days = column.days(rows, self.calendar.layout)
             ticks = SECONDS_A_DAY if self.calendar.has_time else 1  # as in exported code
             return np.floor(days * ticks + 1e-5 * self.calendar.has_time) / ticks
         values = column.take(rows)
@@ -99,6 +97,12 @@ class Variable:
         distinct = np.unique(values)
         found = [value if np.isnan(value) else self.code_in(column, value) for value in distinct]
         return np.array(found, dtype=np.float64)[distinct.searchsorted(values)]
+
+    def with_known_gaps(self, column: Column) -> Column:
+        """Empty the cells of another table's column that training knew for gaps."""
+        if self.calendar:
+            return column.with_gaps_for({cell for cell, _ in self.notation.spellings})
+        return column.with_gaps_at(self.sentinels)
 
     def column_of(self, values: Floats) -> Column:
         """Make a column from which `read` gives these values."""
