@@ -37,8 +37,7 @@ COLUMN_PHRASES = {
     " {cell:quoted}.",
     "no_time": "Column {column} cannot give the time: {cell:quoted} is no date or number.",
     "date_unused": "Column {column} is no input: held-out rows gained nothing from it.",
-    "taken_for_group": "Taken for a group id, and so no input: {columns:list}. To undo that,"
-    " {give} {--group:none}.",
+    "taken_for_group": "Group id, so no input: {columns:list}. To undo, {give} {--group:none}.",
     "is_row_names": "only names the rows",
     "is_remark": "is a remark beside the table",
     "is_empty": "is empty",
