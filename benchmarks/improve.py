@@ -10,17 +10,31 @@ import numpy as np
 from sklearn import datasets
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.model_selection import KFold, cross_val_score
+from statsmodels import datasets as surveys
 
 import tui_perceptron as tp
 
 from .common import header, medians, row, seconds
 
+
+def survey(name, target, *others):
+    table = getattr(surveys, name).load_pandas().data
+    return table.drop(columns=[target, *others]).to_numpy(), table[target].to_numpy()
+
+
+MARRIAGES, AFFAIRS = survey("fair", "affairs")
 # name, inputs and target, whether it is classes
 TABLES = [
+    ("Diabetes", datasets.load_diabetes(return_X_y=True), False),
+    ("Doctor's visits", survey("randhie", "mdvis"), False),
+    ("Party", survey("anes96", "PID", "vote", "logpopul"), False),
+    ("Affairs", (MARRIAGES, 1 * (AFFAIRS > 0)), True),
+    ("Breast cancer", datasets.load_breast_cancer(return_X_y=True), True),
+    ("Wine", datasets.load_wine(return_X_y=True), True),
+    ("Digits", datasets.load_digits(return_X_y=True), True),
     ("Friedman 1", datasets.make_friedman1(500, noise=1, random_state=1), False),
     ("Friedman 2", datasets.make_friedman2(500, noise=100, random_state=1), False),
     ("Friedman 3", datasets.make_friedman3(500, noise=0.1, random_state=1), False),
-    ("Diabetes", datasets.load_diabetes(return_X_y=True), False),
     ("Moons", datasets.make_moons(500, noise=0.25, random_state=1), True),
     ("Shells", datasets.make_gaussian_quantiles(n_samples=900, n_features=6, random_state=1), True),
     (
@@ -28,7 +42,6 @@ TABLES = [
         datasets.make_classification(1_000, 12, n_informative=6, n_classes=4, random_state=1),
         True,
     ),
-    ("Breast cancer", datasets.load_breast_cancer(return_X_y=True), True),
 ]
 LARGE = [(1_000_000, 20, False), (1_000_000, 20, True), (10_000, 785, False), (10_000, 785, True)]
 
@@ -40,11 +53,11 @@ def boosting(classes):
 
 
 def held_out(x, y, classes):
-    """The errors of the plain layer, Improve and boosting, and the median inputs kept."""
+    """The errors of the plain layer, Improve and boosting, and the median pairs kept."""
     answers, kept = np.empty((3, len(y))), []
     for train, test in KFold(5, shuffle=True, random_state=0).split(x):
         result = tp.train(x[train], y[train], classes=classes, improve=True)
-        kept.append(len(result.derived))
+        kept.append(sum(term.kind == "pair" for term in result.terms))
         models = (
             (result.plain or result).model,
             result.model,
@@ -64,29 +77,38 @@ def compare():
         "Plain",
         "Improve",
         "Boosting",
-        "Inputs kept",
+        "Pairs",
         "Our time",
         "Theirs",
     )
+    totals = np.zeros(2)
     for name, (x, y), classes in TABLES:
         errors, kept = held_out(x, y, classes)
         times = medians(
             partial(tp.train, x, y, classes=classes, improve=True),
             partial(cross_val_score, boosting(classes), x, y),
         )
-        row(name, f"{len(x):,} x {x.shape[1]}", *errors, kept, *(f"{it:.1f} s" for it in times))
+        row(name, f"{len(x):,} x {x.shape[1]}", *errors, kept, *(f"{it:.2f} s" for it in times))
+        totals += times
+    row("All", *[""] * 5, *(f"{it:.1f} s" for it in totals))
 
 
 def luck():
-    header("Where there is nothing to find", "Tables of 60 on which it adds something")
+    header(
+        "Where there is nothing to find",
+        "Tables of 60 that it changes",
+        "That get a curve or a pair",
+    )
     for name, slope in (("Noise", 0), ("A straight line and noise", 1)):
-        added = 0
+        changed = bent = 0
         for seed in range(60):
             random = np.random.default_rng(seed)
             x = random.normal(size=((40, 120, 400)[seed % 3], 8))
             y = slope * (x[:, 0] + x[:, 1]) + random.normal(size=len(x))
-            added += tp.train(x, y > 0 if seed % 2 else y, improve=True).plain is not None
-        row(name, added)
+            result = tp.train(x, y > 0 if seed % 2 else y, improve=True)
+            changed += result.plain is not None
+            bent += bool(result.model.inputs.lookups)
+        row(name, changed, bent)
 
 
 def time_and_memory(rows, inputs, classes, improve):

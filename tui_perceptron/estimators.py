@@ -42,6 +42,7 @@ class _Estimator(BaseEstimator):
     scale: str = "minmax"
     derive: str | Sequence[str] = ()
     improve: bool = False
+    pairs: int | None = None
     split: str = "auto"
     group: str | int | Sequence[str | int] = ()
     time: str | int | Sequence[str | int] = ()

@@ -67,12 +67,12 @@ def test_the_roc_plot_and_the_worst_rows(cli, trained):
     assert lines == (np.argsort(probabilities) + 2).tolist()
 
 
-def test_improve_reports_its_inputs_and_the_plain_score(cli, write):
+def test_improve_reports_its_terms_and_the_plain_score(cli, write):
     rows = [(a, b, a * b + 0.1 * ((7 * a + b) % 3)) for a in range(-4, 5) for b in range(-4, 5)]
     table = write("a,b,y\n" + "".join(f"{a},{b},{y}\n" for a, b, y in rows))
     found = cli("train --improve --json", table).json
-    assert found["derived"] == ["a*b"]
+    assert found["derived"] == [] and sorted(found["terms"][0]["columns"]) == ["a", "b"]
     assert found["validation"]["rmse"]["y"] < 0.2 < 6 < found["plain"]["rmse"]["y"]
     ran = cli("train --improve --plot effects", table)
-    assert "with 1 derived input" in ran.out.splitlines()[1] and "→ a" in ran.out
+    assert "with 1 pair" in ran.out.splitlines()[1] and "→ a" in ran.out
     assert cli("train --derive a.__class__", table).refuses("no_column_to_derive")

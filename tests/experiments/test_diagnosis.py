@@ -39,7 +39,6 @@ CASES = {
         ((np.hstack([PLAIN[0], 3 * PLAIN[1]]), PLAIN[1]), {}),
         (linear(noise=0), {}),
     ),
-    "searched": ({}, (PLAIN, {"found": "x1*x2"}), (PLAIN, {"derive": "x1*x2"})),
     "no_better": ({"new_rows": True, "classes": False}, (linear(noise=99), {}), (PLAIN, {})),
     "out_of_reach": (
         {"low": 0, "high": 1},

@@ -4,8 +4,6 @@ Each table gives every fitted step something to learn: ranges, medians, gap indi
 z-scores, derived inputs, sample weights, the decay, and what Improve finds.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,10 +11,7 @@ from sklearn.linear_model import Ridge
 
 import tui_perceptron as tp
 from tests.support.data import two_classes
-from tui_perceptron.base.stop import Stop
 from tui_perceptron.experiments import validation
-from tui_perceptron.experiments.search import search
-from tui_perceptron.experiments.search.schemes import PENALTIES, Scheme, Trial
 from tui_perceptron.learning import tuning
 from tui_perceptron.storage.model_record import record_of_model
 
@@ -24,7 +19,7 @@ ROWS = 120
 SETTINGS = [
     {},
     {"scale": "zscore"},
-    {"derive": "a*b; log(c)", "tame": True},
+    {"derive": "a*b; log(c)"},
     {"speed": 0.02, "epochs": 5, "folds": 4},
 ]
 
@@ -151,28 +146,11 @@ def test_the_tuning_is_not_scored_on_its_own_training_rows(options):
         assert tp.train(data, folds=0, **options).model.decay >= 0.01
 
 
-def test_each_fold_of_improve_finds_its_own_inputs(models_by_fold, monkeypatch):
-    # The other folds choose how many inputs, and have trained on these rows, so that is fixed.
-    scheme = Scheme(logs=False, penalty=PENALTIES[0], size=4)
-    monkeypatch.setattr(
-        search, "best_scheme", lambda trials, _: scheme if scheme in trials else None
-    )
-    monkeypatch.setattr(search, "is_promising", lambda _, way, sizes: sizes[-1] < scheme.size)
-    rows, models = models_by_fold(data := table(), improve=True)
-    assert [len(model["derived"]) for model in models] == [0, 4]
-    assert models_by_fold(spoil(data, rows), improve=True)[1] == models
-
-
-def test_a_fold_of_improve_has_no_say_in_how_many_inputs_it_gets():
-    plain = tp.train(table())
-    settings = plain.model.settings
-    *_, done = search.searching(
-        plain.dataset, settings, validation.scoring_folds(plain.dataset, settings), Stop()
-    )
-    level, gains_in_first = np.ones(ROWS), 1.0 * (done.fold_of != 0)
-    trials = {
-        Scheme(False, PENALTIES[0], 0): Trial(level, level),
-        Scheme(False, PENALTIES[0], 1): Trial(gains_in_first, gains_in_first),
-    }
-    by_fold = replace(done, trials=trials).for_each_fold()
-    assert [len(each.found) for each in by_fold] == [0, 1, 1, 1, 1]
+@pytest.mark.parametrize("has_classes", [False, True])
+@pytest.mark.parametrize("options", [{}, {"group": "who"}, {"time": "when"}])
+def test_each_fold_of_improve_finds_its_own_terms(models_by_fold, options, has_classes):
+    data = table(has_classes).assign(who=np.arange(ROWS) % 30, when=np.arange(ROWS))
+    options = options | {"input": [*"abcde", "kind"], "target": "y", "improve": True}
+    rows, (plain, additive) = models_by_fold(data, **options)
+    assert additive["lookups"] and not plain["lookups"]
+    assert models_by_fold(spoil(data, rows), **options)[1] == [plain, additive]

@@ -27,12 +27,12 @@ def test_the_border_follows_the_derived_inputs():
 
 
 def test_an_effect_is_the_mean_answer_at_each_value():
-    rows, curve = effects_figure(*matched_for(A * A + 3 * B, derive="a^2"), 0, 0).series
+    rows, curve = effects_figure(*matched_for(A * A + 3 * B, derive="a^2"), "a", 0).series
     assert curve.y == pytest.approx(curve.x**2 + 3 * B.mean())
     assert (rows.x.tolist(), rows.y.tolist()) == (A.tolist(), (A * A + 3 * B).tolist())
 
 
 def test_on_classes_it_is_a_probability_over_the_shares_in_the_data():
-    rows, curve = effects_figure(*matched_for(np.where(B > 0, "yes", "no")), 1, 0).series
+    rows, curve = effects_figure(*matched_for(np.where(B > 0, "yes", "no")), "b", 0).series
     assert (rows.y[0], rows.y[-1]) == (0, 1)
     assert curve.y[[0, -1]] == pytest.approx([0, 1], abs=0.01)

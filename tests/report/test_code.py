@@ -55,7 +55,7 @@ MODELS = {
     "derived": ({"y": NUMBERS}, {"derive": EVERY_FUNCTION}),
     "underflow": ({"y": NUMBERS}, {"derive": "exp(-400*abs(int))"}),
     "dropped": ({"y": NUMBERS}, {"derive": "log(int)", "missing": "drop", "scale": "none"}),
-    "tame log": ({"y": NUMBERS}, {"derive": "int^2", "log_target": True, "tame": True}),
+    "log": ({"y": NUMBERS}, {"derive": "int^2", "log_target": True}),
     "clipped": ({"y": NUMBERS}, {"activation": "linear-threshold", "b0": 0.2, "b1": 2}),
     "curved": ({"y": NUMBERS}, {"activation": "tanh", "alpha": 2}),
     "stepped": ({"y": NUMBERS}, {"activation": "step", "epochs": 5}),

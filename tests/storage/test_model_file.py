@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES, leaves, linear
+from tests.support.exported import run_python
 from tests.support.findings import refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.model.evaluation import evaluate_table
@@ -53,6 +54,20 @@ def test_format_version_2_opens():
     assert (tp.load("again.json").weights == model.weights).all()
 
 
+@pytest.mark.filterwarnings("ignore::tui_perceptron.InputWarning")
+def test_a_model_of_version_2_with_found_inputs_answers_as_it_did(cli):
+    """It has eight of them, Log target and Tame. These answers are its own release's."""
+    rows = [[1.5, 2.5], [0.2, 2], [9, 9], [None, 2]]
+    answers = [6.5574530272020555, 1.1291751515029336, 77.2637, 8.28743012681854]
+    tp.save(model := tp.load(FIXTURES / "found-v2.json"), "again.json")
+    for each in (model, tp.load("again.json")):
+        assert each.predict(rows).ravel() == pytest.approx(answers, rel=1e-14)
+    exported = run_python(
+        cli("export again.json --as python").out, [dict(zip("ab", it, strict=True)) for it in rows]
+    )
+    assert np.ravel(exported) == pytest.approx(answers, rel=1e-12)
+
+
 def test_format_version_3_opens():
     """It was trained on y = 20*off + 10 for Other + 0.5, with -999 for a missing depth."""
     model = tp.load(FIXTURES / "model-v3.json")
@@ -65,10 +80,14 @@ def test_format_version_3_opens():
 
 @pytest.mark.parametrize("name", ["codes-v1.json", "model-v2.json"])
 def test_nothing_of_an_older_file_is_lost_or_renamed(name):
-    """Only Limits of -1 1 change: they were how unset ones were written."""
+    """Only Limits of -1 1 change: they were how unset ones were written. Tame and Found go."""
     tp.save(tp.load(FIXTURES / name), "again.json")
     old, new = (leaves(json.loads(it.read_text())) for it in (FIXTURES / name, Path("again.json")))
-    assert {at[:2] for at, _ in old.items() - new.items()} == {("version",), ("settings", "limits")}
+    changed = {at[:2] for at, _ in old.items() - new.items()} - {
+        ("settings", "tame"),
+        ("settings", "found"),
+    }
+    assert changed == {("version",), ("settings", "limits")}
 
 
 def json_paths(node, path=()):
@@ -93,6 +112,25 @@ def test_damage_anywhere_is_refused_or_harmless(write, junk, version, targets):
         except tp.InputError:
             refused += 1
     assert refused > 40
+
+
+@pytest.mark.filterwarnings("ignore::tui_perceptron.InputWarning")
+@pytest.mark.parametrize("junk", [None, "kind", -1, 0.5, [], [[1]], True])
+def test_damage_to_a_curve_or_a_pair_is_refused_or_harmless(write, junk):
+    a, kind = np.tile([0.0, 1, 2, 3], 30), np.repeat(["p", "q"], 60)
+    y = np.abs(a - 1) * np.where(kind == "p", 1, 3) + np.sin(np.arange(120)) / 9
+    tp.save(tp.train({"a": a, "kind": kind, "y": y}, improve=True, split="random").model, "m.json")
+    refused, text = 0, Path("m.json").read_text()
+    for *path, last in (it for it in json_paths(json.loads(text)) if it[:1] == ("lookups",)):
+        node = record = json.loads(text)
+        for key in path:
+            node = node[key]
+        node[last] = junk
+        try:
+            assert np.isfinite(tp.load(write(json.dumps(record), "x.json")).predict([1, "p"]))
+        except tp.InputError:
+            refused += 1
+    assert refused > 15
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,9 @@ import tui_perceptron as tp
 from tests.support.data import FIXTURES, leaves
 from tui_perceptron.base.findings import StoredFinding
 from tui_perceptron.experiments.history import Run, Setup, Work
+from tui_perceptron.operations.predict import match_data
 from tui_perceptron.options.reading import Reading
+from tui_perceptron.options.settings import Settings
 from tui_perceptron.report.wording import FOR_COMMANDS
 from tui_perceptron.storage import work_file
 from tui_perceptron.storage.state_folder import read_state, state_folder, write_state
@@ -58,18 +60,34 @@ def test_an_unscaled_run_of_version_2_keeps_the_limits_that_it_had():
 def test_format_version_3_opens():
     """It holds a plain run on xor, and one by Improve."""
     write_state(work_file._file_name("xor"), (FIXTURES / "xor-v3.work").read_bytes())
-    assert [run.setup.settings.found for run in load_work("xor").runs] == [(), ("a*b",)]
+    assert [run.setup.settings.derive for run in load_work("xor").runs] == [(), ("a*b",)]
+
+
+def test_runs_of_version_2_with_found_inputs_answer_as_they_did():
+    """It holds the run that made found-v2.json, and one on xor. The form is the first one's."""
+    write_state(work_file._file_name("found"), (FIXTURES / "found-v2.work").read_bytes())
+    store_work("found", load_work("found"), FOR_COMMANDS.words)
+    searched, xor = (work := load_work("found")).runs
+    assert match_data(searched.model, [9, 9]).predictions().item() == 77.2637
+    assert match_data(xor.model, [[1, 1], [0, 1]]).predictions().tolist() == [[0], [1]]
+    assert xor.setup.settings == Settings(derive="a*b", split="random")
+    # Trained again as the user's own, the found inputs would flatter the score.
+    assert searched.setup.settings == Settings(improve=True, split="random")
+    assert work.setup.settings == Settings(improve=True)
 
 
 @pytest.mark.parametrize("fixture", ["article-v1.work", "iris-v2.work", "xor-v2.work"])
 def test_nothing_of_an_older_file_is_lost_or_renamed(fixture):
-    """Only Limits of -1 1 change: they were how unset ones were written."""
+    """Only Limits of -1 1 change: they were how unset ones were written. Tame and Found go."""
     source, released = fixture.partition("-")[0], (FIXTURES / fixture).read_bytes()
     write_state(name := work_file._file_name(source), released)
     store_work(source, load_work(source), FOR_COMMANDS.words)
     old, new = (leaves(msgspec.msgpack.decode(data[32:])) for data in (released, read_state(name)))
     changed = (at for at, _ in old.items() - new.items())
-    assert {at[-1] for at in changed if at[-3:-1] != ("settings", "limits")} == {"version"}
+    assert {at[-1] for at in changed if at[-3:-1] != ("settings", "limits")} - {
+        "tame",
+        "found",
+    } == {"version"}
 
 
 @pytest.mark.parametrize("version, opens", [(1, True), (3, True), (4, False)])

@@ -188,7 +188,7 @@ def test_the_effects_of_a_long_span_show_no_false_cycle():
     dates = pd.date_range("2020", periods=500)
     result = tp.train({"day": dates, "y": 1.0 * WEEK[dates.day_of_week]}, classes=False)
     matched = match_table(result.model, result.dataset.table)
-    figure = effects_figure(matched, np.arange(500), 0, 0)
+    figure = effects_figure(matched, np.arange(500), "day", 0)
     assert np.ptp(figure.series[-1].y) < 1e-6 and figure.x.name == "days since 2020-01-01"
 
 

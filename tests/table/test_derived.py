@@ -65,21 +65,12 @@ def test_a_missing_column_is_filled_before_it_is_used():
     assert model.predict([None, 2]) == pytest.approx(model.predict([np.median(U), 2]))
 
 
-def test_a_logarithmic_target_grows_and_a_tame_one_does_not():
+def test_a_logarithmic_target_grows():
     growth = {"t": U, "y": 3 * np.exp(0.5 * U)}
     result = tp.train(growth, log_target=True)
     assert result.equation["log(y)"].coefficients == pytest.approx({"t": 0.5})
     assert result.model.predict([[12]])[0, 0] == pytest.approx(3 * math.exp(6))
     assert math.isfinite(result.model.test({"t": [1, 2], "y": [0, -1]}).error)
-    tp.save(tp.train(growth, log_target=True, tame=True).model, "m.json")
-    assert growth["y"].max() < tp.load("m.json").predict([[99]])[0, 0] < 2 * growth["y"].max()
-
-
-def test_tame_derived_inputs_stop_just_beyond_the_training_range():
-    tp.save(tp.train(FORMULA, derive="log(u); v^2", tame=True).model, "m.json")
-    assert tp.load("m.json").predict([-5, 40])[0, 0] == pytest.approx(
-        2 + 3 * math.log(0.65) - 3.3**2
-    )
 
 
 @pytest.mark.parametrize(

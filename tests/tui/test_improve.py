@@ -8,7 +8,7 @@ import numpy as np
 from tests.support.data import as_csv
 from tests.support.exported import run_python
 from tests.support.pilot import using
-from tui_perceptron.experiments.search.growth import Growth
+from tui_perceptron.learning.additive import stages
 
 
 def curved(write):
@@ -42,54 +42,58 @@ async def test_an_input_is_derived_refused_and_dropped_in_the_data_panel():
         assert user.state.settings.derive == () and user.state.outdated
 
 
-async def test_the_better_run_is_shown_kept_and_can_be_pruned(write):
+async def test_the_terms_are_listed_plotted_kept_and_can_be_dropped(write):
     async with using(table := curved(write)) as user:
         await user.do("Improve")
-        assert user.sees("improved", inputs=2) and user.state.status.tone == "good"
-        assert user.state.run.command.endswith("--improve") and "→ a" in user.text
-        await user.show("Effects")
-        await user.use("next column")
-        assert "→ b" in user.text
+        assert user.sees("improved") and user.state.status.tone == "good"
+        assert user.state.run.command.endswith("--improve") and "a × b" in user.text
+        assert len(user.app.presenter.drawing().series) == 3  # the pair, at three values of b
+        await user.show("Weights")
+        await user.go_to_row("a")
+        await user.use("plot the term")
+        assert [it.label for it in user.app.presenter.drawing().series] == ["rows", "answer"]
+        await user.use("terms or weights")
+        assert "w0" in user.text
     async with using(table) as user:
-        assert len(user.state.model.inputs.derived) == 2 and not user.state.outdated
-        await user.show("Data")
-        await user.use("last row")
-        await user.use("drop")
-        await user.do("Start")
-        assert len(user.state.model.inputs.derived) == 1
-        assert user.sees("searched") and user.state.status.tone == "warning"
-        await user.show("Data")
-        await user.use("last row")
-        await user.use("drop")
-        await user.do("Start")
-        assert user.state.run.setup == user.state.runs[0].setup
+        assert len(user.state.model.inputs.lookups) == 2 and not user.state.outdated
+        await user.show("Weights")
+        await user.go_to_row("a × b")
+        await user.use("drop the term")
+        assert [it.name for it in user.state.model.inputs.lookups] == ["a"]
+        assert user.state.run.command.endswith("--improve --without-term 'a*b'")
+        assert len(user.state.runs) == 3 and not user.state.outdated
 
 
-async def test_escape_keeps_the_best_so_far(write, monkeypatch):
-    def held_at_two(growth, size, stop):
-        while size == 2 and not stop.flag[0]:
+async def test_a_report_has_a_row_and_a_plot_for_each_term(write):
+    async with using(curved(write)) as user:
+        await user.do("Improve", "Report on the runs")
+        await user.answer("r.html")
+        report = Path("r.html").read_text().partition("The terms")[2].partition("The weights")[0]
+        assert "a × b" in report and report.count("<img") + report.count("<svg") == 3
+
+
+async def test_escape_keeps_the_plain_layer(write, monkeypatch):
+    def held(posterior, smoothers, settings, stop):
+        reached.append(True)
+        while not stop.requested:
             time.sleep(0.01)
-        time.sleep(0.01)
-        grow(growth, size, stop)
+        return posterior
 
-    grow = Growth.grow
-    monkeypatch.setattr(Growth, "grow", held_at_two)
+    reached = []
+    monkeypatch.setattr(stages, "add_pairs", held)
     async with using(curved(write)) as user:
         await user.do("Improve", wait=False)
-        await user.until(lambda: "with 1 derived input" in user.status)
+        await user.until(lambda: reached)
         await user.cancel()
-        assert user.sees("improved", inputs=1, stopped=True)
-        assert "--found" in user.state.run.command
+        assert "Stopped" in user.status and len(user.state.runs) == 1 and not user.state.outdated
 
 
-async def test_rows_held_out_afterwards_are_not_those_that_the_search_saw(write):
+async def test_rows_held_out_afterwards_are_not_those_that_improve_saw(write):
     async with using(curved(write)) as user:
         await user.do("Improve", "Test")
         await user.pick("Hold out")
         assert user.state.run.command.endswith("--holdout 0.2 --improve")
         assert "Test on 30 rows" in user.status
-        await user.set_role("a", "target")
-        assert not user.state.settings.found and "Ctrl+F" in user.status
 
 
 async def test_where_nothing_helps_no_run_is_added():

@@ -13,7 +13,7 @@ from ..experiments.diagnosis import diagnose
 from ..experiments.facts import Facts
 from ..experiments.sweep import Sweep
 from ..learning.training import Result
-from ..model.equation import Equation, equations
+from ..model.equation import Equation, TermSummary, equations, terms_of
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Outcome
 from ..report.wording import FOR_PYTHON
@@ -39,11 +39,16 @@ class TrainingResult(Result):
     @property
     def derived(self) -> list[str]:
         """The expressions of the model's derived inputs."""
-        return list(self.model.settings.expressions)
+        return list(self.model.settings.derive)
 
     @property
     def importance(self) -> dict[str, float]:
         return Facts(self, Stop()).importance
+
+    @property
+    def terms(self) -> list[TermSummary]:
+        """The model's terms, with the most important first."""
+        return terms_of(self.model, Facts(self, Stop()).term_importance)
 
     @property
     def equation(self) -> dict[str, Equation]:

@@ -1,11 +1,8 @@
 """What long work is given: the user's Stop, and somewhere to report progress."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
-
-REQUESTED, ABORTED = 1, 2
 
 
 class StoppedError(Exception):
@@ -19,11 +16,7 @@ class Stop:
         self.flag = bytearray(1)
 
     def request(self) -> None:
-        self.flag[0] |= REQUESTED
-
-    def abort(self) -> None:
-        """Request a stop that cannot be deferred, because nobody wants the result."""
-        self.flag[0] = ABORTED
+        self.flag[0] = 1
 
     @property
     def requested(self) -> bool:
@@ -32,15 +25,6 @@ class Stop:
     def check(self) -> None:
         if self.requested:
             raise StoppedError
-
-    @contextmanager
-    def deferred(self) -> Iterator[None]:
-        """Suspend a request while a result is made of stopped work. A new request still counts."""
-        was, self.flag[0] = self.flag[0], self.flag[0] & ABORTED
-        try:
-            yield
-        finally:
-            self.flag[0] |= was
 
 
 def ignore(_progress: object) -> None:
@@ -51,7 +35,7 @@ def ignore(_progress: object) -> None:
 class Stage:
     """The progress of a part of a run that has no epochs."""
 
-    name: Literal["tuning", "solving", "validating"]
+    name: Literal["tuning", "solving", "improving", "validating"]
     share: float
 
 

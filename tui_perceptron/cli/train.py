@@ -10,20 +10,19 @@ from ..base.findings import Finding
 from ..base.stop import Stage, Stop
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.history import Run
-from ..experiments.search.gains import gain_so_far
-from ..experiments.search.search import Search
 from ..learning.dataset import Dataset
 from ..learning.replay import Replay
 from ..learning.stepping import Stepper
 from ..learning.training import Result
-from ..model.equation import Equation, equations
+from ..model.equation import Equation, equations, terms_of
 from ..model.matched import match_table
+from ..model.perceptron import Perceptron
 from ..model.predictions import rows_worst_first
 from ..operations.task import task_for
 from ..operations.train import run_training
 from ..options.settings import Settings
 from ..plots.decision import decision_figure
-from ..plots.effects import effects_figure, rank_columns
+from ..plots.effects import effects_figure, rank_terms
 from ..plots.figure import Figure
 from ..plots.layer import layer_diagram, weight_bars
 from ..plots.pictures import weights_gallery
@@ -36,7 +35,6 @@ from ..report.run_grids import ERRORS, errors_grid
 from ..report.sentences import (
     epoch_line,
     outcome_line,
-    search_line,
     stage_line,
     test_line,
     title_line,
@@ -44,6 +42,7 @@ from ..report.sentences import (
     validation_method,
 )
 from ..report.step_grids import STEPS, check_step_limit, steps_grid
+from ..report.term_grid import terms_grid
 from ..report.wording import FOR_COMMANDS
 from ..storage.model_file import MODEL, write_model
 from ..storage.weights_file import weights_kind, write_weights
@@ -54,7 +53,7 @@ from .outputs import Output, requested_outputs
 from .plotting import MAX_PLOTTED_NEURONS, AnswerPlots, Plotters, curve_plotters, show_plots
 from .scores import exit_status, score_json, show_scores
 
-MAX_RANKED_INPUTS = 10
+MAX_RANKED_INPUTS, MAX_LISTED_TERMS = 10, 30
 MAX_LISTED_WEIGHTS = 100  # more weights than this read better as pictures
 _OUTPUTS = ("save", "export_weights", "export_outputs", "export_steps", "export_errors")
 MAX_PLOTTED_COLUMNS = 4
@@ -71,13 +70,9 @@ def run(flags: Flags) -> int:
     def on_stage(stage: Stage) -> None:
         console.progress(stage.share, stage_line(stage))
 
-    def on_search(search: Search) -> None:
-        gain = FOR_COMMANDS.words(finding) if (finding := gain_so_far(search)) else ""
-        console.progress(search.share, search_line(search.share, gain))
-
     with stop_on_interrupt() as stop:
         check = partial(_check_before_training, flags, task.settings, outputs)
-        result = run_training(task, stop, on_progress, check, on_stage, on_search)
+        result = run_training(task, stop, on_progress, check, on_stage)
     model = result.model
     stopped = model.outcome == "stopped" or (task.settings.improve and stop.requested)
     try:
@@ -151,19 +146,35 @@ def _print_result(
     gain = [FOR_COMMANDS.words(result.improvement)] if result.plain and result.improvement else []
     score = [validation_line(validation)] if validation else []
     console.lines([title, *gain, *score, outcome_line(model)])
+    if model.settings.improve:
+        _print_terms(console, model, diagnosis.term_importance if diagnosis else {})
+    else:
+        _print_weights(console, plots, model, diagnosis.importance if diagnosis else {})
+    if result.test:
+        show_scores(console, test_line(result.test), result.test, model)
+    elif validation:
+        show_scores(console, validation_method(validation), validation, model)
+
+
+def _print_weights(
+    console: Console, plots: tuple[str, ...], model: Perceptron, importance: dict[str, float]
+) -> None:
     if model.canvas and model.outcome != "diverged" and model.weights.size > MAX_LISTED_WEIGHTS:
         if not {"pictures", "all"} & {*plots}:
             console.figure(weights_gallery(model, model.canvas))
     elif model.outcome != "diverged":
         console.grid(weights_grid(model, by_weight=len(model.inputs.derived) > 2))
         console.lines(["In your own units:", *equation_lines(model)])
-    if diagnosis and len(diagnosis.importance) > 1:
-        grid = importance_grid(diagnosis.importance)
+    if len(importance) > 1:
+        grid = importance_grid(importance)
         console.grid(replace(grid, length=min(grid.length, MAX_RANKED_INPUTS)))
-    if result.test:
-        show_scores(console, test_line(result.test), result.test, model)
-    elif validation:
-        show_scores(console, validation_method(validation), validation, model)
+
+
+def _print_terms(console: Console, model: Perceptron, importance: dict[str, float]) -> None:
+    for neuron in range(min(len(model.weights), MAX_PLOTTED_NEURONS)):
+        grid = terms_grid(model, importance, neuron)
+        console.grid(replace(grid, length=min(grid.length, MAX_LISTED_TERMS)))
+    console.lines(["In your own units:", *equation_lines(model, max_terms=2 * MAX_LISTED_TERMS)])
 
 
 def _result_json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
@@ -180,8 +191,9 @@ def _result_json(result: Result, diagnosis: Diagnosis | None) -> dict[str, Any]:
         "initial_weights": result.initial_weights.tolist(),
         "exact": model.exact,
         "decay": model.decay,
-        "derived": model.settings.expressions,
-        "log_target": model.settings.log_target,
+        "derived": model.settings.derive,
+        "log_target": model.targets.logs,
+        "terms": terms_of(model, diagnosis.term_importance) if diagnosis else None,
         "plain": score_json(plain) if (plain := result.plain and result.plain.validation) else None,
         "validation": score_json(result.validation) if result.validation else None,
         "baseline": result.baseline,
@@ -224,14 +236,13 @@ def training_plotters(
     if answers is None:
         return plotters
     rows = dataset.split.train
-    columns = rank_columns(model, diagnosis.importance if diagnosis else {})
+    terms = rank_terms(model, run.term_importance)
+    terms = terms[: MAX_LISTED_TERMS if model.settings.improve else MAX_PLOTTED_COLUMNS]
     neurons = range(min(len(model.weights), MAX_PLOTTED_NEURONS))
     return {
         **plotters,
         "line": lambda: [decision_figure(answers.matched, rows, axes, 0)],
-        "effects": lambda: (
-            effects_figure(answers.matched, rows, at, 0) for at in columns[:MAX_PLOTTED_COLUMNS]
-        ),
+        "effects": lambda: (effects_figure(answers.matched, rows, name, 0) for name in terms),
         "bars": lambda: (weight_bars(model, neuron) for neuron in neurons),
         "layer": lambda: [layer_diagram(model, 0)],
         **answers.plotters,

@@ -20,7 +20,6 @@ from .score_checks import (
     check_no_better_on_few_rows,
     check_no_better_on_many_rows,
     check_random_rows,
-    check_searched,
     no_better_verdict,
 )
 from .separability import inseparable_neurons
@@ -30,7 +29,7 @@ NEARLY_DEPENDENT = 0.01  # a variance of z-scores along one axis
 MAX_CORRELATED_ROWS = 10_000
 
 _REMARKS = ("sound", "easier_at_random", "adopted")
-_DOUBTS = ("leak", "searched", "no_better")
+_DOUBTS = ("leak", "no_better")
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,8 @@ class Diagnosis:
     verdicts: tuple[Finding, ...]
     """The most pressing verdict comes first. Their kinds are the names in the manual."""
     importance: dict[str, float] = field(default_factory=dict)
+    term_importance: dict[str, float] = field(default_factory=dict)
+    """These two are shares by column and by term, the largest first."""
 
     @property
     def problems(self) -> list[Finding]:
@@ -53,9 +54,7 @@ class Diagnosis:
 
     def at_threshold(self, threshold: float, scored: Evaluation | None) -> "Diagnosis":
         """Drop the verdicts that rest on the old threshold. `scored` is the score at the new."""
-        kept = [
-            each for each in self.verdicts if each.kind in ("leak", "searched", "gaps", "outlier")
-        ]
+        kept = [each for each in self.verdicts if each.kind in ("leak", "gaps", "outlier")]
         if scored and scored.unlearnt:
             kept.append(no_better_verdict(scored.unlearnt, new_rows=True, classes=True))
         moved = Finding("sound", how=Finding("threshold_moved", threshold=threshold))
@@ -67,7 +66,7 @@ def diagnose(result: Result, stop: Stop) -> Diagnosis:
     problems = tuple(filter(None, (check(facts) for check in _CHECKS)))
     verdicts = problems or (Finding("sound", how=_soundness(facts)),)
     verdicts += tuple(filter(None, [check_random_rows(facts), check_adopted(facts)]))
-    return Diagnosis(facts.floor, facts.accuracy, verdicts, facts.importance)
+    return Diagnosis(facts.floor, facts.accuracy, verdicts, facts.importance, facts.term_importance)
 
 
 def check_diverged(facts: Facts) -> Finding | None:
@@ -322,7 +321,6 @@ def _recent_gain(facts: Facts) -> float:
 _CHECKS: tuple[Callable[[Facts], Finding | None], ...] = (
     check_diverged,
     check_leak,
-    check_searched,
     check_gaps,
     check_out_of_reach,
     check_below_floor,

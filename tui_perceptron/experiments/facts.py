@@ -81,14 +81,18 @@ class Facts:
 
     @cached_property
     def importance(self) -> dict[str, float]:
-        return (
-            {} if self.model.outcome == "diverged" else importance(self.dataset, self.model.weights)
-        )
+        return importance(self.dataset, self.model, self.dataset.input_recipe.features_reading)
+
+    @cached_property
+    def term_importance(self) -> dict[str, float]:
+        if (recipe := self.dataset.input_recipe).features_by_term == recipe.features_reading:
+            return self.importance
+        return importance(self.dataset, self.model, recipe.features_by_term)
 
     @property
     def is_improvable(self) -> bool:
         """Whether Improve is yet to be tried, and has something to try on a table of this size."""
-        if self.result.improvement or self.model.settings.is_improved or self.dataset.is_series:
+        if self.result.improvement or self.model.settings.improve or self.dataset.is_series:
             return False
         return self.dataset.target_recipe.only_classes or not self.result.too_few_rows
 

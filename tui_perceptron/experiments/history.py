@@ -10,7 +10,7 @@ from ..learning.training import Result
 from ..model.evaluation import Evaluation
 from ..model.perceptron import Perceptron
 from ..options.reading import Reading
-from ..options.settings import IMPROVED_SETTINGS, Settings
+from ..options.settings import Settings
 from ..table.roles import Roles
 from .diagnosis import Diagnosis
 from .sweep import SweepPoint, best_point
@@ -51,13 +51,15 @@ class Run:
     """The accuracy on the training rows, where it is known before the diagnosis."""
     speed: float | None = None
     """The speed that it began with."""
-    chosen_by_improve: tuple[str, ...] = ()
-    """The settings that Improve set for it, and the user did not."""
 
     @property
     def settings(self) -> Settings:
         """The settings as they were asked for."""
         return self.setup.settings if self.setup else self.model.settings
+
+    @property
+    def term_importance(self) -> dict[str, float]:
+        return self.diagnosis.term_importance if self.diagnosis else {}
 
     @property
     def training_accuracy(self) -> float | None:
@@ -77,12 +79,6 @@ def run_of(result: Result, number: int, setup: Setup, command: str) -> Run:
         too_few_rows=result.too_few_rows,
         initial_weights=result.initial_weights,
         speed=result.speed,
-        chosen_by_improve=tuple(
-            name
-            for name in IMPROVED_SETTINGS
-            if result.plain
-            and getattr(result.plain.model.settings, name) != getattr(result.model.settings, name)
-        ),
     )
 
 

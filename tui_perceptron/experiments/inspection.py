@@ -1,14 +1,16 @@
 """What a trained model relies on: which inputs matter, and how it bears noise in pictures."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices, subsample
+from ..base.arrays import Indices, subsample
 from ..base.errors import refusal
 from ..base.stop import Stop
 from ..learning.dataset import Dataset
 from ..model.matched import MatchedTable
+from ..model.perceptron import Perceptron
 
 MAX_WEIGHED_CELLS = 20_000_000
 SHARES = [share / 20 for share in range(11)]
@@ -16,10 +18,14 @@ TRIALS = 2_000  # at each share; few rows are each tried several times
 MAX_TRIED_PIXELS = 400_000
 
 
-def importance(dataset: Dataset, weights: Floats) -> dict[str, float]:
-    """Return each column's share, the largest first, of how far the parts of S vary."""
+def importance(
+    dataset: Dataset, model: Perceptron, groups: Mapping[str, list[int]]
+) -> dict[str, float]:
+    """Return the share of each group of features, the largest first, in how far S varies."""
+    if model.outcome == "diverged":
+        return {}
     rows = dataset.train.subsample(MAX_WEIGHED_CELLS // (dataset.n_weights + dataset.n_neurons))
-    slopes = weights[:, 1:].copy()
+    slopes = model.weights[:, 1:].copy()
     for target, span in zip(
         dataset.target_recipe.variables, dataset.target_recipe.spans, strict=True
     ):
@@ -30,15 +36,14 @@ def importance(dataset: Dataset, weights: Floats) -> dict[str, float]:
     sizes, inputs = {}, rows.inputs[:, 1:]
     with np.errstate(over="ignore", invalid="ignore"):
         variances = inputs.var(axis=0) * np.square(slopes).sum(axis=0)
-        for variable in dataset.input_recipe.variables:
-            features = dataset.input_recipe.features_reading[variable.name]
+        for name, features in groups.items():
             together = len(features) > 1
             parts = (
                 (inputs[:, features] @ slopes[:, features].T).var(axis=0)
                 if together
                 else variances[features]
             )
-            sizes[variable.name] = float(np.nan_to_num(np.sqrt(parts.sum())))
+            sizes[name] = float(np.nan_to_num(np.sqrt(parts.sum())))
     total = sum(sizes.values()) or 1.0
     return {name: sizes[name] / total for name in sorted(sizes, key=lambda name: -sizes[name])}
 

@@ -26,14 +26,6 @@ def check_leak(facts: Facts) -> Finding | None:
     )
 
 
-def check_searched(facts: Facts) -> Finding | None:
-    result = facts.result
-    flattered = (
-        result.model.settings.found and (result.validation or result.test) and not result.plain
-    )
-    return Finding("searched") if flattered else None
-
-
 def check_random_rows(facts: Facts) -> Finding | None:
     """Give both figures where rows held out at random would score much better."""
     scored = facts.result.validation

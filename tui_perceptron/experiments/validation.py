@@ -4,7 +4,6 @@ On a large table that holds for the weights alone. The folds then share the tabl
 labels and decay, which moves the score by much less than its standard error.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,9 +42,8 @@ def cross_validate(result: Result, stop: Stop, on_stage: OnStage) -> Result:
     if settings.folds is None and (why := why_no_holding_out(dataset, MIN_SCORED_ROWS)):
         return replace(result, unscored=Finding("unscored", why=why), too_few_rows=True)
     folds = scoring_folds(dataset, settings)
-    by_fold = [settings] * folds.count
     try:
-        return replace(result, validation=score_out_of_fold(result, folds, by_fold, stop, on_stage))
+        return replace(result, validation=score_out_of_fold(result, folds, stop, on_stage))
     except StoppedError:
         return without_score(result)
     except InputError as error:
@@ -84,18 +82,13 @@ def scoring_folds(dataset: Dataset, settings: Settings) -> Folds:
     )
 
 
-def score_out_of_fold(
-    result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop, on_stage: OnStage
-) -> Evaluation:
-    """Score the pooled predictions of all the folds.
-
-    A fold has settings of its own where a search chose them, from that fold's training rows.
-    """
+def score_out_of_fold(result: Result, folds: Folds, stop: Stop, on_stage: OnStage) -> Evaluation:
+    """Score the pooled predictions of all the folds."""
     on_stage(Stage("validating", 0.0))
-    if _may_share_preprocessing(result, folds, by_fold):
+    if _may_share_preprocessing(result, folds):
         parts = _predict_with_shared_preprocessing(result, folds, stop)
     else:
-        parts = _predict_by_refitting(result, folds, by_fold, stop, on_stage)
+        parts = _predict_by_refitting(result, folds, stop, on_stage)
     return _pool(result, parts)
 
 
@@ -103,10 +96,11 @@ def score_on_random_rows(result: Result, stop: Stop) -> Evaluation:
     """Cross-validate as if the rows were independent, and so as Split `random` would."""
     settings, splitter = result.model.settings, StratifiedSplitter(result.model.settings.seed)
     split = replace(result.dataset.split, splitter=splitter)
-    dataset = tune(replace(result.dataset, split=split), settings, stop)
+    dataset = replace(result.dataset, split=split)
+    if not settings.improve:  # its folds share nothing with the whole
+        dataset = tune(dataset, settings, stop)
     folds = scoring_folds(dataset, settings)
-    by_fold = [settings] * folds.count
-    return score_out_of_fold(replace(result, dataset=dataset), folds, by_fold, stop, ignore)
+    return score_out_of_fold(replace(result, dataset=dataset), folds, stop, ignore)
 
 
 def _pool(result: Result, parts: list[Predictions]) -> Evaluation:
@@ -116,18 +110,19 @@ def _pool(result: Result, parts: list[Predictions]) -> Evaluation:
 
 
 def _predict_by_refitting(
-    result: Result, folds: Folds, by_fold: Sequence[Settings], stop: Stop, on_stage: OnStage
+    result: Result, folds: Folds, stop: Stop, on_stage: OnStage
 ) -> list[Predictions]:
     """Impute, scale, tune and train afresh in each fold, so that nothing leaks from its rows."""
-    whole, table = result.dataset, result.dataset.table
+    whole, table, settings = result.dataset, result.dataset.table, result.model.settings
 
     def predict_fold(index: int) -> Predictions:
         on_stage(Stage("validating", index / folds.count))
-        (train, test), settings = folds[index], by_fold[index]
+        train, test = folds[index]
         dataset = prepare(
             table, whole.roles, whole.split.with_rows(folds.rows[train]), settings, stop
         )
-        model = fit_for_scoring(tune(dataset, settings, stop), settings, result.model.origin, stop)
+        dataset = tune(dataset, settings, stop)
+        model = fit_for_scoring(dataset, settings, result.model.origin, stop)
         model.require_not_diverged()
         matched = MatchedTable(model, table, dataset.input_columns, whole.target_columns)
         split = whole.split.with_rows(folds.rows[train], folds.rows[test])
@@ -138,10 +133,10 @@ def _predict_by_refitting(
     return parallel_map(predict_fold, range(folds.count), cells)
 
 
-def _may_share_preprocessing(result: Result, folds: Folds, by_fold: Sequence[Settings]) -> bool:
+def _may_share_preprocessing(result: Result, folds: Folds) -> bool:
     """Tell whether refitting in each fold would change nothing that counts but the weights."""
     dataset, settings = result.dataset, result.model.settings
-    is_alike = {*by_fold} == {settings} and not (folds.is_forward or settings.is_improved)
+    is_alike = not (folds.is_forward or settings.improve)
     is_large = len(folds.rows) >= max(SHARED_FROM, 5 * dataset.n_weights) and folds.count <= 10
     # Where the tuning tries the rule too, a fold may keep its weights though the whole did not.
     is_open = rule_may_win(dataset, settings) and not has_plenty_of_rows(dataset)

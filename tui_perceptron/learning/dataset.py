@@ -21,6 +21,7 @@ from .design import MAX_DECOMPOSED, Design
 from .losses import Loss
 
 ROW_OVERHEAD = 20  # what it costs the rule to fetch a row, in multiplications
+MAX_SURPRISE = 20  # times less likely than by chance; a row that is more so counts no more
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,16 @@ class Dataset:
     def seeks_least_error(self) -> bool:
         """Whether the rule heads for the least E, with no decay or balancing to hold it off."""
         return not self.decay and self.train.sample_weight is None
+
+    @property
+    def max_log_loss(self) -> float:
+        """The most that a held-out row may count in a choice between models.
+
+        Where the classes shift, a few sure mistakes would make the most timid model look best.
+        """
+        if self.split.splitter.rows_are_independent:
+            return np.inf
+        return float(np.log(MAX_SURPRISE * max(2, self.n_neurons)))
 
     @cached_property
     def safe_speed(self) -> float:

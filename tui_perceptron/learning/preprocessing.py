@@ -46,7 +46,7 @@ MAX_EXPANDED_LABELS = 200  # a category with more is kept as codes for the solve
 def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: Stop) -> Dataset:
     """Fit the recipes on the split's training rows alone, and encode its rows by them."""
     input_columns, target_columns = columns_read(table, roles, settings)
-    plain = columns_by_role(table, roles, settings)[0] if settings.expressions else input_columns
+    plain = columns_by_role(table, roles, settings)[0] if settings.derive else input_columns
     only_sources = input_columns.keys() - plain.keys()
     are_classes = [index in roles.classes for index in roles.targets]
     one_hot: tuple[str, ...] = ()
@@ -113,6 +113,26 @@ def prepare(table: Table, roles: Roles, split: Split, settings: Settings, stop: 
         decay=settings.decay or 0.0,
         batch=settings.update == "batch",
         is_series=bool(settings.window),
+    )
+
+
+def with_recipes(
+    dataset: Dataset,
+    inputs: Recipe,
+    targets: TargetRecipe,
+    penalty_factors: Floats,
+    stop: Stop,
+) -> Dataset:
+    """Encode the same rows by other recipes, whose features have these penalty factors."""
+    columns = inputs, dataset.input_columns, targets, dataset.target_columns
+    encode, split = partial(_encode, *columns, dataset.bias, stop), dataset.split
+    train = replace(
+        encode(split.train, keeps_codes=True),
+        penalty_factors=penalty_factors,
+        sample_weight=dataset.train.sample_weight,
+    )
+    return replace(
+        dataset, input_recipe=inputs, target_recipe=targets, train=train, test=encode(split.test)
     )
 
 

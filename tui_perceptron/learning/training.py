@@ -54,7 +54,10 @@ class Result:
     @property
     def findings(self) -> list[Finding]:
         own = [*filter(None, [self.unscored])]
-        if self.dataset.decay and self.model.settings.decay is None:
+        settings = self.model.settings
+        if not settings.improve and settings != settings.unimproved():
+            own.append(Finding("needs_improve"))
+        if self.dataset.decay and settings.decay is None and not settings.improve:
             own.append(Finding("decay_chosen", decay=self.dataset.decay))
         if self.dataset.keeps_rule_weights:
             own.append(Finding("rule_wins"))

@@ -13,6 +13,7 @@ from ..base.threads import limit_blas_threads
 from ..model.scores import is_lower, log_losses
 from ..options.settings import Settings
 from ..table.splitters import Fold, Folds
+from .additive.fitting import fit_additive
 from .dataset import Dataset
 from .leave_one_out import gcv_losses, leave_one_out_losses
 from .losses import LogLoss, Loss
@@ -29,14 +30,15 @@ GCV_CELLS, GCV_ROWS_A_WEIGHT = 200_000, 10  # from which few rows have a high le
 FEW_INPUTS = 4  # these seldom gain from a decay, so it must win by a standard error too
 RARE_LABEL, MANY_RARE_LABELS = 5, 20  # rows at most, and such labels at least
 STEPS_PAST_THE_BEST, STEPS_BEFORE_PLATEAU = 2, 6
-MAX_SURPRISE = 20  # times less likely than by chance; a row that is more so counts no more
 
 # Each of these is a share of the held-out loss.
 MIN_GAIN_OF_DECAY, MIN_GAIN_OF_RULE, PLATEAU = 0.01, 0.05, 0.002
 
 
 def tune(dataset: Dataset, settings: Settings, stop: Stop, on_stage: OnStage = ignore) -> Dataset:
-    """Set `decay` and `keeps_rule_weights`, from the dataset's training rows alone."""
+    """Set `decay` and `keeps_rule_weights`, or Improve's terms, from the training rows alone."""
+    if settings.improve and not why_no_holding_out(dataset):
+        return fit_additive(replace(dataset, can_hold_out=True), settings, stop)
     if not (settings.automatic and (loss := dataset.solvable_loss)) or why_no_holding_out(dataset):
         return dataset
     dataset = replace(dataset, can_hold_out=True)
@@ -79,7 +81,7 @@ def why_no_holding_out(dataset: Dataset, min_rows: int = MIN_TUNING_ROWS) -> Fin
     """Return why held-out rows would tell nothing, if that is so."""
     rows = len(dataset.train)
     if rows == 2 ** len(dataset.input_recipe.variables) and rows <= 4096:
-        inputs = dataset.train.inputs[:, 1:][:, : dataset.input_recipe.plain_width or None]
+        inputs = dataset.train.inputs[:, 1:][:, dataset.input_recipe.plain_features or slice(None)]
         two_valued = np.all((inputs == inputs.min(axis=0)) | (inputs == inputs.max(axis=0)))
         if two_valued and len(np.unique(inputs, axis=0)) == rows:
             return Finding("truth_table")
@@ -149,9 +151,6 @@ def _path_losses(
     solver = Solver(dataset.train, loss, stop, ROUGH, folds)
     rows = np.concatenate([fold.test for fold in _scorable(dataset, folds)])
     test, own_fold = dataset.train.take(rows), folds.test_fold[rows]
-    # Where the classes shift, a few sure mistakes would make the heaviest decay look best.
-    is_independent = dataset.split.splitter.rows_are_independent
-    cap = np.inf if is_independent else math.log(MAX_SURPRISE * max(2, dataset.n_neurons))
     losses, weights, left = dict[float, Floats](), None, list(decays)
     while left:
         on_stage(Stage("tuning", len(losses) / (len(losses) + len(left))))
@@ -159,7 +158,10 @@ def _path_losses(
         # A fold has fewer rows, and so needs more decay than the whole table will.
         weights = solver.solve(decay / folds.train_share, weights)
         nets = test.net_inputs(weights)[own_fold, :, np.arange(len(rows))]
-        losses[decay] = np.minimum(loss.row_losses(nets.T, test.targets), cap) * test.row_weights
+        losses[decay] = (
+            np.minimum(loss.row_losses(nets.T, test.targets), dataset.max_log_loss)
+            * test.row_weights
+        )
         means = np.mean([*losses.values()], axis=1)
         is_past_best = len(means) - 1 - means.argmin() >= STEPS_PAST_THE_BEST
         if is_past_best and means[-1] > (1 + 2 * MIN_GAIN_OF_DECAY) * means.min():

@@ -25,7 +25,8 @@ class ArrayPredictor:
             for each in inputs.variables
         )
         is_sound = model.outcome != "diverged"
-        self._applies = is_plain and is_sound and not (inputs.derived or model.settings.window)
+        is_plain &= not (inputs.derived or inputs.lookups or inputs.unused or model.settings.window)
+        self._applies = is_plain and is_sound and model.targets.margin is None
         self._lows, self._highs = np.array([(it.minimum, it.maximum) for it in inputs.variables]).T
 
     def predict(self, data: Any) -> tuple[NDArray[Any], list[Finding]] | None:

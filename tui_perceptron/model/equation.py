@@ -1,11 +1,13 @@
 """The weights restated in the user's own names and units."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.numbers import round_near
+from ..table.lookup import Lookup
 from ..table.recipe import Recipe
 from ..table.variable import Variable, label_text
 from .activation import EquationForm
@@ -33,14 +35,43 @@ class Equation:
     high: float | str | None = None
 
 
+@dataclass(frozen=True)
+class TermSummary:
+    columns: tuple[str, ...]
+    """The column that it is made of, or the two of a pair, or a derived input's expression."""
+    kind: str
+    """One of line, curve, labels, date, pair and derived."""
+    importance: float
+
+
+def terms_of(model: Perceptron, importance: Mapping[str, float]) -> list[TermSummary]:
+    """Describe the terms that have this importance, in its order."""
+    found = {}
+    for term in model.inputs.terms:
+        columns, seen = (term.name,), term.variable
+        kind = "date" if seen.calendar else "labels" if seen.labels else "line"
+        if isinstance(term, Lookup):
+            found[term.name] = (*term.columns,), "pair" if len(term.axes) > 1 else "curve"
+        else:
+            found[term.name] = columns, kind if term.is_own else "derived"
+    return [TermSummary(*found[name], share) for name, share in importance.items()]
+
+
 def origins_of(inputs: Recipe) -> Floats:
-    """Return what to subtract from each feature before it is multiplied, to lose no digits."""
+    """Return what to subtract from each feature before it is multiplied, to lose no digits.
+
+    A curve is measured from its value at the median, so that it reads as a change from there.
+    """
 
     def origin(low: float, high: float) -> float:
         far = low < high and abs(low) > FAR * (high - low)
         return round_near(low, high - low) if far else 0.0
 
-    return np.array([origin(feature.minimum, feature.maximum) for feature in inputs.features])
+    origins = np.array([origin(feature.minimum, feature.maximum) for feature in inputs.features])
+    for term, span in zip(inputs.terms, inputs.spans, strict=True):
+        if isinstance(term, Lookup):
+            origins[span][: len(term.table)] = term.origins
+    return origins
 
 
 def net_input_line(model: Perceptron, origins: Floats | float = 0.0) -> tuple[Floats, Floats]:

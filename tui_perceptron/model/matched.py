@@ -1,5 +1,6 @@
 """A model laid over a table: its answers to the rows there."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,17 +62,38 @@ class MatchedTable:
             *self.table.notes,
             *(self.timeline.notes if self.timeline else ()),
             *lacking_note(self.table, lacking, asked=True),
-            *input_notes(self.model.inputs, self.inputs, complete),
+            *(notes := list(input_notes(self.model.inputs, self.inputs, complete))),
+            *(
+                self._held_notes(complete)
+                if any(it.kind == "outside_range" for it in notes)
+                else ()
+            ),
         ]
 
     def predictions(self) -> NDArray[Any]:
         """Answer all the rows, in the user's units and labels."""
         return self.model.decode_answers(self.answers(np.arange(len(self.table))))
 
+    def _held_notes(self, rows: Indices) -> Iterator[Finding]:
+        targets = self.model.targets
+        if targets.margin is not None and not targets.only_classes:
+            for target, answers in zip(targets.variables, self.answers(rows).T, strict=True):
+                if (bounds := targets.bounds_of(target)) and (
+                    held := np.isin(answers, bounds)
+                ).any():
+                    low, high = bounds
+                    yield Finding(
+                        "held_answers", target=target.name, rows=int(held.sum()), low=low, high=high
+                    )
+
     def _answered_rows(self, needed: list[Column]) -> tuple[Indices, Indices]:
         recipe = self.model.inputs
         derived = [] if recipe.fills else recipe.derived_columns(self.inputs, slice(None))
-        answered, lacking = usable_rows(self.table, self.inputs, needed + derived, recipe.fills)
+        # A row with any value at all is filled. Without filling, only the columns in use count.
+        inputs = {
+            it: self.inputs[it] for it in self.inputs if recipe.fills or it not in recipe.unused
+        }
+        answered, lacking = usable_rows(self.table, inputs, needed + derived, recipe.fills)
         # The first rows of a series lack nothing but a past.
         if self.timeline and self.targets:
             lacking = np.setdiff1d(

@@ -58,6 +58,9 @@ def match_columns(
     found = by_name(table, origin, input_names, target_names)
     if found is None:
         found = _by_position(table, origin, input_names, target_names)
+    for name in inputs.unused:  # no answer depends on it, so it need not be there, nor readable
+        values = given.values if (given := found.get(name)) else np.full(len(table), np.nan)
+        found[name] = Column(name, np.where(np.isnan(values), np.nan, 0.0))
     if missing := [name for name in input_names if not found.get(name)]:
         raise refusal(
             "missing_inputs",
@@ -67,7 +70,7 @@ def match_columns(
             may_be_garbled=not "".join(table.names).isascii(),
         )
     columns, answers = (_as_known(found, each) for each in (inputs.variables, targets.sources))
-    for variable in inputs.variables:
+    for variable in inputs.used_variables:
         require_compatible(table, variable, columns[variable.name])
     return columns, answers
 
@@ -169,7 +172,7 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
     yield from sentinel_notes(columns)
     yield from filling_notes(inputs, columns, rows)
     extents = {}
-    for variable in inputs.variables:
+    for variable in inputs.used_variables:
         column = columns[variable.name]
         if variable.labels is not None:
             yield from label_notes(variable, column, rows, is_target=False)
@@ -181,6 +184,14 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
         elif len(rows):
             extents[variable] = Column("", column.values[rows]).extent
     yield from range_notes(extents)
+    held = {
+        axis.name: axis
+        for term in inputs.lookups
+        for axis in term.axes
+        if axis.variable in extents and (term.is_own or len(term.axes) > 1) and not axis.cycle
+        if extents[axis.variable][0] < axis.points[0] or extents[axis.variable][1] > axis.points[-1]
+    }
+    yield from [Finding("held_curves", columns=[*held])] * bool(held)
 
 
 def range_notes(extents: Mapping[Variable, tuple[float, float]]) -> Iterator[Finding]:
@@ -204,7 +215,7 @@ def range_notes(extents: Mapping[Variable, tuple[float, float]]) -> Iterator[Fin
 
 def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Finding]:
     fills = []
-    for each in inputs.variables:
+    for each in inputs.used_variables:
         column = columns[each.name]
         if column.missing and (gaps := np.count_nonzero(np.isnan(column.values[rows]))):
             how = Finding("by_median", median=each.text_of(each.median))
@@ -213,9 +224,7 @@ def filling_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[F
             fills.append(Finding("filled_column", column=each.name, gaps=int(gaps), how=how))
     if fills:
         yield Finding("filled", columns=fills)
-    doubtful = [
-        each for each in inputs.derived if inputs.fills and not (each.is_found and each.clips)
-    ]
+    doubtful = inputs.derived if inputs.fills else []
     cells = inputs.cells(columns, rows) if doubtful else {}
     for derived in doubtful:
         if gaps := np.count_nonzero(np.isnan(derived.values(cells)[0])):

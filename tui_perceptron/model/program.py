@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ..base.arrays import Floats
 from ..base.numbers import TIE
+from ..table.lookup import Lookup
 from ..table.recipe import Recipe
 from ..table.row_code import RowCode
 from ..table.syntax_tree import MAX_EXPONENT, Assignment, Node, Operation, ValueKind, op
@@ -25,20 +29,26 @@ class Program:
 
 
 def program_of(model: Perceptron) -> Program:
-    row, origins = RowCode(model.inputs.variables), origins_of(model.inputs)
-    features = [
-        op("-", feature, origin) if origin else feature
-        for feature, origin in zip(model.inputs.code(row), origins.tolist(), strict=True)
-    ]
+    recipe, origins = model.inputs, origins_of(model.inputs)
+    row = RowCode(recipe.used_variables)
+    codes = [term.code(row) for term in recipe.terms]
     lines, unanswerable = equations(model, origins), _is_unanswerable(model.inputs, row)
     answers: dict[str, Assignment] = {}
     for target, span in zip(model.targets.variables, model.targets.spans, strict=True):
-        sums = [_sum(f"s{at + 1}", lines[at], features) for at in range(span.start, span.stop)]
+        sums = [
+            _sum(
+                model,
+                f"s{at + 1}",
+                lines[at],
+                _products(recipe, row, codes, lines[at], origins, at),
+            )
+            for at in range(span.start, span.stop)
+        ]
         kind: ValueKind = "text" if target.is_text else "number"
         answer = _answer(model, target, lines[span.start], sums)
         value = op("cases", unanswerable, op(f"{kind}_lacking"), answer)
         answers[target.name] = Assignment(f"y{len(answers) + 1}", value, kind)
-    variables, origin = model.inputs.variables, model.origin
+    variables, origin = tuple(recipe.used_variables), model.origin
     if model.settings.window:
         lags = tuple(each.name for each in variables)
         places = tuple(range(len(lags)))
@@ -64,18 +74,49 @@ def in_order(answers: Sequence[Assignment]) -> list[list[Assignment]]:
 
 def _is_unanswerable(recipe: Recipe, row: RowCode) -> Assignment:
     gaps = [*row.gaps.values(), *([] if recipe.fills else row.undefined)]
+    if recipe.fills and recipe.unused:  # the row may have values in columns that are not read
+        gaps = [op("==", 0.0, 1.0)]
     unanswerable = _in_parts("no_answer", "all" if recipe.fills else "any", gaps, "truth")
     # There an empty cell may stand for the one above it, which the code of one row cannot see.
-    merged = [row.gaps[it.name] for it in recipe.variables if it.notation.has_merged_cells]
+    merged = [row.gaps[it.name] for it in recipe.used_variables if it.notation.has_merged_cells]
     if merged or row.bad_dates:
         return _in_parts("no_value", "any", [unanswerable, *merged, *row.bad_dates], "truth")
     return unanswerable
 
 
-def _sum(name: str, line: Equation, features: list[Node]) -> Assignment:
-    pairs = zip(line.coefficients.values(), features, strict=True)
-    products = (op("*", slope, feature) for slope, feature in pairs if slope != 0)
-    return _in_parts(name, "sum", [line.intercept, *products], "number")
+def _products(
+    recipe: Recipe,
+    row: RowCode,
+    codes: list[list[Node]],
+    line: Equation,
+    origins: Floats,
+    neuron: int,
+) -> dict[str, list[Node]]:
+    """Write what each term adds to a neuron's sum: its features' products, or one lookup."""
+    slopes, by_term = np.array([*line.coefficients.values()]), dict[str, list[Node]]()
+    for term, span, code in zip(recipe.terms, recipe.spans, codes, strict=True):
+        parts = by_term.setdefault(term.name, [])
+        if isinstance(term, Lookup):
+            parts.append(term.lookup_code(row, slopes[span], f"s{neuron + 1}_at{span.start + 1}"))
+        own = slice(span.stop - len(code), span.stop)
+        for slope, origin, feature in zip(slopes[own], origins[own], code, strict=True):
+            shifted = op("-", feature, float(origin)) if origin else feature
+            parts += [op("*", float(slope), shifted)] * bool(slope)
+    return by_term
+
+
+def _sum(
+    model: Perceptron, name: str, line: Equation, by_term: dict[str, list[Node]]
+) -> Assignment:
+    """Add up a neuron's terms. Each of Improve's gets a step of its own, under its name."""
+    parts = [part for own in by_term.values() for part in own]
+    if model.settings.improve:
+        parts = [
+            replace(_in_parts(f"{name}_term{at}", "sum", own, "number"), comment=term)
+            for at, (term, own) in enumerate(by_term.items(), 1)
+            if own
+        ]
+    return _in_parts(name, "sum", [line.intercept, *parts], "number")
 
 
 def _answer(model: Perceptron, target: Variable, line: Equation, sums: list[Assignment]) -> Node:

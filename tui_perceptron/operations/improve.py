@@ -1,40 +1,36 @@
-"""Improve: search for derived inputs, train with them, and score each fold on its own finds."""
+"""Improve: train an additive model beside the plain run, and keep it if it scores better."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from ..base.errors import InputError
 from ..base.findings import Finding
 from ..base.stop import OnStage, Stage, Stop, StoppedError
-from ..base.threads import limit_blas_threads
-from ..experiments.search.gains import gain_between, is_better
-from ..experiments.search.search import Search, searching
-from ..experiments.search.separating import separating_products
+from ..experiments.gains import gain_between, is_better
+from ..experiments.separating import separating_products
 from ..experiments.validation import MIN_SCORED_ROWS, score_out_of_fold, scoring_folds
+from ..learning.dataset import Dataset
 from ..learning.preprocessing import prepare
 from ..learning.solver import release_copies
 from ..learning.training import Result, train_to_end
 from ..learning.tuning import tune, why_no_holding_out
 from ..learning.weights import accuracy
 from ..options.settings import Settings
+from ..table.term_names import require_known_terms
 
 
-def run_improve(
-    plain: Result, stop: Stop, on_search: Callable[[Search], object], on_stage: OnStage
-) -> Result:
-    """Return a better run than the plain one, or that one with the reason why there is none.
-
-    A Stop ends the search, and the best that it has found is still trained. Another ends that.
-    """
+def run_improve(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
+    """Return a better run than the plain one, or that one with the reason why there is none."""
+    require_known_terms(settings.without_term, plain.dataset.input_recipe, plain.model.targets)
+    if not isinstance(settings.init, str):  # listed weights suit only the plain layer
+        settings = replace(settings, init="random")
     try:
-        search = _search(plain, stop, on_search)
-        with stop.deferred():
-            if isinstance(search, Search):
-                return _train_and_score(plain, search, stop, on_stage)
-            if search.kind == "cannot_improve" and plain.dataset.target_recipe.only_classes:
-                return _separate_classes(plain, stop, on_stage)
-            return replace(plain, improvement=search)
+        if plain.dataset.is_series:
+            return replace(plain, improvement=Finding("not_for_series"))
+        if (why := why_no_holding_out(plain.dataset, MIN_SCORED_ROWS)) is None:
+            return _fit_and_score(plain, settings, stop, on_stage)
+        if plain.dataset.target_recipe.only_classes:
+            return _separate_classes(plain, settings.unimproved(), stop)
+        return replace(plain, improvement=Finding("cannot_improve", why=why))
     except InputError as error:
         if error.finding is None:
             raise
@@ -43,51 +39,32 @@ def run_improve(
         return replace(plain, improvement=Finding("improve_stopped"))
 
 
-def _search(plain: Result, stop: Stop, on_search: Callable[[Search], object]) -> Search | Finding:
-    """Return the search as far as it got before any Stop, or why there is none."""
-    dataset, settings = plain.dataset, plain.model.settings
-    if dataset.is_series:
-        return Finding("not_for_series")
-    if why := why_no_holding_out(dataset, MIN_SCORED_ROWS):
-        return Finding("cannot_improve", why=why)
-    latest: Search | Finding = Finding("nothing_helps", stopped=True)
-    with limit_blas_threads(0), suppress(StoppedError):
-        for latest in searching(dataset, settings, scoring_folds(dataset, settings), stop):
-            on_search(latest)
-    return latest
-
-
-def _train_and_score(plain: Result, search: Search, stop: Stop, on_stage: OnStage) -> Result:
-    settings, unchanged = plain.model.settings, Finding("nothing_helps", stopped=search.share < 1)
-    if (scheme := search.best()) is None:
-        return replace(plain, improvement=unchanged)
-    by_fold = search.for_each_fold()
-    if 2 * by_fold.count(settings) >= len(by_fold):  # the gain hangs on a few of the rows
-        return replace(plain, improvement=unchanged)
-    on_stage(Stage("solving", 0.0))
-    with limit_blas_threads(0):
-        found = search.for_the_whole(scheme, stop)
-    better = _retrain(plain, found, stop, on_stage)
+def _fit_and_score(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
+    on_stage(Stage("improving", 0.0))
+    untuned = replace(plain.dataset, decay=settings.decay or 0.0, keeps_rule_weights=False)
+    additive = _train(untuned, settings, stop)
     # Both are scored, whatever Folds says, and on the same rows.
-    scored = score_out_of_fold(better, search.folds, by_fold, stop, on_stage)
-    before = plain.validation or score_out_of_fold(
-        plain, search.folds, [settings] * search.folds.count, stop, on_stage
-    )
-    if not is_better(scored, before):
-        return replace(plain, improvement=unchanged)
-    gain = gain_between(before, scored, found, stopped=search.share < 1)
+    folds = scoring_folds(plain.dataset, settings)
+    after = score_out_of_fold(additive, folds, stop, on_stage)
+    before = plain.validation or score_out_of_fold(plain, folds, stop, on_stage)
+    # The plain layer would bring back a term that the user has dropped.
+    if not (is_better(after, before, additive.model) or settings.without_term):
+        return replace(plain, improvement=Finding("nothing_helps"))
+    gain = gain_between(before, after, additive.model)
     return replace(
-        better, validation=scored, plain=replace(plain, validation=before), improvement=gain
+        additive, validation=after, plain=replace(plain, validation=before), improvement=gain
     )
 
 
-def _separate_classes(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
-    """Add the fewest products that separate the classes of a table too small to score."""
-    dataset, settings = plain.dataset, plain.model.settings
+def _separate_classes(plain: Result, settings: Settings, stop: Stop) -> Result:
+    """Derive the fewest products that separate the classes of a table too small to score."""
+    dataset = plain.dataset
     products = separating_products(dataset, settings, stop)
     if not products:
         return replace(plain, improvement=Finding("no_products", needless=products is not None))
-    better = _retrain(plain, settings.with_found(products), stop, on_stage)
+    settings = replace(settings, derive=(*settings.derive, *products))
+    dataset = prepare(dataset.table, dataset.roles, dataset.split, settings, stop)
+    better = _train(dataset, settings, stop)
     before, after = (accuracy(each.dataset, each.model.weights) for each in (plain, better))
     if after <= before:  # the run's own settings may not get there
         return replace(plain, improvement=Finding("no_products", needless=False))
@@ -101,10 +78,8 @@ def _separate_classes(plain: Result, stop: Stop, on_stage: OnStage) -> Result:
     )
 
 
-def _retrain(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
-    dataset = plain.dataset
-    dataset = prepare(dataset.table, dataset.roles, dataset.split, settings, stop)
-    result = train_to_end(tune(dataset, settings, stop, on_stage), settings, stop)
-    release_copies(dataset.train)
+def _train(dataset: Dataset, settings: Settings, stop: Stop) -> Result:
+    result = train_to_end(tune(dataset, settings, stop), settings, stop)
+    release_copies(result.dataset.train)
     result.model.require_not_diverged()
     return result

@@ -10,7 +10,6 @@ from ..base.errors import refusal
 from ..base.stop import OnStage, Stop, ignore
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.history import Run
-from ..experiments.search.search import Search
 from ..experiments.sweep import Sweep, run_speeds
 from ..experiments.validation import cross_validate, require_enough_rows
 from ..learning.dataset import Dataset
@@ -34,7 +33,6 @@ def run_training(
     on_progress: Callable[[Result], object] = ignore,
     on_prepared: Callable[[Dataset], object] = ignore,
     on_stage: OnStage = ignore,
-    on_search: Callable[[Search], object] = ignore,
 ) -> Result:
     """Prepare, tune, train, cross-validate and, if it is asked for, improve.
 
@@ -49,7 +47,7 @@ def run_training(
         on_progress(result)
     release_copies(dataset.train)
     if task.settings.improve and not stop.requested and result.model.outcome != "diverged":
-        on_progress(result := run_improve(result, stop, on_search, on_stage))
+        on_progress(result := run_improve(result, task.settings, stop, on_stage))
     return result
 
 

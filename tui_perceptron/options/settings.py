@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -21,14 +20,14 @@ from .conversions import (
     split_list,
     whole_number,
 )
-from .expression import parse, read_expressions
+from .expression import read_expressions
 from .option import OptionGroup, one_of, option, options_of, switch
 
 DEFAULT_EPOCHS = 10_000
 ACTIVATIONS = ("linear-threshold", "tanh", "sigmoid", "linear", "step", "softmax")
 NAMED_INITS = ("random", "zeros", "ramp")
 MAX_LIMIT = 1e9
-IMPROVED_SETTINGS = ("decay", "log_target", "tame")
+DEFAULT_PAIRS, MAX_PAIRS = 8, 50
 DEFAULT_LIMITS = (-1.0, 1.0)
 MAX_FOLDS = 1_000
 MAX_WINDOW = 1_000
@@ -77,11 +76,6 @@ def _init(given: Any) -> str | WeightRows:
     if len({len(row) for row in rows}) != 1:
         raise ValueError
     return rows
-
-
-def _expression_list(label: str, help: str) -> Any:
-    allowed = "arithmetic on columns"
-    return option((), label, help, allowed, read_expressions, placeholder="EXPR", repeatable=True)
 
 
 @dataclass(frozen=True)
@@ -272,22 +266,37 @@ class Settings(OptionGroup):
         "a share above 0 and below 1",
         lambda given: require_between(fraction(given), 0, 1),
     )
-    derive: tuple[str, ...] = _expression_list(
-        "Derive", "More inputs, worked out from the columns: a*b; x^2; log(price)."
+    derive: tuple[str, ...] = option(
+        (),
+        "Derive",
+        "More inputs, worked out from the columns: a*b; x^2; log(price).",
+        "arithmetic on columns",
+        read_expressions,
+        placeholder="EXPR",
+        repeatable=True,
     )
     log_target: bool = switch(
         ("off", "on"), "Log target", "Learn the logarithm of each target that is a number."
     )
-    tame: bool = switch(
-        ("off", "on"),
-        "Tame",
-        "Keep derived inputs and answers in check beyond the training range.",
-    )
     improve: bool = switch(
-        ("off", "on"), "Improve", "Search for derived inputs that do better on new rows."
+        ("off", "on"), "Improve", "Fit a curve to each column, and add pairs that act together."
     )
-    found: tuple[str, ...] = _expression_list(
-        "Found", "Derived inputs that Improve found. Improve replaces them."
+    pairs: int | None = option(
+        None,
+        "Pairs",
+        f"The most pairs of columns that Improve may add. Auto: {DEFAULT_PAIRS}.",
+        f"auto or a whole number from 0 to {MAX_PAIRS}",
+        optional(partial(whole_number, 0, MAX_PAIRS)),
+        placeholder="N",
+    )
+    without_term: tuple[str, ...] = option(
+        (),
+        "Without term",
+        "What Improve must leave out: a column, a pair as a*b, or log(target).",
+        "names of terms",
+        split_items,
+        placeholder="TERM",
+        repeatable=True,
     )
 
     def __post_init__(self) -> None:
@@ -323,25 +332,12 @@ class Settings(OptionGroup):
         return bool(self.epochs) and not self.epsilon and self.stop_change is None
 
     @property
-    def expressions(self) -> tuple[str, ...]:
-        """Return the expressions of all derived inputs: the user's, then those Improve found."""
-        own = set(map(parse, self.derive))
-        return (*self.derive, *(text for text in self.found if parse(text) not in own))
+    def max_pairs(self) -> int:
+        return DEFAULT_PAIRS if self.pairs is None else self.pairs
 
-    @property
-    def is_improved(self) -> bool:
-        """Tell whether these settings hold what Improve chose."""
-        return bool(self.found) or (self.tame and self.log_target)
-
-    def with_found(self, found: tuple[str, ...]) -> "Settings":
-        """Return a copy with these found inputs. Listed initial weights, now too few, go."""
-        init = self.init if isinstance(self.init, str) else "random"
-        return replace(self, found=found, init=init)
-
-    def unimproved(self, chosen: Iterable[str] = ()) -> "Settings":
-        """Return a copy without Improve, the inputs it found and the settings it has `chosen`."""
-        defaults: dict[str, Any] = {name: getattr(Settings, name) for name in chosen}
-        return replace(self, improve=False, found=(), **defaults)
+    def unimproved(self) -> "Settings":
+        """Return the settings of the plain run that Improve starts from."""
+        return replace(self, improve=False, pairs=None, without_term=())
 
     def for_a_sweep(self) -> "Settings":
         """Return a copy with a Speed, since a sweep sets one and so no run is automatic."""

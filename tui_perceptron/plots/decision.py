@@ -5,7 +5,6 @@ gets right. So those are drawn over the net inputs, which alone decide the answe
 """
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,10 +16,10 @@ from ..base.numbers import brief
 from ..model.equation import net_input_line
 from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
-from ..options.expression import ColumnName, Equals
-from ..table.derived import Derived, evaluate
+from ..table.derived import Derived
+from ..table.lookup import Lookup
 from ..table.recipe import Recipe
-from ..table.variable import UNSEEN, label_text
+from ..table.variable import Variable, label_text
 from .effects import MAX_PLOTTED_ROWS, effects_figure, scatter_series
 from .figure import MAX_CLASSES, Axis, Figure, Guide, Regions, Series, series_style
 
@@ -28,7 +27,7 @@ MAX_SCORED_ROWS, MAX_SCORED_CELLS = 5_000, 200_000
 MIN_MARKED = 10  # mistakes are drawn, however small their fraction
 SHADED_GRID = 200
 FINE_GRID, COARSE_GRID = 200, 100  # points along each axis
-MAX_FINE_TERMS = 14  # derived inputs plus neurons
+MAX_FINE_TERMS = 14  # features that follow from others, plus neurons
 Range = tuple[float, float]
 
 
@@ -66,16 +65,18 @@ def decision_figure(
 ) -> Figure:
     """Plot the boundary over the features `axes`, or else in a view that is true to every row."""
     model = matched.model
-    first, *others = model.inputs.variables
-    if not others and (first.calendar or (model.inputs.derived and model.inputs.width > 1)):
-        return effects_figure(matched, rows, 0, model.targets.spans[target].start)
+    inputs, (first, *others) = model.inputs, model.inputs.used_variables
+    if not others and (first.calendar or ((inputs.derived or inputs.lookups) and inputs.width > 1)):
+        return effects_figure(matched, rows, first.name, model.targets.spans[target].start)
     if model.inputs.width == 1:
         return _curve_figure(matched, subsample(rows, MAX_PLOTTED_ROWS), target)
     plotted = _PlottedRows(matched, rows, target, marked)
-    is_flat = model.inputs.plain_width == 2 and not model.inputs.only_sources
+    is_flat = len(inputs.plain_features) == 2 and not inputs.only_sources
     if axes or is_flat or not plotted.labels:
         axes = axes or top_features(model)
-        return _feature_figure(plotted, axes, is_complete=is_flat and max(axes) < 2)
+        return _feature_figure(
+            plotted, axes, is_complete=is_flat and {*axes} == {*inputs.plain_features}
+        )
     return _margin_figure(plotted) if len(plotted.labels) > 3 else _net_input_figure(plotted)
 
 
@@ -88,11 +89,11 @@ def top_features(model: Perceptron) -> tuple[int, int]:
     if inputs.width <= 2:
         return 0, inputs.width - 1
     sizes = np.abs(model.weights[:, 1:]).max(axis=0)
-    if inputs.derived:  # a column may count only through these
+    if inputs.derived or inputs.lookups:  # a column may count only through these
         dependents = (inputs.features_reading.get(it.column or "", []) for it in inputs.features)
         sizes = np.array([sizes[features].sum() for features in dependents]) + sizes / 100
     labelled = np.array([feature.is_indicator for feature in inputs.features])
-    derived = np.arange(inputs.width) >= inputs.plain_width
+    derived = ~np.isin(np.arange(inputs.width), inputs.plain_features)
     first, second = sorted(np.lexsort((-sizes, labelled, derived))[:2].tolist())
     return first, second
 
@@ -259,7 +260,7 @@ def class_scores(model: Perceptron, nets: Floats, target: int) -> Floats:
 def decision_grid(plotted: _PlottedRows, axes: tuple[int, int], *ranges: Range) -> DecisionGrid:
     """Score the classes over two features' ranges, with the other plain ones at their means."""
     model, target = plotted.model, plotted.target
-    terms = len(model.inputs.derived) + len(model.weights)
+    terms = model.inputs.width - len(model.inputs.plain_features) + len(model.weights)
     size = COARSE_GRID if terms > MAX_FINE_TERMS else FINE_GRID
     x, y = np.meshgrid(*(np.linspace(*ends, size) for ends in ranges))
     neurons = model.targets.spans[target]
@@ -283,26 +284,26 @@ def _crossings(margin: Floats, mask: NDArray[np.bool_], points: Floats) -> Float
 
 
 def _varying_features(recipe: Recipe, means: Floats, axes: dict[int, Floats]) -> dict[int, Floats]:
-    """Return the grid of values of the axes' features, and of the derived ones, by index."""
-    grid = next(iter(axes.values()))
-    varying = dict(axes)
+    """Return the grid of values of the axes' features, and of those that follow, by index.
 
-    def value_of(derived: Derived, part: ColumnName | Equals) -> Floats:
-        source = derived.sources[part.column]
-        indices, offset = recipe.features_by_column.get(source.name), 0
-        if isinstance(part, Equals) and source.labels:
-            offset = source.code_of(label_text(part.label))
-        if not indices or offset == UNSEEN or source.calendar:
-            values = np.full_like(grid, source.median)
-        else:
-            values = varying.get(indices[offset], np.full_like(grid, means[indices[offset]]))
-        if isinstance(part, Equals):
-            return values if source.labels else 1.0 * (values == source.value_of(part.label))
-        return np.clip(values, *source.clip_range) if derived.clips else values
+    For those, a column that is no axis has its mean, or else its commonest label.
+    """
+    grid, varying = next(iter(axes.values())), dict(axes)
 
-    for derived, span in recipe.derived_spans:
-        values = evaluate(derived.tree, partial(value_of, derived))
-        varying.setdefault(span.start, np.nan_to_num(values, nan=derived.variable.median))
-        if derived.variable.marks_gaps:
-            varying.setdefault(span.start + 1, 1.0 * np.isnan(values))
+    def cells_of(variable: Variable) -> Floats:
+        indices = recipe.features_by_column.get(variable.name)
+        if not indices or variable.calendar:
+            return np.full(grid.size, variable.median)
+        own = indices[: len(variable.labels or [None])]
+        values = np.array(
+            [np.broadcast_to(axes.get(at, means[at]), grid.shape).ravel() for at in own]
+        )
+        return np.asarray(1.0 * values.argmax(axis=0) if variable.labels else values[0])
+
+    for term, span in zip(recipe.terms, recipe.spans, strict=True):
+        if isinstance(term, Derived | Lookup):
+            cells = {it.name: cells_of(it) for it in recipe.variables if it.name in term.columns}
+            for at, values in enumerate(term.transform(cells), span.start):
+                filled = np.nan_to_num(values, nan=recipe.features[at].fill_value)
+                varying.setdefault(at, filled.reshape(grid.shape))
     return varying

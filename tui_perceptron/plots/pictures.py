@@ -66,8 +66,10 @@ def answers_gallery(matched: MatchedTable, canvas: Canvas, rows: Indices, title:
 
 def weights_gallery(model: Perceptron, canvas: Canvas, first: int = 0) -> Gallery:
     """Return each neuron's weights as a picture, on one scale that is robust to outliers."""
-    features = [model.inputs.features_by_column[each.name][0] for each in model.inputs.variables]
-    weights = model.weights[:, 1:][:, features]
+    weights = np.zeros((len(model.weights), len(model.inputs.variables)))
+    for at, variable in enumerate(model.inputs.variables):
+        if own := model.inputs.features_by_column.get(variable.name):  # Improve drops some pixels
+            weights[:, at] = model.weights[:, 1 + own[0]]
     levels = np.clip(weights / (np.quantile(np.abs(weights), 0.98) or 1.0), -1, 1)
     pictures = [
         Picture(name, row.reshape(-1, canvas.width))

@@ -19,7 +19,14 @@ from .formatting import count, list_text, percent
 from .grid import Grid, grid_of
 from .result_grids import score_grids
 from .run_grids import comparison_grid
-from .sections import answers_figure, data_section, grid_excerpt, method_section, weights_section
+from .sections import (
+    answers_figure,
+    data_section,
+    grid_excerpt,
+    method_section,
+    terms_section,
+    weights_section,
+)
 from .sentences import headline, test_line, validation_line, validation_method
 from .wording import FOR_COMMANDS
 
@@ -166,6 +173,9 @@ def _runs_section(comparison: Comparison, best: Run) -> Iterator[Block]:
 def _best_section(comparison: Comparison, best: Run, table: Table, split: Split) -> Iterator[Block]:
     label = comparison.labels[comparison.runs.index(best)]
     title = f"The weights with {label}" if len(comparison.runs) > 1 else "The weights"
+    matched = match_table(best.model, table)
+    if best.model.settings.improve:
+        yield from terms_section(matched, split, best.term_importance)
     yield from weights_section(best.model, title)
     if scored := comparison.test_of(best) or best.validation:
         if scored.folds:
@@ -174,4 +184,4 @@ def _best_section(comparison: Comparison, best: Run, table: Table, split: Split)
             yield f"{test_line(scored)}."
         for grid in score_grids(scored):
             yield from grid_excerpt(grid)
-    yield answers_figure(match_table(best.model, table), split)
+    yield answers_figure(matched, split)

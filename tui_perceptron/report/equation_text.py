@@ -1,5 +1,6 @@
 """Formats equations with as many digits as it takes to reproduce the model's predictions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,8 @@ from ..base.arrays import Floats
 from ..base.numbers import brief, format_exact
 from ..model.equation import Equation, equations, origins_of
 from ..model.perceptron import Perceptron
+from ..table.lookup import Lookup
+from ..table.recipe import Recipe
 from ..table.variable import Variable
 from .formatting import list_text
 
@@ -21,6 +24,7 @@ class RoundedEquation:
     origins: Floats
     """Each of these is subtracted from its input before the multiplication."""
     digits: int
+    recipe: Recipe
 
     def line(self, max_terms: int | None = None) -> str:
         """Format the equation with at most `max_terms` of its input terms."""
@@ -42,30 +46,53 @@ class RoundedEquation:
             low, high, cut = map(format_exact, (first, second, (first + second) / 2))
         return f"{name} = {high} if {total} >= {cut}, else {low}"
 
+    def table_lines(self) -> Iterator[str]:
+        """Yield each curve's values at its knots, and a pair's at each of its second points."""
+        slopes = np.array([*self.equation.coefficients.values()])
+        for term, span in zip(self.recipe.terms, self.recipe.spans, strict=True):
+            if not isinstance(term, Lookup):
+                continue
+            (first, *others), effects = term.axes, term.effects(slopes[span])
+            titles = [f" at {it.name} = {it.text_of(at)}" for it in others for at in it.points]
+            for title, values in zip(titles or [""], np.atleast_2d(effects.T), strict=True):
+                points = zip(
+                    map(first.text_of, first.points), map(self._number, values), strict=True
+                )
+                yield f"  {term.symbol}{title}: {', '.join(map(': '.join, points))}"
+
     def _sum(self, max_terms: int | None) -> str:
-        terms = list(self.equation.coefficients.items())
-        total = self._number(self.equation.intercept)
-        for (name, value), origin in zip(terms[:max_terms], self.origins, strict=False):
-            shifted = f"({name} {'+' if origin < 0 else '-'} {format_exact(abs(origin))})"
-            total += f" {'-' if value < 0 else '+'} {self._number(abs(value))}"
-            total += f"*{shifted if origin else name}"
-        if max_terms is not None and len(terms) > max_terms:
-            total += f" + {len(terms) - max_terms:,} more terms"
+        terms, parts = [*self.equation.coefficients.items()], []
+        for term, span in zip(self.recipe.terms, self.recipe.spans, strict=True):
+            shapes = len(term.table) if isinstance(term, Lookup) else 0
+            parts += [f" + {term.symbol}"] if isinstance(term, Lookup) else []
+            for at in range(span.start + shapes, span.stop):
+                (name, value), origin = terms[at], self.origins[at]
+                shifted = f"({name} {'+' if origin < 0 else '-'} {format_exact(abs(origin))})"
+                sign = "-" if value < 0 else "+"
+                parts.append(f" {sign} {self._number(abs(value))}*{shifted if origin else name}")
+        total = self._number(self.equation.intercept) + "".join(parts[:max_terms])
+        if max_terms is not None and len(parts) > max_terms:
+            total += f" + {len(parts) - max_terms:,} more terms"
         return total
 
     def _number(self, value: float) -> str:
         return format_exact(value) if self.digits == MAX_DIGITS else brief(value, self.digits)
 
 
-def equation_lines(model: Perceptron, digits: int = 6, max_terms: int | None = None) -> list[str]:
-    lines = [each.line(max_terms) for each in round_equations(model, digits)]
-    if model.settings.tame:
-        used = {it.name: it for each in model.inputs.derived for it in each.sources.values()}
-        inside = [_range_text(it, *it.clip_range) for it in used.values() if not it.labels]
-        bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
-        answers = [_range_text(target, *limits) for target, limits in bounds if limits]
-        for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):
-            lines += [f"{opening} held to: {list_text(held, max_terms or len(held))}"] * bool(held)
+def equation_lines(
+    model: Perceptron, digits: int = 6, max_terms: int | None = None, with_tables: bool = False
+) -> list[str]:
+    """Format each neuron's equation, with its curves' tables if they are asked for."""
+    lines = []
+    for each in round_equations(model, digits):
+        lines += [each.line(max_terms), *(each.table_lines() if with_tables else ())]
+    clipping = (each for each in model.inputs.derived if each.clips)
+    used = {it.name: it for each in clipping for it in each.sources.values()}
+    inside = [_range_text(it, *it.clip_range, digits) for it in used.values() if not it.labels]
+    bounds = ((each, model.targets.bounds_of(each)) for each in model.targets.variables)
+    answers = [_range_text(target, *limits, digits) for target, limits in bounds if limits]
+    for opening, held in (("In derived inputs, columns are", inside), ("Answers are", answers)):
+        lines += [f"{opening} held to: {list_text(held, max_terms or len(held))}"] * bool(held)
     return lines
 
 
@@ -80,12 +107,12 @@ def round_equations(model: Perceptron, digits: int) -> list[RoundedEquation]:
         equation = _zero_rounding_noise(exact, sizes, high - low)
         target_range = output.maximum - output.minimum
         needed = _digits_needed(equation, target, target_range, sizes, high - low, digits)
-        formatted.append(RoundedEquation(equation, origins, needed))
+        formatted.append(RoundedEquation(equation, origins, needed, model.inputs))
     return formatted
 
 
-def _range_text(variable: Variable, low: float, high: float) -> str:
-    return f"{brief(low, 12)} <= {variable.name} <= {brief(high, 12)}"
+def _range_text(variable: Variable, low: float, high: float, digits: int) -> str:
+    return f"{brief(low, digits)} <= {variable.name} <= {brief(high, digits)}"
 
 
 def _zero_rounding_noise(equation: Equation, sizes: Floats, ranges: Floats) -> Equation:

@@ -61,8 +61,7 @@ def weights_grid(model: Perceptron, by_weight: bool = False) -> Grid:
 def derived_rows(settings: Settings) -> dict[str | None, list[Cell]]:
     """Return the derived rows of `columns_grid` by expression. The key None is the log target."""
     rows: dict[str | None, list[Cell]] = {
-        text: [text, "input", "derived" if text in settings.derive else "found", "", None]
-        for text in settings.expressions
+        text: [text, "input", "derived", "", None] for text in settings.derive
     }
     if settings.log_target:
         rows[None] = ["log of the target", "target", "derived", "", None]

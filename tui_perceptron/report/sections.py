@@ -1,6 +1,6 @@
 """The sections that every report has."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..model.matched import MatchedTable
 from ..model.perceptron import Perceptron
 from ..options.settings import SETTINGS, Settings
 from ..plots.decision import decision_figure
+from ..plots.effects import effects_figure, rank_terms
 from ..plots.layer import fit_figure, series_figure
 from ..plots.pictures import answers_gallery, evaluation_rows, table_gallery, weights_gallery
 from ..reader.formats import OpenedTable
@@ -21,6 +22,7 @@ from .formatting import count
 from .grid import Cell, Grid, grid_of
 from .result_grids import columns_grid, rows_grid, weights_grid
 from .sentences import decay_text, outcome_line, reading_line, update_formula
+from .term_grid import terms_grid
 
 MAX_SHOWN_ROWS = 30
 MAX_SHOWN_PICTURES = 27
@@ -109,7 +111,20 @@ def weights_section(model: Perceptron, title: str = "The weights") -> Iterator[B
     is_wide = model.inputs.width > MAX_SHOWN_COLUMNS - 2
     yield from grid_excerpt(weights_grid(model, by_weight=is_wide))
     yield "In the table's own units:"
-    yield Listing(equation_lines(model, max_terms=50)[:MAX_SHOWN_ROWS])
+    yield Listing(equation_lines(model, max_terms=50, with_tables=True)[: 4 * MAX_SHOWN_ROWS])
+
+
+def terms_section(
+    matched: MatchedTable, split: Split, importance: Mapping[str, float]
+) -> Iterator[Block]:
+    """Show each of Improve's terms as a row, and as a plot."""
+    model = matched.model
+    yield Title("The terms")
+    yield "The model adds up one effect for each term. A curve's is 0 at its column's median."
+    for neuron in range(min(len(model.weights), MAX_SHOWN_COLUMNS)):
+        yield from grid_excerpt(terms_grid(model, importance, neuron))
+    for name in rank_terms(model, importance)[:MAX_SHOWN_ROWS]:
+        yield effects_figure(matched, split.train, name, 0)
 
 
 def answers_figure(matched: MatchedTable, split: Split) -> Block:

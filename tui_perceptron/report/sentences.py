@@ -13,7 +13,6 @@ from ..model.perceptron import Perceptron
 from ..options.reading import READING
 from ..options.settings import Settings
 from ..reader.formats import OpenedTable
-from ..table.derived import FOUND_PENALTY
 from ..table.groups import noun_of
 from ..table.roles import Roles, column_names
 from ..table.split import count_used_rows
@@ -196,21 +195,18 @@ def stage_line(stage: Stage) -> str:
     labels = {
         "tuning": "Choosing the decay",
         "solving": "Solving exactly",
+        "improving": "Fitting curves and pairs",
         "validating": "Cross-validating",
     }
     return f"{labels[stage.name]}…{f' {stage.share:.0%}' if stage.share else ''}"
 
 
-def search_line(progress: float, gain: str) -> str:
-    return f"Improving… {progress:.0%}" + (f" · so far {gain.removesuffix('.')}" if gain else "")
-
-
 def decay_text(model: Perceptron) -> str:
     inputs, text = model.inputs, f"{model.decay:g}, 0 for w0"
+    if model.settings.improve:
+        return f"{text}, and times a factor of each term's own"
     if any(feature.is_indicator for feature in inputs.features):
         text += f", {model.decay * INDICATOR_PENALTY:g} for categories"
-    if any(each.is_found for each in inputs.derived):
-        text += f", {model.decay * FOUND_PENALTY:g} for found inputs"
     return text
 
 

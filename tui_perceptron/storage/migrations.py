@@ -42,9 +42,25 @@ def _unset_default_limits(record: Any, is_run: bool) -> Any:
     return record | {"settings": settings | {"limits": None}}
 
 
+def _without_found(record: Any) -> Any:
+    """Restate the settings Found and Tame, which version 3 lacks.
+
+    A truth table's products become derived inputs. A searched model is made anew by Improve, as
+    its inputs would flatter any score if they passed for the user's own.
+    """
+    if type(record) is not dict or type(settings := record.get("settings")) is not dict:
+        return record
+    found, derive = settings.get("found"), settings.get("derive", [])
+    if found and settings.get("tame"):
+        settings = settings | {"improve": True, "decay": None, "log_target": False}
+    elif isinstance(found, list) and isinstance(derive, list):
+        settings = settings | {"derive": derive + found}
+    return record | {"settings": settings}
+
+
 def _ran_in_version_2(record: Any) -> Any:
     """Restate a model or a run's setup. Outside a series, version 2 held out rows at random."""
-    record = _unset_default_limits(record, is_run=True)
+    record = _without_found(_unset_default_limits(record, is_run=True))
     if type(record) is not dict or type(settings := record.get("settings")) is not dict:
         return record
     return record | {
@@ -52,22 +68,19 @@ def _ran_in_version_2(record: Any) -> Any:
     }
 
 
-def _run_2_to_3(run: Record) -> Record:
-    """Credit Decay, Log target and Tame to Improve if it found inputs, as version 2 assumed."""
-    setup = _ran_in_version_2(run.get("setup"))
-    settings = setup.get("settings") if type(setup) is dict else None
-    is_improved = type(settings) is dict and (
-        settings.get("found") or (settings.get("tame") and settings.get("log_target"))
-    )
-    chosen = ["decay", "log_target", "tame"] if is_improved else []
-    return run | {"setup": setup, "chosen_by_improve": chosen}
+def _model_2_to_3(model: Record) -> Record:
+    """Move into the model itself what Log target and Tame did to its answers."""
+    settings = model["settings"] if type(model.get("settings")) is dict else {}
+    logs, is_tame = settings.get("log_target", False), settings.get("tame", False)
+    margin = (0.05 if logs and model.get("derived") else 1.0) if is_tame else None
+    return dict(_ran_in_version_2(model), logs=logs, margin=margin, clips=is_tame)
 
 
 def _work_2_to_3(work: Record) -> Record:
     parts = msgspec.convert(work, _WorkLists)
     return work | {
-        "setup": _unset_default_limits(work.get("setup"), is_run=False),
-        "runs": list(map(_run_2_to_3, parts.runs)),
+        "setup": _without_found(_unset_default_limits(work.get("setup"), is_run=False)),
+        "runs": [run | {"setup": _ran_in_version_2(run.get("setup"))} for run in parts.runs],
         "curves": [
             curve | {"setup": _ran_in_version_2(curve.get("setup"))} for curve in parts.curves
         ],
@@ -75,7 +88,7 @@ def _work_2_to_3(work: Record) -> Record:
 
 
 # The first of each turns version 1 into version 2, and so on. A released one never changes.
-MODEL_MIGRATIONS: list[Migration] = [_keep_dropping, _ran_in_version_2]
+MODEL_MIGRATIONS: list[Migration] = [_keep_dropping, _model_2_to_3]
 WORK_MIGRATIONS: list[Migration] = [_work_1_to_2, _work_2_to_3]
 
 

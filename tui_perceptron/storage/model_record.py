@@ -22,6 +22,7 @@ from ..table.cadence import MAX_STEPS_A_WEEK, Cadence
 from ..table.date_term import CYCLE_LABELS
 from ..table.dates import LAYOUTS
 from ..table.derived import derived_term
+from ..table.lookup import Lookup, TableAxis, lookup_term
 from ..table.recipe import input_recipe
 from ..table.series import lag_names
 from ..table.targets import target_recipe
@@ -63,6 +64,19 @@ class _VariableRecord(Struct):
     spellings: tuple[tuple[str, str | None], ...] = ()
     has_merged_cells: bool = False
     calendar: _CalendarRecord | None = None
+
+
+class _AxisRecord(Struct):
+    column: str
+    points: Annotated[tuple[float, ...], Meta(min_length=1)]
+    cycle: str
+
+
+class _LookupRecord(Struct):
+    axes: Annotated[list[_AxisRecord], Meta(min_length=1, max_length=2)]
+    shapes: Annotated[list[list[float]], Meta(min_length=1)]
+    """Each has a value for every combination of the axes' points, with the last axis inmost."""
+    is_own: bool
 
 
 class _CadenceRecord(Struct):
@@ -109,8 +123,14 @@ class _ModelRecord(Struct):
     derived: Annotated[list[_VariableRecord], Meta(max_length=2 * MAX_EXPRESSIONS)] = []
     """The derived inputs, each of which has its expression for a name."""
     only_sources: list[str] = []
+    """The inputs that have no term of their own."""
     input_moments: _Moments = ()
     target_moments: _Moments = ()
+    lookups: list[_LookupRecord] = []
+    logs: bool = False
+    margin: Annotated[float, Meta(ge=0, le=1e6)] | None = None
+    clips: bool = False
+    """These three are as in `TargetRecipe` and `Derived`."""
 
 
 def record_of_model(model: Perceptron) -> Record:
@@ -132,9 +152,13 @@ def record_of_model(model: Perceptron) -> Record:
         model.decay,
         model.targets.one_hot,
         _variable_records(model.inputs.derived),
-        sorted(model.inputs.only_sources),
+        sorted(model.inputs.only_sources | model.inputs.unused),
         model.inputs.moments,
         model.targets.moments,
+        [msgspec.convert(each.record(), _LookupRecord) for each in model.inputs.lookups],
+        model.targets.logs,
+        model.targets.margin,
+        any(each.clips for each in model.inputs.derived),
     )
     return msgspec.structs.asdict(record)
 
@@ -150,15 +174,19 @@ def model_from(stored: Record) -> Perceptron:
     _require(settings.scale == record.scale, "scale")
     variables = tuple(map(_variable_from, record.inputs))
     derived = (derived_term(_variable_from(it), variables, settings) for it in record.derived)
+    derived = (replace(each, clips=record.clips) for each in derived)
+    lookups = [_lookup_from(each, {it.name: it for it in variables}) for each in record.lookups]
     inputs = input_recipe(
-        variables, derived, activation.input_limits, settings, record.only_sources
+        variables, derived, activation.input_limits, settings, record.only_sources, lookups
     )
     inputs = replace(inputs, moments=record.input_moments)
     outputs = tuple(map(_variable_from, record.targets))
     has_logarithms = all(each.labels or each.minimum > 0 for each in outputs)
-    _require(has_logarithms or not settings.log_target, "ranges")
+    _require(has_logarithms or not record.logs, "ranges")
     targets = target_recipe(outputs, (f.low, f.high), settings, record.one_hot)
-    targets = replace(targets, moments=record.target_moments)
+    targets = replace(
+        targets.with_logs(record.logs), moments=record.target_moments, margin=record.margin
+    )
     for recipe in (inputs, targets):
         _require(len(recipe.moments) == recipe.width * (record.scale == "zscore"), "scale")
     names = [each.name for each in inputs.variables + targets.sources]
@@ -207,6 +235,27 @@ def _variable_from(each: _VariableRecord) -> Variable:
     return Variable.from_record(own | {"calendar": calendar and msgspec.structs.asdict(calendar)})
 
 
+def _lookup_from(record: _LookupRecord, variables: dict[str, Variable]) -> Lookup:
+    _require(all(each.column in variables for each in record.axes), "curves")
+    axes = tuple(TableAxis(variables[it.column], it.points, it.cycle) for it in record.axes)
+    for axis in axes:
+        points, calendar = np.array(axis.points), axis.variable.calendar
+        _require(np.isfinite(points).all() and all(np.diff(points) > 0), "curves")
+        if axis.is_discrete:
+            cycles = dict(calendar.cycles if calendar else ())
+            known = (
+                cycles.get(axis.cycle, ()) if axis.cycle else range(len(axis.variable.labels or ()))
+            )
+            _require(len(axes) == 2 and {*axis.points} <= {*known}, "curves")
+        else:
+            _require(len(points) > 1, "curves")
+    sizes = [len(axis.points) for axis in axes]
+    _require(all(len(shape) == math.prod(sizes) for shape in record.shapes), "curves")
+    table = np.reshape(record.shapes, (-1, *sizes))
+    _require(np.isfinite(table).all() and not (record.is_own and len(axes) > 1), "curves")
+    return lookup_term(axes, table, record.is_own)
+
+
 def _ordering_from(record: _OrderingRecord) -> Ordering:
     cadence = Cadence(*msgspec.structs.astuple(record.cadence)) if record.cadence else None
     if cadence and cadence.closed:
@@ -215,6 +264,6 @@ def _ordering_from(record: _OrderingRecord) -> Ordering:
     return Ordering(record.groups, record.times, record.date_layout, cadence)
 
 
-def _require(holds: bool, part: str) -> None:
+def _require(holds: bool | np.bool_, part: str) -> None:
     if not holds:
         raise refusal("faulty_part", part=part)

@@ -110,6 +110,7 @@ class _DiagnosisRecord(Struct):
     accuracy: float | None
     verdicts: dict[str, str]
     importance: dict[str, float] = {}
+    term_importance: dict[str, float] = {}
 
 
 class RunRecord(Struct):
@@ -128,7 +129,6 @@ class RunRecord(Struct):
     initial_weights: list[list[float]] | None = None
     accuracy: float | None = None
     speed: float | None = None
-    chosen_by_improve: tuple[str, ...] = ()
 
 
 class _PointRecord(Struct):
@@ -188,7 +188,6 @@ def record_of_run(run: Run, words: Wording) -> RunRecord:
         None if run.initial_weights is None else run.initial_weights.tolist(),
         run.accuracy,
         run.speed,
-        run.chosen_by_improve,
     )
 
 
@@ -208,7 +207,6 @@ def _run_from(run: RunRecord) -> Run:
         None if run.initial_weights is None else np.array(run.initial_weights),
         run.accuracy,
         run.speed,
-        tuple(name for name in run.chosen_by_improve if name in SETTINGS),
     )
 
 
@@ -225,13 +223,17 @@ def _setup_from(setup: _SetupRecord) -> Setup:
 def _record_of_diagnosis(diagnosis: Diagnosis, words: Wording) -> _DiagnosisRecord:
     verdicts = {each.kind: words(each) for each in diagnosis.verdicts}
     floor = _FloorRecord(diagnosis.floor.error, diagnosis.floor.exact)
-    return _DiagnosisRecord(floor, diagnosis.accuracy, verdicts, diagnosis.importance)
+    return _DiagnosisRecord(
+        floor, diagnosis.accuracy, verdicts, diagnosis.importance, diagnosis.term_importance
+    )
 
 
 def _diagnosis_from(diagnosis: _DiagnosisRecord) -> Diagnosis:
     verdicts = tuple(finding_from(kind, words) for kind, words in diagnosis.verdicts.items())
     floor = Floor(diagnosis.floor.error, diagnosis.floor.exact)
-    return Diagnosis(floor, diagnosis.accuracy, verdicts, diagnosis.importance)
+    return Diagnosis(
+        floor, diagnosis.accuracy, verdicts, diagnosis.importance, diagnosis.term_importance
+    )
 
 
 def _record_of_curve(curve: SpeedCurve) -> _CurveRecord:

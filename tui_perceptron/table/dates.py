@@ -278,3 +278,12 @@ def cycle_values(cycle: str, days: Floats) -> Indices:
         return months_since_1970(days) % 12
     counts = np.floor(days) + 3 if cycle == "weekday" else np.floor(24 * days + 1e-6)
     return counts.astype(np.int64) % (7 if cycle == "weekday" else 24)
+
+
+def with_cycle_value(cycle: str, days: Floats, values: Floats) -> Floats:
+    """Move dates to these values of a cycle, within their own day, week or year."""
+    steps = values - cycle_values(cycle, days)
+    if cycle != "month":
+        return days + steps / (24 if cycle == "hour" else 1)
+    months = (months_since_1970(days) + steps).astype(np.int64).astype("datetime64[M]")
+    return np.asarray(months.astype("datetime64[D]").astype(np.float64) + days % 28)

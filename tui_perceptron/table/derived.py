@@ -28,8 +28,6 @@ from .table import Column, Columns
 from .terms import Cells, Feature, Term
 from .variable import LARGEST_VALUE, UNSEEN, Variable, label_text, learn_variable
 
-FOUND_PENALTY = 32.0  # on the inputs that Improve found, of which some are flukes
-
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,
@@ -71,18 +69,21 @@ class Derived(Term):
     """The columns that it reads, by the names that the expression uses."""
     fills: bool
     clips: bool
-    """Whether it first clips each number to `Variable.clip_range`."""
-    is_found: bool
-    """Whether Improve chose it."""
+    """Whether it first clips each number to `Variable.clip_range`, as in models of format 2."""
+
+    is_own = False
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(each.name for each in self.sources.values()))
 
     @cached_property
     def tree(self) -> Expression:
         return parse(self.variable.name)
 
     def value_features(self) -> list[Feature]:
-        seen, penalty = self.variable, FOUND_PENALTY if self.is_found else 1.0
-        name = as_factor(seen.name)
-        return [Feature(name, seen.minimum, seen.maximum, False, None, seen.median, penalty)]
+        seen = self.variable
+        return [Feature(as_factor(seen.name), seen.minimum, seen.maximum, False, None, seen.median)]
 
     def values(self, cells: Cells) -> Floats:
         return evaluate(self.tree, partial(self._source_values, cells))[None]
@@ -166,7 +167,7 @@ def derived_term(own: Variable, variables: Iterable[Variable], settings: Setting
             raise refusal(
                 "no_such_label", expression=own.name, column=source.name, label=part.label
             )
-    return Derived(own, sources, settings.fills, settings.tame, own.name in settings.found)
+    return Derived(own, sources, settings.fills, clips=False)
 
 
 def fit_derived(

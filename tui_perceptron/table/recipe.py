@@ -5,7 +5,7 @@ It reads its `variables` from the columns, makes features of them by its `terms`
 and scales the result. So columns go by `variables`, and weights go by `features`.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -18,8 +18,7 @@ from ..base.stop import Stop
 from ..options.settings import Settings
 from .date_term import DateTerm, learn_date_variable
 from .derived import Derived, fit_derived
-from .row_code import RowCode
-from .syntax_tree import Node
+from .lookup import Lookup
 from .table import Column, Columns, distinct_names
 from .terms import Category, Cells, Feature, Number, Term
 from .variable import Variable, learn_variable
@@ -56,7 +55,7 @@ class Scaling:
 class Recipe:
     variables: tuple[Variable, ...]
     terms: tuple[Term, ...]
-    """The columns' own terms, and then the derived ones."""
+    """The columns' own terms, then the derived inputs, and then any pairs."""
     limits: tuple[float, float]
     scale: str
     """The kind of scaling, as the setting names it."""
@@ -72,21 +71,20 @@ class Recipe:
 
     def unscaled(self, columns: Columns, rows: Indices | slice) -> Floats:
         cells = self.cells(columns, rows)
-        values = np.empty((self.width, len(cells[self.variables[0].name])))
+        values = np.empty((self.width, len(next(iter(cells.values())))))
         for term, span in zip(self.terms, self.spans, strict=True):
             values[span] = term.transform(cells)
         if self.fills and (self.derived or any(columns[name].missing for name in cells)):
             np.copyto(values, self._fill_values[:, None], where=np.isnan(values))
             if not self.fills_empty_rows:
-                values[:, np.isnan(list(cells.values())).all(axis=0)] = np.nan
+                is_empty = np.isnan(list(cells.values())).all(axis=0)
+                for name in self.unused if is_empty.any() else ():
+                    is_empty &= np.isnan(columns[name].take(rows))
+                values[:, is_empty] = np.nan
         return values.T
 
     def cells(self, columns: Columns, rows: Indices | slice) -> Cells:
-        return {each.name: each.read(columns[each.name], rows) for each in self.variables}
-
-    def code(self, row: RowCode) -> list[Node]:
-        """Write the code of each feature, before its scaling."""
-        return [feature for term in self.terms for feature in term.code(row)]
+        return {each.name: each.read(columns[each.name], rows) for each in self.used_variables}
 
     def derived_columns(self, columns: Columns, rows: Indices | slice) -> list[Column]:
         """Evaluate the derived inputs, with a gap wherever one has no value."""
@@ -123,25 +121,43 @@ class Recipe:
     def derived(self) -> list[Derived]:
         return [term for term in self.terms if isinstance(term, Derived)]
 
-    @property
-    def derived_spans(self) -> list[tuple[Derived, slice]]:
-        pairs = zip(self.terms, self.spans, strict=True)
-        return [(term, span) for term, span in pairs if isinstance(term, Derived)]
+    @cached_property
+    def lookups(self) -> list[Lookup]:
+        return [term for term in self.terms if isinstance(term, Lookup)]
 
     @property
     def plain_variables(self) -> list[Variable]:
         """The variables that have a term of their own."""
-        return [term.variable for term in self.terms if not isinstance(term, Derived)]
+        return [term.variable for term in self.terms if term.is_own]
+
+    @cached_property
+    def used_variables(self) -> list[Variable]:
+        """The variables that any term reads. Improve may have dropped the others."""
+        names = {name for term in self.terms for name in term.columns}
+        return [each for each in self.variables if each.name in names]
+
+    @cached_property
+    def unused(self) -> set[str]:
+        return {each.name for each in self.variables} - {it.name for it in self.used_variables}
 
     @cached_property
     def only_sources(self) -> set[str]:
         """The names of the variables that are read for the derived inputs alone."""
-        return {each.name for each in self.variables} - {it.name for it in self.plain_variables}
+        own = {each.name for each in self.plain_variables}
+        return {each.name for each in self.used_variables} - own
 
-    @property
-    def plain_width(self) -> int:
-        """The number of features before the derived ones."""
-        return self.derived_spans[0][1].start if self.derived else self.width
+    @cached_property
+    def plain_features(self) -> list[int]:
+        """The indices of the features that are a column's own value, label or gap."""
+        return [at for at, feature in enumerate(self.features) if feature.column is not None]
+
+    @cached_property
+    def features_by_term(self) -> dict[str, list[int]]:
+        """The features of each term by its name. A trend in time and its bend count as one."""
+        indices: dict[str, list[int]] = {}
+        for term, span in zip(self.terms, self.spans, strict=True):
+            indices.setdefault(term.name, []).extend(range(span.start, span.stop))
+        return indices
 
     @cached_property
     def features_by_column(self) -> dict[str | None, list[int]]:
@@ -152,10 +168,10 @@ class Recipe:
 
     @cached_property
     def features_reading(self) -> dict[str, list[int]]:
-        """Each column's own features, and those of the derived inputs that use it."""
-        indices = {it.name: [*self.features_by_column.get(it.name, ())] for it in self.variables}
-        for derived, span in self.derived_spans:
-            for name in {each.name for each in derived.sources.values()}:
+        """Each column's own features, and those of the derived inputs and pairs that use it."""
+        indices: dict[str, list[int]] = {each.name: [] for each in self.variables}
+        for term, span in zip(self.terms, self.spans, strict=True):
+            for name in term.columns:
                 indices[name] += range(span.start, span.stop)
         return indices
 
@@ -221,12 +237,16 @@ def input_recipe(
     derived: Iterable[Derived],
     limits: tuple[float, float],
     settings: Settings,
-    only_sources: Collection[str],
+    without_term: Collection[str],
+    lookups: Sequence[Lookup] = (),
 ) -> Recipe:
     """Assemble a recipe from parts that were just fitted, or were read from a model file."""
-    variables = tuple(variables)
-    terms = (column_term(each) for each in variables if each.name not in only_sources)
-    return Recipe(variables, (*terms, *derived), limits, settings.scale, settings.fills)
+    variables, curves = tuple(variables), {each.name: each for each in lookups if each.is_own}
+    own = (
+        curves.get(it.name) or column_term(it) for it in variables if it.name not in without_term
+    )
+    terms = (*own, *derived, *(each for each in lookups if not each.is_own))
+    return Recipe(variables, terms, limits, settings.scale, settings.fills)
 
 
 def without_date_parts(recipe: Recipe, dropped: Collection[tuple[str, str]]) -> Recipe:
@@ -262,8 +282,8 @@ def fit_recipe(
             if column.as_dates
             else learn_variable(name, column, rows, as_labels)
         )
-    cells = {it.name: it.read(columns[it.name], rows) for it in variables if settings.expressions}
-    for text in settings.expressions:
+    cells = {it.name: it.read(columns[it.name], rows) for it in variables if settings.derive}
+    for text in settings.derive:
         stop.check()
         derived.append(fit_derived(text, variables, cells, settings))
     return input_recipe(variables, derived, limits, settings, only_sources)

@@ -150,7 +150,7 @@ def columns_read(table: Table, roles: Roles, settings: Settings) -> tuple[Column
     columns = dict(zip(column_names(table, roles), table.columns, strict=True))
     if settings.window:  # a forecast would lack any other column
         columns = {**inputs, **targets}
-    read = {**columns_used(settings.expressions, columns, targets), **inputs}
+    read = {**columns_used(settings.derive, columns, targets), **inputs}
     return {name: read[name].without_stray_dates for name in columns if name in read}, targets
 
 
@@ -158,5 +158,5 @@ def require_derivable(table: Table, roles: Roles, settings: Settings) -> None:
     """Refuse, without reading a row, the expressions that do not suit the columns."""
     columns = columns_read(table, roles, settings)[0]
     kinds = list(map(describe_column, columns, columns.values()))
-    for text in settings.expressions:
+    for text in settings.derive:
         derived_term(Variable(text, 0.0, 0.0, None), kinds, settings)

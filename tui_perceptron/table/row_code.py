@@ -33,19 +33,22 @@ class RowCode:
 
     def has_label(self, variable: Variable, label: Label) -> Node:
         """Return the code that gives 1 where the row has this label, and else 0."""
+        test = self.is_label(variable, label)
+        return op("cases", test, 1.0, 0.0) if test else 0.0
+
+    def is_label(self, variable: Variable, label: Label) -> Node:
+        """Return the test of whether the row has this label, or 0 if no row can."""
         if variable.calendar:
-            return op(
-                "cases", op("==", self.cells[variable.name], variable.value_of(label)), 1.0, 0.0
-            )
+            return op("==", self.cells[variable.name], variable.value_of(label))
         cell, place = self.cells[variable.name], variable.code_of(label_text(label))
         if variable.is_text and place != UNSEEN:
             test, spellings = self._spellings[variable.name]
-            return op("cases", op(test, cell, *spellings[place]), 1.0, 0.0)
+            return op(test, cell, *spellings[place])
         if variable.labels and place != UNSEEN:
             label = variable.labels[place]
         if isinstance(label, str) != variable.is_text:
             return 0.0
-        return op("cases", op("like" if variable.is_text else "==", cell, label), 1.0, 0.0)
+        return op("like" if variable.is_text else "==", cell, label)
 
     def _read_text(self, name: str, variable: Variable) -> None:
         column, spellings, gaps = variable.name, label_spellings(variable), gap_spellings(variable)

@@ -100,7 +100,7 @@ def rows_for_training(table: Table, roles: Roles, settings: Settings) -> tuple[I
     """Return the rows that a run with these settings can use, and those that lack a value."""
     inputs, targets = columns_read(table, roles, settings)
     needed = [*targets.values()]
-    if settings.expressions and not settings.fills:
+    if settings.derive and not settings.fills:
         recipe = fit_recipe(inputs, np.arange(len(table)), (0, 1), settings, Stop())
         needed += recipe.derived_columns(inputs, slice(None))
     usable, lacking = usable_rows(table, inputs, needed, settings.fills)
@@ -120,7 +120,7 @@ def count_used_rows(table: Table, roles: Roles, settings: Settings) -> int:
     try:
         if settings.window:  # its first rows are used too, as the past of the others
             return len(table) - int(omitted_rows(table, roles, settings).sum())
-        return len(rows_for_training(table, roles, replace(settings, derive=(), found=()))[0])
+        return len(rows_for_training(table, roles, replace(settings, derive=()))[0])
     except InputError:  # training says what is wrong
         return len(table)
 
@@ -160,7 +160,7 @@ def lacking_note(table: Table, rows: Indices, asked: bool = False) -> list[Findi
 def _require_usable(table: Table, roles: Roles, settings: Settings) -> None:
     if fault := first_fault(table, roles, settings):
         raise refusal_of(fault)
-    if not (roles.inputs or settings.expressions or settings.window) or not roles.targets:
+    if not (roles.inputs or settings.derive or settings.window) or not roles.targets:
         lone = len(table.columns) == 1
         of_reading = [note for note in table.notes if note.kind == "lone_column"]
         notes = of_reading if lone else role_notes(table, roles)[:3]

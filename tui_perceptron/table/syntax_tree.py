@@ -25,6 +25,7 @@ class Operation:
     like, exactly     whether a text is among the others, with case set aside or not
     sum, all, any     of any number of arguments, as max is here
     cases             a condition and its value, any number of times, and then the value otherwise
+    lookup            a number, then rising knots that each have a value: linear between them
     clip, floor, and the comparisons > >= <= == !=
     """
 
@@ -37,6 +38,7 @@ class Assignment:
     name: str
     value: "Node"
     kind: ValueKind
+    comment: str = ""
 
 
 Node = float | str | Operation | Assignment

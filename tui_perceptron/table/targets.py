@@ -14,10 +14,6 @@ from .table import Columns
 from .terms import Category, Cells, Feature, Number, Term
 from .variable import MAX_LABELS, Variable
 
-# How far a clipped answer may go beyond its training range, in such ranges. An exponential of
-# derived inputs runs off sooner.
-MARGIN, MARGIN_OF_LOGS = 1.0, 0.05
-
 
 class Logarithm(Number):
     """The logarithm of a target that was above 0 in every training row."""
@@ -51,7 +47,7 @@ class TargetRecipe(Recipe):
     logs: bool = False
     """Whether the neurons learn the logarithms of the numeric targets."""
     margin: float | None = None
-    """How far its answers may go beyond their training range, if Tame clips them."""
+    """How far its answers may go beyond their training range, in such ranges, if they are held."""
 
     def with_logs(self, logs: bool) -> "TargetRecipe":
         return replace(self, terms=_target_terms(self.variables, logs), logs=logs)
@@ -166,17 +162,10 @@ def target_recipe(
         _target_terms(variables, settings.log_target),
         limits,
         settings.scale,
-        margin=margin_for(settings.log_target, bool(settings.expressions))
-        if settings.tame
-        else None,
         threshold=settings.threshold,
         one_hot=one_hot,
         logs=settings.log_target,
     )
-
-
-def margin_for(logs: bool, derives: bool) -> float:
-    return MARGIN_OF_LOGS if logs and derives else MARGIN
 
 
 def _target_terms(targets: tuple[Variable, ...], logs: bool) -> tuple[Term, ...]:

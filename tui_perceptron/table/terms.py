@@ -7,7 +7,7 @@ weights, the record that a model file keeps of it, and its exported code.
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -48,6 +48,18 @@ def indicator(name: str, column: str | None, low: float = 0.0, fill_value: float
 class Term(ABC):
     variable: Variable
     """All that the term has learnt from the training rows."""
+
+    is_own: ClassVar[bool] = True
+    """Whether it is a column's own term, and not one that is added to those."""
+
+    @property
+    def name(self) -> str:
+        return self.variable.name
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns that it reads."""
+        return [self.variable.name]
 
     @abstractmethod
     def value_features(self) -> list[Feature]:

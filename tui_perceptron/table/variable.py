@@ -77,7 +77,7 @@ class Variable:
 
     @cached_property
     def clip_range(self) -> tuple[float, float]:
-        """The range that Tame clips to: a little wider than was seen, but keeping a logarithm."""
+        """A range that is a little wider than was seen, but keeps a logarithm defined."""
         room = MARGIN * (self.maximum - self.minimum)
         low, high = (round_near(it, room / 10) for it in (self.minimum - room, self.maximum + room))
         return max(low, self.minimum / 2) if self.minimum >= 0 else low, high

@@ -14,7 +14,7 @@ class Action(Enum):
     STUDY = "Study", ("f9", "ctrl+y"), "Run the three experiments; write a report"
     USE_BEST_SPEED = "Use best speed", ("f4", "ctrl+u"), "Put the sweep's best speed in the form"
     EXACT = "Exact finish", ("ctrl+x",), "Train, then adopt the exact solution"
-    IMPROVE = "Improve", ("ctrl+f",), "Find derived inputs that do better on new rows"
+    IMPROVE = "Improve", ("ctrl+f",), "Fit curves and pairs, if they do better on new rows"
     DERIVE = "Derive an input", ("ctrl+d",), "Add an input such as a*b or log(price)"
     TARGET = "Choose the target", ("asterisk",), "Pick the column to learn; not in a text field"
     TEST_FILE = "Test on a file", ("alt+x",), "Test or predict on another table"

@@ -72,10 +72,7 @@ class FlowContext:
         self.jobs.start(job)
 
     def stop(self) -> None:
-        if (job := self.jobs.foreground) and job.outlasts_stop:
-            job.stop.request()
-            self.say(f"{job.title}: finishing what it has…", "Esc again gives that up.")
-        elif job := self.jobs.stop_foreground():
+        if job := self.jobs.stop_foreground():
             self.say("Stopped", f"{job.title} was not finished.", "warning")
             if job.on_stop and job.latest is not None:
                 job.on_stop(job.latest)

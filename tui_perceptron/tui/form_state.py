@@ -21,7 +21,7 @@ COUNT_FIELDS = {
 }
 FIELDS = SETTINGS | COUNT_FIELDS
 CLASS_FIELDS = frozenset({"balance", "threshold", "without_class", "grid"})
-NON_SERIES_FIELDS = frozenset({"inputs", "grid", "missing", "improve", "found"})
+NON_SERIES_FIELDS = frozenset({"inputs", "grid", "missing", "improve", "pairs", "without_term"})
 
 
 class FormState:

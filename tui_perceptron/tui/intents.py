@@ -48,6 +48,15 @@ class DerivedDropped:
     """The derived input, or None for the logarithm of the target."""
 
 
+TermPurpose = Literal["choose", "plot", "drop"]
+
+
+@dataclass(frozen=True)
+class TermPicked:
+    name: str
+    purpose: TermPurpose
+
+
 @dataclass(frozen=True)
 class RunPicked:
     number: int
@@ -104,6 +113,7 @@ FlowIntent = (
     | FieldEdited
     | ColumnChanged
     | DerivedDropped
+    | TermPicked
     | RunPicked
     | StepTaken
     | ThresholdMoved

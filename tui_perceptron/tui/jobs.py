@@ -29,8 +29,6 @@ class Job:
     on_failure: Callable[[str], None] | None = None
     key_repeats: bool = False
     """Whether its key may be held down, so that a press meanwhile is no mistake."""
-    outlasts_stop: bool = False
-    """Whether Esc only asks it to wind up, after which it still gives a result."""
     stop: Stop = field(default_factory=Stop)
     latest: Any = None
 
@@ -65,12 +63,12 @@ class Jobs:
 
     def cancel(self, stop: Stop) -> None:
         """Stop and forget the job that has this `Stop`."""
-        stop.abort()
+        stop.request()
         self._running = {key: each for key, each in self._running.items() if each.stop is not stop}
 
     def stop_all(self) -> None:
         for job in self._running.values():
-            job.stop.abort()
+            job.stop.request()
         self._running.clear()
         self.foreground = None
 

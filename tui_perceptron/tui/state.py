@@ -84,6 +84,8 @@ class Workspace:
     other_source: tuple[str, Reading] | None = None
     """The source of `other_table`, and how it was read."""
     stepped: SteppedRun | None = None
+    term: str | None = None
+    """The name of the term that the user has moved to, in the table of terms or in their plot."""
     retry: Retry | None = None
     editor: Editor | None = None
     file_comparison: Comparison | None = None
@@ -109,17 +111,6 @@ class Workspace:
     def form_errors(self) -> dict[str, str]:
         self.form.sync(self.settings, self.roles, len(self.neurons))
         return self.form.errors
-
-    @property
-    def own_settings(self) -> Settings:
-        """The settings without what Improve put in the form. What the user set there stays."""
-        now = self.settings
-        searched = (run for run in reversed(self.runs) if run.chosen_by_improve and now.is_improved)
-        run = next((run for run in searched if {*now.found} <= {*run.settings.found}), None)
-        chosen = run.chosen_by_improve if run else ()
-        return now.unimproved(
-            name for name in chosen if run and getattr(now, name) == getattr(run.settings, name)
-        )
 
     @property
     def run(self) -> Run | None:
@@ -301,6 +292,7 @@ def _differs(trained: Setup, now: Setup, table: Table) -> bool:
     # Exact finish can be asked for one run, without the form.
     missing = (now if table.has_gaps else trained).settings.missing
     settings = replace(now.settings, exact=trained.settings.exact, missing=missing)
+    settings = settings if settings.improve else settings.unimproved()
     if (trained.settings.split, settings.split) == ("random", "auto"):  # as in an earlier release
         with suppress(InputError):
             settings = replace(settings, split=choose_splitter(table, now.roles, settings).kind)

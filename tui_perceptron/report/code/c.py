@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 
 from ...model.program import in_order
 from ...table.syntax_tree import Operation
-from .language import Language, call_templates
+from .language import Language, call_templates, comment_text
 
 _TYPES = {"number": "double ", "text": "const char *", "truth": "int "}
 _HEADER = """// {}
@@ -69,7 +69,10 @@ class C(Language):
     def source(self) -> str:
         answers = self.program.answers
         steps = (step for group in in_order([*answers.values()]) for step in group)
-        body = [f"{_TYPES[it.kind]}{it.name} = {self.emit(it.value)};" for it in steps]
+        body = []
+        for step in steps:
+            body += [f"// {comment_text(step.comment)}"] * bool(step.comment)
+            body.append(f"{_TYPES[step.kind]}{step.name} = {self.emit(step.value)};")
         body.append(f"struct answers found = {{{', '.join(it.name for it in answers.values())}}};")
         texts = {each.name for each in self.program.variables if each.is_text or each.calendar}
         texts |= {name for name, step in answers.items() if step.kind == "text"}

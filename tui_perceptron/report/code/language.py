@@ -4,11 +4,13 @@ import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from itertools import pairwise
+from typing import Any, ClassVar, cast
 
 from ...model.program import Program
+from ...table.lookup import PAIR_SIGN
 from ...table.respelling import ambiguous_spellings, gap_spellings
-from ...table.syntax_tree import Assignment, Node, Operation
+from ...table.syntax_tree import Assignment, Node, Operation, op
 from ...table.variable import Variable
 
 _CELL_OPERATIONS = (
@@ -53,7 +55,7 @@ class Language(ABC):
 
     def banner(self) -> str:
         """Say what the code answers, in a line that is safe in any comment."""
-        targets = ", ".join(re.sub(r"[^\w .()-]", "_", name) for name in self.program.answers)
+        targets = ", ".join(map(comment_text, self.program.answers))
         return f"A single-layer perceptron for {targets[:200]}, exported by tui-perceptron."
 
     def column(self, name: str) -> str:
@@ -110,6 +112,8 @@ class Language(ABC):
         if name in ("like", "exactly"):
             others = [str(each) for each in arguments[1:]]
             return self.emit_in(self.emit(arguments[0]), others, name == "exactly")
+        if name == "lookup":
+            return self.emit_lookup(arguments[0], arguments[1::2], arguments[2::2])
         parts = [self.emit(each, 3 * (name == "neg")) for each in arguments]
         if name == "cases":
             return self.emit_cases(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
@@ -117,8 +121,29 @@ class Language(ABC):
             return self.TEMPLATES[name].format(*parts, all=", ".join(parts))
         return self.join_operands(self.OPERATORS.get(name, name), parts)
 
+    def emit_lookup(self, number: Node, knots: Sequence[Any], values: Sequence[Node]) -> str:
+        """Emit linear interpolation, as a case for each stretch between two knots."""
+        if not all(isinstance(each, float) for each in values):  # so that none is written twice
+            parts = []
+            for at, value in enumerate(values):
+                near = range(max(0, at - 1), min(at + 2, len(knots)))
+                hat = (each for it in near for each in (knots[it], float(it == at)))
+                parts.append(op("*", op("lookup", number, *hat), value))
+            return self.emit(op("sum", *parts), 3)
+        points = list(zip(knots, cast("Sequence[float]", values), strict=True))
+        cases: list[Node] = [op("<=", number, knots[0]), values[0]]
+        for (left, first), (right, second) in pairwise(points):
+            rise = op("*", (second - first) / (right - left), op("-", number, left))
+            cases += [op("<=", number, right), op("sum", first, rise)]
+        return self.emit(op("cases", *cases, values[-1]))
+
     def join_operands(self, operator: str, parts: list[str]) -> str:
         return parts[0] if len(parts) == 1 else "(" + f" {operator} ".join(parts) + ")"
+
+
+def comment_text(name: str) -> str:
+    """Make a user's name safe in a comment of any language."""
+    return re.sub(r"[^\w .,=()-]", "_", name.replace(PAIR_SIGN, " x "))[:200]
 
 
 def fold_case(code: str, exact: bool) -> str:

@@ -1,11 +1,13 @@
 """Exports a model as a Python module."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ...model.program import in_order
 from ...table.cells import GAP_MARKS, GROUPING_POINT, MISSING
+from ...table.syntax_tree import Node
 from ...table.variable import Variable
-from .language import Language, call_templates
+from .language import Language, call_templates, comment_text
 
 _HELPERS = f"""
 import math
@@ -41,6 +43,15 @@ _DATE_HELPER = r"""
 def _nth_number(text, place):
     return float([*re.findall(r"[0-9]+", text), *"000000"][int(place) - 1])
 """
+_LOOKUP_HELPER = '''
+
+def _lookup(number, table):
+    """Draw straight lines between a table's points, and hold its end values beyond them."""
+    left = max((knot for knot in table if knot <= number), default=min(table))
+    right = min((knot for knot in table if knot > number), default=left)
+    share = (number - left) / (right - left) if right > left else 0.0
+    return table[left] + share * (table[right] - table[left])
+'''
 _OPENING = r'''
 
 def predict(row: dict) -> dict:
@@ -74,10 +85,13 @@ class Python(Language):
             for duplicate in duplicates
             if duplicate in self.program.origin.columns
         ]
-        lines += [f"{step.name} = {self.emit(step.value)}" for step in steps]
+        for step in steps:
+            lines += [f"# {comment_text(step.comment)}"] * bool(step.comment)
+            lines.append(f"{step.name} = {self.emit(step.value)}")
         entries = (f"{self.quote(name)}: {step.name}" for name, step in answers.items())
         lines.append(f"return {{{', '.join(entries)}}}")
-        helpers = _HELPERS + _DATE_HELPER * self.has_dates + _OPENING
+        helpers = _HELPERS + _DATE_HELPER * self.has_dates
+        helpers += _LOOKUP_HELPER * any("_lookup(" in line for line in lines) + _OPENING
         return f'"""{self.banner()}"""\n{helpers}' + "".join(f"    {line}\n" for line in lines)
 
     def quote(self, text: str) -> str:
@@ -97,6 +111,10 @@ class Python(Language):
     def emit_in(self, text: str, others: Sequence[str], exact: bool) -> str:
         items = "GAPS" if tuple(others) == GAP_MARKS else ascii(list(others))
         return f"({text} in {items})" if exact else f"_like({text}, {items})"
+
+    def emit_lookup(self, number: Node, knots: Sequence[Any], values: Sequence[Node]) -> str:
+        points = (f"{knot!r}: {self.emit(it)}" for knot, it in zip(knots, values, strict=True))
+        return f"_lookup({self.emit(number)}, {{{', '.join(points)}}})"
 
     def emit_cases(self, pairs: Sequence[tuple[str, str]], otherwise: str) -> str:
         return f"({''.join(f'{value} if {test} else ' for test, value in pairs)}{otherwise})"

@@ -10,7 +10,7 @@ from ...model.program import Program, in_order
 from ...table.cells import DECIMAL_COMMA, GROUPING_POINT
 from ...table.syntax_tree import Assignment, Node, Operation
 from ...table.variable import Variable
-from .language import Language, call_templates, fold_case
+from .language import Language, call_templates, comment_text, fold_case
 
 _HEADER = """-- {}
 -- A cell that cannot be read stops it with an error, which in SQLite is "integer overflow".
@@ -140,12 +140,15 @@ class Sql(Language):
                 text = replaced
             yield from [(f"{self.column(name)}_plain", text)] * bool(replacements)
 
+    def _step(self, step: Assignment) -> str:
+        return f"/* {comment_text(step.comment)} */ " * bool(step.comment) + self.emit(step.value)
+
     def _query(self, answer: Assignment) -> str:
         """Emit one answer as a subquery, so that its steps add no columns to the result."""
         *groups, _ = in_order([answer])
         layers = [
             dict(self._cells()),
-            *({step.name: self.emit(step.value) for step in group} for group in groups),
+            *({step.name: self._step(step) for step in group} for group in groups),
         ]
         selects = [self.emit(answer.value)]
         for depth, layer in reversed([*enumerate(layers)]):

@@ -1,4 +1,4 @@
-"""Messages about derived inputs, and the search for them."""
+"""Messages about derived inputs, and about Improve."""
 
 DERIVED_PHRASES = {
     "long_expression": "The expression that begins {start} is too long. The limit is {tokens}"
@@ -21,21 +21,30 @@ DERIVED_PHRASES = {
     " division by 0.",
     "undefined": "{expression} has no value in {rows:count row}, and counts there as its median,"
     " {median:brief}.",
-    "improved": "{change} with{inputs:? {inputs:count derived input}{logs:? and}}{logs:? a log"
-    " target}{stopped:?, when stopped}.",
+    "improved": "{change} with {means:list 4}.",
+    "with_curves": "{curves:count curve}",
+    "with_pairs": "{pairs:count pair}",
+    "with_logs": "a log target",
+    "with_fewer": "{columns:count column} fewer",
+    "with_decays": "a decay for each column",
+    "loss_change": "Log-loss {before:brief} → {after:brief}",
     "rmse_change": "RMSE {target:?of {target} }{before:brief} → {after:brief}",
     "share_change": "{before:percent} → {after:percent} right{by_class:? by class}",
     "separated": "{before:percent} → {after:percent} of training rows right with"
     " {products:list 3}.",
-    "nothing_helps": "Improve added nothing: {stopped:?it was stopped before it found a gain|no"
-    " derived input did clearly better on held-out rows}.",
+    "nothing_helps": "Improve added nothing: curves and pairs did no better on held-out rows.",
     "no_products": "Improve added nothing: {needless:?the classes are linearly separable"
     " already|it found no products that separate the classes}.",
     "cannot_improve": "Improve added nothing, as it could not check a gain: {why}",
     "improve_stopped": "Improve added nothing: it was stopped before it had scored what it found.",
     "improve_failed": "Improve added nothing, as one of its runs failed. {why}",
-    "searched": "Improve chose the found inputs, so any score on rows that it saw flatters. For a"
-    " fair one, use {--improve:run} or test on another file.",
+    "needs_improve": "{--pairs:named} and {--without-term:named} count only in {--improve:run}.",
+    "no_term": "{--without-term:named} names {term}, which is no input, no pair of inputs such as"
+    " a*b, and no log(target). The inputs are {inputs:list 8}.",
+    "no_term_left": "{--without-term:named} leaves no input.",
+    "held_curves": "Beyond the ends of their curves and pairs, these count as the nearest end:"
+    " {columns:list}.",
+    "held_answers": "{target} is held to between {low:brief} and {high:brief} in {rows:count row}.",
     "only_in_training": "{--improve:named} applies only to training. Turn it off.",
     "nothing_to_log": "{--log-target:named} needs a target that is numbers.",
     "no_logarithm": "{--log-target:named} needs values above 0, but {target} goes down to"

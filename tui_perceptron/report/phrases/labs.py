@@ -4,7 +4,7 @@ LAB_PHRASES = {
     "long_window": "{--window:named} is {window:,}, which leaves none of the {rows:count row} to"
     " learn from.",
     "only_the_past": "With a window only the target's own past is used, and not {columns:list}.",
-    "not_for_series": "Improve added nothing: it does not search a series. Derive an input from"
+    "not_for_series": "Improve added nothing: it does not apply to a series. Derive an input from"
     " its past yourself ({--derive}), or try another window.",
     "newest_first": "By {column}, {table} runs from the newest row to the oldest. Sort it the other"
     " way round: without a time, a series is read from the top down.",

@@ -69,6 +69,6 @@ VERDICT_PHRASES = {
     "at_floor": "E is {exact:?at the floor: no linear layer fits these rows better|{beaten:?below"
     " that of an automatic run, {floor:brief}|at the estimated floor}}. It explains"
     " {explained:percent} of the variance.{cure:? {cure}}",
-    "try_improve": "Derived inputs may help: try {--improve:run}.",
+    "try_improve": "Curves may help: try {--improve:run}.",
     "untested": "Hold out some rows to test it.",
 }

@@ -17,6 +17,7 @@ from ..intents import (
     RunPicked,
     SheetChanged,
     StepTaken,
+    TermPicked,
     ThresholdMoved,
     WorkRequested,
 )
@@ -114,6 +115,13 @@ def dispatch(context: FlowContext, intent: FlowIntent) -> None:
             changes.get(what, edit.make_target)(context, column)
         case DerivedDropped(expression):
             edit.drop_derived(context, expression)
+        case TermPicked(name, "drop"):
+            improve.drop_term(context, name)
+        case TermPicked(name, purpose):
+            context.state.term = name
+            if purpose == "plot":
+                context.view.uncover_plots()
+                context.view.reveal("effects")
         case RunPicked(_, "unmark"):
             context.state.marked = frozenset()
         case RunPicked(number, purpose):

@@ -43,7 +43,7 @@ def _edit_setting(context: FlowContext, name: str, text: str) -> None:
         value = setting.read(text or (None if name == "epochs" else setting.default))
     if name == "rows" and state.opened and (value or 0) > (rows := len(state.opened.table)):
         raise refusal("too_few_rows", given=value, rows=rows)
-    if name in ("derive", "found") and state.opened:
+    if name == "derive" and state.opened:
         require_derivable(
             state.opened.table, state.roles, state.settings.with_changes({name: value})
         )
@@ -136,14 +136,12 @@ def toggle_classes(context: FlowContext, index: int) -> None:
 
 def _set_roles(context: FlowContext, roles: Roles) -> None:
     state = context.state
-    if roles != state.roles and state.settings.is_improved:  # it was found for the old ones
-        state.settings = state.own_settings
+    if roles != state.roles and state.settings.without_term:  # they may be inputs no longer
+        state.settings = replace(state.settings, without_term=())
     state.roles = roles
     held_out = "later rows" if roles.times else "whole groups" if roles.groups else ""
     is_told = held_out and state.settings.split == "auto"
     detail = f"F5 trains, and scores on {held_out}." if is_told else "F5 trains."
-    if state.model and state.model.settings.is_improved and not state.settings.is_improved:
-        detail = "F5 trains without what Improve found. Ctrl+F searches anew; Alt+R has its run."
     context.say(f"Now {shape_line(context.require_table().table, roles, state.settings)}", detail)
 
 
@@ -158,7 +156,7 @@ def add_derived(context: FlowContext) -> None:
     def on_answer(settings: Settings) -> None:
         state.settings = settings
         context.view.reveal("data", focus=True)
-        context.say(f"Now {count(len(settings.expressions), 'derived input')}", "F5 trains.")
+        context.say(f"Now {count(len(settings.derive), 'derived input')}", "F5 trains.")
 
     context.view.ask(Prompt('Derive an input: a*b, x^2, log("unit price")', "", parse), on_answer)
 
@@ -169,10 +167,6 @@ def drop_derived(context: FlowContext, expression: str | None) -> None:
         remaining = replace(settings, log_target=False)
     else:
         derive = tuple(each for each in settings.derive if each != expression)
-        found = tuple(each for each in settings.found if each != expression)
-        remaining = replace(settings, derive=derive, found=found)
-    if settings.is_improved and not remaining.is_improved:
-        remaining = replace(context.state.own_settings, derive=remaining.derive)
-        remaining = replace(remaining, log_target=False) if expression is None else remaining
+        remaining = replace(settings, derive=derive)
     context.state.settings = remaining
     context.say(f"Dropped {expression or 'the logarithm of the target'}", "F5 trains.")

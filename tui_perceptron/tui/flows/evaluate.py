@@ -108,8 +108,7 @@ def move_threshold(context: FlowContext, delta: float) -> None:
 
 def _hold_out(context: FlowContext) -> None:
     context.state.settings = context.state.settings.with_changes({"holdout": DEFAULT_HOLDOUT})
-    # What a search found has seen the rows that are now to test it.
-    if context.state.settings.is_improved:
+    if context.state.settings.improve:
         improve(context, then=partial(test_model, context))
     else:
         start(context, then=lambda _: test_model(context))

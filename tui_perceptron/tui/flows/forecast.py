@@ -63,7 +63,7 @@ def _ask_window(context: FlowContext, index: int) -> None:
             frozenset(found.times + found.groups),
         )
         plain = {"window": window, "derive": (), "without_class": ()}
-        state.settings = state.own_settings.with_changes(plain)
+        state.settings = state.settings.unimproved().with_changes(plain)
         start_forecast(context)
 
     title = f"Learn {table.names[index]} from how many of its last values?"

@@ -45,7 +45,7 @@ def save_model(context: FlowContext) -> None:
 
 
 def copy_equation(context: FlowContext) -> None:
-    lines = map(printable, equation_lines(context.require_model(), digits=12))
+    lines = map(printable, equation_lines(context.require_model(), digits=12, with_tables=True))
     copy_text(context, "equation", "\n".join(lines))
 
 

@@ -29,7 +29,6 @@ _IMPROVEMENTS = (
     "no_products",
     "cannot_improve",
     "improve_failed",
-    "improve_stopped",
     "not_for_series",
 )
 
@@ -49,9 +48,9 @@ def start(
 
     Unless `again` is set, the run replaces an earlier one with the same setup.
     """
-    if context.state.settings.improve:  # that is a flow of its own, which comes back here
-        context.state.settings = context.state.own_settings
     setup, opened = context.require_setup(), context.require_table()
+    # Improve is a flow of its own, which begins with this plain run.
+    setup = replace(setup, settings=setup.settings.unimproved())
     if exact:
         setup = replace(setup, settings=replace(setup.settings, exact=True))
     state = context.state

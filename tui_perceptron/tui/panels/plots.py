@@ -12,14 +12,14 @@ from ...model.matched import MatchedTable, match_table
 from ...operations.train import replay_of
 from ...plots.data import scatter_figure
 from ...plots.decision import decision_figure, top_features
-from ...plots.effects import effects_figure, rank_columns
+from ...plots.effects import effects_figure, rank_terms
 from ...plots.figure import Bars, Diagram, Drawing, Figure
 from ...plots.layer import fit_figure, importance_bars, layer_diagram, roc_figure, weight_bars
 from ...plots.learning import mistakes_figure, runs_figure, speed_figure
 from ...plots.terminal_renderer import caption_of
 from ...table.roles import columns_by_role
 from ..actions import Action
-from ..intents import WorkRequested
+from ..intents import TermPicked, WorkRequested
 from ..messages import post_intent
 from ..state import WORKING, Workspace
 from ..widgets.frame import BORDER_MARGIN
@@ -156,25 +156,31 @@ class LinePanel(PlotPanel):
 
 class EffectsPanel(PlotPanel):
     BINDINGS = [
-        Binding("right", "turn(1)", "next column"),
-        Binding("left", "turn(-1)", "previous column", show=False),
+        Binding("right", "turn(1)", "next term"),
+        Binding("left", "turn(-1)", "previous term", show=False),
         Binding("n", "next", "next neuron", id="neurons"),
     ]
-    _column = 0
+
+    def sources(self, state: Workspace) -> object:
+        return super().sources(state), state.term
 
     def figure(self, state: Workspace) -> Figure | str:
         if isinstance(shown := rows_to_plot(state), str):
             return shown
-        matched, rows = shown
-        model, diagnosis = matched.model, state.run.diagnosis if state.run else None
-        columns = rank_columns(model, diagnosis.importance if diagnosis else {})
-        column = columns[self._column % len(columns)]
-        sample = next(iter(rows.values()))
-        return effects_figure(matched, sample, column, self.selection % len(model.weights))
+        (matched, rows), (names, at) = shown, self._terms()
+        neuron = self.selection % len(matched.model.weights)
+        return effects_figure(matched, next(iter(rows.values())), names[at], neuron)
 
     def action_turn(self, by: int) -> None:
-        self._column += by
-        self.redraw()
+        names, at = self._terms()
+        if names:
+            post_intent(TermPicked(names[(at + by) % len(names)], "choose"), self)
+
+    def _terms(self) -> tuple[list[str], int]:
+        """Return the names of the terms that can be plotted, and the index of the chosen one."""
+        state, model = self.state, self.state.model_in_view
+        names = rank_terms(model, state.run.term_importance if state.run else {}) if model else []
+        return names, names.index(state.term) if state.term in names else 0
 
 
 class ScatterPanel(PlotPanel):

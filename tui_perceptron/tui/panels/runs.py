@@ -31,7 +31,6 @@ from .panel import Panel, no_model_message
 
 WHY_HEIGHT = 20
 LEADING_SETTINGS = 2  # of those that differ; more would push the scores out of view
-_CHOSEN_BY_IMPROVE = ("derive", "found", "tame")
 
 
 class RunsPanel(Panel):
@@ -145,7 +144,7 @@ def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]
     settings = [
         (SETTINGS[name].label, [setting_text(run, name)[:16] for run in runs])
         for name in varied_settings(runs)
-        if name not in _CHOSEN_BY_IMPROVE
+        if name != "derive"
     ]
     columns: dict[str, Sequence[Cell]] = {
         "Run": list(map(run_label, runs)),

@@ -1,4 +1,4 @@
-"""The scaled weights, with the equation in the user's units below them."""
+"""The scaled weights, or Improve's terms, with the equation in the user's units below."""
 
 import math
 import textwrap
@@ -9,12 +9,17 @@ from textual.binding import Binding
 
 from ...base.numbers import brief
 from ...model.perceptron import Perceptron
+from ...plots.glyphs import Look, to_ascii
 from ...plots.legend import ellipsize
 from ...report.equation_text import round_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
 from ...report.result_grids import weights_grid
+from ...report.term_grid import terms_grid, terms_in_order
 from ..actions import Action
+from ..intents import TermPicked, TermPurpose
+from ..messages import post_intent
 from ..state import Workspace
+from ..terminal import look_of
 from ..widgets.paged_table import PagedTable
 from ..widgets.text import Note
 from .panel import Panel, no_model_message
@@ -28,11 +33,28 @@ class WeightsPanel(Panel):
     BINDINGS = [
         Binding("c", Action.COPY_EQUATION.binding, "copy the equation"),
         Binding("n", "next", "next equation", id="neurons"),
+        Binding("enter", "pick('plot')", "plot the term", id="terms"),
+        Binding("minus,delete", "pick('drop')", "drop the term", id="terms"),
+        Binding("w", "flip", "terms or weights", id="improved"),
     ]
 
     def __init__(self) -> None:
         self._table, self._equation = PagedTable(), Note()
+        self._wants_weights = False
+        self._terms: list[str] = []
+        """The names of the table's rows, while it shows terms."""
         super().__init__(self._table, self._equation, focus=self._table)
+
+    def sources(self, state: Workspace) -> object:
+        return super().sources(state), state.term
+
+    def inactive_keys(self) -> list[str]:
+        is_improved = self.state.model and self.state.model.settings.improve
+        return (
+            super().inactive_keys()
+            + ["improved"] * (not is_improved)
+            + ["terms"] * (not self._terms)
+        )
 
     def preferred_height(self, state: Workspace, width: int) -> int:
         return _preferred_height(state.model, width) if state.model else 1
@@ -41,24 +63,46 @@ class WeightsPanel(Panel):
         if (model := state.model) is None:
             return no_model_message(state)
         width, room = self.size
-        grid = _neuron_grid(model, width) or _weight_grid(model, width)
-        if grid.length >= room:
+        self._terms = []
+        if state.run and model.settings.improve and not self._wants_weights:
+            grid = _terms_grid(
+                model, state.run.term_importance, self.selection, width, look_of(self.app)
+            )
+            self._terms = [*terms_in_order(model, state.run.term_importance)]
+            self._table.row = self._terms.index(state.term) if state.term in self._terms else 0
+        elif (grid := _neuron_grid(model, width) or _weight_grid(model, width)).length >= room:
             fits = room > len(model.weights)
             brief_grid = _neuron_grid(model, width, named=False) if fits else None
             grid = brief_grid or _weight_grid(model, width, crowded=room < 8)
         height = grid.length + 1
         if height > room:  # it is paged anyway, so the equation may have some lines
-            height = max(2, room - (2 if room >= 8 else 0))
+            height = max(2, room - (2 if room >= 8 and not self._terms else 0))
         self._table.styles.height = height
         caption = f"E = {brief(model.error)}"
         if model.inputs.scale != "none":
             caption += " · scaled" + ", then in your units" * (height < room)
-        self._table.show(grid, caption, _style_sign)
+        if self._terms:
+            self._table.show(
+                grid, "Enter plots, - drops", lambda _, column, __: "cyan" * (column == 1)
+            )
+        else:
+            self._table.show(grid, caption, _style_sign)
         lines = self._fit_equations(model, room - height) if height < room else []
         self._equation.show(*[""] * (len(lines) < room - height), *lines, layout=False)
         return None
 
     def on_resize(self) -> None:
+        self.redraw()
+
+    def on_paged_table_moved(self) -> None:
+        self.action_pick("choose")
+
+    def action_pick(self, purpose: TermPurpose) -> None:
+        if self._terms:
+            post_intent(TermPicked(self._terms[self._table.row], purpose), self)
+
+    def action_flip(self) -> None:
+        self._wants_weights = bool(self._terms)
         self.redraw()
 
     def _fit_equations(self, model: Perceptron, height: int) -> list[str]:
@@ -79,9 +123,28 @@ class WeightsPanel(Panel):
 
 @lru_cache(1)  # it is asked at every key
 def _preferred_height(model: Perceptron, width: int) -> int:
+    if model.settings.improve:
+        return len(model.inputs.features_by_term) + 5
     table = _neuron_grid(model, width) or _weight_grid(model, width)
     letters = sum(len(name) + 10 for name in model.inputs.names[:MAX_TERMS]) + 25
     return table.length + 2 + len(model.weights) * math.ceil(letters / width)
+
+
+def _terms_grid(
+    model: Perceptron, importance: dict[str, float], neuron: int, width: int, look: Look
+) -> Grid:
+    """Return the table of terms, with its effects cut short so that every column is in view."""
+    grid = terms_grid(model, importance, neuron % len(model.weights))
+    rows = [[*map(str, row)] for row in (grid.headers, *grid)]
+    for row in rows:
+        row[0] = ellipsize(row[0], width // 3)
+        row[1] = row[1] if look.glyphs == "braille" else to_ascii(row[1])
+    room = width - sum(1 + max(map(cell_len, column)) for column in [*zip(*rows, strict=True)][:-1])
+    headers, *cut = (
+        [*row[:-1], row[-1] if cell_len(row[-1]) <= room else row[-1][: max(0, room - 1)] + "…"]
+        for row in rows
+    )
+    return grid_of(headers, cut)
 
 
 def _style_sign(_row: int, _column: int, cell: Cell) -> str:

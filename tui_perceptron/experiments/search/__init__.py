@@ -1,1 +1,0 @@
-"""Improve: the search for derived inputs."""
