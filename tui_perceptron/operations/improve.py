@@ -17,6 +17,8 @@ from ..learning.weights import accuracy
 from ..options.settings import Settings
 from ..table.term_names import require_known_terms
 
+SMALL = 10_000  # rows times neurons, in a table whose products are tried
+
 
 def run_improve(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage) -> Result:
     """Return a better run than the plain one, or that one with the reason why there is none."""
@@ -28,7 +30,7 @@ def run_improve(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage
             return replace(plain, improvement=Finding("not_for_series"))
         if (why := why_no_holding_out(plain.dataset, MIN_SCORED_ROWS)) is None:
             return _fit_and_score(plain, settings, stop, on_stage)
-        if plain.dataset.target_recipe.only_classes:
+        if plain.dataset.target_recipe.only_classes and plain.dataset.train.targets.size <= SMALL:
             return _separate_classes(plain, settings.unimproved(), stop)
         return replace(plain, improvement=Finding("cannot_improve", why=why))
     except InputError as error:

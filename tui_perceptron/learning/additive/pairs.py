@@ -111,7 +111,7 @@ def _screen(posterior: Posterior, factors: list[Components]) -> Floats:
     information = squares @ squares.T
     by_owner = np.float32(owners == np.arange(len(factors))[:, None])
     best = np.full((len(factors),) * 2, -np.inf)
-    for variance in (_VARIANCES[1::2] / posterior.curvature[some].sum()).tolist():
+    for variance in (_VARIANCES[1::2] / max(1.0, posterior.curvature[some].sum())).tolist():
         ratios = 1 + variance * information
         gains = variance * scores / ratios - posterior.targets.free_neurons * np.log(ratios)
         best = np.maximum(best, by_owner @ gains @ by_owner.T / 2)
@@ -125,7 +125,7 @@ def _weigh(posterior: Posterior, block: TableBlock) -> _Candidate:
     own = weighted @ block.values.T
     precision = own - projection @ cross.T
     score = (posterior.residuals * posterior.targets.sample_weight) @ block.values.T
-    variances = _VARIANCES / posterior.curvature.sum()
+    variances = _VARIANCES / max(1.0, posterior.curvature.sum())
     gains = posterior.log_bayes_factors(precision, score, variances)
     gain, variance = gains.max(), variances[gains.argmax()]
     return _Candidate(block, gain, variance, cross, own, projection, precision, score)
