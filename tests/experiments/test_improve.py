@@ -13,6 +13,7 @@ from tests.support.data import linear
 from tests.support.findings import holds, is_said, refused
 from tui_perceptron.base.stop import Stop
 from tui_perceptron.learning.additive import bases
+from tui_perceptron.learning.tuning import tune
 from tui_perceptron.operations.request import request_of
 from tui_perceptron.operations.task import task_for
 from tui_perceptron.operations.train import run_training
@@ -81,6 +82,14 @@ def test_a_few_odd_rows_make_no_rule_but_many_do():
     assert (pairs_with(2), pairs_with(40)) == (0, 1)
 
 
+def test_odd_rows_side_by_side_bend_no_curve():
+    a, b, noise = np.random.default_rng(0).uniform(-2, 2, (3, 400))
+    y = 2 * a + np.sin(2 * a) + noise / 4 + 60 * (b >= np.sort(b)[-3])
+    task = task_for(FrameReader().table({"a": a, "b": b, "y": y})[0], request_of({"improve": True}))
+    recipe = tune(task.dataset(Stop()), task.settings, Stop()).input_recipe
+    assert recipe.unused == {"b"} and [each.name for each in recipe.lookups] == ["a"]
+
+
 def test_terms_can_be_dropped_and_pairs_limited():
     for options in ({"pairs": 0}, {"without_term": "B * a"}, {"without_term": "a"}):
         assert "a*b" not in kinds(tp.train(curved(), improve=True, **options))
@@ -138,7 +147,7 @@ def test_far_outside_a_curve_is_held_a_line_goes_on_and_both_say_so():
         answers = model.predict([[1e9, 5], [5, 15], [5, 1e9]]).ravel()
     assert answers == pytest.approx([20, 30, y.max() + np.ptp(y)], abs=0.5)
     words = " ".join(str(each.message) for each in said)
-    assert is_said(words, "held_curves", columns=["dose"]) and is_said(
+    assert is_said(words, "held_terms", terms=["curve(dose)"]) and is_said(
         words, "held_answers", rows=1
     )
 
@@ -268,6 +277,8 @@ def test_it_runs_only_when_asked_and_only_in_training():
         tp.train("xor").derived == [] and "improve=True" in tp.train("xor").verdicts["inseparable"]
     )
     assert tp.train("xor", improve=True).derived == ["a*b"]
+    for limit in ({"pairs": 0}, {"without_term": "b*a"}):
+        assert holds(tp.train("xor", improve=True, **limit).findings, "no_products", needless=False)
     assert holds(tp.train("article", improve=True).findings, "cannot_improve")
     with refused("only_in_training"):
         tp.sweep("xor", improve=True)

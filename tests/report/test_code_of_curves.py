@@ -103,6 +103,15 @@ def test_a_row_gives_each_terms_shape_and_its_effect_from_the_median(valley):
     assert line == ["z", "▇▆▅▄▃▂▁", " 40%", "-2 for each 1"]
 
 
+def test_a_row_tells_of_gaps_and_draws_past_a_stray_value():
+    x, z = np.random.default_rng(0).uniform(-1, 1, (2, 300))
+    y = x * x + 5 * (z > 0.8) + np.sin(np.arange(300) ** 2) / 50
+    x[0], z[z > 0.8] = 99_999, np.nan
+    model = tp.train({"x": x, "z": z, "y": y}, improve=True, without_term="log(y)").model
+    (_, shape, _), (_, _, effect) = terms_grid(model, {})
+    assert shape[4] == "▁" and min(shape[0], shape[-1]) > "▅" and effect.endswith("+5 for a gap")
+
+
 def test_the_equation_with_its_table_gives_the_answer(valley):
     equation, points, _ = equation_lines(valley, with_tables=True)
     curve = dict(map(float, it.split(": ")) for it in points.partition(": ")[2].split(", "))

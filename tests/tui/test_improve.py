@@ -64,6 +64,17 @@ async def test_the_terms_are_listed_plotted_kept_and_can_be_dropped(write):
         assert len(user.state.runs) == 3 and not user.state.outdated
 
 
+async def test_the_plot_shows_the_class_that_the_rows_do(write):
+    a = np.random.default_rng(0).uniform(-3, 3, 200).round(2)
+    labels = np.array([*"pqr"])[np.digitize(np.abs(a), [1, 2])]
+    async with using(write(as_csv("a,b,y", a, np.sin(np.arange(200)).round(2), labels))) as user:
+        await user.do("Improve")
+        await user.show("Weights")
+        await user.use("next equation")
+        await user.use("plot the term")
+        assert "on score(y=q)" in user.text and user.app.presenter.drawing().y.name.endswith("y=q")
+
+
 async def test_a_report_has_a_row_and_a_plot_for_each_term(write):
     async with using(curved(write)) as user:
         await user.do("Improve", "Report on the runs")

@@ -154,6 +154,8 @@ def check_out_of_reach(facts: Facts) -> Finding | None:
 
 
 def check_inseparable(facts: Facts) -> Finding | None:
+    if facts.model.inputs.lookups:  # its boundary is no line
+        return None
     if facts.accuracy in (None, 1.0):
         return None
     dataset = facts.dataset

@@ -14,8 +14,17 @@ from ..learning.design import Design
 from ..learning.preprocessing import prepare
 from ..learning.solver import ROUGH, Solver
 from ..learning.weights import accuracy
-from ..options.expression import MAX_TOKENS, ColumnName, Equals, Expression, call, unparse
+from ..options.expression import (
+    MAX_TOKENS,
+    ColumnName,
+    Equals,
+    Expression,
+    call,
+    columns_in,
+    unparse,
+)
 from ..options.settings import Settings
+from ..table.term_names import is_listed
 
 MAX_CANDIDATES, MAX_PRODUCTS = 4_096, 64
 MAX_FITS, FIT_ROWS = 1_500, 100_000  # in the hunt for fewer: the fits, and their rows in all
@@ -28,7 +37,11 @@ def separating_products(whole: Dataset, settings: Settings, stop: Stop) -> tuple
     """Return their expressions: none if it takes none, and None if none were found to do it."""
     usual = Settings(missing=settings.missing, derive=settings.derive)
     dataset = prepare(whole.table, whole.roles, whole.split, usual, stop)
-    candidates, plain, rows = dict(_candidates(dataset)), dataset.train, len(dataset.train)
+    candidates, plain, rows = (
+        dict(_candidates(dataset, settings)),
+        dataset.train,
+        len(dataset.train),
+    )
     values = np.reshape([it / np.ptp(it) for it in candidates.values()], (-1, rows))
 
     def residuals_with(chosen: list[int]) -> Floats | None:
@@ -70,7 +83,7 @@ def _shifted(tree: Expression, by: float) -> Expression:
     return call("+" if by > 0 else "-", tree, abs(by)) if by else tree
 
 
-def _candidates(dataset: Dataset) -> Iterator[tuple[str, Floats]]:
+def _candidates(dataset: Dataset, settings: Settings) -> Iterator[tuple[str, Floats]]:
     """The shortest first: of the columns as they are, and of each less the middle of its range."""
     cells = dataset.input_recipe.cells(dataset.input_columns, dataset.split.train)
     plain: list[_Factor] = []
@@ -92,5 +105,8 @@ def _candidates(dataset: Dataset) -> Iterator[tuple[str, Floats]]:
         for several in combinations(factors, size)
     )
     for tree, values in (*squares, *islice(products, MAX_CANDIDATES)):
-        if 0 < np.ptp(values) < 1e100:
+        names, without = {part.column for part in columns_in(tree)}, settings.without_term
+        sets = [*combinations(names, 1), *combinations(names, 2)]
+        is_barred = any(is_listed(without, *it) or (it[1:] and settings.pairs == 0) for it in sets)
+        if 0 < np.ptp(values) < 1e100 and not is_barred:
             yield unparse(tree), values

@@ -10,6 +10,7 @@ from ..base.errors import refusal
 from ..base.findings import Finding
 from ..base.text import fold
 from ..table.cells import is_number, split_unit
+from ..table.lookup import TableAxis
 from ..table.recipe import Recipe
 from ..table.sentinels import sentinel_notes
 from ..table.series import Timeline, lag_columns
@@ -184,14 +185,18 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
         elif len(rows):
             extents[variable] = Column("", column.values[rows]).extent
     yield from range_notes(extents)
-    held = {
-        axis.name: axis
+    held = [
+        term.symbol
         for term in inputs.lookups
-        for axis in term.axes
-        if axis.variable in extents and (term.is_own or len(term.axes) > 1) and not axis.cycle
-        if extents[axis.variable][0] < axis.points[0] or extents[axis.variable][1] > axis.points[-1]
-    }
-    yield from [Finding("held_curves", columns=[*held])] * bool(held)
+        if term.is_own or len(term.axes) > 1  # a trend in time goes on without its bend
+        if any(_goes_beyond(axis, extents) for axis in term.axes)
+    ]
+    yield from [Finding("held_terms", terms=held)] * bool(held)
+
+
+def _goes_beyond(axis: TableAxis, extents: Mapping[Variable, tuple[float, float]]) -> bool:
+    low, high = extents.get(axis.variable, (np.nan, np.nan))
+    return not axis.is_discrete and (low < axis.points[0] or high > axis.points[-1])
 
 
 def range_notes(extents: Mapping[Variable, tuple[float, float]]) -> Iterator[Finding]:

@@ -31,7 +31,7 @@ def run_improve(plain: Result, settings: Settings, stop: Stop, on_stage: OnStage
         if (why := why_no_holding_out(plain.dataset, MIN_SCORED_ROWS)) is None:
             return _fit_and_score(plain, settings, stop, on_stage)
         if plain.dataset.target_recipe.only_classes and plain.dataset.train.targets.size <= SMALL:
-            return _separate_classes(plain, settings.unimproved(), stop)
+            return _separate_classes(plain, settings, stop)
         return replace(plain, improvement=Finding("cannot_improve", why=why))
     except InputError as error:
         if error.finding is None:
@@ -64,7 +64,7 @@ def _separate_classes(plain: Result, settings: Settings, stop: Stop) -> Result:
     products = separating_products(dataset, settings, stop)
     if not products:
         return replace(plain, improvement=Finding("no_products", needless=products is not None))
-    settings = replace(settings, derive=(*settings.derive, *products))
+    settings = replace(settings.unimproved(), derive=(*settings.derive, *products))
     dataset = prepare(dataset.table, dataset.roles, dataset.split, settings, stop)
     better = _train(dataset, settings, stop)
     before, after = (accuracy(each.dataset, each.model.weights) for each in (plain, better))

@@ -35,13 +35,14 @@ def effects_figure(matched: MatchedTable, rows: Indices, name: str, neuron: int)
     A pair has such a curve along its first column for a few values of its second.
     """
     model, targets = matched.model, matched.model.targets
-    pair = next((it for it in model.inputs.lookups if it.name == name and len(it.axes) > 1), None)
+    lookup = next((each for each in model.inputs.lookups if each.name == name), None)
+    pair = lookup if lookup and len(lookup.axes) > 1 else None
     variables = {each.name: each for each in model.inputs.variables}
-    across = pair.axes[0] if pair else _whole_axis(variables[name])
+    across = lookup.axes[0] if lookup else _whole_axis(variables[name])
     variable, target = across.variable, targets.neuron_targets[neuron]
     grid = np.array(across.points)
     if not across.is_discrete:
-        grid = np.linspace(variable.minimum, variable.maximum, POINTS)
+        grid = np.linspace(*across.usual_range, POINTS)
     at = targets.variables.index(target)
     span = targets.spans[at]
     label = 1 if len(target.labels or ()) == 2 else neuron - span.start
@@ -82,7 +83,8 @@ def effects_figure(matched: MatchedTable, rows: Indices, name: str, neuron: int)
         return Figure(x_axis, y_axis, tuple(curves))
     sampled = subsample(rows, MAX_BINNED_ROWS if target.labels else MAX_PLOTTED_ROWS)
     x, y = variable.read(matched.inputs[name], sampled), matched.y_true(sampled)[:, at]
-    x, y = x[~np.isnan(x)], y[~np.isnan(x)]
+    is_shown = (x >= grid[0]) & (x <= grid[-1]) if lookup else ~np.isnan(x)
+    x, y = x[is_shown], y[is_shown]
     if target.labels:
         x, y = _bin_means(x, 1.0 * (y == label))
     answer = Series("answer", places, mean_answers(), "fine", "yellow", "line")

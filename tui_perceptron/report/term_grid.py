@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.numbers import brief
+from ..base.numbers import brief, round_near
 from ..model.equation import equations
 from ..model.perceptron import Perceptron
 from ..table.date_term import CYCLE_LABELS, DateTerm
@@ -31,15 +31,24 @@ def terms_grid(model: Perceptron, importance: Mapping[str, float], neuron: int =
             described[term.name] = _describe_lookup(term, own, trend)
         else:
             described[term.name] = _describe_plain(term, own)
+        if term.variable.marks_gaps:
+            shape, effect = described[term.name]
+            described[term.name] = shape, f"{effect}; {_signed(own[-1])} for a gap"
     rows: list[list[Cell]] = []
     for name in terms_in_order(model, importance):
         shape, effect = described.get(name, ("", "the terms add up to this"))
         share = f"{importance[name]:4.0%}" if name in importance else ""
         rows.append([name, shape, *[share] * bool(importance), effect])
-    subject = line.name if line.form in ("value", "clipped") else f"score({line.name})"
-    if line.form == "score" and line.low is not None:
-        subject = f"score({line.name}={line.high})"
-    return grid_of(["Term", "Shape", *["Impact"] * bool(importance), f"Effect on {subject}"], rows)
+    subject = f"Effect on {subject_of(model, neuron)}"
+    return grid_of(["Term", "Shape", *["Share"] * bool(importance), subject], rows)
+
+
+def subject_of(model: Perceptron, neuron: int) -> str:
+    """Name what a neuron's terms add up to."""
+    name, labels = model.targets.names[neuron], model.targets.neuron_targets[neuron].labels
+    if labels and equations(model)[neuron].form == "score":
+        return f"score({name}={label_text(labels[1])})" if len(labels) == 2 else f"score({name})"
+    return name if model.activation.form in ("value", "clipped") else f"S of {name}"
 
 
 def terms_in_order(model: Perceptron, importance: Mapping[str, float]) -> list[str]:
@@ -76,11 +85,9 @@ def _describe_line(slope: float, unit: str) -> tuple[str, str]:
 
 
 def _describe_labels(labels: list[str], effects: Floats) -> tuple[str, str]:
-    """Name the lowest label and the highest. Of many, the sparkline shows them in order of size."""
-    low, high = int(effects.argmin()), int(effects.argmax())
-    text = f"{labels[low]} {_signed(effects[low])}{',' if len(labels) < 3 else ' to'}"
+    """Draw the labels in their order or, if they are many, in order of size."""
     shown = effects if len(effects) <= 12 else np.quantile(effects, np.linspace(0, 1, SPARK_WIDTH))
-    return sparkline(shown), f"{text} {labels[high]} {_signed(effects[high])}"
+    return sparkline(shown), _extremes(labels, effects)
 
 
 def _describe_date(term: DateTerm, slopes: Floats) -> Iterator[tuple[str, str]]:
@@ -90,7 +97,10 @@ def _describe_date(term: DateTerm, slopes: Floats) -> Iterator[tuple[str, str]]:
         else:
             names = [CYCLE_LABELS[part][it] for it in dict(term.calendar.cycles)[part]]
             spark = sparkline(slopes[span][:: 1 + (len(names) > 12)])
-            yield spark, _describe_labels(names, slopes[span])[1]
+            yield (
+                spark,
+                _extremes([f"{it}:00" if part == "hour" else it for it in names], slopes[span]),
+            )
 
 
 def _describe_lookup(term: Lookup, slopes: Floats, trend: float) -> tuple[str, str]:
@@ -100,27 +110,35 @@ def _describe_lookup(term: Lookup, slopes: Floats, trend: float) -> tuple[str, s
         seen = first.variable
         table = table + trend * (np.array(first.points) - seen.median)
         inside = [at for at, it in enumerate(first.points) if seen.minimum <= it <= seen.maximum]
-        ends = sorted([inside[table[inside].argmin()], inside[table[inside].argmax()]])
-        text = ", ".join(
-            f"{_signed(table[at])} at {first.text_of(first.points[at])}" for at in ends
-        )
-        return sparkline(*_along(first, table[None], SPARK_WIDTH)), text
+        places = [_place_text(first, first.points[at]) for at in inside]
+        return sparkline(*_along(first, table[None], SPARK_WIDTH)), _extremes(places, table[inside])
     curves = _along(first, table.T, SPARK_WIDTH // 2)
     ends, (second,) = [0, len(curves) - 1], others
     if second.is_discrete and len(curves) > 2:  # the two labels whose curves differ most
         distances = np.square(curves[:, None] - curves).sum(axis=2)
         ends = sorted(divmod(int(distances.argmax()), len(curves)))
-    at = " and ".join(second.text_of(second.points[end]) for end in ends)
-    return sparkline(
-        *curves[ends]
-    ), f"{_signed(table.min())} to {_signed(table.max())}; drawn at {at}"
+    low, high = (_place_text(second, second.points[end]) for end in ends)
+    reach = f"{_signed(table.min())} to {_signed(table.max())}"
+    return sparkline(*curves[ends]), f"{reach}; shapes at {second.name} {low} and {high}"
+
+
+def _extremes(places: list[str], effects: Floats) -> str:
+    ends = sorted({int(effects.argmin()), int(effects.argmax())})
+    return ", ".join(f"{_signed(effects[at])} at {places[at]}" for at in ends)
+
+
+def _place_text(axis: TableAxis, point: float) -> str:
+    if axis.is_discrete or axis.variable.calendar:
+        return axis.text_of(point)
+    low, high = axis.usual_range
+    return brief(round_near(point, (high - low) / 100), 12)
 
 
 def _along(axis: TableAxis, table: Floats, count: int) -> Floats:
     """Read each row of a table at so many even steps across the axis's training range."""
     if axis.is_discrete:
         return table[:, :: -(-len(axis.points) // count)]
-    steps = np.linspace(axis.variable.minimum, axis.variable.maximum, count)
+    steps = np.linspace(*axis.usual_range, count)
     return look_up((axis,), table, {axis.variable.name: steps})
 
 

@@ -20,6 +20,7 @@ from .terms import Cells, Feature, Term
 from .variable import Variable, label_text
 
 PAIR_SIGN = " × "
+FAR_OUT = 5  # times the span of the inner knots
 MAX_INLINE_CELLS = 64  # of a table in exported code; a larger one has a step for each row
 
 
@@ -40,6 +41,18 @@ class TableAxis:
     @property
     def is_discrete(self) -> bool:
         return bool(self.cycle or self.variable.labels)
+
+    @property
+    def usual_range(self) -> tuple[float, float]:
+        """The range to draw: the data's, but for an end that lies far from all other knots."""
+        low, high = self.variable.minimum, self.variable.maximum
+        inner = [point for point in self.points if low < point < high]
+        if len(inner) < 2:
+            return low, high
+        reach = FAR_OUT * (inner[-1] - inner[0])
+        return inner[0] if inner[0] - low > reach else low, inner[-1] if high - inner[
+            -1
+        ] > reach else high
 
     def text_of(self, point: float) -> str:
         if labels := CYCLE_LABELS.get(self.cycle) or self.variable.labels:

@@ -55,6 +55,7 @@ TermPurpose = Literal["choose", "plot", "drop"]
 class TermPicked:
     name: str
     purpose: TermPurpose
+    neuron: int
 
 
 @dataclass(frozen=True)

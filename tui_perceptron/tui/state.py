@@ -84,8 +84,8 @@ class Workspace:
     other_source: tuple[str, Reading] | None = None
     """The source of `other_table`, and how it was read."""
     stepped: SteppedRun | None = None
-    term: str | None = None
-    """The name of the term that the user has moved to, in the table of terms or in their plot."""
+    term: tuple[str, int] = "", 0
+    """The term and the neuron that the user has moved to, in the table of terms or their plot."""
     retry: Retry | None = None
     editor: Editor | None = None
     file_comparison: Comparison | None = None

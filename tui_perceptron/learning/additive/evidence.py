@@ -19,7 +19,8 @@ from .blocks import Block
 
 POOLING = 4.0  # the degrees of freedom with which a variance is pulled to that of its kind
 BIAS_PENALTY = 1e-2
-MIN_VARIANCE, MAX_VARIANCE, MAX_LOGIT_VARIANCE = 1e-8, 1e6, 1e3
+MIN_VARIANCE, MAX_LOGIT_VARIANCE = 1e-8, 1e3
+MAX_CONDITION = 1e11  # the rows times a variance; a Cholesky factor needs some digits left
 MAX_LEVERAGE, MAX_LEVERAGE_WORK = 0.999, 2_000_000_000  # beyond that all rows get the mean
 CONJUGATE_STEPS = 6
 STALE = 0.1  # the change in the rows' curvature from which the Hessian is made anew
@@ -125,7 +126,7 @@ class Posterior:
                 break
             determined = 1 - np.diagonal(covariance) * penalties
             squares = (np.square(weights) / noise).sum(axis=0) / free
-            most = MAX_VARIANCE if loss.is_quadratic else MAX_LOGIT_VARIANCE
+            most = MAX_CONDITION / len(now) if loss.is_quadratic else MAX_LOGIT_VARIANCE
             variances = _update_variances(blocks, squares, determined).clip(MIN_VARIANCE, most)
         residuals = values - predictions
         return Posterior(

@@ -26,10 +26,13 @@ def prune(posterior: Posterior, kept: Collection[str], stop: Stop) -> Posterior:
         axis.variable.name for block in left if isinstance(block, TableBlock) for axis in block.axes
     }
     plain = (at for at, it in enumerate(blocks) if it.kind in ("line", "labels"))
+    bends = {*elimination.dropped}
     elimination.run([at for at in plain if blocks[at].name not in (*needed, *kept)])
-    chosen = [at for at in range(len(blocks)) if at not in elimination.dropped]
-    if not 0 < len(chosen) < len(blocks):
+    # A layer needs some input, so where nothing has an effect the lines stay.
+    dropped = elimination.dropped if len(elimination.dropped) < len(blocks) else bends
+    if not dropped:
         return posterior
+    chosen = [at for at in range(len(blocks)) if at not in dropped]
     own = np.append(0, elimination.indices_of(chosen))
     return replace(
         posterior,

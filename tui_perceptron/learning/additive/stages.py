@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...base.arrays import Floats
 from ...base.stop import Stop
@@ -66,12 +67,13 @@ class Problem:
 
     @cached_property
     def _lines(self) -> Posterior:
-        return self._fit_afresh(self.bases.lines)
+        return self._fit_afresh(self.bases.lines, self._targets, STEPS)
 
     @cached_property
     def _curves(self) -> Posterior:
         if self.bases.curves is not None:
-            return self._winsorize(self._fit_afresh([*self.bases.lines, *self.bases.curves]))
+            blocks = [*self.bases.lines, *self.bases.curves]
+            return self._winsorize(self._fit_afresh(blocks, self._without_odd_rows(), STEPS))
         curves, lines = self.bases.screen_curves(self._lines), self._prune(self._lines)
         lacking = {block.name for block in curves} - {block.name for block in lines.blocks}
         curves += [block for block in self.bases.lines if block.name in lacking]
@@ -90,9 +92,17 @@ class Problem:
         freed = replace(paired, targets=self._targets, variances=np.maximum(variances, floors))
         return self._winsorize(freed.refit(2, self.stop))
 
-    def _fit_afresh(self, blocks: Sequence[Block]) -> Posterior:
-        start = empty_posterior(self._targets).with_blocks(blocks, self._first_variance)
-        return start.refit(STEPS, self.stop)
+    def _fit_afresh(self, blocks: Sequence[Block], targets: Targets, steps: int) -> Posterior:
+        start = empty_posterior(targets).with_blocks(blocks, self._first_variance)
+        return start.refit(steps, self.stop)
+
+    def _without_odd_rows(self) -> Targets:
+        """Give no weight to rows far off the lines, as a curve could bend to a few neighbours."""
+        if not (targets := self._targets).loss.is_quadratic:
+            return targets
+        lines = self._fit_afresh(self.bases.lines, targets, steps=2)
+        is_odd = _find_odd(lines.residuals).any(axis=0)
+        return targets._replace(sample_weight=targets.sample_weight * ~is_odd)
 
     def _winsorize(self, posterior: Posterior) -> Posterior:
         """Refit with outlying targets pulled toward the fit, so that they shape no term."""
@@ -102,11 +112,16 @@ class Problem:
         residuals = targets.values - fitted
         deviations = deviations_of(residuals.T)[:, None]
         clipped = np.clip(residuals, -CLIPPED_AT * deviations, CLIPPED_AT * deviations)
-        if np.count_nonzero(is_odd := np.abs(residuals) > ODD_FROM * deviations) <= MAX_ODD_ROWS:
-            clipped[is_odd] = 0.0
+        clipped[_find_odd(residuals)] = 0.0
         return replace(posterior, targets=targets._replace(values=fitted + clipped)).refit(
             3, self.stop
         )
+
+
+def _find_odd(residuals: Floats) -> NDArray[np.bool_]:
+    """Mark the residuals that lie far out, unless there are enough of them to be a rule."""
+    is_odd = np.abs(residuals) > ODD_FROM * deviations_of(residuals.T)[:, None]
+    return is_odd & (np.count_nonzero(is_odd) <= MAX_ODD_ROWS)
 
 
 def deviations_of(values: Floats) -> Floats:

@@ -42,8 +42,7 @@ DERIVED_PHRASES = {
     "no_term": "{--without-term:named} names {term}, which is no input, no pair of inputs such as"
     " a*b, and no log(target). The inputs are {inputs:list 8}.",
     "no_term_left": "{--without-term:named} leaves no input.",
-    "held_curves": "Beyond the ends of their curves and pairs, these count as the nearest end:"
-    " {columns:list}.",
+    "held_terms": "Held at their ends, which these rows go beyond: {terms:list}.",
     "held_answers": "{target} is held to between {low:brief} and {high:brief} in {rows:count row}.",
     "only_in_training": "{--improve:named} applies only to training. Turn it off.",
     "nothing_to_log": "{--log-target:named} needs a target that is numbers.",

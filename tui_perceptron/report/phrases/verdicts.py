@@ -30,8 +30,8 @@ VERDICT_PHRASES = {
     "for_the_future": "The score given is for the future; the other, for filling in between"
     " known times.",
     "threshold_moved": "The threshold was moved to {threshold:g} after training.",
-    "held_off_floor": "It explains {explained:percent} of the training rows' variance. Decay or"
-    " Balance holds E up on purpose; {floor}.{cure:? {cure}}",
+    "held_off_floor": "It explains {explained:percent} of the training rows' variance. A decay"
+    " or Balance holds E up on purpose; {floor}.{cure:? {cure}}",
     "out_of_reach": "The {scaled:?targets' z-scores|unscaled targets} run from {least:brief} to"
     " {most:brief}, but {activation} gives {low:brief} {between:?or|to} {high:brief}. Set Scaling"
     " to minmax{fixed:?|, or Limits to match}.",

@@ -117,8 +117,8 @@ def dispatch(context: FlowContext, intent: FlowIntent) -> None:
             edit.drop_derived(context, expression)
         case TermPicked(name, "drop"):
             improve.drop_term(context, name)
-        case TermPicked(name, purpose):
-            context.state.term = name
+        case TermPicked(name, purpose, neuron):
+            context.state.term = name, neuron
             if purpose == "plot":
                 context.view.uncover_plots()
                 context.view.reveal("effects")

@@ -158,7 +158,7 @@ class EffectsPanel(PlotPanel):
     BINDINGS = [
         Binding("right", "turn(1)", "next term"),
         Binding("left", "turn(-1)", "previous term", show=False),
-        Binding("n", "next", "next neuron", id="neurons"),
+        Binding("n", "turn(0, 1)", "next neuron", id="neurons"),
     ]
 
     def sources(self, state: Workspace) -> object:
@@ -168,19 +168,20 @@ class EffectsPanel(PlotPanel):
         if isinstance(shown := rows_to_plot(state), str):
             return shown
         (matched, rows), (names, at) = shown, self._terms()
-        neuron = self.selection % len(matched.model.weights)
+        neuron = state.term[1] % len(matched.model.weights)
         return effects_figure(matched, next(iter(rows.values())), names[at], neuron)
 
-    def action_turn(self, by: int) -> None:
+    def action_turn(self, by: int, neurons: int = 0) -> None:
         names, at = self._terms()
         if names:
-            post_intent(TermPicked(names[(at + by) % len(names)], "choose"), self)
+            name, neuron = names[(at + by) % len(names)], self.state.term[1] + neurons
+            post_intent(TermPicked(name, "choose", neuron), self)
 
     def _terms(self) -> tuple[list[str], int]:
         """Return the names of the terms that can be plotted, and the index of the chosen one."""
         state, model = self.state, self.state.model_in_view
         names = rank_terms(model, state.run.term_importance if state.run else {}) if model else []
-        return names, names.index(state.term) if state.term in names else 0
+        return names, names.index(state.term[0]) if state.term[0] in names else 0
 
 
 class ScatterPanel(PlotPanel):

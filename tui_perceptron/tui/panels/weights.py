@@ -14,7 +14,7 @@ from ...plots.legend import ellipsize
 from ...report.equation_text import round_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
 from ...report.result_grids import weights_grid
-from ...report.term_grid import terms_grid, terms_in_order
+from ...report.term_grid import subject_of, terms_grid, terms_in_order
 from ..actions import Action
 from ..intents import TermPicked, TermPurpose
 from ..messages import post_intent
@@ -65,11 +65,12 @@ class WeightsPanel(Panel):
         width, room = self.size
         self._terms = []
         if state.run and model.settings.improve and not self._wants_weights:
+            name, self.selection = state.term[0], state.term[1] % len(model.weights)
             grid = _terms_grid(
                 model, state.run.term_importance, self.selection, width, look_of(self.app)
             )
             self._terms = [*terms_in_order(model, state.run.term_importance)]
-            self._table.row = self._terms.index(state.term) if state.term in self._terms else 0
+            self._table.row = self._terms.index(name) if name in self._terms else 0
         elif (grid := _neuron_grid(model, width) or _weight_grid(model, width)).length >= room:
             fits = room > len(model.weights)
             brief_grid = _neuron_grid(model, width, named=False) if fits else None
@@ -82,9 +83,8 @@ class WeightsPanel(Panel):
         if model.inputs.scale != "none":
             caption += " · scaled" + ", then in your units" * (height < room)
         if self._terms:
-            self._table.show(
-                grid, "Enter plots, - drops", lambda _, column, __: "cyan" * (column == 1)
-            )
+            caption = f"on {subject_of(model, self.selection)}"
+            self._table.show(grid, caption, lambda _, column, __: "cyan" * (column == 1))
         else:
             self._table.show(grid, caption, _style_sign)
         lines = self._fit_equations(model, room - height) if height < room else []
@@ -99,7 +99,14 @@ class WeightsPanel(Panel):
 
     def action_pick(self, purpose: TermPurpose) -> None:
         if self._terms:
-            post_intent(TermPicked(self._terms[self._table.row], purpose), self)
+            post_intent(TermPicked(self._terms[self._table.row], purpose, self.selection), self)
+
+    def action_next(self, by: int = 1) -> None:
+        if self._terms:  # the plot of the term follows
+            self.selection += by
+            self.action_pick("choose")
+        else:
+            super().action_next(by)
 
     def action_flip(self) -> None:
         self._wants_weights = bool(self._terms)
@@ -134,8 +141,8 @@ def _terms_grid(
     model: Perceptron, importance: dict[str, float], neuron: int, width: int, look: Look
 ) -> Grid:
     """Return the table of terms, with its effects cut short so that every column is in view."""
-    grid = terms_grid(model, importance, neuron % len(model.weights))
-    rows = [[*map(str, row)] for row in (grid.headers, *grid)]
+    grid = terms_grid(model, importance, neuron)
+    rows = [[*map(str, row)] for row in ([*grid.headers[:-1], "Effect"], *grid)]
     for row in rows:
         row[0] = ellipsize(row[0], width // 3)
         row[1] = row[1] if look.glyphs == "braille" else to_ascii(row[1])
