@@ -109,7 +109,9 @@ def test_a_row_tells_of_gaps_and_draws_past_a_stray_value():
     x[0], z[z > 0.8] = 99_999, np.nan
     model = tp.train({"x": x, "z": z, "y": y}, improve=True, without_term="log(y)").model
     (_, shape, _), (_, _, effect) = terms_grid(model, {})
-    assert shape[4] == "▁" and min(shape[0], shape[-1]) > "▅" and effect.endswith("+5 for a gap")
+    assert (
+        shape[4] == "▁" and min(shape[0], shape[-1]) > "▅" and effect.startswith("+5 for a gap; ")
+    )
 
 
 def test_the_equation_with_its_table_gives_the_answer(valley):

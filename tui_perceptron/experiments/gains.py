@@ -63,7 +63,8 @@ def gain_between(before: Evaluation, after: Evaluation, model: Perceptron) -> Fi
         change = Finding(
             "share_change", before=_right(before), after=_right(after), by_class=after.by_class
         )
-    return Finding("improved", change=change, means=list(_means(model)))
+    without = list(model.settings.without_term)
+    return Finding("improved", change=change, means=list(_means(model)), without=without)
 
 
 def _means(model: Perceptron) -> Iterator[Finding]:

@@ -32,11 +32,13 @@ def terms_grid(model: Perceptron, importance: Mapping[str, float], neuron: int =
         else:
             described[term.name] = _describe_plain(term, own)
         if term.variable.marks_gaps:
-            shape, effect = described[term.name]
-            described[term.name] = shape, f"{effect}; {_signed(own[-1])} for a gap"
+            (shape, effect), gap = described[term.name], f"{_signed(own[-1])} for a gap"
+            reach = np.abs(own[:-1]) @ [it.maximum - it.minimum for it in term.value_features()]
+            parts = (gap, effect) if abs(own[-1]) > reach else (effect, gap)
+            described[term.name] = shape, "; ".join(parts)
     rows: list[list[Cell]] = []
     for name in terms_in_order(model, importance):
-        shape, effect = described.get(name, ("", "the terms add up to this"))
+        shape, effect = described.get(name, ("", "sum of the terms"))
         share = f"{importance[name]:4.0%}" if name in importance else ""
         rows.append([name, shape, *[share] * bool(importance), effect])
     subject = f"Effect on {subject_of(model, neuron)}"

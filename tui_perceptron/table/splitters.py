@@ -1,4 +1,4 @@
-"""The only code that chooses held-out rows: for the test, the score, the tuning and the search.
+"""The only code that chooses held-out rows: for the test, the score, the tuning and Improve.
 
 Each method is given `rows`, which are rows of the table in its order, and `strata`, the class of
 each of them. Where the targets are numbers, all rows are of one class.

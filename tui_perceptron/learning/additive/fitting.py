@@ -46,10 +46,8 @@ def fit_additive(dataset: Dataset, settings: Settings, stop: Stop) -> Dataset:
 
 def _problems(dataset: Dataset, settings: Settings, stop: Stop) -> list[Problem]:
     """Pose the problem for the targets as they are and, where that is open, for their logs."""
-    plain, targets = (
-        Problem(Bases(dataset, settings), dataset.target_recipe, stop),
-        dataset.target_recipe,
-    )
+    targets = dataset.target_recipe
+    plain = Problem(Bases(dataset, settings), targets, stop)
     numbers = [each for each in targets.variables if each.labels is None]
     if (
         targets.logs

@@ -52,9 +52,8 @@ def additive_layer(
     usual = float(f"{np.exp(np.log(decays).mean()):.2g}")
     targets = replace(targets, margin=None if names & trends else ANSWER_MARGIN)
     dataset = with_recipes(plain, inputs, targets, decays / usual, stop)
-    return (
-        replace(dataset, decay=usual) if settings.decay is None and settings.automatic else dataset
-    )
+    is_open = settings.decay is None and settings.automatic
+    return replace(dataset, decay=usual) if is_open else dataset
 
 
 def _lookups(posterior: Posterior, trends: Collection[str]) -> dict[str, tuple[Lookup, Floats]]:

@@ -21,7 +21,7 @@ DERIVED_PHRASES = {
     " division by 0.",
     "undefined": "{expression} has no value in {rows:count row}, and counts there as its median,"
     " {median:brief}.",
-    "improved": "{change} with {means:list 4}.",
+    "improved": "{change} with {means:list 4}{without:?, and without {without:list 2}}.",
     "with_curves": "{curves:count curve}",
     "with_pairs": "{pairs:count pair}",
     "with_logs": "a log target",

@@ -30,6 +30,7 @@ from ..widgets.text import Note, plain
 from .panel import Panel, no_model_message
 
 WHY_HEIGHT = 20
+MAX_LISTED_TARGETS = 2  # by their RMSEs; more are summed up as E
 LEADING_SETTINGS = 2  # of those that differ; more would push the scores out of view
 
 
@@ -100,8 +101,8 @@ def repeat_command(state: Workspace, run: Run) -> str:
 def _score(run: Run, scores: Evaluation | None) -> str | None:
     if scores is None:
         return None
-    if len(run.model.weights) == len(scores.rmse) == 1:
-        return brief(next(iter(scores.rmse.values())))
+    if len(run.model.weights) == len(scores.rmse) <= MAX_LISTED_TARGETS:
+        return ", ".join(map(brief, scores.rmse.values()))
     return _format_score(run.model, scores.accuracy, scores.error)
 
 
@@ -124,9 +125,10 @@ def _format_score(model: Perceptron, accuracy: float | None, error: float) -> st
     """Format a score so that, unlike E, it does not depend on the activation or its limits."""
     if accuracy is not None and model.targets.only_classes:
         return percent(accuracy)
+    units = " of logs" * model.targets.logs
     if len(model.weights) > 1:
-        return f"E {brief(error * model.to_common_scale, 3)}"
-    return brief(error * float(model.targets.scaling.gain[0]))
+        return f"E {brief(error * model.to_common_scale, 3)}{units}"
+    return brief(error * float(model.targets.scaling.gain[0])) + units
 
 
 def _columns(state: Workspace, runs: Sequence[Run]) -> dict[str, Sequence[Cell]]:
