@@ -19,8 +19,8 @@ def table(rows, seed):
     random = np.random.default_rng(seed)
     a, b = random.uniform(-2, 2, (2, rows)).round(3)
     kind, at = random.choice(["O'Hara", "q", "r"], rows), pd.date_range("2020-01-01", periods=rows)
-    y = np.abs(a) + np.sin(2 * a) * np.cos(2 * b) + b * (kind == "q") + a * (at.weekday > 4)
-    y += np.sin(np.arange(rows) / 200) + (at.weekday > 4) + random.normal(0, 0.1, rows)
+    y = np.abs(a) + np.sin(2 * a) * np.cos(2 * b) + b * (kind == "q") + a * (at.day_of_week > 4)
+    y += np.sin(np.arange(rows) / 200) + (at.day_of_week > 4) + random.normal(0, 0.1, rows)
     a[::50] = np.nan
     return pd.DataFrame({"a": a, NAME: b + 1e6, "kind": kind, "at": at.astype(str)}), y
 

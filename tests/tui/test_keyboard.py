@@ -103,7 +103,7 @@ async def test_the_palette_runs_an_action():
 
 
 async def test_a_key_that_fails_becomes_a_message(monkeypatch):
-    monkeypatch.setattr(Panel, "action_next", lambda _: 1 / 0)
+    monkeypatch.setattr(Panel, "action_next", lambda *_: 1 / 0)
     async with using("and") as user:
         await user.press("alt+w n")
         assert "ZeroDivisionError" in user.status
