@@ -10,7 +10,7 @@ import pytest
 
 import tui_perceptron as tp
 from tests.support.data import FIXTURES
-from tests.support.engines import fill_down, recalculated, run_sqlite
+from tests.support.engines import fill_workbook, recalculated, run_sqlite
 from tests.support.exported import run_python
 
 ENGINES = ["python", "c", "sqlite", "duckdb", "postgresql"]
@@ -106,13 +106,7 @@ def test_a_workbook_gives_the_models_answers(cli, tmp_path):
     for name in MODELS:
         expected[name] = answers_of(save_model(name), rows)
         cli("export m.json --out", path := tmp_path / f"{name}.xlsx")
-        sheet = (book := openpyxl.load_workbook(path)).active
-        formulas = [cell.value for cell in sheet[2] if cell.data_type == "f"]
-        for number, row in enumerate(rows, 2):
-            for column, cell in enumerate(row.values(), 1):
-                sheet.cell(number, column).value = cell
-        fill_down(sheet, formulas, 2, sheet.max_column - len(formulas) + 1)
-        book.save(path)
+        fill_workbook(path, rows)
     for name, (header, *got) in recalculated([*tmp_path.glob("*.xlsx")], tmp_path).items():
         targets = MODELS[name][0]
         assert header[:5] == [*rows[0]] and header[-1] == f"{[*targets][-1]} out"

@@ -1,13 +1,12 @@
 """Improve's curves and pairs as code, as text and as a table."""
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
 import tui_perceptron as tp
 from tests.report.test_code import ENGINES, ODD, answers_of, close
-from tests.support.engines import fill_down, recalculated
+from tests.support.engines import fill_workbook, recalculated
 from tui_perceptron.report.equation_text import equation_lines
 from tui_perceptron.report.term_grid import terms_grid
 
@@ -66,13 +65,7 @@ def test_code_gives_the_models_answers_without_the_dropped_column(run_exported, 
 def test_a_workbook_gives_the_models_answers(cli, model, tmp_path):
     tp.save(model, "m.json")
     cli("export m.json --out", path := tmp_path / "m.xlsx")
-    sheet, rows = (book := openpyxl.load_workbook(path)).active, new_rows(model)
-    formulas = [cell.value for cell in sheet[2] if cell.data_type == "f"]
-    for line, row in enumerate(rows, 2):
-        for column, cell in enumerate(row.values(), 1):
-            sheet.cell(line, column).value = cell
-    fill_down(sheet, formulas, 2, sheet.max_column - len(formulas) + 1)
-    book.save(path)
+    fill_workbook(path, rows := new_rows(model))
     got = [row[-1] for row in recalculated([path], tmp_path)["m"][1:]]
     got = got if model.targets.has_classes else map(float, got)
     assert [[it] for it in got] == like(answers_of(model, rows))

@@ -3,13 +3,12 @@
 from datetime import datetime
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
 import tui_perceptron as tp
 from tests.support.dates import FORMS, sales, written
-from tests.support.engines import fill_down, recalculated
+from tests.support.engines import fill_workbook, recalculated
 
 
 def saved_model(form):
@@ -36,12 +35,7 @@ def test_a_workbook_takes_dates_as_text_or_as_dates(cli, tmp_path):
         rows, expected[f"m{number}"] = saved_model(form)
         rows[-2]["date"] = datetime.fromisoformat(rows[-2]["date"])
         cli("export m.json --out", path := tmp_path / f"m{number}.xlsx")
-        sheet = (book := openpyxl.load_workbook(path)).active
-        formulas = [cell.value for cell in sheet[2] if cell.data_type == "f"]
-        for line, row in enumerate(rows, 2):
-            sheet.cell(line, 1).value, sheet.cell(line, 2).value = row.values()
-        fill_down(sheet, formulas, 2, sheet.max_column - len(formulas) + 1)
-        book.save(path)
+        fill_workbook(path, rows)
     for name, (_, *got) in recalculated([*tmp_path.glob("*.xlsx")], tmp_path).items():
         assert [float(row[-1]) if row[-1] else None for row in got] == pytest.approx(
             expected[name]

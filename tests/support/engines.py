@@ -10,6 +10,7 @@ from pathlib import Path
 
 import duckdb
 import psycopg
+from openpyxl import load_workbook
 from openpyxl.formula.translate import Translator
 from openpyxl.utils import get_column_letter
 
@@ -81,6 +82,17 @@ def fill_down(sheet, formulas, first_row, first_column):
         copier = Translator(formula, f"{letters}{first_row}")
         for row in range(first_row, sheet.max_row + 1):
             sheet.cell(row, column, copier.translate_formula(f"{letters}{row}"))
+
+
+def fill_workbook(path, rows):
+    """Put rows, each a dict by column, into an exported workbook, and fill its formulas down."""
+    sheet = (book := load_workbook(path)).active
+    formulas = [cell.value for cell in sheet[2] if cell.data_type == "f"]
+    for line, row in enumerate(rows, 2):
+        for column, cell in enumerate(row.values(), 1):
+            sheet.cell(line, column).value = cell
+    fill_down(sheet, formulas, 2, sheet.max_column - len(formulas) + 1)
+    book.save(path)
 
 
 def recalculated(paths, folder, language="en_US"):

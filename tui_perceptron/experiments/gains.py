@@ -70,7 +70,7 @@ def gain_between(before: Evaluation, after: Evaluation, model: Perceptron) -> Fi
 def _means(model: Perceptron) -> Iterator[Finding]:
     """Yield what sets the model apart from the plain layer."""
     inputs = model.inputs
-    pairs = sum(len(each.axes) > 1 for each in inputs.lookups)
+    pairs = sum(each.is_pair for each in inputs.lookups)
     curves, dropped = len(inputs.lookups) - pairs, len(inputs.unused)
     logs = model.targets.logs and not model.settings.log_target
     yield from [Finding("with_curves", curves=curves)] * bool(curves)

@@ -37,11 +37,8 @@ def separating_products(whole: Dataset, settings: Settings, stop: Stop) -> tuple
     """Return their expressions: none if it takes none, and None if none were found to do it."""
     usual = Settings(missing=settings.missing, derive=settings.derive)
     dataset = prepare(whole.table, whole.roles, whole.split, usual, stop)
-    candidates, plain, rows = (
-        dict(_candidates(dataset, settings)),
-        dataset.train,
-        len(dataset.train),
-    )
+    candidates, plain = dict(_candidates(dataset, settings)), dataset.train
+    rows = len(plain)
     values = np.reshape([it / np.ptp(it) for it in candidates.values()], (-1, rows))
 
     def residuals_with(chosen: list[int]) -> Floats | None:
@@ -50,7 +47,6 @@ def separating_products(whole: Dataset, settings: Settings, stop: Stop) -> tuple
         matrix = np.hstack([plain.inputs, values[chosen].T, plain.targets])
         design = Design(matrix, np.ones(plain.width - 1 + len(chosen)))
         (weights,) = Solver(design, dataset.loss, stop, ROUGH).solve(DECAY)
-        design.cache["y_true"] = dataset.y_true
         if accuracy(replace(dataset, train=design), weights) == 1:
             return None
         return plain.targets - dataset.activation(design.net_inputs(weights).T)

@@ -55,7 +55,7 @@ class Result:
     def findings(self) -> list[Finding]:
         own = [*filter(None, [self.unscored])]
         settings = self.model.settings
-        if not settings.improve and settings != settings.unimproved():
+        if not settings.improve and (settings.pairs is not None or settings.without_term):
             own.append(Finding("needs_improve"))
         if self.dataset.decay and settings.decay is None and not settings.improve:
             own.append(Finding("decay_chosen", decay=self.dataset.decay))

@@ -51,7 +51,7 @@ def terms_of(model: Perceptron, importance: Mapping[str, float]) -> list[TermSum
         columns, seen = (term.name,), term.variable
         kind = "date" if seen.calendar else "labels" if seen.labels else "line"
         if isinstance(term, Lookup):
-            found[term.name] = (*term.columns,), "pair" if len(term.axes) > 1 else "curve"
+            found[term.name] = (*term.columns,), "pair" if term.is_pair else "curve"
         else:
             found[term.name] = columns, kind if term.is_own else "derived"
     return [TermSummary(*found[name], share) for name, share in importance.items()]

@@ -58,16 +58,14 @@ class MatchedTable:
 
     def prediction_notes(self) -> list[Finding]:
         complete, lacking = self._answered_rows([])
+        notes = list(input_notes(self.model.inputs, self.inputs, complete))
+        if any(note.kind == "outside_range" for note in notes):
+            notes += self._held_notes(complete)
         return [
             *self.table.notes,
             *(self.timeline.notes if self.timeline else ()),
             *lacking_note(self.table, lacking, asked=True),
-            *(notes := list(input_notes(self.model.inputs, self.inputs, complete))),
-            *(
-                self._held_notes(complete)
-                if any(it.kind == "outside_range" for it in notes)
-                else ()
-            ),
+            *notes,
         ]
 
     def predictions(self) -> NDArray[Any]:
@@ -76,15 +74,13 @@ class MatchedTable:
 
     def _held_notes(self, rows: Indices) -> Iterator[Finding]:
         targets = self.model.targets
-        if targets.margin is not None and not targets.only_classes:
-            for target, answers in zip(targets.variables, self.answers(rows).T, strict=True):
-                if (bounds := targets.bounds_of(target)) and (
-                    held := np.isin(answers, bounds)
-                ).any():
-                    low, high = bounds
-                    yield Finding(
-                        "held_answers", target=target.name, rows=int(held.sum()), low=low, high=high
-                    )
+        if targets.margin is None or targets.only_classes:
+            return
+        for target, answers in zip(targets.variables, self.answers(rows).T, strict=True):
+            bounds = targets.bounds_of(target)
+            if bounds and (held := int(np.isin(answers, bounds).sum())):
+                low, high = bounds
+                yield Finding("held_answers", target=target.name, rows=held, low=low, high=high)
 
     def _answered_rows(self, needed: list[Column]) -> tuple[Indices, Indices]:
         recipe = self.model.inputs

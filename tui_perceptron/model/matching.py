@@ -188,7 +188,7 @@ def input_notes(inputs: Recipe, columns: Columns, rows: Indices) -> Iterator[Fin
     held = [
         term.symbol
         for term in inputs.lookups
-        if term.is_own or len(term.axes) > 1  # a trend in time goes on without its bend
+        if term.is_own or term.is_pair  # a trend in time goes on without its bend
         if any(_goes_beyond(axis, extents) for axis in term.axes)
     ]
     yield from [Finding("held_terms", terms=held)] * bool(held)

@@ -36,7 +36,7 @@ def effects_figure(matched: MatchedTable, rows: Indices, name: str, neuron: int)
     """
     model, targets = matched.model, matched.model.targets
     lookup = next((each for each in model.inputs.lookups if each.name == name), None)
-    pair = lookup if lookup and len(lookup.axes) > 1 else None
+    pair = lookup if lookup and lookup.is_pair else None
     variables = {each.name: each for each in model.inputs.variables}
     across = lookup.axes[0] if lookup else _whole_axis(variables[name])
     variable, target = across.variable, targets.neuron_targets[neuron]

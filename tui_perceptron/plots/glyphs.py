@@ -28,6 +28,10 @@ class Look:
     mix: Callable[[str, float], str] | None = None
     """This blends a fraction of a colour into the background, given that and many colours."""
 
+    def sparkline(self, bars: str) -> str:
+        """Return a line of bars as it can be drawn. Fonts without Braille lack their heights."""
+        return bars if self.glyphs == "braille" else to_ascii(bars)
+
 
 def detect_glyphs(ascii_asked: bool) -> Glyphs:
     term = os.environ.get("TERM", "")

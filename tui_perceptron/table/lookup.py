@@ -49,10 +49,9 @@ class TableAxis:
         inner = [point for point in self.points if low < point < high]
         if len(inner) < 2:
             return low, high
-        reach = FAR_OUT * (inner[-1] - inner[0])
-        return inner[0] if inner[0] - low > reach else low, inner[-1] if high - inner[
-            -1
-        ] > reach else high
+        first, last = inner[0], inner[-1]
+        reach = FAR_OUT * (last - first)
+        return (first if first - low > reach else low), (last if high - last > reach else high)
 
     def text_of(self, point: float) -> str:
         if labels := CYCLE_LABELS.get(self.cycle) or self.variable.labels:
@@ -124,15 +123,19 @@ class Lookup(Term):
         return [axis.variable.name for axis in self.axes]
 
     @property
+    def is_pair(self) -> bool:
+        return len(self.axes) > 1
+
+    @property
     def symbol(self) -> str:
         """What stands for it in an equation."""
         names = ", ".join(axis.name for axis in self.axes)
-        return f"{'pair' if len(self.axes) > 1 else 'curve'}({names})"
+        return f"{'pair' if self.is_pair else 'curve'}({names})"
 
     @cached_property
     def origins(self) -> Floats:
         """What each shape is measured from, so that a curve is 0 at its column's median."""
-        if len(self.axes) > 1:
+        if self.is_pair:
             return np.zeros(len(self.table))
         return look_up(self.axes, self.table, {self.variable.name: np.array([np.nan])})[:, 0]
 
@@ -153,7 +156,7 @@ class Lookup(Term):
     def lookup_code(self, row: RowCode, slopes: Floats, name: str) -> Node:
         """Write one lookup in `effects`, which takes the place of a product for each shape."""
         effects = self.effects(slopes)
-        if len(self.axes) == 1:
+        if not self.is_pair:
             return self.axes[0].code(row, effects.tolist())
         inner, outer = self.axes
         rows = [inner.code(row, each) for each in effects.T.tolist()]

@@ -237,14 +237,12 @@ def input_recipe(
     derived: Iterable[Derived],
     limits: tuple[float, float],
     settings: Settings,
-    without_term: Collection[str],
+    termless: Collection[str],
     lookups: Sequence[Lookup] = (),
 ) -> Recipe:
     """Assemble a recipe from parts that were just fitted, or were read from a model file."""
     variables, curves = tuple(variables), {each.name: each for each in lookups if each.is_own}
-    own = (
-        curves.get(it.name) or column_term(it) for it in variables if it.name not in without_term
-    )
+    own = (curves.get(it.name) or column_term(it) for it in variables if it.name not in termless)
     terms = (*own, *derived, *(each for each in lookups if not each.is_own))
     return Recipe(variables, terms, limits, settings.scale, settings.fills)
 

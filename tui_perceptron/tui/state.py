@@ -254,6 +254,11 @@ class Workspace:
     def find_run(self, number: int | None) -> Run | None:
         return next((run for run in self.runs if run.number == number), None)
 
+    def number_for(self, setup: Setup) -> int:
+        """Return the number of the latest run with this setup, or else the next free one."""
+        same = (run.number for run in reversed(self.runs) if run.setup == setup)
+        return next(same, self.next_number)
+
     def put_run(self, run: Run) -> None:
         """Add a run, or replace the one with its number."""
         others = (each for each in self.runs if each.number != run.number)

@@ -59,8 +59,7 @@ def _improve_on(
             state.settings = settings = result.model.settings
             setup = Setup(opened.table.fingerprint, roles, settings)
             command = command_line("train", opened, roles, asked)
-            same = (run.number for run in reversed(state.runs) if run.setup == setup)
-            train.finish_run(context, result, setup, next(same, state.next_number), command)
+            train.finish_run(context, result, setup, state.number_for(setup), command)
             context.view.uncover_plots(*TABS)
             context.view.reveal("line" if result.too_few_rows else "effects")
         elif (run := state.run) and run.setup:

@@ -54,8 +54,7 @@ def start(
     if exact:
         setup = replace(setup, settings=replace(setup.settings, exact=True))
     state = context.state
-    same = (run.number for run in reversed(state.runs) if run.setup == setup and not again)
-    number = next(same, state.next_number)
+    number = state.next_number if again else state.number_for(setup)
     # It looks through every column, so once a run, and only when the roles have proved sound.
     command = cache(partial(command_line, "train", opened, setup.roles, setup.settings))
 

@@ -8,7 +8,6 @@ from textual.binding import Binding
 
 from ...base.errors import InputError
 from ...plots.data import histogram
-from ...plots.glyphs import to_ascii
 from ...plots.legend import ellipsize
 from ...report.formatting import list_text
 from ...report.grid import Cell, Grid
@@ -142,8 +141,7 @@ class DataPanel(Panel):
         return [plain(f"★ target: {shown}  {spread}", "bold yellow")]
 
     def _sparkline(self, column: Column, bins: int) -> str:
-        bars = self._histogram(column, bins)
-        return bars if look_of(self.app).glyphs == "braille" else to_ascii(bars)
+        return look_of(self.app).sparkline(self._histogram(column, bins))
 
     def _columns_view(self, table: Table, state: Workspace) -> tuple[Grid, str, CellStyler]:
         source, width = columns_grid(table, state.roles, state.settings), self.size.width

@@ -9,7 +9,7 @@ from textual.binding import Binding
 
 from ...base.numbers import brief
 from ...model.perceptron import Perceptron
-from ...plots.glyphs import Look, to_ascii
+from ...plots.glyphs import Look
 from ...plots.legend import ellipsize
 from ...report.equation_text import round_equations
 from ...report.grid import Cell, Grid, cell_text, grid_of
@@ -145,7 +145,7 @@ def _terms_grid(
     rows = [[*map(str, row)] for row in ([*grid.headers[:-1], "Effect"], *grid)]
     for row in rows:
         row[0] = ellipsize(row[0], width // 3)
-        row[1] = row[1] if look.glyphs == "braille" else to_ascii(row[1])
+        row[1] = look.sparkline(row[1])
     room = width - sum(1 + max(map(cell_len, column)) for column in [*zip(*rows, strict=True)][:-1])
     headers, *cut = (
         [*row[:-1], row[-1] if cell_len(row[-1]) <= room else row[-1][: max(0, room - 1)] + "…"]
