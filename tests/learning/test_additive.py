@@ -1,5 +1,7 @@
 """The additive model's algebra, against Gaussian processes, scikit-learn and refitting."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
@@ -57,6 +59,14 @@ def test_adding_a_pair_by_the_block_inverse_equals_a_refit():
     refit = posterior.with_blocks([SECOND], weighed.variance).refit(1, Stop())
     for name in ("weights", "gram", "covariance", "residuals", "noise"):
         assert getattr(extended, name) == pytest.approx(getattr(refit, name)), name
+
+
+def test_a_refit_counts_rows_that_had_no_weight_before():
+    whole = fitted([SECOND], 0.5)
+    without_one = whole.targets._replace(sample_weight=1.0 * (np.arange(ROWS) > 0))
+    start = empty_posterior(without_one).with_blocks([SECOND], 0.5).refit(1, Stop())
+    again = replace(start, targets=whole.targets).refit(1, Stop())
+    assert again.weights == pytest.approx(whole.weights)
 
 
 def test_a_leave_one_out_residual_is_that_of_a_fit_without_the_row():

@@ -105,10 +105,12 @@ class Posterior:
         weights, variances, noise = self.weights, self.variances, self.noise
         gram, curvature, free = self.gram, self.curvature, self.targets.free_neurons
         value, predictions = self.targets.evaluate(weights @ inputs)
+        # A stale Hessian only slows a Newton step, but it would falsify the closed form.
+        stale = 0.0 if loss.is_quadratic else STALE
         for step in range(1, steps + 1):
             stop.check()
             now = loss.curvature(predictions).sum(axis=0) / free * sample_weight
-            if gram is None or np.abs(now - curvature).sum() > STALE * now.sum():
+            if gram is None or np.abs(now - curvature).sum() > stale * now.sum():
                 weighted, curvature = inputs * np.sqrt(now), now
                 gram = weighted @ weighted.T
             penalties = _penalties(blocks, variances)
